@@ -1,0 +1,3 @@
+from terrasweep.cli import main
+
+main()

@@ -1,0 +1,37 @@
+"""Failures that are not bugs. Each message is a sentence that names the cause, fit to show to a user."""
+
+
+class TerrasweepError(Exception):
+    """The base of every error that Terrasweep raises on purpose."""
+
+
+class BadInputError(TerrasweepError, ValueError):
+    """A value of the wrong type, or out of range."""
+
+
+class MaskError(TerrasweepError, ValueError):
+    """A built mask that is missing, cut short or at odds with its description."""
+
+
+class SourceError(TerrasweepError):
+    """A map file that cannot be read as land."""
+
+
+class StorageError(TerrasweepError):
+    """The database cannot be opened, read or written."""
+
+
+class UnknownPlayerError(TerrasweepError):
+    """The request names no player."""
+
+
+class NotYoursError(TerrasweepError):
+    """The player may not do that here."""
+
+
+class NotFoundError(TerrasweepError):
+    """No such world or tile."""
+
+
+class TooLargeError(TerrasweepError):
+    """A request past the size limit."""

@@ -1,0 +1,96 @@
+"""Mines from a seed. `hash32` has the constants of Chris Wellons's public-domain `lowbias32`."""
+
+from typing import Final
+
+import numpy as np
+from numpy import uint32, uint64
+from numpy.typing import NDArray
+
+from terrasweep.grid import BLOCK, BLOCKS_ACROSS_CHUNK, CHUNK
+from terrasweep.kernels.bits import NONE, Words, popcount
+from terrasweep.kernels.jit import inline, kernel
+
+_ROW_MULTIPLIER: Final = uint32(374761393)
+SCRATCH_SHAPE: Final = (2, CHUNK)
+
+
+@inline
+def _fold(value: uint32) -> uint32:
+    return uint32(value ^ (value >> uint32(16)))
+
+
+@inline
+def _mix_folded(value: uint32) -> uint32:
+    value = uint32(value * uint32(0x7FEB352D))
+    value = uint32(value ^ (value >> uint32(15)))
+    return _fold(uint32(value * uint32(0x846CA68B)))
+
+
+@inline
+def hash32(value: uint32) -> uint32:
+    return _mix_folded(_fold(uint32(value)))
+
+
+@inline
+def _column_term(x: int) -> uint32:
+    # A fold distributes over xor, so the roll's first step is taken once a column and row, not once a cell.
+    return _fold(hash32(uint32(x + 1)))
+
+
+@inline
+def _row_term(seed: int, y: int) -> uint32:
+    return _fold(uint32(hash32(uint32(uint32(y + 1) * _ROW_MULTIPLIER)) ^ uint32(seed)))
+
+
+@inline
+def mine_roll(seed: int, x: int, y: int) -> uint32:
+    return _mix_folded(uint32(_column_term(x) ^ _row_term(seed, y)))
+
+
+@kernel
+def lay_mines(
+    seed: int, highest_roll: int, origin: tuple[int, int], land: Words, mines: Words, scratch: NDArray[uint32]
+) -> int:
+    """Sets in `mines` the land cells of a chunk that roll at most `highest_roll`, and counts them."""
+    column_terms, columns = scratch[0], scratch[1]
+    width = column_terms.shape[0]  # Not the constant, or LLVM unrolls the loops before it can vectorise them.
+    for x in range(width):
+        column_terms[x] = _column_term(origin[0] + x)
+    limit = uint32(highest_roll)
+    count = 0
+    for block_y in range(BLOCKS_ACROSS_CHUNK):
+        first = block_y * BLOCKS_ACROSS_CHUNK
+        any_land = NONE
+        for block in range(first, first + BLOCKS_ACROSS_CHUNK):
+            any_land |= land[uint64(block)]
+        if any_land == NONE:
+            for block in range(first, first + BLOCKS_ACROSS_CHUNK):
+                mines[uint64(block)] = NONE
+            continue
+        # Each column gathers its eight rows, four to a half-word, at the bits they take in a block.
+        for half in range(2):
+            top = origin[1] + block_y * BLOCK + half * 4
+            rows = (
+                _row_term(seed, top),
+                _row_term(seed, top + 1),
+                _row_term(seed, top + 2),
+                _row_term(seed, top + 3),
+            )
+            for x in range(width):
+                bits = uint32(0)
+                for row in range(4):
+                    is_mine = _mix_folded(uint32(column_terms[x] ^ rows[row])) <= limit
+                    bits = uint32(bits | uint32(uint32(is_mine) << uint32(row * BLOCK)))
+                columns[x] = bits
+            for block_x in range(BLOCKS_ACROSS_CHUNK):
+                bits = uint32(0)
+                for column in range(BLOCK):
+                    bits = uint32(bits | uint32(columns[uint64(block_x * BLOCK + column)] << uint32(column)))
+                block = first + block_x
+                if half == 0:
+                    mines[uint64(block)] = bits
+                else:
+                    word = (mines[uint64(block)] | uint64(bits) << uint64(32)) & land[uint64(block)]
+                    mines[uint64(block)] = word
+                    count += popcount(word)
+    return count

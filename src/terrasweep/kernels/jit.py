@@ -1,0 +1,62 @@
+"""Compiles kernels, and keeps their machine code on disk where that is possible."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+from numba.core.caching import FunctionCache
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def _find_cache_folder() -> Path | None:
+    # numba checks only a kernel's own file for edits, but callees and constants are compiled into it.
+    here = Path(__file__).parent
+    sources = [*sorted(here.glob("*.py")), here.parent / "grid.py", here.parent / "codes.py"]
+    digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
+    root = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("terrasweep"))
+    folder = root / f"kernels-{digest[:16]}"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return None
+    return folder
+
+
+class _OptionalCache(FunctionCache):  # type: ignore[misc]
+    """A full disk costs a compile at the next start, and nothing else."""
+
+    def save_overload(self, signature: object, compiled: object) -> None:
+        with suppress(OSError):
+            super().save_overload(signature, compiled)
+
+
+_CACHE_FOLDER = _find_cache_folder()
+
+# Kernels never allocate, so they go without reference counts, which would cost an atomic step per array and call.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
+
+
+def kernel(function: Function) -> Function:
+    """A function that Python calls. It runs without the GIL."""
+    compiled = numba.njit(**_OPTIONS)(function)
+    if _CACHE_FOLDER is not None:
+        # The setting is global, so other users of numba in this process get theirs back.
+        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE_FOLDER)
+        try:
+            compiled._cache = _OptionalCache(function)
+        finally:
+            numba.config.CACHE_DIR = theirs
+    return cast(Function, compiled)
+
+
+def inline(function: Function) -> Function:
+    """A function that kernels call."""
+    return cast(Function, numba.njit(forceinline=True, no_cfunc_wrapper=True, **_OPTIONS)(function))

@@ -1,0 +1,108 @@
+"""Fills polygons into bits, by the rule that a cell is inside when its centre is.
+
+Polygons arrive as flat arrays: `points` in cell coordinates, and for each ring its end in `points` and its
+polygon. No `fastmath` here: the order of the arithmetic decides cells.
+"""
+
+import math
+from typing import Final, TypeAlias
+
+import numpy as np
+from numpy import uint64
+from numpy.typing import NDArray
+
+from terrasweep.kernels.bits import ALL, NONE, Words
+from terrasweep.kernels.jit import inline, kernel
+
+Points: TypeAlias = NDArray[np.float64]
+Integers: TypeAlias = NDArray[np.int64]
+
+# A crossing is `polygon << 32 | column`, so sorting a row's crossings pairs them up into each polygon's spans.
+_POLYGON_SHIFT: Final = 32
+_COLUMN: Final = (1 << _POLYGON_SHIFT) - 1
+_SORT_GAPS: Final = (146_305, 36_289, 8_929, 2_161, 505, 109, 19, 5, 1)
+
+
+@inline
+def _first_row_from(y: float, height: int) -> int:
+    """The first row whose centre is at or south of `y`. An edge crosses the rows from its north end's to its south end's."""
+    return math.ceil(min(max(y - 0.5, 0.0), float(height)))
+
+
+@kernel
+def count_crossings(points: Points, ring_ends: Integers, changes: Integers) -> None:
+    """Adds to `changes[row]` how many more edges cross that row than the one before."""
+    height = changes.shape[0] - 1
+    start = 0
+    for end in ring_ends:
+        for i in range(start + 1, end):
+            row, other_row = _first_row_from(points[i - 1, 1], height), _first_row_from(points[i, 1], height)
+            if row != other_row:
+                changes[min(row, other_row)] += 1
+                changes[max(row, other_row)] -= 1
+        start = end
+
+
+@kernel
+def place_crossings(
+    points: Points, ring_ends: Integers, ring_polygons: Integers, cursors: Integers, crossings: Integers
+) -> None:
+    """Writes each row's crossings from `cursors[row]` on, in the order of their polygons."""
+    height = cursors.shape[0]
+    width = 2.0 * height
+    start = 0
+    for ring in range(ring_ends.shape[0]):
+        polygon = ring_polygons[ring] << _POLYGON_SHIFT
+        for i in range(start + 1, ring_ends[ring]):
+            x1, y1, x2, y2 = points[i - 1, 0], points[i - 1, 1], points[i, 0], points[i, 1]
+            if y1 > y2:
+                x1, y1, x2, y2 = x2, y2, x1, y1
+            for row in range(_first_row_from(y1, height), _first_row_from(y2, height)):
+                x = (row + 0.5 - y1) * (x2 - x1) / (y2 - y1) + x1
+                crossings[cursors[row]] = polygon | math.floor(min(max(x + 0.5, 0.0), width))
+                cursors[row] += 1
+        start = ring_ends[ring]
+
+
+@inline
+def _sort(values: Integers, start: int, end: int) -> None:
+    """Shell's sort: nearly every run is a handful of values, and a long one is still far from quadratic."""
+    for gap in _SORT_GAPS:
+        if gap > 1 and gap * 8 > end - start:
+            continue
+        for i in range(start + gap, end):
+            value = values[uint64(i)]
+            while i - gap >= start and values[uint64(i - gap)] > value:
+                values[uint64(i)] = values[uint64(i - gap)]
+                i -= gap
+            values[uint64(i)] = value
+
+
+@inline
+def _fill_span(row: Words, start: int, end: int, ink: uint64) -> None:
+    if start == end:
+        return
+    first, last = start >> 6, (end - 1) >> 6
+    head, tail = ALL << uint64(start & 63), ALL >> uint64(-end & 63)
+    if first == last:
+        head = tail = head & tail
+    row[first] = row[first] & ~head | ink & head
+    for word in range(first + 1, last):
+        row[uint64(word)] = ink
+    row[last] = row[last] & ~tail | ink & tail
+
+
+@kernel
+def fill_rows(crossings: Integers, row_starts: Integers, band: Words, inside: bool) -> None:
+    """Sets the cells inside any polygon to `inside`. Row `r` has the crossings from `row_starts[r]` on."""
+    ink = ALL if inside else NONE
+    for row in range(band.shape[0]):
+        start, row_end = row_starts[row], row_starts[row + 1]
+        while start < row_end:
+            end = start + 2
+            while end < row_end and crossings[end] >> _POLYGON_SHIFT == crossings[start] >> _POLYGON_SHIFT:
+                end += 2
+            _sort(crossings, start, end)
+            for i in range(start, end, 2):
+                _fill_span(band[row], crossings[i] & _COLUMN, crossings[i + 1] & _COLUMN, ink)
+            start = end

@@ -1,0 +1,82 @@
+"""From planes to the codes that a player sees."""
+
+from typing import Final
+
+import numpy as np
+from numpy import uint64
+
+from terrasweep.codes import DEFUSED, EXPLODED, FLAGGED, HIDDEN, WATER
+from terrasweep.grid import BLOCK
+from terrasweep.kernels.bits import (
+    NONE,
+    Keys,
+    PlaneArrays,
+    Words,
+    is_known_around,
+    neighbours,
+    split_key,
+    word_at,
+)
+from terrasweep.kernels.jit import inline, kernel
+
+_BIT_TO_BYTE: Final = np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little").view(np.uint64)
+"""For each row of eight bits, the same eight as bytes."""
+
+_Nibbles = tuple[uint64, uint64, uint64, uint64]
+"""A four-bit number for each cell of a block: the ones, twos, fours and eights."""
+
+
+@inline
+def _increment(numbers: _Nibbles, cells: uint64) -> _Nibbles:
+    ones, twos, fours, eights = numbers
+    to_twos = ones & cells
+    to_fours = twos & to_twos
+    return ones ^ cells, twos ^ to_twos, fours ^ to_fours, eights | fours & to_fours
+
+
+@inline
+def _assign(numbers: _Nibbles, cells: uint64, code: int) -> _Nibbles:
+    ones, twos, fours, eights = numbers
+    return (
+        ones | cells if code & 1 else ones & ~cells,
+        twos | cells if code & 2 else twos & ~cells,
+        fours | cells if code & 4 else fours & ~cells,
+        eights | cells if code & 8 else eights & ~cells,
+    )
+
+
+@kernel
+def block_codes(
+    ground: tuple[PlaneArrays, PlaneArrays, PlaneArrays],
+    mines: PlaneArrays,
+    keys: Keys,
+    start: int,
+    out: Words,
+) -> int:
+    """Writes the codes of `keys[i]` to `out[i]`, a byte a cell and a word a row, from `start` on.
+
+    Returns the first `i` whose mines are not in the cache, or the number of keys when all are done.
+    """
+    for i in range(start, keys.shape[0]):
+        block_x, block_y = split_key(keys[i])
+        opened = word_at(ground[1], block_x, block_y)
+        marked = word_at(ground[2], block_x, block_y)
+        codes = (NONE, NONE, NONE, NONE)
+        if opened != NONE:
+            if not is_known_around(mines, block_x, block_y):
+                return i
+            for mine_there in neighbours(mines, block_x, block_y):
+                codes = _increment(codes, mine_there)
+            own_mines = word_at(mines, block_x, block_y)
+            codes = _assign(codes, own_mines & ~marked, EXPLODED)
+            codes = _assign(codes, own_mines & marked, DEFUSED)
+        codes = _assign(codes, ~opened & ~marked, HIDDEN)
+        codes = _assign(codes, ~opened & marked, FLAGGED)
+        codes = _assign(codes, ~word_at(ground[0], block_x, block_y), WATER)
+        for row in range(BLOCK):
+            eight_codes = NONE
+            for weight in range(4):
+                bits = codes[weight] >> uint64(row * BLOCK) & uint64(0xFF)
+                eight_codes |= _BIT_TO_BYTE[bits] << uint64(weight)
+            out[i, row] = eight_codes
+    return len(keys)

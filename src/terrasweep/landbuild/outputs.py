@@ -1,0 +1,73 @@
+"""Writes a build's three files: all of them, or none."""
+
+import io
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Final
+
+import numpy as np
+from PIL import Image
+
+from terrasweep.errors import TerrasweepError
+from terrasweep.grid import BLOCK, KEY_SHIFT
+from terrasweep.tiles import palette
+from terrasweep.world.land import LandMask
+from terrasweep.world.maskfile import BITS_NAME, INFO_NAME, MaskFile, Source
+
+PICTURE_NAME: Final = "overview.png"
+_PICTURE_WIDTH: Final = 2048
+
+
+def write_outputs(land: LandMask, sources: Iterable[Source], folder: Path) -> None:
+    mask = MaskFile.encode(land.grid, land.plane, land.land_cells, sources)
+    try:
+        _replace_together(
+            folder, {PICTURE_NAME: _picture(land), BITS_NAME: mask.gzipped, INFO_NAME: mask.info_json()}
+        )
+    except OSError as error:
+        raise TerrasweepError(f"Cannot write to {folder}: {error.strerror or error}.") from error
+
+
+def _picture(land: LandMask) -> bytes:
+    """Each pixel shows the cell under its centre."""
+    xs = ((np.arange(_PICTURE_WIDTH) + 0.5) * land.width / _PICTURE_WIDTH).astype(np.uint32)
+    rows = [
+        land.plane.blocks(y // BLOCK << KEY_SHIFT | xs // BLOCK) >> (y % BLOCK * BLOCK + xs % BLOCK) & 1
+        for y in xs[: _PICTURE_WIDTH // 2]
+    ]
+    image = Image.fromarray(np.array(rows, np.uint8))
+    image.putpalette([*palette.SEA, *palette.GRASS])
+    buffer = io.BytesIO()
+    image.save(buffer, "PNG", bits=1)
+    return buffer.getvalue()
+
+
+def _replace_together(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Nothing is replaced until all is on disk, and a rename that fails undoes those before it."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder, prefix=".build-") as scratch:
+        new, old = Path(scratch, "new"), Path(scratch, "old")
+        new.mkdir()
+        old.mkdir()
+        for name, content in files.items():
+            with (new / name).open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            if (folder / name).is_file():
+                shutil.copy2(folder / name, old / name)
+        replaced: list[str] = []
+        try:
+            for name in files:
+                (new / name).replace(folder / name)
+                replaced.append(name)
+        except BaseException:
+            for name in replaced:
+                if (old / name).exists():
+                    (old / name).replace(folder / name)
+                else:
+                    (folder / name).unlink()
+            raise

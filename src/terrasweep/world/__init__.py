@@ -1,0 +1,1 @@
+"""Private. The engine: land, mines, the state of each cell, and floods."""

@@ -1,0 +1,115 @@
+"""One bit for every cell of a planet, with memory only for the chunks that need it."""
+
+from collections.abc import Iterable, Iterator
+from typing import Self
+
+import numpy as np
+
+from terrasweep.grid import (
+    BLOCK,
+    BLOCKS_ACROSS_CHUNK,
+    BLOCKS_IN_CHUNK,
+    CHUNK,
+    KEY_COLUMN,
+    KEY_SHIFT,
+    Cell,
+    ChunkKey,
+    Grid,
+)
+from terrasweep.kernels.bands import pack_band
+from terrasweep.kernels.bits import ALL, EMPTY_SLOT, FULL_SLOT, Bytes, Keys, PlaneArrays, Words
+
+_SHARED_SLOTS = FULL_SLOT + 1
+
+
+def locate_blocks(keys: Keys) -> tuple[Keys, Keys, Keys]:
+    """For each block: its chunk's row and column, and its place in the chunk."""
+    chunk_y, row = np.divmod(keys >> KEY_SHIFT, BLOCKS_ACROSS_CHUNK)
+    chunk_x, column = np.divmod(keys & KEY_COLUMN, BLOCKS_ACROSS_CHUNK)
+    return chunk_y, chunk_x, row * BLOCKS_ACROSS_CHUNK + column
+
+
+def chunks_of(keys: Keys) -> list[ChunkKey]:
+    """The chunks that hold these blocks, each once."""
+    chunk_y, chunk_x, _ = locate_blocks(keys)
+    packed = np.unique(chunk_y << KEY_SHIFT | chunk_x).tolist()
+    return [ChunkKey(key & KEY_COLUMN, key >> KEY_SHIFT) for key in packed]
+
+
+class Plane:
+    """See `terrasweep.kernels.bits` for the layout of `slots` and `words`."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.slots = np.full((grid.chunks_down, grid.chunks_across), EMPTY_SLOT, np.int32)
+        self.words: Words = np.zeros((_SHARED_SLOTS, BLOCKS_IN_CHUNK), np.uint64)
+        self.words[FULL_SLOT] = ALL
+        self._used = _SHARED_SLOTS
+
+    @classmethod
+    def from_bands(cls, grid: Grid, bands: Iterable[Bytes]) -> tuple[Self, int]:
+        """Builds a plane from each row of chunks in turn, and counts its set bits."""
+        plane = cls(grid)
+        total = 0
+        for slots, band in zip(plane.slots, bands, strict=True):
+            plane._reserve(grid.chunks_across)
+            plane._used, count = pack_band(band.view(np.uint64), band, slots, plane.words, plane._used)
+            total += count
+        plane.words = plane.words[: plane._used].copy()
+        return plane, total
+
+    def bands(self) -> Iterator[Bytes]:
+        for slots in self.slots:
+            blocks = (
+                self.words[slots].view(np.uint8).reshape(-1, BLOCKS_ACROSS_CHUNK, BLOCKS_ACROSS_CHUNK, BLOCK)
+            )
+            yield blocks.transpose(1, 3, 0, 2).reshape(CHUNK, -1)
+
+    @property
+    def arrays(self) -> PlaneArrays:
+        """For one kernel call. Growing the plane replaces them."""
+        return self.slots, self.words
+
+    def chunks(self) -> list[ChunkKey]:
+        """The chunks that may have a bit set."""
+        return [ChunkKey(x, y) for y, x in np.argwhere(self.slots > EMPTY_SLOT).tolist()]
+
+    def chunk(self, chunk: ChunkKey) -> Words:
+        """The chunk's words, only to read: other chunks may share them."""
+        words: Words = self.words[self.slots[chunk.y, chunk.x]]
+        return words
+
+    def own_chunk(self, chunk: ChunkKey) -> Words:
+        """The words of a chunk that was empty or already its own, to write to."""
+        if self.slots[chunk.y, chunk.x] <= EMPTY_SLOT:
+            self._reserve(1)
+            self.slots[chunk.y, chunk.x] = self._used
+            self._used += 1
+        return self.chunk(chunk)
+
+    def set_chunk(self, chunk: ChunkKey, words: Words) -> None:
+        if words.any() or self.slots[chunk.y, chunk.x] != EMPTY_SLOT:
+            self.own_chunk(chunk)[:] = words
+
+    def blocks(self, keys: Keys) -> Words:
+        chunk_y, chunk_x, places = locate_blocks(keys)
+        return self.words[self.slots[chunk_y, chunk_x], places]
+
+    def set_blocks(self, keys: Keys, words: Words) -> None:
+        for chunk in chunks_of(keys[words != 0]):
+            self.own_chunk(chunk)
+        chunk_y, chunk_x, places = locate_blocks(keys)
+        # Whatever still falls on the shared empty slot is zero.
+        self.words[self.slots[chunk_y, chunk_x], places] = words
+
+    def has(self, cell: Cell) -> bool:
+        return bool(self.chunk(cell.chunk).item(cell.block_in_chunk) & cell.bit)
+
+    def toggle(self, cell: Cell) -> None:
+        self.own_chunk(cell.chunk)[cell.block_in_chunk] ^= np.uint64(cell.bit)
+
+    def _reserve(self, chunks: int) -> None:
+        needed = self._used + chunks
+        if needed > len(self.words):
+            grown = np.zeros((max(needed, len(self.words) * 2), BLOCKS_IN_CHUNK), np.uint64)
+            grown[: self._used] = self.words[: self._used]
+            self.words = grown

@@ -1,0 +1,61 @@
+"""The engine's public face. It checks what callers pass, and leaves the rules to the board."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terrasweep.errors import BadInputError
+from terrasweep.grid import whole_number
+from terrasweep.world.board import Board
+from terrasweep.world.generators import DEFAULT_DENSITY, SeededGenerator
+from terrasweep.world.land import LandMask
+from terrasweep.world.mines import Minefield
+
+
+class World:
+    """A game of Minesweeper on a land mask, for one thread at a time."""
+
+    def __init__(self, land: LandMask, seed: int, density: float = DEFAULT_DENSITY) -> None:
+        self._grid = land.grid
+        self._board = Board(land, Minefield(land, SeededGenerator(seed, density)))
+
+    @property
+    def revealed(self) -> int:
+        """How many safe cells are open."""
+        return self._board.tally.revealed
+
+    @property
+    def flooding(self) -> bool:
+        """Whether a flood is waiting for `step`."""
+        return bool(self._board.floods)
+
+    def count_mines(self) -> int:
+        """The exact number of mines, flagged and exploded ones included. Only the first call takes time."""
+        return self._board.mines.count()
+
+    def reveal(self, x: int, y: int) -> str:
+        """Opens a hidden land cell and queues its flood. Returns `revealed`, `exploded` or `nothing`."""
+        return self._board.reveal(self._grid.cell(x, y))
+
+    def flag(self, x: int, y: int) -> str:
+        """Toggles a flag. Returns `flagged`, `unflagged` or `nothing`."""
+        return self._board.flag(self._grid.cell(x, y))
+
+    def chord(self, x: int, y: int) -> str:
+        """Reveals the hidden neighbours of a number whose mines are all accounted for. Returns as `reveal`."""
+        return self._board.chord(self._grid.cell(x, y))
+
+    def step(self, budget: int) -> int:
+        """Spreads the floods, oldest first. Returns the cells opened: at most `budget` + 256."""
+        budget = whole_number("budget", budget)
+        if budget < 0:
+            raise BadInputError(f"The budget must not be negative, and is {budget}.")
+        opened = 0
+        while opened < budget and self._board.floods:
+            opened += self._board.advance(self._board.floods[0], budget - opened)
+        return opened
+
+    def view(self, x: int, y: int, w: int, h: int) -> NDArray[np.uint8]:
+        """What a player sees, one code a cell, in shape (h, w). `x` wraps at the date line."""
+        x, y, w, h = whole_number("x", x), whole_number("y", y), whole_number("w", w), whole_number("h", h)
+        self._grid.check_window(y, w, h)
+        return self._board.view(x, y, w, h)

@@ -24,9 +24,7 @@ app = typer.Typer(
 @app.command()
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[
-        int, typer.Option(min=0, max=65535, help="The port to listen on; 0 picks a free one.")
-    ] = 8000,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on; 0 picks a free one.")] = 8000,
     data_dir: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Where games are saved.  [default: your data folder]")
     ] = None,
@@ -46,16 +44,12 @@ def serve(
 
 @app.command("build-land")
 def build_land(
-    land: Annotated[
-        list[Path], typer.Option(metavar="FILE", help="A shapefile of land, zipped or not. Repeatable.")
-    ],
+    land: Annotated[list[Path], typer.Option(metavar="FILE", help="A shapefile of land, zipped or not. Repeatable.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the mask.")],
     lakes: Annotated[
         list[Path] | None, typer.Option(metavar="FILE", help="A shapefile of water to cut out. Repeatable.")
     ] = None,
-    width: Annotated[
-        int | None, typer.Option(metavar="N", help="Cells around the equator: a multiple of 512.")
-    ] = None,
+    width: Annotated[int | None, typer.Option(metavar="N", help="Cells around the equator: a multiple of 512.")] = None,
     target_cells: Annotated[
         int | None,
         typer.Option(metavar="N", help=f"Land cells to aim for.  [default: {DEFAULT_TARGET_CELLS}]"),

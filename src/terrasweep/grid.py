@@ -73,8 +73,7 @@ class Grid:
     def __post_init__(self) -> None:
         if not 0 < self.width <= MAX_WIDTH or self.width % WIDTH_STEP:
             raise BadInputError(
-                f"The width must be a multiple of {WIDTH_STEP} from {WIDTH_STEP} to {MAX_WIDTH:,}, "
-                f"not {self.width}."
+                f"The width must be a multiple of {WIDTH_STEP} from {WIDTH_STEP} to {MAX_WIDTH:,}, not {self.width}."
             )
 
     @property

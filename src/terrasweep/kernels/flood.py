@@ -93,9 +93,7 @@ def spread(
         hidden = _hidden_land(ground, block_x, block_y)
         fresh = queue[uint64(head), 1] & hidden
         if fresh != NONE:
-            if slot_of(opened, block_x, block_y) == EMPTY_SLOT or not is_known_around(
-                mines, block_x, block_y
-            ):
+            if slot_of(opened, block_x, block_y) == EMPTY_SLOT or not is_known_around(mines, block_x, block_y):
                 return head, tail, count, True
             numbered = NONE
             for mine_there in neighbours(mines, block_x, block_y):

@@ -2,7 +2,6 @@
 
 from typing import Final
 
-import numpy as np
 from numpy import uint32, uint64
 from numpy.typing import NDArray
 

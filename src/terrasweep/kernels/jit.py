@@ -3,13 +3,14 @@
 import hashlib
 import os
 import tempfile
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
+from numba.core import event
 from numba.core.caching import FunctionCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -60,3 +61,22 @@ def kernel(function: Function) -> Function:
 def inline(function: Function) -> Function:
     """A function that kernels call."""
     return cast(Function, numba.njit(forceinline=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
+
+
+@contextmanager
+def announcing_compiles(announce: Callable[[], None]) -> Iterator[None]:
+    """Calls `announce` once, just before the first kernel that is not in the cache compiles."""
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        has_announced = False
+
+        def on_start(self, _event: object) -> None:
+            if not self.has_announced:
+                self.has_announced = True
+                announce()
+
+        def on_end(self, _event: object) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Listener()):
+        yield

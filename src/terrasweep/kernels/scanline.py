@@ -25,7 +25,7 @@ _SORT_GAPS: Final = (146_305, 36_289, 8_929, 2_161, 505, 109, 19, 5, 1)
 
 @inline
 def _first_row_from(y: float, height: int) -> int:
-    """The first row whose centre is at or south of `y`. An edge crosses the rows from its north end's to its south end's."""
+    """The first row whose centre is at or south of `y`. An edge crosses the rows between those of its two ends."""
     return math.ceil(min(max(y - 0.5, 0.0), float(height)))
 
 

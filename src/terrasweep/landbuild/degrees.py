@@ -43,16 +43,12 @@ def _reproject(polygons: NDArray[Any], crs: CRS) -> NDArray[Any]:
         raise SourceError("its coordinates lie outside its own projection")
     try:
         # An edge that is straight in a projection is curved in degrees.
-        polygons = shapely.transform(
-            shapely.segmentize(polygons, _LONGEST_EDGE_METRES / metres_per_unit), transform
-        )
+        polygons = shapely.transform(shapely.segmentize(polygons, _LONGEST_EDGE_METRES / metres_per_unit), transform)
     except CPLE_BaseError as error:
         raise SourceError(f"it cannot be brought to degrees ({error})") from error
     points, rings = shapely.get_coordinates(shapely.get_rings(polygons), return_index=True)
     if not np.isfinite(points).all():
         raise SourceError("its coordinates lie outside its own projection")
     if (np.abs(np.diff(points[:, 0]))[np.diff(rings) == 0] > 180).any():
-        raise SourceError(
-            "a projected polygon crosses the date line or circles a pole, so convert it to degrees first"
-        )
+        raise SourceError("a projected polygon crosses the date line or circles a pole, so convert it to degrees first")
     return polygons

@@ -24,9 +24,7 @@ _PICTURE_WIDTH: Final = 2048
 def write_outputs(land: LandMask, sources: Iterable[Source], folder: Path) -> None:
     mask = MaskFile.encode(land.grid, land.plane, land.land_cells, sources)
     try:
-        _replace_together(
-            folder, {PICTURE_NAME: _picture(land), BITS_NAME: mask.gzipped, INFO_NAME: mask.info_json()}
-        )
+        _replace_together(folder, {PICTURE_NAME: _picture(land), BITS_NAME: mask.gzipped, INFO_NAME: mask.info_json()})
     except OSError as error:
         raise TerrasweepError(f"Cannot write to {folder}: {error.strerror or error}.") from error
 

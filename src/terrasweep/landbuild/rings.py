@@ -39,6 +39,4 @@ def rings_of(geometries: Iterable[shapely.Geometry | None]) -> Rings:
     degrees = shapely.get_coordinates(rings)
     if not np.abs(degrees).max(initial=0) <= _LARGEST_COORDINATE:
         raise BadInputError("A polygon has a coordinate that is NaN, infinite or far too large for degrees.")
-    return Rings(
-        degrees, np.cumsum(shapely.get_num_coordinates(rings), dtype=np.int64), polygons.astype(np.int64)
-    )
+    return Rings(degrees, np.cumsum(shapely.get_num_coordinates(rings), dtype=np.int64), polygons.astype(np.int64))

@@ -25,9 +25,7 @@ def rasterize(
 
 
 def scan(land: Rings, lakes: Rings, grid: Grid) -> LandMask:
-    return LandMask(
-        grid, *Plane.from_bands(grid, _bands(_Crossings(land, grid), _Crossings(lakes, grid), grid))
-    )
+    return LandMask(grid, *Plane.from_bands(grid, _bands(_Crossings(land, grid), _Crossings(lakes, grid), grid)))
 
 
 class _Crossings:

@@ -16,9 +16,7 @@ def grid_for_target(land: Rings, lakes: Rings, target_cells: int) -> Grid:
         raise BadInputError(f"The target must be at least 1 land cell, not {target_cells}.")
     fraction = scan(land, lakes, _PROBE).land_cells / (_PROBE.width * _PROBE.height)
     if fraction == 0:
-        raise BadInputError(
-            f"No land shows on a grid {_PROBE.width} cells wide, so choose the size with --width."
-        )
+        raise BadInputError(f"No land shows on a grid {_PROBE.width} cells wide, so choose the size with --width.")
     most_cells = int(fraction * MAX_WIDTH**2 / 2)
     if target_cells > most_cells:
         raise BadInputError(

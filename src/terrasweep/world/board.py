@@ -1,6 +1,6 @@
 """A planet in play: two bits of state a cell, and the rules that change them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Final, Literal, Self, TypeAlias
 
@@ -44,7 +44,7 @@ class Board:
         land: LandMask,
         generator: Generator,
         progress: Progress,
-        chunks: Mapping[ChunkKey, ChunkState],
+        chunks: Iterable[tuple[ChunkKey, ChunkState]],
         journal: Iterable[Blocks],
     ) -> Self:
         """A saved planet, which from here on keeps track of its changes for `take_changes`."""
@@ -52,7 +52,7 @@ class Board:
         board.tally = replace(progress.tally)
         board.floods = [Flood(saved) for saved in progress.floods]
         board._changed = []
-        for chunk, state in chunks.items():
+        for chunk, state in chunks:
             board.opened.set_chunk(chunk, state.opened)
             board.marked.set_chunk(chunk, state.marked)
         for blocks in journal:
@@ -134,9 +134,7 @@ class Board:
     def view(self, x: int, y: int, w: int, h: int) -> Bytes:
         """What a player sees of a window between the poles, in shape (h, w). `x` wraps."""
         x %= self.land.width
-        columns = np.arange(x // BLOCK, (x + w - 1) // BLOCK + 1, dtype=np.uint32) % (
-            self.land.width // BLOCK
-        )
+        columns = np.arange(x // BLOCK, (x + w - 1) // BLOCK + 1, dtype=np.uint32) % (self.land.width // BLOCK)
         rows = np.arange(y // BLOCK, (y + h - 1) // BLOCK + 1, dtype=np.uint32)
         keys = np.bitwise_or.outer(rows << KEY_SHIFT, columns).ravel()
         # A block's row of eight codes moves as one word.

@@ -15,6 +15,10 @@ SEEDS: Final = 2**32
 DEFAULT_DENSITY: Final = 0.16
 
 
+def _is_number(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
 class Generator(Protocol):
     def lay(self, chunk: ChunkKey, land: Words, mines: Words) -> int:
         """Overwrites `mines` with the mines on the chunk's `land`, with no safe zone, and counts them."""
@@ -30,7 +34,7 @@ class SeededGenerator:
         self._seed = whole_number("seed", seed)
         if not 0 <= self._seed < SEEDS:
             raise BadInputError(f"The seed must be from 0 to {SEEDS - 1}, not {seed}.")
-        if isinstance(density, bool) or not isinstance(density, Real) or not 0 <= density <= 1:
+        if not _is_number(density) or not 0 <= density <= 1:
             raise BadInputError(f"The density must be a number from 0 to 1, not {density!r}.")
         self._threshold = math.floor(float(density) * 2**32)
 
@@ -39,6 +43,4 @@ class SeededGenerator:
             mines[:] = 0
             return 0
         origin = (chunk.x * CHUNK, chunk.y * CHUNK)
-        return lay_mines(
-            self._seed, self._threshold - 1, origin, land, mines, np.empty(SCRATCH_SHAPE, np.uint32)
-        )
+        return lay_mines(self._seed, self._threshold - 1, origin, land, mines, np.empty(SCRATCH_SHAPE, np.uint32))

@@ -59,9 +59,7 @@ class Plane:
 
     def bands(self) -> Iterator[Bytes]:
         for slots in self.slots:
-            blocks = (
-                self.words[slots].view(np.uint8).reshape(-1, BLOCKS_ACROSS_CHUNK, BLOCKS_ACROSS_CHUNK, BLOCK)
-            )
+            blocks = self.words[slots].view(np.uint8).reshape(-1, BLOCKS_ACROSS_CHUNK, BLOCKS_ACROSS_CHUNK, BLOCK)
             yield blocks.transpose(1, 3, 0, 2).reshape(CHUNK, -1)
 
     @property

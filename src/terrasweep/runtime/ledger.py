@@ -1,0 +1,137 @@
+"""A board held in step with its save. Nobody sees a change until it is committed."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager
+from itertools import islice
+from typing import Final, TypeVar
+
+from terrasweep.game.moves import Answer
+from terrasweep.grid import ChunkKey
+from terrasweep.kernels.bits import Keys
+from terrasweep.runtime.audience import Audience
+from terrasweep.runtime.messages import Summary, Tick
+from terrasweep.storage.planets import Backlog, Commit, PlanetStore, SavedPlanet
+from terrasweep.storage.receipts import ReceiptKey
+from terrasweep.tiles.codec import encode_patch
+from terrasweep.tiles.versions import TileVersions
+from terrasweep.world.board import Board
+from terrasweep.world.plane import chunks_of, locate_blocks
+
+T = TypeVar("T")
+
+# The journal is replayed whenever a planet opens, so it is kept short.
+_CHECKPOINT_AFTER_COMMITS: Final = 500
+_CHECKPOINT_AFTER_BYTES: Final = 2 << 20
+_CHUNKS_A_TRANSACTION: Final = 32
+
+
+class Ledger:
+    """`summary` and `tile_versions` are always as committed, and can be read at any time."""
+
+    summary: Summary
+    tile_versions: TileVersions
+    _backlog: Backlog
+
+    def __init__(self, store: PlanetStore, saved: SavedPlanet, audience: Audience) -> None:
+        self.planet = saved.planet
+        self.grid = saved.board.land.grid
+        self._store = store
+        self._audience = audience
+        self._lock = asyncio.Lock()
+        self._adopt(saved)
+
+    @property
+    def needs_checkpoint(self) -> bool:
+        return self._backlog.commits >= _CHECKPOINT_AFTER_COMMITS or self._backlog.size >= _CHECKPOINT_AFTER_BYTES
+
+    async def read(self, look: Callable[[Board], T]) -> T:
+        """Calls `look` in a thread, between ticks. It must return a copy."""
+
+        async def locked() -> T:
+            async with self._committed_board() as board:
+                return await asyncio.to_thread(look, board)
+
+        # A thread cannot be cancelled, so the lock must outlive a caller that is.
+        return await asyncio.shield(locked())
+
+    @asynccontextmanager
+    async def tick(self) -> AsyncIterator[tuple[Board, dict[ReceiptKey, Answer]]]:
+        """Lends the board and a place for receipts, then commits and announces what changed.
+
+        If anything fails, the board is read again from the save before its next use.
+        """
+        async with self._committed_board() as board:
+            self._is_ahead_of_save = True
+            receipts: dict[ReceiptKey, Answer] = {}
+            yield board, receipts
+            await self._commit(board, receipts)
+            self._is_ahead_of_save = False
+
+    async def checkpoint(self) -> None:
+        """Folds the journal into chunks, a few at a time, so that moves go on meanwhile."""
+        async with self._committed_board():
+            version, backlog, self._backlog = self.summary.version, self._backlog, Backlog(set())
+        waiting = iter(backlog.chunks)
+        try:
+            while batch := list(islice(waiting, _CHUNKS_A_TRANSACTION)):
+                async with self._committed_board() as board:
+                    states = {key: (self.tile_versions.of_chunk(key), board.chunk_state(key)) for key in batch}
+                await asyncio.to_thread(self._store.save_chunks, self.planet.id, states)
+            await asyncio.to_thread(self._store.trim_journal, self.planet.id, version)
+        except BaseException:
+            self._backlog.chunks |= backlog.chunks
+            raise
+
+    @asynccontextmanager
+    async def _committed_board(self) -> AsyncIterator[Board]:
+        async with self._lock:
+            if self._is_ahead_of_save:
+                announced = self.summary.version
+                self._adopt(await asyncio.to_thread(self._store.load, self.planet.id))
+                if self.summary.version != announced:
+                    # The commit reached the disk after all. Viewers catch up when they come back.
+                    self._audience.drop_all()
+            yield self._board
+
+    def _adopt(self, saved: SavedPlanet) -> None:
+        self._board, self._backlog, self.tile_versions = saved.board, saved.backlog, saved.tile_versions
+        self.summary = self._summarise(saved.version)
+        self._is_ahead_of_save = False
+
+    async def _commit(self, board: Board, receipts: Mapping[ReceiptKey, Answer]) -> None:
+        blocks = board.take_changes()
+        has_news = len(blocks.keys) > 0 or bool(board.floods) != self.summary.flooding
+        if not has_news and not receipts:
+            return
+        version = self.summary.version + has_news
+        await asyncio.to_thread(self._store.commit, self.planet.id, Commit(version, blocks, board.progress(), receipts))
+        if has_news:
+            changed = chunks_of(blocks.keys)
+            patches = {chunk: self._patch(chunk, blocks.keys, version) for chunk in self._audience.watched(changed)}
+            self._backlog.add(blocks, changed)
+            for chunk in changed:
+                self.tile_versions.advance(chunk, version)
+            self.summary = self._summarise(version)
+            self._audience.announce(Tick(self.summary, changed), patches)
+
+    def _patch(self, chunk: ChunkKey, keys: Keys, version: int) -> bytes:
+        chunk_y, chunk_x, places = locate_blocks(keys)
+        inside = (chunk_x == chunk.x) & (chunk_y == chunk.y)
+        codes = self._board.block_codes(keys[inside])
+        return encode_patch(chunk, self.tile_versions.of_chunk(chunk), version, places[inside], codes)
+
+    def _summarise(self, version: int) -> Summary:
+        board, planet = self._board, self.planet
+        return Summary(
+            id=planet.id,
+            width=board.land.width,
+            height=board.land.height,
+            land_cells=board.land.land_cells,
+            seed=planet.seed,
+            density=planet.density,
+            version=version,
+            mines=board.mines.count(),
+            flooding=bool(board.floods),
+            **vars(board.tally),
+        )

@@ -1,0 +1,103 @@
+"""Opens worlds when they are asked for, and lets go of those that nobody is using."""
+
+import asyncio
+import logging
+import time
+from collections import OrderedDict
+from dataclasses import dataclass
+from types import TracebackType
+from typing import Final
+
+from terrasweep.errors import TerrasweepError
+from terrasweep.runtime.floods import FloodTurns
+from terrasweep.runtime.room import Room
+from terrasweep.storage.planets import PlanetStore
+
+_log = logging.getLogger("terrasweep")
+
+MOST_IDLE_ROOMS: Final = 16
+IDLE_SECONDS: Final = 30.0
+
+
+@dataclass
+class _Entry:
+    opening: asyncio.Task[Room]
+    visitors: int = 0
+    last_visit: float = 0.0
+
+    @property
+    def room(self) -> Room | None:
+        is_open = self.opening.done() and not self.opening.cancelled() and self.opening.exception() is None
+        return self.opening.result() if is_open else None
+
+    @property
+    def is_idle(self) -> bool:
+        return self.visitors == 0 and self.opening.done() and not (self.room and self.room.is_busy)
+
+
+class Rooms:
+    def __init__(self, store: PlanetStore) -> None:
+        self._store = store
+        self._flood_turns = FloodTurns()
+        self._entries: OrderedDict[str, _Entry] = OrderedDict()
+
+    def visit(self, world_id: str) -> "Visit":
+        """For `async with`. A world stays open during a visit, so it never has two rooms."""
+        entry = self._entries.get(world_id)
+        if entry is None:
+            entry = self._entries[world_id] = _Entry(asyncio.create_task(self._open(world_id)))
+        self._entries.move_to_end(world_id)
+        entry.last_visit = time.monotonic()
+        return Visit(entry)
+
+    async def keep_house(self) -> None:
+        """Takes up the floods that the last run left, then drops idle rooms until it is cancelled."""
+        for world_id in await asyncio.to_thread(self._store.flooding):
+            try:
+                async with self.visit(world_id):
+                    pass
+            except TerrasweepError as error:
+                _log.warning("A flood could not go on: %s", error)
+        while True:
+            await asyncio.sleep(IDLE_SECONDS / 6)
+            self._drop_idle()
+
+    async def close(self) -> None:
+        await asyncio.gather(*(entry.opening for entry in self._entries.values()), return_exceptions=True)
+        await asyncio.gather(*(entry.room.close() for entry in self._entries.values() if entry.room))
+        self._entries.clear()
+
+    async def _open(self, world_id: str) -> Room:
+        try:
+            saved = await asyncio.to_thread(self._store.load, world_id)
+        except BaseException:
+            del self._entries[world_id]
+            raise
+        self._drop_idle()
+        return Room(self._store, saved, self._flood_turns)
+
+    def _drop_idle(self) -> None:
+        # All is saved already, so dropping a room writes nothing.
+        idle = [world_id for world_id, entry in self._entries.items() if entry.is_idle]
+        oldest_kept = time.monotonic() - IDLE_SECONDS
+        for rank, world_id in enumerate(reversed(idle)):
+            if rank >= MOST_IDLE_ROOMS or self._entries[world_id].last_visit < oldest_kept:
+                del self._entries[world_id]
+
+
+class Visit:
+    def __init__(self, entry: _Entry) -> None:
+        self._entry = entry
+
+    async def __aenter__(self) -> Room:
+        self._entry.visitors += 1
+        try:
+            return await asyncio.shield(self._entry.opening)
+        except BaseException:
+            self._entry.visitors -= 1
+            raise
+
+    async def __aexit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        self._entry.visitors -= 1

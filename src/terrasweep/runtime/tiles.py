@@ -1,0 +1,51 @@
+"""Serves tiles from the cache, and makes the missing ones in threads."""
+
+import asyncio
+from collections.abc import Hashable
+from typing import Final, Literal, TypeAlias
+
+from terrasweep.errors import NotFoundError
+from terrasweep.grid import TileKey
+from terrasweep.runtime.ledger import Ledger
+from terrasweep.tiles.cache import EncodedTile, TileCache
+from terrasweep.tiles.codec import encode_close
+from terrasweep.tiles.pictures import encode_png, paint
+
+Encoding: TypeAlias = Literal["png", "close"]
+
+CACHE_BYTES: Final = 32 << 20
+# Painting takes a world's lock. With few painters at once, a move never queues behind a screenful of tiles.
+_PAINTERS: Final = 3
+
+
+class TileService:
+    def __init__(self) -> None:
+        self._cache = TileCache(CACHE_BYTES)
+        self._painters = asyncio.Semaphore(_PAINTERS)
+
+    async def get(self, ledger: Ledger, tile: TileKey, encoding: Encoding) -> EncodedTile:
+        if encoded := self._cached(ledger, tile, encoding):
+            return encoded
+        if not ledger.grid.has_tile(tile):
+            raise NotFoundError("There is no such tile on this world.")
+        async with self._painters:
+            return self._cached(ledger, tile, encoding) or await self._make(ledger, tile, encoding)
+
+    def _cached(self, ledger: Ledger, tile: TileKey, encoding: Encoding) -> EncodedTile | None:
+        version = ledger.tile_versions.of_tile(tile)
+        return self._cache.get(_cache_key(ledger, tile, encoding, version), version)
+
+    async def _make(self, ledger: Ledger, tile: TileKey, encoding: Encoding) -> EncodedTile:
+        pixels, version = await ledger.read(lambda board: (paint(board, tile), ledger.tile_versions.of_tile(tile)))
+        if encoding == "close":
+            body = await asyncio.to_thread(encode_close, pixels, version)
+        else:
+            body = await asyncio.to_thread(encode_png, pixels, tile.level)
+        encoded = EncodedTile.of(body, version)
+        self._cache.put(_cache_key(ledger, tile, encoding, version), encoded)
+        return encoded
+
+
+def _cache_key(ledger: Ledger, tile: TileKey, encoding: Encoding, version: int) -> Hashable:
+    # An untouched tile is the same on every planet of a mask.
+    return (ledger.planet.id if version else ledger.planet.mask_sha256), encoding, tile

@@ -1,0 +1,51 @@
+"""JSON in and out. What comes in is limited in size, and must have exactly the fields and types asked for."""
+
+from typing import Final, TypeVar
+
+import msgspec
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+
+from terrasweep.errors import BadInputError, TooLargeError
+
+T = TypeVar("T")
+
+MOST_BODY_BYTES: Final = 64 << 10
+_LONGEST_CAUSE: Final = 200
+
+
+class JsonResponse(Response):
+    media_type = "application/json"
+
+    def __init__(self, content: object, status_code: int = 200) -> None:
+        headers = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+        super().__init__(msgspec.json.encode(content), status_code, headers)
+
+
+def decode(text: bytes | str, decoder: msgspec.json.Decoder[T]) -> T:
+    try:
+        return decoder.decode(text)
+    except msgspec.ValidationError as error:
+        raise BadInputError(f"The JSON is not as expected: {str(error)[:_LONGEST_CAUSE]}.") from error
+    except msgspec.DecodeError as error:
+        raise BadInputError(f"That is not valid JSON: {str(error).removeprefix('JSON is malformed: ')}.") from error
+    except UnicodeError as error:
+        raise BadInputError("That is not valid JSON: it is not UTF-8.") from error
+    except RecursionError as error:
+        raise BadInputError("The JSON is nested too deeply.") from error
+
+
+async def read_body(request: Request) -> bytes:
+    """An empty body stands for an empty object."""
+    too_large = TooLargeError(f"A request's body may have at most {MOST_BODY_BYTES >> 10} KiB.")
+    if int(request.headers.get("content-length", 0)) > MOST_BODY_BYTES:
+        raise too_large
+    body = bytearray()
+    try:
+        async for piece in request.stream():
+            body += piece
+            if len(body) > MOST_BODY_BYTES:
+                raise too_large
+    except ClientDisconnect as error:
+        raise BadInputError("The request ended before its body did.") from error
+    return bytes(body) or b"{}"

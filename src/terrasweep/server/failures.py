@@ -1,0 +1,58 @@
+"""Every failure is answered as `{"error": "a sentence"}`, with the status that fits it."""
+
+import logging
+from typing import Any, Final
+
+from starlette.exceptions import HTTPException
+from starlette.requests import HTTPConnection
+from starlette.responses import Response
+
+from terrasweep import errors
+from terrasweep.server.bodies import JsonResponse
+
+_log = logging.getLogger("terrasweep")
+
+_STATUSES: Final = {
+    errors.BadInputError: 400,
+    errors.UnknownPlayerError: 401,
+    errors.NotYoursError: 403,
+    errors.NotFoundError: 404,
+    errors.TooLargeError: 413,
+}
+_UNAVAILABLE: Final = 503
+_HEADERS: Final = {401: {"WWW-Authenticate": "Bearer"}, _UNAVAILABLE: {"Retry-After": "5"}}
+_ROUTER_SENTENCES: Final = {
+    404: "There is nothing at this address.",
+    405: "This address does not take that method.",
+}
+
+
+def status_of(error: errors.TerrasweepError) -> int:
+    """Whatever is not the client's doing is also logged, for the operator."""
+    status = _STATUSES.get(type(error), _UNAVAILABLE)
+    if status == _UNAVAILABLE:
+        _log.warning("%s", error)
+    return status
+
+
+async def refusal(_connection: HTTPConnection, error: errors.TerrasweepError) -> Response:
+    response = JsonResponse({"error": str(error)}, status_of(error))
+    response.headers.update(_HEADERS.get(response.status_code, {}))
+    return response
+
+
+async def _router_refusal(_connection: HTTPConnection, error: HTTPException) -> Response:
+    response = JsonResponse({"error": _ROUTER_SENTENCES.get(error.status_code, f"{error.detail}.")}, error.status_code)
+    response.headers.update(error.headers or {})
+    return response
+
+
+async def _bug(_connection: HTTPConnection, _error: Exception) -> Response:
+    return JsonResponse({"error": "The server met a fault of its own, and has logged it."}, 500)
+
+
+HANDLERS: Final[dict[Any, Any]] = {
+    errors.TerrasweepError: refusal,
+    HTTPException: _router_refusal,
+    Exception: _bug,
+}

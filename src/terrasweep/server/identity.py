@@ -1,0 +1,58 @@
+"""Who is asking: a bearer token, or the page's cookie."""
+
+import asyncio
+from typing import Final
+
+from starlette.requests import HTTPConnection
+from starlette.responses import Response
+
+from terrasweep.errors import NotYoursError, UnknownPlayerError
+from terrasweep.server.services import services_of
+from terrasweep.storage.players import Player, find_player
+
+_COOKIE_SECONDS: Final = 400 * 24 * 3600
+"""The longest that browsers allow. Each visit renews it."""
+
+
+def _cookie_name(connection: HTTPConnection) -> str:
+    # Cookies ignore ports. With one name, a second server on this host would overwrite the key to these planets.
+    return f"terrasweep_{services_of(connection).database.installation_id}"
+
+
+def cookie_token(connection: HTTPConnection) -> str | None:
+    return connection.cookies.get(_cookie_name(connection))
+
+
+def set_cookie(connection: HTTPConnection, response: Response, token: str) -> None:
+    is_https = connection.scope["scheme"] == "https"
+    response.set_cookie(
+        _cookie_name(connection), token, _COOKIE_SECONDS, httponly=True, samesite="lax", secure=is_https
+    )
+
+
+def refuse_other_sites(connection: HTTPConnection) -> None:
+    """Browsers send and take cookies on behalf of other sites' pages too, but then say so in `Origin`."""
+    origin = connection.headers.get("origin")
+    if origin is not None and origin.partition("://")[2].lower() != connection.headers.get("host", "").lower():
+        raise NotYoursError("A page of another site cannot act for a player here.")
+
+
+async def identify(connection: HTTPConnection) -> Player | None:
+    """A wrong bearer token is an error. A cookie that is no longer known is as good as none."""
+    database = services_of(connection).database
+    if (header := connection.headers.get("authorization")) is not None:
+        scheme, _, token = header.partition(" ")
+        if scheme.lower() == "bearer":
+            if player := await asyncio.to_thread(find_player, database, token.strip()):
+                return player
+            raise UnknownPlayerError("No player has that token.")
+    if cookie := cookie_token(connection):
+        refuse_other_sites(connection)
+        return await asyncio.to_thread(find_player, database, cookie)
+    return None
+
+
+def required(player: Player | None) -> Player:
+    if player is None:
+        raise UnknownPlayerError("This needs a player: POST /api/players, then send its token as a bearer token.")
+    return player

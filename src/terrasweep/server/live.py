@@ -1,0 +1,115 @@
+"""The live socket: moves up, changes down."""
+
+import asyncio
+from contextlib import suppress
+from typing import Annotated, Final
+
+import msgspec
+from starlette.routing import WebSocketRoute
+from starlette.status import WS_1013_TRY_AGAIN_LATER
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from terrasweep.errors import BadInputError, TerrasweepError
+from terrasweep.game.moves import Move
+from terrasweep.grid import ChunkKey, TileKey
+from terrasweep.runtime.audience import Viewer
+from terrasweep.runtime.messages import Answered, Heartbeat, Hello, Refused
+from terrasweep.runtime.room import Room
+from terrasweep.server.bodies import decode
+from terrasweep.server.failures import status_of
+from terrasweep.server.identity import identify, required
+from terrasweep.server.services import services_of
+from terrasweep.storage.players import Player
+
+MOST_WATCHED_CHUNKS: Final = 64
+_HEARTBEAT_SECONDS: Final = 15.0
+_GOODBYE_SECONDS: Final = 1.0
+
+
+class _MoveMessage(Move, frozen=True, tag="move"):
+    pass
+
+
+class _WatchMessage(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag="watch"):
+    chunks: Annotated[list[ChunkKey], msgspec.Meta(max_length=MOST_WATCHED_CHUNKS)]
+
+
+_MESSAGE: msgspec.json.Decoder[_MoveMessage | _WatchMessage] = msgspec.json.Decoder(_MoveMessage | _WatchMessage)
+
+
+async def _live(socket: WebSocket) -> None:
+    # An error before `accept` refuses the handshake with the same answer as an HTTP route gives.
+    player = await identify(socket)
+    async with services_of(socket).rooms.visit(socket.path_params["world"]) as room:
+        await socket.accept()
+        await _Connection(socket, room, player).run()
+
+
+class _Connection:
+    def __init__(self, socket: WebSocket, room: Room, player: Player | None) -> None:
+        self._socket = socket
+        self._room = room
+        self._player = player
+        self._viewer = Viewer()
+
+    async def run(self) -> None:
+        can_play = self._player is not None and self._room.may_play(self._player.id)
+        self._viewer.post(Hello(self._room.ledger.summary, can_play).encode())
+        self._room.audience.viewers.add(self._viewer)
+        tasks = [asyncio.create_task(work) for work in (self._receive(), self._send(), self._until_dropped())]
+        try:
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            self._room.audience.viewers.discard(self._viewer)
+            for task in tasks:
+                task.cancel()
+        for task in done:
+            task.result()
+        if self._viewer.dropped.is_set():
+            with suppress(TimeoutError, WebSocketDisconnect, RuntimeError):
+                async with asyncio.timeout(_GOODBYE_SECONDS):
+                    await self._socket.close(WS_1013_TRY_AGAIN_LATER, "This connection fell behind.")
+
+    async def _until_dropped(self) -> None:
+        await self._viewer.dropped.wait()
+
+    async def _send(self) -> None:
+        # Starlette raises RuntimeError for a send that finds the socket already closed.
+        with suppress(WebSocketDisconnect, RuntimeError):
+            while True:
+                try:
+                    async with asyncio.timeout(_HEARTBEAT_SECONDS):
+                        message = await self._viewer.next_message()
+                except TimeoutError:
+                    message = Heartbeat().encode()
+                if isinstance(message, str):
+                    await self._socket.send_text(message)
+                else:
+                    await self._socket.send_bytes(message)
+
+    async def _receive(self) -> None:
+        """One message at a time, so moves keep their order and a fast sender waits for the disk."""
+        while (event := await self._socket.receive())["type"] == "websocket.receive":
+            move_id = None
+            try:
+                if event.get("text") is None:
+                    raise BadInputError("Messages must be JSON text, not binary.")
+                message = decode(event["text"], _MESSAGE)
+                if isinstance(message, _WatchMessage):
+                    self._watch(message.chunks)
+                else:
+                    move_id = message.id
+                    answer = await self._room.play(required(self._player).id, message)
+                    self._viewer.post(Answered(move_id, answer.result, answer.player).encode())
+            except TerrasweepError as error:
+                self._viewer.post(Refused(move_id, status_of(error), str(error)).encode())
+            await asyncio.sleep(0)  # Messages that have already arrived would otherwise hold the loop.
+
+    def _watch(self, chunks: list[ChunkKey]) -> None:
+        for chunk in chunks:
+            if not self._room.ledger.grid.has_tile(TileKey(0, *chunk)):
+                raise BadInputError(f"The chunk ({chunk.x}, {chunk.y}) is off the grid.")
+        self._viewer.chunks = frozenset(chunks)
+
+
+ROUTES = [WebSocketRoute("/api/worlds/{world}/live", _live)]

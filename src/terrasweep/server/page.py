@@ -1,0 +1,49 @@
+"""Routes for the page and its files."""
+
+import mimetypes
+import os
+from pathlib import Path
+from typing import Final
+
+from starlette.middleware import Middleware
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.requests import Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
+
+_WEB: Final = Path(__file__).parents[1] / "web"
+_HEADERS: Final = {
+    # The files keep their names from one version to the next, so a browser must ask before it reuses one.
+    "Cache-Control": "no-cache",
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+# Some systems map .js to text/plain, which browsers refuse as a module.
+mimetypes.add_type("text/javascript", ".js")
+
+
+class _PageFiles(StaticFiles):
+    def file_response(
+        self,
+        full_path: str | os.PathLike[str],
+        stat_result: os.stat_result,
+        scope: Scope,
+        status_code: int = 200,
+    ) -> Response:
+        response = super().file_response(full_path, stat_result, scope, status_code)
+        response.headers.update(_HEADERS)
+        return response
+
+
+async def _index(_request: Request) -> Response:
+    return FileResponse(_WEB / "index.html", headers=_HEADERS)
+
+
+ROUTES = [
+    Route("/", _index),
+    Mount("/page", _PageFiles(directory=_WEB), middleware=[Middleware(GZipMiddleware)]),
+]

@@ -1,0 +1,6 @@
+"""Alembic runs this inside the transaction that `Database` has opened, so a migration is all or nothing."""
+
+from alembic import context
+
+context.configure(connection=context.config.attributes["connection"], render_as_batch=True)
+context.run_migrations()

@@ -1,0 +1,92 @@
+"""The tables as they are now. To change one, add a migration and raise `VERSION`."""
+
+from typing import Any, Final
+
+from sqlalchemy import BigInteger, Column, Double, ForeignKey, Integer, LargeBinary, MetaData, String, Table
+
+VERSION: Final = "1"
+
+metadata = MetaData()
+
+
+def _world_id() -> Column[Any]:
+    return Column("world_id", String, ForeignKey("worlds.id"), primary_key=True)
+
+
+installation = Table("installation", metadata, Column("id", String, primary_key=True))
+
+players = Table(
+    "players",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("name", String, nullable=False),
+    Column("token_sha256", String, nullable=False, unique=True),
+    Column("created_at", Double, nullable=False),
+)
+
+masks = Table(
+    "masks",
+    metadata,
+    Column("sha256", String, primary_key=True),
+    Column("info", LargeBinary, nullable=False),
+    Column("gzipped", LargeBinary, nullable=False),
+)
+
+worlds = Table(
+    "worlds",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("owner_id", String, ForeignKey("players.id"), index=True),
+    Column("mask_sha256", String, ForeignKey("masks.sha256"), nullable=False),
+    Column("generator", String, nullable=False),
+    Column("seed", BigInteger),
+    Column("density", Double),
+    Column("version", BigInteger, nullable=False),
+    Column("first_dig_x", Integer),
+    Column("first_dig_y", Integer),
+    Column("mines", BigInteger, nullable=False),
+    Column("revealed", BigInteger, nullable=False),
+    Column("flagged", BigInteger, nullable=False),
+    Column("defused", BigInteger, nullable=False),
+    Column("exploded", BigInteger, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("played_at", Double, nullable=False),
+)
+
+chunks = Table(
+    "chunks",
+    metadata,
+    _world_id(),
+    Column("x", Integer, primary_key=True),
+    Column("y", Integer, primary_key=True),
+    Column("version", BigInteger, nullable=False),
+    Column("state", LargeBinary, nullable=False),
+)
+
+journal = Table(
+    "journal",
+    metadata,
+    _world_id(),
+    Column("version", BigInteger, primary_key=True),
+    Column("blocks", LargeBinary, nullable=False),
+)
+
+floods = Table(
+    "floods",
+    metadata,
+    _world_id(),
+    Column("position", Integer, primary_key=True),
+    Column("player_id", String, ForeignKey("players.id")),
+    Column("opened", BigInteger, nullable=False),
+    Column("waiting", LargeBinary, nullable=False),
+)
+
+receipts = Table(
+    "receipts",
+    metadata,
+    _world_id(),
+    Column("player_id", String, ForeignKey("players.id"), primary_key=True),
+    Column("move_id", String, primary_key=True),
+    Column("answer", LargeBinary, nullable=False),
+    Column("created_at", Double, nullable=False, index=True),
+)

@@ -1,0 +1,27 @@
+"""Close tiles and patches: cell codes as they travel to the page. `docs/api.md` has the layouts."""
+
+import struct
+import zlib
+from typing import Final
+
+from terrasweep.grid import ChunkKey
+from terrasweep.kernels.bits import Bytes, Keys
+
+_FORMAT: Final = 1
+_CLOSE_HEADER: Final = struct.Struct("<3sBQ")
+_PATCH_HEADER: Final = struct.Struct("<3sBHHQQ")
+
+
+def _two_to_a_byte(codes: Bytes) -> bytes:
+    flat = codes.reshape(-1)
+    return (flat[0::2] | flat[1::2] << 4).tobytes()
+
+
+def encode_close(codes: Bytes, version: int) -> bytes:
+    return _CLOSE_HEADER.pack(b"TSC", _FORMAT, version) + zlib.compress(_two_to_a_byte(codes), 1)
+
+
+def encode_patch(chunk: ChunkKey, previous: int, version: int, places: Keys, codes: Bytes) -> bytes:
+    """The blocks at `places` that take a chunk from version `previous` to `version`."""
+    header = _PATCH_HEADER.pack(b"TSP", _FORMAT, chunk.x, chunk.y, previous, version)
+    return header + places.astype("<u2").tobytes() + _two_to_a_byte(codes)

@@ -1,0 +1,26 @@
+"""Programs that pip cannot install."""
+
+import os
+import shutil
+
+import pytest
+
+
+def need(name, how_to_install, *candidates):
+    """The path of the first candidate there is. Without one the test is skipped, or in CI fails."""
+    for candidate in filter(None, candidates):
+        if path := shutil.which(candidate):
+            return path
+    message = f"{name} is missing: {how_to_install}."
+    if os.environ.get("CI"):
+        pytest.fail(message, pytrace=False)
+    pytest.skip(message)
+
+
+def chromium():
+    how = "install it (Debian: apt install chromium), or set CHROMIUM to its path"
+    return need("Chromium", how, os.environ.get("CHROMIUM"), "chromium", "chromium-browser", "google-chrome")
+
+
+def node():
+    return need("Node", "install version 20 or later (Debian 13: apt install nodejs npm, or see nodejs.org)", "node")

@@ -1,0 +1,115 @@
+from pathlib import Path
+
+import fiona
+import numpy as np
+import pytest
+import rasterio.features
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from rasterio.transform import Affine
+from shapely import GeometryCollection, LineString, MultiPolygon, Point, Polygon, box
+from shapely.geometry import shape
+
+from terrasweep import TerrasweepError
+from terrasweep.landbuild import rasterize
+from tests.reference.scanline import naive_rasterize
+from tests.support.masks import cells_of
+
+NATURAL_EARTH = Path(__file__).parents[2] / "data" / "natural-earth"
+CELL = 360 / 512
+
+
+def natural_earth(scale):
+    for layer in ("land", "lakes"):
+        with fiona.open(f"zip://{NATURAL_EARTH}/ne_{scale}_{layer}.zip") as features:
+            yield [shape(feature.geometry) for feature in features if feature.geometry]
+
+
+def degrees(x, y):
+    """From cells of a grid 512 wide. Exact for halves, so a point can lie on a cell's centre."""
+    return x * CELL - 180, 90 - y * CELL
+
+
+def cell_box(left, top, right, bottom):
+    return box(*degrees(left, bottom), *degrees(right, top))
+
+
+@pytest.mark.parametrize("width", [512, 2048, 5632])
+def test_no_bit_differs_from_gdal_on_the_110m_files(width):
+    land, lakes = natural_earth("110m")
+    burns = [(polygon, 1) for polygon in land] + [(polygon, 0) for polygon in lakes]
+    transform = Affine(360 / width, 0, -180, 0, -360 / width, 90)
+    theirs = rasterio.features.rasterize(burns, (width // 2, width), transform=transform, dtype="uint8")
+    assert np.count_nonzero(cells_of(rasterize(land, lakes, width)) != theirs) == 0
+
+
+@pytest.mark.parametrize(("scale", "width", "cells"), [("110m", 2048, 693_277), ("10m", 79_360, 1_033_702_612)])
+def test_natural_earth_has_the_reference_count_of_land_cells(scale, width, cells):
+    mask = rasterize(*natural_earth(scale), width)
+    assert (mask.width, mask.height, mask.land_cells) == (width, width // 2, cells)
+
+
+anywhere = st.tuples(st.floats(-250, 250), st.floats(-130, 130))
+on_centres_and_corners = st.builds(lambda x, y: degrees(x / 2, y / 2), st.integers(-20, 1044), st.integers(-20, 532))
+crowded_centres = st.builds(lambda x, y: degrees(x + 0.5, y + 0.5), st.integers(58, 70), st.integers(0, 12))
+rings = st.one_of(
+    st.lists(points, min_size=3, max_size=8) for points in (anywhere, on_centres_and_corners, crowded_centres)
+)
+polygons = st.builds(Polygon, rings, st.lists(rings, max_size=2))
+shapes = polygons | st.builds(MultiPolygon, st.lists(polygons, max_size=3))
+geometries = shapes | st.builds(GeometryCollection, st.lists(shapes | st.builds(LineString, rings), max_size=3))
+
+
+@settings(max_examples=120)
+@given(st.lists(geometries, max_size=3), st.lists(geometries, max_size=2), st.sampled_from([512, 1536]))
+def test_any_polygons_however_twisted_fill_as_in_the_twin(land, lakes, width):
+    mask, expected = rasterize(land, lakes, width), naive_rasterize(land, lakes, width)
+    np.testing.assert_array_equal(cells_of(mask), expected)
+    assert mask.land_cells == expected.sum()
+
+
+def test_a_polygon_that_crosses_each_row_hundreds_of_times_fills_as_in_the_twin():
+    scribble = [Polygon(np.random.default_rng(1).uniform((-180, -90), (180, 90), (2000, 2)))]
+    np.testing.assert_array_equal(cells_of(rasterize(scribble, [], 512)), naive_rasterize(scribble, [], 512))
+
+
+def test_an_edge_through_cell_centres_takes_them_on_the_north_and_east():
+    cells = cells_of(rasterize([cell_box(10.5, 20.5, 12.5, 22.5)], [], 512))
+    assert np.argwhere(cells).tolist() == [[20, 11], [20, 12], [21, 11], [21, 12]]
+
+
+SQUARE, OVERLAPPING, INNER = cell_box(0, 0, 10, 10), cell_box(5, 0, 15, 10), cell_box(2, 2, 4, 4)
+WITH_HOLE = Polygon(SQUARE.exterior, [INNER.exterior])
+COUNTS = {
+    "nothing": ([], [], 0),
+    "only lakes": ([], [SQUARE], 0),
+    "no area": ([Polygon(), GeometryCollection(), Point(0, 0), SQUARE.exterior], [], 0),
+    "overlapping parts unite": ([MultiPolygon([SQUARE, OVERLAPPING])], [], 150),
+    "nested collections": ([GeometryCollection([SQUARE, GeometryCollection([MultiPolygon([OVERLAPPING])])])], [], 150),
+    "a hole stays a hole": ([WITH_HOLE], [], 96),
+    "another polygon fills a hole": ([INNER, WITH_HOLE], [], 100),
+    "overlapping lakes unite": ([SQUARE], [OVERLAPPING, OVERLAPPING], 50),
+    "an island in a lake": ([SQUARE], [WITH_HOLE], 4),
+    "a bow-tie": ([Polygon([degrees(0, 0), degrees(20, 10), degrees(0, 10), degrees(20, 0)])], [], 100),
+    "past the date line is cut, not wrapped": ([cell_box(510, 0, 520, 10)], [], 20),
+    "larger than the map": ([box(-1e6, -1e6, 1e6, 1e6)], [], 512 * 256),
+}
+
+
+@pytest.mark.parametrize(("land", "lakes", "cells"), COUNTS.values(), ids=COUNTS)
+def test_plain_shapes_cover_the_cells_they_should(land, lakes, cells):
+    assert rasterize(land, lakes, 512).land_cells == cells
+
+
+@pytest.mark.parametrize("coordinate", [float("nan"), float("inf"), 1e300])
+def test_a_coordinate_that_is_no_place_is_refused(coordinate):
+    with np.errstate(invalid="ignore"):
+        polygon = Polygon([(0, 0), (10, 0), (5, coordinate)])
+    with pytest.raises(TerrasweepError, match="NaN, infinite or far too large"):
+        rasterize([polygon], [], 512)
+
+
+@pytest.mark.parametrize("width", [0, 256, 1000, 512.0, "512"])
+def test_a_bad_width_is_refused(width):
+    with pytest.raises(TerrasweepError, match="The width must be"):
+        rasterize([SQUARE], [], width)

@@ -1,0 +1,41 @@
+"""Between land masks and arrays of booleans, in shape (height, width)."""
+
+import gzip
+import hashlib
+import json
+
+import numpy as np
+
+from terrasweep import LandMask
+from terrasweep.grid import CHUNK, Grid
+from terrasweep.world.plane import Plane
+
+
+def packed(cells):
+    return np.packbits(cells, axis=1, bitorder="little")
+
+
+def mask_of(cells):
+    grid = Grid(cells.shape[1])
+    return LandMask(grid, *Plane.from_bands(grid, packed(cells).reshape(grid.chunks_down, CHUNK, -1)))
+
+
+def cells_of(mask):
+    return np.unpackbits(np.concatenate(list(mask.plane.bands())), axis=1, bitorder="little").astype(bool)
+
+
+def write_mask(folder, cells, **overrides):
+    """Writes the two files of a mask without the product's help. `overrides` replace fields of `land.json`."""
+    bits = packed(cells).tobytes()
+    info = {
+        "format": 1,
+        "width": cells.shape[1],
+        "height": cells.shape[0],
+        "land_cells": int(cells.sum()),
+        "sha256": hashlib.sha256(bits).hexdigest(),
+        "sources": [],
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "land.bin.gz").write_bytes(gzip.compress(bits, 1))
+    (folder / "land.json").write_text(json.dumps(info | overrides))
+    return folder

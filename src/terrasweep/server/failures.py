@@ -1,6 +1,7 @@
 """Every failure is answered as `{"error": "a sentence"}`, with the status that fits it."""
 
 import logging
+import re
 from typing import Any, Final
 
 from starlette.exceptions import HTTPException
@@ -25,6 +26,7 @@ _ROUTER_SENTENCES: Final = {
     404: "There is nothing at this address.",
     405: "This address does not take that method.",
 }
+_LONG_WORD: Final = re.compile(r"(\w{64})\w+")
 
 
 def status_of(error: errors.TerrasweepError) -> int:
@@ -35,8 +37,14 @@ def status_of(error: errors.TerrasweepError) -> int:
     return status
 
 
+def sentence_of(error: errors.TerrasweepError) -> str:
+    """One short line, whatever the error quotes of the client's input."""
+    shortened = _LONG_WORD.sub(r"\1...", str(error))
+    return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in shortened)
+
+
 async def refusal(_connection: HTTPConnection, error: errors.TerrasweepError) -> Response:
-    response = JsonResponse({"error": str(error)}, status_of(error))
+    response = JsonResponse({"error": sentence_of(error)}, status_of(error))
     response.headers.update(_HEADERS.get(response.status_code, {}))
     return response
 

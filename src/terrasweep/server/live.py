@@ -16,7 +16,7 @@ from terrasweep.runtime.audience import Viewer
 from terrasweep.runtime.messages import Answered, Heartbeat, Hello, Refused
 from terrasweep.runtime.room import Room
 from terrasweep.server.bodies import decode
-from terrasweep.server.failures import status_of
+from terrasweep.server.failures import sentence_of, status_of
 from terrasweep.server.identity import identify, required
 from terrasweep.server.services import services_of
 from terrasweep.storage.players import Player
@@ -102,7 +102,7 @@ class _Connection:
                     answer = await self._room.play(required(self._player).id, message)
                     self._viewer.post(Answered(move_id, answer.result, answer.player).encode())
             except TerrasweepError as error:
-                self._viewer.post(Refused(move_id, status_of(error), str(error)).encode())
+                self._viewer.post(Refused(move_id, status_of(error), sentence_of(error)).encode())
             await asyncio.sleep(0)  # Messages that have already arrived would otherwise hold the loop.
 
     def _watch(self, chunks: list[ChunkKey]) -> None:

@@ -15,6 +15,7 @@ from starlette.types import Scope
 
 _WEB: Final = Path(__file__).parents[1] / "web"
 _HEADERS: Final = {
+    "Accept-Ranges": "none",
     # The files keep their names from one version to the next, so a browser must ask before it reuses one.
     "Cache-Control": "no-cache",
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
@@ -26,6 +27,11 @@ _HEADERS: Final = {
 mimetypes.add_type("text/javascript", ".js")
 
 
+def _ignore_range(scope: Scope) -> None:
+    """The files are small, and Starlette would refuse a bad range in plain text, past the error handlers."""
+    scope["headers"] = [(name, value) for name, value in scope["headers"] if name != b"range"]
+
+
 class _PageFiles(StaticFiles):
     def file_response(
         self,
@@ -34,12 +40,14 @@ class _PageFiles(StaticFiles):
         scope: Scope,
         status_code: int = 200,
     ) -> Response:
+        _ignore_range(scope)
         response = super().file_response(full_path, stat_result, scope, status_code)
         response.headers.update(_HEADERS)
         return response
 
 
-async def _index(_request: Request) -> Response:
+async def _index(request: Request) -> Response:
+    _ignore_range(request.scope)
     return FileResponse(_WEB / "index.html", headers=_HEADERS)
 
 

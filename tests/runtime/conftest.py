@@ -1,0 +1,3 @@
+from tests.storage.conftest import saves
+
+__all__ = ["saves"]

@@ -1,0 +1,108 @@
+import asyncio
+
+import pytest
+
+from terrasweep.errors import StorageError
+from terrasweep.game.moves import Move, apply_move
+from terrasweep.runtime import ledger as ledger_module
+from terrasweep.runtime.audience import Audience, Viewer
+from terrasweep.runtime.ledger import Ledger
+from tests.storage.saves import likeness, query, scattered_moves
+
+
+@pytest.fixture
+def audience():
+    return Audience()
+
+
+@pytest.fixture
+def ledger(saves, audience, monkeypatch):
+    monkeypatch.setattr(ledger_module, "_CHUNKS_A_TRANSACTION", 2)
+    return Ledger(saves.store, saves.store.load(saves.planet()), audience)
+
+
+async def play(ledger, moves):
+    for move in moves:
+        async with ledger.tick() as (board, _):
+            apply_move(board, ledger.planet.owner_id, move)
+
+
+async def assert_saved_as_shown(saves, ledger):
+    saved = saves.store.load(ledger.planet.id)
+    shown = await ledger.read(lambda board: likeness(board, ledger.tile_versions))
+    assert likeness(saved.board, saved.tile_versions) == shown
+    assert Ledger(saves.store, saved, Audience()).summary == ledger.summary
+
+
+def test_a_planet_reopens_the_same_before_and_after_checkpoints(saves, ledger):
+    async def story():
+        for seed in (0, 0, 1):  # The same moves again take flags back out of saved chunks.
+            await play(ledger, scattered_moves(60, seed))
+            await assert_saved_as_shown(saves, ledger)
+            await ledger.checkpoint()
+            assert (saves.rows("journal"), saves.rows("chunks")) == (0, 8)
+            await assert_saved_as_shown(saves, ledger)
+
+    asyncio.run(story())
+    assert min(ledger.summary.exploded, ledger.summary.flagged, ledger.summary.revealed) > 0
+
+
+def test_moves_made_during_a_checkpoint_are_kept(saves, ledger):
+    async def story():
+        await play(ledger, scattered_moves(60))
+        await asyncio.gather(ledger.checkpoint(), play(ledger, scattered_moves(60)))
+        await assert_saved_as_shown(saves, ledger)
+
+    asyncio.run(story())
+
+
+@pytest.mark.parametrize(
+    ("cut", "chunks_saved"), [("INSERT ON chunks WHEN (SELECT count(*) FROM chunks) >= 4", 4), ("DELETE ON journal", 8)]
+)
+def test_a_checkpoint_cut_short_loses_nothing(saves, ledger, cut, chunks_saved):
+    async def story():
+        await play(ledger, scattered_moves(60))
+        query(saves.folder, f"CREATE TRIGGER cut BEFORE {cut} BEGIN SELECT RAISE(ABORT, 'cut'); END")
+        with pytest.raises(StorageError):
+            await ledger.checkpoint()
+        assert saves.rows("chunks") == chunks_saved
+        await assert_saved_as_shown(saves, ledger)
+        query(saves.folder, "DROP TRIGGER cut")
+        await ledger.checkpoint()
+        assert saves.rows("journal") == 0
+        await assert_saved_as_shown(saves, ledger)
+
+    asyncio.run(story())
+
+
+def test_a_tick_that_fails_half_way_is_undone(saves, ledger):
+    async def dig_and_fail():
+        async with ledger.tick() as (board, _):
+            apply_move(board, saves.owner, Move("reveal", 5, 5))
+            raise MemoryError
+
+    async def story():
+        with pytest.raises(MemoryError):
+            await dig_and_fail()
+        assert await ledger.read(lambda board: (board.tally.revealed, board.mines.first_dig)) == (0, None)
+
+    asyncio.run(story())
+
+
+def test_viewers_are_dropped_when_a_failed_commit_reached_the_disk(saves, ledger, audience, monkeypatch):
+    commit, viewer = saves.store.commit, Viewer()
+    audience.viewers.add(viewer)
+
+    def commit_and_fail(*arguments):
+        commit(*arguments)
+        raise StorageError("The disk did not answer.")
+
+    async def story():
+        monkeypatch.setattr(saves.store, "commit", commit_and_fail)
+        with pytest.raises(StorageError):
+            await play(ledger, [Move("flag", 5, 5)])
+        await assert_saved_as_shown(saves, ledger)
+
+    asyncio.run(story())
+    assert ledger.summary.flagged == 1
+    assert viewer.dropped.is_set()

@@ -1,0 +1,127 @@
+import asyncio
+from contextlib import asynccontextmanager
+
+import pytest
+
+from terrasweep.errors import NotFoundError
+from terrasweep.game.moves import Move
+from terrasweep.runtime import ledger as ledger_module
+from terrasweep.runtime import rooms as rooms_module
+from terrasweep.runtime.audience import Viewer
+from terrasweep.runtime.rooms import MOST_IDLE_ROOMS, Rooms
+from tests.storage.saves import scattered_moves
+
+
+def run(saves, story):
+    async def with_rooms():
+        rooms = Rooms(saves.store)
+        housekeeping = asyncio.create_task(rooms.keep_house())
+        try:
+            async with asyncio.timeout(60):
+                await story(rooms)
+        finally:
+            housekeeping.cancel()
+            await rooms.close()
+
+    asyncio.run(with_rooms())
+
+
+async def room_of(rooms, world_id):
+    async with rooms.visit(world_id) as room:
+        return room
+
+
+async def until(condition):
+    while not condition():  # noqa: ASYNC110
+        await asyncio.sleep(0.01)
+
+
+@asynccontextmanager
+async def busy_rooms(saves, rooms):
+    """A visited, a watched and a flooding room, which must all be open at the end."""
+    watched, flooding = [await room_of(rooms, saves.planet(density=0)) for _ in range(2)]
+    watched.audience.viewers.add(Viewer())
+    await flooding.play(saves.owner, Move("reveal", 0, 0))
+    async with rooms.visit(saves.planet()) as visited:
+        yield
+        assert flooding.ledger.summary.flooding
+        for room in (visited, watched, flooding):
+            assert await room_of(rooms, room.ledger.planet.id) is room
+
+
+def test_visitors_who_come_together_share_one_room(saves):
+    async def story(rooms):
+        world_id = saves.planet()
+        assert len(set(await asyncio.gather(*(room_of(rooms, world_id) for _ in range(8))))) == 1
+
+    run(saves, story)
+
+
+def test_unknown_worlds_take_no_memory(saves):
+    async def story(rooms):
+        with pytest.raises(NotFoundError):
+            await room_of(rooms, "unknown")
+        assert not rooms._entries
+
+    run(saves, story)
+
+
+def test_only_the_latest_idle_rooms_and_the_busy_ones_stay_open(saves):
+    ids = [saves.planet() for _ in range(MOST_IDLE_ROOMS + 2)]
+
+    async def story(rooms):
+        async with busy_rooms(saves, rooms):
+            opened = [await room_of(rooms, world_id) for world_id in ids]
+            assert [await room_of(rooms, world_id) for world_id in ids[2:]] == opened[2:]
+            assert await room_of(rooms, ids[0]) is not opened[0]
+
+    run(saves, story)
+
+
+def test_an_idle_room_is_dropped_in_time_and_reopens_as_it_was(saves, monkeypatch):
+    monkeypatch.setattr(rooms_module, "IDLE_SECONDS", 0.3)
+
+    async def story(rooms):
+        async with busy_rooms(saves, rooms):
+            world_id = saves.planet()
+            async with rooms.visit(world_id) as room:
+                await room.play(saves.owner, Move("flag", 0, 0))
+            await until(lambda: world_id not in rooms._entries)
+        assert (await room_of(rooms, world_id)).ledger.summary == room.ledger.summary
+
+    run(saves, story)
+
+
+def test_copies_of_a_move_in_one_tick_are_played_once(saves):
+    async def story(rooms):
+        async with rooms.visit(saves.planet()) as room:
+            answers = await asyncio.gather(*(room.play(saves.owner, Move("flag", 0, 0, "a")) for _ in range(100)))
+            assert {answer.result for answer in answers} == {"flagged"}
+            assert room.ledger.summary.version == 1
+
+    run(saves, story)
+
+
+def test_a_move_is_played_though_its_sender_leaves(saves):
+    async def story(rooms):
+        async with rooms.visit(saves.planet()) as room:
+            leaver, stayer = (asyncio.create_task(room.play(saves.owner, Move("flag", x, 0))) for x in range(2))
+            await asyncio.sleep(0)
+            leaver.cancel()
+            await stayer
+            assert room.ledger.summary.flagged == 2
+
+    run(saves, story)
+
+
+def test_a_room_keeps_its_journal_short(saves, monkeypatch):
+    monkeypatch.setattr(ledger_module, "_CHECKPOINT_AFTER_COMMITS", 10)
+
+    async def story(rooms):
+        async with rooms.visit(saves.planet()) as room:
+            for move in scattered_moves(50):
+                await room.play(saves.owner, move)
+            await until(lambda: not room.is_busy)
+            assert saves.rows("journal") < 10 < room.ledger.summary.version
+
+    run(saves, story)

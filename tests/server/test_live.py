@@ -1,0 +1,131 @@
+import json
+import sys
+
+import numpy as np
+import pytest
+from websockets.exceptions import ConnectionClosedError, InvalidStatus
+
+from terrasweep import codes
+from tests.server.answers import assert_sentence
+from tests.support.live import apply_patch, decode_close, live
+from tests.support.server import SAHARA, Server
+
+X, Y = SAHARA[0] // 256, SAHARA[1] // 256
+
+
+def test_the_owner_is_greeted_and_hears_the_tick_and_then_the_answer(server):
+    planet = server.planet(seed=7)
+    with live(planet.client, planet.id) as owner:
+        assert owner.hello == {"type": "hello", "world": planet.summary(), "can_play": True}
+        owner.send("move", op="reveal", x=SAHARA[0], y=SAHARA[1], id="a")
+        assert owner.receive() == {"type": "tick", "world": planet.summary(), "changed": [[X, Y]]}
+        assert owner.receive() == {"type": "answer", "id": "a", "result": "revealed", "player": {}}
+    assert planet.summary()["revealed"] == 109
+
+
+def test_anyone_can_watch_and_only_the_owner_can_play(server):
+    planet = server.planet()
+    for flags, (client, status) in enumerate([(server.client(), 401), (server.player(), 403)], 1):
+        with live(client, planet.id) as watcher:
+            assert not watcher.hello["can_play"]
+            refusal = watcher.move("flag", *SAHARA, id="a")
+            assert (refusal["type"], refusal["id"], refusal["status"]) == ("error", "a", status)
+            planet.move("flag", SAHARA[0] + flags, SAHARA[1])
+            assert watcher.receive()["world"]["flagged"] == flags
+
+
+def test_moves_sent_without_waiting_keep_their_order(server):
+    planet = server.planet()
+    with live(planet.client, planet.id) as owner:
+        for number in range(40):
+            owner.send("move", op="flag", x=SAHARA[0], y=SAHARA[1], id=str(number))
+        answers = [owner.next_of("answer") for _ in range(40)]
+    assert [answer["id"] for answer in answers] == [str(number) for number in range(40)]
+    assert [answer["result"] for answer in answers] == ["flagged", "unflagged"] * 20
+
+
+def test_a_move_id_holds_between_the_socket_and_http(server):
+    planet = server.planet()
+    with live(planet.client, planet.id) as owner:
+        assert owner.move("flag", *SAHARA, id="a")["result"] == "flagged"
+    assert planet.move("flag", *SAHARA, id="a") == "flagged"
+
+
+def test_patches_come_only_for_the_chunks_watched_now(server):
+    planet = server.planet()
+    with live(server.client(), planet.id) as watcher:
+        watcher.watch([[X, Y]])
+        planet.move("flag", *SAHARA)
+        assert [watcher.receive()["type"] for _ in range(2)] == ["patch", "tick"]
+        watcher.watch([[X + 1, Y]])
+        planet.move("flag", *SAHARA)
+        assert watcher.receive()["type"] == "tick"
+
+
+def test_a_watcher_who_patches_close_tiles_ends_with_the_cells(server):
+    planet = server.planet(seed=7, density=0.05)
+    in_madagascar = (15800, 7600)
+    left, top = in_madagascar[0] // 256 - 2, in_madagascar[1] // 256 - 2
+    chunks = [(left + x, top + y) for x in range(4) for y in range(4)]
+    planet.move("flag", in_madagascar[0] + 9, in_madagascar[1])
+    with live(server.client(), planet.id) as watcher:
+        watcher.watch(chunks)
+        tiles = {(x, y): decode_close(planet.tile(f"close/{x}/{y}.bin").content) for x, y in chunks}
+        planet.move("reveal", *in_madagascar)
+        patches = 0
+        while (message := watcher.next_of("patch", "tick"))["type"] == "patch" or message["world"]["flooding"]:
+            if message["type"] == "patch":
+                version, cells = tiles[message["chunk"]]
+                assert message["previous"] == version
+                apply_patch(cells, message)
+                tiles[message["chunk"]] = message["version"], cells
+                patches += 1
+    assert patches > len(chunks)
+    patched = np.block([[tiles[left + x, top + y][1] for x in range(4)] for y in range(4)])
+    assert (patched <= codes.MAX_NUMBER).sum() > 100_000
+    assert np.array_equal(patched, planet.cells(left * 256, top * 256, 1024, 1024))
+
+
+def test_a_viewer_past_its_outbox_is_told_to_come_back_and_the_others_go_on(tmp_path):
+    shrink = "from terrasweep import cli; from terrasweep.runtime import audience; audience.OUTBOX_BYTES = 9000"
+    with Server(tmp_path, command=(sys.executable, "-c", f"{shrink}; cli.main()")) as server:
+        planet = server.planet(density=0)
+        with live(server.client(), planet.id) as swamped, live(planet.client, planet.id) as owner:
+            swamped.watch([[X + x, Y + y] for x in range(-4, 4) for y in range(-4, 4)])
+            owner.move("reveal", *SAHARA)
+            with pytest.raises(ConnectionClosedError) as closed:
+                swamped.next_of("the end")
+            assert closed.value.rcvd.code == 1013
+            assert owner.move("flag", 0, 0)["result"] == "nothing"
+
+
+def test_a_message_over_64_kib_closes_the_socket_unplayed(server):
+    planet = server.planet()
+    move = json.dumps({"type": "move", "op": "flag", "x": SAHARA[0], "y": SAHARA[1]})
+    with live(planet.client, planet.id) as owner:
+        owner.socket.send(move.ljust(64 << 10))
+        assert owner.next_of("answer")["result"] == "flagged"
+        owner.socket.send(move.ljust((64 << 10) + 1))
+        with pytest.raises(ConnectionClosedError) as closed:
+            owner.receive()
+    assert closed.value.rcvd.code == 1009
+    assert planet.summary()["flagged"] == 1
+
+
+def test_a_handshake_is_refused_as_a_request_would_be_and_logs_nothing(server):
+    planet, browser = server.planet(), server.client()
+    cookie = {"Cookie": browser.post("/api/players").headers["set-cookie"].partition(";")[0]}
+    logged = server.errors()
+    for world, headers, status in [
+        ("unknown", {}, 404),
+        ("no/such/route", {}, 404),
+        (planet.id, {"Authorization": "Bearer nobody"}, 401),
+        (planet.id, cookie | {"Origin": "http://elsewhere.example"}, 403),
+    ]:
+        with pytest.raises(InvalidStatus) as refused, live(browser, world, headers):
+            pass
+        assert refused.value.response.status_code == status
+        assert_sentence(json.loads(refused.value.response.body)["error"])
+    with live(browser, browser.post("/api/worlds").json()["id"], cookie | {"Origin": server.url}) as page:
+        assert page.hello["can_play"]
+    assert server.errors() == logged

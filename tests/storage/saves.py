@@ -1,0 +1,70 @@
+"""Small masks and saved planets, for tests of storage and of the layers above it."""
+
+import sqlite3
+from contextlib import closing
+
+import numpy as np
+
+from terrasweep.game.moves import Move
+from terrasweep.grid import CHUNK, Grid, TileKey
+from terrasweep.storage.database import FILE_NAME, Database
+from terrasweep.storage.masks import Masks
+from terrasweep.storage.planets import PlanetStore
+from terrasweep.storage.players import create_player
+from terrasweep.tiles.pictures import paint
+from terrasweep.world.maskfile import MaskFile
+from terrasweep.world.plane import Plane
+
+
+def all_land(width):
+    grid = Grid(width)
+    bands = [np.full((CHUNK, width // 8), 0xFF, np.uint8)] * grid.chunks_down
+    return MaskFile.encode(grid, *Plane.from_bands(grid, bands), [])
+
+
+def write_mask(folder, width):
+    mask = all_land(width)
+    folder.mkdir()
+    (folder / "land.json").write_bytes(mask.info_json())
+    (folder / "land.bin.gz").write_bytes(mask.gzipped)
+    return folder
+
+
+def query(data_dir, sql, *parameters):
+    """Goes straight to the file, so a server that has it open hears nothing."""
+    with closing(sqlite3.connect(data_dir / FILE_NAME, isolation_level=None)) as connection:
+        return connection.execute(sql, parameters).fetchall()
+
+
+class Saves:
+    """A database with one player, whose planets are 1024×512 and all land."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.database = Database(folder)
+        self.store = PlanetStore(self.database, Masks(all_land(1024)))
+        self.owner = create_player(self.database, "Ada")[0].id
+
+    def close(self):
+        self.database.close()
+
+    def planet(self, density=0.16):
+        return self.store.create(self.owner, 7, density)
+
+    def rows(self, table):
+        return query(self.folder, f"SELECT count(*) FROM {table}")[0][0]
+
+
+def scattered_moves(count, seed=0):
+    """Enough digs to hit mines, and flags of which some are taken back."""
+    random = np.random.default_rng(seed)
+    for x, y, roll in random.integers((1024, 512, 4), size=(count, 3)).tolist():
+        yield from [Move("flag", x, y)] * roll if roll in (1, 2) else [Move("reveal", x, y)]
+
+
+def likeness(board, tile_versions):
+    """All that a player can learn of a planet made by `Saves`."""
+    tiles = [TileKey(level, x, y) for level in range(3) for x in range(4) for y in range(2)]
+    tiles = filter(board.land.grid.has_tile, tiles)
+    pictures = {tile: (tile_versions.of_tile(tile), hash(paint(board, tile).tobytes())) for tile in tiles}
+    return pictures, vars(board.tally).copy(), board.mines.count(), board.mines.first_dig

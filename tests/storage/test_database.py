@@ -1,0 +1,88 @@
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import insert
+
+from terrasweep.errors import StorageError
+from terrasweep.game.moves import Answer
+from terrasweep.storage import receipts, schema
+from terrasweep.storage.database import Database
+from terrasweep.storage.planets import Commit
+from terrasweep.storage.receipts import ReceiptKey
+from tests.storage.saves import query
+
+
+def commit_flag(saves, world_id, move_id, player_id=None):
+    saved = saves.store.load(world_id)
+    answer = Answer(saved.board.flag(saved.board.land.grid.cell(saved.version, 0)))
+    answers = {ReceiptKey(player_id or saves.owner, move_id): answer}
+    saves.store.commit(world_id, Commit(saved.version + 1, saved.board.take_changes(), saved.board.progress(), answers))
+
+
+def test_the_migrations_give_the_schema(saves):
+    with saves.database.reading() as connection:
+        context = MigrationContext.configure(connection)
+        assert compare_metadata(context, schema.metadata) == []
+        assert context.get_current_revision() == schema.VERSION
+
+
+def test_a_migration_that_fails_leaves_nothing_behind(tmp_path):
+    query(tmp_path, "CREATE TABLE receipts (shop)")
+    with pytest.raises(StorageError, match="already exists"):
+        Database(tmp_path)
+    assert query(tmp_path, "SELECT name FROM sqlite_master") == [("receipts",)]
+
+
+def test_an_installation_keeps_an_id_of_its_own(tmp_path):
+    ids = []
+    for name in ("50% off?", "50% off?", "other"):
+        with closing(Database(tmp_path / name)) as database:
+            ids.append(database.installation_id)
+    assert ids[0] == ids[1] != ids[2]
+
+
+def test_a_commit_waits_for_the_disk(saves):
+    with saves.database.writing() as connection:
+        assert connection.exec_driver_sql("PRAGMA synchronous").scalar() == 2
+
+
+def test_a_reader_sees_one_picture(saves):
+    with saves.database.reading() as reader:
+        before = reader.execute(schema.installation.select()).all()
+        with saves.database.writing() as writer:
+            writer.execute(insert(schema.installation), {"id": "second"})
+        assert reader.execute(schema.installation.select()).all() == before
+
+
+def test_a_commit_is_all_or_nothing(saves):
+    world_id = saves.planet()
+    with pytest.raises(StorageError, match="nothing was changed"):
+        commit_flag(saves, world_id, "a", player_id="nobody")
+    saved = saves.store.load(world_id)
+    assert (saved.version, saved.board.tally.flagged, saves.rows("journal")) == (0, 0, 0)
+
+
+def test_receipts_are_kept_for_their_time_and_then_dropped(saves):
+    world_id = saves.planet()
+    for move_id in ("old", "recent"):
+        commit_flag(saves, world_id, move_id)
+    for move_id, age in [("old", receipts.KEPT_SECONDS + 1), ("recent", receipts.KEPT_SECONDS - 60)]:
+        query(saves.folder, "UPDATE receipts SET created_at = created_at - ? WHERE move_id = ?", age, move_id)
+    commit_flag(saves, world_id, "new")
+    found = saves.store.receipts(world_id, [ReceiptKey(saves.owner, name) for name in ("old", "recent", "new")])
+    assert [key.move_id for key in found] == ["recent", "new"]
+
+
+def test_planets_share_one_copy_of_their_mask(saves):
+    first, second = (saves.store.load(saves.planet()) for _ in range(2))
+    assert first.board.land is second.board.land
+    assert saves.rows("masks") == 1
+
+
+def test_a_planet_with_unknown_mines_is_refused(saves):
+    world_id = saves.planet()
+    query(saves.folder, "UPDATE worlds SET generator = 'hash64/1'")
+    with pytest.raises(StorageError, match="newer Terrasweep"):
+        saves.store.load(world_id)

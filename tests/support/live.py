@@ -1,0 +1,75 @@
+"""A client of the live socket, and a reader of the close tiles and patches that go with it."""
+
+import json
+import struct
+import zlib
+from contextlib import contextmanager
+
+import numpy as np
+from websockets.sync.client import connect
+
+
+@contextmanager
+def live(client, world_id, headers=None):
+    """A socket to the server of the HTTP `client`, as the same player unless `headers` are given."""
+    if headers is None:
+        headers = {name: value for name, value in client.headers.items() if name == "authorization"}
+    address = str(client.base_url.copy_with(scheme="ws", path=f"/api/worlds/{world_id}/live"))
+    with connect(address, additional_headers=headers, proxy=None, max_queue=None) as socket:
+        yield Live(socket)
+
+
+class Live:
+    def __init__(self, socket):
+        self.socket = socket
+        self.hello = self.receive()
+
+    def send(self, kind, **fields):
+        self.socket.send(json.dumps({"type": kind, **fields}))
+
+    def receive(self):
+        """The next message as a dict. A patch has the type `patch`."""
+        message = self.socket.recv(timeout=30)
+        return json.loads(message) if isinstance(message, str) else decode_patch(message)
+
+    def next_of(self, *kinds):
+        while (message := self.receive())["type"] not in kinds:
+            pass
+        return message
+
+    def move(self, op, x, y, **more):
+        self.send("move", op=op, x=x, y=y, **more)
+        return self.next_of("answer", "error")
+
+    def watch(self, chunks):
+        """Watching has no answer, so this waits for the refusal of a message sent behind it."""
+        self.send("watch", chunks=chunks)
+        self.send("no such type")
+        assert "no such type" in self.next_of("error")["error"]
+
+
+def decode_close(body):
+    """The tile's version and its codes."""
+    magic, version = struct.unpack_from("<4sQ", body)
+    assert magic == b"TSC\x01"
+    return version, _codes(zlib.decompress(body[12:])).reshape(256, 256)
+
+
+def decode_patch(body):
+    magic, x, y, previous, version = struct.unpack_from("<4sHHQQ", body)
+    assert magic == b"TSP\x01"
+    count = (len(body) - 24) // 34
+    places = np.frombuffer(body, "<u2", count, 24).tolist()
+    blocks = dict(zip(places, _codes(body[24 + 2 * count :]).reshape(-1, 8, 8), strict=True))
+    return {"type": "patch", "chunk": (x, y), "previous": previous, "version": version, "blocks": blocks}
+
+
+def apply_patch(codes, patch):
+    for place, block in patch["blocks"].items():
+        row, column = divmod(place, 32)
+        codes[row * 8 : row * 8 + 8, column * 8 : column * 8 + 8] = block
+
+
+def _codes(packed):
+    pairs = np.frombuffer(packed, np.uint8)
+    return np.stack([pairs & 15, pairs >> 4], axis=1).ravel()

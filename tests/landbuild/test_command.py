@@ -60,6 +60,18 @@ def overwritten(path, text):
     return path
 
 
+def scrambled(path):
+    data = bytearray(path.read_bytes())
+    data[144:152] = b"\xff\xff\xff\x7f" * 2  # The first record's counts of parts and points.
+    path.write_bytes(data)
+    return path
+
+
+def linked(path):
+    path.with_name("link.zip").symlink_to(zipped(path).rename(path.with_name("blob")))
+    return path.with_name("link.zip")
+
+
 def mercator(polygon):
     west, south, east, north = map(math.radians, polygon.bounds)
     return box(*(6378137 * v for v in (west, math.asinh(math.tan(south)), east, math.asinh(math.tan(north)))))
@@ -170,6 +182,8 @@ READABLE = {
     "zipped": zipped,
     "zipped in a folder": lambda path: zipped(path, "some maps/"),
     "zipped on a Mac": lambda path: zipped(path, "", "__MACOSX/._"),
+    "a link to a zip": linked,
+    "another datum": lambda path: shapefile(path, crs="EPSG:4269"),
     "no CRS": lambda path: without(path, ".prj"),
     "no attributes": lambda path: without(path, ".dbf"),
     "Web Mercator": lambda path: shapefile(path, map(mercator, ISLANDS), "EPSG:3857"),
@@ -183,6 +197,12 @@ def test_every_form_of_a_shapefile_gives_the_same_land(build, land, prepare):
     np.testing.assert_array_equal(cells_of(mask), naive_rasterize(ISLANDS, [], 512))
 
 
+def test_a_projected_world_rounded_outward_keeps_its_edges(build, land):
+    west, south, east, north = mercator(box(-180, -60, 180, 60)).bounds
+    mask = build("--land", shapefile(land, [box(west - 0.01, south, east + 0.01, north)], "EPSG:3857"), "--width", 512)
+    np.testing.assert_array_equal(cells_of(mask), naive_rasterize([box(-180, -60, 180, 60)], [], 512))
+
+
 UNREADABLE = {
     "missing": (lambda path: without(path, ".shp"), "No such file"),
     "a folder": (lambda path: path.parent, "Is a directory"),
@@ -191,6 +211,13 @@ UNREADABLE = {
     "cut short": (cut, "cut short"),
     "cut short, then zipped": (lambda path: zipped(cut(path)), "cut short"),
     "zipped, then cut short": (lambda path: cut(zipped(path)), "not a whole zip archive"),
+    "attributes cut short": (lambda path: cut(path, ".dbf", 12), "damaged"),
+    "index cut short": (lambda path: cut(path, ".shx", 4), "damaged"),
+    "a damaged record": (scrambled, "damaged"),
+    "grads from Paris": (lambda path: shapefile(path, crs="EPSG:4807"), "degrees from Greenwich"),
+    "degrees from Rome": (lambda path: shapefile(path, crs="EPSG:4806"), "degrees from Greenwich"),
+    "longitudes to 360": (lambda path: shapefile(path, [box(200, 0, 300, 9)]), "from -180 to 180"),
+    "projected around a pole": (lambda path: shapefile(path, [box(-1e6, -1e6, 1e6, 1e6)], "EPSG:3031"), "pole"),
     "no index": (lambda path: without(path, ".shx"), "land.shx, is missing"),
     "zipped with no index": (lambda path: zipped(without(path, ".shx")), "land.shx, is missing"),
     "a zip of other files": (lambda path: zipped(without(path, ".shp")), "holds no shapefile"),

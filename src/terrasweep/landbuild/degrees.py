@@ -1,5 +1,6 @@
 """Brings polygons to degrees of longitude and latitude, and refuses what would be misread."""
 
+import math
 from typing import Any, Final
 
 import numpy as np
@@ -17,6 +18,7 @@ _LIMITS: Final = (180.5, 90.5)
 """A little past the edge of the map, where rounding leaves real coordinates."""
 _LONGEST_EDGE_METRES: Final = 10_000
 _FARTHEST_METRES: Final = 1e8
+_JUST_INSIDE: Final = 1 - 1e-6
 
 
 def to_degrees(polygons: NDArray[Any], crs_wkt: str) -> NDArray[Any]:
@@ -27,16 +29,21 @@ def to_degrees(polygons: NDArray[Any], crs_wkt: str) -> NDArray[Any]:
     crs = CRS.from_wkt(crs_wkt) if crs_wkt else _WGS84
     if crs.is_projected:
         return _reproject(polygons, crs)
+    if not math.isclose(crs.units_factor[1], math.radians(1)) or crs.to_dict().get("pm"):
+        raise SourceError("its CRS does not count in degrees from Greenwich, so convert it to one that does")
     if (np.abs(coordinates) > _LIMITS).any():
-        raise SourceError(
-            "its coordinates are not degrees from -180 to 180 and -90 to 90, and no .prj says what they are"
-        )
+        raise SourceError("its coordinates are not degrees from -180 to 180 and -90 to 90, and it names no projection")
     return polygons
 
 
 def _reproject(polygons: NDArray[Any], crs: CRS) -> NDArray[Any]:
     def transform(points: Points) -> Points:
-        return np.column_stack(warp.transform(crs, _WGS84, points[:, 0], points[:, 1]))
+        degrees = np.column_stack(warp.transform(crs, _WGS84, points[:, 0], points[:, 1]))
+        # A world map's edge, rounded outward, comes back as the opposite edge.
+        inward = np.array(warp.transform(crs, _WGS84, points[:, 0] * _JUST_INSIDE, points[:, 1])[0])
+        has_wrapped = (np.abs(degrees[:, 0]) > 179.99) & (degrees[:, 0] * inward < 0)
+        degrees[has_wrapped, 0] *= -1
+        return degrees
 
     metres_per_unit = crs.linear_units_factor[1]
     if np.abs(shapely.total_bounds(polygons)).max() * metres_per_unit > _FARTHEST_METRES:

@@ -1,8 +1,13 @@
 """Reads the polygons of a shapefile, zipped or not. Only this module knows fiona."""
 
 import hashlib
+import logging
+import sys
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from logging.handlers import BufferingHandler
 from pathlib import Path, PurePosixPath
 from typing import Any, Final, NamedTuple
 
@@ -33,7 +38,7 @@ def read_layer(path: Path) -> Layer:
         with path.open("rb") as file:
             sha256 = hashlib.file_digest(file, "sha256").hexdigest()
         address = _zipped_shapefile(path) if path.suffix.lower() == ".zip" else _bare_shapefile(path)
-        with fiona.open(address, enabled_drivers=["ESRI Shapefile"]) as features:
+        with _refusing_damage(), fiona.open(address, enabled_drivers=["ESRI Shapefile"]) as features:
             crs = features.crs_wkt
             polygons = polygons_of(shape(feature.geometry) for feature in features if feature.geometry)
         if not len(polygons):
@@ -47,11 +52,27 @@ def read_layer(path: Path) -> Layer:
         raise SourceError(f"Cannot read {path}: {str(error).rstrip('.')}.") from error
 
 
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    """GDAL only logs a damaged record or a cut table, and goes on without that land."""
+    complaints = BufferingHandler(capacity=sys.maxsize)
+    complaints.setLevel(logging.ERROR)
+    logging.getLogger("fiona").addHandler(complaints)
+    try:
+        yield
+    except FionaError as error:
+        raise SourceError(f"it is damaged ({error.__cause__ or error})") from error
+    finally:
+        logging.getLogger("fiona").removeHandler(complaints)
+    if complaints.buffer:
+        raise SourceError(f"it is damaged ({complaints.buffer[0].getMessage()})")
+
+
 def _bare_shapefile(path: Path) -> str:
     with path.open("rb") as file:
         _check_whole(file.read(_STATED_LENGTH.stop), path.stat().st_size)
     _check_index(path.name, [sibling.name for sibling in path.parent.iterdir()])
-    return str(path.resolve())
+    return str(path.absolute())
 
 
 def _zipped_shapefile(path: Path) -> str:
@@ -69,7 +90,7 @@ def _zipped_shapefile(path: Path) -> str:
         if archive.testzip() is not None:
             raise zipfile.BadZipFile
     _check_index(shapefiles[0], names)
-    return f"/vsizip/{path.resolve()}/{shapefiles[0]}"
+    return f"/vsizip/{path.absolute()}/{shapefiles[0]}"
 
 
 def _check_whole(header: bytes, size: int) -> None:

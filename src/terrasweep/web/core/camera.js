@@ -1,0 +1,122 @@
+/** @import { Point, Size } from "./grid.js" */
+import { clamp, fromDegrees, toDegrees, wrap } from "./grid.js";
+
+/** @typedef {{ x: number, y: number, zoom: number }} Pose The cell position at the centre, and CSS pixels a cell. */
+/** @typedef {"overview" | "mid" | "close"} Lod */
+
+export const MAX_ZOOM = 44;
+const MID_FROM_ZOOM = 3;
+const MID_MOST_CELLS = 400_000;
+const CLOSE_FROM_ZOOM = 8;
+const CLOSE_MOST_CELLS = 40_000;
+/** From here numbers show however large the screen is. */
+const READABLE_ZOOM = 16;
+
+/** Which part of the planet shows. Screen points are CSS pixels from the canvas's corner. */
+export class Camera {
+  /** Called after every move. */
+  onMove = () => {};
+
+  /**
+   * Starts on the whole planet.
+   * @param {Size} grid
+   * @param {Size} screen
+   */
+  constructor(grid, screen) {
+    this.grid = grid;
+    this.screen = screen;
+    const { x, y, zoom } = this.wholePlanet;
+    this.x = x;
+    this.y = y;
+    this.zoom = zoom;
+  }
+
+  get minZoom() {
+    return Math.min(this.screen.width / this.grid.width, this.screen.height / this.grid.height);
+  }
+
+  /** @returns {Pose} */
+  get wholePlanet() {
+    return { x: this.grid.width / 2, y: this.grid.height / 2, zoom: this.minZoom };
+  }
+
+  /** @returns {Point} */
+  get screenCentre() {
+    return { x: this.screen.width / 2, y: this.screen.height / 2 };
+  }
+
+  /** @returns {Lod} */
+  get lod() {
+    const cells = (this.screen.width * this.screen.height) / this.zoom ** 2;
+    if (this.zoom >= READABLE_ZOOM || (this.zoom >= CLOSE_FROM_ZOOM && cells <= CLOSE_MOST_CELLS)) return "close";
+    return this.zoom >= MID_FROM_ZOOM && cells <= MID_MOST_CELLS ? "mid" : "overview";
+  }
+
+  /** Only where numbers show can a player know what a click will do. */
+  get canAim() {
+    return this.lod === "close";
+  }
+
+  /** `zoom/lat/lon`, exact to well under a pixel. */
+  get fragment() {
+    const { lat, lon } = toDegrees(this, this.grid);
+    return `${Number(this.zoom.toPrecision(6))}/${Number(lat.toFixed(6))}/${Number(lon.toFixed(6))}`;
+  }
+
+  /** @param {string} fragment Ignored unless it is three numbers. */
+  follow(fragment) {
+    const parts = fragment.replace(/^#/, "").split("/");
+    const numbers = parts.map((part) => (part.trim() ? Number(part) : Number.NaN));
+    if (numbers.length !== 3 || !numbers.every(Number.isFinite)) return;
+    const [zoom, lat, lon] = numbers;
+    this.moveTo({ ...fromDegrees(lat, lon, this.grid), zoom });
+  }
+
+  /** @param {Pose} pose */
+  moveTo({ x, y, zoom }) {
+    this.x = wrap(x, this.grid.width);
+    this.y = clamp(y, 0, this.grid.height);
+    this.zoom = clamp(zoom, this.minZoom, MAX_ZOOM);
+    this.onMove();
+  }
+
+  /** @param {Size} screen */
+  resize(screen) {
+    const showedAll = this.zoom <= this.minZoom * 1.0001;
+    this.screen = screen;
+    this.moveTo({ x: this.x, y: this.y, zoom: showedAll ? this.minZoom : this.zoom });
+  }
+
+  /**
+   * Moves the map by some pixels, as a hand on it would.
+   * @param {number} dx
+   * @param {number} dy
+   */
+  drag(dx, dy) {
+    this.moveTo({ x: this.x - dx / this.zoom, y: this.y - dy / this.zoom, zoom: this.zoom });
+  }
+
+  /**
+   * Multiplies the zoom, and keeps what is under `point` there.
+   * @param {number} factor
+   * @param {Point} point
+   */
+  zoomAround(factor, point) {
+    const zoom = clamp(this.zoom * factor, this.minZoom, MAX_ZOOM);
+    const shift = 1 / this.zoom - 1 / zoom;
+    const centre = this.screenCentre;
+    this.moveTo({ x: this.x + (point.x - centre.x) * shift, y: this.y + (point.y - centre.y) * shift, zoom });
+  }
+
+  /**
+   * The cell under a screen point, or null past a pole.
+   * @param {Point} point
+   * @returns {Point | null}
+   */
+  cellAt(point) {
+    const centre = this.screenCentre;
+    const x = Math.floor(this.x + (point.x - centre.x) / this.zoom);
+    const y = Math.floor(this.y + (point.y - centre.y) / this.zoom);
+    return y >= 0 && y < this.grid.height ? { x: wrap(x, this.grid.width), y } : null;
+  }
+}

@@ -1,0 +1,97 @@
+// Turns a mouse, a pen or fingers into pans, pinches and clicks. A gesture that moves the map never clicks.
+
+/** @import { Camera } from "../core/camera.js" */
+/** @import { Point } from "../core/grid.js" */
+
+/** @typedef {"primary" | "flag" | "chord"} Click */
+/**
+ * @typedef {object} PointerListener
+ * @property {(point: Point | null) => void} hover
+ * @property {(point: Point, click: Click) => void} press
+ * @property {() => void} release
+ * @property {(point: Point, click: Click) => void} click
+ */
+
+const [LEFT, RIGHT, MIDDLE] = [1, 2, 4];
+const MOUSE_SLACK = 4;
+const FINGER_SLACK = 10;
+const LONG_PRESS_MS = 500;
+
+/** @type {(event: MouseEvent) => Point} */
+export const pointOf = (event) => ({ x: event.clientX, y: event.clientY });
+
+/** @type {(a: Point, b: Point) => number} */
+const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
+
+/** @type {(buttons: number) => Click} */
+function clickOf(buttons) {
+  if (buttons & MIDDLE || (buttons & LEFT && buttons & RIGHT)) return "chord";
+  return buttons & RIGHT ? "flag" : "primary";
+}
+
+/** @type {(canvas: HTMLCanvasElement, camera: Camera, listener: PointerListener) => void} */
+export function listenToPointers(canvas, camera, listener) {
+  /** @type {Map<number, Point>} Where each pointer that is down last held the map. */
+  const grips = new Map();
+  /** @type {{ point: Point, buttons: number, timer: number } | null} A press that can still become a click. */
+  let press = null;
+
+  /** @param {Click} [click] */
+  function endPress(click) {
+    if (!press) return;
+    const { point, timer } = press;
+    press = null;
+    clearTimeout(timer);
+    listener.release();
+    if (click) listener.click(point, click);
+  }
+
+  /** @type {(from: Point, to: Point, other: Point) => void} */
+  function pinch(from, to, other) {
+    camera.drag((to.x - from.x) / 2, (to.y - from.y) / 2);
+    const factor = Math.max(distance(to, other), 1) / Math.max(distance(from, other), 1);
+    camera.zoomAround(factor, { x: (to.x + other.x) / 2, y: (to.y + other.y) / 2 });
+  }
+
+  canvas.addEventListener("pointerdown", (event) => {
+    if (!(event.buttons & (LEFT | RIGHT | MIDDLE))) return;
+    const point = pointOf(event);
+    canvas.setPointerCapture(event.pointerId);
+    grips.set(event.pointerId, point);
+    if (grips.size > 1) return endPress();
+    const timer = event.pointerType === "mouse" ? 0 : window.setTimeout(() => endPress("flag"), LONG_PRESS_MS);
+    // Ctrl and a click is a Mac's right click.
+    press = { point, buttons: event.ctrlKey && event.buttons === LEFT ? RIGHT : event.buttons, timer };
+    listener.press(point, clickOf(press.buttons));
+  });
+
+  canvas.addEventListener("pointermove", (event) => {
+    const point = pointOf(event);
+    const grip = grips.get(event.pointerId);
+    if (event.pointerType !== "touch") listener.hover(point);
+    if (!grip) return;
+    if (press && distance(point, press.point) <= (event.pointerType === "mouse" ? MOUSE_SLACK : FINGER_SLACK)) {
+      // A second button arrives as a move.
+      if (!event.ctrlKey) press.buttons |= event.buttons;
+      return listener.press(press.point, clickOf(press.buttons));
+    }
+    endPress();
+    canvas.classList.add("dragging");
+    grips.set(event.pointerId, point);
+    const other = [...grips.values()].find((held) => held !== point);
+    if (other) pinch(grip, point, other);
+    else camera.drag(point.x - grip.x, point.y - grip.y);
+  });
+
+  for (const type of /** @type {const} */ (["pointerup", "pointercancel"])) {
+    canvas.addEventListener(type, (event) => {
+      grips.delete(event.pointerId);
+      canvas.classList.remove("dragging");
+      endPress(press && type === "pointerup" ? clickOf(press.buttons) : undefined);
+    });
+  }
+  canvas.addEventListener("pointerleave", () => listener.hover(null));
+  canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+  // The middle button would start the browser's own scrolling.
+  canvas.addEventListener("mousedown", (event) => event.button === 1 && event.preventDefault());
+}

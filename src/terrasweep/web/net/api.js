@@ -1,0 +1,73 @@
+/** @import { Chunk } from "./codec.js" */
+import { tileOf } from "../core/grid.js";
+import { decodeClose } from "./codec.js";
+
+/**
+ * @typedef {object} World
+ * @property {string} id
+ * @property {number} width
+ * @property {number} height
+ * @property {number} land_cells
+ * @property {number} seed
+ * @property {number} density
+ * @property {number} version
+ * @property {number} mines
+ * @property {number} revealed
+ * @property {number} flagged
+ * @property {number} defused
+ * @property {number} exploded
+ * @property {boolean} flooding
+ */
+/** @typedef {{ id: string, seed: number, density: number, revealed: number, played_at: number }} Listing */
+/** @typedef {{ player: { id: string, name: string } | null, planets: Listing[] }} Visitor */
+/** @typedef {{ seed?: number, density?: number }} Recipe */
+
+export class UnreachableError extends Error {}
+
+/**
+ * Throws an error whose message is a sentence for the player.
+ * @type {(path: string, options?: RequestInit) => Promise<Response>}
+ */
+async function request(path, options) {
+  const response = await fetch(path, options).catch(() => {
+    throw new UnreachableError("The server cannot be reached.");
+  });
+  if (response.ok) return response;
+  const answer = await response.json().catch(() => ({}));
+  throw new Error(answer.error ?? `The server answered with status ${response.status}.`);
+}
+
+/** @type {(path: string, body: object) => Promise<Response>} */
+const post = (path, body) =>
+  request(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+
+/** @type {() => Promise<Visitor>} */
+export const fetchVisitor = async () => (await request("/page/visitor")).json();
+
+/** @type {(id: string) => Promise<World>} */
+export const fetchWorld = async (id) => (await request(`/api/worlds/${encodeURIComponent(id)}`)).json();
+
+/**
+ * Makes a planet, and first a player if this browser has none.
+ * @type {(recipe: Recipe) => Promise<World>}
+ */
+export async function createWorld(recipe) {
+  if (!(await fetchVisitor()).player) {
+    await post("/api/players", {});
+    if (!(await fetchVisitor()).player) throw new Error("Allow cookies for this site: one keeps your planets yours.");
+  }
+  return (await post("/api/worlds", recipe)).json();
+}
+
+/** @type {(worldId: string, key: number, signal: AbortSignal) => Promise<ImageBitmap>} */
+export async function fetchPicture(worldId, key, signal) {
+  const { level, x, y } = tileOf(key);
+  const response = await request(`/tiles/${worldId}/${level ? `overview/${level}` : "mid"}/${x}/${y}.png`, { signal });
+  return createImageBitmap(await response.blob());
+}
+
+/** @type {(worldId: string, key: number, signal: AbortSignal) => Promise<Chunk>} */
+export async function fetchChunk(worldId, key, signal) {
+  const { x, y } = tileOf(key);
+  return decodeClose(await (await request(`/tiles/${worldId}/close/${x}/${y}.bin`, { signal })).arrayBuffer());
+}

@@ -1,0 +1,85 @@
+/** @import { World } from "./api.js" */
+/** @import { Patch } from "./codec.js" */
+import { decodePatch } from "./codec.js";
+
+/**
+ * @typedef {{ type: "hello", world: World, can_play: boolean }
+ *   | { type: "tick", world: World, changed: [number, number][] }
+ *   | { type: "answer", id: string, result: string }
+ *   | { type: "error", id: string | null, error: string }
+ *   | { type: "heartbeat" }
+ *   | { type: "patch", patch: Patch }
+ *   | { type: "lost" }} LiveEvent
+ */
+
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 4000;
+/** The server is never silent for more than 15 s. */
+const SILENCE_MS = 35_000;
+const ANSWER_MS = 6000;
+
+/** A world's socket, which connects again by itself for as long as the page is open. */
+export class Live {
+  /** @type {WebSocket | null} */
+  #socket = null;
+  #retryMs = FIRST_RETRY_MS;
+  /** Gives up on a silent socket, or tries a new one. */
+  #timer = 0;
+  #awaitsAnswer = false;
+
+  /**
+   * @param {string} worldId
+   * @param {(event: LiveEvent) => void} onEvent
+   */
+  constructor(worldId, onEvent) {
+    this.url = `${location.origin.replace(/^http/, "ws")}/api/worlds/${worldId}/live`;
+    this.onEvent = onEvent;
+    addEventListener("offline", () => this.#lose());
+    addEventListener("online", () => this.#socket || this.#connect());
+    this.#connect();
+  }
+
+  /** @param {{ type: "move" | "watch" } & Record<string, unknown>} message Dropped if the socket is not open. */
+  send(message) {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return;
+    this.#socket.send(JSON.stringify(message));
+    if (message.type === "move" && !this.#awaitsAnswer) {
+      this.#awaitsAnswer = true;
+      this.#after(ANSWER_MS, () => this.#lose());
+    }
+  }
+
+  #connect() {
+    const socket = new WebSocket(this.url);
+    this.#socket = socket;
+    socket.binaryType = "arraybuffer";
+    socket.onclose = () => this.#lose();
+    socket.onmessage = ({ data }) => {
+      this.#retryMs = FIRST_RETRY_MS;
+      this.#awaitsAnswer = false;
+      this.#after(SILENCE_MS, () => this.#lose());
+      this.onEvent(typeof data === "string" ? JSON.parse(data) : { type: "patch", patch: decodePatch(data) });
+    };
+    this.#after(SILENCE_MS, () => this.#lose());
+  }
+
+  #lose() {
+    if (!this.#socket) return;
+    this.#socket.onclose = this.#socket.onmessage = null;
+    this.#socket.close();
+    this.#socket = null;
+    // With jitter, so that a restarted server does not meet all its pages at once.
+    this.#after(this.#retryMs * (0.5 + Math.random() / 2), () => this.#connect());
+    this.#retryMs = Math.min(this.#retryMs * 2, LONGEST_RETRY_MS);
+    this.onEvent({ type: "lost" });
+  }
+
+  /**
+   * @param {number} milliseconds
+   * @param {() => void} work
+   */
+  #after(milliseconds, work) {
+    clearTimeout(this.#timer);
+    this.#timer = window.setTimeout(work, milliseconds);
+  }
+}

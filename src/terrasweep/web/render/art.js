@@ -1,0 +1,131 @@
+// How each kind of cell looks from close up, at any size.
+
+/** @import { Context } from "./canvas.js" */
+import { DEFUSED, EXPLODED, FLAGGED, HIDDEN, MAX_NUMBER, UNKNOWN } from "../core/codes.js";
+import * as palette from "./palette.js";
+import { BLACK, blend, WHITE } from "./palette.js";
+
+export const FONT = '"Press Start 2P"';
+
+/** A look is a cell's code or, for water, this plus bit `i` when there is land at `AROUND[i]`. */
+export const SHORE = 16;
+export const AROUND = [-1, 0, 1].flatMap((y) => [-1, 0, 1].map((x) => ({ x, y }))).filter(({ x, y }) => x || y);
+export const LOOKS = SHORE + 2 ** AROUND.length;
+
+/** @typedef {{ context: Context, width: number, height: number, size: number, line: number }} Tile */
+
+/**
+ * @param {Context} context
+ * @param {{ look: number, square: number, size: number, width: number, height: number }} cell
+ *   `square` is the checkerboard's 0 or 1. The width and height are `size` or one more.
+ */
+export function drawCell(context, { look, square, size, width, height }) {
+  const tile = { context, width, height, size, line: Math.max(1, Math.round(size / 26)) };
+  context.clearRect(0, 0, width, height);
+  if (look === UNKNOWN) return;
+  if (look >= SHORE) return drawWater(tile, look - SHORE, square);
+  if (look === HIDDEN || look === FLAGGED) drawTurf(tile, palette.GRASS_SQUARES[square]);
+  else drawGround(tile, palette.SAND_SQUARES[square]);
+  if (look >= 1 && look <= MAX_NUMBER) drawNumber(tile, look);
+  if (look === FLAGGED) drawFlag(tile);
+  if (look === EXPLODED) drawCrater(tile);
+  if (look === DEFUSED) drawDiscs(tile, [[0.5, 0.5, 0.3, palette.DEFUSED]]);
+}
+
+/** @type {(tile: Tile, colour: string, x: number, y: number, width: number, height: number) => void} */
+function fill({ context }, colour, x, y, width, height) {
+  context.fillStyle = colour;
+  context.fillRect(x, y, width, height);
+}
+
+/** @type {(tile: Tile, colour: string) => void} */
+function drawTurf(tile, colour) {
+  const [width, height] = [tile.width - tile.line, tile.height - tile.line];
+  const bevel = Math.max(1, Math.round(tile.size / 13));
+  fill(tile, blend(colour, "#0c2a12", 0.5), 0, 0, tile.width, tile.height);
+  fill(tile, blend(colour, "#f4ffc8", 0.3), 0, 0, width, height);
+  fill(tile, blend(colour, BLACK, 0.14), bevel, bevel, width - bevel, height - bevel);
+  // A small cell has no room for a shaded edge beside its grout.
+  const shade = tile.size < 14 ? 0 : bevel;
+  fill(tile, colour, bevel, bevel, width - bevel - shade, height - bevel - shade);
+}
+
+/** @type {(tile: Tile, colour: string) => void} */
+function drawGround(tile, colour) {
+  fill(tile, blend(colour, palette.TRODDEN, 0.5), 0, 0, tile.width, tile.height);
+  fill(tile, colour, 0, 0, tile.width - tile.line, tile.height - tile.line);
+}
+
+/** @type {(tile: Tile, shores: number, square: number) => void} */
+function drawWater(tile, shores, square) {
+  const { width, height, size, line } = tile;
+  fill(tile, blend(palette.SEA, WHITE, square * 0.012), 0, 0, width, height);
+  for (const [depth, foam] of [
+    [Math.round(size * 0.42), 0.13],
+    [Math.round(size * 0.2), 0.3],
+    [line, 0.7],
+  ]) {
+    const colour = blend(palette.SEA, palette.FOAM, foam);
+    AROUND.forEach(({ x, y }, i) => {
+      if (!((shores >> i) & 1)) return;
+      fill(tile, colour, x > 0 ? width - depth : 0, y > 0 ? height - depth : 0, x ? depth : width, y ? depth : height);
+    });
+  }
+}
+
+/** @type {(tile: Tile, number: number) => void} */
+function drawNumber({ context, size, line }, number) {
+  // The font's digits are 7 dots square on an 8-dot em, and crisp only at a whole number of pixels a dot.
+  const dot = Math.max(1, Math.round(size * 0.094));
+  const margin = Math.floor((size - line - 7 * dot + 1) / 2);
+  context.font = `${8 * dot}px ${FONT}, monospace`;
+  context.fillStyle = palette.NUMBERS[number - 1];
+  context.fillText(String(number), margin, margin + 8 * dot);
+}
+
+/** @type {(tile: Tile) => void} */
+function drawFlag(tile) {
+  const { context, size } = tile;
+  /** @type {(share: number) => number} */
+  const at = (share) => Math.round(share * size);
+  const pole = Math.max(1, at(0.08));
+  fill(tile, palette.CRATER, at(0.28), at(0.14), pole, at(0.66));
+  fill(tile, palette.CRATER, at(0.28) - pole, at(0.74), pole * 4, pole);
+  context.beginPath();
+  context.moveTo(at(0.28) + pole, at(0.1));
+  context.lineTo(at(0.86), at(0.35));
+  context.lineTo(at(0.28) + pole, at(0.6));
+  context.fillStyle = palette.FLAG;
+  context.fill();
+  context.lineWidth = size / 28;
+  context.strokeStyle = blend(palette.FLAG, BLACK, 0.45);
+  context.stroke();
+}
+
+/** @type {(tile: Tile) => void} */
+function drawCrater(tile) {
+  const scorch = blend(palette.TRODDEN, palette.CRATER, 0.45);
+  const debris = Array.from({ length: 9 }, (_, i) => {
+    const reach = i % 2 ? 0.39 : 0.33;
+    return /** @type {Disc} */ ([0.48 + Math.cos(i * 0.7) * reach, 0.48 + Math.sin(i * 0.7) * reach, 0.08, scorch]);
+  });
+  drawDiscs(tile, [
+    ...debris,
+    [0.48, 0.48, 0.37, scorch],
+    [0.48, 0.48, 0.29, palette.CRATER],
+    [0.5, 0.54, 0.13, "#b8341c"],
+    [0.5, 0.55, 0.06, "#ffb238"],
+  ]);
+}
+
+/** @typedef {[x: number, y: number, radius: number, colour: string]} Disc In shares of the cell. */
+
+/** @type {(tile: Tile, discs: Disc[]) => void} */
+function drawDiscs({ context, size }, discs) {
+  for (const [x, y, radius, colour] of discs) {
+    context.beginPath();
+    context.arc(x * size, y * size, radius * size, 0, 2 * Math.PI);
+    context.fillStyle = colour;
+    context.fill();
+  }
+}

@@ -1,0 +1,97 @@
+/** @import { Camera } from "../core/camera.js" */
+/** @import { Piece } from "../core/frame.js" */
+/** @import { Planet } from "../state/planet.js" */
+import { Frame } from "../core/frame.js";
+import { FONT } from "./art.js";
+import { contextOf, fit } from "./canvas.js";
+import { ClosePainter } from "./close.js";
+import { MidPainter } from "./mid.js";
+import { Overlay } from "./overlay.js";
+import { paintGraticule, paintSea, paintTiles } from "./overview.js";
+import { Sprites } from "./sprites.js";
+
+/** Chunks this many cells outside the view load too, so that a pan finds them ready. */
+const CHUNK_MARGIN = 48;
+
+/** @type {(pieces: Piece[]) => number[]} */
+export const keysOf = (pieces) => pieces.map((piece) => piece.key);
+
+/** Paints the map with the painter that suits the zoom, and only when something has changed. */
+export class Renderer {
+  overlay = new Overlay();
+  /** @type {(needs: { pictures: number[], chunks: number[] }) => void} Told what each frame would like to have. */
+  onNeeds = () => {};
+  #isAsked = false;
+  #context;
+  #painters;
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {Camera} camera
+   * @param {Planet} planet
+   */
+  constructor(canvas, camera, planet) {
+    this.camera = camera;
+    this.planet = planet;
+    this.#context = contextOf(canvas, { alpha: false });
+    const painters = { mid: new MidPainter(planet.chunks), close: new ClosePainter(planet.chunks) };
+    this.#painters = painters;
+    planet.chunks.onChange = (key, cells) => {
+      painters.mid.invalidate(key, cells);
+      painters.close.invalidate(key, cells);
+      this.repaint();
+    };
+    // Without the font, numbers are still drawn, in the system's monospace.
+    Promise.allSettled([document.fonts.load(`8px ${FONT}`)]).then(() => {
+      Sprites.forgetAll();
+      painters.close.invalidateAll();
+      this.repaint();
+    });
+  }
+
+  repaint() {
+    if (this.#isAsked) return;
+    this.#isAsked = true;
+    requestAnimationFrame(() => {
+      this.#isAsked = false;
+      this.#paint();
+    });
+  }
+
+  #paint() {
+    const context = this.#context;
+    const { lod } = this.camera;
+    const frame = new Frame(this.camera, devicePixelRatio);
+    fit(context, frame);
+    if (lod !== "close") this.#painters.close.invalidateAll();
+    if (lod === "overview") this.#paintFar(frame);
+    else this.#paintNear(frame, lod);
+    if (lod === "close" && this.overlay.paint(context, frame)) this.repaint();
+    if (context.canvas.dataset.lod !== lod) context.canvas.dataset.lod = lod;
+  }
+
+  /** @param {Frame} frame */
+  #paintFar(frame) {
+    const pieces = frame.pieces(frame.level);
+    paintSea(this.#context, frame);
+    paintGraticule(this.#context, frame);
+    paintTiles(this.#context, frame, this.planet.pictures, pieces);
+    this.onNeeds({ pictures: keysOf(pieces), chunks: [] });
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {"mid" | "close"} lod
+   */
+  #paintNear(frame, lod) {
+    const pieces = frame.pieces(0, CHUNK_MARGIN);
+    const missing = pieces.filter(({ key }) => !this.planet.chunks.codesOf(key));
+    // Where cells have not arrived, the far picture shows through, so no level ever flashes blank.
+    if (missing.length || frame.top < 0 || frame.bottom > frame.edge(frame.grid.height)) {
+      paintSea(this.#context, frame);
+      paintTiles(this.#context, frame, this.planet.pictures, missing);
+    }
+    this.#painters[lod].paint(this.#context, frame, pieces);
+    this.onNeeds({ pictures: [], chunks: keysOf(pieces) });
+  }
+}

@@ -1,0 +1,114 @@
+const LOADS_AT_ONCE = 6;
+const RETRY_MS = 1500;
+
+/**
+ * @template T
+ * @typedef {object} Source
+ * @property {(key: number, signal: AbortSignal) => Promise<T>} load
+ * @property {(key: number) => void} onArrival
+ * @property {(value: T) => void} [dispose]
+ * @property {number} spare How many values to keep beyond the wanted ones.
+ * @property {number} restMs The least time between two loads of a key.
+ */
+
+/**
+ * @template T
+ * @typedef {{ value?: T, isStale: boolean, isResting: boolean, loading?: AbortController }} Entry
+ */
+
+/**
+ * Loads what is wanted, cancels what has scrolled away, and keeps an outdated value until the new one is here.
+ * @template T
+ */
+export class LiveCache {
+  /** @type {Map<number, Entry<T>>} The least recently wanted comes first. */
+  #entries = new Map();
+  /** @type {Set<number>} */
+  #wanted = new Set();
+  #loads = 0;
+
+  /** @param {Source<T>} source */
+  constructor(source) {
+    this.source = source;
+  }
+
+  /** @param {number} key */
+  get(key) {
+    return this.#entries.get(key)?.value;
+  }
+
+  /** @param {number[]} keys The most urgent first. */
+  want(keys) {
+    const before = this.#wanted;
+    this.#wanted = new Set(keys);
+    for (const key of before) {
+      if (!this.#wanted.has(key)) this.#entries.get(key)?.loading?.abort();
+    }
+    for (const key of this.#wanted) {
+      const entry = this.#entries.get(key) ?? { isStale: true, isResting: false };
+      this.#entries.delete(key);
+      this.#entries.set(key, entry);
+    }
+    for (const [key, { value }] of this.#entries) {
+      if (this.#entries.size <= this.#wanted.size + this.source.spare) break;
+      if (value) this.source.dispose?.(value);
+      this.#entries.delete(key);
+    }
+    this.#loadMore();
+  }
+
+  /** @param {Iterable<number>} keys Those that the server has newer values of. */
+  expire(keys = this.#entries.keys()) {
+    for (const key of keys) {
+      const entry = this.#entries.get(key);
+      if (entry) entry.isStale = true;
+    }
+    this.#loadMore();
+  }
+
+  #loadMore() {
+    for (const key of this.#wanted) {
+      if (this.#loads === LOADS_AT_ONCE) return;
+      const entry = this.#entries.get(key);
+      if (entry?.isStale && !entry.loading && !entry.isResting) this.#load(key, entry);
+    }
+  }
+
+  /**
+   * @param {number} key
+   * @param {Entry<T>} entry
+   */
+  async #load(key, entry) {
+    entry.loading = new AbortController();
+    const { signal } = entry.loading;
+    entry.isStale = false;
+    this.#loads++;
+    const value = await this.source.load(key, signal).catch(() => undefined);
+    this.#loads--;
+    entry.loading = undefined;
+    if (value === undefined) {
+      entry.isStale = true;
+      if (!signal.aborted) this.#rest(entry, RETRY_MS);
+    } else if (this.#entries.get(key) === entry) {
+      if (entry.value) this.source.dispose?.(entry.value);
+      entry.value = value;
+      this.#rest(entry, this.source.restMs);
+      this.source.onArrival(key);
+    } else {
+      this.source.dispose?.(value);
+    }
+    this.#loadMore();
+  }
+
+  /**
+   * @param {Entry<T>} entry
+   * @param {number} milliseconds
+   */
+  #rest(entry, milliseconds) {
+    entry.isResting = true;
+    setTimeout(() => {
+      entry.isResting = false;
+      this.#loadMore();
+    }, milliseconds);
+  }
+}

@@ -1,0 +1,135 @@
+/** @import { Point, Rect, Size } from "../core/grid.js" */
+/** @import { Chunk, Patch } from "../net/codec.js" */
+import { UNKNOWN } from "../core/codes.js";
+import { BLOCK, BLOCKS_ACROSS_CHUNK, CHUNK, tileKey, WHOLE_CHUNK, wrap } from "../core/grid.js";
+import { LiveCache } from "./cache.js";
+
+const SPARE_CHUNKS = 96;
+const REFETCH_MS = 50;
+
+/** @type {(x: number, y: number) => number} */
+const chunkKeyOf = (x, y) => tileKey(0, Math.floor(x / CHUNK), Math.floor(y / CHUNK));
+
+/**
+ * Returns the blocks that changed: none, unless the patch is the chunk's very next one.
+ * @type {(chunk: Chunk, patch: Patch) => Rect[]}
+ */
+function applyPatch(chunk, patch) {
+  if (patch.previous !== chunk.version) return [];
+  chunk.version = patch.version;
+  return Array.from(patch.places, (place, block) => {
+    const left = (place % BLOCKS_ACROSS_CHUNK) * BLOCK;
+    const top = Math.floor(place / BLOCKS_ACROSS_CHUNK) * BLOCK;
+    let from = block * BLOCK * BLOCK;
+    for (let y = top; y < top + BLOCK; y++) {
+      for (let x = left; x < left + BLOCK; x++) chunk.codes[y * CHUNK + x] = patch.codes[from++];
+    }
+    return { left, top, right: left + BLOCK, bottom: top + BLOCK };
+  });
+}
+
+/** The codes of the cells near the view. Patches keep them current, and a missed patch fetches the chunk again. */
+export class ChunkStore {
+  /** @type {(key: number, cells: Rect) => void} Told of each changed part of a chunk. */
+  onChange = () => {};
+  /** @type {Map<number, Patch[]>} What has arrived for a chunk while it loads. */
+  #inboxes = new Map();
+  /** @type {Map<number, { code: number, moveId: string }>} */
+  #predictions = new Map();
+  #cache;
+
+  /**
+   * @param {Size} grid
+   * @param {(key: number, signal: AbortSignal) => Promise<Chunk>} fetchChunk
+   */
+  constructor(grid, fetchChunk) {
+    this.grid = grid;
+    this.#cache = new LiveCache({
+      load: async (key, signal) => {
+        /** @type {Patch[]} */
+        const inbox = [];
+        this.#inboxes.set(key, inbox);
+        try {
+          const chunk = await fetchChunk(key, signal);
+          for (const patch of inbox) applyPatch(chunk, patch);
+          return chunk;
+        } finally {
+          if (this.#inboxes.get(key) === inbox) this.#inboxes.delete(key);
+        }
+      },
+      onArrival: (key) => this.onChange(key, WHOLE_CHUNK),
+      spare: SPARE_CHUNKS,
+      restMs: REFETCH_MS,
+    });
+  }
+
+  /** @param {number} key */
+  codesOf(key) {
+    return this.#cache.get(key)?.codes;
+  }
+
+  /**
+   * The cell as the player should see it, predictions included.
+   * @param {number} column Wraps.
+   * @param {number} y
+   */
+  codeAt(column, y) {
+    if (y < 0 || y >= this.grid.height) return UNKNOWN;
+    const x = wrap(column, this.grid.width);
+    const predicted = this.#predictions.size ? this.#predictions.get(y * this.grid.width + x) : undefined;
+    return predicted?.code ?? this.codesOf(chunkKeyOf(x, y))?.[(y % CHUNK) * CHUNK + (x % CHUNK)] ?? UNKNOWN;
+  }
+
+  /** @param {number[]} keys */
+  want(keys) {
+    this.#cache.want(keys);
+  }
+
+  /** @param {Patch} patch */
+  patch(patch) {
+    const key = tileKey(0, patch.x, patch.y);
+    this.#inboxes.get(key)?.push(patch);
+    const chunk = this.#cache.get(key);
+    if (chunk) for (const block of applyPatch(chunk, patch)) this.onChange(key, block);
+  }
+
+  /**
+   * @param {number[]} keys Chunks that the server has changed.
+   * @param {number} version
+   */
+  expireBefore(keys, version) {
+    this.#cache.expire(keys.filter((key) => (this.#cache.get(key)?.version ?? -1) < version));
+  }
+
+  expireAll() {
+    this.#cache.expire();
+  }
+
+  /**
+   * Shows a code until the move is answered.
+   * @param {Point} cell
+   * @param {number} code
+   * @param {string} moveId
+   */
+  predict(cell, code, moveId) {
+    this.#predictions.set(cell.y * this.grid.width + cell.x, { code, moveId });
+    this.#cellChanged(cell);
+  }
+
+  /**
+   * @param {Point} cell
+   * @param {string} moveId
+   */
+  settle(cell, moveId) {
+    const index = cell.y * this.grid.width + cell.x;
+    if (this.#predictions.get(index)?.moveId !== moveId) return;
+    this.#predictions.delete(index);
+    this.#cellChanged(cell);
+  }
+
+  /** @param {Point} cell */
+  #cellChanged({ x, y }) {
+    const [left, top] = [x % CHUNK, y % CHUNK];
+    this.onChange(chunkKeyOf(x, y), { left, top, right: left + 1, bottom: top + 1 });
+  }
+}

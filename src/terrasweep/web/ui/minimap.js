@@ -1,0 +1,77 @@
+/** @import { LiveCache } from "../state/cache.js" */
+import { Camera } from "../core/camera.js";
+import { Frame } from "../core/frame.js";
+import { contextOf, fit } from "../render/canvas.js";
+import { paintSea, paintTiles } from "../render/overview.js";
+import { WHITE } from "../render/palette.js";
+
+const SMALLEST_MARKER = 7;
+
+/** The whole planet with the view marked on it. A click or a drag on it moves the view there. */
+export class Minimap {
+  #context;
+  /** @type {Frame | null} */
+  #frame = null;
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {Camera} camera
+   * @param {LiveCache<ImageBitmap>} pictures
+   */
+  constructor(canvas, camera, pictures) {
+    this.camera = camera;
+    this.pictures = pictures;
+    this.#context = contextOf(canvas, { alpha: false });
+    /** @param {PointerEvent} event */
+    const jump = (event) => {
+      const box = canvas.getBoundingClientRect();
+      const x = ((event.clientX - box.left) / box.width) * camera.grid.width;
+      camera.moveTo({ x, y: ((event.clientY - box.top) / box.height) * camera.grid.height, zoom: camera.zoom });
+    };
+    canvas.addEventListener("pointerdown", (event) => {
+      canvas.setPointerCapture(event.pointerId);
+      jump(event);
+    });
+    canvas.addEventListener("pointermove", (event) => canvas.hasPointerCapture(event.pointerId) && jump(event));
+  }
+
+  /** Its tiles, which also stand in for any tile of the map that has not arrived. */
+  get pieces() {
+    return this.frame.pieces(this.frame.level);
+  }
+
+  /** Kept until the screen changes, as reading an element's size can force a layout. */
+  get frame() {
+    if (!this.#frame) {
+      const width = Math.max(this.#context.canvas.clientWidth, 2);
+      this.#frame = new Frame(new Camera(this.camera.grid, { width, height: width / 2 }), devicePixelRatio);
+    }
+    return this.#frame;
+  }
+
+  resize() {
+    this.#frame = null;
+  }
+
+  paint() {
+    const { camera, frame } = this;
+    const context = this.#context;
+    fit(context, frame);
+    paintSea(context, frame);
+    paintTiles(context, frame, this.pictures, this.pieces);
+    const [width, height] = [camera.screen.width, camera.screen.height].map((pixels) =>
+      Math.max(Math.round((pixels / camera.zoom) * frame.scale), SMALLEST_MARKER * frame.pixelRatio),
+    );
+    if (width >= frame.width - 1) return;
+    const left = Math.round(camera.x * frame.scale - width / 2);
+    const top = Math.round(camera.y * frame.scale - height / 2);
+    for (const [colour, line] of /** @type {const} */ ([
+      ["rgb(0 0 0 / 55%)", 4],
+      [WHITE, 2],
+    ])) {
+      context.strokeStyle = colour;
+      context.lineWidth = line * frame.pixelRatio;
+      for (const lap of [-frame.width, 0, frame.width]) context.strokeRect(left + lap, top, width, height);
+    }
+  }
+}

@@ -1,0 +1,62 @@
+// The dialog that makes a new planet and lists the earlier ones.
+
+/** @import { Listing } from "../net/api.js" */
+import { createWorld, fetchVisitor } from "../net/api.js";
+import { addressOf, readRecipe } from "./address.js";
+import { byId, formatCount, formatDensity, onClick, sentenceOf, setText } from "./dom.js";
+
+const formatDay = new Intl.DateTimeFormat("en", { dateStyle: "medium" }).format;
+
+/** @type {(planet: Listing, isOpen: boolean) => HTMLElement} */
+function rowFor(planet, isOpen) {
+  const title = document.createElement("strong");
+  title.textContent = `Seed ${planet.seed} · ${formatDensity(planet.density)}`;
+  const detail = document.createElement("span");
+  detail.textContent = `${formatCount(planet.revealed)} revealed · ${isOpen ? "open now" : formatDay(planet.played_at * 1000)}`;
+  const link = document.createElement("a");
+  link.href = addressOf(planet.id);
+  if (isOpen) link.ariaCurrent = "page";
+  link.append(title, detail);
+  const row = document.createElement("li");
+  row.append(link);
+  return row;
+}
+
+/** @param {string} openWorldId */
+export function setUpPlanetsDialog(openWorldId) {
+  const dialog = byId("planets", HTMLDialogElement);
+  const form = byId("new-planet-form", HTMLFormElement);
+  const create = byId("create-planet", HTMLButtonElement);
+  /** @param {unknown} error */
+  const showProblem = (error) => setText("planet-problem", sentenceOf(error));
+
+  async function listPlanets() {
+    const { planets } = await fetchVisitor();
+    byId("earlier-planets", HTMLElement).hidden = planets.length === 0;
+    byId("planet-list", HTMLElement).replaceChildren(
+      ...planets.map((planet) => rowFor(planet, planet.id === openWorldId)),
+    );
+  }
+
+  onClick("new-planet", () => {
+    setText("planet-problem", "");
+    dialog.showModal();
+    listPlanets().catch(showProblem);
+  });
+  onClick("close-planets", () => dialog.close());
+  for (const preset of form.querySelectorAll("button[data-density]")) {
+    preset.addEventListener("click", () => {
+      byId("density", HTMLInputElement).value = preset.getAttribute("data-density") ?? "";
+    });
+  }
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    create.disabled = true;
+    try {
+      location.assign(addressOf((await createWorld(readRecipe(new FormData(form)))).id));
+    } catch (error) {
+      showProblem(error);
+    }
+    create.disabled = false;
+  });
+}

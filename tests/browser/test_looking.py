@@ -1,0 +1,127 @@
+import math
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from terrasweep.codes import FLAGGED, HIDDEN, WATER
+from terrasweep.tiles import palette
+from tests.support.browser import fragment
+from tests.support.server import SAHARA
+
+CHUKOTKA = (0, 1466)
+"""Where a coast crosses the date line."""
+
+
+def share_of(picture, colour):
+    return (np.abs(picture.astype(int) - list(colour)).max(axis=2) < 24).mean()
+
+
+def test_the_wheel_multiplies_the_zoom_around_the_cursor(visit):
+    game = visit("/" + fragment(5, *SAHARA))
+    game.page.mouse.move(800, 200)
+    game.page.mouse.wheel(0, -300)
+    zoom = 5 * math.exp(300 * 0.0016)
+    x, y = SAHARA[0] + 0.5 + 300 / 5 - 300 / zoom, SAHARA[1] + 0.5 - 120 / 5 + 120 / zoom
+    assert game.camera() == pytest.approx((zoom, x, y), abs=0.01)
+    game.page.mouse.move(802, 202)
+    expect(game.page.locator("#place")).to_have_text("23.34°N 10.86°E (cell 13300, 4645)")
+
+
+def test_a_drag_and_the_arrows_pan_over_the_date_line_and_dig_nothing(visit):
+    game = visit("/" + fragment(20, 2, 1600))
+    mouse = game.page.mouse
+    mouse.move(400, 300)
+    mouse.down()
+    mouse.move(600, 340, steps=5)
+    mouse.up()
+    assert game.camera() == pytest.approx((20, 25080.5, 1598.5), abs=0.01)
+    for key in ("ArrowRight", "ArrowRight", "ArrowDown"):
+        game.page.keyboard.press(key)
+    assert game.camera() == pytest.approx((20, 0.5, 1602.5), abs=0.01)
+    assert game.planet.summary()["version"] == 0
+
+
+@pytest.mark.parametrize("zoom", [0.1, 5])
+def test_a_click_from_afar_flies_in_and_digs_nothing_even_if_it_is_double(visit, zoom):
+    game = visit("/" + fragment(zoom, *SAHARA))
+    game.page.mouse.dblclick(500, 320)
+    expect(game.page.locator("#map")).to_have_attribute("data-lod", "close")
+    assert game.camera() == pytest.approx((26, SAHARA[0] + 0.5, SAHARA[1] + 0.5), abs=0.01)
+    assert game.planet.summary()["version"] == 0
+
+
+def test_the_minimap_jumps(visit):
+    game = visit("/" + fragment(20, *SAHARA))
+    game.page.click("#minimap", position={"x": 52, "y": 26})
+    assert game.camera() == pytest.approx((20, 25088 / 4, 12544 / 4), abs=1)
+
+
+@pytest.mark.parametrize(("zoom", "ratio"), [(3, 1), (5.5, 2), (12, 1), (17.3, 1.25)])
+def test_each_cell_is_painted_where_it_is_after_a_flood_and_a_pan(visit, server, zoom, ratio):
+    planet = server.planet(seed=7, density=0.1)
+    game = visit(f"/?world={planet.id}{fragment(zoom, *CHUKOTKA)}", device_scale_factor=ratio)
+    game.picture()
+    left, top, columns, rows = 25088 - 20, CHUKOTKA[1] - 10, 40, 24
+    land = np.argwhere(planet.cells(left, top, columns, rows) == HIDDEN)
+    for op, (row, column) in (("flag", land[0]), ("reveal", land[len(land) // 2])):
+        planet.move(op, (left + column) % 25088, top + row)
+    assert planet.settled()["revealed"] > 25
+    for key in ("ArrowLeft", "ArrowUp", "ArrowLeft", "ArrowRight", "ArrowDown", "ArrowRight"):
+        game.page.keyboard.press(key)
+        game.page.wait_for_timeout(40)
+    picture = game.picture()
+    assert picture.shape[:2] == (640 * ratio, 1000 * ratio)
+
+    ys = (320 + (np.arange(rows) - 10) * zoom) * ratio
+    xs = (500 + (np.arange(columns) - 20) * zoom) * ratio
+    centres = picture[np.ix_(ys.astype(int), xs.astype(int))].astype(int)
+    codes = planet.cells(left, top, columns, rows)
+    for code, colour in ((WATER, palette.SEA), (HIDDEN, palette.GRASS), (0, palette.SAND)):
+        assert np.abs(centres[codes == code] - list(colour)).max() < 24
+    assert (codes == FLAGGED).sum() == 1
+    game.page.reload()
+    np.testing.assert_array_equal(game.picture(), picture)
+
+
+@pytest.mark.parametrize("zoom", [0.04, 2, 3])
+def test_a_flood_is_seen_to_spread(visit, server, zoom):
+    planet = server.planet(seed=7, density=0.09)
+    game = visit(f"/?world={planet.id}{fragment(zoom, *SAHARA)}")
+    assert share_of(game.picture(), palette.SAND) == 0
+    game.page.evaluate("""() => {
+        const small = new OffscreenCanvas(250, 160).getContext("2d");
+        window.stages = new Set();
+        setInterval(() => {
+            small.drawImage(document.getElementById("map"), 0, 0, 250, 160);
+            stages.add(small.getImageData(0, 0, 250, 160).data.reduce((sum, value) => sum + value));
+        }, 40);
+    }""")
+    planet.move("reveal", *SAHARA)
+    assert planet.settled()["revealed"] == 8_478_239
+    assert share_of(game.picture(), palette.SAND) > 0.005
+    assert game.page.evaluate("stages.size") > 3
+
+
+@pytest.mark.parametrize("zoom", [0.5, 2, 5, 20])
+def test_land_shows_while_the_tiles_of_a_new_level_are_late(visit, zoom):
+    game = visit("/")
+    game.picture()
+    game.page.route("**/tiles/**", lambda route: route.abort())
+    game.look_at(zoom, *SAHARA)
+    assert share_of(game.picture(), palette.GRASS) > 0.7
+
+
+def test_an_idle_page_paints_nothing_and_fetches_nothing(visit):
+    game = visit("/" + fragment(20, *SAHARA))
+    game.picture()
+    game.page.evaluate("""() => {
+        window.framesAsked = 0;
+        const ask = requestAnimationFrame;
+        window.requestAnimationFrame = (paint) => { framesAsked++; return ask(paint); };
+    }""")
+    requests = len(game.requests)
+    game.page.wait_for_timeout(2000)
+    assert (game.page.evaluate("framesAsked"), len(game.requests)) == (0, requests)
+    game.page.keyboard.press("ArrowLeft")
+    assert game.page.evaluate("framesAsked") > 0

@@ -1,0 +1,93 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Camera } from "../../src/terrasweep/web/core/camera.js";
+import { poseInFlight } from "../../src/terrasweep/web/core/flight.js";
+import { Frame } from "../../src/terrasweep/web/core/frame.js";
+import { tileOf, wrap } from "../../src/terrasweep/web/core/grid.js";
+
+const EARTH = { width: 25088, height: 12544 };
+
+function cameraAt(pose, screen = { width: 1920, height: 1080 }) {
+  const camera = new Camera(EARTH, screen);
+  camera.moveTo({ x: 13240, y: 4669, ...pose });
+  return camera;
+}
+
+test("zoom runs from the whole planet to 44 pixels a cell", () => {
+  assert.equal(cameraAt({ zoom: 0 }).zoom, 1920 / 25088);
+  assert.equal(cameraAt({ zoom: 0 }, { width: 3000, height: 500 }).zoom, 500 / 12544);
+  assert.equal(cameraAt({ zoom: 1000 }).zoom, 44);
+});
+
+test("zooming keeps the cell under the cursor, from the first view and at the limit", () => {
+  const camera = new Camera(EARTH, { width: 1920, height: 1080 });
+  const cursor = { x: 1301, y: 277 };
+  const cell = camera.cellAt(cursor);
+  for (let notch = 0; notch < 50; notch++) {
+    camera.zoomAround(1.17, cursor);
+    assert.deepEqual(camera.cellAt(cursor), cell);
+  }
+  assert.equal(camera.zoom, 44);
+});
+
+test("panning goes round the world and stops at the poles", () => {
+  const camera = cameraAt({ x: 3, y: 3, zoom: 10 });
+  camera.drag(50, 50);
+  assert.deepEqual([camera.x, camera.y], [25086, 0]);
+  assert.deepEqual(camera.cellAt({ x: 995, y: 545 }), { x: 1, y: 0 });
+  assert.equal(camera.cellAt({ x: 995, y: 535 }), null);
+});
+
+test("the painter follows the zoom and the number of cells in view", () => {
+  const lods = (screen, zooms) => zooms.map((zoom) => cameraAt({ zoom }, screen).lod).join(" ");
+  assert.equal(lods({ width: 1920, height: 1080 }, [2.99, 3, 7.99, 8]), "overview mid mid close");
+  assert.equal(lods({ width: 3840, height: 2160 }, [4.5, 4.6, 14.3, 14.5]), "overview mid mid close");
+  assert.equal(lods({ width: 7680, height: 4320 }, [15.9, 16]), "mid close");
+});
+
+test("the fragment round-trips, and a broken one is ignored", () => {
+  const camera = cameraAt({ zoom: 1 });
+  camera.follow("#16/23/-10.5");
+  assert.equal(camera.fragment, "16/23/-10.5");
+  for (const broken of ["", "#", "#1/2", "#a/b/c", "#1//3", "#Infinity/0/0", "#1/2/3/4"]) camera.follow(broken);
+  assert.equal(camera.fragment, "16/23/-10.5");
+  camera.follow("#16/99/190");
+  assert.equal(camera.fragment, "16/90/-170");
+});
+
+test("a flight takes the short way over the date line, and ends where it was sent", () => {
+  const [from, to] = [
+    { x: 25000, y: 100, zoom: 1 },
+    { x: 50, y: 200, zoom: 26 },
+  ];
+  assert.deepEqual(poseInFlight(from, to, 0, EARTH), from);
+  assert.deepEqual(poseInFlight(from, to, 1, EARTH), { ...to, x: 25138 });
+});
+
+test("tiles meet without gap or overlap across the date line, where the last is only part of a tile", () => {
+  for (const level of [0, 2, 5]) {
+    const frame = new Frame(cameraAt({ x: 25080, zoom: 1.1 / 2 ** level }), 1);
+    const pieces = frame.pieces(level);
+    const row = pieces.filter(({ cells }) => cells.top === pieces[0].cells.top);
+    row.sort((a, b) => a.cells.left - b.cells.left);
+    let reached = frame.place(row[0].cells)[0];
+    assert.ok(reached <= 0);
+    for (const { key, cells } of row) {
+      const [left, , width] = frame.place(cells);
+      assert.equal(left, reached);
+      assert.equal(tileOf(key).x * (256 << level), wrap(cells.left, EARTH.width));
+      reached = left + width;
+    }
+    assert.ok(reached >= frame.width);
+  }
+});
+
+test("every pixel belongs to the cell whose edges surround it, at any pixel ratio", () => {
+  for (const ratio of [1, 1.1, 1.25, 1.5, 2.625]) {
+    const frame = new Frame(cameraAt({ x: 2, zoom: 9 }), ratio);
+    for (let pixel = frame.left; pixel < frame.right; pixel++) {
+      const cell = frame.cellOf(pixel);
+      assert.ok(frame.edge(cell) <= pixel && pixel < frame.edge(cell + 1));
+    }
+  }
+});

@@ -60,7 +60,8 @@ def test_the_minimap_jumps(visit):
 @pytest.mark.parametrize(("zoom", "ratio"), [(3, 1), (5.5, 2), (12, 1), (17.3, 1.25)])
 def test_each_cell_is_painted_where_it_is_after_a_flood_and_a_pan(visit, server, zoom, ratio):
     planet = server.planet(seed=7, density=0.1)
-    game = visit(f"/?world={planet.id}{fragment(zoom, *CHUKOTKA)}", device_scale_factor=ratio)
+    off_the_half_pixel = np.add(CHUKOTKA, 0.02)  # Or a reload may round the other way.
+    game = visit(f"/?world={planet.id}{fragment(zoom, *off_the_half_pixel)}", device_scale_factor=ratio)
     game.picture()
     left, top, columns, rows = 25088 - 20, CHUKOTKA[1] - 10, 40, 24
     land = np.argwhere(planet.cells(left, top, columns, rows) == HIDDEN)

@@ -43,3 +43,8 @@ def test_a_stall_is_not_made_up_for_in_one_leap():
 
 def test_a_flood_always_gets_on():
     assert flood_budget(0, 1, 1e-6) >= 1
+
+
+def test_a_small_mask_floods_as_fast_as_earth_and_a_larger_one_faster():
+    assert flood_budget(100_000, 131_072, 0.1) == flood_budget(100_000, 10**8, 0.1)
+    assert flood_budget(10**8, 10**9, 0.1) > 9 * flood_budget(10**8, 10**8, 0.1)

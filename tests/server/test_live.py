@@ -129,3 +129,10 @@ def test_a_handshake_is_refused_as_a_request_would_be_and_logs_nothing(server):
     with live(browser, browser.post("/api/worlds").json()["id"], cookie | {"Origin": server.url}) as page:
         assert page.hello["can_play"]
     assert server.errors() == logged
+
+
+def test_a_malformed_move_is_refused_under_its_own_id(server):
+    planet = server.planet()
+    with live(planet.client, planet.id) as owner:
+        refusal = owner.move("dance", *SAHARA, id="a")
+    assert (refusal["id"], refusal["status"]) == ("a", 400)

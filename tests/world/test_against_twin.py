@@ -117,7 +117,7 @@ def test_the_node_baseline_counts_the_same_mines_and_cells(tmp_path, seed, densi
     world = World(LandMask.load(write_mask(tmp_path, cells)), seed, density)
     world.reveal(x, y)
     finish(world)
-    script = Path(__file__).parents[2] / "benchmarks" / "per_cell_engine.mjs"
+    script = Path(__file__).parents[2] / "benchmarks" / "peers" / "per_cell_engine.mjs"
     arguments = [script, tmp_path / "land.bin.gz", 1024, 512, seed, density, x, y]
     theirs = json.loads(subprocess.check_output([node(), *map(str, arguments)]))
     assert (world.count_mines(), world.revealed) == (theirs["mines"], theirs["revealed"])

@@ -10,7 +10,7 @@ from starlette.status import WS_1013_TRY_AGAIN_LATER
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from terrasweep.errors import BadInputError, TerrasweepError
-from terrasweep.game.moves import Move
+from terrasweep.game.moves import Move, MoveId
 from terrasweep.grid import ChunkKey, TileKey
 from terrasweep.runtime.audience import Viewer
 from terrasweep.runtime.messages import Answered, Heartbeat, Hello, Refused
@@ -35,6 +35,20 @@ class _WatchMessage(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag
 
 
 _MESSAGE: msgspec.json.Decoder[_MoveMessage | _WatchMessage] = msgspec.json.Decoder(_MoveMessage | _WatchMessage)
+
+
+class _AnyMessage(msgspec.Struct):
+    id: MoveId | None = None
+
+
+_ANY_MESSAGE = msgspec.json.Decoder(_AnyMessage)
+
+
+def _id_in(text: str | None) -> str | None:
+    """Lets a client tell which move was refused, even one that did not parse as a move."""
+    with suppress(BadInputError):
+        return decode(text or "", _ANY_MESSAGE).id
+    return None
 
 
 async def _live(socket: WebSocket) -> None:
@@ -90,19 +104,18 @@ class _Connection:
     async def _receive(self) -> None:
         """One message at a time, so moves keep their order and a fast sender waits for the disk."""
         while (event := await self._socket.receive())["type"] == "websocket.receive":
-            move_id = None
+            text = event.get("text")
             try:
-                if event.get("text") is None:
+                if text is None:
                     raise BadInputError("Messages must be JSON text, not binary.")
-                message = decode(event["text"], _MESSAGE)
+                message = decode(text, _MESSAGE)
                 if isinstance(message, _WatchMessage):
                     self._watch(message.chunks)
                 else:
-                    move_id = message.id
                     answer = await self._room.play(required(self._player).id, message)
-                    self._viewer.post(Answered(move_id, answer.result, answer.player).encode())
+                    self._viewer.post(Answered(message.id, answer.result, answer.player).encode())
             except TerrasweepError as error:
-                self._viewer.post(Refused(move_id, status_of(error), sentence_of(error)).encode())
+                self._viewer.post(Refused(_id_in(text), status_of(error), sentence_of(error)).encode())
             await asyncio.sleep(0)  # Messages that have already arrived would otherwise hold the loop.
 
     def _watch(self, chunks: list[ChunkKey]) -> None:

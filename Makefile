@@ -1,0 +1,59 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+BENCH_VENV := .venv-bench
+
+.DEFAULT_GOAL := help
+.PHONY: help run test land bench lint format
+
+help: ## List these commands
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-8s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+run: $(VENV)/.play ## Serve the game (options go in ARGS, such as ARGS="--port 9000")
+	@$(BIN)/terrasweep serve $(ARGS)
+
+test: $(VENV)/.dev ## Run the tests
+	$(BIN)/pytest $(ARGS)
+
+land: $(VENV)/.land ## Rebuild Earth's mask in data/ from Natural Earth
+	$(BIN)/python scripts/build_land.py $(ARGS)
+
+bench: $(BENCH_VENV)/.peers ## Measure Terrasweep beside its peers
+	$(BENCH_VENV)/bin/python -m benchmarks $(ARGS)
+
+lint: $(VENV)/.dev node_modules/.installed ## Check the style and types of Python and JavaScript
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+	node_modules/.bin/biome check --error-on-warnings
+	node_modules/.bin/tsc
+
+format: $(VENV)/.dev node_modules/.installed ## Reformat Python and JavaScript
+	$(BIN)/ruff check --fix --select I
+	$(BIN)/ruff format
+	node_modules/.bin/biome check --write
+
+%/bin/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "Terrasweep needs Python 3.11 or later: name one with make PYTHON=..." >&2; exit 1; }
+	$(PYTHON) -m venv $*
+
+$(VENV)/.play: EXTRAS :=
+$(VENV)/.land: EXTRAS := [land]
+$(VENV)/.dev: EXTRAS := [land,dev]
+$(VENV)/.play $(VENV)/.land $(VENV)/.dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.$(EXTRAS)'
+	@touch $@
+
+# A peer that will not install shows as missing in the table.
+$(BENCH_VENV)/.peers: pyproject.toml benchmarks/peers.txt | $(BENCH_VENV)/bin/pip
+	$(BENCH_VENV)/bin/pip install --quiet --editable '.[land,bench]'
+	@for peer in $$(grep -v '^#' benchmarks/peers.txt); do \
+		$(BENCH_VENV)/bin/pip install --quiet "$$peer" || echo "Going on without $$peer."; done
+	@touch $@
+
+node_modules/.installed: package-lock.json
+	@command -v npm >/dev/null || { echo "Node is missing: install version 20 or later, with npm, from nodejs.org." >&2; exit 1; }
+	npm ci --silent --no-audit --no-fund
+	@touch $@

@@ -5,10 +5,12 @@ import shutil
 
 import pytest
 
+CHROMIUM_NAMES = (os.environ.get("CHROMIUM") or "chromium", "chromium-browser", "google-chrome")
+
 
 def need(name, how_to_install, *candidates):
     """The path of the first candidate there is. Without one the test is skipped, or in CI fails."""
-    for candidate in filter(None, candidates):
+    for candidate in candidates:
         if path := shutil.which(candidate):
             return path
     message = f"{name} is missing: {how_to_install}."
@@ -19,7 +21,7 @@ def need(name, how_to_install, *candidates):
 
 def chromium():
     how = "install it (Debian: apt install chromium), or set CHROMIUM to its path"
-    return need("Chromium", how, os.environ.get("CHROMIUM"), "chromium", "chromium-browser", "google-chrome")
+    return need("Chromium", how, *CHROMIUM_NAMES)
 
 
 def node():

@@ -1,0 +1,29 @@
+import argparse
+import importlib
+import sys
+import time
+from pathlib import Path
+
+from benchmarks import report
+from benchmarks.rows import ROOT
+
+GROUPS = ("build", "engine", "tiles", "serving", "page", "scale")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="make bench ARGS=", description="Measures Terrasweep beside its peers.")
+    parser.add_argument("--only", nargs="+", choices=GROUPS, default=GROUPS, help="the groups to run")
+    parser.add_argument("--out", type=Path, default=ROOT / "build" / "bench", help="where the JSON and chart go")
+    arguments = parser.parse_args()
+    start = time.monotonic()
+    rows = []
+    for group in arguments.only:
+        print(f"Measuring: {group}", file=sys.stderr, flush=True)
+        rows += importlib.import_module(f"benchmarks.{group}").measure()
+    print(report.table(rows))
+    report.save(rows, arguments.out)
+    print(f"\n{report.machine()}\nTook {time.monotonic() - start:.0f} s. The JSON and chart are in {arguments.out}.")
+
+
+if __name__ == "__main__":
+    main()

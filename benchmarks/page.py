@@ -1,0 +1,155 @@
+"""The page in Chromium at 1920×1080: script time, idleness, transfer and memory."""
+
+import bisect
+import json
+import math
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import Browser, sync_playwright
+
+from benchmarks.rows import MIB, Row, agree, percentile
+from tests.support.browser import QUIET, Game, fragment
+from tests.support.programs import CHROMIUM_NAMES
+from tests.support.server import SAHARA, Planet, Server
+
+ZOOMS = {"overview": 0.3, "mid": 3, "close": 8}
+"""For mid and close, the zoom at which they have the most cells to show."""
+_SCRIPT_EVENTS = {"FunctionCall", "RunMicrotasks", "EvaluateScript", "FireAnimationFrame", "TimerFire"}
+_PAN_PIXELS_A_SECOND = 900
+
+_COUNT_FRAMES = """
+    window.framesAsked = 0;
+    const ask = requestAnimationFrame;
+    window.requestAnimationFrame = (paint) => { framesAsked++; return ask(paint); };
+"""
+_COUNT_PICTURES = """
+    window.picturesHeld = 0;
+    const [create, close] = [createImageBitmap, ImageBitmap.prototype.close];
+    window.createImageBitmap = async (blob) => { const picture = await create(blob); picturesHeld++; return picture; };
+    ImageBitmap.prototype.close = function () { picturesHeld--; close.call(this); };
+"""
+
+
+@contextmanager
+def _visit(browser: Browser, server: Server) -> Iterator[Game]:
+    with browser.new_context(viewport={"width": 1920, "height": 1080}) as context:
+        game = Game(context.new_page(), server)
+        yield game
+        agree("errors in the page", [], game.problems)
+
+
+def _until_quiet(game: Game) -> None:
+    game.steady(lambda: len(game.requests))
+
+
+def _script_ms_a_frame(browser: Browser, game: Game, action: Callable[[], None]) -> list[float]:
+    """From Chromium's trace: all script on the page's thread between one frame and the next, handlers included."""
+    browser.start_tracing(page=game.page, categories=["devtools.timeline", "v8.execute"])
+    action()
+    events = [event for event in json.loads(browser.stop_tracing())["traceEvents"] if "dur" in event]
+    paints = sorted((event for event in events if event["name"] == "FireAnimationFrame"), key=lambda event: event["ts"])
+    ends = [paint["ts"] + paint["dur"] for paint in paints]
+    scripts = [event for event in events if event["name"] in _SCRIPT_EVENTS and event["tid"] == paints[0]["tid"]]
+    frames, counted_until = [0.0] * (len(ends) + 1), 0
+    for event in sorted(scripts, key=lambda event: (event["ts"], -event["dur"])):
+        if event["ts"] >= counted_until:
+            counted_until = event["ts"] + event["dur"]
+            frames[bisect.bisect_right(ends, event["ts"])] += event["dur"] / 1000
+    return frames[:-1]
+
+
+def _drag_in_circles(game: Game, steps: int = 240) -> None:
+    mouse, radius = game.page.mouse, 400
+    mouse.move(960 + radius, 540)
+    mouse.down()
+    for step in range(steps):
+        angle = step * _PAN_PIXELS_A_SECOND / 60 / radius
+        mouse.move(960 + radius * math.cos(angle), 540 + radius * math.sin(angle))
+    mouse.up()
+
+
+def _frames(browser: Browser, server: Server, flooded: Planet, lod: str) -> Iterator[Row]:
+    def look_at(game: Game, planet: Planet) -> None:
+        game.open(f"/?world={planet.id}{fragment(ZOOMS[lod], *SAHARA)}")
+        _until_quiet(game)
+        agree("the painter", lod, game.page.get_attribute("#map", "data-lod"))
+
+    def flood(planet: Planet) -> None:
+        planet.move("reveal", *SAHARA)
+        planet.settled()
+
+    with _visit(browser, server) as game:
+        look_at(game, flooded)
+        panning = _script_ms_a_frame(browser, game, lambda: _drag_in_circles(game))
+        # A flood is soon past a close view, which then paints nothing, so it takes several to fill a sample.
+        flooding: list[float] = []
+        for _ in range(1 if lod == "overview" else 4):
+            planet = server.planet(seed=7, density=0.05 if lod == "overview" else 0.09)
+            look_at(game, planet)
+            flooding += _script_ms_a_frame(browser, game, lambda planet=planet: flood(planet))
+    yield Row(f"Script a frame, p95: {lod}, panning", "ms", percentile(panning, 95), most=4)
+    yield Row(f"Script a frame, p95: {lod}, in a flood", "ms", percentile(flooding, 95), most=4)
+
+
+def _first_picture_and_idling(browser: Browser, server: Server) -> Iterator[Row]:
+    with _visit(browser, server) as game:
+        transferred: list[float] = []
+        tools = game.page.context.new_cdp_session(game.page)
+        tools.on("Network.loadingFinished", lambda event: transferred.append(event["encodedDataLength"]))
+        tools.send("Network.enable")
+        _until_quiet(game.open("/"))
+        yield Row("Transfer for the first picture of Earth", "KB", sum(transferred) / 1000, most=300)
+        game.page.evaluate(f"() => {{ {_COUNT_FRAMES} }}")
+        requests = len(game.requests)
+        game.page.wait_for_timeout(3000)
+        yield Row(
+            "Frames and requests of an idle page",
+            "",
+            game.page.evaluate("framesAsked") + len(game.requests) - requests,
+            most=0,
+        )
+
+
+def _long_pan(browser: Browser, server: Server, flooded: Planet) -> Iterator[Row]:
+    """Covers the ground of ten minutes' panning in strides of most of a screen, through all three painters."""
+    stride, zooms = 1500, [0.8, 3, 1.5, 8]
+    strides = 600 * _PAN_PIXELS_A_SECOND // stride
+    with _visit(browser, server) as game:
+        game.page.add_init_script(_COUNT_PICTURES)
+        game.open(f"/?world={flooded.id}")
+        tools = game.page.context.new_cdp_session(game.page)
+        x, held = 0.0, []
+        for step in range(1, strides + 1):
+            zoom = zooms[step // 15 % len(zooms)]
+            x += stride / zoom
+            game.look_at(zoom, x, 2000 + 10 * step)
+            game.page.wait_for_timeout(70)
+            if step % (strides // 3) == 0:
+                _until_quiet(game)
+                tools.send("HeapProfiler.collectGarbage")
+                heap = tools.send("Runtime.getHeapUsage")
+                held.append(
+                    heap["usedSize"] + heap["backingStorageSize"] + game.page.evaluate("picturesHeld") * 4 * 256**2
+                )
+    yield Row("Heap and tiles after ten minutes' panning", "MiB", held[-1] / MIB)
+    yield Row("Their growth since the first third", "MiB", (held[-1] - held[0]) / MIB, most=2)
+
+
+def measure() -> Iterator[Row]:
+    chromium = next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
+    if chromium is None:
+        yield Row("The page in Chromium", "", None)
+        return
+    with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        flooded = server.planet(seed=7, density=0.05)
+        flooded.move("reveal", *SAHARA)
+        flooded.settled()
+        for lod in ZOOMS:
+            yield from _frames(browser, server, flooded, lod)
+        yield from _first_picture_and_idling(browser, server)
+        yield from _long_pan(browser, server, flooded)

@@ -1,0 +1,94 @@
+"""Ten times Earth's cells, beside Earth. Every process here starts with no compiled kernel."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.rows import ROOT, Row, agree, resident_bytes, timed
+from tests.support.server import SAHARA, Planet, Server
+
+EARTH, TENFOLD = 25_088, 79_360
+LAND_CELLS = {EARTH: 103_305_897, TENFOLD: 1_033_702_612}
+MB = 1e6
+_MOVES = 600
+
+_BUILD = """
+import atexit, runpy
+from benchmarks.rows import resident_bytes
+atexit.register(lambda: print(resident_bytes(peak=True)))
+runpy.run_path("scripts/build_land.py", run_name="__main__")
+"""
+
+
+def _environment(cache: Path) -> dict[str, str]:
+    return os.environ | {"NUMBA_CACHE_DIR": str(cache)}
+
+
+def _build(width: int, folder: Path) -> tuple[float, float]:
+    """Peak MB with the first compile, and then seconds without it."""
+    command = [sys.executable, "-c", _BUILD, f"--width={width}", f"--out={folder / 'land'}"]
+
+    def build() -> str:
+        return subprocess.check_output(command, cwd=ROOT, env=_environment(folder / "build-cache"), text=True)
+
+    return int(build().split()[-1]) / MB, timed(build)[1]
+
+
+def _sahara(width: int) -> tuple[int, int]:
+    return SAHARA[0] * width // EARTH, SAHARA[1] * width // EARTH
+
+
+def _serve(width: int, folder: Path) -> Server:
+    return Server(folder / "data", "--land", folder / "land", env=_environment(folder / "serve-cache"))
+
+
+def _move_milliseconds(planets: dict[int, Planet]) -> dict[int, float]:
+    """The planets take turns, so that the machine's moods fall on both."""
+    seconds: dict[int, list[float]] = {width: [] for width in planets}
+    for move in range(_MOVES):
+        for width, planet in planets.items():
+            x, y = _sahara(width)
+            cell = (x + move % 25 * 16, y + move // 25 * 16)
+            seconds[width].append(timed(lambda planet=planet, cell=cell: planet.move("reveal", *cell))[1])
+    return {width: 1000 * statistics.median(each) for width, each in seconds.items()}
+
+
+def _flood_and_look(server: Server) -> float:
+    planet = server.planet(seed=7, density=0.05)
+    planet.move("reveal", *_sahara(TENFOLD))
+    _, seconds = timed(planet.settled)
+    agree("whether a continent opened", True, planet.summary()["revealed"] > 300_000_000)
+    for level in range(9, 0, -1):
+        x, y = (cell // (256 << level) for cell in _sahara(TENFOLD))
+        planet.tile(f"overview/{level}/{x}/{y}.png").raise_for_status()
+    planet.cells(*_sahara(TENFOLD), 1024, 1024)
+    return seconds
+
+
+def measure() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as scratch:
+        folders = {width: Path(scratch, str(width)) for width in LAND_CELLS}
+        (small_peak, small_seconds), (peak, seconds) = (_build(*each) for each in folders.items())
+        yield Row("Tenfold: build, peak memory", "MB", peak, most=600)
+        yield Row("Tenfold: build memory, times Earth's", "×", peak / small_peak, most=10)
+        yield Row("Tenfold: build time, times Earth's", "×", seconds / small_seconds, most=10)
+        with _serve(EARTH, folders[EARTH]) as small, _serve(TENFOLD, folders[TENFOLD]) as large:
+            planets = {EARTH: small.planet(seed=7), TENFOLD: large.planet(seed=7)}
+            agree(
+                "land cells", LAND_CELLS, {width: planet.summary()["land_cells"] for width, planet in planets.items()}
+            )
+            moves = _move_milliseconds(planets)
+            yield Row("Earth: a dig over HTTP, committed", "ms", moves[EARTH])
+            # A tenth is allowed for noise.
+            yield Row("Tenfold: a dig's time, times Earth's", "×", moves[TENFOLD] / moves[EARTH], most=1.1)
+            yield Row("Tenfold: a served continent's flood", "s", _flood_and_look(large), most=10)
+            yield Row(
+                "Tenfold: serve and play, peak memory",
+                "MB",
+                resident_bytes(large.process.pid, peak=True) / MB,
+                most=600,
+            )

@@ -1,0 +1,67 @@
+"""How the server answers while a continent floods, how fast it starts, and what many planets cost."""
+
+import itertools
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.rows import MIB, Row, agree, percentile, resident_bytes, timed
+from tests.support.server import SAHARA, Planet, Server
+
+_FLOODS = 3
+_PLANETS = 1000
+
+
+def _during_floods(server: Server) -> Iterator[Row]:
+    other = server.planet(seed=1)
+    other.tile("overview/3/0/0.png")
+    moves, tiles, floods = [], [], []
+
+    def probe_until_over(continent: Planet) -> None:
+        continent.move("reveal", *SAHARA)
+        for turn in range(100_000):
+            moves.append(timed(lambda: other.move("flag", *SAHARA))[1])
+            tiles.append(timed(lambda: other.tile("overview/3/0/0.png").raise_for_status())[1])
+            if turn % 5 == 0 and not continent.summary()["flooding"]:
+                return
+
+    for _ in range(_FLOODS):
+        continent = server.planet(seed=7, density=0.05)
+        floods.append(timed(lambda continent=continent: probe_until_over(continent))[1])
+        agree("cells revealed", 39_445_909, continent.summary()["revealed"])
+    yield Row("A served continent's flood", "s", statistics.median(floods), most=10)
+    yield Row("Meanwhile, a move on another planet, p99", "ms", 1000 * percentile(moves, 99), most=25)
+    yield Row("Meanwhile, a cached tile, p99", "ms", 1000 * percentile(tiles, 99), most=25)
+
+
+def _starting(server: Server) -> Iterator[Row]:
+    seconds = []
+    for _ in range(3):
+        server.stop()
+        seconds.append(timed(server.start)[1])
+    yield Row("Start until healthy, compiled before", "s", statistics.median(seconds), most=2)
+    command = [sys.executable, "-X", "importtime", "-m", "terrasweep", "--help"]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
+    yield Row("numba modules that --help imports", "", sum("numba" in line for line in imports), most=0)
+
+
+def _many_planets(server: Server) -> Row:
+    client = server.player()
+    before, most = resident_bytes(server.process.pid), 0
+    names = ["close/51/18.bin", "mid/51/18.png", "overview/2/12/4.png"]
+    for seed, name in zip(range(_PLANETS), itertools.cycle(names)):
+        planet = Planet(client, client.post("/api/worlds", json={"seed": seed}).json()["id"])
+        agree("the first dig", "revealed", planet.move("reveal", *SAHARA))
+        planet.tile(name).raise_for_status()
+        most = max(most, resident_bytes(server.process.pid))
+    return Row(f"Memory added by {_PLANETS:,} planets played in turn", "MiB", (most - before) / MIB, most=48)
+
+
+def measure() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder, Server(Path(folder), "--no-rate-limits") as server:
+        yield from _during_floods(server)
+        yield from _starting(server)
+        yield _many_planets(server)

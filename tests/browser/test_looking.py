@@ -42,13 +42,17 @@ def test_a_drag_and_the_arrows_pan_over_the_date_line_and_dig_nothing(visit):
     assert game.planet.summary()["version"] == 0
 
 
-@pytest.mark.parametrize("zoom", [0.1, 5])
-def test_a_click_from_afar_flies_in_and_digs_nothing_even_if_it_is_double(visit, zoom):
-    game = visit("/" + fragment(zoom, *SAHARA))
-    game.page.mouse.dblclick(500, 320)
+@pytest.mark.parametrize(("zoom", "motion"), [(0.1, "no-preference"), (5, "no-preference"), (0.1, "reduce")])
+def test_a_click_from_afar_flies_in_and_digs_nothing_even_if_it_is_double(visit, zoom, motion):
+    game = visit("/" + fragment(zoom, *SAHARA), reduced_motion=motion)
+    game.page.mouse.dblclick(500, 320, delay=30)
     expect(game.page.locator("#map")).to_have_attribute("data-lod", "close")
     assert game.camera() == pytest.approx((26, SAHARA[0] + 0.5, SAHARA[1] + 0.5), abs=0.01)
     assert game.planet.summary()["version"] == 0
+
+
+def test_open_water_says_where_to_go(visit):
+    expect(visit("/#20/0/0").page.locator("#hint")).to_contain_text("Open water")
 
 
 def test_the_minimap_jumps(visit):

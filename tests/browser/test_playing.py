@@ -186,3 +186,43 @@ def test_on_a_phone_a_tap_digs_a_long_press_flags_and_a_pinch_only_zooms(visit):
     for panel in game.page.locator(".hud .panel:visible, .hud .button:visible, #minimap").all():
         box = panel.bounding_box()
         assert 0 <= box["x"] < box["x"] + box["width"] <= 360
+
+
+def test_tabs_opened_together_on_a_first_visit_share_one_player_and_planet(visit, server):
+    context = visit(None).page.context
+    tabs = [context.new_page() for _ in range(3)]
+    for tab in tabs:
+        tab.goto(server.url, wait_until="commit")
+    assert len({tab.wait_for_selector("#map[data-world]").get_attribute("data-world") for tab in tabs}) == 1
+
+
+def test_a_reload_keeps_the_latest_view_and_the_moves_that_had_no_answer(visit):
+    game = visit(None)
+    sockets = []
+    game.page.route_web_socket(
+        "**/live", lambda socket: socket.connect_to_server() if sockets else sockets.append(socket)
+    )
+    game.open(AT_SAHARA).click(*SAHARA)
+    game.page.evaluate("""() => {
+        for (let press = 0; press < 3; press++) dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight" }));
+        location.reload();
+    }""")
+    expect(game.page.locator("#revealed")).to_have_text("109")
+    assert game.camera() == pytest.approx((20, SAHARA[0] + 12.5, SAHARA[1] + 0.5), abs=0.01)
+
+
+def test_a_returning_player_flies_back_to_their_digging(visit):
+    game = visit(AT_SAHARA)
+    expect(game.page.locator("#last-move")).to_be_hidden()
+    dig(game)
+    game.open("/").page.click("#last-move")
+    assert game.camera() == pytest.approx((26, SAHARA[0] + 0.5, SAHARA[1] + 0.5), abs=0.01)
+
+
+def test_a_planet_that_the_server_no_longer_has_says_so(visit, tmp_path):
+    with Server(tmp_path / "first") as server:
+        game = visit("/", server)
+        server.stop()
+        server.data_dir = tmp_path / "second"
+        server.start()
+        expect(game.page.locator("#connection")).to_contain_text("no longer has", timeout=20_000)

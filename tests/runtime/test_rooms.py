@@ -3,13 +3,13 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from terrasweep.errors import NotFoundError
+from terrasweep.errors import NotFoundError, StorageError
 from terrasweep.game.moves import Move
 from terrasweep.runtime import ledger as ledger_module
 from terrasweep.runtime import rooms as rooms_module
 from terrasweep.runtime.audience import Viewer
 from terrasweep.runtime.rooms import MOST_IDLE_ROOMS, Rooms
-from tests.storage.saves import scattered_moves
+from tests.storage.saves import query, scattered_moves
 
 
 def run(saves, story):
@@ -125,3 +125,21 @@ def test_a_room_keeps_its_journal_short(saves, monkeypatch):
             assert saves.rows("journal") < 10 < room.ledger.summary.version
 
     run(saves, story)
+
+
+def test_a_damaged_planet_says_so_and_holds_up_no_other_flood(saves):
+    damaged, healthy = sorted(saves.planet(density=0) for _ in range(2))
+
+    async def begin_floods(rooms):
+        for world_id in (damaged, healthy):
+            await (await room_of(rooms, world_id)).play(saves.owner, Move("reveal", 0, 0))
+
+    async def come_back(rooms):
+        await until(lambda: saves.store.flooding() == [damaged])
+        with pytest.raises(StorageError, match="damaged"):
+            await room_of(rooms, damaged)
+
+    run(saves, begin_floods)
+    assert saves.rows("floods") == 2
+    query(saves.folder, "INSERT INTO chunks VALUES (?, 0, 0, 1, x'00')", damaged)
+    run(saves, come_back)

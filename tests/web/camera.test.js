@@ -30,6 +30,19 @@ test("zooming keeps the cell under the cursor, from the first view and at the li
   assert.equal(camera.zoom, 44);
 });
 
+test("zooming out past the limit brings the whole planet into view", () => {
+  const camera = cameraAt({ y: 1800, zoom: 26 });
+  for (let notch = 0; notch < 50; notch++) camera.zoomAround(0.85, { x: 900, y: 1000 });
+  assert.ok(Math.abs(camera.y - 6272) * camera.zoom < 1);
+});
+
+test("a finger needs larger cells to aim than a cursor", () => {
+  const camera = cameraAt({ zoom: 8 });
+  assert.ok(camera.canAim);
+  camera.isTouched = true;
+  assert.ok(!camera.canAim);
+});
+
 test("panning goes round the world and stops at the poles", () => {
   const camera = cameraAt({ x: 3, y: 3, zoom: 10 });
   camera.drag(50, 50);

@@ -56,8 +56,8 @@ class Rooms:
             try:
                 async with self.visit(world_id):
                     pass
-            except TerrasweepError as error:
-                _log.warning("A flood could not go on: %s", error)
+            except Exception as error:
+                _log.warning("A flood could not go on: %s", error, exc_info=not isinstance(error, TerrasweepError))
         while True:
             await asyncio.sleep(IDLE_SECONDS / 6)
             self._drop_idle()

@@ -2,6 +2,7 @@
 
 import secrets
 import time
+import zlib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Final, NamedTuple
@@ -103,6 +104,12 @@ class PlanetStore:
             return list(connection.scalars(select(floods.c.world_id).distinct()))
 
     def load(self, world_id: str) -> SavedPlanet:
+        try:
+            return self._load(world_id)
+        except (zlib.error, ValueError, IndexError) as error:
+            raise StorageError(f"The save of planet {world_id} is damaged: {str(error).rstrip('.')}.") from error
+
+    def _load(self, world_id: str) -> SavedPlanet:
         with self._database.reading() as connection:
             row = connection.execute(select(worlds).where(worlds.c.id == world_id)).first()
             if row is None:

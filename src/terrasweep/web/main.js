@@ -7,7 +7,9 @@ const RETRY_MS = 2000;
 
 async function start() {
   try {
-    const world = await openWorld(new URLSearchParams(location.search));
+    // Two tabs on a first visit would each make a player, and the second one's cookie would replace the first's.
+    const open = () => openWorld(new URLSearchParams(location.search));
+    const world = await (navigator.locks?.request("terrasweep", open) ?? open());
     document.body.dataset.state = "playing";
     showPlanet(world);
   } catch (error) {

@@ -11,11 +11,14 @@ const CLOSE_FROM_ZOOM = 8;
 const CLOSE_MOST_CELLS = 40_000;
 /** From here numbers show however large the screen is. */
 const READABLE_ZOOM = 16;
+const FINGERTIP_ZOOM = 12;
 
 /** Which part of the planet shows. Screen points are CSS pixels from the canvas's corner. */
 export class Camera {
   /** Called after every move. */
   onMove = () => {};
+  /** A fingertip needs larger cells than a cursor does. */
+  isTouched = false;
 
   /**
    * Starts on the whole planet.
@@ -54,7 +57,7 @@ export class Camera {
 
   /** Only where numbers show can a player know what a click will do. */
   get canAim() {
-    return this.lod === "close";
+    return this.lod === "close" && (!this.isTouched || this.zoom >= FINGERTIP_ZOOM);
   }
 
   /** `zoom/lat/lon`, exact to well under a pixel. */
@@ -102,6 +105,11 @@ export class Camera {
    * @param {Point} point
    */
   zoomAround(factor, point) {
+    if (factor < 1 && this.zoom === this.minZoom) {
+      // With no zoom left to give, zooming out brings both poles into view.
+      const equator = this.grid.height / 2;
+      return this.moveTo({ x: this.x, y: equator + (this.y - equator) * factor ** 6, zoom: this.zoom });
+    }
     const zoom = clamp(this.zoom * factor, this.minZoom, MAX_ZOOM);
     const shift = 1 / this.zoom - 1 / zoom;
     const centre = this.screenCentre;

@@ -43,7 +43,8 @@ export class Pilot {
   /** @param {Pose} to */
   #flyTo(to) {
     const { camera } = this;
-    if (prefersStillness()) return camera.moveTo(to);
+    // A jump still lasts as long as the flight would, or the second half of a double click would dig.
+    const jumps = prefersStillness();
     const from = { x: camera.x, y: camera.y, zoom: camera.zoom };
     const duration = SHORTEST_FLIGHT_MS + MS_A_DOUBLING * Math.abs(Math.log2(to.zoom / from.zoom));
     const start = performance.now();
@@ -55,7 +56,7 @@ export class Pilot {
       const isDisturbed = camera.fragment !== leftAt;
       if (isDisturbed || progress >= 1) this.#destination = null;
       else requestAnimationFrame(fly);
-      if (!isDisturbed) camera.moveTo(progress >= 1 ? to : poseInFlight(from, to, progress, camera.grid));
+      if (!isDisturbed) camera.moveTo(jumps || progress >= 1 ? to : poseInFlight(from, to, progress, camera.grid));
       leftAt = camera.fragment;
     };
     requestAnimationFrame(fly);

@@ -13,8 +13,9 @@
  */
 
 const [LEFT, RIGHT, MIDDLE] = [1, 2, 4];
-const MOUSE_SLACK = 4;
-const FINGER_SLACK = 10;
+/** How far a press may slide and still click: less for the left button, which is also how a mouse pans. */
+const LEFT_BUTTON_SLACK = 6;
+const SLACK = 10;
 const LONG_PRESS_MS = 500;
 
 /** @type {(event: MouseEvent) => Point} */
@@ -59,6 +60,7 @@ export function listenToPointers(canvas, camera, listener) {
     canvas.setPointerCapture(event.pointerId);
     grips.set(event.pointerId, point);
     if (grips.size > 1) return endPress();
+    camera.isTouched = event.pointerType === "touch";
     const timer = event.pointerType === "mouse" ? 0 : window.setTimeout(() => endPress("flag"), LONG_PRESS_MS);
     // Ctrl and a click is a Mac's right click.
     press = { point, buttons: event.ctrlKey && event.buttons === LEFT ? RIGHT : event.buttons, timer };
@@ -70,7 +72,8 @@ export function listenToPointers(canvas, camera, listener) {
     const grip = grips.get(event.pointerId);
     if (event.pointerType !== "touch") listener.hover(point);
     if (!grip) return;
-    if (press && distance(point, press.point) <= (event.pointerType === "mouse" ? MOUSE_SLACK : FINGER_SLACK)) {
+    const slack = event.pointerType === "mouse" && press?.buttons === LEFT ? LEFT_BUTTON_SLACK : SLACK;
+    if (press && distance(point, press.point) <= slack) {
       // A second button arrives as a move.
       if (!event.ctrlKey) press.buttons |= event.buttons;
       return listener.press(press.point, clickOf(press.buttons));

@@ -11,6 +11,7 @@ import { listenToWheel } from "../input/wheel.js";
 import { keysOf, Renderer } from "../render/renderer.js";
 import { Planet } from "../state/planet.js";
 import { bindAddress } from "../ui/address.js";
+import { setUpBookmark } from "../ui/bookmark.js";
 import { byId, onClick } from "../ui/dom.js";
 import { Hud } from "../ui/hud.js";
 import { Minimap } from "../ui/minimap.js";
@@ -47,6 +48,7 @@ export function showPlanet(world) {
   const digging = new Digging(planet, pilot, renderer);
   const minimap = new Minimap(byId("minimap", HTMLCanvasElement), camera, planet.pictures);
   const hud = new Hud(planet, camera);
+  const rememberDig = setUpBookmark(world.id, pilot);
   const writeAddress = bindAddress(world.id, camera);
   const updateHud = throttle(() => hud.update(digging.cursor), HUD_EVERY_MS);
   const updateMinimap = throttle(() => minimap.paint(), HUD_EVERY_MS);
@@ -54,6 +56,7 @@ export function showPlanet(world) {
   renderer.onNeeds = ({ pictures, chunks }) => {
     planet.pictures.want([...keysOf(minimap.pieces), ...pictures]);
     planet.watch(chunks);
+    updateHud();
   };
   camera.onMove = () => {
     renderer.repaint();
@@ -70,6 +73,7 @@ export function showPlanet(world) {
   };
   planet.onAnswer = ({ op, cell }, result) => {
     hud.movesAnswered++;
+    rememberDig(cell);
     if (result !== "exploded") return;
     hud.toast(
       op === "chord" ? "A flag was wrong, and a mine went off. Dig on." : "A mine! It leaves a crater. Dig on.",

@@ -23,6 +23,7 @@ import { decodeClose } from "./codec.js";
 /** @typedef {{ seed?: number, density?: number }} Recipe */
 
 export class UnreachableError extends Error {}
+export class NotFoundError extends Error {}
 
 /**
  * Throws an error whose message is a sentence for the player.
@@ -34,7 +35,8 @@ async function request(path, options) {
   });
   if (response.ok) return response;
   const answer = await response.json().catch(() => ({}));
-  throw new Error(answer.error ?? `The server answered with status ${response.status}.`);
+  const Kind = response.status === 404 ? NotFoundError : Error;
+  throw new Kind(answer.error ?? `The server answered with status ${response.status}.`);
 }
 
 /** @type {(path: string, body: object) => Promise<Response>} */

@@ -3,10 +3,11 @@
 /** @import { LiveEvent } from "../net/live.js" */
 import { FLAGGED, HIDDEN } from "../core/codes.js";
 import { tileKey, tileOf, topLevel } from "../core/grid.js";
-import { fetchChunk, fetchPicture } from "../net/api.js";
+import { fetchChunk, fetchPicture, fetchWorld, NotFoundError } from "../net/api.js";
 import { Live } from "../net/live.js";
 import { LiveCache } from "./cache.js";
 import { ChunkStore } from "./chunks.js";
+import { Keepsake } from "./keepsake.js";
 
 /** @typedef {"reveal" | "flag" | "chord"} Op */
 /** @typedef {{ op: Op, cell: Point, madeAt: number }} Move */
@@ -20,7 +21,7 @@ const RESEND_WITHIN_MS = 5 * 60_000;
 
 /** The page's copy of a world. Moves go up from here, and only the server's word changes it. */
 export class Planet {
-  /** @type {"connecting" | "live" | "lost"} */
+  /** @type {"connecting" | "live" | "lost" | "gone"} */
   link = "connecting";
   canPlay = true;
   onStatus = () => {};
@@ -31,7 +32,7 @@ export class Planet {
   onRefusal = () => {};
 
   /** @type {Map<string, Move>} */
-  #unanswered = new Map();
+  #unanswered;
   #moveIdPrefix = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
   #movesMade = 0;
   /** @type {number[]} */
@@ -49,6 +50,9 @@ export class Planet {
       spare: SPARE_PICTURES,
       restMs: PICTURE_REFETCH_MS,
     });
+    /** @type {Keepsake<[string, Move][]>} */
+    const unanswered = new Keepsake("sessionStorage", `moves/${world.id}`);
+    this.#unanswered = new Map(unanswered.handOver(() => [...this.#unanswered]));
     this.#live = new Live(world.id, (event) => this.#handle(event));
   }
 
@@ -96,9 +100,17 @@ export class Planet {
         if (event.id) this.#settle(event.id);
         return this.onRefusal(event.error);
       case "lost":
-        this.link = "lost";
-        return this.onStatus();
+        return this.#lose();
     }
+  }
+
+  async #lose() {
+    if (this.link !== "gone") this.link = "lost";
+    this.onStatus();
+    // A page cannot see why a socket was refused.
+    const problem = await fetchWorld(this.world.id).catch((error) => error);
+    if (problem instanceof NotFoundError && this.link === "lost") this.link = "gone";
+    this.onStatus();
   }
 
   /**

@@ -4,6 +4,7 @@
 /** @import { Recipe, World } from "../net/api.js" */
 import { throttle } from "../core/throttle.js";
 import { createWorld, fetchVisitor, fetchWorld } from "../net/api.js";
+import { Keepsake } from "../state/keepsake.js";
 
 /** Browsers refuse more than about ten changes of address a second. */
 const WRITE_EVERY_MS = 110;
@@ -45,8 +46,11 @@ export async function openWorld(query) {
  * @type {(worldId: string, camera: Camera) => () => void}
  */
 export function bindAddress(worldId, camera) {
-  camera.follow(location.hash);
   let written = location.hash;
+  /** @type {Keepsake<{ address: string, fragment: string }>} The address can be a moment behind the camera. */
+  const lastView = new Keepsake("sessionStorage", "view");
+  const left = lastView.handOver(() => ({ address: `${addressOf(worldId)}${written}`, fragment: camera.fragment }));
+  camera.follow(left?.address === `/${location.search}${location.hash}` ? left.fragment : location.hash);
   addEventListener("hashchange", () => {
     written = location.hash;
     camera.follow(written);

@@ -1,9 +1,16 @@
 /** @import { Camera } from "../core/camera.js" */
 /** @import { Point } from "../core/grid.js" */
 /** @import { Planet } from "../state/planet.js" */
+import { WATER } from "../core/codes.js";
 import { toDegrees } from "../core/grid.js";
 import { byId, formatCount, formatDensity, setText } from "./dom.js";
 
+const LINK_NOTICES = {
+  connecting: "",
+  live: "",
+  lost: "Connection lost. Reconnecting…",
+  gone: "The server no longer has this planet.",
+};
 const TOAST_MS = 4500;
 /** By this many moves, a player has seen enough of the hint. */
 const MOVES_TO_LEARN = 12;
@@ -32,7 +39,7 @@ export class Hud {
     setText("blasts", formatCount(world.exploded));
     setText("recipe", `Seed ${world.seed} · ${formatDensity(world.density)}`);
     setText("place", this.#place(cursor ?? this.camera.screenCentre));
-    setText("connection", link === "lost" ? "Connection lost. Reconnecting…" : "");
+    setText("connection", LINK_NOTICES[link]);
     setText("hint", this.#hint());
     byId("go-home", HTMLElement).hidden = canPlay;
   }
@@ -53,10 +60,22 @@ export class Hud {
     return `${degrees}\n(cell ${cell.x}, ${cell.y})`;
   }
 
+  #seesOnlyWater() {
+    const { x, y, zoom, screen } = this.camera;
+    const [across, down] = [screen.width / zoom / 2, screen.height / zoom / 2];
+    for (let row = Math.floor(y - down); row < y + down; row++) {
+      for (let column = Math.floor(x - across); column < x + across; column++) {
+        if (this.planet.chunks.codeAt(column, row) < WATER) return false;
+      }
+    }
+    return this.planet.chunks.codeAt(Math.floor(x), Math.floor(y)) === WATER;
+  }
+
   #hint() {
     const { world, canPlay } = this.planet;
     if (world.revealed === world.land_cells - world.mines) return "This planet is cleared. Every safe cell is open.";
     if (!canPlay) return "You are watching another player's planet, live.";
+    if (this.camera.canAim && this.#seesOnlyWater()) return "Open water. Zoom out to find land.";
     if (this.movesAnswered >= MOVES_TO_LEARN) return "";
     const click = this.#hasFingers ? "Tap" : "Click";
     if (!this.camera.canAim) return `${click} any land to fly in, then dig.`;

@@ -43,7 +43,7 @@ export class Minimap {
   /** Kept until the screen changes, as reading an element's size can force a layout. */
   get frame() {
     if (!this.#frame) {
-      const width = Math.max(this.#context.canvas.clientWidth, 2);
+      const width = Math.max(this.#context.canvas.getBoundingClientRect().width, 2);
       this.#frame = new Frame(new Camera(this.camera.grid, { width, height: width / 2 }), devicePixelRatio);
     }
     return this.#frame;

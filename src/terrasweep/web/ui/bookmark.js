@@ -1,0 +1,23 @@
+/** @import { Point } from "../core/grid.js" */
+/** @import { Pilot } from "../input/pilot.js" */
+import { Keepsake } from "../state/keepsake.js";
+import { byId } from "./dom.js";
+
+/**
+ * The button that flies back to the last move, as an evening's digging is one pixel of the whole Earth.
+ * Returns what to call after a move.
+ * @type {(worldId: string, pilot: Pilot) => (cell: Point) => void}
+ */
+export function setUpBookmark(worldId, pilot) {
+  /** @type {Keepsake<Point>} */
+  const lastMove = new Keepsake("localStorage", `last-move/${worldId}`);
+  const button = byId("last-move", HTMLButtonElement);
+  let cell = lastMove.read();
+  button.hidden = !cell;
+  button.addEventListener("click", () => cell && pilot.flyInTo(cell));
+  return (moved) => {
+    cell = moved;
+    lastMove.write(cell);
+    button.hidden = false;
+  };
+}

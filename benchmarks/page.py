@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, Request, sync_playwright
 
 from benchmarks.rows import MIB, Row, agree, percentile
 from tests.support.browser import QUIET, Game, fragment
@@ -28,8 +28,13 @@ _COUNT_FRAMES = """
 """
 _COUNT_PICTURES = """
     window.picturesHeld = 0;
-    const [create, close] = [createImageBitmap, ImageBitmap.prototype.close];
-    window.createImageBitmap = async (blob) => { const picture = await create(blob); picturesHeld++; return picture; };
+    window.Worker = class extends Worker {
+        constructor(...options) {
+            super(...options);
+            this.addEventListener("message", ({ data }) => { picturesHeld += data.tile instanceof ImageBitmap; });
+        }
+    };
+    const close = ImageBitmap.prototype.close;
     ImageBitmap.prototype.close = function () { picturesHeld--; close.call(this); };
 """
 
@@ -97,12 +102,13 @@ def _frames(browser: Browser, server: Server, flooded: Planet, lod: str) -> Iter
 
 def _first_picture_and_idling(browser: Browser, server: Server) -> Iterator[Row]:
     with _visit(browser, server) as game:
-        transferred: list[float] = []
-        tools = game.page.context.new_cdp_session(game.page)
-        tools.on("Network.loadingFinished", lambda event: transferred.append(event["encodedDataLength"]))
-        tools.send("Network.enable")
+        finished: list[Request] = []
+        game.page.on("requestfinished", lambda request: finished.append(request))
         _until_quiet(game.open("/"))
-        yield Row("Transfer for the first picture of Earth", "KB", sum(transferred) / 1000, most=300)
+        agree("requests left unmeasured", set(), set(game.requests) - {request.url for request in finished})
+        sizes = [request.sizes() for request in finished]
+        transferred = sum(size["responseHeadersSize"] + size["responseBodySize"] for size in sizes)
+        yield Row("Transfer for the first picture of Earth", "KB", transferred / 1000, most=300)
         game.page.evaluate(f"() => {{ {_COUNT_FRAMES} }}")
         requests = len(game.requests)
         game.page.wait_for_timeout(3000)

@@ -11,7 +11,7 @@ from terrasweep.world.board import Board
 TICK_SECONDS: Final = 1 / 30
 _SLICE_SECONDS: Final = 0.006
 """The longest that floods hold the loop at a stretch. It then rests for as long as they took."""
-_CELLS_BETWEEN_CLOCK_CHECKS: Final = 50_000
+_CELLS_BETWEEN_CLOCK_CHECKS: Final = 100_000
 
 
 class FloodTurns:
@@ -20,21 +20,24 @@ class FloodTurns:
     def __init__(self) -> None:
         self._turn = asyncio.Lock()
 
-    async def run(self, ledger: Ledger, seconds: float) -> None:
-        """Gives a world's floods their budget for `seconds`, as far as a slice goes."""
+    async def run(self, ledger: Ledger, seconds: float) -> bool:
+        """Gives a world's floods their budget for `seconds`. Returns whether a slice was enough for that."""
         async with self._turn:
             async with ledger.tick() as (board, _):
                 start = time.perf_counter()
-                _spread(board, seconds, deadline=start + _SLICE_SECONDS)
-                spent = time.perf_counter() - start
-            await asyncio.sleep(spent)
+                kept_pace = _spread(board, seconds, deadline=start + _SLICE_SECONDS)
+                end = time.perf_counter()
+            # The loop is free during the commit, so that counts as rest.
+            await asyncio.sleep(max(end + (end - start) - time.perf_counter(), 0))
+        return kept_pace
 
 
-def _spread(board: Board, seconds: float, deadline: float) -> None:
+def _spread(board: Board, seconds: float, deadline: float) -> bool:
     # Smallest first, so that a continent never holds up the opening that a player is looking at.
     for flood in sorted(board.floods, key=lambda flood: flood.opened):
         budget = flood_budget(flood.opened, board.land.land_cells, seconds)
         while budget > 0 and not flood.is_over:
             budget -= board.advance(flood, min(budget, _CELLS_BETWEEN_CLOCK_CHECKS))
             if time.perf_counter() > deadline:
-                return
+                return False
+    return True

@@ -23,6 +23,8 @@ T = TypeVar("T")
 # The journal is replayed whenever a planet opens, so it is kept short.
 _CHECKPOINT_AFTER_COMMITS: Final = 500
 _CHECKPOINT_AFTER_BYTES: Final = 2 << 20
+_CHECKPOINT_AFTER_BYTES_A_CHUNK: Final = 8 << 10
+"""Or a flood with a long front would have each of its chunks written many times over."""
 _CHUNKS_A_TRANSACTION: Final = 32
 
 
@@ -43,7 +45,8 @@ class Ledger:
 
     @property
     def needs_checkpoint(self) -> bool:
-        return self._backlog.commits >= _CHECKPOINT_AFTER_COMMITS or self._backlog.size >= _CHECKPOINT_AFTER_BYTES
+        most_bytes = max(_CHECKPOINT_AFTER_BYTES, _CHECKPOINT_AFTER_BYTES_A_CHUNK * len(self._backlog.chunks))
+        return self._backlog.commits >= _CHECKPOINT_AFTER_COMMITS or self._backlog.size >= most_bytes
 
     async def read(self, look: Callable[[Board], T]) -> T:
         """Calls `look` in a thread, between ticks. It must return a copy."""

@@ -115,9 +115,10 @@ class Room:
         return answers
 
     async def _flood(self) -> None:
-        last_tick = time.monotonic()
+        last_tick, kept_pace = time.monotonic(), True
         while self.ledger.summary.flooding:
-            await asyncio.sleep(max(last_tick + TICK_SECONDS - time.monotonic(), 0))
+            if kept_pace:
+                await asyncio.sleep(max(last_tick + TICK_SECONDS - time.monotonic(), 0))
             before, last_tick = last_tick, time.monotonic()
-            await self._flood_turns.run(self.ledger, last_tick - before)
+            kept_pace = await self._flood_turns.run(self.ledger, last_tick - before)
             self._start_due_jobs()

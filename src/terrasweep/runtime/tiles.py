@@ -10,12 +10,13 @@ from terrasweep.runtime.ledger import Ledger
 from terrasweep.tiles.cache import EncodedTile, TileCache
 from terrasweep.tiles.codec import encode_close
 from terrasweep.tiles.pictures import encode_png, paint
+from terrasweep.world.board import Board
 
 Encoding: TypeAlias = Literal["png", "close"]
 
 CACHE_BYTES: Final = 32 << 20
 # Painting takes a world's lock. With few painters at once, a move never queues behind a screenful of tiles.
-_PAINTERS: Final = 3
+_PAINTERS: Final = 2
 
 
 class TileService:
@@ -36,13 +37,14 @@ class TileService:
         return self._cache.get(_cache_key(ledger, tile, encoding, version), version)
 
     async def _make(self, ledger: Ledger, tile: TileKey, encoding: Encoding) -> EncodedTile:
-        pixels, version = await ledger.read(lambda board: (paint(board, tile), ledger.tile_versions.of_tile(tile)))
-        if encoding == "close":
-            body = await asyncio.to_thread(encode_close, pixels, version)
-        else:
-            body = await asyncio.to_thread(encode_png, pixels, tile.level)
-        encoded = EncodedTile.of(body, version)
-        self._cache.put(_cache_key(ledger, tile, encoding, version), encoded)
+        # Encoding needs no lock, but takes less time than a second trip to a thread would.
+        def make(board: Board) -> EncodedTile:
+            pixels, version = paint(board, tile), ledger.tile_versions.of_tile(tile)
+            body = encode_close(pixels, version) if encoding == "close" else encode_png(pixels, tile.level)
+            return EncodedTile.of(body, version)
+
+        encoded = await ledger.read(make)
+        self._cache.put(_cache_key(ledger, tile, encoding, encoded.version), encoded)
         return encoded
 
 

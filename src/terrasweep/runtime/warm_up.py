@@ -3,7 +3,7 @@
 import numpy as np
 
 from terrasweep.grid import CHUNK, WIDTH_STEP, Cell, Grid, TileKey
-from terrasweep.tiles.pictures import encode_png, paint
+from terrasweep.tiles.pictures import paint
 from terrasweep.world.board import Board
 from terrasweep.world.generators import SeededGenerator
 from terrasweep.world.land import LandMask
@@ -17,4 +17,4 @@ def warm_up() -> None:
     board = Board(land, Minefield(land, SeededGenerator(0, 0.01)))
     board.reveal(Cell(0, 0))
     board.advance(board.floods[0], 1)
-    encode_png(paint(board, TileKey(1, 0, 0)), 1)
+    paint(board, TileKey(1, 0, 0))

@@ -1,8 +1,8 @@
 """What the routes share."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-
-from starlette.requests import HTTPConnection
+from typing import Any
 
 from terrasweep.runtime.rooms import Rooms
 from terrasweep.runtime.tiles import TileService
@@ -18,6 +18,7 @@ class Services:
     tiles: TileService
 
 
-def services_of(connection: HTTPConnection) -> Services:
-    services: Services = connection.scope["state"]["services"]
+def services_of(scope: Mapping[str, Any]) -> Services:
+    """Takes an ASGI scope, or the request or socket around one."""
+    services: Services = scope["state"]["services"]
     return services

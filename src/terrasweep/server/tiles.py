@@ -3,16 +3,15 @@
 from typing import Final
 
 from starlette.convertors import IntegerConvertor, register_url_convertor
-from starlette.requests import Request
-from starlette.responses import Response
 from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
 
 from terrasweep.errors import NotFoundError
 from terrasweep.grid import TileKey
 from terrasweep.runtime.tiles import Encoding
 from terrasweep.server.services import services_of
 
-_MEDIA_TYPES: Final = {"png": "image/png", "close": "application/octet-stream"}
+_MEDIA_TYPES: Final = {"png": b"image/png", "close": b"application/octet-stream"}
 
 
 class _TileIndex(IntegerConvertor):
@@ -22,33 +21,36 @@ class _TileIndex(IntegerConvertor):
 register_url_convertor("tile_index", _TileIndex())
 
 
-async def _overview(request: Request) -> Response:
-    if request.path_params["level"] == 0:
-        raise NotFoundError("Overview levels start at 1.")
-    return await _tile(request, request.path_params["level"], "png")
+class _TileEndpoint:
+    """Plain ASGI. For a cached tile, building a request and a response would be a quarter of the work."""
+
+    def __init__(self, encoding: Encoding) -> None:
+        self._encoding = encoding
+
+    async def __call__(self, scope: Scope, _receive: Receive, send: Send) -> None:
+        services, path = services_of(scope), scope["path_params"]
+        if path.get("level") == 0:
+            raise NotFoundError("Overview levels start at 1.")
+        key = TileKey(path.get("level", 0), path["x"], path["y"])
+        async with services.rooms.visit(path["world"]) as room:
+            tile = await services.tiles.get(room.ledger, key, self._encoding)
+        etag = tile.etag.encode()
+        headers = [(b"etag", etag), (b"cache-control", b"no-cache")]
+        if any(name == b"if-none-match" and (etag in held or held == b"*") for name, held in scope["headers"]):
+            status, body = 304, b""
+        else:
+            status, body = 200, tile.body
+            headers += (b"content-type", _MEDIA_TYPES[self._encoding]), (b"content-length", b"%d" % len(body))
+        await send({"type": "http.response.start", "status": status, "headers": headers})
+        await send({"type": "http.response.body", "body": body})
 
 
-async def _mid(request: Request) -> Response:
-    return await _tile(request, 0, "png")
-
-
-async def _close(request: Request) -> Response:
-    return await _tile(request, 0, "close")
-
-
-async def _tile(request: Request, level: int, encoding: Encoding) -> Response:
-    services, path = services_of(request), request.path_params
-    async with services.rooms.visit(path["world"]) as room:
-        tile = await services.tiles.get(room.ledger, TileKey(level, path["x"], path["y"]), encoding)
-    headers = {"ETag": tile.etag, "Cache-Control": "no-cache"}
-    held = request.headers.get("if-none-match")
-    if held is not None and (tile.etag in held or held == "*"):
-        return Response(status_code=304, headers=headers)
-    return Response(tile.body, headers=headers, media_type=_MEDIA_TYPES[encoding])
+def _route(path: str, encoding: Encoding) -> Route:
+    return Route(f"/tiles/{{world}}/{path}", _TileEndpoint(encoding), methods=["GET"])
 
 
 ROUTES = [
-    Route("/tiles/{world}/overview/{level:tile_index}/{x:tile_index}/{y:tile_index}.png", _overview),
-    Route("/tiles/{world}/mid/{x:tile_index}/{y:tile_index}.png", _mid),
-    Route("/tiles/{world}/close/{x:tile_index}/{y:tile_index}.bin", _close),
+    _route("overview/{level:tile_index}/{x:tile_index}/{y:tile_index}.png", "png"),
+    _route("mid/{x:tile_index}/{y:tile_index}.png", "png"),
+    _route("close/{x:tile_index}/{y:tile_index}.bin", "close"),
 ]

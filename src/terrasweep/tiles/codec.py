@@ -13,8 +13,9 @@ _PATCH_HEADER: Final = struct.Struct("<3sBHHQQ")
 
 
 def _two_to_a_byte(codes: Bytes) -> bytes:
-    flat = codes.reshape(-1)
-    return (flat[0::2] | flat[1::2] << 4).tobytes()
+    pairs = codes.reshape(-1).view("<u2")
+    packed: Bytes = (pairs | pairs >> 4).astype("u1")
+    return packed.tobytes()
 
 
 def encode_close(codes: Bytes, version: int) -> bytes:

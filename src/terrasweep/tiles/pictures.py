@@ -1,15 +1,12 @@
-"""Overview and mid tiles. Painting reads the board; encoding needs only the pixels, and so no lock."""
-
-import io
-import zlib
+"""Overview and mid tiles."""
 
 import numpy as np
-from PIL import Image
 
 from terrasweep.grid import CHUNK, TileKey
 from terrasweep.kernels.bits import Bytes
 from terrasweep.kernels.paint import paint_overview
 from terrasweep.tiles import palette
+from terrasweep.tiles.png import indexed_png
 from terrasweep.world.board import Board
 
 
@@ -24,9 +21,4 @@ def paint(board: Board, tile: TileKey) -> Bytes:
 
 
 def encode_png(pixels: Bytes, level: int) -> bytes:
-    colours, transparent = palette.OVERVIEW if level else palette.MID
-    image = Image.fromarray(pixels)
-    image.putpalette(b"".join(colours))
-    buffer = io.BytesIO()
-    image.save(buffer, "PNG", bits=4, transparency=transparent, compress_level=1, compress_type=zlib.Z_RLE)
-    return buffer.getvalue()
+    return indexed_png(pixels, palette.OVERVIEW if level else palette.MID)

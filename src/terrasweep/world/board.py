@@ -15,7 +15,7 @@ from terrasweep.world.flood import Flood
 from terrasweep.world.generators import Generator
 from terrasweep.world.land import LandMask
 from terrasweep.world.mines import Minefield
-from terrasweep.world.plane import Plane
+from terrasweep.world.plane import Plane, distinct
 from terrasweep.world.state import Blocks, ChunkState, Progress, Tally
 
 Result: TypeAlias = Literal["revealed", "exploded", "flagged", "unflagged", "nothing"]
@@ -73,7 +73,7 @@ class Board:
 
     def take_changes(self) -> Blocks:
         """The blocks that changed since the last call, as they are now."""
-        keys = np.unique(np.concatenate(self._changed)) if self._changed else np.empty(0, np.uint32)
+        keys = distinct(np.concatenate(self._changed)) if self._changed else np.empty(0, np.uint32)
         self._changed = []
         return Blocks(keys, self.opened.blocks(keys), self.marked.blocks(keys))
 
@@ -112,7 +112,7 @@ class Board:
             total += count
             if count and self._changed is not None:
                 taken = flood.queue[start : flood.head]
-                self._changed.append(taken[:, 0][taken[:, 1] != 0].astype(np.uint32))
+                self._changed.append(taken[:, 0].compress(taken[:, 1] != 0).astype(np.uint32))
             if stalled:
                 key = flood.queue.item(flood.head, 0)
                 self.opened.own_chunk(Cell.first_of_block(key).chunk)

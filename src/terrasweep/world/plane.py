@@ -24,15 +24,24 @@ _SHARED_SLOTS = FULL_SLOT + 1
 
 def locate_blocks(keys: Keys) -> tuple[Keys, Keys, Keys]:
     """For each block: its chunk's row and column, and its place in the chunk."""
-    chunk_y, row = np.divmod(keys >> KEY_SHIFT, BLOCKS_ACROSS_CHUNK)
-    chunk_x, column = np.divmod(keys & KEY_COLUMN, BLOCKS_ACROSS_CHUNK)
-    return chunk_y, chunk_x, row * BLOCKS_ACROSS_CHUNK + column
+    block_y, block_x = keys >> KEY_SHIFT, keys & KEY_COLUMN
+    within = BLOCKS_ACROSS_CHUNK - 1
+    places = (block_y & within) * BLOCKS_ACROSS_CHUNK + (block_x & within)
+    return block_y // BLOCKS_ACROSS_CHUNK, block_x // BLOCKS_ACROSS_CHUNK, places
+
+
+def distinct(keys: Keys) -> Keys:
+    """Sorted. `np.unique` hashes first, which is ten times slower on a flood's keys."""
+    keys = np.sort(keys)
+    is_first = np.ones(len(keys), bool)
+    is_first[1:] = keys[1:] != keys[:-1]
+    return keys[is_first]
 
 
 def chunks_of(keys: Keys) -> list[ChunkKey]:
     """The chunks that hold these blocks, each once."""
     chunk_y, chunk_x, _ = locate_blocks(keys)
-    packed = np.unique(chunk_y << KEY_SHIFT | chunk_x).tolist()
+    packed = distinct(np.asarray(chunk_y << KEY_SHIFT | chunk_x, np.uint32)).tolist()
     return [ChunkKey(key & KEY_COLUMN, key >> KEY_SHIFT) for key in packed]
 
 

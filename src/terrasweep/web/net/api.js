@@ -1,7 +1,3 @@
-/** @import { Chunk } from "./codec.js" */
-import { tileOf } from "../core/grid.js";
-import { decodeClose } from "./codec.js";
-
 /**
  * @typedef {object} World
  * @property {string} id
@@ -29,7 +25,7 @@ export class NotFoundError extends Error {}
  * Throws an error whose message is a sentence for the player.
  * @type {(path: string, options?: RequestInit) => Promise<Response>}
  */
-async function request(path, options) {
+export async function request(path, options) {
   const response = await fetch(path, options).catch(() => {
     throw new UnreachableError("The server cannot be reached.");
   });
@@ -39,9 +35,11 @@ async function request(path, options) {
   throw new Kind(answer.error ?? `The server answered with status ${response.status}.`);
 }
 
-/** @type {(path: string, body: object) => Promise<Response>} */
-const post = (path, body) =>
-  request(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+/** @type {(path: string, body: object) => Promise<any>} */
+async function post(path, body) {
+  const headers = { "Content-Type": "application/json" };
+  return (await request(path, { method: "POST", headers, body: JSON.stringify(body) })).json();
+}
 
 /** @type {() => Promise<Visitor>} */
 export const fetchVisitor = async () => (await request("/page/visitor")).json();
@@ -58,18 +56,5 @@ export async function createWorld(recipe) {
     await post("/api/players", {});
     if (!(await fetchVisitor()).player) throw new Error("Allow cookies for this site: one keeps your planets yours.");
   }
-  return (await post("/api/worlds", recipe)).json();
-}
-
-/** @type {(worldId: string, key: number, signal: AbortSignal) => Promise<ImageBitmap>} */
-export async function fetchPicture(worldId, key, signal) {
-  const { level, x, y } = tileOf(key);
-  const response = await request(`/tiles/${worldId}/${level ? `overview/${level}` : "mid"}/${x}/${y}.png`, { signal });
-  return createImageBitmap(await response.blob());
-}
-
-/** @type {(worldId: string, key: number, signal: AbortSignal) => Promise<Chunk>} */
-export async function fetchChunk(worldId, key, signal) {
-  const { x, y } = tileOf(key);
-  return decodeClose(await (await request(`/tiles/${worldId}/close/${x}/${y}.bin`, { signal })).arrayBuffer());
+  return post("/api/worlds", recipe);
 }

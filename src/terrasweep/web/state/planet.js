@@ -3,8 +3,9 @@
 /** @import { LiveEvent } from "../net/live.js" */
 import { FLAGGED, HIDDEN } from "../core/codes.js";
 import { tileKey, tileOf, topLevel } from "../core/grid.js";
-import { fetchChunk, fetchPicture, fetchWorld, NotFoundError } from "../net/api.js";
+import { fetchWorld, NotFoundError } from "../net/api.js";
 import { Live } from "../net/live.js";
+import { tileFetcher } from "../net/tiles.js";
 import { LiveCache } from "./cache.js";
 import { ChunkStore } from "./chunks.js";
 import { Keepsake } from "./keepsake.js";
@@ -42,9 +43,9 @@ export class Planet {
   /** @param {World} world */
   constructor(world) {
     this.world = world;
-    this.chunks = new ChunkStore(world, (key, signal) => fetchChunk(world.id, key, signal));
+    this.chunks = new ChunkStore(world, tileFetcher("chunk", world.id));
     this.pictures = new LiveCache({
-      load: (key, signal) => fetchPicture(world.id, key, signal),
+      load: tileFetcher("picture", world.id),
       onArrival: () => this.onPicture(),
       dispose: (picture) => picture.close(),
       spare: SPARE_PICTURES,
@@ -143,10 +144,13 @@ export class Planet {
    */
   #advance(world, changed) {
     this.world = world;
-    /** @type {(level: number) => number[]} */
-    const keysAt = (level) => changed.map(([x, y]) => tileKey(level, x >> level, y >> level));
-    this.chunks.expireBefore(keysAt(0), world.version);
-    for (let level = 0; level <= topLevel(world); level++) this.pictures.expire(keysAt(level));
+    const chunkKeys = changed.map(([x, y]) => tileKey(0, x, y));
+    const tileKeys = new Set(chunkKeys);
+    for (let level = topLevel(world); level > 0; level--) {
+      for (const [x, y] of changed) tileKeys.add(tileKey(level, x >> level, y >> level));
+    }
+    this.chunks.expireBefore(chunkKeys, world.version);
+    this.pictures.expire(tileKeys);
     this.onStatus();
   }
 

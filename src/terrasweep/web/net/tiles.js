@@ -1,0 +1,31 @@
+/** @import { Chunk } from "./codec.js" */
+
+/** @typedef {{ picture: ImageBitmap, chunk: Chunk }} Kinds */
+/** @typedef {{ id: number, kind: keyof Kinds, worldId: string, key: number }} Order */
+/** @typedef {{ id: number, tile: Kinds[keyof Kinds] | null }} Delivery Without a tile, the order failed. */
+
+const worker = new Worker(new URL("./tile-worker.js", import.meta.url), { type: "module" });
+/** @type {Map<number, (tile: any) => void>} */
+const waiting = new Map();
+let ordersMade = 0;
+
+worker.onmessage = (/** @type {MessageEvent<Delivery>} */ { data }) => {
+  waiting.get(data.id)?.(data.tile);
+  waiting.delete(data.id);
+};
+
+/**
+ * @template {keyof Kinds} Kind
+ * @param {Kind} kind
+ * @param {string} worldId
+ * @returns {(key: number, signal: AbortSignal) => Promise<Kinds[Kind]>}
+ */
+export function tileFetcher(kind, worldId) {
+  return (key, signal) =>
+    new Promise((resolve, reject) => {
+      const id = ordersMade++;
+      waiting.set(id, (tile) => (tile ? resolve(tile) : reject(new Error("The tile did not arrive."))));
+      signal.onabort = () => worker.postMessage({ cancel: id });
+      worker.postMessage({ id, kind, worldId, key });
+    });
+}

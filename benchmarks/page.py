@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
 from playwright.sync_api import Browser, Request, sync_playwright
 
 from benchmarks.rows import MIB, Row, agree, percentile
@@ -51,20 +52,23 @@ def _until_quiet(game: Game) -> None:
     game.steady(lambda: len(game.requests))
 
 
-def _script_ms_a_frame(browser: Browser, game: Game, action: Callable[[], None]) -> list[float]:
-    """From Chromium's trace: all script on the page's thread between one frame and the next, handlers included."""
+def _script_ms_a_frame(browser: Browser, game: Game, action: Callable[[], None]) -> list[list[float]]:
+    """From Chromium's trace: all script on the page's thread between one frame and the next, handlers included.
+
+    Gives the thread's own time, and the time on the clock, which counts its waits for a core too.
+    """
     browser.start_tracing(page=game.page, categories=["devtools.timeline", "v8.execute"])
     action()
     events = [event for event in json.loads(browser.stop_tracing())["traceEvents"] if "dur" in event]
     paints = sorted((event for event in events if event["name"] == "FireAnimationFrame"), key=lambda event: event["ts"])
     ends = [paint["ts"] + paint["dur"] for paint in paints]
     scripts = [event for event in events if event["name"] in _SCRIPT_EVENTS and event["tid"] == paints[0]["tid"]]
-    frames, counted_until = [0.0] * (len(ends) + 1), 0
+    frames, counted_until = np.zeros((len(ends) + 1, 2)), 0
     for event in sorted(scripts, key=lambda event: (event["ts"], -event["dur"])):
         if event["ts"] >= counted_until:
             counted_until = event["ts"] + event["dur"]
-            frames[bisect.bisect_right(ends, event["ts"])] += event["dur"] / 1000
-    return frames[:-1]
+            frames[bisect.bisect_right(ends, event["ts"])] += event.get("tdur", event["dur"]), event["dur"]
+    return (frames[:-1] / 1000).tolist()
 
 
 def _drag_in_circles(game: Game, steps: int = 240) -> None:
@@ -91,13 +95,15 @@ def _frames(browser: Browser, server: Server, flooded: Planet, lod: str) -> Iter
         look_at(game, flooded)
         panning = _script_ms_a_frame(browser, game, lambda: _drag_in_circles(game))
         # A flood is soon past a close view, which then paints nothing, so it takes several to fill a sample.
-        flooding: list[float] = []
+        flooding: list[list[float]] = []
         for _ in range(1 if lod == "overview" else 4):
             planet = server.planet(seed=7, density=0.05 if lod == "overview" else 0.09)
             look_at(game, planet)
             flooding += _script_ms_a_frame(browser, game, lambda planet=planet: flood(planet))
-    yield Row(f"Script a frame, p95: {lod}, panning", "ms", percentile(panning, 95), most=4)
-    yield Row(f"Script a frame, p95: {lod}, in a flood", "ms", percentile(flooding, 95), most=4)
+    for activity, frames in (("panning", panning), ("in a flood", flooding)):
+        own, on_the_clock = (percentile(each, 95) for each in zip(*frames, strict=True))
+        yield Row(f"Script a frame, p95: {lod}, {activity}", "ms", own, most=4)
+        yield Row("  the same with waits for a core", "ms", on_the_clock)
 
 
 def _first_picture_and_idling(browser: Browser, server: Server) -> Iterator[Row]:
@@ -134,15 +140,16 @@ def _long_pan(browser: Browser, server: Server, flooded: Planet) -> Iterator[Row
             x += stride / zoom
             game.look_at(zoom, x, 2000 + 10 * step)
             game.page.wait_for_timeout(70)
-            if step % (strides // 3) == 0:
+            if step % 15 == 14:
                 _until_quiet(game)
                 tools.send("HeapProfiler.collectGarbage")
                 heap = tools.send("Runtime.getHeapUsage")
                 held.append(
                     heap["usedSize"] + heap["backingStorageSize"] + game.page.evaluate("picturesHeld") * 4 * 256**2
                 )
-    yield Row("Heap and tiles after ten minutes' panning", "MiB", held[-1] / MIB)
-    yield Row("Their growth since the first third", "MiB", (held[-1] - held[0]) / MIB, most=2)
+    first, last = max(held[: len(held) // 3]), max(held[-len(held) // 3 :])
+    yield Row("Heap and tiles, most in ten minutes' panning", "MiB", max(held) / MIB)
+    yield Row("Their growth from the first third to the last", "MiB", (last - first) / MIB, most=2)
 
 
 def measure() -> Iterator[Row]:

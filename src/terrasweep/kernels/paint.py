@@ -7,7 +7,7 @@ from numpy import uint64
 from numpy.typing import NDArray
 
 from terrasweep.grid import BLOCK, BLOCKS_ACROSS_CHUNK, BLOCKS_IN_CHUNK, CHUNK
-from terrasweep.kernels.bits import EMPTY_SLOT, NONE, Bytes, PlaneArrays, Words, popcount
+from terrasweep.kernels.bits import ALL, EMPTY_SLOT, NONE, Bytes, PlaneArrays, Words, popcount
 from terrasweep.kernels.jit import inline, kernel
 
 # What a pixel can be. Of all that its cells show, the last in this list wins.
@@ -23,7 +23,7 @@ CRATER: Final = FLAG + 1
 
 _BLOCK_LEVEL: Final = 3
 """At this level a pixel is a block."""
-_CORNER_CELLS: Final = (uint64(1), uint64(0x0303), uint64(0x0F0F0F0F), ~NONE)
+_CORNER_CELLS: Final = (uint64(1), uint64(0x0303), uint64(0x0F0F0F0F), ALL)
 """By level, the cells of a block's first pixel."""
 
 _Planes = tuple[PlaneArrays, PlaneArrays, PlaneArrays, PlaneArrays]
@@ -61,8 +61,12 @@ def _paint_within_blocks(words: _ChunkWords, level: int, left: int, top: int, pi
         if land == NONE:
             continue
         x, y = left + block % BLOCKS_ACROSS_CHUNK * across, top + block // BLOCKS_ACROSS_CHUNK * across
+        is_plain_grass = land == ALL and opened | marked == NONE
         for row in range(across):
             for column in range(across):
+                if is_plain_grass:
+                    pixels[uint64(y + row), uint64(x + column)] = FIRST_DUG - 1
+                    continue
                 cells = _CORNER_CELLS[level] << uint64((row * BLOCK + column) << level)
                 pixels[uint64(y + row), uint64(x + column)] = _shade(
                     level,
@@ -107,8 +111,12 @@ def paint_overview(planes: _Planes, tile: tuple[int, int, int], counts: Counts, 
             if land_slots[chunk_y, chunk_x] == EMPTY_SLOT:
                 continue
             words = _chunk_words(planes, chunk_x, chunk_y)
-            if level <= _BLOCK_LEVEL:
-                _paint_within_blocks(words, level, x * CHUNK >> level, y * CHUNK >> level, pixels)
+            left, top = x * CHUNK >> level, y * CHUNK >> level
+            # With the level as a constant, the loops over a block's pixels unroll.
+            if level == 1:
+                _paint_within_blocks(words, 1, left, top, pixels)
+            elif level <= _BLOCK_LEVEL:
+                _paint_within_blocks(words, level, left, top, pixels)
             else:
                 _count_blocks(words, level, x * BLOCKS_ACROSS_CHUNK, y * BLOCKS_ACROSS_CHUNK, counts)
     if level > _BLOCK_LEVEL:

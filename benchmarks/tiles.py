@@ -23,7 +23,12 @@ from terrasweep.tiles import palette
 from tests.support.server import SAHARA, Server
 
 _SAMPLE = 500
-_GDAL_TUNING = {"GDAL_CACHEMAX": "200", "GDAL_DISABLE_READDIR_ON_OPEN": "EMPTY_DIR", "VSI_CACHE": "TRUE"}
+_PEER_SETTINGS = {
+    "PYTHONWARNINGS": "ignore",
+    "GDAL_CACHEMAX": "200",
+    "GDAL_DISABLE_READDIR_ON_OPEN": "EMPTY_DIR",
+    "VSI_CACHE": "TRUE",
+}
 
 
 def _coastal_tiles(land: LandMask) -> dict[str, list[TileKey]]:
@@ -88,7 +93,9 @@ def _uncached(folder: Path, land: LandMask) -> Iterator[Row]:
     if find_spec("titiler"):
         top = land.grid.top_level
         _write_cog(land, folder / "land.tif")
-        with peer_server("titiler_app", COG_FILE=str(folder / "land.tif"), TOP_LEVEL=str(top), **_GDAL_TUNING) as port:
+        with peer_server(
+            "titiler_app", COG_FILE=str(folder / "land.tif"), TOP_LEVEL=str(top), **_PEER_SETTINGS
+        ) as port:
             fetch_each(port, [f"/tiles/cells/{top}/{x}/48.png" for x in range(16)])
             for kind, tiles in samples.items():
                 paths = [f"/tiles/cells/{top - tile.level}/{tile.x}/{tile.y}.png" for tile in tiles]

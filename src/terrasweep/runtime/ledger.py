@@ -11,6 +11,7 @@ from terrasweep.grid import ChunkKey
 from terrasweep.kernels.bits import Keys
 from terrasweep.runtime.audience import Audience
 from terrasweep.runtime.messages import Summary, Tick
+from terrasweep.runtime.reads import Reads
 from terrasweep.storage.planets import Backlog, Commit, PlanetStore, SavedPlanet
 from terrasweep.storage.receipts import ReceiptKey
 from terrasweep.tiles.codec import encode_patch
@@ -41,6 +42,7 @@ class Ledger:
         self._store = store
         self._audience = audience
         self._lock = asyncio.Lock()
+        self._reads = Reads(self._committed_board)
         self._adopt(saved)
 
     @property
@@ -50,13 +52,7 @@ class Ledger:
 
     async def read(self, look: Callable[[Board], T]) -> T:
         """Calls `look` in a thread, between ticks. It must return a copy."""
-
-        async def locked() -> T:
-            async with self._committed_board() as board:
-                return await asyncio.to_thread(look, board)
-
-        # A thread cannot be cancelled, so the lock must outlive a caller that is.
-        return await asyncio.shield(locked())
+        return await self._reads.submit(look)
 
     @asynccontextmanager
     async def tick(self) -> AsyncIterator[tuple[Board, dict[ReceiptKey, Answer]]]:

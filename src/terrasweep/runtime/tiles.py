@@ -15,26 +15,25 @@ from terrasweep.world.board import Board
 Encoding: TypeAlias = Literal["png", "close"]
 
 CACHE_BYTES: Final = 32 << 20
-# Painting takes a world's lock. With few painters at once, a move never queues behind a screenful of tiles.
-_PAINTERS: Final = 2
 
 
 class TileService:
     def __init__(self) -> None:
         self._cache = TileCache(CACHE_BYTES)
-        self._painters = asyncio.Semaphore(_PAINTERS)
+        self._making: dict[Hashable, asyncio.Task[EncodedTile]] = {}
 
     async def get(self, ledger: Ledger, tile: TileKey, encoding: Encoding) -> EncodedTile:
-        if encoded := self._cached(ledger, tile, encoding):
+        version = ledger.tile_versions.of_tile(tile)
+        if encoded := self._cache.get(_cache_key(ledger, tile, encoding, version), version):
             return encoded
         if not ledger.grid.has_tile(tile):
             raise NotFoundError("There is no such tile on this world.")
-        async with self._painters:
-            return self._cached(ledger, tile, encoding) or await self._make(ledger, tile, encoding)
-
-    def _cached(self, ledger: Ledger, tile: TileKey, encoding: Encoding) -> EncodedTile | None:
-        version = ledger.tile_versions.of_tile(tile)
-        return self._cache.get(_cache_key(ledger, tile, encoding, version), version)
+        # Those who ask for a tile while it is being made share the work.
+        order = (ledger.planet.id, tile, encoding, version)
+        if order not in self._making:
+            self._making[order] = asyncio.create_task(self._make(ledger, tile, encoding))
+            self._making[order].add_done_callback(lambda _: self._making.pop(order))
+        return await asyncio.shield(self._making[order])
 
     async def _make(self, ledger: Ledger, tile: TileKey, encoding: Encoding) -> EncodedTile:
         # Encoding needs no lock, but takes less time than a second trip to a thread would.

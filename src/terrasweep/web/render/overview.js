@@ -8,15 +8,39 @@ import { CHUNK, intersect, tileKey, tileOf, topLevel } from "../core/grid.js";
 import { blend, FOAM, SEA, SPACE } from "./palette.js";
 
 const GRATICULE = blend(SEA, FOAM, 0.09);
+const STARLIGHT = blend(SPACE, FOAM, 0.5);
 const MERIDIANS = 24;
 
-/** @type {(context: Context, frame: Frame) => void} */
+/** In shares of the screen. They are too far away to move with the map. */
+const STARS = Array.from({ length: 160 }, (_, i) => ({
+  x: Math.abs(Math.sin(i + 1) * 9973) % 1,
+  y: Math.abs(Math.cos(i * i) * 7919) % 1,
+  size: i % 7 ? 1 : 2,
+}));
+
+/**
+ * The rows of the canvas between the poles.
+ * @param {Frame} frame
+ */
+const polesOf = (frame) => ({
+  north: Math.max(-frame.top, 0),
+  south: Math.min(frame.edge(frame.grid.height) - frame.top, frame.height),
+});
+
+/**
+ * The sea, and space past the poles.
+ * @type {(context: Context, frame: Frame) => void}
+ */
 export function paintSea(context, frame) {
-  const north = Math.max(-frame.top, 0);
-  const south = Math.min(frame.edge(frame.grid.height) - frame.top, frame.height);
+  const { north, south } = polesOf(frame);
   context.fillStyle = SPACE;
   context.fillRect(0, 0, frame.width, north);
   context.fillRect(0, south, frame.width, frame.height - south);
+  context.fillStyle = STARLIGHT;
+  for (const star of STARS) {
+    const [y, side] = [Math.floor(star.y * frame.height), Math.round(star.size * frame.pixelRatio)];
+    if (y < north || y >= south) context.fillRect(Math.floor(star.x * frame.width), y, side, side);
+  }
   context.fillStyle = SEA;
   context.fillRect(0, north, frame.width, south - north);
 }
@@ -25,8 +49,7 @@ export function paintSea(context, frame) {
 export function paintGraticule(context, frame) {
   const step = frame.grid.width / MERIDIANS;
   const thickness = Math.round(frame.pixelRatio);
-  const north = Math.max(-frame.top, 0);
-  const south = Math.min(frame.edge(frame.grid.height) - frame.top, frame.height);
+  const { north, south } = polesOf(frame);
   context.fillStyle = GRATICULE;
   for (let line = Math.ceil(frame.left / frame.scale / step); frame.edge(line * step) < frame.right; line++) {
     context.fillRect(frame.edge(line * step) - frame.left, north, thickness, south - north);

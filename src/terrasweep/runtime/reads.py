@@ -1,0 +1,63 @@
+"""Looks at a board from a thread, several to a trip, as the trip costs more than painting a tile."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
+from typing import Any, Final, NamedTuple, TypeVar
+
+from terrasweep.world.board import Board
+
+T = TypeVar("T")
+
+_TRIP_SECONDS: Final = 0.002
+"""A trip takes up no new look after this long, so a move never queues behind a screenful of tiles."""
+
+
+class _Look(NamedTuple):
+    function: Callable[[Board], Any]
+    result: asyncio.Future[Any]
+
+
+class Reads:
+    def __init__(self, borrow_board: Callable[[], AbstractAsyncContextManager[Board]]) -> None:
+        self._borrow_board = borrow_board
+        self._waiting: deque[_Look] = deque()
+        # The board is held by this task and not by a caller, who could be cancelled while the thread still runs.
+        self._reader: asyncio.Task[None] | None = None
+
+    def submit(self, function: Callable[[Board], T]) -> asyncio.Future[T]:
+        look = _Look(function, asyncio.get_running_loop().create_future())
+        self._waiting.append(look)
+        if self._reader is None:
+            self._reader = asyncio.create_task(self._read_all())
+        return look.result
+
+    async def _read_all(self) -> None:
+        while self._waiting:
+            try:
+                async with self._borrow_board() as board:
+                    outcomes = await asyncio.to_thread(self._trip, board)
+            except Exception as error:
+                outcomes = [(look, error) for look in self._waiting]
+                self._waiting.clear()
+            for look, outcome in outcomes:
+                if look.result.cancelled():
+                    continue
+                if isinstance(outcome, Exception):
+                    look.result.set_exception(outcome)
+                else:
+                    look.result.set_result(outcome)
+        self._reader = None
+
+    def _trip(self, board: Board) -> list[tuple[_Look, object]]:
+        deadline = time.perf_counter() + _TRIP_SECONDS
+        outcomes: list[tuple[_Look, object]] = []
+        while self._waiting and (not outcomes or time.perf_counter() < deadline):
+            look = self._waiting.popleft()
+            try:
+                outcomes.append((look, look.function(board)))
+            except Exception as error:
+                outcomes.append((look, error))
+        return outcomes

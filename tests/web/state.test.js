@@ -77,6 +77,15 @@ test("the cache lets go of what was wanted longest ago", async (context) => {
   assert.deepEqual(disposed, [2, 3]);
 });
 
+test("what scrolled past before it arrived pushes nothing out", async (context) => {
+  const net = network(context);
+  const cache = cacheOn(net);
+  cache.want([1]);
+  await net.answer("kept");
+  for (const key of [2, 3, 4, 5]) cache.want([key]);
+  assert.equal(cache.get(1), "kept");
+});
+
 test("patches that overtake a chunk are applied to it, and older ones are not", async (context) => {
   const net = network(context);
   const store = storeOn(net);

@@ -42,7 +42,10 @@ export class LiveCache {
     const before = this.#wanted;
     this.#wanted = new Set(keys);
     for (const key of before) {
-      if (!this.#wanted.has(key)) this.#entries.get(key)?.loading?.abort();
+      if (this.#wanted.has(key)) continue;
+      this.#entries.get(key)?.loading?.abort();
+      // An entry that never got its value would take the place of one that did.
+      if (this.get(key) === undefined) this.#entries.delete(key);
     }
     for (const key of this.#wanted) {
       const entry = this.#entries.get(key) ?? { isStale: true, isResting: false };

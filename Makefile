@@ -46,12 +46,12 @@ $(VENV)/.play $(VENV)/.land $(VENV)/.dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.$(EXTRAS)'
 	@touch $@
 
-# A peer that will not install shows as missing in the table.
+# A peer that will not install shows as missing in the table, and is tried again the next time.
 $(BENCH_VENV)/.peers: pyproject.toml benchmarks/peers.txt | $(BENCH_VENV)/bin/pip
 	$(BENCH_VENV)/bin/pip install --quiet --editable '.[land,bench]'
-	@for peer in $$(grep -v '^#' benchmarks/peers.txt); do \
-		$(BENCH_VENV)/bin/pip install --quiet "$$peer" || echo "Going on without $$peer."; done
-	@touch $@
+	@has_all=yes; for peer in $$(grep -v '^#' benchmarks/peers.txt); do \
+		$(BENCH_VENV)/bin/pip install --quiet "$$peer" || has_all=no; done; \
+	if [ $$has_all = yes ]; then touch $@; fi
 
 node_modules/.installed: package-lock.json
 	@command -v npm >/dev/null || { echo "Node is missing: install version 20 or later, with npm, from nodejs.org." >&2; exit 1; }

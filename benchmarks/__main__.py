@@ -22,7 +22,9 @@ def main() -> None:
         rows += importlib.import_module(f"benchmarks.{group}").measure()
     print(report.table(rows))
     report.save(rows, arguments.out)
-    print(f"\n{report.machine()}\nTook {time.monotonic() - start:.0f} s. The JSON and chart are in {arguments.out}.")
+    verdicts = [row.verdict for row in rows]
+    print("\nTargets:", ", ".join(f"{verdicts.count(kind)} {kind.lower()}" for kind in ("met", "NOT MET", "missing")))
+    print(f"{report.machine()}\nTook {time.monotonic() - start:.0f} s. The JSON and chart are in {arguments.out}.")
 
 
 if __name__ == "__main__":

@@ -41,9 +41,14 @@ def _with_rusterize(land: list, lakes: list) -> NDArray[np.uint8]:
     return np.packbits(cells[0] == 1, axis=1, bitorder="little")
 
 
-def measure() -> Iterator[Row]:
+def earth_polygons() -> tuple[list, list]:
     folder = ROOT / "data" / "natural-earth"
     land, lakes = (list(read_layer(folder / f"ne_10m_{name}.zip").polygons) for name in ("land", "lakes"))
+    return land, lakes
+
+
+def measure() -> Iterator[Row]:
+    land, lakes = earth_polygons()
     bits = bits_of(rasterize(land, lakes, WIDTH))
     _, ours = timed(lambda: rasterize(land, lakes, WIDTH), runs=9)
     for peer, module, work, target in (

@@ -1,14 +1,18 @@
-"""Ten times Earth's cells, beside Earth. Every process here starts with no compiled kernel."""
+"""Ten times Earth's cells, beside Earth. Every command here starts with no compiled kernel."""
 
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
+import tracemalloc
 from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks.build import earth_polygons
 from benchmarks.rows import ROOT, Row, agree, resident_bytes, timed
+from terrasweep.landbuild import rasterize
+from terrasweep.world.maskfile import MaskFile
 from tests.support.server import SAHARA, Planet, Server
 
 EARTH, TENFOLD = 25_088, 79_360
@@ -28,14 +32,25 @@ def _environment(cache: Path) -> dict[str, str]:
     return os.environ | {"NUMBA_CACHE_DIR": str(cache)}
 
 
-def _build(width: int, folder: Path) -> tuple[float, float]:
-    """Peak MB with the first compile, and then seconds without it."""
+def _build(width: int, folder: Path) -> float:
+    """Peak MB of the whole command."""
     command = [sys.executable, "-c", _BUILD, f"--width={width}", f"--out={folder / 'land'}"]
+    return int(subprocess.check_output(command, cwd=ROOT, env=_environment(folder / "build-cache")).split()[-1]) / MB
 
-    def build() -> str:
-        return subprocess.check_output(command, cwd=ROOT, env=_environment(folder / "build-cache"), text=True)
 
-    return int(build().split()[-1]) / MB, timed(build)[1]
+def _growing_part(width: int, polygons: tuple[list, list]) -> tuple[float, float]:
+    """Seconds and peak bytes from polygons to the file's bytes. Start-up and reading would hide any growth."""
+
+    def work() -> MaskFile:
+        land = rasterize(*polygons, width)
+        return MaskFile.encode(land.grid, land.plane, land.land_cells, [])
+
+    _, seconds = timed(work, runs=3)
+    tracemalloc.start()
+    work()
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return seconds, peak
 
 
 def _sahara(width: int) -> tuple[int, int]:
@@ -72,8 +87,10 @@ def _flood_and_look(server: Server) -> float:
 def measure() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as scratch:
         folders = {width: Path(scratch, str(width)) for width in LAND_CELLS}
-        (small_peak, small_seconds), (peak, seconds) = (_build(*each) for each in folders.items())
-        yield Row("Tenfold: build, peak memory", "MB", peak, most=600)
+        peaks = {width: _build(width, folder) for width, folder in folders.items()}
+        yield Row("Tenfold: build, peak memory", "MB", peaks[TENFOLD], most=600)
+        polygons = earth_polygons()
+        (small_seconds, small_peak), (seconds, peak) = (_growing_part(width, polygons) for width in LAND_CELLS)
         yield Row("Tenfold: build memory, times Earth's", "×", peak / small_peak, most=10)
         yield Row("Tenfold: build time, times Earth's", "×", seconds / small_seconds, most=10)
         with _serve(EARTH, folders[EARTH]) as small, _serve(TENFOLD, folders[TENFOLD]) as large:

@@ -1,10 +1,12 @@
 """How the server answers while a continent floods, how fast it starts, and what many planets cost."""
 
 import itertools
+import random
 import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,17 +15,20 @@ from tests.support.server import SAHARA, Planet, Server
 
 _FLOODS = 3
 _PLANETS = 1000
+_FLOODED_PLANETS = 16
 
 
 def _during_floods(server: Server) -> Iterator[Row]:
     other = server.planet(seed=1)
     other.tile("overview/3/0/0.png")
     moves, tiles, floods = [], [], []
+    chance = random.Random(7)
 
     def probe_until_over(continent: Planet) -> None:
         continent.move("reveal", *SAHARA)
         for turn in range(100_000):
             moves.append(timed(lambda: other.move("flag", *SAHARA))[1])
+            time.sleep(chance.uniform(0, 0.008))  # Or the tile would always come just after a commit.
             tiles.append(timed(lambda: other.tile("overview/3/0/0.png").raise_for_status())[1])
             if turn % 5 == 0 and not continent.summary()["flooding"]:
                 return
@@ -57,7 +62,24 @@ def _many_planets(server: Server) -> Row:
         agree("the first dig", "revealed", planet.move("reveal", *SAHARA))
         planet.tile(name).raise_for_status()
         most = max(most, resident_bytes(server.process.pid))
-    return Row(f"Memory added by {_PLANETS:,} planets played in turn", "MiB", (most - before) / MIB, most=48)
+    return Row(f"Memory added by {_PLANETS:,} planets in turn, one dig each", "MiB", (most - before) / MIB, most=48)
+
+
+def _flooded_planets(server: Server) -> Row:
+    planets = [server.planet(seed=7, density=0.05) for _ in range(_FLOODED_PLANETS)]
+    for planet in planets:
+        planet.move("reveal", *SAHARA)
+    agree("cells revealed", {39_445_909}, {planet.settled()["revealed"] for planet in planets})
+    server.stop()
+    server.start()
+    before, most = resident_bytes(server.process.pid), 0
+    for planet in planets * 3:
+        planet.cells(*SAHARA, 1024, 1024)
+        most = max(most, resident_bytes(server.process.pid))
+    # The idle worlds' bound, the open world, and what the allocator has not yet given back.
+    return Row(
+        f"Memory added by {_FLOODED_PLANETS} planets in turn, a continent each", "MiB", (most - before) / MIB, most=128
+    )
 
 
 def measure() -> Iterator[Row]:
@@ -65,3 +87,4 @@ def measure() -> Iterator[Row]:
         yield from _during_floods(server)
         yield from _starting(server)
         yield _many_planets(server)
+        yield _flooded_planets(server)

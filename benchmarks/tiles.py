@@ -116,7 +116,23 @@ def _uncached(folder: Path, land: LandMask) -> Iterator[Row]:
         )
 
 
+def _freshly_dug(folder: Path) -> Row:
+    """Dug ground is noise to zlib. It has no peer, as TiTiler's mask shows only land."""
+    with Server(folder / "dug") as server:
+        planet = server.planet(seed=7, density=0.05)
+        planet.move("reveal", *SAHARA)
+        planet.settled()
+        x, y = (cell // 256 for cell in SAHARA)
+        paths = [_our_path(planet.id, TileKey(0, x + dx, y + dy)) for dx in range(-4, 28) for dy in range(-9, 3)]
+        return Row(
+            "Uncached mid tiles of a flooded continent",
+            "tiles/s",
+            len(paths) / timed(lambda: fetch_each(server.port, paths))[1],
+        )
+
+
 def measure() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         yield _cached(Path(folder))
         yield from _uncached(Path(folder), LandMask.earth())
+        yield _freshly_dug(Path(folder))

@@ -117,6 +117,14 @@ def test_land_shows_while_the_tiles_of_a_new_level_are_late(visit, zoom):
     assert share_of(game.picture(), palette.GRASS) > 0.7
 
 
+def test_the_map_appears_even_if_its_worker_fails_to_load_at_first(visit):
+    game = visit(None)
+    game.page.route("**/tile-worker.js", lambda route: route.abort(), times=1)
+    game.open("/" + fragment(20, *SAHARA))
+    game.until(lambda: share_of(game.picture(), palette.GRASS) > 0.5, seconds=1)
+    assert sum(url.endswith("tile-worker.js") for url in game.requests) == 2
+
+
 def test_an_idle_page_paints_nothing_and_fetches_nothing(visit):
     game = visit("/" + fragment(20, *SAHARA))
     game.picture()

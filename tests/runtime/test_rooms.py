@@ -143,3 +143,16 @@ def test_a_damaged_planet_says_so_and_holds_up_no_other_flood(saves):
     assert saves.rows("floods") == 2
     query(saves.folder, "INSERT INTO chunks VALUES (?, 0, 0, 1, x'00')", damaged)
     run(saves, come_back)
+
+
+@pytest.mark.parametrize(("room_for", "kept"), [(0, 1), (2.5, 2)])
+def test_idle_rooms_are_bounded_in_bytes_and_the_latest_always_stays(saves, monkeypatch, room_for, kept):
+    async def story(rooms):
+        opened = [await room_of(rooms, saves.planet()) for _ in range(4)]
+        monkeypatch.setattr(rooms_module, "MOST_IDLE_BYTES", room_for * opened[0].ledger.nbytes)
+        await room_of(rooms, saves.planet())
+        monkeypatch.undo()
+        still_open = [await room_of(rooms, room.ledger.planet.id) is room for room in opened]
+        assert still_open == [False] * (4 - kept) + [True] * kept
+
+    run(saves, story)

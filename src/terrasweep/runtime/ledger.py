@@ -46,6 +46,10 @@ class Ledger:
         self._adopt(saved)
 
     @property
+    def nbytes(self) -> int:
+        return self._board.nbytes
+
+    @property
     def needs_checkpoint(self) -> bool:
         most_bytes = max(_CHECKPOINT_AFTER_BYTES, _CHECKPOINT_AFTER_BYTES_A_CHUNK * len(self._backlog.chunks))
         return self._backlog.commits >= _CHECKPOINT_AFTER_COMMITS or self._backlog.size >= most_bytes
@@ -79,7 +83,7 @@ class Ledger:
                 await asyncio.to_thread(self._store.save_chunks, self.planet.id, states)
             await asyncio.to_thread(self._store.trim_journal, self.planet.id, version)
         except BaseException:
-            self._backlog.chunks |= backlog.chunks
+            self._backlog.absorb(backlog)
             raise
 
     @asynccontextmanager

@@ -16,6 +16,7 @@ from terrasweep.storage.planets import PlanetStore
 _log = logging.getLogger("terrasweep")
 
 MOST_IDLE_ROOMS: Final = 16
+MOST_IDLE_BYTES: Final = 48 << 20
 IDLE_SECONDS: Final = 30.0
 
 
@@ -80,8 +81,12 @@ class Rooms:
         # All is saved already, so dropping a room writes nothing.
         idle = [world_id for world_id, entry in self._entries.items() if entry.is_idle]
         oldest_kept = time.monotonic() - IDLE_SECONDS
+        held = 0
         for rank, world_id in enumerate(reversed(idle)):
-            if rank >= MOST_IDLE_ROOMS or self._entries[world_id].last_visit < oldest_kept:
+            entry = self._entries[world_id]
+            held += entry.room.ledger.nbytes if entry.room else 0
+            # The latest stays however large, or a client with no socket would load it for every request.
+            if rank >= MOST_IDLE_ROOMS or (rank > 0 and held > MOST_IDLE_BYTES) or entry.last_visit < oldest_kept:
                 del self._entries[world_id]
 
 

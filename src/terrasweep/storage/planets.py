@@ -63,6 +63,11 @@ class Backlog:
         self.commits += 1
         self.size += len(blocks.keys) * blobs.BYTES_A_BLOCK
 
+    def absorb(self, other: "Backlog") -> None:
+        self.chunks |= other.chunks
+        self.commits += other.commits
+        self.size += other.size
+
 
 class SavedPlanet(NamedTuple):
     planet: Planet

@@ -64,6 +64,11 @@ class Board:
                 board.craters.set_chunk(chunk, revealed & board.mines.chunk(chunk))
         return board
 
+    @property
+    def nbytes(self) -> int:
+        """Without the land, which planets share."""
+        return sum(part.nbytes for part in (self.opened, self.marked, self.craters, self.mines))
+
     def progress(self) -> Progress:
         floods = tuple(flood.save() for flood in self.floods)
         return Progress(self.mines.count(), replace(self.tally), self.mines.first_dig, floods)

@@ -36,6 +36,10 @@ class Minefield:
     def arrays(self) -> PlaneArrays:
         return self._plane.arrays
 
+    @property
+    def nbytes(self) -> int:
+        return self._plane.nbytes
+
     def count(self) -> int:
         if self._count is None:
             scratch = np.empty(BLOCKS_IN_CHUNK, np.uint64)

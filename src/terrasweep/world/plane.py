@@ -76,6 +76,10 @@ class Plane:
         """For one kernel call. Growing the plane replaces them."""
         return self.slots, self.words
 
+    @property
+    def nbytes(self) -> int:
+        return self.slots.nbytes + self.words.nbytes
+
     def chunks(self) -> list[ChunkKey]:
         """The chunks that may have a bit set."""
         return [ChunkKey(x, y) for y, x in np.argwhere(self.slots > EMPTY_SLOT).tolist()]

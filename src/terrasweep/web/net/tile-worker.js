@@ -2,7 +2,7 @@
 
 /** @import { Order, Delivery } from "./tiles.js" */
 import { tileOf } from "../core/grid.js";
-import { request } from "./api.js";
+import { request, UnreachableError } from "./api.js";
 import { decodeClose } from "./codec.js";
 
 /** @type {Map<number, AbortController>} */
@@ -28,6 +28,9 @@ addEventListener("message", async (/** @type {MessageEvent<Order | { cancel: num
   if ("cancel" in data) return running.get(data.cancel)?.abort();
   const controller = new AbortController();
   running.set(data.id, controller);
-  await fill(data, controller.signal).catch(() => deliver({ id: data.id, tile: null }));
+  await fill(data, controller.signal).catch((error) => {
+    if (!controller.signal.aborted && !(error instanceof UnreachableError)) console.warn(error);
+    deliver({ id: data.id, tile: null });
+  });
   running.delete(data.id);
 });

@@ -4,15 +4,27 @@
 /** @typedef {{ id: number, kind: keyof Kinds, worldId: string, key: number }} Order */
 /** @typedef {{ id: number, tile: Kinds[keyof Kinds] | null }} Delivery Without a tile, the order failed. */
 
-const worker = new Worker(new URL("./tile-worker.js", import.meta.url), { type: "module" });
+/** @type {Worker | null} */
+let worker = null;
 /** @type {Map<number, (tile: any) => void>} */
 const waiting = new Map();
 let ordersMade = 0;
 
-worker.onmessage = (/** @type {MessageEvent<Delivery>} */ { data }) => {
-  waiting.get(data.id)?.(data.tile);
-  waiting.delete(data.id);
-};
+function startWorker() {
+  const started = new Worker(new URL("./tile-worker.js", import.meta.url), { type: "module" });
+  started.onmessage = (/** @type {MessageEvent<Delivery>} */ { data }) => {
+    waiting.get(data.id)?.(data.tile);
+    waiting.delete(data.id);
+  };
+  // Its script may not have loaded. The orders fail, and their retries start another.
+  started.onerror = () => {
+    started.terminate();
+    worker = null;
+    for (const deliver of waiting.values()) deliver(null);
+    waiting.clear();
+  };
+  return started;
+}
 
 /**
  * @template {keyof Kinds} Kind
@@ -25,7 +37,8 @@ export function tileFetcher(kind, worldId) {
     new Promise((resolve, reject) => {
       const id = ordersMade++;
       waiting.set(id, (tile) => (tile ? resolve(tile) : reject(new Error("The tile did not arrive."))));
-      signal.onabort = () => worker.postMessage({ cancel: id });
+      signal.onabort = () => worker?.postMessage({ cancel: id });
+      worker ??= startWorker();
       worker.postMessage({ id, kind, worldId, key });
     });
 }

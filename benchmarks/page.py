@@ -147,9 +147,10 @@ def _long_pan(browser: Browser, server: Server, flooded: Planet) -> Iterator[Row
                 held.append(
                     heap["usedSize"] + heap["backingStorageSize"] + game.page.evaluate("picturesHeld") * 4 * 256**2
                 )
-    first, last = max(held[: len(held) // 3]), max(held[-len(held) // 3 :])
+    # Both are in the close view, so that the number of tiles on the screen makes no difference.
+    first, last = held[len(held) // 3 - 1], held[-1]
     yield Row("Heap and tiles, most in ten minutes' panning", "MiB", max(held) / MIB)
-    yield Row("Their growth from the first third to the last", "MiB", (last - first) / MIB, most=2)
+    yield Row("Their growth after the first third", "MiB", (last - first) / MIB, most=2)
 
 
 def measure() -> Iterator[Row]:

@@ -1,4 +1,6 @@
 import asyncio
+import gc
+import weakref
 from contextlib import asynccontextmanager
 
 import pytest
@@ -156,3 +158,21 @@ def test_idle_rooms_are_bounded_in_bytes_and_the_latest_always_stays(saves, monk
         assert still_open == [False] * (4 - kept) + [True] * kept
 
     run(saves, story)
+
+
+def test_a_dropped_room_frees_its_board_with_no_garbage_collection(saves, monkeypatch):
+    monkeypatch.setattr(rooms_module, "MOST_IDLE_ROOMS", 0)
+
+    async def story(rooms):
+        async with rooms.visit(saves.planet()) as room:
+            await room.play(saves.owner, Move("flag", 0, 0))
+            board = await room.ledger.read(weakref.ref)
+        del room
+        await room_of(rooms, saves.planet())
+        assert board() is None
+
+    gc.disable()
+    try:
+        run(saves, story)
+    finally:
+        gc.enable()

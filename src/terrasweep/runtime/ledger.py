@@ -35,6 +35,8 @@ class Ledger:
     summary: Summary
     tile_versions: TileVersions
     _backlog: Backlog
+    _board: Board | None
+    """None while the board may be ahead of the save, which its next use then reads again."""
 
     def __init__(self, store: PlanetStore, saved: SavedPlanet, audience: Audience) -> None:
         self.planet = saved.planet
@@ -47,7 +49,7 @@ class Ledger:
 
     @property
     def nbytes(self) -> int:
-        return self._board.nbytes
+        return self._board.nbytes if self._board else 0
 
     @property
     def needs_checkpoint(self) -> bool:
@@ -60,16 +62,17 @@ class Ledger:
 
     @asynccontextmanager
     async def tick(self) -> AsyncIterator[tuple[Board, dict[ReceiptKey, Answer]]]:
-        """Lends the board and a place for receipts, then commits and announces what changed.
-
-        If anything fails, the board is read again from the save before its next use.
-        """
+        """Lends the board and a place for receipts, then commits and announces what changed."""
         async with self._committed_board() as board:
-            self._is_ahead_of_save = True
+            self._board = None
             receipts: dict[ReceiptKey, Answer] = {}
             yield board, receipts
             await self._commit(board, receipts)
-            self._is_ahead_of_save = False
+            self._board = board
+
+    def release(self) -> None:
+        """Frees the board now. The ledger itself is in reference cycles, which can wait long for a collection."""
+        self._board = None
 
     async def checkpoint(self) -> None:
         """Folds the journal into chunks, a few at a time, so that moves go on meanwhile."""
@@ -89,18 +92,20 @@ class Ledger:
     @asynccontextmanager
     async def _committed_board(self) -> AsyncIterator[Board]:
         async with self._lock:
-            if self._is_ahead_of_save:
-                announced = self.summary.version
-                self._adopt(await asyncio.to_thread(self._store.load, self.planet.id))
-                if self.summary.version != announced:
-                    # The commit reached the disk after all. Viewers catch up when they come back.
-                    self._audience.drop_all()
-            yield self._board
+            yield self._board or await self._reload()
+
+    async def _reload(self) -> Board:
+        announced = self.summary.version
+        saved = await asyncio.to_thread(self._store.load, self.planet.id)
+        self._adopt(saved)
+        if saved.version != announced:
+            # The commit reached the disk after all. Viewers catch up when they come back.
+            self._audience.drop_all()
+        return saved.board
 
     def _adopt(self, saved: SavedPlanet) -> None:
         self._board, self._backlog, self.tile_versions = saved.board, saved.backlog, saved.tile_versions
-        self.summary = self._summarise(saved.version)
-        self._is_ahead_of_save = False
+        self.summary = self._summarise(saved.board, saved.version)
 
     async def _commit(self, board: Board, receipts: Mapping[ReceiptKey, Answer]) -> None:
         blocks = board.take_changes()
@@ -111,21 +116,23 @@ class Ledger:
         await asyncio.to_thread(self._store.commit, self.planet.id, Commit(version, blocks, board.progress(), receipts))
         if has_news:
             changed = chunks_of(blocks.keys)
-            patches = {chunk: self._patch(chunk, blocks.keys, version) for chunk in self._audience.watched(changed)}
+            patches = {
+                chunk: self._patch(board, chunk, blocks.keys, version) for chunk in self._audience.watched(changed)
+            }
             self._backlog.add(blocks, changed)
             for chunk in changed:
                 self.tile_versions.advance(chunk, version)
-            self.summary = self._summarise(version)
+            self.summary = self._summarise(board, version)
             self._audience.announce(Tick(self.summary, changed), patches)
 
-    def _patch(self, chunk: ChunkKey, keys: Keys, version: int) -> bytes:
+    def _patch(self, board: Board, chunk: ChunkKey, keys: Keys, version: int) -> bytes:
         chunk_y, chunk_x, places = locate_blocks(keys)
         inside = (chunk_x == chunk.x) & (chunk_y == chunk.y)
-        codes = self._board.block_codes(keys[inside])
+        codes = board.block_codes(keys[inside])
         return encode_patch(chunk, self.tile_versions.of_chunk(chunk), version, places[inside], codes)
 
-    def _summarise(self, version: int) -> Summary:
-        board, planet = self._board, self.planet
+    def _summarise(self, board: Board, version: int) -> Summary:
+        planet = self.planet
         return Summary(
             id=planet.id,
             width=board.land.width,

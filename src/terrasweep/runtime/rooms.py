@@ -88,6 +88,8 @@ class Rooms:
             # The latest stays however large, or a client with no socket would load it for every request.
             if rank >= MOST_IDLE_ROOMS or (rank > 0 and held > MOST_IDLE_BYTES) or entry.last_visit < oldest_kept:
                 del self._entries[world_id]
+                if entry.room:
+                    entry.room.ledger.release()
 
 
 class Visit:

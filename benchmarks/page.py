@@ -22,11 +22,6 @@ ZOOMS = {"overview": 0.3, "mid": 3, "close": 8}
 _SCRIPT_EVENTS = {"FunctionCall", "RunMicrotasks", "EvaluateScript", "FireAnimationFrame", "TimerFire"}
 _PAN_PIXELS_A_SECOND = 900
 
-_COUNT_FRAMES = """
-    window.framesAsked = 0;
-    const ask = requestAnimationFrame;
-    window.requestAnimationFrame = (paint) => { framesAsked++; return ask(paint); };
-"""
 _COUNT_PICTURES = """
     window.picturesHeld = 0;
     window.Worker = class extends Worker {
@@ -115,7 +110,7 @@ def _first_picture_and_idling(browser: Browser, server: Server) -> Iterator[Row]
         sizes = [request.sizes() for request in finished]
         transferred = sum(size["responseHeadersSize"] + size["responseBodySize"] for size in sizes)
         yield Row("Transfer for the first picture of Earth", "KB", transferred / 1000, most=300)
-        game.page.evaluate(f"() => {{ {_COUNT_FRAMES} }}")
+        game.count_frames()
         requests = len(game.requests)
         game.page.wait_for_timeout(3000)
         yield Row(

@@ -128,11 +128,7 @@ def test_the_map_appears_even_if_its_worker_fails_to_load_at_first(visit):
 def test_an_idle_page_paints_nothing_and_fetches_nothing(visit):
     game = visit("/" + fragment(20, *SAHARA))
     game.picture()
-    game.page.evaluate("""() => {
-        window.framesAsked = 0;
-        const ask = requestAnimationFrame;
-        window.requestAnimationFrame = (paint) => { framesAsked++; return ask(paint); };
-    }""")
+    game.count_frames()
     requests = len(game.requests)
     game.page.wait_for_timeout(2000)
     assert (game.page.evaluate("framesAsked"), len(game.requests)) == (0, requests)

@@ -65,6 +65,14 @@ class Game:
     def look_at(self, zoom, x, y):
         self.page.evaluate("fragment => { location.hash = fragment }", fragment(zoom, x, y))
 
+    def count_frames(self):
+        """From now on, the page's `framesAsked` counts the frames that it asks for."""
+        self.page.evaluate("""() => {
+            window.framesAsked = 0;
+            const ask = requestAnimationFrame;
+            window.requestAnimationFrame = (paint) => { framesAsked++; return ask(paint); };
+        }""")
+
     def picture(self):
         """The canvas's own pixels, with no cursor on it, once they have stopped changing."""
         self.page.hover("#new-planet")

@@ -10,7 +10,7 @@ from terrasweep.world.board import Board
 
 TICK_SECONDS: Final = 1 / 30
 _SLICE_SECONDS: Final = 0.006
-"""The longest that floods hold the loop at a stretch. It then rests for as long as they took."""
+"""About how long floods may hold the loop at a stretch. It then rests for as long as they took."""
 _CELLS_BETWEEN_CLOCK_CHECKS: Final = 100_000
 
 

@@ -116,20 +116,23 @@ class Ledger:
         await asyncio.to_thread(self._store.commit, self.planet.id, Commit(version, blocks, board.progress(), receipts))
         if has_news:
             changed = chunks_of(blocks.keys)
-            patches = {
-                chunk: self._patch(board, chunk, blocks.keys, version) for chunk in self._audience.watched(changed)
-            }
+            patches = self._patches(board, self._audience.watched(changed), blocks.keys, version)
             self._backlog.add(blocks, changed)
             for chunk in changed:
                 self.tile_versions.advance(chunk, version)
             self.summary = self._summarise(board, version)
             self._audience.announce(Tick(self.summary, changed), patches)
 
-    def _patch(self, board: Board, chunk: ChunkKey, keys: Keys, version: int) -> bytes:
+    def _patches(self, board: Board, watched: set[ChunkKey], keys: Keys, version: int) -> dict[ChunkKey, bytes]:
+        if not watched:
+            return {}
         chunk_y, chunk_x, places = locate_blocks(keys)
-        inside = (chunk_x == chunk.x) & (chunk_y == chunk.y)
-        codes = board.block_codes(keys[inside])
-        return encode_patch(chunk, self.tile_versions.of_chunk(chunk), version, places[inside], codes)
+        patches = {}
+        for chunk in watched:
+            inside = (chunk_x == chunk.x) & (chunk_y == chunk.y)
+            codes = board.block_codes(keys[inside])
+            patches[chunk] = encode_patch(chunk, self.tile_versions.of_chunk(chunk), version, places[inside], codes)
+        return patches
 
     def _summarise(self, board: Board, version: int) -> Summary:
         planet = self.planet

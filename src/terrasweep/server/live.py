@@ -70,7 +70,7 @@ class _Connection:
         can_play = self._player is not None and self._room.may_play(self._player.id)
         self._viewer.post(Hello(self._room.ledger.summary, can_play).encode())
         self._room.audience.viewers.add(self._viewer)
-        tasks = [asyncio.create_task(work) for work in (self._receive(), self._send(), self._until_dropped())]
+        tasks = [asyncio.create_task(work) for work in (self._receive(), self._send(), self._viewer.dropped.wait())]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         finally:
@@ -83,9 +83,6 @@ class _Connection:
             with suppress(TimeoutError, WebSocketDisconnect, RuntimeError):
                 async with asyncio.timeout(_GOODBYE_SECONDS):
                     await self._socket.close(WS_1013_TRY_AGAIN_LATER, "This connection fell behind.")
-
-    async def _until_dropped(self) -> None:
-        await self._viewer.dropped.wait()
 
     async def _send(self) -> None:
         # Starlette raises RuntimeError for a send that finds the socket already closed.

@@ -22,7 +22,7 @@ register_url_convertor("tile_index", _TileIndex())
 
 
 class _TileEndpoint:
-    """Plain ASGI. For a cached tile, building a request and a response would be a quarter of the work."""
+    """Plain ASGI. A cached tile is so little work that building a request and a response would show."""
 
     def __init__(self, encoding: Encoding) -> None:
         self._encoding = encoding

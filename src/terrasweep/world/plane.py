@@ -31,7 +31,7 @@ def locate_blocks(keys: Keys) -> tuple[Keys, Keys, Keys]:
 
 
 def distinct(keys: Keys) -> Keys:
-    """Sorted. `np.unique` hashes first, which is ten times slower on a flood's keys."""
+    """Sorted. `np.unique` hashes first, which took a tenth of a large served flood's time."""
     keys = np.sort(keys)
     is_first = np.ones(len(keys), bool)
     is_first[1:] = keys[1:] != keys[:-1]

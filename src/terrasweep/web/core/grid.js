@@ -6,6 +6,9 @@ export const BLOCK = 8;
 export const CHUNK = 256;
 export const BLOCKS_ACROSS_CHUNK = CHUNK / BLOCK;
 
+/** The steps from a cell to its eight neighbours. */
+export const AROUND = [-1, 0, 1].flatMap((y) => [-1, 0, 1].map((x) => ({ x, y }))).filter(({ x, y }) => x || y);
+
 /** @type {(value: number, period: number) => number} */
 export const wrap = (value, period) => ((value % period) + period) % period;
 

@@ -4,12 +4,13 @@
 /** @import { Pilot } from "./pilot.js" */
 /** @import { Click } from "./pointer.js" */
 import { FLAGGED, HIDDEN, MAX_NUMBER, UNKNOWN } from "../core/codes.js";
+import { AROUND } from "../core/grid.js";
 
 /**
  * The move that a click makes on a cell, if any. Where the cell has not arrived, the server will know.
  * @type {(click: Click, code: number) => Op | null}
  */
-export function opFor(click, code) {
+function opFor(click, code) {
   if (click === "flag") return code === HIDDEN || code === FLAGGED || code === UNKNOWN ? "flag" : null;
   if (code <= MAX_NUMBER || (click === "chord" && code === UNKNOWN)) return "chord";
   return click === "primary" && (code === HIDDEN || code === UNKNOWN) ? "reveal" : null;
@@ -56,7 +57,7 @@ export class Digging {
     const cell = this.camera.cellAt(point);
     if (!cell || !this.#tookAim || !this.planet.canPlay) return;
     const op = opFor(click, this.#codeOf(cell));
-    const around = [-1, 0, 1].flatMap((dy) => [-1, 0, 1].map((dx) => ({ x: cell.x + dx, y: cell.y + dy })));
+    const around = AROUND.map(({ x, y }) => ({ x: cell.x + x, y: cell.y + y }));
     const touched = op === "chord" ? around : op === "reveal" ? [cell] : [];
     this.#showPressed(touched.filter((near) => this.#codeOf(near) === HIDDEN));
   }

@@ -2,6 +2,7 @@
 
 /** @import { Context } from "./canvas.js" */
 import { DEFUSED, EXPLODED, FLAGGED, HIDDEN, MAX_NUMBER, UNKNOWN } from "../core/codes.js";
+import { AROUND } from "../core/grid.js";
 import * as palette from "./palette.js";
 import { BLACK, blend, WHITE } from "./palette.js";
 
@@ -9,7 +10,6 @@ export const FONT = '"Press Start 2P"';
 
 /** A look is a cell's code or, for water, this plus bit `i` when there is land at `AROUND[i]`. */
 export const SHORE = 16;
-export const AROUND = [-1, 0, 1].flatMap((y) => [-1, 0, 1].map((x) => ({ x, y }))).filter(({ x, y }) => x || y);
 export const LOOKS = SHORE + 2 ** AROUND.length;
 
 /** @typedef {{ context: Context, width: number, height: number, size: number, line: number }} Tile */

@@ -3,8 +3,8 @@
 /** @import { ChunkStore } from "../state/chunks.js" */
 /** @import { Context } from "./canvas.js" */
 import { UNKNOWN, WATER } from "../core/codes.js";
-import { intersect, WHOLE_CHUNK, wrap } from "../core/grid.js";
-import { AROUND, SHORE } from "./art.js";
+import { AROUND, intersect, WHOLE_CHUNK, wrap } from "../core/grid.js";
+import { SHORE } from "./art.js";
 import { fit, offscreen } from "./canvas.js";
 import { Sprites } from "./sprites.js";
 

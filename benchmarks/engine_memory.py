@@ -6,7 +6,7 @@ from benchmarks.rows import resident_bytes
 from terrasweep.grid import Cell
 from terrasweep.runtime.warm_up import warm_up
 from terrasweep.world.board import Board
-from terrasweep.world.generators import SeededGenerator
+from terrasweep.world.generators import SeededGenerator, densities_for
 from terrasweep.world.land import LandMask
 from terrasweep.world.mines import Minefield
 
@@ -17,7 +17,7 @@ def main() -> None:
     warm_up()
     before = resident_bytes()
     land = LandMask.earth()
-    board = Board(land, Minefield(land, SeededGenerator(7, 0.05)))
+    board = Board(land, Minefield(land, SeededGenerator(land, 7, densities_for(land, 0.05))))
     board.mines.count()
     places, chance = 0, random.Random(7)
     while places < PLACES:

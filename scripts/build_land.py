@@ -9,12 +9,13 @@ DATA = Path(__file__).resolve().parents[1] / "data"
 DEFAULTS = {
     "--land": DATA / "natural-earth" / "ne_10m_land.zip",
     "--lakes": DATA / "natural-earth" / "ne_10m_lakes.zip",
+    "--geography": DATA / "natural-earth",
     "--out": DATA,
 }
 
 if __name__ == "__main__":
     given = {argument.partition("=")[0] for argument in sys.argv[1:]}
     if "--land" in given:
-        given.add("--lakes")  # Earth's lakes do not belong on other land.
+        given |= {"--lakes", "--geography"}  # Earth's lakes and countries do not belong on other land.
     defaults = [f"{flag}={path}" for flag, path in DEFAULTS.items() if flag not in given]
     main(["build-land", *defaults, *sys.argv[1:]])

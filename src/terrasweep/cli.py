@@ -54,6 +54,8 @@ def build_land(
         int | None,
         typer.Option(metavar="N", help=f"Land cells to aim for.  [default: {DEFAULT_TARGET_CELLS}]"),
     ] = None,
+    # Private to `make land`: a folder with Natural Earth's countries, regions and ice.
+    geography: Annotated[Path | None, typer.Option(hidden=True)] = None,
 ) -> None:
     """Build a land mask from shapefiles."""
     if width is not None and target_cells is not None:
@@ -66,7 +68,7 @@ def build_land(
             f"Building a mask needs {error.name}: install Terrasweep with its land extra, pip install '.[land]'."
         ) from error
     target = DEFAULT_TARGET_CELLS if target_cells is None else target_cells
-    mask = build.build_land(land, lakes or [], out, grid=grid, target_cells=target)
+    mask = build.build_land(land, lakes or [], out, grid=grid, target_cells=target, geography_folder=geography)
     print(f"Wrote a {mask.width:,}×{mask.height:,} grid with {mask.land_cells:,} land cells to {out}.")
 
 

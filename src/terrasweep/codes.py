@@ -8,3 +8,4 @@ FLAGGED: Final = 10
 DEFUSED: Final = 11
 EXPLODED: Final = 12
 WATER: Final = 13
+CHEST: Final = 14

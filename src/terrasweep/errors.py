@@ -29,6 +29,14 @@ class NotYoursError(TerrasweepError):
     """The player may not do that here."""
 
 
+class RefusedError(TerrasweepError):
+    """The rules do not allow the move now. `seconds` is how long until they do, where waiting is enough."""
+
+    def __init__(self, sentence: str, seconds: int | None = None) -> None:
+        super().__init__(sentence)
+        self.seconds = seconds
+
+
 class NotFoundError(TerrasweepError):
     """No such world or tile."""
 

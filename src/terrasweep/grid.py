@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from numbers import Integral
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from terrasweep.errors import BadInputError
 
@@ -31,6 +31,10 @@ class ChunkKey(NamedTuple):
     x: int
     y: int
 
+    @property
+    def first_cell(self) -> "Cell":
+        return Cell(self.x * CHUNK, self.y * CHUNK)
+
 
 class Cell(NamedTuple):
     x: int
@@ -56,6 +60,13 @@ class Cell(NamedTuple):
     def bit(self) -> int:
         """The cell's bit in its block's word."""
         return 1 << (self.y % BLOCK * BLOCK + self.x % BLOCK)
+
+
+class Rect(NamedTuple):
+    x: int
+    y: int
+    w: int
+    h: int
 
 
 class TileKey(NamedTuple):
@@ -112,6 +123,10 @@ class Grid:
         rows = range(max(centre.y - radius, 0), min(centre.y + radius + 1, self.height))
         columns = [x % self.width for x in range(centre.x - radius, centre.x + radius + 1)]
         return [Cell(x, y) for y in rows for x in columns]
+
+    def distance_squared(self, cell: Cell, x: Any, y: Any) -> Any:
+        """To a place, or to arrays of places, by the shorter way round."""
+        return ((x - cell.x + self.width // 2) % self.width - self.width // 2) ** 2 + (y - cell.y) ** 2
 
     def has_tile(self, tile: TileKey) -> bool:
         return (

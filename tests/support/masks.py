@@ -8,7 +8,6 @@ import numpy as np
 
 from terrasweep import LandMask
 from terrasweep.grid import CHUNK, Grid
-from terrasweep.world.plane import Plane
 
 
 def packed(cells):
@@ -17,7 +16,7 @@ def packed(cells):
 
 def mask_of(cells):
     grid = Grid(cells.shape[1])
-    return LandMask(grid, *Plane.from_bands(grid, packed(cells).reshape(grid.chunks_down, CHUNK, -1)))
+    return LandMask.from_bands(grid, packed(cells).reshape(grid.chunks_down, CHUNK, -1))
 
 
 def cells_of(mask):

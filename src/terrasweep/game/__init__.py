@@ -1,1 +1,1 @@
-"""Private. The served game: what a player can ask for, and the pace at which it happens."""
+"""Private. The served game: moves, players, skills, rewards and countries."""

@@ -1,41 +1,38 @@
-"""A move is data, and one function applies it, whichever way it came."""
+"""Moves and their answers, as data, whichever way they travel."""
 
-from typing import Annotated, Literal, TypeAlias, assert_never
+from typing import Annotated, Literal, TypeAlias
 
 import msgspec
 
-from terrasweep.game.pacing import OPENS_AT_ONCE
+from terrasweep.game.player import Standing
 from terrasweep.grid import Cell
-from terrasweep.world.board import Board
 
 MoveId: TypeAlias = Annotated[str, msgspec.Meta(min_length=1, max_length=64, pattern=r"\A[^\x00-\x1f]*\Z")]
+SkillName: TypeAlias = Literal["drop", "pulse", "insight", "sweep", "shield"]
 
 
 class Move(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    op: Literal["reveal", "flag", "chord"]
+    op: Literal["reveal", "flag", "chord", "defuse", SkillName]
     x: int
     y: int
     id: MoveId | None = None
 
 
-class Answer(msgspec.Struct, frozen=True):
+class Outcome(msgspec.Struct, frozen=True, omit_defaults=True):
+    """`docs/api.md` says which result has which of the other fields."""
+
     result: str
-    player: dict[str, int] = {}
+    cell: Cell | None = None
+    cells: list[Cell] | None = None
+    mines: list[Cell] | None = None
+    proof: list[Cell] | None = None
+    prize: str | None = None
+    forced: bool = False
+    shielded: bool = False
 
 
-def apply_move(board: Board, player_id: str, move: Move) -> Answer:
-    """Plays a move whose cell is on the grid. A small opening is whole by the time this returns."""
-    cell = Cell(move.x, move.y)
-    floods_before = len(board.floods)
-    match move.op:
-        case "reveal":
-            result = board.reveal(cell, player_id)
-        case "flag":
-            result = board.flag(cell)
-        case "chord":
-            result = board.chord(cell, player_id)
-        case _:
-            assert_never(move.op)
-    for flood in board.floods[floods_before:]:
-        board.advance(flood, OPENS_AT_ONCE)
-    return Answer(result)
+class Answer(Outcome, frozen=True, kw_only=True):
+    player: Standing
+
+
+NOTHING = Outcome("nothing")

@@ -26,6 +26,8 @@ FULL_SLOT: Final = 1
 """Shared by all chunks that have every bit set."""
 UNKNOWN_SLOT: Final = -1
 """In a mine plane: the chunk's mines are not in the cache."""
+NO_CHEST: Final = 0
+"""Beside each word of mines is a byte: this, or one more than the bit of the block's spot for a chest."""
 
 NONE: Final = uint64(0)
 ONE: Final = uint64(1)
@@ -48,6 +50,11 @@ def _llvm_popcount(_typing: Any, word: Any) -> Any:
 @inline
 def popcount(word: uint64) -> int:
     return np.int64(_llvm_popcount(word))  # type: ignore[return-value]
+
+
+@inline
+def first_bit(word: uint64) -> int:
+    return popcount(~word & (word - ONE))
 
 
 @inline

@@ -1,13 +1,19 @@
-"""Mines from a seed. `hash32` has the constants of Chris Wellons's public-domain `lowbias32`."""
+"""Mines and chests from a seed.
+
+`hash32` has the constants of Chris Wellons's `lowbias32`, and the chests' mixer those of Austin Appleby's
+MurmurHash3. Both are in the public domain.
+"""
 
 from typing import Final
 
 from numpy import uint32, uint64
 from numpy.typing import NDArray
 
-from terrasweep.grid import BLOCK, BLOCKS_ACROSS_CHUNK, CHUNK
-from terrasweep.kernels.bits import NONE, Words, popcount
+from terrasweep.grid import BLOCK, BLOCKS_ACROSS_CHUNK, BLOCKS_IN_CHUNK, CHUNK, KEY_SHIFT
+from terrasweep.kernels.atlas import AtlasArrays, first_part, region_of, slot_at
+from terrasweep.kernels.bits import NO_CHEST, NONE, ONE, Bytes, Words, popcount
 from terrasweep.kernels.jit import inline, kernel
+from terrasweep.regions import TERRAIN_BITS
 
 _ROW_MULTIPLIER: Final = uint32(374761393)
 SCRATCH_SHAPE: Final = (2, CHUNK)
@@ -93,3 +99,27 @@ def lay_mines(
                     mines[uint64(block)] = word
                     count += popcount(word)
     return count
+
+
+@inline
+def _mix_chest(value: uint32) -> uint32:
+    value = uint32(_fold(uint32(value)) * uint32(0x85EBCA6B))
+    return _fold(uint32(uint32(value ^ (value >> uint32(13))) * uint32(0xC2B2AE35)))
+
+
+@kernel
+def lay_chests(seed: int, limits: NDArray[uint32], chunk: tuple[int, int], atlas: AtlasArrays, chests: Bytes) -> None:
+    """Rolls once for each block of a chunk. A roll below its cell's terrain's limit makes that cell a chest's spot."""
+    slot = slot_at(atlas, chunk[0], chunk[1])
+    highest = uint32(0)
+    for limit in limits:
+        highest = max(highest, limit)
+    for block in range(BLOCKS_IN_CHUNK):
+        block_x = chunk[0] * BLOCKS_ACROSS_CHUNK + block % BLOCKS_ACROSS_CHUNK
+        block_y = chunk[1] * BLOCKS_ACROSS_CHUNK + block // BLOCKS_ACROSS_CHUNK
+        roll = _mix_chest(uint32(_mix_chest(uint32((block_y << KEY_SHIFT | block_x) + 1)) ^ uint32(seed)))
+        chests[block] = NO_CHEST
+        if roll < highest:
+            spot = uint64(roll & uint32(BLOCK * BLOCK - 1))
+            if roll < limits[region_of(atlas, first_part(atlas, slot, block), ONE << spot) & TERRAIN_BITS]:
+                chests[block] = spot + ONE

@@ -19,7 +19,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 def _find_cache_folder() -> Path | None:
     # numba checks only a kernel's own file for edits, but callees and constants are compiled into it.
     here = Path(__file__).parent
-    sources = [*sorted(here.glob("*.py")), here.parent / "grid.py", here.parent / "codes.py"]
+    sources = [*sorted(here.glob("*.py")), *(here.parent / f"{name}.py" for name in ("grid", "codes", "regions"))]
     digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
     root = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("terrasweep"))
     folder = root / f"kernels-{digest[:16]}"

@@ -1,4 +1,7 @@
-"""Overview pixels, straight from bit planes."""
+"""The pixels of PNG tiles, as indexes into a palette.
+
+The palette has a row of `SHADES` for each *ground*: a terrain or a cleared country, on a border or not.
+"""
 
 from typing import Final
 
@@ -6,12 +9,22 @@ import numpy as np
 from numpy import uint64
 from numpy.typing import NDArray
 
+from terrasweep.codes import WATER
 from terrasweep.grid import BLOCK, BLOCKS_ACROSS_CHUNK, BLOCKS_IN_CHUNK, CHUNK
+from terrasweep.kernels.atlas import AtlasArrays, Regions, Slot, first_part, slot_at
 from terrasweep.kernels.bits import ALL, EMPTY_SLOT, NONE, Bytes, PlaneArrays, Words, popcount
 from terrasweep.kernels.jit import inline, kernel
+from terrasweep.regions import BORDER, COUNTRY_SHIFT, TERRAIN_BITS, TERRAINS
 
-# What a pixel can be. Of all that its cells show, the last in this list wins.
+CLEARED: Final = TERRAINS
+"""Takes the place of the terrain."""
+ON_BORDER: Final = 1
+"""A ground is `terrain * 2`, plus this."""
+SHADES: Final = 16
+
 SEA: Final = 0
+"""The first shade of the first ground. In a mid tile, the other shades are one more than a cell's code."""
+# The shades of an overview. Of all that a pixel's cells show, the last in this list wins.
 FIRST_LAND: Final = 1
 LAND_SHADES: Final = 4
 """From a speck of land to all land."""
@@ -28,7 +41,32 @@ _CORNER_CELLS: Final = (uint64(1), uint64(0x0303), uint64(0x0F0F0F0F), ALL)
 
 _Planes = tuple[PlaneArrays, PlaneArrays, PlaneArrays, PlaneArrays]
 _ChunkWords = tuple[Words, Words, Words, Words]
+_Cleared = NDArray[np.bool_]
+_Map = tuple[AtlasArrays, _Cleared]
 Counts = NDArray[np.int32]
+COUNTS_SHAPE: Final = (CHUNK, CHUNK, 4)
+_LAND, _DUG, _MARKS, _GROUND = range(4)
+
+
+@inline
+def _ground(region: int, cleared: _Cleared) -> int:
+    terrain = CLEARED if cleared[uint64(region >> COUNTRY_SHIFT)] else region & TERRAIN_BITS
+    return terrain * 2 + (region & BORDER != 0)
+
+
+@inline
+def _ground_of_cells(map_: _Map, part: int, cells: uint64) -> int:
+    """That of the first of some land cells, and on a border if any of them is."""
+    (_, _, regions, words), cleared = map_
+    while cells & words[uint64(part)] == NONE:
+        part += 1
+    region = np.int64(regions[uint64(part)])
+    while cells & ~words[uint64(part)] != NONE:
+        cells &= ~words[uint64(part)]
+        part += 1
+        if cells & words[uint64(part)] != NONE:
+            region |= regions[uint64(part)] & BORDER
+    return _ground(region, cleared)  # type: ignore[arg-type]
 
 
 @inline
@@ -54,55 +92,69 @@ def _chunk_words(planes: _Planes, chunk_x: int, chunk_y: int) -> _ChunkWords:
 
 
 @inline
-def _paint_within_blocks(words: _ChunkWords, level: int, left: int, top: int, pixels: Bytes) -> None:
+def _paint_within_blocks(
+    words: _ChunkWords, map_: _Map, slot: Slot, place: tuple[int, int, int], pixels: Bytes
+) -> None:
+    level, left, top = place
     across = BLOCK >> level
     for block in range(BLOCKS_IN_CHUNK):
         land, opened, marked, craters = words[0][block], words[1][block], words[2][block], words[3][block]
         if land == NONE:
             continue
         x, y = left + block % BLOCKS_ACROSS_CHUNK * across, top + block // BLOCKS_ACROSS_CHUNK * across
-        is_plain_grass = land == ALL and opened | marked == NONE
+        part = first_part(map_[0], slot, block)
+        is_one_region, ground = map_[0][3][uint64(part)] == ALL, _ground_of_cells(map_, part, land)
+        is_plain = is_one_region and land == ALL and opened | marked == NONE
         for row in range(across):
             for column in range(across):
-                if is_plain_grass:
-                    pixels[uint64(y + row), uint64(x + column)] = FIRST_DUG - 1
+                if is_plain:
+                    pixels[uint64(y + row), uint64(x + column)] = ground * SHADES + FIRST_DUG - 1
                     continue
-                cells = _CORNER_CELLS[level] << uint64((row * BLOCK + column) << level)
-                pixels[uint64(y + row), uint64(x + column)] = _shade(
-                    level,
-                    popcount(land & cells),
-                    popcount(opened & cells),
-                    marked & cells != NONE,
-                    craters & cells != NONE,
-                )
+                cells = land & _CORNER_CELLS[level] << uint64((row * BLOCK + column) << level)
+                if cells == NONE:
+                    continue
+                if not is_one_region:
+                    ground = _ground_of_cells(map_, part, cells)
+                has_flag, has_crater = marked & ~opened & cells != NONE, craters & cells != NONE
+                shade = _shade(level, popcount(cells), popcount(opened & cells), has_flag, has_crater)
+                pixels[uint64(y + row), uint64(x + column)] = ground * SHADES + shade
 
 
 @inline
-def _count_blocks(words: _ChunkWords, level: int, left: int, top: int, counts: Counts) -> None:
-    """`left` and `top` are the chunk's place in the tile, in blocks."""
+def _count_blocks(words: _ChunkWords, map_: _Map, slot: Slot, place: tuple[int, int, int], counts: Counts) -> None:
+    """`place` is the level, and the chunk's left and top in the tile, in blocks."""
+    level, left, top = place
     shift = level - _BLOCK_LEVEL
     across = min(1 << shift, BLOCKS_ACROSS_CHUNK)
     for y in range(0, BLOCKS_ACROSS_CHUNK, across):
         for x in range(0, BLOCKS_ACROSS_CHUNK, across):
-            land = dug = 0
+            land = dug = ground = 0
             flags = craters = NONE
             for row in range(y, y + across):
                 for column in range(x, x + across):
-                    block = uint64(row * BLOCKS_ACROSS_CHUNK + column)
-                    land += popcount(words[0][block])
-                    dug += popcount(words[1][block])
-                    flags |= words[2][block]
-                    craters |= words[3][block]
-            pixel = counts[uint64((top + y) >> shift), uint64((left + x) >> shift)]
-            pixel[0] += land
-            pixel[1] += dug
-            pixel[2] += flags != NONE
-            pixel[3] += craters != NONE
+                    block = row * BLOCKS_ACROSS_CHUNK + column
+                    cells, opened = words[0][uint64(block)], words[1][uint64(block)]
+                    if cells == NONE:
+                        continue
+                    ground = ground & ON_BORDER | _ground_of_cells(map_, first_part(map_[0], slot, block), cells)
+                    land += popcount(cells)
+                    dug += popcount(opened)
+                    flags |= words[2][uint64(block)] & ~opened
+                    craters |= words[3][uint64(block)]
+            if land > 0:
+                pixel = counts[uint64((top + y) >> shift), uint64((left + x) >> shift)]
+                pixel[_LAND] += land
+                pixel[_DUG] += dug
+                pixel[_MARKS] |= (flags != NONE) | (craters != NONE) << 1
+                pixel[_GROUND] = pixel[_GROUND] & ON_BORDER | ground
 
 
 @kernel
-def paint_overview(planes: _Planes, tile: tuple[int, int, int], counts: Counts, pixels: Bytes) -> None:
-    """Paints the tile (level, x, y) from the land, opened, marked and crater planes. Both outputs start as zeros."""
+def paint_overview(planes: _Planes, map_: _Map, tile: tuple[int, int, int], counts: Counts, pixels: Bytes) -> None:
+    """Paints the tile (level, x, y). Both outputs start as zeros.
+
+    The planes are land, opened, marked and craters. The map is the atlas, and whether each country is cleared.
+    """
     level, tile_x, tile_y = tile
     land_slots = planes[0][0]
     for y in range(min(1 << level, land_slots.shape[0] - (tile_y << level))):
@@ -110,17 +162,28 @@ def paint_overview(planes: _Planes, tile: tuple[int, int, int], counts: Counts, 
             chunk_x, chunk_y = (tile_x << level) + x, (tile_y << level) + y
             if land_slots[chunk_y, chunk_x] == EMPTY_SLOT:
                 continue
-            words = _chunk_words(planes, chunk_x, chunk_y)
+            words, slot = _chunk_words(planes, chunk_x, chunk_y), slot_at(map_[0], chunk_x, chunk_y)
             left, top = x * CHUNK >> level, y * CHUNK >> level
             # With the level as a constant, the loops over a block's pixels unroll.
             if level == 1:
-                _paint_within_blocks(words, 1, left, top, pixels)
+                _paint_within_blocks(words, map_, slot, (1, left, top), pixels)
             elif level <= _BLOCK_LEVEL:
-                _paint_within_blocks(words, level, left, top, pixels)
+                _paint_within_blocks(words, map_, slot, (level, left, top), pixels)
             else:
-                _count_blocks(words, level, x * BLOCKS_ACROSS_CHUNK, y * BLOCKS_ACROSS_CHUNK, counts)
+                _count_blocks(words, map_, slot, (level, x * BLOCKS_ACROSS_CHUNK, y * BLOCKS_ACROSS_CHUNK), counts)
     if level > _BLOCK_LEVEL:
         for y in range(CHUNK):
             for x in range(CHUNK):
                 pixel = counts[y, x]
-                pixels[y, x] = _shade(level, pixel[0], pixel[1], pixel[2] > 0, pixel[3] > 0)
+                shade = _shade(level, pixel[_LAND], pixel[_DUG], pixel[_MARKS] & 1 != 0, pixel[_MARKS] > 1)
+                pixels[y, x] = pixel[_GROUND] * SHADES + shade
+
+
+@kernel
+def paint_mid(regions: Regions, cleared: _Cleared, pixels: Bytes) -> None:
+    """Turns flat arrays of codes into pixels, in place."""
+    region, first_shade = regions[0], _ground(regions[0], cleared) * SHADES + 1
+    for i in range(len(pixels)):
+        if regions[i] != region:
+            region, first_shade = regions[i], _ground(regions[i], cleared) * SHADES + 1
+        pixels[i] = SEA if pixels[i] == WATER else first_shade + pixels[i]

@@ -11,6 +11,7 @@ import numpy as np
 from numpy import uint64
 from numpy.typing import NDArray
 
+from terrasweep.kernels.atlas import Regions
 from terrasweep.kernels.bits import ALL, NONE, Words
 from terrasweep.kernels.jit import inline, kernel
 
@@ -92,6 +93,16 @@ def _fill_span(row: Words, start: int, end: int, ink: uint64) -> None:
     row[last] = row[last] & ~tail | ink & tail
 
 
+@inline
+def _sort_polygon(crossings: Integers, start: int, row_end: int) -> int:
+    """Sorts the crossings of the polygon that has the one at `start`, and returns their end."""
+    end = start + 2
+    while end < row_end and crossings[end] >> _POLYGON_SHIFT == crossings[start] >> _POLYGON_SHIFT:
+        end += 2
+    _sort(crossings, start, end)
+    return end
+
+
 @kernel
 def fill_rows(crossings: Integers, row_starts: Integers, band: Words, inside: bool) -> None:
     """Sets the cells inside any polygon to `inside`. Row `r` has the crossings from `row_starts[r]` on."""
@@ -99,10 +110,21 @@ def fill_rows(crossings: Integers, row_starts: Integers, band: Words, inside: bo
     for row in range(band.shape[0]):
         start, row_end = row_starts[row], row_starts[row + 1]
         while start < row_end:
-            end = start + 2
-            while end < row_end and crossings[end] >> _POLYGON_SHIFT == crossings[start] >> _POLYGON_SHIFT:
-                end += 2
-            _sort(crossings, start, end)
+            end = _sort_polygon(crossings, start, row_end)
             for i in range(start, end, 2):
                 _fill_span(band[row], crossings[i] & _COLUMN, crossings[i + 1] & _COLUMN, ink)
+            start = end
+
+
+@kernel
+def paint_rows(crossings: Integers, row_starts: Integers, band: Regions, inks: Regions, kept_bits: int) -> None:
+    """The same for a band of regions: a cell keeps `kept_bits`, and takes the rest from its polygon's ink."""
+    for row in range(band.shape[0]):
+        start, row_end = row_starts[row], row_starts[row + 1]
+        while start < row_end:
+            end = _sort_polygon(crossings, start, row_end)
+            ink = inks[crossings[start] >> _POLYGON_SHIFT]
+            for i in range(start, end, 2):
+                for x in range(crossings[i] & _COLUMN, crossings[i + 1] & _COLUMN):
+                    band[row, uint64(x)] = band[row, uint64(x)] & kept_bits | ink
             start = end

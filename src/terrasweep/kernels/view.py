@@ -5,15 +5,19 @@ from typing import Final
 import numpy as np
 from numpy import uint64
 
-from terrasweep.codes import DEFUSED, EXPLODED, FLAGGED, HIDDEN, WATER
+from terrasweep.codes import CHEST, DEFUSED, EXPLODED, FLAGGED, HIDDEN, WATER
 from terrasweep.grid import BLOCK
 from terrasweep.kernels.bits import (
+    NO_CHEST,
     NONE,
+    ONE,
+    Bytes,
     Keys,
     PlaneArrays,
     Words,
     is_known_around,
     neighbours,
+    place_of,
     split_key,
     word_at,
 )
@@ -35,6 +39,12 @@ def _increment(numbers: _Nibbles, cells: uint64) -> _Nibbles:
 
 
 @inline
+def _zeros(numbers: _Nibbles) -> uint64:
+    ones, twos, fours, eights = numbers
+    return ~(ones | twos | fours | eights)
+
+
+@inline
 def _assign(numbers: _Nibbles, cells: uint64, code: int) -> _Nibbles:
     ones, twos, fours, eights = numbers
     return (
@@ -49,6 +59,7 @@ def _assign(numbers: _Nibbles, cells: uint64, code: int) -> _Nibbles:
 def block_codes(
     ground: tuple[PlaneArrays, PlaneArrays, PlaneArrays],
     mines: PlaneArrays,
+    chests: Bytes,
     keys: Keys,
     start: int,
     out: Words,
@@ -67,6 +78,9 @@ def block_codes(
                 return i
             for mine_there in neighbours(mines, block_x, block_y):
                 codes = _increment(codes, mine_there)
+            spot = chests[place_of(mines, block_x, block_y)]
+            if spot != NO_CHEST:
+                codes = _assign(codes, ONE << uint64(spot - 1) & _zeros(codes) & ~marked, CHEST)
             own_mines = word_at(mines, block_x, block_y)
             codes = _assign(codes, own_mines & ~marked, EXPLODED)
             codes = _assign(codes, own_mines & marked, DEFUSED)

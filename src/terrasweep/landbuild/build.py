@@ -6,13 +6,15 @@ from pathlib import Path
 
 from terrasweep.errors import SourceError
 from terrasweep.grid import Grid
+from terrasweep.landbuild.geography import build_atlas, read_geography
 from terrasweep.landbuild.outputs import write_outputs
 from terrasweep.landbuild.rings import Rings, rings_of
 from terrasweep.landbuild.scan import scan
 from terrasweep.landbuild.sizing import grid_for_target
 from terrasweep.landbuild.sources import read_layer
+from terrasweep.world.atlasfile import AtlasFile
 from terrasweep.world.land import LandMask
-from terrasweep.world.maskfile import Source
+from terrasweep.world.maskfile import MaskFile, Source
 
 
 def build_land(
@@ -22,6 +24,7 @@ def build_land(
     *,
     grid: Grid | None,
     target_cells: int,
+    geography_folder: Path | None = None,
 ) -> LandMask:
     """Builds on `grid`, or without one on the grid that gives about `target_cells` land cells."""
     land, land_sources = _read("land", land_files)
@@ -29,7 +32,12 @@ def build_land(
     mask = scan(land, lakes, grid or grid_for_target(land, lakes, target_cells))
     if mask.land_cells == 0:
         raise SourceError(f"No cell of the {mask.width}×{mask.height} grid is land, so nothing was written.")
-    write_outputs(mask, land_sources + lake_sources, folder)
+    mask_file = MaskFile.encode(mask.grid, mask.plane, mask.land_cells, land_sources + lake_sources)
+    atlas_file = None
+    if geography_folder:
+        geography, sources = read_geography(geography_folder)
+        atlas_file = AtlasFile.encode(build_atlas(mask, geography), mask_file.info.sha256, sources)
+    write_outputs(mask, mask_file, atlas_file, folder)
     return mask
 
 

@@ -1,10 +1,10 @@
-"""Writes a build's three files: all of them, or none."""
+"""Writes a build's files: all of them, or none."""
 
 import io
 import os
 import shutil
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Final
 
@@ -14,17 +14,18 @@ from PIL import Image
 from terrasweep.errors import TerrasweepError
 from terrasweep.grid import BLOCK, KEY_SHIFT
 from terrasweep.tiles import palette
+from terrasweep.world.atlasfile import ATLAS_NAME, AtlasFile
 from terrasweep.world.land import LandMask
-from terrasweep.world.maskfile import BITS_NAME, INFO_NAME, MaskFile, Source
+from terrasweep.world.maskfile import BITS_NAME, INFO_NAME, MaskFile
 
 PICTURE_NAME: Final = "overview.png"
 _PICTURE_WIDTH: Final = 2048
 
 
-def write_outputs(land: LandMask, sources: Iterable[Source], folder: Path) -> None:
-    mask = MaskFile.encode(land.grid, land.plane, land.land_cells, sources)
+def write_outputs(land: LandMask, mask: MaskFile, atlas: AtlasFile | None, folder: Path) -> None:
+    files = {PICTURE_NAME: _picture(land), BITS_NAME: mask.gzipped, INFO_NAME: mask.info_json()}
     try:
-        _replace_together(folder, {PICTURE_NAME: _picture(land), BITS_NAME: mask.gzipped, INFO_NAME: mask.info_json()})
+        _replace_together(folder, files | ({ATLAS_NAME: atlas.gzipped} if atlas else {}))
     except OSError as error:
         raise TerrasweepError(f"Cannot write to {folder}: {error.strerror or error}.") from error
 

@@ -22,20 +22,24 @@ class Rings(NamedTuple):
     polygons: Integers
 
 
-def polygons_of(geometries: Iterable[shapely.Geometry | None]) -> NDArray[Any]:
-    """Every polygon on its own, out of multi-polygons and collections. Points and lines are left out."""
+def polygons_of(geometries: Iterable[shapely.Geometry | None]) -> tuple[NDArray[Any], Integers]:
+    """Every polygon on its own, and the index of the geometry that it was in. Points and lines are left out."""
     parts = np.fromiter(geometries, object)
-    found = [parts[:0]]
+    owners = np.arange(len(parts))
+    found = [(parts[:0], owners[:0])]
     while len(parts):
         kinds = shapely.get_type_id(parts)
-        found.append(parts[kinds == GeometryType.POLYGON])
-        parts = shapely.get_parts(parts[kinds >= GeometryType.MULTIPOLYGON])
-    polygons = np.concatenate(found)
-    return polygons[~shapely.is_empty(polygons)]
+        is_polygon, has_parts = kinds == GeometryType.POLYGON, kinds >= GeometryType.MULTIPOLYGON
+        is_polygon &= ~shapely.is_empty(parts)
+        found.append((parts[is_polygon], owners[is_polygon]))
+        parts, wholes = shapely.get_parts(parts[has_parts], return_index=True)
+        owners = owners[has_parts][wholes]
+    polygons, owners = (np.concatenate(column) for column in zip(*found, strict=True))
+    return polygons, owners
 
 
 def rings_of(geometries: Iterable[shapely.Geometry | None]) -> Rings:
-    rings, polygons = shapely.get_rings(polygons_of(geometries), return_index=True)
+    rings, polygons = shapely.get_rings(polygons_of(geometries)[0], return_index=True)
     degrees = shapely.get_coordinates(rings)
     if not np.abs(degrees).max(initial=0) <= _LARGEST_COORDINATE:
         raise BadInputError("A polygon has a coordinate that is NaN, infinite or far too large for degrees.")

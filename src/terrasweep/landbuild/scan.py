@@ -6,11 +6,11 @@ import numpy as np
 import shapely
 
 from terrasweep.grid import CHUNK, Grid, whole_number
+from terrasweep.kernels.atlas import Regions
 from terrasweep.kernels.bits import Bytes, Words
-from terrasweep.kernels.scanline import count_crossings, fill_rows, place_crossings
+from terrasweep.kernels.scanline import count_crossings, fill_rows, paint_rows, place_crossings
 from terrasweep.landbuild.rings import Rings, rings_of
 from terrasweep.world.land import LandMask
-from terrasweep.world.plane import Plane
 
 
 def rasterize(
@@ -25,10 +25,10 @@ def rasterize(
 
 
 def scan(land: Rings, lakes: Rings, grid: Grid) -> LandMask:
-    return LandMask(grid, *Plane.from_bands(grid, _bands(_Crossings(land, grid), _Crossings(lakes, grid), grid)))
+    return LandMask.from_bands(grid, _bands(Crossings(land, grid), Crossings(lakes, grid), grid))
 
 
-class _Crossings:
+class Crossings:
     """Where the edges of some polygons cross the middle of each row."""
 
     def __init__(self, rings: Rings, grid: Grid) -> None:
@@ -44,8 +44,11 @@ class _Crossings:
     def fill(self, band: Words, top: int, *, inside: bool) -> None:
         fill_rows(self._crossings, self._row_starts[top:], band, inside)
 
+    def paint(self, band: Regions, top: int, inks: Regions, *, kept_bits: int) -> None:
+        paint_rows(self._crossings, self._row_starts[top:], band, inks, kept_bits)
 
-def _bands(land: _Crossings, lakes: _Crossings, grid: Grid) -> Iterator[Bytes]:
+
+def _bands(land: Crossings, lakes: Crossings, grid: Grid) -> Iterator[Bytes]:
     band = np.empty((CHUNK, grid.width // 64), np.uint64)
     for top in range(0, grid.height, CHUNK):
         band[:] = 0

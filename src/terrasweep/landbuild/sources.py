@@ -5,7 +5,7 @@ import logging
 import sys
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from logging.handlers import BufferingHandler
 from pathlib import Path, PurePosixPath
@@ -29,21 +29,30 @@ _STATED_LENGTH: Final = slice(24, 28)
 class Layer(NamedTuple):
     polygons: NDArray[Any]
     """In degrees."""
+    values: list[tuple[str, ...]]
+    """For each polygon, the fields that were asked for."""
     sha256: str
     """Of the file that was named."""
 
 
-def read_layer(path: Path) -> Layer:
+def read_layer(path: Path, fields: Sequence[str] = ()) -> Layer:
     try:
         with path.open("rb") as file:
             sha256 = hashlib.file_digest(file, "sha256").hexdigest()
         address = _zipped_shapefile(path) if path.suffix.lower() == ".zip" else _bare_shapefile(path)
         with _refusing_damage(), fiona.open(address, enabled_drivers=["ESRI Shapefile"]) as features:
             crs = features.crs_wkt
-            polygons = polygons_of(shape(feature.geometry) for feature in features if feature.geometry)
+            if missing := [field for field in fields if field not in features.schema["properties"]]:
+                raise SourceError(f"it has no field {missing[0]}")
+            rows = [
+                (shape(feature.geometry), tuple(str(feature.properties[field]) for field in fields))
+                for feature in features
+                if feature.geometry
+            ]
+        polygons, owners = polygons_of(geometry for geometry, _ in rows)
         if not len(polygons):
             raise SourceError("it has no polygons")
-        return Layer(to_degrees(shapely.force_2d(polygons), crs), sha256)
+        return Layer(to_degrees(shapely.force_2d(polygons), crs), [rows[owner][1] for owner in owners], sha256)
     except OSError as error:
         raise SourceError(f"Cannot read {path}: {error.strerror or error}.") from error
     except (zipfile.BadZipFile, zlib.error) as error:

@@ -1,12 +1,14 @@
 """The sockets that watch one world."""
 
 import asyncio
+import time
 from collections import deque
 from collections.abc import Mapping
 from typing import Final
 
+from terrasweep.game.player import PlayerState
 from terrasweep.grid import ChunkKey
-from terrasweep.runtime.messages import Tick
+from terrasweep.runtime.messages import Player, Tick
 
 OUTBOX_BYTES: Final = 4 << 20
 
@@ -14,7 +16,8 @@ OUTBOX_BYTES: Final = 4 << 20
 class Viewer:
     """One socket's bounded outbox. A reader that falls too far behind is dropped, and so slows nobody."""
 
-    def __init__(self) -> None:
+    def __init__(self, player_id: str | None = None) -> None:
+        self.player_id = player_id
         self.chunks: frozenset[ChunkKey] = frozenset()
         self.dropped = asyncio.Event()
         self._outbox: deque[str | bytes] = deque()
@@ -55,6 +58,11 @@ class Audience:
             for chunk in viewer.chunks.intersection(patches):
                 viewer.post(patches[chunk])
             viewer.post(text)
+
+    def tell_players(self, changed: Mapping[str, PlayerState]) -> None:
+        for viewer in self.viewers:
+            if viewer.player_id and viewer.player_id in changed:
+                viewer.post(Player(changed[viewer.player_id].standing(time.time())).encode())
 
     def drop_all(self) -> None:
         for viewer in self.viewers:

@@ -4,9 +4,9 @@ import asyncio
 import time
 from typing import Final
 
+from terrasweep.game.game import Game
 from terrasweep.game.pacing import flood_budget
 from terrasweep.runtime.ledger import Ledger
-from terrasweep.world.board import Board
 
 TICK_SECONDS: Final = 1 / 30
 _SLICE_SECONDS: Final = 0.006
@@ -23,21 +23,21 @@ class FloodTurns:
     async def run(self, ledger: Ledger, seconds: float) -> bool:
         """Gives a world's floods their budget for `seconds`. Returns whether a slice was enough for that."""
         async with self._turn:
-            async with ledger.tick() as (board, _):
+            async with ledger.tick() as (game, _):
                 start = time.perf_counter()
-                kept_pace = _spread(board, seconds, deadline=start + _SLICE_SECONDS)
+                kept_pace = _spread(game, seconds, deadline=start + _SLICE_SECONDS)
                 end = time.perf_counter()
             # The loop is free during the commit, so that counts as rest.
             await asyncio.sleep(max(end + (end - start) - time.perf_counter(), 0))
         return kept_pace
 
 
-def _spread(board: Board, seconds: float, deadline: float) -> bool:
+def _spread(game: Game, seconds: float, deadline: float) -> bool:
     # Smallest first, so that a continent never holds up the opening that a player is looking at.
-    for flood in sorted(board.floods, key=lambda flood: flood.opened):
-        budget = flood_budget(flood.opened, board.land.land_cells, seconds)
+    for flood in sorted(game.board.floods, key=lambda flood: flood.opened):
+        budget = flood_budget(flood.opened, game.board.land.land_cells, seconds)
         while budget > 0 and not flood.is_over:
-            budget -= board.advance(flood, min(budget, _CELLS_BETWEEN_CLOCK_CHECKS))
+            budget -= game.advance(flood, min(budget, _CELLS_BETWEEN_CLOCK_CHECKS))
             if time.perf_counter() > deadline:
                 return False
     return True

@@ -2,6 +2,9 @@
 
 import msgspec
 
+from terrasweep.game.countries import CountryRow
+from terrasweep.game.moves import Answer
+from terrasweep.game.player import Standing
 from terrasweep.grid import ChunkKey
 
 
@@ -11,7 +14,7 @@ class Summary(msgspec.Struct, frozen=True):
     height: int
     land_cells: int
     seed: int
-    density: float
+    density: float | None
     version: int
     mines: int
     revealed: int
@@ -29,21 +32,26 @@ class Message(msgspec.Struct, frozen=True, tag=str.lower):
 class Hello(Message, frozen=True):
     world: Summary
     can_play: bool
+    player: Standing | None
+    now: float
 
 
 class Tick(Message, frozen=True):
     world: Summary
     changed: list[ChunkKey]
+    countries: list[CountryRow]
+
+
+class Player(Message, frozen=True):
+    player: Standing
 
 
 class Heartbeat(Message, frozen=True):
     """Sent in a silence, as a page cannot see the protocol's own pings."""
 
 
-class Answered(Message, frozen=True, tag="answer"):
-    id: str | None
-    result: str
-    player: dict[str, int]
+def encode_answer(move_id: str | None, answer: Answer) -> str:
+    return msgspec.json.encode({"type": "answer", "id": move_id, **msgspec.to_builtins(answer)}).decode()
 
 
 class Refused(Message, frozen=True, tag="error"):

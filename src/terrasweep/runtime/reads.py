@@ -1,4 +1,4 @@
-"""Looks at a board from a thread, several to a trip, as the trip costs more than painting a tile."""
+"""Looks at a game from a thread, several to a trip, as the trip costs more than painting a tile."""
 
 import asyncio
 import time
@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from typing import Any, Final, NamedTuple, TypeVar
 
-from terrasweep.world.board import Board
+from terrasweep.game.game import Game
 
 T = TypeVar("T")
 
@@ -16,18 +16,18 @@ _TRIP_SECONDS: Final = 0.002
 
 
 class _Look(NamedTuple):
-    function: Callable[[Board], Any]
+    function: Callable[[Game], Any]
     result: asyncio.Future[Any]
 
 
 class Reads:
-    def __init__(self, borrow_board: Callable[[], AbstractAsyncContextManager[Board]]) -> None:
-        self._borrow_board = borrow_board
+    def __init__(self, borrow_game: Callable[[], AbstractAsyncContextManager[Game]]) -> None:
+        self._borrow_game = borrow_game
         self._waiting: deque[_Look] = deque()
-        # The board is held by this task and not by a caller, who could be cancelled while the thread still runs.
+        # The game is held by this task and not by a caller, who could be cancelled while the thread still runs.
         self._reader: asyncio.Task[None] | None = None
 
-    def submit(self, function: Callable[[Board], T]) -> asyncio.Future[T]:
+    def submit(self, function: Callable[[Game], T]) -> asyncio.Future[T]:
         look = _Look(function, asyncio.get_running_loop().create_future())
         self._waiting.append(look)
         if self._reader is None:
@@ -37,8 +37,8 @@ class Reads:
     async def _read_all(self) -> None:
         while self._waiting:
             try:
-                async with self._borrow_board() as board:
-                    outcomes = await asyncio.to_thread(self._trip, board)
+                async with self._borrow_game() as game:
+                    outcomes = await asyncio.to_thread(self._trip, game)
             except Exception as error:
                 outcomes = [(look, error) for look in self._waiting]
                 self._waiting.clear()
@@ -51,13 +51,13 @@ class Reads:
                     look.result.set_result(outcome)
         self._reader = None
 
-    def _trip(self, board: Board) -> list[tuple[_Look, object]]:
+    def _trip(self, game: Game) -> list[tuple[_Look, object]]:
         deadline = time.perf_counter() + _TRIP_SECONDS
         outcomes: list[tuple[_Look, object]] = []
         while self._waiting and (not outcomes or time.perf_counter() < deadline):
             look = self._waiting.popleft()
             try:
-                outcomes.append((look, look.function(board)))
+                outcomes.append((look, look.function(game)))
             except Exception as error:
                 outcomes.append((look, error))
         return outcomes

@@ -3,11 +3,11 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Sequence
 from typing import Final, NamedTuple
 
-from terrasweep.errors import NotYoursError, StorageError
-from terrasweep.game.moves import Answer, Move, apply_move
+from terrasweep.errors import NotYoursError, RefusedError, StorageError
+from terrasweep.game.moves import Answer, Move
 from terrasweep.runtime.audience import Audience
 from terrasweep.runtime.floods import TICK_SECONDS, FloodTurns
 from terrasweep.runtime.ledger import Ledger
@@ -51,10 +51,13 @@ class Room:
     def may_play(self, player_id: str) -> bool:
         return player_id == self.ledger.planet.owner_id
 
-    async def play(self, player_id: str, move: Move) -> Answer:
-        """Returns once the move is committed."""
+    def check_player(self, player_id: str) -> None:
         if not self.may_play(player_id):
             raise NotYoursError("This planet belongs to another player, so you can only watch it.")
+
+    async def play(self, player_id: str, move: Move) -> Answer:
+        """Returns once the move is committed."""
+        self.check_player(player_id)
         self.ledger.grid.cell(move.x, move.y)
         queued = _QueuedMove(player_id, move, asyncio.get_running_loop().create_future())
         self._queue.append(queued)
@@ -90,28 +93,35 @@ class Room:
 
     async def _play_queued(self) -> None:
         batch, self._queue = self._queue[:_MOVES_A_TICK], self._queue[_MOVES_A_TICK:]
+        answers: Sequence[Answer | Exception]
         try:
             answers = await self._play_in_one_tick(batch)
         except Exception as error:
-            for queued in batch:
-                queued.answer.set_exception(error)
-        else:
-            for queued, answer in zip(batch, answers, strict=True):
+            answers = [error] * len(batch)
+        for queued, answer in zip(batch, answers, strict=True):
+            if isinstance(answer, Exception):
+                queued.answer.set_exception(answer)
+            else:
                 queued.answer.set_result(answer)
 
-    async def _play_in_one_tick(self, batch: list[_QueuedMove]) -> list[Answer]:
+    async def _play_in_one_tick(self, batch: list[_QueuedMove]) -> list[Answer | RefusedError]:
         keys = {queued.receipt_key for queued in batch if queued.receipt_key}
         earlier = await asyncio.to_thread(self._store.receipts, self.ledger.planet.id, keys) if keys else {}
-        answers = []
-        async with self.ledger.tick() as (board, receipts):
+        answers: list[Answer | RefusedError] = []
+        async with self.ledger.tick() as (game, receipts):
             for queued in batch:
                 key = queued.receipt_key
-                answer = (earlier.get(key) or receipts.get(key)) if key else None
-                if answer is None:
-                    answer = apply_move(board, queued.player_id, queued.move)
-                    if key:
-                        receipts[key] = answer
+                if key and (first_answer := earlier.get(key) or receipts.get(key)):
+                    answers.append(first_answer)
+                    continue
+                try:
+                    answer = game.play(queued.player_id, queued.move, time.time())
+                except RefusedError as refusal:
+                    answers.append(refusal)
+                    continue
                 answers.append(answer)
+                if key:
+                    receipts[key] = answer
         return answers
 
     async def _flood(self) -> None:

@@ -5,12 +5,12 @@ from collections.abc import Hashable
 from typing import Final, Literal, TypeAlias
 
 from terrasweep.errors import NotFoundError
-from terrasweep.grid import TileKey
+from terrasweep.game.game import Game
+from terrasweep.grid import CHUNK, ChunkKey, TileKey
 from terrasweep.runtime.ledger import Ledger
 from terrasweep.tiles.cache import EncodedTile, TileCache
 from terrasweep.tiles.codec import encode_close
 from terrasweep.tiles.pictures import encode_png, paint
-from terrasweep.world.board import Board
 
 Encoding: TypeAlias = Literal["png", "close"]
 
@@ -37,10 +37,13 @@ class TileService:
 
     async def _make(self, ledger: Ledger, tile: TileKey, encoding: Encoding) -> EncodedTile:
         # Encoding needs no lock, but takes less time than a second trip to a thread would.
-        def make(board: Board) -> EncodedTile:
-            pixels, version = paint(board, tile), ledger.tile_versions.of_tile(tile)
-            body = encode_close(pixels, version) if encoding == "close" else encode_png(pixels, tile.level)
-            return EncodedTile.of(body, version)
+        def make(game: Game) -> EncodedTile:
+            version = ledger.tile_versions.of_tile(tile)
+            if encoding == "png":
+                return EncodedTile.of(encode_png(paint(game.board, game.countries.cleared, tile), tile.level), version)
+            chunk = ChunkKey(tile.x, tile.y)
+            codes = game.board.view(*chunk.first_cell, CHUNK, CHUNK)
+            return EncodedTile.of(encode_close(codes, ledger.land.atlas.regions_in(chunk), version), version)
 
         encoded = await ledger.read(make)
         self._cache.put(_cache_key(ledger, tile, encoding, encoded.version), encoded)
@@ -49,4 +52,4 @@ class TileService:
 
 def _cache_key(ledger: Ledger, tile: TileKey, encoding: Encoding, version: int) -> Hashable:
     # An untouched tile is the same on every planet of a mask.
-    return (ledger.planet.id if version else ledger.planet.mask_sha256), encoding, tile
+    return (ledger.planet.id if version else ledger.planet.land_key), encoding, tile

@@ -2,19 +2,26 @@
 
 import numpy as np
 
-from terrasweep.grid import CHUNK, WIDTH_STEP, Cell, Grid, TileKey
+from terrasweep.codes import HIDDEN
+from terrasweep.grid import CHUNK, WIDTH_STEP, Cell, ChunkKey, Grid, TileKey
+from terrasweep.solver.deductions import Deductions, Spot
 from terrasweep.tiles.pictures import paint
 from terrasweep.world.board import Board
-from terrasweep.world.generators import SeededGenerator
+from terrasweep.world.generators import SeededGenerator, densities_for
 from terrasweep.world.land import LandMask
 from terrasweep.world.mines import Minefield
-from terrasweep.world.plane import Plane
+from terrasweep.world.state import Progress, Tally
 
 
 def warm_up() -> None:
-    grid = Grid(WIDTH_STEP)
-    land = LandMask(grid, *Plane.from_bands(grid, [np.full((CHUNK, grid.width // 8), 0xFF, np.uint8)]))
-    board = Board(land, Minefield(land, SeededGenerator(0, 0.01)))
+    grid, chunk = Grid(WIDTH_STEP), ChunkKey(0, 0)
+    land = LandMask.from_bands(grid, [np.full((CHUNK, grid.width // 8), 0xFF, np.uint8)])
+    mines = Minefield(land, SeededGenerator(land, 0, densities_for(land, 0.01)))
+    board = Board.restore(land, mines, Progress(Tally()), [], [])
     board.reveal(Cell(0, 0))
     board.advance(board.floods[0], 1)
-    paint(board, TileKey(1, 0, 0))
+    for level in (0, 1):
+        paint(board, np.zeros(1, bool), TileKey(level, 0, 0))
+    land.atlas.count(chunk, land.plane.chunk(chunk), land.atlas.new_totals())
+    land.atlas.select(chunk, land.plane.chunk(chunk), land.atlas.regions_of_country(0))
+    Deductions(np.full((1, 1), HIDDEN, np.uint8)).verdict(Spot(0, 0))

@@ -13,7 +13,7 @@ from starlette.websockets import WebSocket
 from terrasweep.errors import NotFoundError
 from terrasweep.runtime.rooms import Rooms
 from terrasweep.runtime.tiles import TileService
-from terrasweep.server import failures, live, page, players, tiles, worlds
+from terrasweep.server import countries, failures, live, page, players, tiles, worlds
 from terrasweep.server.bodies import JsonResponse
 from terrasweep.server.services import Services
 from terrasweep.storage.database import Database
@@ -45,6 +45,7 @@ def create_app(database: Database, masks: Masks) -> Starlette:
     routes = [
         *tiles.ROUTES,
         *worlds.ROUTES,
+        *countries.ROUTES,
         *live.ROUTES,
         WebSocketRoute("/{path:path}", _no_such_socket),
         *players.ROUTES,

@@ -1,5 +1,6 @@
-"""JSON in and out. What comes in is limited in size, and must have exactly the fields and types asked for."""
+"""JSON and queries. What comes in is limited in size, and must have exactly the fields and types asked for."""
 
+import re
 from typing import Final, TypeVar
 
 import msgspec
@@ -49,3 +50,10 @@ async def read_body(request: Request) -> bytes:
     except ClientDisconnect as error:
         raise BadInputError("The request ended before its body did.") from error
     return bytes(body) or b"{}"
+
+
+def whole_parameter(request: Request, name: str) -> int:
+    values = request.query_params.getlist(name)
+    if len(values) != 1 or not re.fullmatch(r"-?[0-9]{1,9}", values[0]):
+        raise BadInputError(f"The query must give {name} once, as a whole number of at most nine digits.")
+    return int(values[0])

@@ -18,6 +18,7 @@ _STATUSES: Final = {
     errors.UnknownPlayerError: 401,
     errors.NotYoursError: 403,
     errors.NotFoundError: 404,
+    errors.RefusedError: 409,
     errors.TooLargeError: 413,
 }
 _UNAVAILABLE: Final = 503
@@ -46,6 +47,8 @@ def sentence_of(error: errors.TerrasweepError) -> str:
 async def refusal(_connection: HTTPConnection, error: errors.TerrasweepError) -> Response:
     response = JsonResponse({"error": sentence_of(error)}, status_of(error))
     response.headers.update(_HEADERS.get(response.status_code, {}))
+    if isinstance(error, errors.RefusedError) and error.seconds:
+        response.headers["Retry-After"] = str(error.seconds)
     return response
 
 

@@ -1,6 +1,7 @@
 """The live socket: moves up, changes down."""
 
 import asyncio
+import time
 from contextlib import suppress
 from typing import Annotated, Final
 
@@ -13,7 +14,7 @@ from terrasweep.errors import BadInputError, TerrasweepError
 from terrasweep.game.moves import Move, MoveId
 from terrasweep.grid import ChunkKey, TileKey
 from terrasweep.runtime.audience import Viewer
-from terrasweep.runtime.messages import Answered, Heartbeat, Hello, Refused
+from terrasweep.runtime.messages import Heartbeat, Hello, Refused, encode_answer
 from terrasweep.runtime.room import Room
 from terrasweep.server.bodies import decode
 from terrasweep.server.failures import sentence_of, status_of
@@ -64,11 +65,12 @@ class _Connection:
         self._socket = socket
         self._room = room
         self._player = player
-        self._viewer = Viewer()
+        self._viewer = Viewer(player.id if player else None)
 
     async def run(self) -> None:
-        can_play = self._player is not None and self._room.may_play(self._player.id)
-        self._viewer.post(Hello(self._room.ledger.summary, can_play).encode())
+        ledger, player = self._room.ledger, self._player
+        standing = ledger.standing(player.id) if player and self._room.may_play(player.id) else None
+        self._viewer.post(Hello(ledger.summary, standing is not None, standing, time.time()).encode())
         self._room.audience.viewers.add(self._viewer)
         tasks = [asyncio.create_task(work) for work in (self._receive(), self._send(), self._viewer.dropped.wait())]
         try:
@@ -110,7 +112,7 @@ class _Connection:
                     self._watch(message.chunks)
                 else:
                     answer = await self._room.play(required(self._player).id, message)
-                    self._viewer.post(Answered(message.id, answer.result, answer.player).encode())
+                    self._viewer.post(encode_answer(message.id, answer))
             except TerrasweepError as error:
                 self._viewer.post(Refused(_id_in(text), status_of(error), sentence_of(error)).encode())
             await asyncio.sleep(0)  # Messages that have already arrived would otherwise hold the loop.

@@ -13,6 +13,9 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
+from terrasweep.balance import BALANCE
+from terrasweep.server.bodies import JsonResponse
+
 _WEB: Final = Path(__file__).parents[1] / "web"
 _HEADERS: Final = {
     "Accept-Ranges": "none",
@@ -51,7 +54,12 @@ async def _index(request: Request) -> Response:
     return FileResponse(_WEB / "index.html", headers=_HEADERS)
 
 
+async def _balance(_request: Request) -> Response:
+    return JsonResponse(BALANCE)
+
+
 ROUTES = [
     Route("/", _index),
+    Route("/page/balance", _balance),
     Mount("/page", _PageFiles(directory=_WEB), middleware=[Middleware(GZipMiddleware)]),
 ]

@@ -19,6 +19,7 @@ from terrasweep.server.app import create_app
 from terrasweep.server.bodies import MOST_BODY_BYTES
 from terrasweep.storage.database import Database
 from terrasweep.storage.masks import Masks
+from terrasweep.world.atlasfile import AtlasFile
 from terrasweep.world.maskfile import MaskFile, earth_folder
 
 _SHUTDOWN_SECONDS: Final = 3
@@ -28,14 +29,15 @@ def run_server(host: str, port: int, data_folder: Path, land_folder: Path | None
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
     # uvicorn stops cleanly on SIGTERM and then raises it again. As an exit, that still closes the database.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    mask_file = MaskFile.read(land_folder or earth_folder())
+    land_folder = land_folder or earth_folder()
+    mask_file, atlas_file = MaskFile.read(land_folder), AtlasFile.read(land_folder)
     with (
         suppress(KeyboardInterrupt),
         _listen(host, port) as listener,
         closing(Database(data_folder)) as database,
     ):
         with announcing_compiles(lambda: print("Compiling the engine for this machine, once...", flush=True)):
-            masks = Masks(mask_file)
+            masks = Masks(mask_file, atlas_file)
             warm_up()
         config = uvicorn.Config(
             create_app(database, masks),

@@ -1,7 +1,6 @@
 """Routes for worlds: making one, playing on it and reading its cells."""
 
 import asyncio
-import re
 import secrets
 from typing import Annotated, Final
 
@@ -12,10 +11,10 @@ from starlette.routing import Route
 
 from terrasweep.errors import BadInputError
 from terrasweep.game.moves import Move
-from terrasweep.server.bodies import JsonResponse, decode, read_body
+from terrasweep.server.bodies import JsonResponse, decode, read_body, whole_parameter
 from terrasweep.server.identity import identify, required
 from terrasweep.server.services import services_of
-from terrasweep.world.generators import DEFAULT_DENSITY, SEEDS
+from terrasweep.world.generators import SEEDS
 
 _HIGHEST_DENSITY: Final = 0.9
 _LONGEST_WINDOW_SIDE: Final = 1024
@@ -35,9 +34,8 @@ async def _create(request: Request) -> Response:
     player = required(await identify(request))
     wanted = decode(body, _NEW_WORLD)
     seed = secrets.randbelow(SEEDS) if wanted.seed is None else wanted.seed
-    density = DEFAULT_DENSITY if wanted.density is None else wanted.density
     services = services_of(request)
-    world_id = await asyncio.to_thread(services.planets.create, player.id, seed, density)
+    world_id = await asyncio.to_thread(services.planets.create, player.id, seed, wanted.density)
     async with services.rooms.visit(world_id) as room:
         return JsonResponse(room.ledger.summary, 201)
 
@@ -54,27 +52,28 @@ async def _move(request: Request) -> Response:
         return JsonResponse(await room.play(player.id, decode(body, _MOVE)))
 
 
+async def _me(request: Request) -> Response:
+    player = required(await identify(request))
+    async with services_of(request).rooms.visit(request.path_params["world"]) as room:
+        room.check_player(player.id)
+        return JsonResponse(room.ledger.standing(player.id))
+
+
 async def _cells(request: Request) -> Response:
     async with services_of(request).rooms.visit(request.path_params["world"]) as room:
-        x, y, w, h = (_whole_parameter(request, name) for name in "xywh")
+        x, y, w, h = (whole_parameter(request, name) for name in "xywh")
         if max(w, h) > _LONGEST_WINDOW_SIDE:
             raise BadInputError(f"A window may be at most {_LONGEST_WINDOW_SIDE} cells wide and high, not {w}×{h}.")
         room.ledger.grid.cell(x, y)
         room.ledger.grid.check_window(y, w, h)
-        codes = await room.ledger.read(lambda board: board.view(x, y, w, h).tobytes())
+        codes = await room.ledger.read(lambda game: game.board.view(x, y, w, h).tobytes())
     return Response(codes, media_type="application/octet-stream", headers={"Cache-Control": "no-store"})
-
-
-def _whole_parameter(request: Request, name: str) -> int:
-    values = request.query_params.getlist(name)
-    if len(values) != 1 or not re.fullmatch(r"-?[0-9]{1,9}", values[0]):
-        raise BadInputError(f"The query must give {name} once, as a whole number of at most nine digits.")
-    return int(values[0])
 
 
 ROUTES = [
     Route("/api/worlds/{world}/moves", _move, methods=["POST"]),
     Route("/api/worlds/{world}/cells", _cells),
+    Route("/api/worlds/{world}/me", _me),
     Route("/api/worlds/{world}", _summary),
     Route("/api/worlds", _create, methods=["POST"]),
 ]

@@ -4,6 +4,7 @@ import zlib
 
 import numpy as np
 
+from terrasweep.game.countries import CountryCounts
 from terrasweep.kernels.bits import Words
 from terrasweep.world.state import Blocks, ChunkState
 
@@ -29,6 +30,15 @@ def pack_chunk(state: ChunkState) -> bytes:
 
 def unpack_chunk(blob: bytes) -> ChunkState:
     return ChunkState(*np.frombuffer(zlib.decompress(blob), "<u8").reshape(2, -1))
+
+
+def pack_countries(counts: CountryCounts) -> bytes:
+    return zlib.compress(np.array(counts, "<i8").tobytes(), 1)
+
+
+def unpack_countries(blob: bytes) -> CountryCounts:
+    mines, revealed, cleared = np.frombuffer(zlib.decompress(blob), "<i8").reshape(3, -1)
+    return CountryCounts(mines, revealed, cleared != 0)
 
 
 def pack_queue(waiting: Words) -> bytes:

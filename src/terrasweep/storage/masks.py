@@ -1,40 +1,53 @@
-"""The masks that planets were made on. The database keeps each once, so a save needs no other file."""
+"""The masks and atlases that planets were made on. The database keeps each once, so a save needs no other file."""
 
 import threading
+from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from sqlalchemy import Connection, insert, select
 
-from terrasweep.storage.schema import masks
+from terrasweep.storage.schema import atlases, masks
+from terrasweep.world.atlasfile import AtlasFile
 from terrasweep.world.land import LandMask
 from terrasweep.world.maskfile import MaskFile, parse_info
+
+
+class LandKey(NamedTuple):
+    mask_sha256: str
+    atlas_sha256: str | None
 
 
 class Masks:
     """`current` is the mask for new planets. Any other is in memory only while a planet on it is."""
 
-    def __init__(self, current: MaskFile) -> None:
-        self._current_file = current
-        self.current = LandMask.from_file(current)
-        self.current_sha256 = current.info.sha256
-        self._loaded = WeakValueDictionary({self.current_sha256: self.current})
+    def __init__(self, mask: MaskFile, atlas: AtlasFile | None) -> None:
+        self.current = LandMask.from_files(mask, atlas)
+        self.current_key = LandKey(mask.info.sha256, self.current.atlas.sha256)
+        self._rows = {masks: {"sha256": mask.info.sha256, "info": mask.info_json(), "gzipped": mask.gzipped}}
+        if atlas and self.current.atlas.sha256:
+            self._rows[atlases] = {"sha256": self.current.atlas.sha256, "gzipped": atlas.gzipped}
+        self._loaded = WeakValueDictionary[LandKey, LandMask]()
+        self._loaded[self.current_key] = self.current
         self._loading = threading.Lock()
 
     def save_current(self, connection: Connection) -> None:
-        if connection.scalar(select(masks.c.sha256).where(masks.c.sha256 == self.current_sha256)) is None:
-            file = self._current_file
-            connection.execute(
-                insert(masks),
-                {"sha256": self.current_sha256, "info": file.info_json(), "gzipped": file.gzipped},
-            )
+        for table, row in self._rows.items():
+            if connection.scalar(select(table.c.sha256).where(table.c.sha256 == row["sha256"])) is None:
+                connection.execute(insert(table), row)
 
-    def load(self, connection: Connection, sha256: str) -> LandMask:
-        if (land := self._loaded.get(sha256)) is not None:
+    def load(self, connection: Connection, key: LandKey) -> LandMask:
+        if (land := self._loaded.get(key)) is not None:
             return land
         with self._loading:
-            if (land := self._loaded.get(sha256)) is None:
-                row = connection.execute(select(masks).where(masks.c.sha256 == sha256)).one()
-                origin = f"The saved mask {sha256}"
-                land = LandMask.from_file(MaskFile(parse_info(row.info, origin), row.gzipped, origin))
-                self._loaded[sha256] = land
+            if (land := self._loaded.get(key)) is None:
+                land = self._loaded[key] = _read(connection, key)
             return land
+
+
+def _read(connection: Connection, key: LandKey) -> LandMask:
+    row = connection.execute(select(masks).where(masks.c.sha256 == key.mask_sha256)).one()
+    origin, atlas = f"The saved mask {key.mask_sha256}", None
+    if key.atlas_sha256:
+        gzipped = connection.execute(select(atlases.c.gzipped).where(atlases.c.sha256 == key.atlas_sha256)).scalar_one()
+        atlas = AtlasFile(gzipped, f"The saved atlas {key.atlas_sha256}")
+    return LandMask.from_files(MaskFile(parse_info(row.info, origin), row.gzipped, origin), atlas)

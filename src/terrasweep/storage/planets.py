@@ -11,17 +11,21 @@ import msgspec
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from terrasweep.errors import NotFoundError, StorageError
+from terrasweep.game.countries import Countries, CountryCounts
+from terrasweep.game.game import Game
 from terrasweep.game.moves import Answer
+from terrasweep.game.player import PlayerState
 from terrasweep.grid import Cell, ChunkKey
 from terrasweep.storage import blobs
 from terrasweep.storage.database import Database
-from terrasweep.storage.masks import Masks
+from terrasweep.storage.masks import LandKey, Masks
+from terrasweep.storage.player_states import load_player_states, save_player_states
 from terrasweep.storage.receipts import ReceiptKey, find_receipts, save_receipts
 from terrasweep.storage.schema import chunks, floods, journal, worlds
 from terrasweep.tiles.versions import TileVersions
 from terrasweep.world.board import Board
 from terrasweep.world.flood import SavedFlood
-from terrasweep.world.generators import SeededGenerator
+from terrasweep.world.generators import SeededGenerator, densities_for
 from terrasweep.world.mines import Minefield
 from terrasweep.world.plane import chunks_of
 from terrasweep.world.state import Blocks, ChunkState, Progress, Tally
@@ -37,15 +41,16 @@ class Planet(NamedTuple):
 
     id: str
     owner_id: str
-    mask_sha256: str
+    land_key: LandKey
     seed: int
-    density: float
+    density: float | None
+    """None where it follows the terrain."""
 
 
 class Listing(msgspec.Struct, frozen=True):
     id: str
     seed: int
-    density: float
+    density: float | None
     revealed: int
     played_at: float
 
@@ -71,7 +76,8 @@ class Backlog:
 
 class SavedPlanet(NamedTuple):
     planet: Planet
-    board: Board
+    game: Game
+    players: dict[str, PlayerState]
     version: int
     tile_versions: TileVersions
     backlog: Backlog
@@ -81,6 +87,8 @@ class Commit(NamedTuple):
     version: int
     blocks: Blocks
     progress: Progress
+    countries: CountryCounts
+    players: Mapping[str, PlayerState]
     receipts: Mapping[ReceiptKey, Answer]
 
 
@@ -89,14 +97,17 @@ class PlanetStore:
         self._database = database
         self._masks = masks
 
-    def create(self, owner_id: str, seed: int, density: float) -> str:
-        mines = Minefield(self._masks.current, SeededGenerator(seed, density)).count()
-        planet = Planet(secrets.token_hex(16), owner_id, self._masks.current_sha256, seed, density)
-        row = planet._asdict() | _progress_columns(0, Progress(mines, Tally()))
+    def create(self, owner_id: str, seed: int, density: float | None) -> str:
+        land, world_id = self._masks.current, secrets.token_hex(16)
+        densities = densities_for(land, density)
+        mines = Minefield(land, SeededGenerator(land, seed, densities)).by_country()
+        recipe = {"generator": SeededGenerator.NAME, "seed": seed, "density": density, "densities": densities}
+        row = {"id": world_id, "owner_id": owner_id, "created_at": time.time(), **self._masks.current_key._asdict()}
         with self._database.writing() as connection:
             self._masks.save_current(connection)
-            connection.execute(insert(worlds), row | {"generator": SeededGenerator.NAME, "created_at": time.time()})
-        return planet.id
+            progress = _progress_columns(0, Progress(Tally()), CountryCounts.untouched(mines))
+            connection.execute(insert(worlds), row | recipe | progress)
+        return world_id
 
     def owned_by(self, player_id: str) -> list[Listing]:
         """The one played last comes first."""
@@ -121,28 +132,44 @@ class PlanetStore:
                 raise NotFoundError("There is no world with that id.")
             if row.generator != SeededGenerator.NAME:
                 raise StorageError("This planet was made by a newer Terrasweep, whose mines this one cannot lay.")
-            land = self._masks.load(connection, row.mask_sha256)
+            saved_key = key = LandKey(row.mask_sha256, row.atlas_sha256)
+            # With no atlas a planet has one density, so it can take up its mask's atlas and keep its mines.
+            if key == (self._masks.current_key.mask_sha256, None):
+                key = self._masks.current_key
+            land = self._masks.load(connection, key)
+            players = load_player_states(connection, world_id)
             chunk_rows = connection.execute(select(chunks).where(chunks.c.world_id == world_id)).all()
             in_order = select(journal).where(journal.c.world_id == world_id).order_by(journal.c.version)
             entries = {entry.version: blobs.unpack_blocks(entry.blocks) for entry in connection.execute(in_order)}
             progress = Progress(
-                row.mines,
                 Tally(row.revealed, row.flagged, row.defused, row.exploded),
                 None if row.first_dig_x is None else Cell(row.first_dig_x, row.first_dig_y),
                 _load_floods(connection, world_id),
             )
         states = ((ChunkKey(chunk.x, chunk.y), blobs.unpack_chunk(chunk.state)) for chunk in chunk_rows)
-        board = Board.restore(land, SeededGenerator(row.seed, row.density), progress, states, entries.values())
+        counts = blobs.unpack_countries(row.countries) if row.countries and key == saved_key else None
+        generator = SeededGenerator(land, row.seed, row.densities or densities_for(land, row.density))
+        mines = Minefield(land, generator, progress.first_dig, counts.mines if counts else None)
+        board = Board.restore(land, mines, progress, states, entries.values())
+        countries = Countries(board, counts) if counts else self._count_countries(world_id, key, board)
         tile_versions, backlog = TileVersions(land.grid), Backlog(set())
         for chunk in chunk_rows:
             tile_versions.advance(ChunkKey(chunk.x, chunk.y), chunk.version)
         for version, blocks in entries.items():
             changed = chunks_of(blocks.keys)
             backlog.add(blocks, changed)
-            for key in changed:
-                tile_versions.advance(key, version)
-        planet = Planet(row.id, row.owner_id, row.mask_sha256, row.seed, row.density)
-        return SavedPlanet(planet, board, row.version, tile_versions, backlog)
+            for chunk_key in changed:
+                tile_versions.advance(chunk_key, version)
+        planet = Planet(row.id, row.owner_id, key, row.seed, row.density)
+        return SavedPlanet(planet, Game(board, countries, players), players, row.version, tile_versions, backlog)
+
+    def _count_countries(self, world_id: str, key: LandKey, board: Board) -> Countries:
+        countries = Countries.recount(board)
+        columns = {"atlas_sha256": key.atlas_sha256, "countries": blobs.pack_countries(countries.counts())}
+        with self._database.writing() as connection:
+            self._masks.save_current(connection)
+            connection.execute(_UPDATE_WORLD, {"world": world_id} | columns)
+        return countries
 
     def receipts(self, world_id: str, keys: Collection[ReceiptKey]) -> dict[ReceiptKey, Answer]:
         with self._database.reading() as connection:
@@ -161,7 +188,9 @@ class PlanetStore:
             for position, flood in enumerate(commit.progress.floods)
         ]
         with self._database.writing() as connection:
-            connection.execute(_UPDATE_WORLD, this_world | _progress_columns(commit.version, commit.progress))
+            connection.execute(
+                _UPDATE_WORLD, this_world | _progress_columns(commit.version, commit.progress, commit.countries)
+            )
             if len(commit.blocks.keys):
                 entry = {
                     "world_id": world_id,
@@ -172,6 +201,7 @@ class PlanetStore:
             connection.execute(_CLEAR_FLOODS, this_world)
             if flood_rows:
                 connection.execute(_SAVE_FLOODS, flood_rows)
+            save_player_states(connection, world_id, commit.players)
             save_receipts(connection, world_id, commit.receipts)
 
     def save_chunks(self, world_id: str, states: Mapping[ChunkKey, tuple[int, ChunkState]]) -> None:
@@ -197,12 +227,12 @@ class PlanetStore:
             connection.execute(delete(journal).where(journal.c.world_id == world_id, journal.c.version <= version))
 
 
-def _progress_columns(version: int, progress: Progress) -> dict[str, object]:
+def _progress_columns(version: int, progress: Progress, countries: CountryCounts) -> dict[str, object]:
     x, y = progress.first_dig or (None, None)
-    columns = {"version": version, "mines": progress.mines, "first_dig_x": x, "first_dig_y": y}
-    return {**columns, **vars(progress.tally), "played_at": time.time()}
+    columns = {"version": version, "mines": int(countries.mines.sum()), "first_dig_x": x, "first_dig_y": y}
+    return {**columns, **vars(progress.tally), "countries": blobs.pack_countries(countries), "played_at": time.time()}
 
 
 def _load_floods(connection: Connection, world_id: str) -> tuple[SavedFlood, ...]:
     rows = connection.execute(select(floods).where(floods.c.world_id == world_id).order_by(floods.c.position))
-    return tuple(SavedFlood(row.player_id, row.opened, blobs.unpack_queue(row.waiting)) for row in rows)
+    return tuple(SavedFlood(row.player_id, row.opened, blobs.unpack_queue(row.waiting), row.is_blind) for row in rows)

@@ -2,9 +2,22 @@
 
 from typing import Any, Final
 
-from sqlalchemy import BigInteger, Column, Double, ForeignKey, Integer, LargeBinary, MetaData, String, Table
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Integer,
+    LargeBinary,
+    MetaData,
+    String,
+    Table,
+    false,
+)
 
-VERSION: Final = "1"
+VERSION: Final = "2"
 
 metadata = MetaData()
 
@@ -32,6 +45,13 @@ masks = Table(
     Column("gzipped", LargeBinary, nullable=False),
 )
 
+atlases = Table(
+    "atlases",
+    metadata,
+    Column("sha256", String, primary_key=True),
+    Column("gzipped", LargeBinary, nullable=False),
+)
+
 worlds = Table(
     "worlds",
     metadata,
@@ -51,6 +71,22 @@ worlds = Table(
     Column("exploded", BigInteger, nullable=False),
     Column("created_at", Double, nullable=False),
     Column("played_at", Double, nullable=False),
+    Column("atlas_sha256", String),
+    Column("densities", JSON),
+    Column("countries", LargeBinary),
+)
+
+player_states = Table(
+    "player_states",
+    metadata,
+    _world_id(),
+    Column("player_id", String, ForeignKey("players.id"), primary_key=True),
+    Column("hp", Integer, nullable=False),
+    Column("xp", Double, nullable=False),
+    Column("kits", Integer, nullable=False),
+    Column("shielded", Boolean, nullable=False),
+    Column("down_until", Double, nullable=False),
+    Column("ready_at", JSON, nullable=False),
 )
 
 chunks = Table(
@@ -79,6 +115,7 @@ floods = Table(
     Column("player_id", String, ForeignKey("players.id")),
     Column("opened", BigInteger, nullable=False),
     Column("waiting", LargeBinary, nullable=False),
+    Column("is_blind", Boolean, nullable=False, server_default=false()),
 )
 
 receipts = Table(

@@ -4,7 +4,10 @@ import struct
 import zlib
 from typing import Final
 
+import numpy as np
+
 from terrasweep.grid import ChunkKey
+from terrasweep.kernels.atlas import Regions
 from terrasweep.kernels.bits import Bytes, Keys
 
 _FORMAT: Final = 1
@@ -18,8 +21,14 @@ def _two_to_a_byte(codes: Bytes) -> bytes:
     return packed.tobytes()
 
 
-def encode_close(codes: Bytes, version: int) -> bytes:
-    return _CLOSE_HEADER.pack(b"TSC", _FORMAT, version) + zlib.compress(_two_to_a_byte(codes), 1)
+def _runs(regions: Regions) -> bytes:
+    cells = regions.reshape(-1)
+    lasts = np.append(np.flatnonzero(cells[1:] != cells[:-1]), len(cells) - 1)
+    return np.column_stack((np.diff(lasts, prepend=-1) - 1, cells[lasts])).astype("<u2").tobytes()
+
+
+def encode_close(codes: Bytes, regions: Regions, version: int) -> bytes:
+    return _CLOSE_HEADER.pack(b"TSC", _FORMAT, version) + zlib.compress(_two_to_a_byte(codes) + _runs(regions), 1)
 
 
 def encode_patch(chunk: ChunkKey, previous: int, version: int, places: Keys, codes: Bytes) -> bytes:

@@ -2,26 +2,32 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Final, Literal, Self, TypeAlias
+from typing import Final, Literal, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
 from terrasweep import codes
-from terrasweep.grid import BLOCK, KEY_SHIFT, Cell, ChunkKey
+from terrasweep.grid import BLOCK, Cell, ChunkKey, Rect
+from terrasweep.kernels.atlas import count_in_blocks
 from terrasweep.kernels.bits import Bytes, Keys, PlaneArrays
 from terrasweep.kernels.flood import spread
 from terrasweep.kernels.view import block_codes
 from terrasweep.world.flood import Flood
-from terrasweep.world.generators import Generator
 from terrasweep.world.land import LandMask
 from terrasweep.world.mines import Minefield
 from terrasweep.world.plane import Plane, distinct
 from terrasweep.world.state import Blocks, ChunkState, Progress, Tally
+from terrasweep.world.windows import cut_window
 
-Result: TypeAlias = Literal["revealed", "exploded", "flagged", "unflagged", "nothing"]
+Result: TypeAlias = Literal["revealed", "exploded", "flagged", "unflagged", "chest", "nothing"]
 
 _STANDS_FOR_A_MINE: Final = (codes.FLAGGED, codes.DEFUSED, codes.EXPLODED)
 _LARGEST_BUDGET: Final = 2**62
+
+
+class Opening(NamedTuple):
+    craters: list[Cell]
+    flood: Flood | None
 
 
 class Board:
@@ -36,19 +42,20 @@ class Board:
         """Follows from the state and the mines. Kept so that an overview needs no mines."""
         self.tally = Tally()
         self.floods: list[Flood] = []
+        self._opened_by_region = land.atlas.new_totals()
         self._changed: list[Keys] | None = None
 
     @classmethod
     def restore(
         cls,
         land: LandMask,
-        generator: Generator,
+        mines: Minefield,
         progress: Progress,
         chunks: Iterable[tuple[ChunkKey, ChunkState]],
         journal: Iterable[Blocks],
     ) -> Self:
-        """A saved planet, which from here on keeps track of its changes for `take_changes`."""
-        board = cls(land, Minefield(land, generator, progress.first_dig, progress.mines))
+        """A saved planet, which from here on keeps track of its changes for `take_changes` and `take_opened`."""
+        board = cls(land, mines)
         board.tally = replace(progress.tally)
         board.floods = [Flood(saved) for saved in progress.floods]
         board._changed = []
@@ -71,7 +78,7 @@ class Board:
 
     def progress(self) -> Progress:
         floods = tuple(flood.save() for flood in self.floods)
-        return Progress(self.mines.count(), replace(self.tally), self.mines.first_dig, floods)
+        return Progress(replace(self.tally), self.mines.first_dig, floods)
 
     def chunk_state(self, chunk: ChunkKey) -> ChunkState:
         return ChunkState(self.opened.chunk(chunk).copy(), self.marked.chunk(chunk).copy())
@@ -82,12 +89,33 @@ class Board:
         self._changed = []
         return Blocks(keys, self.opened.blocks(keys), self.marked.blocks(keys))
 
-    def reveal(self, cell: Cell, player_id: str | None = None) -> Result:
-        if not self._is_hidden_land(cell):
-            return "nothing"
+    def take_opened(self) -> dict[int, int]:
+        """How many safe cells of each region opened since the last call."""
+        regions = self._opened_by_region.nonzero()[0]
+        opened = dict(zip(regions.tolist(), self._opened_by_region[regions].tolist(), strict=True))
+        self._opened_by_region[regions] = 0
+        return opened
+
+    def touch(self, cell: Cell) -> None:
+        """Counts a cell's block as changed."""
+        if self._changed is not None:
+            self._changed.append(np.array([cell.block_key], np.uint32))
+
+    def fix_mines(self, cell: Cell) -> None:
+        """For a move that is about to look at the mines. The first such move's cell gets the safe zone."""
         if self.mines.first_dig is None:
             self.mines.dig_first(cell)
-        return self._open([cell], player_id)
+            self.touch(cell)  # The move may open nothing, and must still be saved.
+
+    def reveal(self, cell: Cell) -> Result:
+        code = self.codes_around(cell)[cell]
+        if code == codes.CHEST:
+            self.open_chest(cell)
+            return "chest"
+        if code != codes.HIDDEN:
+            return "nothing"
+        self.fix_mines(cell)
+        return "exploded" if self.open([cell]).craters else "revealed"
 
     def flag(self, cell: Cell) -> Result:
         if not self.land.plane.has(cell) or self.opened.has(cell):
@@ -97,12 +125,52 @@ class Board:
         self.tally.flagged += 1 if is_flagged else -1
         return "flagged" if is_flagged else "unflagged"
 
-    def chord(self, cell: Cell, player_id: str | None = None) -> Result:
-        around = self._codes_around(cell)
-        # A code that is not a number is above 8, which no count of neighbours reaches.
-        if around.pop(cell) != sum(code in _STANDS_FOR_A_MINE for code in around.values()):
+    def unflag(self, cell: Cell) -> None:
+        if self.marked.has(cell):
+            self.flag(cell)
+
+    def chord(self, cell: Cell) -> Result:
+        if not (cells := self.chorded_cells(cell)):
             return "nothing"
-        return self._open([near for near, code in around.items() if code == codes.HIDDEN], player_id)
+        return "exploded" if self.open(cells).craters else "revealed"
+
+    def chorded_cells(self, cell: Cell) -> list[Cell]:
+        around = self.codes_around(cell)
+        code = around.pop(cell)
+        # A code that is not a number is above 8, which no count of neighbours reaches.
+        if (0 if code == codes.CHEST else code) != sum(near in _STANDS_FOR_A_MINE for near in around.values()):
+            return []
+        return [near for near, code in around.items() if code == codes.HIDDEN]
+
+    def open(self, cells: list[Cell]) -> Opening:
+        """Opens hidden land cells, and queues their flood."""
+        craters: list[Cell] = []
+        reached: list[Cell] = []
+        for cell in cells:
+            self._toggle(self.opened, cell)
+        for cell in cells:
+            around = self.codes_around(cell)
+            if around[cell] == codes.EXPLODED:
+                self.craters.toggle(cell)
+                self.tally.exploded += 1
+                craters.append(cell)
+                continue
+            self.tally.revealed += 1
+            self._opened_by_region[self.land.atlas.region_at(cell)] += 1
+            if around[cell] in (0, codes.CHEST):
+                reached += [near for near, code in around.items() if code == codes.HIDDEN]
+        if not reached:
+            return Opening(craters, None)
+        self.floods.append(Flood.reaching(reached))
+        return Opening(craters, self.floods[-1])
+
+    def open_chest(self, chest: Cell) -> None:
+        self._toggle(self.marked, chest)
+
+    def defuse(self, hidden_mine: Cell) -> None:
+        self._toggle(self.opened, hidden_mine)
+        self._toggle(self.marked, hidden_mine)
+        self.tally.defused += 1
 
     def advance(self, flood: Flood, budget: int) -> int:
         """Opens `budget` cells and at most the rest of a block, unless the flood ends first."""
@@ -117,6 +185,7 @@ class Board:
             total += count
             if count and self._changed is not None:
                 taken = flood.queue[start : flood.head]
+                count_in_blocks(self.land.atlas.arrays, taken, self._opened_by_region)
                 self._changed.append(taken[:, 0].compress(taken[:, 1] != 0).astype(np.uint32))
             if stalled:
                 key = flood.queue.item(flood.head, 0)
@@ -132,52 +201,23 @@ class Board:
         """What a player sees of each block, in shape (blocks, 8, 8)."""
         rows = np.empty((len(keys), BLOCK), np.uint64)
         done = 0
-        while (done := block_codes(self._ground(), self.mines.arrays, keys, done, rows)) < len(keys):
+        while (done := block_codes(self._ground(), self.mines.arrays, self.mines.chests, keys, done, rows)) < len(keys):
             self.mines.load_around(keys.item(done))
         return rows.view(np.uint8).reshape(-1, BLOCK, BLOCK)
 
     def view(self, x: int, y: int, w: int, h: int) -> Bytes:
-        """What a player sees of a window between the poles, in shape (h, w). `x` wraps."""
-        x %= self.land.width
-        columns = np.arange(x // BLOCK, (x + w - 1) // BLOCK + 1, dtype=np.uint32) % (self.land.width // BLOCK)
-        rows = np.arange(y // BLOCK, (y + h - 1) // BLOCK + 1, dtype=np.uint32)
-        keys = np.bitwise_or.outer(rows << KEY_SHIFT, columns).ravel()
-        # A block's row of eight codes moves as one word.
-        words = self.block_codes(keys).view(np.uint64).reshape(len(rows), len(columns), BLOCK)
-        cells = np.ascontiguousarray(words.transpose(0, 2, 1)).view(np.uint8).reshape(len(rows) * BLOCK, -1)
-        return np.ascontiguousarray(cells[y % BLOCK :, x % BLOCK :][:h, :w])
+        """What a player sees of a window, in shape (h, w). `x` wraps, and there is water past the poles."""
+        return cut_window(self.land.grid, Rect(x, y, w, h), self.block_codes, past_poles=codes.WATER)
 
-    def _open(self, cells: list[Cell], player_id: str | None) -> Result:
-        result: Result = "revealed" if cells else "nothing"
-        reached: list[Cell] = []
-        for cell in cells:
-            self._toggle(self.opened, cell)
-        for cell in cells:
-            around = self._codes_around(cell)
-            if around[cell] == codes.EXPLODED:
-                self.craters.toggle(cell)
-                self.tally.exploded += 1
-                result = "exploded"
-            else:
-                self.tally.revealed += 1
-            if around[cell] == 0:
-                reached += [near for near, code in around.items() if code == codes.HIDDEN]
-        if reached:
-            self.floods.append(Flood.reaching(reached, player_id))
-        return result
-
-    def _is_hidden_land(self, cell: Cell) -> bool:
-        return self.land.plane.has(cell) and not self.opened.has(cell) and not self.marked.has(cell)
-
-    def _codes_around(self, cell: Cell) -> dict[Cell, int]:
+    def codes_around(self, cell: Cell) -> dict[Cell, int]:
+        """Those of the cell and its neighbours."""
         cells = self.land.grid.square_around(cell, 1)
         window = self.view(cells[0].x, cells[0].y, 3, len(cells) // 3)
         return dict(zip(cells, window.ravel().tolist(), strict=True))
 
     def _toggle(self, plane: Plane, cell: Cell) -> None:
         plane.toggle(cell)
-        if self._changed is not None:
-            self._changed.append(np.array([cell.block_key], np.uint32))
+        self.touch(cell)
 
     def _ground(self) -> tuple[PlaneArrays, PlaneArrays, PlaneArrays]:
         return self.land.plane.arrays, self.opened.arrays, self.marked.arrays

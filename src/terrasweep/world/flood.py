@@ -16,6 +16,7 @@ class SavedFlood(NamedTuple):
     player_id: str | None
     opened: int
     waiting: Words
+    is_blind: bool = False
 
 
 class Flood:
@@ -23,22 +24,24 @@ class Flood:
 
     def __init__(self, saved: SavedFlood) -> None:
         self.player_id = saved.player_id
+        self.is_blind = saved.is_blind
+        """Whether it began at a dig beside no open cell."""
         self.opened = saved.opened
         self._refill(saved.waiting)
 
     @classmethod
-    def reaching(cls, cells: Iterable[Cell], player_id: str | None) -> Self:
+    def reaching(cls, cells: Iterable[Cell]) -> Self:
         blocks: dict[int, int] = {}
         for cell in cells:
             blocks[cell.block_key] = blocks.get(cell.block_key, 0) | cell.bit
-        return cls(SavedFlood(player_id, 0, np.array(list(blocks.items()), np.uint64)))
+        return cls(SavedFlood(None, 0, np.array(list(blocks.items()), np.uint64)))
 
     @property
     def is_over(self) -> bool:
         return self.head == self.tail
 
     def save(self) -> SavedFlood:
-        return SavedFlood(self.player_id, self.opened, self.queue[self.head : self.tail].copy())
+        return SavedFlood(self.player_id, self.opened, self.queue[self.head : self.tail].copy(), self.is_blind)
 
     def make_room(self) -> None:
         if self.tail + MOST_PUSHES > len(self.queue):

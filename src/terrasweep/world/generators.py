@@ -1,46 +1,95 @@
-"""Where mines come from. A generator is a pure function of the chunk, so mines are never saved."""
+"""Where mines and chests come from. A generator is a pure function of the chunk, so neither is ever saved."""
 
 import math
+from collections.abc import Sequence
 from numbers import Real
-from typing import ClassVar, Final, Protocol
+from typing import ClassVar, Final, Protocol, TypeAlias
 
 import numpy as np
 
+from terrasweep.balance import BALANCE, Terrain
 from terrasweep.errors import BadInputError
-from terrasweep.grid import CHUNK, ChunkKey, whole_number
-from terrasweep.kernels.bits import Words
-from terrasweep.kernels.hashing import SCRATCH_SHAPE, lay_mines
+from terrasweep.grid import BLOCK, CHUNK, ChunkKey, whole_number
+from terrasweep.kernels.bits import Bytes, Words
+from terrasweep.kernels.hashing import SCRATCH_SHAPE, lay_chests, lay_mines
+from terrasweep.regions import PLAINS, TERRAIN_BITS, TERRAINS
+from terrasweep.world.land import LandMask
 
 SEEDS: Final = 2**32
-DEFAULT_DENSITY: Final = 0.16
+_ROLLS: Final = 2**32
+
+Densities: TypeAlias = Sequence[float]
+"""One for each terrain."""
 
 
-def _is_number(value: object) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool)
+def densities_for(land: LandMask, density: float | None) -> Densities:
+    """With no density, each terrain has its own."""
+    if density is None and land.atlas.countries:
+        return [terrain.density for terrain in BALANCE.terrains]
+    if density is None:
+        # All the same, so that the mines stay as they are if the planet later gains an atlas.
+        density = BALANCE.terrains[PLAINS].density
+    if not isinstance(density, Real) or isinstance(density, bool) or not 0 <= density <= 1:
+        raise BadInputError(f"The density must be a number from 0 to 1, not {density!r}.")
+    return [float(density)] * TERRAINS
+
+
+def terrain_like(density: float) -> Terrain:
+    """Ground pays, and hides chests, as the terrain does that is nearest to it in density."""
+    return min(BALANCE.terrains, key=lambda terrain: abs(terrain.density - density))
+
+
+def _chest_limit(density: float) -> int:
+    floods_join = density < BALANCE.floods_join_below_density
+    zeros_a_chest = BALANCE.zeros_a_chest_where_floods_join if floods_join else terrain_like(density).zeros_a_chest
+    return _ROLLS * BLOCK * BLOCK // zeros_a_chest
 
 
 class Generator(Protocol):
-    def lay(self, chunk: ChunkKey, land: Words, mines: Words) -> int:
-        """Overwrites `mines` with the mines on the chunk's `land`, with no safe zone, and counts them."""
+    densities: Densities
+
+    def lay_mines(self, chunk: ChunkKey, mines: Words) -> int:
+        """Overwrites `mines` with the chunk's, with no safe zone, and counts them."""
+
+    def lay_chests(self, chunk: ChunkKey, chests: Bytes) -> None:
+        """Overwrites `chests` with each block's spot. A spot has a chest if its cell is a zero."""
 
 
 class SeededGenerator:
-    """`hash32` of the seed and the cell, against one density everywhere."""
+    """`hash32` of the seed and the cell, against the density of the cell's terrain."""
 
     NAME: ClassVar = "hash32/1"
     """Saved with each planet. Rolling differently takes a new name, as saved planets keep their mines."""
 
-    def __init__(self, seed: int, density: float) -> None:
+    def __init__(self, land: LandMask, seed: int, densities: Densities) -> None:
         self._seed = whole_number("seed", seed)
         if not 0 <= self._seed < SEEDS:
             raise BadInputError(f"The seed must be from 0 to {SEEDS - 1}, not {seed}.")
-        if not _is_number(density) or not 0 <= density <= 1:
-            raise BadInputError(f"The density must be a number from 0 to 1, not {density!r}.")
-        self._threshold = math.floor(float(density) * 2**32)
+        self.densities = densities
+        self._land = land
+        self._limits = [math.floor(density * _ROLLS) for density in densities]
+        self._is_even = len(set(self._limits)) == 1
+        self._regions_of_terrains = [land.atlas.every_region & TERRAIN_BITS == terrain for terrain in range(TERRAINS)]
+        self._chest_limits = np.array([_chest_limit(density) for density in densities], np.uint32)
 
-    def lay(self, chunk: ChunkKey, land: Words, mines: Words) -> int:
-        if self._threshold == 0:
+    def lay_mines(self, chunk: ChunkKey, mines: Words) -> int:
+        land = self._land.plane.chunk(chunk)
+        region = PLAINS if self._is_even else self._land.atlas.sole_region(chunk)
+        if region is not None:
+            return self._roll(chunk, self._limits[region & TERRAIN_BITS], land, mines)
+        mines[:], count, some_mines = 0, 0, np.empty_like(mines)
+        for limit, regions in zip(self._limits, self._regions_of_terrains, strict=True):
+            if (cells := self._land.atlas.select(chunk, land, regions)) is not None:
+                count += self._roll(chunk, limit, cells, some_mines)
+                mines |= some_mines
+        return count
+
+    def lay_chests(self, chunk: ChunkKey, chests: Bytes) -> None:
+        lay_chests(self._seed, self._chest_limits, (chunk.x, chunk.y), self._land.atlas.arrays, chests)
+
+    def _roll(self, chunk: ChunkKey, limit: int, cells: Words, mines: Words) -> int:
+        if limit == 0:
             mines[:] = 0
             return 0
         origin = (chunk.x * CHUNK, chunk.y * CHUNK)
-        return lay_mines(self._seed, self._threshold - 1, origin, land, mines, np.empty(SCRATCH_SHAPE, np.uint32))
+        return lay_mines(self._seed, limit - 1, origin, cells, mines, np.empty(SCRATCH_SHAPE, np.uint32))

@@ -1,12 +1,16 @@
 """Which cells are land."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Self
 
 from terrasweep.grid import Grid
+from terrasweep.kernels.bits import Bytes
+from terrasweep.world.atlas import Atlas
+from terrasweep.world.atlasfile import AtlasFile
 from terrasweep.world.maskfile import MaskFile, earth_folder
 from terrasweep.world.plane import Plane
 
@@ -15,13 +19,14 @@ from terrasweep.world.plane import Plane
 class LandMask:
     """One bit a cell, which never changes, so any number of worlds can share it.
 
-    Get one from `earth`, `load` or `terrasweep.landbuild.rasterize`. The constructor, `grid`, `plane` and
-    `from_file` are private.
+    Get one from `earth`, `load` or `terrasweep.landbuild.rasterize`. Only `width`, `height` and `land_cells`
+    are public beside those.
     """
 
     grid: Grid
     plane: Plane
     land_cells: int
+    atlas: Atlas
 
     @staticmethod
     @cache
@@ -32,11 +37,18 @@ class LandMask:
     @classmethod
     def load(cls, directory: str | os.PathLike[str]) -> Self:
         """Reads what `terrasweep build-land` wrote, and refuses a truncated or mismatched mask."""
-        return cls.from_file(MaskFile.read(Path(directory)))
+        return cls.from_files(MaskFile.read(Path(directory)), AtlasFile.read(Path(directory)))
 
     @classmethod
-    def from_file(cls, file: MaskFile) -> Self:
-        return cls(Grid(file.info.width), file.decode(), file.info.land_cells)
+    def from_files(cls, mask: MaskFile, atlas: AtlasFile | None) -> Self:
+        grid = Grid(mask.info.width)
+        return cls(
+            grid, mask.decode(), mask.info.land_cells, (atlas and atlas.decode(mask.info)) or Atlas.of_plains(grid)
+        )
+
+    @classmethod
+    def from_bands(cls, grid: Grid, bands: Iterable[Bytes]) -> Self:
+        return cls(grid, *Plane.from_bands(grid, bands), Atlas.of_plains(grid))
 
     @property
     def width(self) -> int:

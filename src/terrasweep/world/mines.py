@@ -1,15 +1,20 @@
-"""A planet's mines: its generator, less the safe zone, through a bounded cache."""
+"""A planet's mines and chests: its generator, less the safe zone, through a bounded cache."""
 
 from collections import deque
 from typing import Final
 
 import numpy as np
+from numpy.typing import NDArray
 
-from terrasweep.grid import BLOCK, BLOCKS_IN_CHUNK, CHUNK, Cell, ChunkKey
-from terrasweep.kernels.bits import EMPTY_SLOT, UNKNOWN_SLOT, PlaneArrays, Words
+from terrasweep.grid import BLOCK, BLOCKS_IN_CHUNK, CHUNK, Cell, ChunkKey, Rect
+from terrasweep.kernels.atlas import Totals
+from terrasweep.kernels.bits import EMPTY_SLOT, UNKNOWN_SLOT, Bytes, Keys, PlaneArrays, Words
+from terrasweep.regions import COUNTRY_SHIFT
+from terrasweep.world.atlas import by_country
 from terrasweep.world.generators import Generator
 from terrasweep.world.land import LandMask
-from terrasweep.world.plane import Plane
+from terrasweep.world.plane import Plane, chunks_of
+from terrasweep.world.windows import cut_window, unpack_words
 
 SAFE_RADIUS: Final = 2
 
@@ -19,17 +24,20 @@ _CACHED_CHUNKS_PER_COLUMN: Final = 5
 
 class Minefield:
     def __init__(
-        self, land: LandMask, generator: Generator, first_dig: Cell | None = None, count: int | None = None
+        self, land: LandMask, generator: Generator, first_dig: Cell | None = None, by_country: Totals | None = None
     ) -> None:
-        """`first_dig` and `count` are for a saved planet, which knows them."""
+        """`first_dig` and `by_country` are for a saved planet, which knows them."""
         self.first_dig = first_dig
+        self.densities = generator.densities
         self._land = land
         self._generator = generator
-        self._count = count
+        self._by_country = None if by_country is None else by_country.copy()
         self._capacity = _CACHED_CHUNKS_PER_COLUMN * land.grid.chunks_across
         self._cached: deque[ChunkKey] = deque()
         self._plane = Plane(land.grid)
         self._plane.slots[land.plane.slots != EMPTY_SLOT] = UNKNOWN_SLOT
+        self.chests: Bytes = np.zeros(self._plane.words.shape, np.uint8)
+        """The spots for chests, laid out as the plane's words are."""
         self._safe_cells = self._safe_zone(first_dig) if first_dig else {}
 
     @property
@@ -38,21 +46,32 @@ class Minefield:
 
     @property
     def nbytes(self) -> int:
-        return self._plane.nbytes
+        return self._plane.nbytes + self.chests.nbytes
 
     def count(self) -> int:
-        if self._count is None:
-            scratch = np.empty(BLOCKS_IN_CHUNK, np.uint64)
-            self._count = sum(self._lay(chunk, scratch) for chunk in self._land.plane.chunks())
-        return self._count
+        return int(self.by_country().sum())
+
+    def by_country(self) -> Totals:
+        """Only to read."""
+        if self._by_country is None:
+            atlas = self._land.atlas
+            mines, totals = np.empty(BLOCKS_IN_CHUNK, np.uint64), atlas.new_totals()
+            for chunk in self._land.plane.chunks():
+                count = self._lay(chunk, mines)
+                if (region := atlas.sole_region(chunk)) is None:
+                    atlas.count(chunk, mines, totals)
+                else:
+                    totals[region] += count
+            self._by_country = by_country(totals)
+        return self._by_country
 
     def dig_first(self, cell: Cell) -> None:
         """Clears the safe zone. No mine changes after this."""
         for near in self._land.grid.square_around(cell, SAFE_RADIUS):
             if self.has(near):
                 self._plane.toggle(near)
-                if self._count is not None:
-                    self._count -= 1
+                if self._by_country is not None:
+                    self._by_country[self._land.atlas.region_at(near) >> COUNTRY_SHIFT] -= 1
         self.first_dig, self._safe_cells = cell, self._safe_zone(cell)
 
     def has(self, cell: Cell) -> bool:
@@ -62,6 +81,18 @@ class Minefield:
     def chunk(self, chunk: ChunkKey) -> Words:
         self._load(chunk)
         return self._plane.chunk(chunk)
+
+    def window(self, rect: Rect) -> NDArray[np.bool_]:
+        """For a rectangle no larger than a chunk."""
+
+        def read_blocks(keys: Keys) -> Bytes:
+            chunks = chunks_of(keys)
+            while any(self._plane.slots[chunk.y, chunk.x] == UNKNOWN_SLOT for chunk in chunks):
+                for chunk in chunks:
+                    self._load(chunk)
+            return unpack_words(self._plane.blocks(keys))
+
+        return cut_window(self._land.grid, rect, read_blocks, past_poles=False).view(np.bool_)
 
     def load_around(self, block_key: int) -> None:
         """Lets kernels read a block and its neighbours. The loads can evict each other, so kernels check again."""
@@ -80,9 +111,12 @@ class Minefield:
             slots[chunk.y, chunk.x], slots[oldest.y, oldest.x] = slots[oldest.y, oldest.x], UNKNOWN_SLOT
         self._cached.append(chunk)
         self._lay(chunk, self._plane.own_chunk(chunk))
+        if (missing_rows := len(self._plane.words) - len(self.chests)) > 0:
+            self.chests = np.pad(self.chests, ((0, missing_rows), (0, 0)))
+        self._generator.lay_chests(chunk, self.chests[slots[chunk.y, chunk.x]])
 
     def _lay(self, chunk: ChunkKey, mines: Words) -> int:
-        count = self._generator.lay(chunk, self._land.plane.chunk(chunk), mines)
+        count = self._generator.lay_mines(chunk, mines)
         for cell in self._safe_cells.get(chunk, ()):
             if mines.item(cell.block_in_chunk) & cell.bit:
                 mines[cell.block_in_chunk] ^= np.uint64(cell.bit)

@@ -33,7 +33,6 @@ class Tally:
 class Progress:
     """All that a planet must remember beside its state bits."""
 
-    mines: int
     tally: Tally
     first_dig: Cell | None = None
     floods: tuple[SavedFlood, ...] = ()

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from terrasweep.errors import BadInputError
 from terrasweep.grid import whole_number
 from terrasweep.world.board import Board
-from terrasweep.world.generators import DEFAULT_DENSITY, SeededGenerator
+from terrasweep.world.generators import SeededGenerator, densities_for
 from terrasweep.world.land import LandMask
 from terrasweep.world.mines import Minefield
 
@@ -14,9 +14,10 @@ from terrasweep.world.mines import Minefield
 class World:
     """A game of Minesweeper on a land mask, for one thread at a time."""
 
-    def __init__(self, land: LandMask, seed: int, density: float = DEFAULT_DENSITY) -> None:
+    def __init__(self, land: LandMask, seed: int, density: float | None = None) -> None:
+        """With no `density`, each terrain has its own."""
         self._grid = land.grid
-        self._board = Board(land, Minefield(land, SeededGenerator(seed, density)))
+        self._board = Board(land, Minefield(land, SeededGenerator(land, seed, densities_for(land, density))))
 
     @property
     def revealed(self) -> int:
@@ -33,7 +34,7 @@ class World:
         return self._board.mines.count()
 
     def reveal(self, x: int, y: int) -> str:
-        """Opens a hidden land cell and queues its flood. Returns `revealed`, `exploded` or `nothing`."""
+        """Opens a chest, or hidden land and queues its flood. Returns `revealed`, `exploded`, `chest` or `nothing`."""
         return self._board.reveal(self._grid.cell(x, y))
 
     def flag(self, x: int, y: int) -> str:

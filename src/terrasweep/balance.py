@@ -1,0 +1,85 @@
+"""Every number of the game. The page fetches this table, and `docs/game.md` says how it was tuned."""
+
+from typing import Final
+
+from msgspec import Struct
+
+
+class Terrain(Struct, frozen=True):
+    id: str
+    name: str
+    density: float
+    pay: float
+    """XP for a safe cell."""
+    zeros_a_chest: int
+    """Part of the generator `hash32/1`: another value would move the chests of saved planets."""
+
+
+class Skill(Struct, frozen=True):
+    level: int
+    cooldown_seconds: int
+    radius: int = 0
+    shows_seconds: int = 0
+
+
+class Balance(Struct, frozen=True):
+    terrains: tuple[Terrain, ...]
+    """In the order of their numbers in `terrasweep.regions`."""
+    floods_join_below_density: float
+    zeros_a_chest_where_floods_join: int
+
+    hit_points: int
+    down_seconds: int
+    starting_kits: int
+    pocket_cells: int
+
+    fully_paid_flood_cells: int
+    """Past this many, a flood's pay grows with the logarithm of its size."""
+    blind_flood_share: float
+    defuse_cells: int
+    """A defused mine pays as much as this many safe cells of its terrain."""
+    chest_xp: int
+    chest_odds: dict[str, int]
+    country_xp_a_root_cell: int
+    """Times the square root of the country's land cells."""
+    most_country_xp: int
+    largest_flood_paid_for_a_country: int
+    second_level_xp: int
+    level_exponent: float
+    """Level `n` begins at `second_level_xp * (n - 1) ** level_exponent`."""
+
+    skills: dict[str, Skill]
+
+
+BALANCE: Final = Balance(
+    terrains=(
+        Terrain("plains", "Plains", density=0.13, pay=2, zeros_a_chest=2_000),
+        Terrain("rough", "Rough country", density=0.16, pay=3, zeros_a_chest=2_000),
+        Terrain("desert", "Desert", density=0.10, pay=1, zeros_a_chest=20_000),
+        Terrain("mountains", "Mountains", density=0.20, pay=5, zeros_a_chest=2_000),
+        Terrain("ice", "Ice", density=0.12, pay=1.5, zeros_a_chest=3_000),
+    ),
+    floods_join_below_density=0.096,
+    zeros_a_chest_where_floods_join=100_000,
+    hit_points=3,
+    down_seconds=30,
+    starting_kits=3,
+    pocket_cells=64,
+    fully_paid_flood_cells=8,
+    blind_flood_share=0.1,
+    defuse_cells=10,
+    chest_xp=100,
+    chest_odds={"kit": 2, "hp": 1, "xp": 1},
+    country_xp_a_root_cell=20,
+    most_country_xp=3_000,
+    largest_flood_paid_for_a_country=2_000,
+    second_level_xp=150,
+    level_exponent=2.0,
+    skills={
+        "drop": Skill(level=1, cooldown_seconds=45, radius=64),
+        "pulse": Skill(level=2, cooldown_seconds=60, radius=6, shows_seconds=5),
+        "insight": Skill(level=3, cooldown_seconds=15, radius=16, shows_seconds=10),
+        "sweep": Skill(level=4, cooldown_seconds=90, radius=10),
+        "shield": Skill(level=5, cooldown_seconds=180),
+    },
+)

@@ -1,0 +1,117 @@
+"""How far each country of a planet is cleared. The counts follow the cells as they open."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, Self
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from terrasweep.grid import ChunkKey
+from terrasweep.kernels.atlas import Totals
+from terrasweep.kernels.bits import Words
+from terrasweep.regions import NO_COUNTRY
+from terrasweep.world.atlas import Atlas, by_country
+from terrasweep.world.board import Board
+
+
+class CountryRow(msgspec.Struct, frozen=True):
+    id: str
+    name: str
+    land_cells: int
+    revealed: int
+    cleared: bool
+    safe_cells: int
+
+
+class CountryCounts(NamedTuple):
+    """By country number. Item 0 is for the land of no country."""
+
+    mines: Totals
+    revealed: Totals
+    cleared: NDArray[np.bool_]
+
+    @classmethod
+    def untouched(cls, mines: Totals) -> Self:
+        return cls(mines, np.zeros_like(mines), np.zeros(len(mines), bool))
+
+
+def changed_countries(before: CountryCounts, after: CountryCounts) -> list[int]:
+    differs = (before.mines != after.mines) | (before.revealed != after.revealed) | (before.cleared != after.cleared)
+    return [number for number in differs.nonzero()[0].tolist() if number != NO_COUNTRY]
+
+
+def country_rows(atlas: Atlas, counts: CountryCounts, numbers: Iterable[int]) -> list[CountryRow]:
+    rows = []
+    for number in numbers:
+        country = atlas.countries[number]
+        mines, revealed, cleared = (column.item(number) for column in counts)
+        rows.append(
+            CountryRow(
+                country.id, country.name, country.land_cells, revealed, bool(cleared), country.land_cells - mines
+            )
+        )
+    return rows
+
+
+class Countries:
+    def __init__(self, board: Board, counts: CountryCounts) -> None:
+        self._board = board
+        self._atlas = board.land.atlas
+        self._land_cells = np.array([0, *(country.land_cells for country in self._atlas.countries.values())])
+        self._revealed = counts.revealed.copy()
+        self.cleared = counts.cleared.copy()
+        self._all_mined: list[int] | None = None
+
+    @classmethod
+    def recount(cls, board: Board) -> Self:
+        """For a planet that was dug before it had countries."""
+        totals = board.land.atlas.new_totals()
+        for chunk in board.opened.chunks():
+            board.land.atlas.count(chunk, board.opened.chunk(chunk) & ~board.mines.chunk(chunk), totals)
+        revealed = by_country(totals)
+        countries = cls(board, CountryCounts.untouched(revealed))
+        for number in np.flatnonzero(revealed).tolist():
+            countries.add_revealed(number, revealed.item(number))
+        return countries
+
+    def counts(self) -> CountryCounts:
+        return CountryCounts(self._board.mines.by_country().copy(), self._revealed.copy(), self.cleared.copy())
+
+    def add_revealed(self, number: int, cells: int) -> bool:
+        """Tells whether those were the country's last safe cells."""
+        self._revealed[number] += cells
+        safe_cells = self._land_cells.item(number) - self._board.mines.by_country().item(number)
+        if number == NO_COUNTRY or self._revealed.item(number) < safe_cells:
+            return False
+        self._clear(number)
+        return True
+
+    def clear_the_all_mined(self) -> list[int]:
+        """Clears the countries with no safe cell whose mines are all flagged, defused or exploded, and lists them."""
+        if self._board.mines.first_dig is None:
+            return []
+        if self._all_mined is None:
+            is_all_mined = np.equal(self._land_cells, self._board.mines.by_country()) & ~self.cleared
+            self._all_mined = [number for number in np.flatnonzero(is_all_mined).tolist() if number != NO_COUNTRY]
+        done = [number for number in self._all_mined if not self._has_hidden_cells(number)]
+        for number in done:
+            self._all_mined.remove(number)
+            self._clear(number)
+        return done
+
+    def unopened(self, number: int, chunk: ChunkKey) -> Words | None:
+        """The country's hidden and flagged cells in a chunk, if it has any."""
+        cells = self._board.land.plane.chunk(chunk) & ~self._board.opened.chunk(chunk)
+        return self._atlas.select(chunk, cells, self._atlas.regions_of_country(number))
+
+    def _has_hidden_cells(self, number: int) -> bool:
+        return any(
+            (cells := self.unopened(number, chunk)) is not None and (cells & ~self._board.marked.chunk(chunk)).any()
+            for chunk in self._atlas.countries[number].chunks
+        )
+
+    def _clear(self, number: int) -> None:
+        self.cleared[number] = True
+        for chunk in self._atlas.countries[number].chunks:
+            self._board.touch(chunk.first_cell)  # Its colour changes, so its tiles need new versions.

@@ -1,0 +1,47 @@
+"""Reveal, chord and defuse, as a served player has them."""
+
+from terrasweep.balance import BALANCE
+from terrasweep.codes import CHEST, FLAGGED, HIDDEN, WATER
+from terrasweep.game.moves import NOTHING, Outcome
+from terrasweep.game.rewards import give_prize
+from terrasweep.game.surroundings import PROOF_REACH, Surroundings
+from terrasweep.game.turn import Turn
+from terrasweep.grid import Cell
+from terrasweep.solver.pockets import is_forced_guess
+
+
+def reveal(turn: Turn, cell: Cell) -> Outcome:
+    board = turn.board
+    around = board.codes_around(cell)
+    if around[cell] == CHEST:
+        board.open_chest(cell)
+        return Outcome("chest", prize=give_prize(turn.player, cell))
+    if around[cell] != HIDDEN:
+        return NOTHING
+    is_blind = board.mines.first_dig is not None and all(code in (HIDDEN, FLAGGED, WATER) for code in around.values())
+    board.fix_mines(cell)
+    if board.mines.has(cell):
+        seen = Surroundings(board, cell, BALANCE.pocket_cells, PROOF_REACH)
+        if is_forced_guess(seen.codes, seen.centre, BALANCE.pocket_cells):
+            board.defuse(cell)
+            return Outcome("defused", forced=True)
+    return turn.open([cell], is_blind=is_blind)
+
+
+def chord(turn: Turn, cell: Cell) -> Outcome:
+    return turn.open(turn.board.chorded_cells(cell))
+
+
+def defuse(turn: Turn, cell: Cell) -> Outcome:
+    board = turn.board
+    turn.player.check_kit()
+    if not board.land.plane.has(cell) or board.opened.has(cell):
+        return NOTHING
+    turn.player.kits -= 1
+    board.fix_mines(cell)
+    board.unflag(cell)
+    if not board.mines.has(cell):
+        return turn.open([cell])
+    board.defuse(cell)
+    turn.purse.pay_for_defusing(turn.player, cell)
+    return Outcome("defused")

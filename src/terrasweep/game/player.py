@@ -1,0 +1,88 @@
+"""A player's health, experience, kits and cooldowns on one planet. Times are seconds since the epoch."""
+
+import math
+
+import msgspec
+
+from terrasweep.balance import BALANCE
+from terrasweep.errors import RefusedError
+
+
+class Standing(msgspec.Struct, frozen=True):
+    """What a player is told of themselves."""
+
+    hp: int
+    xp: int
+    level: int
+    kits: int
+    level_xp: int
+    next_level_xp: int
+    shielded: bool
+    down_until: float | None
+    ready_at: dict[str, float]
+
+
+def xp_for_level(level: int) -> int:
+    return round(BALANCE.second_level_xp * math.pow(level - 1, BALANCE.level_exponent))
+
+
+def _seconds_until(time: float, now: float) -> int:
+    return math.ceil(time - now)
+
+
+class PlayerState(msgspec.Struct):
+    hp: int = BALANCE.hit_points
+    xp: float = 0.0
+    """With its fractions, so that a flood pays the same in many steps as in one."""
+    kits: int = BALANCE.starting_kits
+    shielded: bool = False
+    down_until: float = 0.0
+    ready_at: dict[str, float] = {}
+
+    @property
+    def level(self) -> int:
+        nearest = 1 + round(math.pow(self.xp / BALANCE.second_level_xp, 1 / BALANCE.level_exponent))
+        return nearest - (self.xp < xp_for_level(nearest))
+
+    def copy(self) -> "PlayerState":
+        return msgspec.structs.replace(self, ready_at=dict(self.ready_at))
+
+    def standing(self, now: float) -> Standing:
+        is_down, level = now < self.down_until, self.level
+        return Standing(
+            hp=0 if is_down else self.hp,
+            xp=int(self.xp),
+            level=level,
+            kits=self.kits,
+            level_xp=xp_for_level(level),
+            next_level_xp=xp_for_level(level + 1),
+            shielded=self.shielded,
+            down_until=self.down_until if is_down else None,
+            ready_at={skill: time for skill, time in self.ready_at.items() if now < time},
+        )
+
+    def check_up(self, now: float) -> None:
+        if now < self.down_until:
+            seconds = _seconds_until(self.down_until, now)
+            raise RefusedError(f"You are down, and will be back with full health in {seconds} s.", seconds)
+
+    def check_kit(self) -> None:
+        if self.kits == 0:
+            raise RefusedError("You have no kit left. Chests hold more.")
+
+    def check_skill(self, skill: str, now: float) -> None:
+        if self.level < (level := BALANCE.skills[skill].level):
+            raise RefusedError(f"The skill {skill} is locked until level {level}.")
+        if now < (ready_at := self.ready_at.get(skill, 0.0)):
+            seconds = _seconds_until(ready_at, now)
+            raise RefusedError(f"The skill {skill} is cooling down for {seconds} s more.", seconds)
+
+    def cool_down(self, skill: str, now: float) -> None:
+        self.ready_at[skill] = now + BALANCE.skills[skill].cooldown_seconds
+
+    def take_blasts(self, blasts: int, now: float) -> None:
+        self.hp -= blasts - self.shielded
+        self.shielded = False
+        if self.hp <= 0:
+            # `hp` is already what the player returns with, so getting up needs no write.
+            self.hp, self.down_until = BALANCE.hit_points, now + BALANCE.down_seconds

@@ -1,0 +1,87 @@
+"""The five skills. Only `drop` and `pulse` look at the mines."""
+
+from collections.abc import Callable
+from typing import Final
+
+import numpy as np
+
+from terrasweep.balance import BALANCE
+from terrasweep.game.moves import NOTHING, Outcome, SkillName
+from terrasweep.game.surroundings import PROOF_REACH, Surroundings
+from terrasweep.game.turn import Turn
+from terrasweep.grid import Cell
+from terrasweep.solver.deductions import MINE, SAFE, Deductions, explain
+
+
+def use(turn: Turn, skill: SkillName, cell: Cell) -> Outcome:
+    turn.player.check_skill(skill, turn.now)
+    outcome = _SKILLS[skill](turn, cell, BALANCE.skills[skill].radius)
+    if outcome != NOTHING:
+        turn.player.cool_down(skill, turn.now)
+    return outcome
+
+
+def _drop(turn: Turn, centre: Cell, radius: int) -> Outcome:
+    seen = Surroundings(turn.board, centre, radius, margin=1)
+    hidden = seen.hidden
+    if not hidden.any():
+        return NOTHING
+    turn.board.fix_mines(centre)
+    mines = turn.board.mines.window(seen.rect)
+    # What a roll brings round from the far side lands in the margin.
+    beside = mines | np.roll(mines, 1, 0) | np.roll(mines, -1, 0)
+    not_zero = beside | np.roll(beside, 1, 1) | np.roll(beside, -1, 1)
+    spot = seen.nearest(hidden & ~not_zero) or seen.nearest(hidden & ~mines)
+    if spot is None:
+        return NOTHING
+    cell = seen.cell_at(spot)
+    return Outcome(turn.open([cell]).result, cell=cell)
+
+
+def _pulse(turn: Turn, centre: Cell, radius: int) -> Outcome:
+    turn.board.fix_mines(centre)
+    seen = Surroundings(turn.board, centre, radius, margin=0)
+    return Outcome("pulsed", mines=seen.cells(seen.hidden_or_flagged & turn.board.mines.window(seen.rect)))
+
+
+def _insight(turn: Turn, centre: Cell, radius: int) -> Outcome:
+    seen = Surroundings(turn.board, centre, radius, PROOF_REACH)
+    verdicts = Deductions(seen.codes).verdicts(seen.hidden_or_flagged)
+    # A safe cell comes first, as it is the one that lets a stuck player go on.
+    for result, proven in (("safe", verdicts == SAFE), ("mined", (verdicts == MINE) & seen.hidden)):
+        if spot := seen.nearest(proven):
+            proof = [seen.cell_at(number) for number in explain(seen.codes, spot)]
+            return Outcome(result, cell=seen.cell_at(spot), proof=proof)
+    return NOTHING
+
+
+def _sweep(turn: Turn, centre: Cell, radius: int) -> Outcome:
+    played: list[Cell] = []
+    while True:
+        seen = Surroundings(turn.board, centre, radius, PROOF_REACH)
+        verdicts = Deductions(seen.codes).verdicts(seen.hidden_or_flagged)
+        safe, mines = seen.cells(verdicts == SAFE), seen.cells((verdicts == MINE) & seen.hidden)
+        for cell in mines:
+            turn.board.flag(cell)
+        for cell in safe:
+            turn.board.unflag(cell)
+        turn.open(safe)
+        played += safe + mines
+        if not safe:
+            return Outcome("swept", cells=played) if played else NOTHING
+
+
+def _shield(turn: Turn, _centre: Cell, _radius: int) -> Outcome:
+    if turn.player.shielded:
+        return NOTHING
+    turn.player.shielded = True
+    return Outcome("shielded")
+
+
+_SKILLS: Final[dict[SkillName, Callable[[Turn, Cell, int], Outcome]]] = {
+    "drop": _drop,
+    "pulse": _pulse,
+    "insight": _insight,
+    "sweep": _sweep,
+    "shield": _shield,
+}

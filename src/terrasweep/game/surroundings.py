@@ -1,0 +1,53 @@
+"""What a player sees around a cell, for the skills and the solver."""
+
+from functools import cached_property
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terrasweep.codes import FLAGGED, HIDDEN
+from terrasweep.grid import Cell, Rect
+from terrasweep.solver.deductions import Spot
+from terrasweep.world.board import Board
+
+PROOF_REACH: Final = 32
+"""How far beyond the cells in question the solver reads numbers."""
+
+
+class Surroundings:
+    """A square of codes that holds the disc of `radius` around a cell, and `margin` more on every side."""
+
+    def __init__(self, board: Board, centre: Cell, radius: int, margin: int) -> None:
+        reach = radius + margin
+        self.rect = Rect(centre.x - reach, centre.y - reach, 2 * reach + 1, 2 * reach + 1)
+        self.centre = Spot(reach, reach)
+        self.codes = board.view(*self.rect)
+        self._radius = radius
+        self._grid_width = board.land.width
+
+    @property
+    def hidden(self) -> NDArray[np.bool_]:
+        """Within the radius."""
+        return np.equal(self.codes, HIDDEN) & (self._distances_squared <= self._radius**2)
+
+    @property
+    def hidden_or_flagged(self) -> NDArray[np.bool_]:
+        return self.hidden | np.equal(self.codes, FLAGGED) & (self._distances_squared <= self._radius**2)
+
+    def nearest(self, chosen: NDArray[np.bool_]) -> Spot | None:
+        indexes = np.flatnonzero(chosen)
+        if not len(indexes):
+            return None
+        return Spot(*divmod(indexes.item(self._distances_squared.flat[indexes].argmin()), self.rect.w))
+
+    def cell_at(self, spot: Spot) -> Cell:
+        return Cell((self.rect.x + spot.column) % self._grid_width, self.rect.y + spot.row)
+
+    def cells(self, chosen: NDArray[np.bool_]) -> list[Cell]:
+        return [self.cell_at(Spot(*spot)) for spot in np.argwhere(chosen).tolist()]
+
+    @cached_property
+    def _distances_squared(self) -> NDArray[np.int64]:
+        squares = (np.arange(self.rect.w) - self.centre.column) ** 2
+        return np.add.outer(squares, squares)

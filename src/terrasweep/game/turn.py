@@ -1,0 +1,36 @@
+"""One player's move while it is played."""
+
+from typing import NamedTuple
+
+from terrasweep.game.moves import NOTHING, Outcome
+from terrasweep.game.pacing import OPENS_AT_ONCE
+from terrasweep.game.player import PlayerState
+from terrasweep.game.purse import Purse
+from terrasweep.grid import Cell
+from terrasweep.world.board import Board
+
+
+class Turn(NamedTuple):
+    purse: Purse
+    player_id: str
+    player: PlayerState
+    now: float
+
+    @property
+    def board(self) -> Board:
+        return self.purse.board
+
+    def open(self, cells: list[Cell], *, is_blind: bool = False) -> Outcome:
+        """Opens hidden cells, with all that follows for the player. A small opening is whole when this returns."""
+        if not cells:
+            return NOTHING
+        craters, flood = self.board.open(cells)
+        self.purse.pay_for_opened(self.player)
+        if flood:
+            flood.player_id, flood.is_blind = self.player_id, is_blind
+            self.purse.advance(flood, OPENS_AT_ONCE, self.player)
+        if not craters:
+            return Outcome("revealed")
+        was_shielded = self.player.shielded
+        self.player.take_blasts(len(craters), self.now)
+        return Outcome("exploded", cells=craters, shielded=was_shielded)

@@ -1,0 +1,130 @@
+"""Builds the atlas of a mask from Natural Earth's countries, regions and ice."""
+
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Final, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terrasweep import regions
+from terrasweep.grid import BLOCKS_IN_CHUNK, CHUNK, ChunkKey
+from terrasweep.kernels.atlas import ONE_REGION_ROW, AtlasArrays, Regions
+from terrasweep.kernels.bits import EMPTY_SLOT, Slots, Words
+from terrasweep.kernels.survey import split_chunk, trace_countries
+from terrasweep.landbuild.pieces import describe_countries
+from terrasweep.landbuild.rings import rings_of
+from terrasweep.landbuild.scan import Crossings
+from terrasweep.landbuild.sources import read_layer
+from terrasweep.regions import COUNTRY_SHIFT, NO_COUNTRY, TERRAIN_BITS
+from terrasweep.world.atlas import Atlas
+from terrasweep.world.land import LandMask
+from terrasweep.world.maskfile import Source
+
+_FILES: Final = {
+    "countries": "ne_10m_admin_0_countries.zip",
+    "terrain": "ne_10m_geography_regions_polys.zip",
+    "ice": "ne_10m_glaciated_areas.zip",
+}
+_TERRAIN_OF_CLASS: Final = {
+    "Plateau": regions.ROUGH,
+    "Foothills": regions.ROUGH,
+    "Tundra": regions.ROUGH,
+    "Wetlands": regions.ROUGH,
+    "Desert": regions.DESERT,
+    "Range/mtn": regions.MOUNTAINS,
+}
+
+
+class Inked(NamedTuple):
+    """Polygons in degrees, each with its terrain or its country's number. Where they overlap, the last wins."""
+
+    polygons: NDArray[Any]
+    inks: Regions
+
+
+class Geography(NamedTuple):
+    terrain: Inked
+    countries: Inked
+    names: list[tuple[str, str]]
+    """Each country's id and name, from number 1 on."""
+
+
+def read_geography(folder: Path) -> tuple[Geography, list[Source]]:
+    countries = read_layer(folder / _FILES["countries"], ("ADM0_A3", "NAME"))
+    features = read_layer(folder / _FILES["terrain"], ("FEATURECLA",))
+    ice = read_layer(folder / _FILES["ice"])
+    names = sorted({(id_, name) for id_, name in countries.values}, key=lambda country: _sort_key(country[1]))
+    numbers = {country: number for number, country in enumerate(names, 1)}
+    classes = [_TERRAIN_OF_CLASS.get(name, regions.PLAINS) for (name,) in features.values]
+    terrains = np.array(classes + [regions.ICE] * len(ice.polygons), np.uint16)
+    # Terrains are numbered by rank, so sorting lets ice cover mountains, and so on down.
+    order = np.argsort(terrains, kind="stable")[np.count_nonzero(terrains == regions.PLAINS) :]
+    geography = Geography(
+        Inked(np.concatenate((features.polygons, ice.polygons))[order], terrains[order]),
+        Inked(countries.polygons, np.array([numbers[id_, name] for id_, name in countries.values], np.uint16)),
+        names,
+    )
+    layers = zip(_FILES.items(), (countries, features, ice), strict=True)
+    return geography, [Source(role, name, layer.sha256) for (role, name), layer in layers]
+
+
+def _sort_key(name: str) -> str:
+    return unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().casefold()
+
+
+def build_atlas(land: LandMask, geography: Geography) -> Atlas:
+    packer = _Packer(land)
+    above = np.full(land.width, NO_COUNTRY, np.uint16)
+    band_runs = np.empty((CHUNK * land.width, 4), np.int32)  # Room for the worst case, of which little is touched.
+    runs: list[Slots] = []
+    for chunk_y, (band, land_bits) in enumerate(zip(_paint(land, geography), land.plane.bands(), strict=True)):
+        count = trace_countries(band, np.ascontiguousarray(land_bits), above, band_runs)
+        runs.append(band_runs[:count] + np.array([chunk_y * CHUNK, 0, 0, 0], np.int32))
+        packer.add_band(chunk_y, band)
+    found = describe_countries(np.concatenate(runs), land.grid, geography.names)
+    slots, entries, old_regions, words = packer.arrays()
+    # Countries too small to hold a cell drop out, and the numbers close up.
+    numbers = np.zeros(len(geography.names) + 1, np.uint16)
+    numbers[list(found)] = range(1, len(found) + 1)
+    new_regions = numbers[old_regions >> COUNTRY_SHIFT] << COUNTRY_SHIFT | old_regions % (1 << COUNTRY_SHIFT)
+    return Atlas((slots, entries, new_regions, words), dict(enumerate(found.values(), 1)))
+
+
+def _paint(land: LandMask, geography: Geography) -> Iterator[Regions]:
+    terrain = Crossings(rings_of(geography.terrain.polygons), land.grid)
+    countries = Crossings(rings_of(geography.countries.polygons), land.grid)
+    country_inks = np.left_shift(geography.countries.inks, COUNTRY_SHIFT)
+    band = np.empty((CHUNK, land.width), np.uint16)
+    for top in range(0, land.height, CHUNK):
+        band[:] = regions.PLAINS
+        terrain.paint(band, top, geography.terrain.inks, kept_bits=0)
+        countries.paint(band, top, country_inks, kept_bits=TERRAIN_BITS)
+        yield band
+
+
+class _Packer:
+    def __init__(self, land: LandMask) -> None:
+        self._land = land.plane
+        self._slots = np.zeros((*land.plane.slots.shape, 2), np.int32)
+        self._entries = [np.zeros(BLOCKS_IN_CHUNK, np.uint16)]
+        self._regions: list[Regions] = []
+        self._words: list[Words] = []
+        self._parts = 0
+
+    def add_band(self, chunk_y: int, band: Regions) -> None:
+        part_regions, part_words = np.empty(CHUNK * CHUNK, np.uint16), np.empty(CHUNK * CHUNK, np.uint64)
+        for chunk_x in np.flatnonzero(self._land.slots[chunk_y] != EMPTY_SLOT).tolist():
+            chunk, land = band[:, chunk_x * CHUNK :][:, :CHUNK], self._land.chunk(ChunkKey(chunk_x, chunk_y))
+            entries = np.empty(BLOCKS_IN_CHUNK, np.uint16)
+            count = split_chunk(chunk, land, entries, part_regions, part_words)
+            self._slots[chunk_y, chunk_x] = (ONE_REGION_ROW if count == 1 else len(self._entries)), self._parts
+            if count > 1:
+                self._entries.append(entries)
+            self._regions.append(part_regions[:count].copy())
+            self._words.append(part_words[:count].copy())
+            self._parts += count
+
+    def arrays(self) -> AtlasArrays:
+        return self._slots, np.array(self._entries), np.concatenate(self._regions), np.concatenate(self._words)

@@ -1,0 +1,81 @@
+"""Describes countries from their runs: stretches of one row, each given as (row, start, end, country)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from terrasweep.grid import CHUNK, Cell, ChunkKey, Grid
+from terrasweep.kernels.bits import Slots
+from terrasweep.kernels.scanline import Integers
+from terrasweep.world.atlas import Country
+
+
+def describe_countries(runs: Slots, grid: Grid, names: Sequence[tuple[str, str]]) -> dict[int, Country]:
+    """By number, those that have a run. Runs come row by row, from west to east."""
+    wide = runs.astype(np.int64)
+    pieces = _pieces(wide, grid)
+    found = {}
+    for number in np.unique(wide[:, 3]).tolist():
+        is_own = wide[:, 3] == number
+        own, own_pieces = wide[is_own], np.unique(pieces[is_own], return_inverse=True)[1]
+        lengths = own[:, 2] - own[:, 1]
+        sizes = np.bincount(own_pieces, lengths)
+        largest = own[own_pieces == sizes.argmax()]
+        id_, name = names[number - 1]
+        found[number] = Country(
+            id_, name, int(lengths.sum()), len(sizes), _box(largest, grid), _heart(largest), _chunks(own)
+        )
+    return found
+
+
+def _pieces(runs: Integers, grid: Grid) -> Integers:
+    """For each run, the first run of its piece."""
+    one, other = np.concatenate((_touching_above(runs, grid), _touching_over_date_line(runs, grid)), axis=1)
+    is_same_country = runs[one, 3] == runs[other, 3]
+    one, other = one[is_same_country], other[is_same_country]
+    roots = np.arange(len(runs))
+    while (roots[one] != roots[other]).any():
+        np.minimum.at(roots, np.maximum(roots[one], roots[other]), np.minimum(roots[one], roots[other]))
+        while (roots[roots] != roots).any():
+            roots = roots[roots]
+    return roots
+
+
+def _touching_above(runs: Integers, grid: Grid) -> Integers:
+    stride = grid.width + 1
+    starts, ends = (runs[:, 0] * stride + runs[:, column] for column in (1, 2))
+    firsts = np.searchsorted(ends, starts - stride)
+    counts = np.searchsorted(starts, ends - stride, "right") - firsts
+    below = np.repeat(np.arange(len(runs)), counts)
+    return np.array([below, np.arange(len(below)) + (firsts - counts.cumsum() + counts)[below]])
+
+
+def _touching_over_date_line(runs: Integers, grid: Grid) -> Integers:
+    eastern = {runs.item(run, 0): run for run in np.flatnonzero(runs[:, 2] == grid.width).tolist()}
+    pairs = [
+        (run, eastern[row])
+        for run in np.flatnonzero(runs[:, 1] == 0).tolist()
+        for row in range(runs.item(run, 0) - 1, runs.item(run, 0) + 2)
+        if row in eastern
+    ]
+    return np.array(pairs, np.int64).reshape(-1, 2).T
+
+
+def _box(piece: Integers, grid: Grid) -> tuple[int, int, int, int]:
+    # A piece's columns are one stretch around the globe, which begins where a free column is to its west.
+    changes = np.bincount(piece[:, 1], minlength=grid.width + 1) - np.bincount(piece[:, 2], minlength=grid.width + 1)
+    is_taken = changes.cumsum()[:-1] > 0
+    west = int((is_taken & ~np.roll(is_taken, 1)).argmax())
+    return west, piece.item(0, 0), int(is_taken.sum()), piece.item(-1, 0) - piece.item(0, 0) + 1
+
+
+def _heart(piece: Integers) -> Cell:
+    """The middle of a long run that is far from the piece's top and bottom."""
+    rows, starts, ends, _ = piece.T
+    best = ((ends - starts) * (np.minimum(rows - rows[0], rows[-1] - rows) + 1)).argmax()
+    return Cell(int(starts[best] + ends[best] - 1) // 2, int(rows[best]))
+
+
+def _chunks(runs: Integers) -> list[ChunkKey]:
+    spans = np.unique(np.array([runs[:, 0], runs[:, 1], runs[:, 2] - 1]).T // CHUNK, axis=0).tolist()
+    return sorted({ChunkKey(x, y) for y, first, last in spans for x in range(first, last + 1)})

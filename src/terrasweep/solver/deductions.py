@@ -1,0 +1,74 @@
+"""The verdicts on the hidden cells of a window."""
+
+from bisect import bisect_left
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terrasweep.codes import CHEST, MAX_NUMBER, WATER
+from terrasweep.kernels.bits import Bytes
+from terrasweep.kernels.deduce import MINE, ROWS, SAFE, UNASKED, VERDICT, Table, decide, read_clues
+
+__all__ = ["MINE", "SAFE", "Deductions", "Spot", "explain"]
+
+
+class Spot(NamedTuple):
+    """A place in a window."""
+
+    row: int
+    column: int
+
+
+def _is_number(codes: Bytes) -> NDArray[np.bool_]:
+    return (codes <= MAX_NUMBER) | np.equal(codes, CHEST)
+
+
+class Deductions:
+    """A flag is only a hidden cell here. Numbers on the window's edge are ignored, as they count cells outside it."""
+
+    def __init__(self, codes: Bytes) -> None:
+        height, width = codes.shape
+        padded = np.full((height + 2, width + 2), WATER, np.uint8)
+        inner = padded[1:-1, 1:-1]
+        inner[:] = codes
+        for edge in (inner[0], inner[-1], inner[:, 0], inner[:, -1]):
+            edge[_is_number(edge)] = WATER
+        stride = self._stride = width + 2
+        self._table: Table = np.zeros((ROWS, padded.size), np.int8)
+        self._steps = np.array([-stride - 1, -stride, -stride + 1, -1, 1, stride - 1, stride, stride + 1], np.int64)
+        self._trail = np.empty(padded.size, np.int64)
+        read_clues(padded.reshape(-1), self._table, self._steps, self._trail)
+
+    def verdict(self, spot: Spot) -> int:
+        cell = (spot.row + 1) * self._stride + spot.column + 1
+        if self._table.item(VERDICT, cell) == UNASKED:
+            decide(np.array([cell], np.int64), self._table, self._steps, self._trail)
+        return int(self._table.item(VERDICT, cell))
+
+    def verdicts(self, wanted: NDArray[np.bool_]) -> Table:
+        """In the window's shape, and `UNASKED` where not `wanted`."""
+        rows, columns = np.nonzero(wanted)
+        decide((rows + 1) * self._stride + columns + 1, self._table, self._steps, self._trail)
+        return np.where(wanted, self._table[VERDICT].reshape(-1, self._stride)[1:-1, 1:-1], UNASKED)
+
+
+def explain(codes: Bytes, proven: Spot) -> list[Spot]:
+    """Numbers that prove a cell, as near to it as can be, and with none to spare."""
+    is_number = _is_number(codes)
+    without_numbers = np.where(is_number, WATER, codes)
+
+    def is_proven_by(numbers: NDArray[np.intp]) -> bool:
+        shown = without_numbers.copy()
+        shown.flat[numbers] = codes.flat[numbers]
+        return Deductions(shown).verdict(proven) in (SAFE, MINE)
+
+    rows, columns = np.nonzero(is_number)
+    nearest_first = np.argsort((rows - proven.row) ** 2 + (columns - proven.column) ** 2, kind="stable")
+    others = np.flatnonzero(is_number)[nearest_first]
+    needed = others[:0]
+    while len(others) and not is_proven_by(needed):
+        # The shortest run of the others that completes the proof cannot do without its last.
+        last = bisect_left(range(1, len(others)), True, key=lambda n: is_proven_by(np.append(needed, others[:n])))
+        needed, others = np.append(needed, others[last]), others[:last]
+    return [Spot(*divmod(index, codes.shape[1])) for index in needed.tolist()]

@@ -32,7 +32,7 @@ class Row:
         """How many times better than the peer: more for a rate, less for anything else."""
         if self.ours is None or self.theirs is None:
             return None
-        return self.ours / self.theirs if self.unit.endswith("/s") else self.theirs / self.ours
+        return self.ours / self.theirs if "/" in self.unit else self.theirs / self.ours
 
     @property
     def verdict(self) -> str:

@@ -1,0 +1,25 @@
+"""What an hour of play brings on each terrain. Time is simulated, so the figures are the same on any machine."""
+
+from collections.abc import Iterator
+from statistics import mean
+
+from benchmarks.bots import blind_hour, careful_hour
+from benchmarks.rows import Row
+from terrasweep.balance import BALANCE
+
+_SEEDS = range(5)
+
+
+def measure() -> Iterator[Row]:
+    last_unlock = max(skill.level for skill in BALANCE.skills.values())
+    for number, terrain in enumerate(BALANCE.terrains):
+        hours = [careful_hour(number, seed) for seed in _SEEDS]
+        blind = [blind_hour(number, seed) for seed in _SEEDS]
+        careful_xp, blind_xp = (mean(hour.player.xp for hour in each) for each in (hours, blind))
+        name = f"{terrain.name}, a careful hour"
+        yield Row(f"{name}: XP", "XP/h", careful_xp, "blind clicking", blind_xp)
+        yield Row(f"{name}: level", "", mean(hour.player.level for hour in hours))
+        yield Row(f"{name}: all skills after", "min", mean(hour.minute_of_level[last_unlock] for hour in hours))
+        for event in ("blasts", "free_guesses", "kits_found", "kits_spent"):
+            yield Row(f"{name}: {event.replace('_', ' ')}", "", mean(hour.tally[event] for hour in hours))
+        yield Row(f"{terrain.name}, a blind hour: blasts", "", mean(hour.tally["blasts"] for hour in blind))

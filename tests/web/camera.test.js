@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Camera } from "../../src/terrasweep/web/core/camera.js";
-import { poseInFlight } from "../../src/terrasweep/web/core/flight.js";
+import { poseInFlight, routeOf } from "../../src/terrasweep/web/core/flight.js";
 import { Frame } from "../../src/terrasweep/web/core/frame.js";
 import { tileOf, wrap } from "../../src/terrasweep/web/core/grid.js";
 
@@ -75,6 +75,20 @@ test("a flight takes the short way over the date line, and ends where it was sen
   ];
   assert.deepEqual(poseInFlight(from, to, 0, EARTH), from);
   assert.deepEqual(poseInFlight(from, to, 1, EARTH), { ...to, x: 25138 });
+});
+
+test("a long flight rises on its way, and a short one does not", () => {
+  const camera = cameraAt({ zoom: 26 });
+  const [, apex] = routeOf(camera, { x: 23240, y: 4669, zoom: 26 }, camera);
+  assert.deepEqual(apex, { x: 18240, y: 4669, zoom: 0.108 });
+  assert.equal(routeOf(camera, { x: 13270, y: 4669, zoom: 26 }, camera).length, 2);
+});
+
+test("a box that straddles the date line is framed whole", () => {
+  const camera = cameraAt({ zoom: 1 });
+  camera.moveTo(camera.framing([25000, 1000, 300, 50]));
+  assert.ok(camera.pointOf({ x: 25000, y: 1000 }).x > 0 && camera.pointOf({ x: 211, y: 1049 }).x < 1920);
+  assert.equal(camera.x, 62);
 });
 
 test("tiles meet without gap or overlap across the date line, where the last is only part of a tile", () => {

@@ -14,6 +14,10 @@ def constants(module, pattern):
     return dict(re.findall(rf"export const (\w+) = {pattern};", (WEB / module).read_text()))
 
 
+def is_colour(name, value):
+    return isinstance(value, bytes) and len(value) == 3 and not name.startswith("_")
+
+
 def test_the_modules_that_touch_no_dom_pass_their_own_tests():
     result = subprocess.run(
         [node(), "--test", *Path(__file__).parent.glob("*.test.js")], capture_output=True, text=True
@@ -22,8 +26,8 @@ def test_the_modules_that_touch_no_dom_pass_their_own_tests():
 
 
 def test_the_page_has_the_colours_of_the_tiles():
-    ours = {name: colour.hex() for name, colour in vars(palette).items() if isinstance(colour, bytes)}
-    assert len(ours) == 7
+    ours = {name: colour.hex() for name, colour in vars(palette).items() if is_colour(name, colour)}
+    assert len(ours) == 12
     assert ours.items() <= constants("render/palette.js", '"#(.*)"').items()
 
 

@@ -1,5 +1,5 @@
 import { showPlanet } from "./modes/planet.js";
-import { UnreachableError } from "./net/api.js";
+import { fetchAtlas, fetchBalance, UnreachableError } from "./net/api.js";
 import { openWorld } from "./ui/address.js";
 import { sentenceOf, setText } from "./ui/dom.js";
 
@@ -10,8 +10,9 @@ async function start() {
     // Two tabs on a first visit would each make a player, and the second one's cookie would replace the first's.
     const open = () => openWorld(new URLSearchParams(location.search));
     const world = await (navigator.locks?.request("terrasweep", open) ?? open());
+    const [balance, atlas] = await Promise.all([fetchBalance(), fetchAtlas(world.id)]);
     document.body.dataset.state = "playing";
-    showPlanet(world);
+    showPlanet(world, balance, atlas);
   } catch (error) {
     document.body.dataset.state = "failed";
     setText("failure", sentenceOf(error));

@@ -1,5 +1,5 @@
 /** @import { Point, Size } from "./grid.js" */
-import { clamp, fromDegrees, toDegrees, wrap } from "./grid.js";
+import { clamp, eastward, fromDegrees, toDegrees, wrap } from "./grid.js";
 
 /** @typedef {{ x: number, y: number, zoom: number }} Pose The cell position at the centre, and CSS pixels a cell. */
 /** @typedef {"overview" | "mid" | "close"} Lod */
@@ -46,6 +46,11 @@ export class Camera {
   /** @returns {Point} */
   get screenCentre() {
     return { x: this.screen.width / 2, y: this.screen.height / 2 };
+  }
+
+  /** @returns {Point} */
+  get centreCell() {
+    return { x: Math.floor(this.x), y: Math.min(Math.floor(this.y), this.grid.height - 1) };
   }
 
   /** @returns {Lod} */
@@ -114,6 +119,42 @@ export class Camera {
     const shift = 1 / this.zoom - 1 / zoom;
     const centre = this.screenCentre;
     this.moveTo({ x: this.x + (point.x - centre.x) * shift, y: this.y + (point.y - centre.y) * shift, zoom });
+  }
+
+  /**
+   * The pose that shows some cells, clear of the HUD.
+   * @param {[number, number, number, number]} box `x`, `y`, `w` and `h`.
+   * @returns {Pose}
+   */
+  framing([x, y, width, height]) {
+    const zoom = Math.min((this.screen.width * 0.9) / width, (this.screen.height * 0.58) / height);
+    return { x: x + width / 2, y: y + height / 2, zoom: clamp(zoom, this.minZoom, MAX_ZOOM) };
+  }
+
+  /**
+   * The screen point of a cell's middle.
+   * @param {Point} cell
+   * @returns {Point}
+   */
+  pointOf({ x, y }) {
+    const centre = this.screenCentre;
+    return {
+      x: centre.x + eastward(this.x, x + 0.5, this.grid) * this.zoom,
+      y: centre.y + (y + 0.5 - this.y) * this.zoom,
+    };
+  }
+
+  /**
+   * How many pixels a cell lies outside the middle of the screen, which the HUD never covers.
+   * @param {Point} cell
+   * @returns {Point}
+   */
+  overshootOf(cell) {
+    const [point, { width, height }] = [this.pointOf(cell), this.screen];
+    return {
+      x: point.x - clamp(point.x, width * 0.15, width * 0.85),
+      y: point.y - clamp(point.y, height * 0.27, height * 0.68),
+    };
   }
 
   /**

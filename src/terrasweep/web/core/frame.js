@@ -69,6 +69,16 @@ export class Frame {
   }
 
   /**
+   * A cell's middle on the canvas.
+   * @param {Point} cell
+   * @returns {Point}
+   */
+  middleOf(cell) {
+    const [x, y, width, height] = this.placeCell(cell);
+    return { x: x + width / 2, y: y + height / 2 };
+  }
+
+  /**
    * The tiles of a level in view, nearest the centre first. A planet is seldom a whole number of tiles wide,
    * so each lap of it starts on a cell, never on a tile index.
    * @param {number} level

@@ -9,6 +9,15 @@ export const BLOCKS_ACROSS_CHUNK = CHUNK / BLOCK;
 /** The steps from a cell to its eight neighbours. */
 export const AROUND = [-1, 0, 1].flatMap((y) => [-1, 0, 1].map((x) => ({ x, y }))).filter(({ x, y }) => x || y);
 
+/** @type {(cell: Point) => Point[]} In the order of `AROUND`. Columns are not wrapped. */
+export const neighboursOf = (cell) => AROUND.map(({ x, y }) => ({ x: cell.x + x, y: cell.y + y }));
+
+/** @type {(a: Point | null | undefined, b: Point | null | undefined) => boolean} */
+export const isSameCell = (a, b) => a?.x === b?.x && a?.y === b?.y;
+
+/** @type {(pair: [number, number]) => Point} */
+export const fromPair = ([x, y]) => ({ x, y });
+
 /** @type {(value: number, period: number) => number} */
 export const wrap = (value, period) => ((value % period) + period) % period;
 

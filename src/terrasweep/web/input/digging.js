@@ -1,47 +1,55 @@
 /** @import { Point } from "../core/grid.js" */
 /** @import { Renderer } from "../render/renderer.js" */
-/** @import { Op, Planet } from "../state/planet.js" */
+/** @import { Planet } from "../state/planet.js" */
+/** @import { Belt } from "./belt.js" */
 /** @import { Pilot } from "./pilot.js" */
 /** @import { Click } from "./pointer.js" */
-import { FLAGGED, HIDDEN, MAX_NUMBER, UNKNOWN } from "../core/codes.js";
-import { AROUND } from "../core/grid.js";
-
-/**
- * The move that a click makes on a cell, if any. Where the cell has not arrived, the server will know.
- * @type {(click: Click, code: number) => Op | null}
- */
-function opFor(click, code) {
-  if (click === "flag") return code === HIDDEN || code === FLAGGED || code === UNKNOWN ? "flag" : null;
-  if (code <= MAX_NUMBER || (click === "chord" && code === UNKNOWN)) return "chord";
-  return click === "primary" && (code === HIDDEN || code === UNKNOWN) ? "reveal" : null;
-}
+import { HIDDEN } from "../core/codes.js";
+import { isSameCell, neighboursOf } from "../core/grid.js";
+import { DoubleTap, opFor } from "./clicks.js";
 
 /** What the pointer means on a planet: a flight from afar, and a move from close up. */
 export class Digging {
-  /** @type {Point | null} Where the cursor is on the screen. */
-  cursor = null;
+  /** @type {Point | null} Where the mouse is on the screen. */
+  pointer = null;
+  /** @type {Point | null} The cell that was last pressed. It stands for the cursor that a finger lacks. */
+  touched = null;
   onHover = () => {};
+  onPress = () => {};
   /** Whether the press began on a map that stood still, and was close enough to read. */
   #tookAim = false;
+  #doubleTap = new DoubleTap();
 
   /**
    * @param {Planet} planet
    * @param {Pilot} pilot
    * @param {Renderer} renderer
+   * @param {Belt} belt
    */
-  constructor(planet, pilot, renderer) {
+  constructor(planet, pilot, renderer, belt) {
     this.planet = planet;
     this.pilot = pilot;
     this.camera = pilot.camera;
     this.renderer = renderer;
+    this.belt = belt;
+  }
+
+  /** The cell under the mouse. */
+  get cell() {
+    return this.pointer && this.camera.cellAt(this.pointer);
+  }
+
+  followCamera() {
+    this.touched = null;
+    this.hover(this.pointer);
   }
 
   /** @param {Point | null} point */
   hover(point) {
-    this.cursor = point;
+    this.pointer = point;
     const { overlay } = this.renderer;
-    const cell = point && this.camera.canAim && this.planet.canPlay ? this.camera.cellAt(point) : null;
-    if (cell?.x !== overlay.hovered?.x || cell?.y !== overlay.hovered?.y) {
+    const cell = this.camera.canAim && this.planet.canPlay ? this.cell : null;
+    if (!isSameCell(cell, overlay.hovered)) {
       overlay.hovered = cell;
       this.renderer.repaint();
     }
@@ -53,13 +61,15 @@ export class Digging {
    * @param {Click} click
    */
   press(point, click) {
+    this.onPress();
     this.#tookAim = this.camera.canAim && !this.pilot.isFlying;
     const cell = this.camera.cellAt(point);
-    if (!cell || !this.#tookAim || !this.planet.canPlay) return;
-    const op = opFor(click, this.#codeOf(cell));
-    const around = AROUND.map(({ x, y }) => ({ x: cell.x + x, y: cell.y + y }));
-    const touched = op === "chord" ? around : op === "reveal" ? [cell] : [];
-    this.#showPressed(touched.filter((near) => this.#codeOf(near) === HIDDEN));
+    this.touched = cell;
+    this.onHover();
+    if (!cell || !this.#tookAim || !this.planet.canPlay || this.belt.armed) return;
+    const op = this.#opFor(cell, click);
+    const touched = op === "chord" ? neighboursOf(cell) : op === "reveal" ? [cell] : [];
+    this.#showPressed(touched.filter(({ x, y }) => this.planet.chunks.codeAt(x, y) === HIDDEN));
   }
 
   release() {
@@ -72,15 +82,32 @@ export class Digging {
    */
   click(point, click) {
     const cell = this.camera.cellAt(point);
-    if (!cell || this.pilot.isFlying) return;
+    if (cell && (this.#tookAim || !this.camera.canAim)) this.act(cell, click);
+  }
+
+  /**
+   * Keys act through this too.
+   * @param {Point} cell
+   * @param {Click} click
+   */
+  act(cell, click) {
+    const { armed } = this.belt;
+    if (this.pilot.isFlying) return;
+    if (armed && click !== "primary" && click !== "tap") return this.belt.disarm();
+    // A skill works on an area, so it can be aimed from afar.
+    if (armed && (this.camera.canAim || armed !== "defuse")) return this.belt.use(armed, cell);
     if (!this.camera.canAim) return this.pilot.flyInTo(cell);
-    const op = this.#tookAim && opFor(click, this.#codeOf(cell));
+    const op = this.#opFor(cell, click);
+    if (op === "chord" && click === "tap" && !this.#doubleTap.isCompletedBy(cell, performance.now())) return;
     if (op) this.planet.play(op, cell);
   }
 
-  /** @param {Point} cell */
-  #codeOf({ x, y }) {
-    return this.planet.chunks.codeAt(x, y);
+  /**
+   * @param {Point} cell
+   * @param {Click} click
+   */
+  #opFor({ x, y }, click) {
+    return opFor(click, this.planet.chunks.codeAt(x, y), this.belt.isFlagging);
   }
 
   /** @param {Point[]} cells */

@@ -1,24 +1,18 @@
-/** @import { Pilot } from "./pilot.js" */
+/** @typedef {Record<string, ((event: KeyboardEvent) => void) | undefined>} Bindings By key. Letters are in lower case. */
 
-const PAN_PIXELS = 80;
+/** Holding one of these repeats it. Holding any other would flag and unflag, or spend every kit. */
+const REPEATING = /^(Arrow|[-+=]$)/;
 
-/** @param {Pilot} pilot */
-export function listenToKeys(pilot) {
-  /** @type {Record<string, (() => void) | undefined>} */
-  const actions = {
-    ArrowLeft: () => pilot.camera.drag(PAN_PIXELS, 0),
-    ArrowRight: () => pilot.camera.drag(-PAN_PIXELS, 0),
-    ArrowUp: () => pilot.camera.drag(0, PAN_PIXELS),
-    ArrowDown: () => pilot.camera.drag(0, -PAN_PIXELS),
-    "+": () => pilot.stepZoom(1),
-    "=": () => pilot.stepZoom(1),
-    "-": () => pilot.stepZoom(-1),
-    Home: () => pilot.flyOut(),
-  };
+/** @param {Bindings} bindings */
+export function listenToKeys(bindings) {
   addEventListener("keydown", (event) => {
-    const action = actions[event.key];
+    const key = event.key?.length === 1 ? event.key.toLowerCase() : event.key;
+    // Some layouts type other signs on the digits' keys.
+    const action = bindings[key] ?? bindings[event.code?.match(/^Digit(\d)$/)?.[1] ?? ""];
     if (!action || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
+    const pressesControl = (key === "Enter" || key === " ") && document.activeElement?.matches("button, a");
+    if (pressesControl) return;
     event.preventDefault();
-    action();
+    if (!event.repeat || REPEATING.test(key)) action(event);
   });
 }

@@ -1,18 +1,20 @@
 /** @import { Camera, Pose } from "../core/camera.js" */
 /** @import { Point } from "../core/grid.js" */
+/** @import { Outline } from "../net/api.js" */
 import { MAX_ZOOM } from "../core/camera.js";
-import { poseInFlight } from "../core/flight.js";
-import { clamp } from "../core/grid.js";
+import { poseInFlight, routeOf } from "../core/flight.js";
+import { clamp, fromPair } from "../core/grid.js";
+import { prefersStillness } from "../core/preferences.js";
 
 const PLAYING_ZOOM = 26;
+const LEAST_PLAYING_ZOOM = 18;
 const ZOOM_STEP = 2;
 const SHORTEST_FLIGHT_MS = 160;
 const MS_A_DOUBLING = 75;
 
-export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
-
 /** Flies the camera. Any other move of it ends the flight. */
 export class Pilot {
+  onLanding = () => {};
   /** @type {Pose | null} */
   #destination = null;
 
@@ -26,38 +28,78 @@ export class Pilot {
   }
 
   /** @param {Point} cell */
-  flyInTo(cell) {
-    this.#flyTo({ x: cell.x + 0.5, y: cell.y + 0.5, zoom: PLAYING_ZOOM });
+  flyInTo(cell, zoom = PLAYING_ZOOM) {
+    this.#flyTo({ x: cell.x + 0.5, y: cell.y + 0.5, zoom });
+  }
+
+  /**
+   * Flies only if the cell cannot be read from here.
+   * @param {Point} cell
+   */
+  bringIntoView(cell) {
+    const { x, y } = this.camera.overshootOf(cell);
+    if (!this.camera.canAim) this.flyInTo(cell);
+    else if (x || y) this.flyInTo(cell, this.camera.zoom);
+  }
+
+  /**
+   * Shows all of a country's largest piece.
+   * @param {Outline} country
+   */
+  flyOver({ box }) {
+    const pose = this.camera.framing(box);
+    this.#flyTo({ ...pose, zoom: Math.min(pose.zoom, PLAYING_ZOOM) });
+  }
+
+  /**
+   * Ends close enough to dig, even if the country does not fit.
+   * @param {Outline} country
+   */
+  landIn(country) {
+    if (this.camera.framing(country.box).zoom >= LEAST_PLAYING_ZOOM) this.flyOver(country);
+    else this.flyInTo(fromPair(country.heart));
   }
 
   flyOut() {
     this.#flyTo(this.camera.wholePlanet);
   }
 
-  /** @param {1 | -1} direction */
-  stepZoom(direction) {
+  /**
+   * @param {1 | -1} direction
+   * @param {Point | null} [cell] What to centre on.
+   */
+  stepZoom(direction, cell) {
     const { x, y, zoom } = this.#destination ?? this.camera;
-    this.#flyTo({ x, y, zoom: clamp(zoom * ZOOM_STEP ** direction, this.camera.minZoom, MAX_ZOOM) });
+    const next = clamp(zoom * ZOOM_STEP ** direction, this.camera.minZoom, MAX_ZOOM);
+    if (cell && !this.isFlying) this.flyInTo(cell, next);
+    else this.#flyTo({ x, y, zoom: next });
   }
 
   /** @param {Pose} to */
   #flyTo(to) {
     const { camera } = this;
-    // A jump still lasts as long as the flight would, or the second half of a double click would dig.
+    // A jump still lasts as long as a flight would, or the second half of a double click would dig.
     const jumps = prefersStillness();
     const from = { x: camera.x, y: camera.y, zoom: camera.zoom };
-    const duration = SHORTEST_FLIGHT_MS + MS_A_DOUBLING * Math.abs(Math.log2(to.zoom / from.zoom));
-    const start = performance.now();
+    const route = jumps ? [from, to] : routeOf(from, to, camera);
+    let start = performance.now();
     let leftAt = camera.fragment;
     this.#destination = to;
     const fly = () => {
       if (this.#destination !== to) return;
-      const progress = (performance.now() - start) / duration;
-      const isDisturbed = camera.fragment !== leftAt;
-      if (isDisturbed || progress >= 1) this.#destination = null;
-      else requestAnimationFrame(fly);
-      if (!isDisturbed) camera.moveTo(jumps || progress >= 1 ? to : poseInFlight(from, to, progress, camera.grid));
-      leftAt = camera.fragment;
+      if (camera.fragment === leftAt) {
+        const duration = SHORTEST_FLIGHT_MS + MS_A_DOUBLING * Math.abs(Math.log2(route[1].zoom / route[0].zoom));
+        const progress = (performance.now() - start) / duration;
+        camera.moveTo(jumps || progress >= 1 ? route[1] : poseInFlight(route[0], route[1], progress, camera.grid));
+        leftAt = camera.fragment;
+        if (progress >= 1) {
+          route.shift();
+          start = performance.now();
+        }
+        if (route.length > 1) return void requestAnimationFrame(fly);
+      }
+      this.#destination = null;
+      this.onLanding();
     };
     requestAnimationFrame(fly);
   }

@@ -3,7 +3,7 @@
 /** @import { Camera } from "../core/camera.js" */
 /** @import { Point } from "../core/grid.js" */
 
-/** @typedef {"primary" | "flag" | "chord"} Click */
+/** @typedef {"primary" | "tap" | "flag" | "chord"} Click A tap is a finger's primary click. */
 /**
  * @typedef {object} PointerListener
  * @property {(point: Point | null) => void} hover
@@ -24,8 +24,9 @@ export const pointOf = (event) => ({ x: event.clientX, y: event.clientY });
 /** @type {(a: Point, b: Point) => number} */
 const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 
-/** @type {(buttons: number) => Click} */
-function clickOf(buttons) {
+/** @type {(press: { buttons: number, isTouch: boolean }) => Click} */
+function clickOf({ buttons, isTouch }) {
+  if (isTouch) return "tap";
   if (buttons & MIDDLE || (buttons & LEFT && buttons & RIGHT)) return "chord";
   return buttons & RIGHT ? "flag" : "primary";
 }
@@ -34,7 +35,7 @@ function clickOf(buttons) {
 export function listenToPointers(canvas, camera, listener) {
   /** @type {Map<number, Point>} Where each pointer that is down last held the map. */
   const grips = new Map();
-  /** @type {{ point: Point, buttons: number, timer: number } | null} A press that can still become a click. */
+  /** @type {{ point: Point, buttons: number, isTouch: boolean, timer: number } | null} A press that can still become a click. */
   let press = null;
 
   /** @param {Click} [click] */
@@ -60,11 +61,13 @@ export function listenToPointers(canvas, camera, listener) {
     canvas.setPointerCapture(event.pointerId);
     grips.set(event.pointerId, point);
     if (grips.size > 1) return endPress();
-    camera.isTouched = event.pointerType === "touch";
+    const isTouch = event.pointerType === "touch";
+    camera.isTouched = isTouch;
+    if (isTouch) listener.hover(null);
     const timer = event.pointerType === "mouse" ? 0 : window.setTimeout(() => endPress("flag"), LONG_PRESS_MS);
     // Ctrl and a click is a Mac's right click.
-    press = { point, buttons: event.ctrlKey && event.buttons === LEFT ? RIGHT : event.buttons, timer };
-    listener.press(point, clickOf(press.buttons));
+    press = { point, buttons: event.ctrlKey && event.buttons === LEFT ? RIGHT : event.buttons, isTouch, timer };
+    listener.press(point, clickOf(press));
   });
 
   canvas.addEventListener("pointermove", (event) => {
@@ -76,7 +79,7 @@ export function listenToPointers(canvas, camera, listener) {
     if (press && distance(point, press.point) <= slack) {
       // A second button arrives as a move.
       if (!event.ctrlKey) press.buttons |= event.buttons;
-      return listener.press(press.point, clickOf(press.buttons));
+      return listener.press(press.point, clickOf(press));
     }
     endPress();
     canvas.classList.add("dragging");
@@ -90,7 +93,7 @@ export function listenToPointers(canvas, camera, listener) {
     canvas.addEventListener(type, (event) => {
       grips.delete(event.pointerId);
       canvas.classList.remove("dragging");
-      endPress(press && type === "pointerup" ? clickOf(press.buttons) : undefined);
+      endPress(press && type === "pointerup" ? clickOf(press) : undefined);
     });
   }
   canvas.addEventListener("pointerleave", () => listener.hover(null));

@@ -1,10 +1,20 @@
 // Close tiles and patches, as docs/api.md lays them out.
 
-/** @typedef {{ version: number, codes: Uint8Array }} Chunk */
+import { CHUNK } from "../core/grid.js";
+import { isBorder } from "../core/regions.js";
+
+/**
+ * @typedef {object} Chunk
+ * @property {number} version
+ * @property {Uint8Array} codes
+ * @property {Uint16Array} regions
+ * @property {Uint16Array} borders The indices of the cells whose region says that they are on one.
+ */
 /** @typedef {{ x: number, y: number, previous: number, version: number, places: Uint16Array, codes: Uint8Array }} Patch */
 
 const FORMAT = 1;
 const CLOSE_HEADER_BYTES = 12;
+const CODE_BYTES = CHUNK ** 2 / 2;
 const PATCH_HEADER_BYTES = 24;
 const BYTES_A_PATCHED_BLOCK = 2 + 32;
 
@@ -27,11 +37,29 @@ function oneToAByte(packed) {
   return codes;
 }
 
+/** @type {(runs: Uint16Array) => { regions: Uint16Array, borders: Uint16Array }} */
+function unrolled(runs) {
+  const regions = new Uint16Array(CHUNK ** 2);
+  const borders = [];
+  for (let run = 0, start = 0; run < runs.length; run += 2) {
+    const [end, region] = [start + runs[run] + 1, runs[run + 1]];
+    regions.fill(region, start, end);
+    if (isBorder(region)) for (let index = start; index < end; index++) borders.push(index);
+    start = end;
+  }
+  return { regions, borders: Uint16Array.from(borders) };
+}
+
 /** @type {(buffer: ArrayBuffer) => Promise<Chunk>} */
 export async function decodeClose(buffer) {
   const version = Number(checkedHeader(buffer, "TSC").getBigUint64(4, true));
   const stream = new Blob([buffer.slice(CLOSE_HEADER_BYTES)]).stream().pipeThrough(new DecompressionStream("deflate"));
-  return { version, codes: oneToAByte(new Uint8Array(await new Response(stream).arrayBuffer())) };
+  const body = await new Response(stream).arrayBuffer();
+  return {
+    version,
+    codes: oneToAByte(new Uint8Array(body, 0, CODE_BYTES)),
+    ...unrolled(new Uint16Array(body, CODE_BYTES)),
+  };
 }
 
 /** @type {(buffer: ArrayBuffer) => Patch} */

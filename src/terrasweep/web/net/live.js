@@ -1,11 +1,26 @@
-/** @import { World } from "./api.js" */
+/** @import { Standing } from "../state/player.js" */
+/** @import { CountryRow, World } from "./api.js" */
 /** @import { Patch } from "./codec.js" */
 import { decodePatch } from "./codec.js";
 
 /**
- * @typedef {{ type: "hello", world: World, can_play: boolean }
- *   | { type: "tick", world: World, changed: [number, number][] }
- *   | { type: "answer", id: string, result: string }
+ * @typedef {object} Answer What came of a move. All but `result` is there only where it applies.
+ * @property {string} result
+ * @property {[number, number]} [cell] Where a drop landed, or what an insight found.
+ * @property {[number, number][]} [cells] A blast's craters, or what a sweep played.
+ * @property {[number, number][]} [mines] What a pulse found.
+ * @property {[number, number][]} [proof] The numbers behind an insight.
+ * @property {boolean} [shielded]
+ * @property {boolean} [forced]
+ * @property {"kit" | "hp" | "xp"} [prize]
+ */
+/** @typedef {{ type: "hello", world: World, can_play: boolean, player: Standing | null, now: number }} Hello */
+/** @typedef {{ type: "tick", world: World, changed: [number, number][], countries?: CountryRow[] }} Tick */
+/**
+ * @typedef {Hello
+ *   | Tick
+ *   | { type: "player", player: Standing }
+ *   | { type: "answer", id: string } & Answer
  *   | { type: "error", id: string | null, error: string }
  *   | { type: "heartbeat" }
  *   | { type: "patch", patch: Patch }

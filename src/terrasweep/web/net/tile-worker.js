@@ -17,7 +17,7 @@ async function fill({ id, kind, worldId, key }, signal) {
   if (kind === "chunk") {
     const response = await request(`/tiles/${worldId}/close/${x}/${y}.bin`, { signal });
     const chunk = await decodeClose(await response.arrayBuffer());
-    return deliver({ id, tile: chunk }, [chunk.codes.buffer]);
+    return deliver({ id, tile: chunk }, [chunk.codes.buffer, chunk.regions.buffer]);
   }
   const response = await request(`/tiles/${worldId}/${level ? `overview/${level}` : "mid"}/${x}/${y}.png`, { signal });
   const picture = await createImageBitmap(await response.blob());

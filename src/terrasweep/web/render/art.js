@@ -1,16 +1,16 @@
 // How each kind of cell looks from close up, at any size.
 
 /** @import { Context } from "./canvas.js" */
-import { DEFUSED, EXPLODED, FLAGGED, HIDDEN, MAX_NUMBER, UNKNOWN } from "../core/codes.js";
+/** @import { Picture } from "./pixel-art.js" */
+import { CHEST, DEFUSED, EXPLODED, FLAGGED, isCovered, MAX_NUMBER, UNKNOWN } from "../core/codes.js";
 import { AROUND } from "../core/grid.js";
+import { partsOf, SHORE } from "./looks.js";
 import * as palette from "./palette.js";
 import { BLACK, blend, WHITE } from "./palette.js";
+import { CHEST_PICTURE, DEFUSED_PICTURE, ORNAMENTS } from "./pixel-art.js";
 
 export const FONT = '"Press Start 2P"';
-
-/** A look is a cell's code or, for water, this plus bit `i` when there is land at `AROUND[i]`. */
-export const SHORE = 16;
-export const LOOKS = SHORE + 2 ** AROUND.length;
+const ORNAMENTS_FROM_SIZE = 16;
 
 /** @typedef {{ context: Context, width: number, height: number, size: number, line: number }} Tile */
 
@@ -24,12 +24,15 @@ export function drawCell(context, { look, square, size, width, height }) {
   context.clearRect(0, 0, width, height);
   if (look === UNKNOWN) return;
   if (look >= SHORE) return drawWater(tile, look - SHORE, square);
-  if (look === HIDDEN || look === FLAGGED) drawTurf(tile, palette.GRASS_SQUARES[square]);
-  else drawGround(tile, palette.SAND_SQUARES[square]);
-  if (look >= 1 && look <= MAX_NUMBER) drawNumber(tile, look);
-  if (look === FLAGGED) drawFlag(tile);
-  if (look === EXPLODED) drawCrater(tile);
-  if (look === DEFUSED) drawDiscs(tile, [[0.5, 0.5, 0.3, palette.DEFUSED]]);
+  const { code, soil, hasOrnament } = partsOf(look);
+  if (isCovered(code)) drawTurf(tile, palette.turfOf(soil, square));
+  else drawGround(tile, soil, square);
+  if (hasOrnament && size >= ORNAMENTS_FROM_SIZE) drawOrnament(tile, soil);
+  if (code >= 1 && code <= MAX_NUMBER) drawNumber(tile, code);
+  if (code === FLAGGED) drawFlag(tile);
+  if (code === EXPLODED) drawCrater(tile);
+  if (code === DEFUSED) drawPicture(tile, DEFUSED_PICTURE);
+  if (code === CHEST) drawPicture(tile, CHEST_PICTURE);
 }
 
 /** @type {(tile: Tile, colour: string, x: number, y: number, width: number, height: number) => void} */
@@ -42,18 +45,36 @@ function fill({ context }, colour, x, y, width, height) {
 function drawTurf(tile, colour) {
   const [width, height] = [tile.width - tile.line, tile.height - tile.line];
   const bevel = Math.max(1, Math.round(tile.size / 13));
-  fill(tile, blend(colour, "#0c2a12", 0.5), 0, 0, tile.width, tile.height);
-  fill(tile, blend(colour, "#f4ffc8", 0.3), 0, 0, width, height);
+  fill(tile, blend(colour, "#14201c", 0.48), 0, 0, tile.width, tile.height);
+  fill(tile, blend(colour, "#ffffdc", 0.3), 0, 0, width, height);
   fill(tile, blend(colour, BLACK, 0.14), bevel, bevel, width - bevel, height - bevel);
   // A small cell has no room for a shaded edge beside its grout.
   const shade = tile.size < 14 ? 0 : bevel;
   fill(tile, colour, bevel, bevel, width - bevel - shade, height - bevel - shade);
 }
 
-/** @type {(tile: Tile, colour: string) => void} */
-function drawGround(tile, colour) {
-  fill(tile, blend(colour, palette.TRODDEN, 0.5), 0, 0, tile.width, tile.height);
+/** @type {(tile: Tile, soil: number, square: number) => void} */
+function drawGround(tile, soil, square) {
+  const colour = palette.groundOf(soil, square);
+  fill(tile, blend(colour, palette.troddenOf(soil), 0.5), 0, 0, tile.width, tile.height);
   fill(tile, colour, 0, 0, tile.width - tile.line, tile.height - tile.line);
+}
+
+/** @type {(tile: Tile, picture: Picture) => void} */
+function drawPicture(tile, { rows, inks }) {
+  /** @type {(dot: number) => number} */
+  const edge = (dot) => Math.round((dot * (tile.size - tile.line)) / rows.length);
+  rows.forEach((row, y) => {
+    [...row].forEach((ink, x) => {
+      if (inks[ink]) fill(tile, inks[ink], edge(x), edge(y), edge(x + 1) - edge(x), edge(y + 1) - edge(y));
+    });
+  });
+}
+
+/** @type {(tile: Tile, soil: number) => void} */
+function drawOrnament(tile, soil) {
+  const turf = palette.TURFS[soil];
+  drawPicture(tile, { rows: ORNAMENTS[soil], inks: { "#": blend(turf, BLACK, 0.17), o: blend(turf, WHITE, 0.42) } });
 }
 
 /** @type {(tile: Tile, shores: number, square: number) => void} */

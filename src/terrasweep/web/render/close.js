@@ -1,10 +1,7 @@
 /** @import { Frame, Piece } from "../core/frame.js" */
 /** @import { Rect } from "../core/grid.js" */
-/** @import { ChunkStore } from "../state/chunks.js" */
 /** @import { Context } from "./canvas.js" */
-import { UNKNOWN, WATER } from "../core/codes.js";
-import { AROUND, intersect, WHOLE_CHUNK, wrap } from "../core/grid.js";
-import { SHORE } from "./art.js";
+import { intersect, WHOLE_CHUNK, wrap } from "../core/grid.js";
 import { fit, offscreen } from "./canvas.js";
 import { Sprites } from "./sprites.js";
 
@@ -39,9 +36,9 @@ export class ClosePainter {
   #dirty = [];
   #band = new ImageData(1, 1);
 
-  /** @param {ChunkStore} chunks */
-  constructor(chunks) {
-    this.chunks = chunks;
+  /** @param {(x: number, y: number) => number} lookAt */
+  constructor(lookAt) {
+    this.lookAt = lookAt;
   }
 
   /**
@@ -124,7 +121,7 @@ export class ClosePainter {
       const [firstRow, endRow] = [Math.max(rect.top - top, 0), Math.min(rect.bottom - top, height)];
       for (let x = firstColumn, left = frame.edge(x); left < rect.right; left = frame.edge(++x)) {
         const width = frame.edge(x + 1) - left;
-        const sprite = sprites.get(this.#lookOf(x, y), (x ^ y) & 1, width, height);
+        const sprite = sprites.get(this.lookAt(x, y), (x ^ y) & 1, width, height);
         const first = Math.max(rect.left - left, 0);
         const count = Math.min(rect.right - left, width) - first;
         for (let row = firstRow; row < endRow; row++) {
@@ -136,20 +133,5 @@ export class ClosePainter {
     }
     const [x, y] = [wrap(rect.left, frame.width), wrap(rect.top, frame.height)];
     this.#layer.putImageData(this.#band, x, y, 0, 0, rect.right - rect.left, rect.bottom - rect.top);
-  }
-
-  /**
-   * @param {number} x
-   * @param {number} y
-   */
-  #lookOf(x, y) {
-    const code = this.chunks.codeAt(x, y);
-    if (code !== WATER) return code;
-    let look = SHORE;
-    for (let i = 0; i < AROUND.length; i++) {
-      const near = this.chunks.codeAt(x + AROUND[i].x, y + AROUND[i].y);
-      if (near !== WATER && near !== UNKNOWN) look += 1 << i;
-    }
-    return look;
   }
 }

@@ -1,28 +1,39 @@
 /** @import { Frame, Piece } from "../core/frame.js" */
 /** @import { Rect } from "../core/grid.js" */
+/** @import { Chunk } from "../net/codec.js" */
 /** @import { ChunkStore } from "../state/chunks.js" */
 /** @import { Context } from "./canvas.js" */
-import { DEFUSED, EXPLODED, FLAGGED, HIDDEN, MAX_NUMBER, WATER } from "../core/codes.js";
+import { CHEST, DEFUSED, EXPLODED, FLAGGED, HIDDEN, MAX_NUMBER, WATER } from "../core/codes.js";
 import { CHUNK, unite, WHOLE_CHUNK } from "../core/grid.js";
+import { isBorder } from "../core/regions.js";
 import { fit, offscreen } from "./canvas.js";
 import * as palette from "./palette.js";
 
-/** @type {(code: number, square: number) => string} */
-function colourOf(code, square) {
-  if (code === 0) return palette.SAND;
-  if (code <= MAX_NUMBER) return palette.blend(palette.SAND, palette.TRODDEN, Math.min(0.2 + 0.2 * code, 1));
-  /** @type {Record<number, string>} */
-  const others = {
-    [HIDDEN]: palette.GRASS_SQUARES[square],
-    [FLAGGED]: palette.FLAG,
-    [DEFUSED]: palette.DEFUSED,
-    [EXPLODED]: palette.CRATER,
-    [WATER]: palette.SEA,
-  };
-  return others[code] ?? palette.SAND;
+/** @type {Record<number, string | undefined>} What is the same on every soil, and on a border. */
+const PLAIN_COLOURS = {
+  [FLAGGED]: palette.FLAG,
+  [DEFUSED]: palette.DEFUSED,
+  [EXPLODED]: palette.CRATER,
+  [WATER]: palette.SEA,
+  [CHEST]: palette.GOLD,
+};
+
+/** @type {(soil: number, code: number, square: number) => string} */
+function landColourOf(soil, code, square) {
+  if (code === HIDDEN) return palette.turfOf(soil, square);
+  const wear = code === 0 || code > MAX_NUMBER ? 0 : Math.min(0.2 + 0.2 * code, 1);
+  return palette.blend(palette.GROUNDS[soil], palette.troddenOf(soil), wear);
 }
 
-const PIXELS = Uint32Array.from({ length: 32 }, (_, index) => palette.toPixel(colourOf(index >> 1, index & 1)));
+/** By soil and then by whether on a border: a pixel for each code and square. */
+const PIXELS = palette.TURFS.map((_, soil) =>
+  [0, 0.5].map((shade) =>
+    Uint32Array.from({ length: 32 }, (_, index) => {
+      const land = palette.blend(landColourOf(soil, index >> 1, index & 1), palette.CRATER, shade);
+      return palette.toPixel(PLAIN_COLOURS[index >> 1] ?? land);
+    }),
+  ),
+);
 
 /** The middle painter: each chunk is a picture of one pixel a cell, stretched without smoothing. */
 export class MidPainter {
@@ -33,9 +44,17 @@ export class MidPainter {
   #image = new ImageData(CHUNK, CHUNK);
   #pixels = new Uint32Array(this.#image.data.buffer);
 
-  /** @param {ChunkStore} chunks */
-  constructor(chunks) {
+  /**
+   * @param {ChunkStore} chunks
+   * @param {(region: number) => number} soilOf
+   */
+  constructor(chunks, soilOf) {
     this.chunks = chunks;
+    this.soilOf = soilOf;
+  }
+
+  invalidateAll() {
+    for (const picture of this.#pictures.values()) picture.dirty = WHOLE_CHUNK;
   }
 
   /**
@@ -60,10 +79,10 @@ export class MidPainter {
     }
     context.imageSmoothingEnabled = false;
     for (const { key, cells } of pieces) {
-      const codes = this.chunks.codesOf(key);
-      if (!codes) continue;
+      const chunk = this.chunks.get(key);
+      if (!chunk) continue;
       const picture = this.#pictures.get(key) ?? { context: this.#pool.pop() ?? offscreen(), dirty: WHOLE_CHUNK };
-      if (picture.dirty) this.#upload(picture.context, codes, picture.dirty);
+      if (picture.dirty) this.#upload(picture.context, chunk, picture.dirty);
       picture.dirty = null;
       this.#pictures.set(key, picture);
       context.drawImage(picture.context.canvas, ...frame.place(cells));
@@ -72,13 +91,21 @@ export class MidPainter {
 
   /**
    * @param {Context} context
-   * @param {Uint8Array} codes
+   * @param {Chunk} chunk
    * @param {Rect} dirty
    */
-  #upload(context, codes, { left, top, right, bottom }) {
+  #upload(context, { codes, regions }, { left, top, right, bottom }) {
     const pixels = this.#pixels;
+    let region = -1;
+    let colours = PIXELS[0][0];
     for (let y = top; y < bottom; y++) {
-      for (let x = left, i = y * CHUNK + left; x < right; x++, i++) pixels[i] = PIXELS[codes[i] * 2 + ((x ^ y) & 1)];
+      for (let x = left, i = y * CHUNK + left; x < right; x++, i++) {
+        if (regions[i] !== region) {
+          region = regions[i];
+          colours = PIXELS[this.soilOf(region)][Number(isBorder(region))];
+        }
+        pixels[i] = colours[codes[i] * 2 + ((x ^ y) & 1)];
+      }
     }
     fit(context, this.#image);
     context.putImageData(this.#image, 0, 0, left, top, right - left, bottom - top);

@@ -1,32 +1,42 @@
+/** @import { Lod } from "../core/camera.js" */
 /** @import { Frame } from "../core/frame.js" */
 /** @import { Point } from "../core/grid.js" */
 /** @import { Context } from "./canvas.js" */
-import { blend, GRASS, SAND } from "./palette.js";
+import { DEFUSED, GOLD, WHITE } from "./palette.js";
+import { circle, spanOf, square, strokeCased } from "./shapes.js";
 
-const BLAST_MS = 650;
-const BLAST_CELLS = 3.2;
-const PRESSED = blend(GRASS, SAND, 0.6);
+const LEFTOVER = "rgb(60 30 0 / 22%)";
+const PRESSED = "rgb(236 220 176 / 65%)";
 
-/** What is drawn over the close view for a moment: the cell under the cursor, pressed cells and blasts. */
+/** What points at cells, over the map: the cursors, pressed cells, a tool's reach, and what is left of a country. */
 export class Overlay {
   /** @type {Point | null} */
   hovered = null;
+  /** @type {Point | null} The keyboard's. */
+  cursor = null;
   /** @type {Point[]} */
   pressed = [];
-  /** @type {{ cell: Point, start: number }[]} */
-  #blasts = [];
-
-  /** @param {Point} cell */
-  blast(cell) {
-    this.#blasts.push({ cell, start: performance.now() });
-  }
+  /** @type {number | null} The armed tool's radius in cells. */
+  reach = null;
+  /** @type {() => Point[]} */
+  leftovers = () => [];
 
   /**
-   * Returns whether it needs another frame.
    * @param {Context} context
    * @param {Frame} frame
+   * @param {Lod} lod
    */
-  paint(context, frame) {
+  paint(context, frame, lod) {
+    if (lod !== "close") return this.#paintFromAfar(context, frame);
+    const rim = Math.max(1, Math.round(frame.scale / 13));
+    context.lineWidth = rim;
+    context.strokeStyle = GOLD;
+    context.fillStyle = LEFTOVER;
+    for (const cell of this.leftovers()) {
+      const [x, y, width, height] = frame.placeCell(cell);
+      context.fillRect(x, y, width, height);
+      context.strokeRect(x + 1.5 * rim, y + 1.5 * rim, width - 3 * rim, height - 3 * rim);
+    }
     context.fillStyle = PRESSED;
     for (const cell of this.pressed) context.fillRect(...frame.placeCell(cell));
     if (this.hovered) {
@@ -36,19 +46,41 @@ export class Overlay {
       context.strokeStyle = "rgb(255 255 255 / 85%)";
       context.strokeRect(x + line / 2, y + line / 2, width - line, height - line);
     }
-    const now = performance.now();
-    this.#blasts = this.#blasts.filter(({ start }) => now - start < BLAST_MS);
-    for (const { cell, start } of this.#blasts) {
-      const [x, y, width, height] = frame.placeCell(cell);
-      const left = 1 - (now - start) / BLAST_MS;
+    const aim = this.cursor ?? this.hovered;
+    if (aim && this.reach !== null) {
       context.beginPath();
-      context.arc(x + width / 2, y + height / 2, (1 - left ** 3) * BLAST_CELLS * frame.scale, 0, 2 * Math.PI);
-      context.fillStyle = `rgb(255 ${120 + 120 * left} 60 / ${left ** 2 * 0.8})`;
-      context.fill();
-      context.lineWidth = frame.scale * 0.3 * left;
-      context.strokeStyle = `rgb(240 64 47 / ${left})`;
-      context.stroke();
+      circle(context, frame.middleOf(aim), (this.reach + 0.7) * frame.scale);
+      strokeCased(context, frame, DEFUSED, 2);
     }
-    return this.#blasts.length > 0;
+    if (this.cursor) {
+      context.beginPath();
+      square(context, frame.middleOf(this.cursor), frame.scale / 2 + frame.pixelRatio);
+      strokeCased(context, frame, WHITE, 3);
+    }
+  }
+
+  /**
+   * @param {Context} context
+   * @param {Frame} frame
+   */
+  #paintFromAfar(context, frame) {
+    if (this.cursor) {
+      context.beginPath();
+      square(context, frame.middleOf(this.cursor), spanOf(frame, 0.5, 8));
+      strokeCased(context, frame, WHITE, 2);
+    }
+    const cells = this.leftovers();
+    if (cells.length === 0) return;
+    const radius = spanOf(frame, 0.5, 5);
+    /** Many fall on one spot. */
+    const spots = new Set();
+    context.beginPath();
+    for (const cell of cells) {
+      const middle = frame.middleOf(cell);
+      const spot = `${Math.floor(middle.x / radius / 1.5)},${Math.floor(middle.y / radius / 1.5)}`;
+      if (!spots.has(spot)) circle(context, middle, radius);
+      spots.add(spot);
+    }
+    strokeCased(context, frame, GOLD, 2);
   }
 }

@@ -1,4 +1,4 @@
-// The server paints PNG tiles in the first seven, and a test holds the two lists together.
+// The server paints PNG tiles in these first colours, and a test holds the two lists together.
 export const SEA = "#17486e";
 export const GRASS = "#6fb453";
 export const SAND = "#ecdcb0";
@@ -6,9 +6,16 @@ export const TRODDEN = "#c9a46a";
 export const FLAG = "#f0402f";
 export const DEFUSED = "#4fd6e8";
 export const CRATER = "#2a1c18";
+export const ROUGH = "#a2a651";
+export const DESERT = "#dfa24e";
+export const MOUNTAINS = "#8f8b94";
+export const ICE = "#c4e1ee";
+export const CLEARED = "#b57bee";
 
 export const SPACE = "#0a1826";
 export const FOAM = "#8fd0e8";
+export const GOLD = "#ffd23e";
+export const SAFE = "#3df08a";
 export const WHITE = "#ffffff";
 export const BLACK = "#000000";
 
@@ -31,6 +38,23 @@ export function blend(from, to, share) {
  */
 export const toPixel = (colour) => new Uint32Array(Uint8Array.of(...channels(colour), 255).buffer)[0];
 
-/** The two squares of the checkerboard, which average to the plain colour of the overview. */
-export const GRASS_SQUARES = [blend(GRASS, WHITE, 0.05), blend(GRASS, BLACK, 0.04)];
-export const SAND_SQUARES = [SAND, blend(SAND, TRODDEN, 0.12)];
+/** A soil is a terrain's number or, all over a cleared country, this. */
+export const CLEARED_SOIL = 5;
+
+/** By soil, the colour of hidden land. */
+export const TURFS = [GRASS, ROUGH, DESERT, MOUNTAINS, ICE, CLEARED];
+
+/** By soil, the colour of open land. */
+export const GROUNDS = TURFS.map((turf) => (turf === CLEARED ? blend(WHITE, turf, 0.46) : blend(SAND, turf, 0.12)));
+
+/**
+ * The two squares of the checkerboard average to the plain colour of the overview.
+ * @type {(soil: number, square: number) => string}
+ */
+export const turfOf = (soil, square) => (square ? blend(TURFS[soil], BLACK, 0.04) : blend(TURFS[soil], WHITE, 0.05));
+
+/** @type {(soil: number) => string} What grout and numbered cells shade towards. */
+export const troddenOf = (soil) => (soil === CLEARED_SOIL ? CLEARED : TRODDEN);
+
+/** @type {(soil: number, square: number) => string} */
+export const groundOf = (soil, square) => blend(GROUNDS[soil], troddenOf(soil), square * 0.12);

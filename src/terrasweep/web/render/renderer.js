@@ -3,8 +3,12 @@
 /** @import { Planet } from "../state/planet.js" */
 import { Frame } from "../core/frame.js";
 import { FONT } from "./art.js";
+import { paintBorders } from "./borders.js";
 import { contextOf, fit } from "./canvas.js";
 import { ClosePainter } from "./close.js";
+import { Effects } from "./effects.js";
+import { Looks } from "./looks.js";
+import { paintClearedMarkers } from "./markers.js";
 import { MidPainter } from "./mid.js";
 import { Overlay } from "./overlay.js";
 import { paintGraticule, paintSea, paintTiles } from "./overview.js";
@@ -19,6 +23,7 @@ export const keysOf = (pieces) => pieces.map((piece) => piece.key);
 /** Paints the map with the painter that suits the zoom, and only when something has changed. */
 export class Renderer {
   overlay = new Overlay();
+  effects = new Effects(() => this.repaint());
   /** @type {(needs: { pictures: number[], chunks: number[] }) => void} Told what each frame would like to have. */
   onNeeds = () => {};
   #isAsked = false;
@@ -34,11 +39,21 @@ export class Renderer {
     this.camera = camera;
     this.planet = planet;
     this.#context = contextOf(canvas, { alpha: false });
-    const painters = { mid: new MidPainter(planet.chunks), close: new ClosePainter(planet.chunks) };
+    this.looks = new Looks(planet.chunks, planet.countries);
+    const painters = {
+      mid: new MidPainter(planet.chunks, (region) => this.looks.soilOf(region)),
+      close: new ClosePainter((x, y) => this.looks.at(x, y)),
+    };
     this.#painters = painters;
     planet.chunks.onChange = (key, cells) => {
       painters.mid.invalidate(key, cells);
       painters.close.invalidate(key, cells);
+      this.repaint();
+    };
+    planet.countries.onCleared = () => {
+      this.looks.forget();
+      painters.mid.invalidateAll();
+      painters.close.invalidateAll();
       this.repaint();
     };
     // Without the font, numbers are still drawn, in the system's monospace.
@@ -66,7 +81,8 @@ export class Renderer {
     if (lod !== "close") this.#painters.close.invalidateAll();
     if (lod === "overview") this.#paintFar(frame);
     else this.#paintNear(frame, lod);
-    if (lod === "close" && this.overlay.paint(context, frame)) this.repaint();
+    this.overlay.paint(context, frame, lod);
+    this.effects.paint(context, frame);
     if (context.canvas.dataset.lod !== lod) context.canvas.dataset.lod = lod;
   }
 
@@ -76,6 +92,7 @@ export class Renderer {
     paintSea(this.#context, frame);
     paintGraticule(this.#context, frame);
     paintTiles(this.#context, frame, this.planet.pictures, pieces);
+    paintClearedMarkers(this.#context, frame, this.planet.countries.all);
     this.onNeeds({ pictures: keysOf(pieces), chunks: [] });
   }
 
@@ -85,13 +102,14 @@ export class Renderer {
    */
   #paintNear(frame, lod) {
     const pieces = frame.pieces(0, CHUNK_MARGIN);
-    const missing = pieces.filter(({ key }) => !this.planet.chunks.codesOf(key));
+    const missing = pieces.filter(({ key }) => !this.planet.chunks.get(key));
     // Where cells have not arrived, the far picture shows through, so no level ever flashes blank.
     if (missing.length || frame.top < 0 || frame.bottom > frame.edge(frame.grid.height)) {
       paintSea(this.#context, frame);
       paintTiles(this.#context, frame, this.planet.pictures, missing);
     }
     this.#painters[lod].paint(this.#context, frame, pieces);
+    if (lod === "close") paintBorders(this.#context, frame, this.planet.chunks, pieces);
     this.onNeeds({ pictures: [], chunks: keysOf(pieces) });
   }
 }

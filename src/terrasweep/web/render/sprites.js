@@ -1,5 +1,6 @@
-import { drawCell, LOOKS } from "./art.js";
+import { drawCell } from "./art.js";
 import { fit, offscreen } from "./canvas.js";
+import { LOOKS } from "./looks.js";
 
 const SIZES_KEPT = 12;
 

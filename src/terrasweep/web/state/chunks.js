@@ -28,7 +28,7 @@ function applyPatch(chunk, patch) {
   });
 }
 
-/** The codes of the cells near the view. Patches keep them current, and a missed patch fetches the chunk again. */
+/** The cells near the view. Patches keep them current, and a missed patch fetches the chunk again. */
 export class ChunkStore {
   /** @type {(key: number, cells: Rect) => void} Told of each changed part of a chunk. */
   onChange = () => {};
@@ -64,8 +64,18 @@ export class ChunkStore {
   }
 
   /** @param {number} key */
-  codesOf(key) {
-    return this.#cache.get(key)?.codes;
+  get(key) {
+    return this.#cache.get(key);
+  }
+
+  /**
+   * Means something only where `codeAt` gives land.
+   * @param {number} column Wraps.
+   * @param {number} y
+   */
+  regionAt(column, y) {
+    const x = wrap(column, this.grid.width);
+    return this.get(chunkKeyOf(x, y))?.regions[(y % CHUNK) * CHUNK + (x % CHUNK)] ?? 0;
   }
 
   /**
@@ -77,7 +87,7 @@ export class ChunkStore {
     if (y < 0 || y >= this.grid.height) return UNKNOWN;
     const x = wrap(column, this.grid.width);
     const predicted = this.#predictions.size ? this.#predictions.get(y * this.grid.width + x) : undefined;
-    return predicted?.code ?? this.codesOf(chunkKeyOf(x, y))?.[(y % CHUNK) * CHUNK + (x % CHUNK)] ?? UNKNOWN;
+    return predicted?.code ?? this.get(chunkKeyOf(x, y))?.codes[(y % CHUNK) * CHUNK + (x % CHUNK)] ?? UNKNOWN;
   }
 
   /** @param {number[]} keys */

@@ -1,20 +1,25 @@
 /** @import { Point } from "../core/grid.js" */
-/** @import { World } from "../net/api.js" */
-/** @import { LiveEvent } from "../net/live.js" */
-import { FLAGGED, HIDDEN } from "../core/codes.js";
+/** @import { Balance, Outline, World } from "../net/api.js" */
+/** @import { Answer, Hello, LiveEvent, Tick } from "../net/live.js" */
+/** @import { Country } from "./countries.js" */
+import { FLAGGED, HIDDEN, isCovered } from "../core/codes.js";
 import { tileKey, tileOf, topLevel } from "../core/grid.js";
-import { fetchWorld, NotFoundError } from "../net/api.js";
+import { fetchCountries, fetchWorld, NotFoundError } from "../net/api.js";
 import { Live } from "../net/live.js";
 import { tileFetcher } from "../net/tiles.js";
 import { LiveCache } from "./cache.js";
 import { ChunkStore } from "./chunks.js";
+import { Countries } from "./countries.js";
 import { Keepsake } from "./keepsake.js";
+import { Player } from "./player.js";
 
-/** @typedef {"reveal" | "flag" | "chord"} Op */
+/** @typedef {"defuse" | "drop" | "pulse" | "insight" | "sweep" | "shield"} Tool */
+/** @typedef {"reveal" | "flag" | "chord" | Tool} Op */
 /** @typedef {{ op: Op, cell: Point, madeAt: number }} Move */
 
 const SPARE_PICTURES = 160;
 const PICTURE_REFETCH_MS = 60;
+const COUNTRIES_RETRY_MS = 2000;
 const MOST_WATCHED_CHUNKS = 64;
 const MOST_UNANSWERED_MOVES = 200;
 /** Well within the ten minutes for which the server remembers a move's id. */
@@ -27,8 +32,10 @@ export class Planet {
   canPlay = true;
   onStatus = () => {};
   onPicture = () => {};
-  /** @type {(move: Move, result: string) => void} */
+  /** @type {(move: Move, answer: Answer) => void} */
   onAnswer = () => {};
+  /** @type {(countries: Country[]) => void} Told of those that are cleared as the page watches. */
+  onTriumph = () => {};
   /** @type {(sentence: string) => void} */
   onRefusal = () => {};
 
@@ -40,9 +47,16 @@ export class Planet {
   #watched = [];
   #live;
 
-  /** @param {World} world */
-  constructor(world) {
+  /**
+   * @param {World} world
+   * @param {Balance} balance
+   * @param {Outline[]} atlas
+   */
+  constructor(world, balance, atlas) {
     this.world = world;
+    this.balance = balance;
+    this.player = new Player(balance);
+    this.countries = new Countries(atlas);
     this.chunks = new ChunkStore(world, tileFetcher("chunk", world.id));
     this.pictures = new LiveCache({
       load: tileFetcher("picture", world.id),
@@ -78,7 +92,7 @@ export class Planet {
     const id = `${this.#moveIdPrefix}-${this.#movesMade++}`;
     this.#unanswered.set(id, { op, cell, madeAt: Date.now() });
     const code = this.chunks.codeAt(cell.x, cell.y);
-    if (op === "flag" && (code === HIDDEN || code === FLAGGED)) {
+    if (op === "flag" && isCovered(code)) {
       this.chunks.predict(cell, code === HIDDEN ? FLAGGED : HIDDEN, id);
     }
     if (this.link === "live") this.#live.send({ type: "move", op, ...cell, id });
@@ -88,14 +102,17 @@ export class Planet {
   #handle(event) {
     switch (event.type) {
       case "hello":
-        return this.#catchUp(event.world, event.can_play);
+        return this.#catchUp(event);
+      case "player":
+        this.player.update(event.player);
+        return this.onStatus();
       case "patch":
         return this.chunks.patch(event.patch);
       case "tick":
-        return this.#advance(event.world, event.changed);
+        return this.#advance(event);
       case "answer": {
         const move = this.#settle(event.id);
-        return move && this.onAnswer(move, event.result);
+        return move && this.onAnswer(move, event);
       }
       case "error":
         if (event.id) this.#settle(event.id);
@@ -114,13 +131,19 @@ export class Planet {
     this.onStatus();
   }
 
-  /**
-   * @param {World} world
-   * @param {boolean} canPlay
-   */
-  #catchUp(world, canPlay) {
+  async #loadCountries() {
+    const rows = await fetchCountries(this.world.id).catch(() => null);
+    if (rows) this.countries.merge(rows);
+    else setTimeout(() => this.link === "live" && this.#loadCountries(), COUNTRIES_RETRY_MS);
+    this.onStatus();
+  }
+
+  /** @param {Hello} hello */
+  #catchUp({ world, can_play: canPlay, player, now }) {
     this.link = "live";
     this.canPlay = canPlay;
+    this.player.greet(player, now);
+    this.#loadCountries();
     this.#sendWatch();
     if (world.version !== this.world.version) {
       this.chunks.expireAll();
@@ -138,11 +161,8 @@ export class Planet {
     this.onStatus();
   }
 
-  /**
-   * @param {World} world
-   * @param {[number, number][]} changed
-   */
-  #advance(world, changed) {
+  /** @param {Tick} tick */
+  #advance({ world, changed, countries = [] }) {
     this.world = world;
     const chunkKeys = changed.map(([x, y]) => tileKey(0, x, y));
     const tileKeys = new Set(chunkKeys);
@@ -151,6 +171,8 @@ export class Planet {
     }
     this.chunks.expireBefore(chunkKeys, world.version);
     this.pictures.expire(tileKeys);
+    const cleared = this.countries.merge(countries);
+    if (cleared.length) this.onTriumph(cleared);
     this.onStatus();
   }
 

@@ -12,11 +12,16 @@ export function byId(id, kind) {
 
 /**
  * Shows text as text. A paragraph is hidden while it has none.
- * @type {(id: string, text: string) => void}
+ * @type {(target: string | Element, text: string) => void}
  */
-export function setText(id, text) {
-  const element = byId(id, HTMLElement);
+export function setText(target, text) {
+  const element = typeof target === "string" ? byId(target, HTMLElement) : target;
   if (element.textContent !== text) element.textContent = text;
+}
+
+/** @type {(id: string, isShown: boolean) => void} */
+export function setShown(id, isShown) {
+  byId(id, HTMLElement).toggleAttribute("hidden", !isShown);
 }
 
 /** @type {(id: string, action: () => void) => void} */
@@ -27,5 +32,46 @@ export const sentenceOf = (error) => (error instanceof Error ? error.message : S
 
 export const formatCount = new Intl.NumberFormat("en").format;
 
-/** @type {(density: number) => string} */
-export const formatDensity = (density) => `${Number((density * 100).toFixed(2))}% mines`;
+/** @type {(density: number | null) => string} */
+export const formatDensity = (density) =>
+  density === null ? "mines by terrain" : `${Number((density * 100).toFixed(2))}% mines`;
+
+/**
+ * A copy of a template's element.
+ * @type {(id: string) => HTMLElement}
+ */
+export const stamp = (id) =>
+  /** @type {HTMLElement} */ (document.importNode(byId(id, HTMLTemplateElement).content, true).firstElementChild);
+
+/** @type {(parent: Element, selector: string) => HTMLElement} */
+export function partOf(parent, selector) {
+  const part = parent.querySelector(selector);
+  if (!part) throw new Error(`The page has no ${selector} where it should.`);
+  return /** @type {HTMLElement} */ (part);
+}
+
+/** @type {(parent: Element, name: string) => void} Shows a symbol of `icons.svg`. */
+export const setIcon = (parent, name) => setAttribute(partOf(parent, "use"), "href", `/page/icons.svg#${name}`);
+
+/** @type {(element: Element, name: string, value: string | number | boolean) => void} */
+export function setAttribute(element, name, value) {
+  if (element.getAttribute(name) !== String(value)) element.setAttribute(name, String(value));
+}
+
+/** @type {(element: HTMLElement, share: number) => void} How full a bar or a dial is, from 0 to 1. */
+export const setShare = (element, share) => element.style.setProperty("--share", share.toFixed(3));
+
+/**
+ * A dialog closes by its own close button, and by a click beside it.
+ * @type {(id: string) => HTMLDialogElement}
+ */
+export function sheetById(id) {
+  const dialog = byId(id, HTMLDialogElement);
+  let pressedBeside = false;
+  dialog.addEventListener("pointerdown", ({ target }) => {
+    pressedBeside = target === dialog;
+  });
+  dialog.addEventListener("click", ({ target }) => pressedBeside && target === dialog && dialog.close());
+  partOf(dialog, ".close").addEventListener("click", () => dialog.close());
+  return dialog;
+}

@@ -3,7 +3,7 @@
 /** @import { Listing } from "../net/api.js" */
 import { createWorld, fetchVisitor } from "../net/api.js";
 import { addressOf, readRecipe } from "./address.js";
-import { byId, formatCount, formatDensity, onClick, sentenceOf, setText } from "./dom.js";
+import { byId, formatCount, formatDensity, onClick, sentenceOf, setText, sheetById } from "./dom.js";
 
 const formatDay = new Intl.DateTimeFormat("en", { dateStyle: "medium" }).format;
 
@@ -24,7 +24,7 @@ function rowFor(planet, isOpen) {
 
 /** @param {string} openWorldId */
 export function setUpPlanetsDialog(openWorldId) {
-  const dialog = byId("planets", HTMLDialogElement);
+  const dialog = sheetById("planets");
   const form = byId("new-planet-form", HTMLFormElement);
   const create = byId("create-planet", HTMLButtonElement);
   /** @param {unknown} error */
@@ -44,11 +44,20 @@ export function setUpPlanetsDialog(openWorldId) {
     listPlanets().catch(showProblem);
   });
   onClick("close-planets", () => dialog.close());
-  for (const preset of form.querySelectorAll("button[data-density]")) {
+  const density = byId("density", HTMLInputElement);
+  const presets = [...form.querySelectorAll("button[data-density]")];
+  const markPreset = () => {
+    for (const preset of presets)
+      preset.ariaPressed = String(preset.getAttribute("data-density") === density.value.trim());
+  };
+  density.addEventListener("input", markPreset);
+  for (const preset of presets) {
     preset.addEventListener("click", () => {
-      byId("density", HTMLInputElement).value = preset.getAttribute("data-density") ?? "";
+      density.value = preset.getAttribute("data-density") ?? "";
+      markPreset();
     });
   }
+  markPreset();
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     create.disabled = true;

@@ -1,0 +1,100 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { CHEST, FLAGGED, HIDDEN, WATER } from "../../src/terrasweep/web/core/codes.js";
+import { DoubleTap, opFor } from "../../src/terrasweep/web/input/clicks.js";
+import { SCORES, scoreOf } from "../../src/terrasweep/web/sound/scores.js";
+import { chancesNear, Lessons } from "../../src/terrasweep/web/state/lessons.js";
+import { Player } from "../../src/terrasweep/web/state/player.js";
+import { describeCell, explain, listCountries, wayOf } from "../../src/terrasweep/web/ui/sentences.js";
+
+const BALANCE = { hit_points: 3, skills: { drop: { level: 1 }, pulse: { level: 2 } } };
+const STANDING = { hp: 2, xp: 30, level: 1, level_xp: 0, next_level_xp: 120, down_until: null, ready_at: {} };
+const CODES = { "#": HIDDEN, F: FLAGGED, C: CHEST, "~": WATER };
+
+/** A board with water all around it. */
+const boardOf =
+  (...rows) =>
+  ({ x, y }) =>
+    CODES[rows[y]?.[x] ?? "~"] ?? Number(rows[y][x]);
+
+test("countdowns run on the server's clock, and a player gets up with full health untold", (context) => {
+  context.mock.timers.enable({ apis: ["Date"], now: 5000 });
+  const player = new Player(BALANCE);
+  player.greet({ ...STANDING, hp: 0, down_until: 1030, ready_at: { drop: 1002.5 } }, 1000);
+  assert.deepEqual([player.hp, player.secondsDown, player.cooldownOf("drop")], [0, 30, 2.5]);
+  assert.equal(player.secondsToNextCount, 0.5);
+  context.mock.timers.tick(30_000);
+  assert.deepEqual([player.hp, player.secondsDown, player.cooldownOf("drop")], [3, 0, 0]);
+  assert.equal(player.secondsToNextCount, null);
+});
+
+test("a greeting is not news, and a level unlocks its skills", () => {
+  const player = new Player(BALANCE);
+  const news = [];
+  player.onNews = (before, after) => news.push([before.level, after.level]);
+  player.greet(STANDING, 0);
+  assert.deepEqual([player.knows("drop"), player.knows("pulse"), player.shareOfLevel], [true, false, 0.25]);
+  player.update({ ...STANDING, level: 2 });
+  assert.deepEqual([news, player.knows("pulse")], [[[1, 2]], true]);
+});
+
+test("flag mode flags, but still opens chests and chords", () => {
+  const taps = (isFlagging) => [HIDDEN, FLAGGED, CHEST, 2, WATER].map((code) => opFor("tap", code, isFlagging));
+  assert.deepEqual(taps(false), ["reveal", null, "reveal", "chord", null]);
+  assert.deepEqual(taps(true), ["flag", "flag", "reveal", "chord", null]);
+});
+
+test("a double tap is two quick taps on one cell", () => {
+  const taps = new DoubleTap();
+  const tap = (x, time) => taps.isCompletedBy({ x, y: 0 }, time);
+  assert.deepEqual(
+    [tap(1, 0), tap(2, 100), tap(2, 900), tap(2, 1100), tap(2, 1200)],
+    [false, false, false, true, false],
+  );
+});
+
+test("a reveal's pitch rises with its number, a blast falls, and a flood is one sound", () => {
+  const pitches = [1, 2, 3, 4, 5, 6, 7, 8].map((number) => scoreOf("reveal", { result: "revealed" }, number)[0].hz);
+  assert.ok(pitches.slice(1).every((hz, i) => hz > pitches[i]));
+  assert.ok(scoreOf("reveal", { result: "exploded" }, 12).every(({ hz, toHz }) => toHz < hz));
+  assert.equal(scoreOf("reveal", { result: "revealed" }, 0), SCORES.flood);
+  assert.deepEqual(scoreOf("chord", { result: "nothing" }, 1), []);
+});
+
+test("the coach points at a proven mine, and at a chord only where its flags are proven", () => {
+  const centre = { x: 0, y: 0 };
+  assert.deepEqual(chancesNear(boardOf("1#", "C~"), centre), { flag: { x: 1, y: 0 }, chest: { x: 0, y: 1 } });
+  assert.deepEqual(chancesNear(boardOf("1F1#"), centre), { chord: { x: 2, y: 0 } });
+  assert.deepEqual(chancesNear(boardOf("F1#"), centre), {});
+});
+
+test("lessons come in order, and end when learned or ignored", () => {
+  let kept = null;
+  const memory = {
+    read: () => kept,
+    write(names) {
+      kept = names;
+    },
+  };
+  const lessons = new Lessons(memory);
+  const cell = { x: 1, y: 1 };
+  const situation = { chances: { chord: cell, flag: cell }, usable: ["defuse", "drop"] };
+  assert.equal(lessons.dueIn(situation).name, "flag");
+  lessons.learn("flag");
+  assert.equal(lessons.dueIn(situation).name, "chord");
+  for (let move = 0; move < 10; move++) lessons.ignore("chord");
+  assert.equal(new Lessons(memory).dueIn(situation), undefined);
+  assert.equal(lessons.dueIn({ ...situation, wasHurt: true }).name, "defuse");
+  lessons.learn("defuse");
+  assert.equal(lessons.dueIn({ ...situation, chances: {} }).name, "drop");
+});
+
+test("sentences describe cells, ways and results", () => {
+  assert.equal(describeCell(boardOf("#F#", "~2~"), { x: 1, y: 1 }), "2, with 2 hidden and 1 marked.");
+  assert.equal(wayOf({ x: 1, y: -2 }), "2 north 1 east");
+  assert.match(explain("reveal", { result: "exploded", shielded: true }), /shield/);
+  assert.match(explain("pulse", { result: "pulsed", mines: [] }), /no mine/);
+  assert.match(explain("sweep", { result: "nothing" }), /still ready/);
+  assert.equal(explain("chord", { result: "nothing" }), "");
+  assert.equal(listCountries(["Chad", "Mali", "Niger", "Togo"]), "Chad, Mali and 2 more");
+});

@@ -68,6 +68,7 @@ def test_an_installed_terrasweep_plays_earth(repository, tmp_path, source, fetch
         planet = server.planet(seed=7, density=0.16)
         assert planet.move("reveal", *SAHARA) == "revealed"
         assert planet.settled().items() >= {"land_cells": 103_305_897, "revealed": 109}.items()
+        assert planet.countries()["MLT"]["land_cells"] == 154
         assert '<canvas id="map"' in planet.client.get("/").text
         web = ROOT / "src" / "terrasweep" / "web"
         for file in web.rglob("*.*"):

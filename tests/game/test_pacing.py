@@ -1,18 +1,15 @@
 import pytest
 
-from terrasweep.game.moves import Move, apply_move
 from terrasweep.game.pacing import flood_budget
 from terrasweep.runtime.floods import TICK_SECONDS
-from terrasweep.world.board import Board
-from terrasweep.world.generators import SeededGenerator
-from terrasweep.world.mines import Minefield
 from tests.support.server import SAHARA
+from tests.support.tables import Table
 
 
 def dig_sahara(earth, density):
-    board = Board(earth, Minefield(earth, SeededGenerator(7, density)))
-    apply_move(board, "ada", Move("reveal", *SAHARA))
-    return board
+    table = Table.seeded(earth, 7, density)
+    table.play("reveal", *SAHARA)
+    return table.board
 
 
 @pytest.mark.parametrize("tick", [TICK_SECONDS, 0.1])

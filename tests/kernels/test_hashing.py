@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from terrasweep.grid import MAX_WIDTH
 from terrasweep.kernels import hashing
 from tests.reference import rules
+from tests.support.masks import words_of
 
 both = pytest.mark.parametrize("module", [hashing, rules], ids=["kernel", "twin"])
 
@@ -28,10 +29,6 @@ def test_mine_roll_gives_the_reference_values(module, seed, x, y, roll):
 @given(st.integers(0, 2**32 - 1), st.integers(0, MAX_WIDTH - 1), st.integers(0, MAX_WIDTH // 2 - 1))
 def test_mine_roll_agrees_with_the_twin_anywhere_on_the_widest_grid(seed, x, y):
     assert hashing.mine_roll(seed, x, y) == rules.mine_roll(seed, x, y)
-
-
-def words_of(cells):
-    return np.packbits(cells.reshape(32, 8, 32, 8).transpose(0, 2, 1, 3), bitorder="little").view(np.uint64)
 
 
 @pytest.mark.parametrize(

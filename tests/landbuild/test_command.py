@@ -5,6 +5,7 @@ import json
 import math
 import os
 import re
+import shutil
 import subprocess
 import sys
 import time
@@ -18,10 +19,11 @@ from PIL import Image
 from shapely import Point, box
 from shapely.geometry import mapping
 
-from terrasweep import LandMask
+from terrasweep import LandMask, World
 from terrasweep.cli import main
 from terrasweep.tiles import palette
 from tests.reference.scanline import naive_rasterize
+from tests.support.atlases import regions_of
 from tests.support.masks import cells_of
 
 ROOT = Path(__file__).parents[2]
@@ -135,13 +137,24 @@ def refused(run, build, out, tmp_path):
 
 def test_the_script_reproduces_the_committed_earth(tmp_path):
     subprocess.run([sys.executable, ROOT / "scripts" / "build_land.py", "--out", tmp_path], check=True, cwd=tmp_path)
-    assert sorted(contents(tmp_path)) == OUTPUTS
+    assert sorted(contents(tmp_path)) == ["atlas.bin.gz", *OUTPUTS]
     assert (tmp_path / "land.json").read_bytes() == (ROOT / "data" / "land.json").read_bytes()
     np.testing.assert_array_equal(pixels(tmp_path / "overview.png"), pixels(ROOT / "data" / "overview.png"))
     # Other builds of zlib may compress the same bits differently.
     for folder in (tmp_path, ROOT / "data"):
         bits = gzip.decompress((folder / "land.bin.gz").read_bytes())
         assert hashlib.sha256(bits).hexdigest() == "3f6d13d1d20bf6a9ddfbbb4c963d37643f24d802bc3e5055c60a73fd308cf2e6"
+    built, committed = (gzip.decompress((folder / "atlas.bin.gz").read_bytes()) for folder in (tmp_path, ROOT / "data"))
+    assert hashlib.sha256(built).digest() == hashlib.sha256(committed).digest()
+
+
+def test_a_mask_from_other_files_is_plains_and_ignores_an_atlas_left_in_its_folder(build, land, out):
+    out.mkdir(parents=True)
+    shutil.copy(ROOT / "data" / "atlas.bin.gz", out)
+    mask = build("--land", land, "--width", 512)
+    assert mask.atlas.countries == {}
+    assert not regions_of(mask).any()
+    assert World(mask, 7).count_mines() == World(mask, 7, 0.13).count_mines()
 
 
 def test_a_later_run_writes_the_same_bytes(build, land, out, monkeypatch):

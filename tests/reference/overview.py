@@ -3,7 +3,7 @@
 import numpy as np
 
 from terrasweep.kernels.paint import CRATER, DUG_SHADES, FIRST_DUG, FIRST_LAND, FLAG, LAND_SHADES, SEA
-from tests.reference.rules import EXPLODED, FLAGGED, WATER
+from tests.reference.rules import EXPLODED, FLAGGED, HIDDEN, WATER
 
 
 def land_in(codes, left=0, top=0):
@@ -19,7 +19,7 @@ def naive_overview(land_cells, level, tile_x, tile_y):
     pixels = ys % 256 * 256 + xs % 256
     land, dug, flags, craters = (
         np.bincount(pixels[inside & kind], minlength=256 * 256).reshape(256, 256)
-        for kind in (True, codes <= 8, codes == FLAGGED, codes == EXPLODED)
+        for kind in (True, (codes != HIDDEN) & (codes != FLAGGED), codes == FLAGGED, codes == EXPLODED)
     )
     dug_shade = FIRST_DUG - 1 + np.ceil(DUG_SHADES * dug / np.maximum(land, 1))
     land_shade = FIRST_LAND - 1 + np.ceil(LAND_SHADES * land / 4**level)

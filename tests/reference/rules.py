@@ -4,7 +4,9 @@ import math
 
 import numpy as np
 
-HIDDEN, FLAGGED, DEFUSED, EXPLODED, WATER = range(9, 14)
+from tests.reference.chests import is_chest_spot
+
+HIDDEN, FLAGGED, DEFUSED, EXPLODED, WATER, CHEST = range(9, 15)
 
 
 def hash32(v):
@@ -23,6 +25,7 @@ class NaiveWorld:
         self.height, self.width = cells.shape
         self.land = {(x, y) for y, x in np.argwhere(cells).tolist()}
         self.mines = {cell for cell in self.land if mine_roll(seed, *cell) < math.floor(density * 2**32)}
+        self.chest_spots = {cell for cell in self.land if is_chest_spot(seed, *cell, density)}
         self.opened = set()
         self.flags = set()
 
@@ -41,6 +44,12 @@ class NaiveWorld:
         return cell in self.land and cell not in self.opened and cell not in self.flags
 
     def reveal(self, x, y):
+        if self.code(x, y) == CHEST:
+            self.chest_spots.remove((x, y))
+            return "chest"
+        return self.dig(x, y)
+
+    def dig(self, x, y):
         if not self.is_hidden((x, y)):
             return "nothing"
         if not self.opened:
@@ -65,17 +74,20 @@ class NaiveWorld:
 
     def chord(self, x, y):
         around = self.around(x, y)
-        if self.code(x, y) > 8 or self.code(x, y) != sum(self.code(*near) in (FLAGGED, EXPLODED) for near in around):
+        marks = sum(self.code(*near) in (FLAGGED, EXPLODED) for near in around)
+        if (x, y) not in self.opened or (x, y) in self.mines or self.number(x, y) != marks:
             return "nothing"
-        results = {self.reveal(*near) for near in around}
+        results = {self.dig(*near) for near in around}
         return next(result for result in ("exploded", "revealed", "nothing") if result in results)
 
     def code(self, x, y):
         if (x, y) not in self.land:
             return WATER
-        if (x, y) in self.opened:
-            return EXPLODED if (x, y) in self.mines else self.number(x, y)
-        return FLAGGED if (x, y) in self.flags else HIDDEN
+        if (x, y) not in self.opened:
+            return FLAGGED if (x, y) in self.flags else HIDDEN
+        if (x, y) in self.mines:
+            return EXPLODED
+        return self.number(x, y) or (CHEST if (x, y) in self.chest_spots else 0)
 
     def view(self, x, y, w, h):
         codes = np.full((self.height, self.width), WATER, np.uint8)

@@ -10,7 +10,7 @@ def test_a_viewer_who_falls_behind_is_dropped_and_one_who_reads_is_not():
     chunk, patch = ChunkKey(0, 0), bytes(OUTBOX_BYTES // 4)
     reader.chunks = sleeper.chunks = frozenset([chunk])
     audience.viewers |= {reader, sleeper}
-    tick = Tick(None, [chunk])
+    tick = Tick(None, [chunk], [])
 
     async def story():
         for ticks in range(1, 9):

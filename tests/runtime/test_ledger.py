@@ -1,13 +1,16 @@
 import asyncio
+from itertools import count
 
 import pytest
 
 from terrasweep.errors import StorageError
-from terrasweep.game.moves import Move, apply_move
+from terrasweep.game.moves import Move
 from terrasweep.runtime import ledger as ledger_module
 from terrasweep.runtime.audience import Audience, Viewer
 from terrasweep.runtime.ledger import Ledger
 from tests.storage.saves import likeness, query, scattered_moves
+
+CLOCK = count(step=60)  # A minute a move, so that a player who went down is up for the next.
 
 
 @pytest.fixture
@@ -23,15 +26,16 @@ def ledger(saves, audience, monkeypatch):
 
 async def play(ledger, moves):
     for move in moves:
-        async with ledger.tick() as (board, _):
-            apply_move(board, ledger.planet.owner_id, move)
+        async with ledger.tick() as (game, _):
+            game.play(ledger.planet.owner_id, move, next(CLOCK))
 
 
 async def assert_saved_as_shown(saves, ledger):
     saved = saves.store.load(ledger.planet.id)
-    shown = await ledger.read(lambda board: likeness(board, ledger.tile_versions))
-    assert likeness(saved.board, saved.tile_versions) == shown
-    assert Ledger(saves.store, saved, Audience()).summary == ledger.summary
+    shown = await ledger.read(lambda game: likeness(game, ledger.tile_versions))
+    assert likeness(saved.game, saved.tile_versions) == shown
+    reopened = Ledger(saves.store, saved, Audience())
+    assert (reopened.summary, reopened.standing(saves.owner)) == (ledger.summary, ledger.standing(saves.owner))
 
 
 def test_a_planet_reopens_the_same_before_and_after_checkpoints(saves, ledger):
@@ -77,14 +81,16 @@ def test_a_checkpoint_cut_short_loses_nothing(saves, ledger, cut, chunks_saved):
 
 def test_a_tick_that_fails_half_way_is_undone(saves, ledger):
     async def dig_and_fail():
-        async with ledger.tick() as (board, _):
-            apply_move(board, saves.owner, Move("reveal", 5, 5))
+        async with ledger.tick() as (game, _):
+            game.play(saves.owner, Move("defuse", 5, 5), 0)
             raise MemoryError
 
     async def story():
         with pytest.raises(MemoryError):
             await dig_and_fail()
-        assert await ledger.read(lambda board: (board.tally.revealed, board.mines.first_dig)) == (0, None)
+        assert await ledger.read(lambda game: (game.board.tally.revealed, game.board.mines.first_dig)) == (0, None)
+        async with ledger.tick() as (game, _):
+            assert game.play(saves.owner, Move("flag", 5, 5), 0).player.kits == 3
 
     asyncio.run(story())
 

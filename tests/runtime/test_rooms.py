@@ -120,7 +120,7 @@ def test_a_room_keeps_its_journal_short(saves, monkeypatch):
     monkeypatch.setattr(ledger_module, "_CHECKPOINT_AFTER_COMMITS", 10)
 
     async def story(rooms):
-        async with rooms.visit(saves.planet()) as room:
+        async with rooms.visit(saves.veterans_planet()) as room:
             for move in scattered_moves(50):
                 await room.play(saves.owner, move)
             await until(lambda: not room.is_busy)
@@ -166,7 +166,7 @@ def test_a_dropped_room_frees_its_board_with_no_garbage_collection(saves, monkey
     async def story(rooms):
         async with rooms.visit(saves.planet()) as room:
             await room.play(saves.owner, Move("flag", 0, 0))
-            board = await room.ledger.read(weakref.ref)
+            board = await room.ledger.read(lambda game: weakref.ref(game.board))
         del room
         await room_of(rooms, saves.planet())
         assert board() is None

@@ -2,15 +2,23 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
+
+from tests.support.atlases import land_with_atlas, patchwork, write_land
+
 # In a process of its own, as other tests have already called the kernels in this one.
 STORY = """
 import asyncio, gc, pathlib, sys
 from numba.core.dispatcher import Dispatcher
+from terrasweep.game.leftovers import leftovers_in
 from terrasweep.game.moves import Move
-from terrasweep.grid import ChunkKey
+from terrasweep.grid import Cell, ChunkKey
 from terrasweep.runtime.audience import Viewer
 from terrasweep.runtime.rooms import Rooms
 from terrasweep.runtime.warm_up import warm_up
+from terrasweep.storage.masks import Masks
+from terrasweep.world.atlasfile import AtlasFile
+from terrasweep.world.maskfile import MaskFile
 from tests.storage.saves import Saves, likeness, scattered_moves
 
 def signatures():
@@ -25,15 +33,20 @@ async def play(saves, world_id, seed):
             await room.play(saves.owner, move)
             await room.play(saves.owner, Move("chord", move.x, move.y))
         assert room.ledger.summary.exploded and room.ledger.summary.flooding
+        for op in ("defuse", "insight", "sweep", "shield") if seed else ("drop", "pulse"):
+            await room.play(saves.owner, Move(op, move.x, move.y))
         await room.ledger.checkpoint()
         await room.play(saves.owner, Move("flag", 1, 1))
-        await room.ledger.read(lambda board: (likeness(board, room.ledger.tile_versions), board.view(1020, 3, 9, 1)))
+        await room.ledger.read(lambda game: (likeness(game, room.ledger.tile_versions), game.board.view(1020, 3, 9, 1)))
+        await room.ledger.read(lambda game: leftovers_in(game, 1, ChunkKey(0, 0), Cell(0, 0), 9))
     await rooms.close()
 
 warm_up()
 warm = signatures()
-saves = Saves(pathlib.Path(sys.argv[1]))
-world_id = saves.planet(density=0.06)
+folder = pathlib.Path(sys.argv[1])
+saves = Saves(folder, Masks(MaskFile.read(folder), AtlasFile.read(folder)))
+saves.store.load(saves.planet(density=None))
+world_id = saves.veterans_planet(density=0.06)
 for seed in range(2):
     asyncio.run(play(saves, world_id, seed))
 assert warm and signatures() == warm, signatures() - warm
@@ -41,6 +54,8 @@ assert warm and signatures() == warm, signatures() - warm
 
 
 def test_after_warming_up_no_request_waits_for_a_kernel(tmp_path):
+    countries = patchwork(np.random.default_rng(1), (512, 1024), 5, [200])
+    write_land(tmp_path, land_with_atlas(np.ones((512, 1024), bool), countries, countries))
     done = subprocess.run(
         [sys.executable, "-c", STORY, tmp_path], cwd=Path(__file__).parents[2], capture_output=True, text=True
     )

@@ -76,7 +76,7 @@ def test_every_answered_move_survives_a_kill(tmp_path, earth):
                 answered.append((y, x))
 
     with Server(tmp_path) as server:
-        planet = server.planet(seed=7)
+        planet = server.planet(seed=7, density=0.16)
         planet.move("reveal", *SAHARA)
         assert planet.move("reveal", *crater, id="blast") == "exploded"
         before = planet.tile("close/51/18.bin")
@@ -100,14 +100,14 @@ def test_every_answered_move_survives_a_kill(tmp_path, earth):
 
 def test_a_planet_opens_on_the_mask_it_was_made_on(tmp_path):
     with Server(tmp_path / "data", "--land", write_mask(tmp_path / "small", 512)) as server:
-        old = server.planet(seed=7)
+        old = server.planet(seed=7, density=0.16)
         old.move("reveal", 100, 100)
         summary, cells = old.settled(), old.cells(0, 0, 512, 256)
         server.stop()
         shutil.rmtree(tmp_path / "small")
         server.arguments = ()
         server.start()
-        new = server.planet(seed=7)
+        new = server.planet(seed=7, density=0.16)
         assert (summary["width"], new.summary()["width"]) == (512, 25088)
         assert old.summary() == summary
         assert np.array_equal(old.cells(0, 0, 512, 256), cells)
@@ -120,12 +120,15 @@ def test_a_planet_opens_on_the_mask_it_was_made_on(tmp_path):
 @needs_prlimit
 def test_a_full_disk_refuses_changes_and_damages_nothing(tmp_path):
     with Server(tmp_path) as server:
-        planet = server.planet(seed=7)
+        planet = server.planet(seed=7, density=0.16)
         planet.move("flag", *AUSTRALIA, id="saved")
-        summary = planet.summary()
+        summary, player = planet.summary(), planet.me()
         with live(planet.client, planet.id) as owner:
             with full_disk(server):
                 assert_refused(planet.send("reveal", SAHARA[0] + 99, SAHARA[1], id="again"), 503)
+                for op in ("defuse", "drop"):
+                    assert_refused(planet.send(op, *SAHARA), 503)
+                assert planet.me() == player
                 assert_refused(planet.client.post("/api/players"), 503)
                 assert_refused(planet.client.post("/api/worlds"), 503)
                 owner.send("move", op="flag", x=SAHARA[0], y=SAHARA[1])
@@ -134,9 +137,10 @@ def test_a_full_disk_refuses_changes_and_damages_nothing(tmp_path):
                 reader = Planet(server.client(), planet.id)
                 assert reader.summary() == summary
                 assert (reader.cells(SAHARA[0], SAHARA[1], 200, 1) == codes.HIDDEN).all()
-                assert overview_colour(reader, 1, *SAHARA) == palette.GRASS
+                assert overview_colour(reader, 1, *SAHARA) == palette.DESERT
             assert owner.move("reveal", *SAHARA, id="again")["result"] == "revealed"
         assert planet.summary().items() >= {"revealed": 109, "mines": 16_526_630, "flagged": 1}.items()
+        assert planet.me().items() >= {"kits": 3, "ready_at": {}}.items()
         assert server.planet().move("flag", *SAHARA) == "flagged"
         assert query(tmp_path, "PRAGMA integrity_check") == [("ok",)]
 
@@ -152,6 +156,10 @@ def test_a_flood_waits_out_a_full_disk(tmp_path):
             wait_until(lambda: server.errors().count("try again") >= 2)
             assert paused["flooding"]
             assert planet.summary() == paused
-            assert (planet.cells(0, 0, 512, 256) == 0).sum() == paused["revealed"] == saved_revealed(server)
+            assert (
+                np.isin(planet.cells(0, 0, 512, 256), (0, codes.CHEST)).sum()
+                == paused["revealed"]
+                == saved_revealed(server)
+            )
         assert planet.settled()["revealed"] == 512 * 256
         assert query(server.data_dir, "PRAGMA integrity_check") == [("ok",)]

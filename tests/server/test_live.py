@@ -1,5 +1,6 @@
 import json
 import sys
+import time
 
 import numpy as np
 import pytest
@@ -13,13 +14,18 @@ from tests.support.server import SAHARA, Server
 X, Y = SAHARA[0] // 256, SAHARA[1] // 256
 
 
-def test_the_owner_is_greeted_and_hears_the_tick_and_then_the_answer(server):
-    planet = server.planet(seed=7)
+def test_the_owner_is_greeted_and_hears_the_tick_then_of_themselves_then_the_answer(server):
+    planet, before = server.planet(seed=7, density=0.16), time.time()
     with live(planet.client, planet.id) as owner:
-        assert owner.hello == {"type": "hello", "world": planet.summary(), "can_play": True}
+        assert before <= owner.hello.pop("now") <= time.time()
+        assert owner.hello == {"type": "hello", "world": planet.summary(), "can_play": True, "player": planet.me()}
         owner.send("move", op="reveal", x=SAHARA[0], y=SAHARA[1], id="a")
-        assert owner.receive() == {"type": "tick", "world": planet.summary(), "changed": [[X, Y]]}
-        assert owner.receive() == {"type": "answer", "id": "a", "result": "revealed", "player": {}}
+        tick = owner.receive()
+        dug = [row for row in planet.countries().values() if row["revealed"]]
+        assert tick == {"type": "tick", "world": planet.summary(), "changed": [[X, Y]], "countries": dug}
+        assert [(row["id"], row["revealed"]) for row in dug] == [("DZA", 109)]
+        assert owner.receive() == {"type": "player", "player": planet.me()}
+        assert owner.receive() == {"type": "answer", "id": "a", "result": "revealed", "player": planet.me()}
     assert planet.summary()["revealed"] == 109
 
 
@@ -27,11 +33,21 @@ def test_anyone_can_watch_and_only_the_owner_can_play(server):
     planet = server.planet()
     for flags, (client, status) in enumerate([(server.client(), 401), (server.player(), 403)], 1):
         with live(client, planet.id) as watcher:
-            assert not watcher.hello["can_play"]
+            assert (watcher.hello["can_play"], watcher.hello["player"]) == (False, None)
             refusal = watcher.move("flag", *SAHARA, id="a")
             assert (refusal["type"], refusal["id"], refusal["status"]) == ("error", "a", status)
             planet.move("flag", SAHARA[0] + flags, SAHARA[1])
             assert watcher.receive()["world"]["flagged"] == flags
+
+
+def test_each_of_a_players_sockets_hears_of_them_and_no_watcher_does(server):
+    planet = server.planet()
+    with live(planet.client, planet.id) as other_tab, live(server.player(), planet.id) as watcher:
+        planet.move("defuse", 21900, 8000)
+        assert other_tab.next_of("player")["player"]["kits"] == 2
+        assert watcher.receive()["type"] == "tick"
+        watcher.send("no such type")
+        assert watcher.next_of("player", "error")["type"] == "error"
 
 
 def test_moves_sent_without_waiting_keep_their_order(server):

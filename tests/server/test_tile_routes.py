@@ -2,14 +2,17 @@ import numpy as np
 import pytest
 
 from terrasweep import codes
+from terrasweep.grid import ChunkKey
 from terrasweep.tiles import palette
 from tests.server.answers import assert_refused, mines_near_sahara, overview_colour, pixels
-from tests.support.live import decode_close
+from tests.support.live import decode_close, decode_regions
 from tests.support.server import SAHARA
+from tests.tiles.looks import MID
 
 X, Y = SAHARA[0] // 256, SAHARA[1] // 256
 OVER_SAHARA = [f"close/{X}/{Y}.bin", f"mid/{X}/{Y}.png", *(f"overview/{n}/{X >> n}/{Y >> n}.png" for n in range(1, 8))]
 ELSEWHERE = [f"close/{X + 1}/{Y}.bin", f"mid/{X}/{Y + 1}.png", f"overview/1/{X // 2 + 1}/{Y // 2}.png"]
+IN_THE_LIBYAN_DESERT = (14000, 4500)
 COAST = (47, 14)
 
 
@@ -19,16 +22,19 @@ def planet(server):
 
 
 def test_close_and_mid_tiles_show_the_cells(server, earth):
-    planet, mines = server.planet(seed=7), mines_near_sahara(earth)
+    planet, mines = server.planet(seed=7, density=0.16), mines_near_sahara(earth)
     for op, cell in [("reveal", SAHARA), ("reveal", mines[0]), ("flag", mines[-1])]:
         planet.move(op, *cell)
     cells = planet.cells(X * 256, Y * 256, 256, 256)
     assert {0, 1, codes.HIDDEN, codes.FLAGGED, codes.EXPLODED} <= set(cells.flat)
-    version, close = decode_close(planet.tile(f"close/{X}/{Y}.bin").content)
+    body, regions = planet.tile(f"close/{X}/{Y}.bin").content, earth.atlas.regions_in(ChunkKey(X, Y))
+    version, close = decode_close(body)
+    assert np.array_equal(decode_regions(body), regions)
     assert version == planet.summary()["version"]
     assert np.array_equal(close, cells)
-    colours = np.array([list(colour) for colour in palette.MID.colours])
-    assert np.array_equal(pixels(planet.tile(f"mid/{X}/{Y}.png"))[..., :3], colours[cells])
+    assert np.array_equal(
+        pixels(planet.tile(f"mid/{X}/{Y}.png"))[..., :3], MID[regions & 7, regions >> 3 & 1, cells + 1]
+    )
 
 
 @pytest.mark.parametrize("level", [0, 1, 2])
@@ -49,13 +55,13 @@ def test_the_top_tile_is_transparent_past_the_edge_of_the_grid(planet):
 
 
 def test_the_overview_shows_dug_ground_and_flags_at_every_level(server):
-    planet, flag = server.planet(seed=7), (SAHARA[0] + 300, SAHARA[1])
+    planet, flag = server.planet(seed=7, density=0.16), (SAHARA[0] + 300, SAHARA[1])
     planet.move("reveal", *SAHARA)
     planet.move("flag", *flag)
     for level in range(1, 8):
-        assert overview_colour(planet, level, *SAHARA) not in (palette.GRASS, palette.FLAG)
+        assert overview_colour(planet, level, *SAHARA) not in (*palette.TERRAINS, palette.FLAG)
         assert overview_colour(planet, level, *flag) == palette.FLAG
-        assert overview_colour(planet, level, SAHARA[0] - 300, SAHARA[1]) == palette.GRASS
+        assert overview_colour(planet, level, *IN_THE_LIBYAN_DESERT) == palette.DESERT
 
 
 def test_an_all_water_tile_is_there_and_empty(planet):
@@ -84,7 +90,7 @@ def test_a_move_changes_the_etags_of_the_tiles_over_it_and_no_others(server):
 
 def test_planets_never_get_each_others_tiles(server):
     """The two that are played have the same seed and reach the same version."""
-    untouched, flagged, dug = planets = [server.planet(seed=7) for _ in range(3)]
+    untouched, flagged, dug = planets = [server.planet(seed=7, density=0.16) for _ in range(3)]
     before = [untouched.tile(name).content for name in OVER_SAHARA]
     flagged.move("flag", *SAHARA)
     dug.move("reveal", *SAHARA)

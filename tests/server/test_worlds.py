@@ -5,15 +5,17 @@ import pytest
 
 from terrasweep import World, codes
 from tests.server.answers import OCEAN, assert_refused, mines_near_sahara, settle
+from tests.server.players import planet_of
 from tests.support.server import SAHARA, Planet
 
 
-def test_a_new_world_is_an_untouched_earth(server):
+def test_a_new_world_is_an_untouched_earth_mined_by_terrain(server, earth):
     response = server.player().post("/api/worlds", json={"seed": 7})
     assert response.status_code == 201
     world = response.json()
-    expected = {"width": 25088, "height": 12544, "land_cells": 103_305_897, "density": 0.16, "flooding": False}
+    expected = {"width": 25088, "height": 12544, "land_cells": 103_305_897, "density": None, "flooding": False}
     assert world.items() >= (expected | dict.fromkeys(["revealed", "flagged", "defused", "exploded"], 0)).items()
+    assert world["mines"] == World(earth, 7).count_mines()
     assert server.client().get(f"/api/worlds/{world['id']}").json() == world
 
 
@@ -32,12 +34,12 @@ def test_the_ends_of_the_ranges_are_allowed(server, earth, seed, density):
 
 def test_a_small_opening_is_whole_when_its_move_is_answered(server):
     planet = server.planet(seed=7, density=0.16)
-    assert planet.send("reveal", *SAHARA).json() == {"result": "revealed", "player": {}}
+    assert planet.send("reveal", *SAHARA).json() == {"result": "revealed", "player": planet.me()}
     assert planet.summary().items() >= {"revealed": 109, "mines": 16_526_630, "flooding": False}.items()
 
 
 def test_each_move_says_what_it_did(server, earth):
-    planet, mine = server.planet(seed=7), mines_near_sahara(earth)[0]
+    planet, mine = server.planet(seed=7, density=0.16), mines_near_sahara(earth)[0]
     script = [
         ("reveal", OCEAN, "nothing"),
         ("flag", OCEAN, "nothing"),
@@ -56,18 +58,23 @@ def test_each_move_says_what_it_did(server, earth):
 
 @pytest.mark.parametrize(("left", "top"), [SAHARA, (25088 - 6, 12532)], ids=["Sahara", "date line at the pole"])
 def test_served_play_matches_the_python_world(server, earth, left, top):
-    planet, world = server.planet(seed=7, density=0.22), World(earth, 7, 0.22)
-    random, seen = np.random.default_rng(1), set()
+    planet, world = planet_of(server, {"hp": 1000}, seed=7, density=0.22), World(earth, 7, 0.22)
+    random, seen, spared = np.random.default_rng(1), set(), 0
     for op in random.choice(["reveal", "flag", "chord", "chord", "chord"], 300).tolist():
         x, y = (left + int(random.integers(12))) % earth.width, top + int(random.integers(12))
         result = getattr(world, op)(x, y)
         settle(world)
-        assert planet.move(op, x, y) == result
+        served = planet.move(op, x, y)
+        if served == "defused":  # Only a served player is spared a forced guess.
+            served, spared = "exploded", spared + 1
+        assert served == result
         seen.add((op, result))
     assert {("chord", "revealed"), ("chord", "exploded")} <= seen
     assert planet.settled()["revealed"] == world.revealed
     for window in [(left - 500, top - 1012, 1024, 1024), (left, top, 1, 1), (left + 3, top + 1, 9, 11)]:
-        assert np.array_equal(planet.cells(*window), world.view(*window))
+        cells = planet.cells(*window)
+        assert np.array_equal(np.where(cells == codes.DEFUSED, codes.EXPLODED, cells), world.view(*window))
+    assert planet.summary()["defused"] == spared
 
 
 def test_anyone_can_read_a_planet_and_only_its_owner_can_play(server):

@@ -6,10 +6,12 @@ from contextlib import closing
 import numpy as np
 
 from terrasweep.game.moves import Move
+from terrasweep.game.player import PlayerState
 from terrasweep.grid import CHUNK, Grid, TileKey
 from terrasweep.storage.database import FILE_NAME, Database
 from terrasweep.storage.masks import Masks
 from terrasweep.storage.planets import PlanetStore
+from terrasweep.storage.player_states import save_player_states
 from terrasweep.storage.players import create_player
 from terrasweep.tiles.pictures import paint
 from terrasweep.world.maskfile import MaskFile
@@ -37,12 +39,12 @@ def query(data_dir, sql, *parameters):
 
 
 class Saves:
-    """A database with one player, whose planets are 1024×512 and all land."""
+    """A database with one player, whose planets are 1024×512 and all land unless `masks` say otherwise."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, masks=None):
         self.folder = folder
         self.database = Database(folder)
-        self.store = PlanetStore(self.database, Masks(all_land(1024)))
+        self.store = PlanetStore(self.database, masks or Masks(all_land(1024), None))
         self.owner = create_player(self.database, "Ada")[0].id
 
     def close(self):
@@ -50,6 +52,13 @@ class Saves:
 
     def planet(self, density=0.16):
         return self.store.create(self.owner, 7, density)
+
+    def veterans_planet(self, density=0.16):
+        """One whose player has every skill, and more health and kits than a test can use up."""
+        world_id = self.planet(density)
+        with self.database.writing() as connection:
+            save_player_states(connection, world_id, {self.owner: PlayerState(hp=1000, kits=1000, xp=1e9)})
+        return world_id
 
     def rows(self, table):
         return query(self.folder, f"SELECT count(*) FROM {table}")[0][0]
@@ -62,9 +71,11 @@ def scattered_moves(count, seed=0):
         yield from [Move("flag", x, y)] * roll if roll in (1, 2) else [Move("reveal", x, y)]
 
 
-def likeness(board, tile_versions):
+def likeness(game, tile_versions):
     """All that a player can learn of a planet made by `Saves`."""
+    board, cleared = game.board, game.countries.cleared
     tiles = [TileKey(level, x, y) for level in range(3) for x in range(4) for y in range(2)]
     tiles = filter(board.land.grid.has_tile, tiles)
-    pictures = {tile: (tile_versions.of_tile(tile), hash(paint(board, tile).tobytes())) for tile in tiles}
-    return pictures, vars(board.tally).copy(), board.mines.count(), board.mines.first_dig
+    pictures = {tile: (tile_versions.of_tile(tile), hash(paint(board, cleared, tile).tobytes())) for tile in tiles}
+    countries = [column.tolist() for column in game.countries.counts()]
+    return pictures, vars(board.tally).copy(), board.mines.count(), board.mines.first_dig, countries

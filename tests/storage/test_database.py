@@ -6,7 +6,8 @@ from alembic.migration import MigrationContext
 from sqlalchemy import insert
 
 from terrasweep.errors import StorageError
-from terrasweep.game.moves import Answer
+from terrasweep.game.moves import Move
+from terrasweep.game.player import PlayerState
 from terrasweep.storage import receipts, schema
 from terrasweep.storage.database import Database
 from terrasweep.storage.planets import Commit
@@ -16,9 +17,10 @@ from tests.storage.saves import query
 
 def commit_flag(saves, world_id, move_id, player_id=None):
     saved = saves.store.load(world_id)
-    answer = Answer(saved.board.flag(saved.board.land.grid.cell(saved.version, 0)))
-    answers = {ReceiptKey(player_id or saves.owner, move_id): answer}
-    saves.store.commit(world_id, Commit(saved.version + 1, saved.board.take_changes(), saved.board.progress(), answers))
+    game = saved.game
+    answers = {ReceiptKey(player_id or saves.owner, move_id): game.play(saves.owner, Move("flag", saved.version, 0), 0)}
+    changes = game.board.take_changes(), game.board.progress(), game.countries.counts()
+    saves.store.commit(world_id, Commit(saved.version + 1, *changes, {saves.owner: PlayerState(kits=1)}, answers))
 
 
 def test_the_migrations_give_the_schema(saves):
@@ -61,7 +63,7 @@ def test_a_commit_is_all_or_nothing(saves):
     with pytest.raises(StorageError, match="nothing was changed"):
         commit_flag(saves, world_id, "a", player_id="nobody")
     saved = saves.store.load(world_id)
-    assert (saved.version, saved.board.tally.flagged, saves.rows("journal")) == (0, 0, 0)
+    assert (saved.version, saved.game.board.tally.flagged, saves.rows("journal"), saved.players) == (0, 0, 0, {})
 
 
 def test_receipts_are_kept_for_their_time_and_then_dropped(saves):
@@ -77,7 +79,7 @@ def test_receipts_are_kept_for_their_time_and_then_dropped(saves):
 
 def test_planets_share_one_copy_of_their_mask(saves):
     first, second = (saves.store.load(saves.planet()) for _ in range(2))
-    assert first.board.land is second.board.land
+    assert first.game.board.land is second.game.board.land
     assert saves.rows("masks") == 1
 
 

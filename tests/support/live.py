@@ -52,7 +52,13 @@ def decode_close(body):
     """The tile's version and its codes."""
     magic, version = struct.unpack_from("<4sQ", body)
     assert magic == b"TSC\x01"
-    return version, _codes(zlib.decompress(body[12:])).reshape(256, 256)
+    return version, _codes(zlib.decompress(body[12:])[:32_768]).reshape(256, 256)
+
+
+def decode_regions(body):
+    """Those of a close tile."""
+    extra_cells, regions = np.frombuffer(zlib.decompress(body[12:])[32_768:], "<u2").reshape(-1, 2).T
+    return regions.repeat(extra_cells.astype(int) + 1).reshape(256, 256)
 
 
 def decode_patch(body):

@@ -38,3 +38,8 @@ def write_mask(folder, cells, **overrides):
     (folder / "land.bin.gz").write_bytes(gzip.compress(bits, 1))
     (folder / "land.json").write_text(json.dumps(info | overrides))
     return folder
+
+
+def words_of(chunk):
+    """256×256 booleans as the words of a chunk."""
+    return np.packbits(chunk.reshape(32, 8, 32, 8).transpose(0, 2, 1, 3), bitorder="little").view(np.uint64)

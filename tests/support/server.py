@@ -113,6 +113,13 @@ class Planet:
     def summary(self):
         return self.client.get(self.path).raise_for_status().json()
 
+    def me(self):
+        return self.client.get(f"{self.path}/me").raise_for_status().json()
+
+    def countries(self):
+        """By id."""
+        return {row["id"]: row for row in self.client.get(f"{self.path}/countries").raise_for_status().json()}
+
     def settled(self):
         """The summary, once no flood runs."""
         wait_until(lambda: not self.summary()["flooding"])

@@ -1,6 +1,7 @@
 import zlib
 
 import numpy as np
+import pytest
 
 from terrasweep.grid import ChunkKey
 from terrasweep.tiles.codec import encode_close, encode_patch
@@ -14,11 +15,15 @@ def numbers(packed, size):
     return [int.from_bytes(packed[at : at + size], "little") for at in range(0, len(packed), size)]
 
 
-def test_a_close_tile_is_a_header_and_deflated_rows_of_two_codes_a_byte():
+@pytest.mark.parametrize("runs", [[(65_536, 35)], [(1, 4049), (300, 8), (65_234, 4049), (1, 0)]])
+def test_a_close_tile_is_a_header_then_deflated_two_codes_a_byte_and_runs_of_regions(runs):
     codes = np.random.default_rng(1).integers(15, size=(256, 256), dtype=np.uint8)
-    body = encode_close(codes, 2**40 + 3)
+    regions = np.concatenate([np.full(*run, np.uint16) for run in runs]).reshape(256, 256)
+    body = encode_close(codes, regions, 2**40 + 3)
     assert (body[:4], numbers(body[4:12], 8)) == (b"TSC\x01", [2**40 + 3])
-    assert nibbles(zlib.decompress(body[12:])) == codes.ravel().tolist()
+    content = zlib.decompress(body[12:])
+    assert nibbles(content[:32_768]) == codes.ravel().tolist()
+    assert numbers(content[32_768:], 2) == [number for length, region in runs for number in (length - 1, region)]
 
 
 def test_a_patch_is_a_header_then_the_places_then_the_codes_of_its_blocks():

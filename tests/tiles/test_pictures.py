@@ -1,37 +1,29 @@
-import io
 from itertools import product
 
 import numpy as np
 import pytest
-from PIL import Image
 from shapely import box
 
 from terrasweep.grid import Cell, TileKey
 from terrasweep.kernels.paint import CRATER, FIRST_DUG, FIRST_LAND, FLAG, SEA
 from terrasweep.landbuild import rasterize
+from terrasweep.regions import PLAINS, TERRAINS
 from terrasweep.tiles import palette
-from terrasweep.tiles.pictures import encode_png, paint
 from terrasweep.world.board import Board
-from terrasweep.world.generators import SeededGenerator
-from terrasweep.world.mines import Minefield
 from tests.reference.overview import land_in, naive_overview
-from tests.reference.rules import EXPLODED, FLAGGED, HIDDEN, WATER
+from tests.reference.rules import CHEST, EXPLODED, FLAGGED, HIDDEN, WATER
 from tests.support.masks import mask_of
+from tests.support.tables import seeded_mines
+from tests.tiles.looks import MID, OVERVIEW, indexes_of, png
 
 
 def new_board(land, density):
-    return Board(land, Minefield(land, SeededGenerator(7, density)))
-
-
-def png(board, tile):
-    with Image.open(io.BytesIO(encode_png(paint(board, tile), tile.level))) as image:
-        assert (image.format, image.size) == ("PNG", (256, 256))
-        return np.asarray(image.convert("RGBA"))
+    return Board(land, seeded_mines(land, 7, density))
 
 
 def assert_shows(picture, indexes, colours, is_land):
     np.testing.assert_array_equal(picture[..., 3], np.where(is_land, 255, 0))
-    expected = np.array([list(colour) for colour in colours])[indexes.astype(int)]
+    expected = colours[indexes.astype(int)]
     np.testing.assert_array_equal(picture[is_land, :3], expected[is_land])
 
 
@@ -62,7 +54,7 @@ def test_every_overview_tile_is_what_the_cells_add_up_to(board, codes, level, ac
     cells, seen = land_in(codes), set()
     for x, y in product(range(across), range(down)):
         expected = naive_overview(cells, level, x, y)
-        assert_shows(png(board, TileKey(level, x, y)), expected, palette.OVERVIEW.colours, expected != SEA)
+        assert_shows(png(board, TileKey(level, x, y)), expected, OVERVIEW[PLAINS, 0], expected != SEA)
         seen.update(np.unique(expected).tolist())
     # One cell in four is already past the faintest shade of dug ground.
     assert seen == set(range(CRATER + 1)) - ({FIRST_DUG} if level == 1 else set())
@@ -94,7 +86,7 @@ def wide_planet():
 def test_overview_pixels_as_large_as_chunks_and_larger_add_up_too(wide_planet, level):
     board, cells = wide_planet
     for x, y in set(zip(*(cells[:2, ::50] >> 8 + level).tolist(), strict=True)) | {(9001 >> 8 + level, 0)}:
-        np.testing.assert_array_equal(paint(board, TileKey(level, x, y)), naive_overview(cells, level, x, y))
+        np.testing.assert_array_equal(indexes_of(board, TileKey(level, x, y)), naive_overview(cells, level, x, y))
 
 
 def test_one_cell_shows_in_an_overview_as_land_then_as_a_flag_then_as_dug():
@@ -103,7 +95,7 @@ def test_one_cell_shows_in_an_overview_as_land_then_as_a_flag_then_as_dug():
     board, cell, pixels = new_board(mask_of(cells), 0), Cell(301, 101), []
     for move in (board.chord, board.flag, board.flag, board.reveal):
         move(cell)
-        pixels.append(paint(board, TileKey(1, 0, 0))[50, 150])
+        pixels.append(indexes_of(board, TileKey(1, 0, 0))[50, 150])
     assert pixels == [FIRST_LAND, FLAG, FIRST_LAND, FLAG - 1]
     assert np.argwhere(png(board, TileKey(1, 0, 0))[..., 3]).tolist() == [[50, 150]]
 
@@ -112,15 +104,17 @@ def test_a_mid_tile_has_a_pixel_for_each_cell_and_clear_water(board, codes):
     assert {0, 1, HIDDEN, FLAGGED, EXPLODED, WATER} <= set(np.unique(codes))
     for x, y in product(range(10), range(5)):
         cells = codes[y * 256 :, x * 256 :][:256, :256]
-        assert_shows(png(board, TileKey(0, x, y)), cells, palette.MID.colours, cells != WATER)
+        assert_shows(png(board, TileKey(0, x, y)), cells + 1, MID[PLAINS, 0], cells != WATER)
 
 
-def test_land_dug_ground_flags_and_craters_each_have_a_colour_of_their_own():
-    assert len(set(palette.OVERVIEW.colours)) == CRATER + 1
-    assert palette.OVERVIEW.colours[FIRST_DUG - 1] == palette.MID.colours[HIDDEN] == palette.GRASS
-    assert palette.OVERVIEW.colours[FLAG] == palette.MID.colours[FLAGGED] == palette.FLAG
-    assert palette.OVERVIEW.colours[CRATER] == palette.MID.colours[EXPLODED] == palette.CRATER
-    assert not set(palette.MID.colours[:HIDDEN]) & set(palette.MID.colours[HIDDEN:])
+@pytest.mark.parametrize("terrain", range(TERRAINS))
+def test_land_dug_ground_flags_and_craters_each_have_a_colour_of_their_own(terrain):
+    overview, by_code = list(map(bytes, OVERVIEW[terrain, 0, : CRATER + 1])), list(map(bytes, MID[terrain, 0, 1:]))
+    assert len(set(overview)) == CRATER + 1
+    assert overview[FIRST_DUG - 1] == by_code[HIDDEN] == palette.TERRAINS[terrain]
+    assert overview[FLAG] == by_code[FLAGGED] == palette.FLAG
+    assert overview[CRATER] == by_code[EXPLODED] == palette.CRATER
+    assert len(set(by_code[HIDDEN:]) - set(by_code[:HIDDEN])) == CHEST + 1 - HIDDEN
 
 
 @pytest.mark.parametrize("level", [0, 1])

@@ -51,8 +51,8 @@ def test_reveals_in_mid_flood_end_as_if_each_had_waited(scene, steps):
     world, twin, rng = scene.start()
     for budget in steps:
         cell = pick(rng, twin.land)
-        world.reveal(*cell)
-        twin.reveal(*cell)
+        # The twin's floods are ahead, so it may already show a chest where the world has a hidden cell.
+        (twin.reveal if world.reveal(*cell) == "chest" else twin.dig)(*cell)
         assert world.step(budget) <= budget + 256
     finish(world)
     assert_same(world, twin)

@@ -12,15 +12,16 @@ from terrasweep.world.mines import Minefield
 from terrasweep.world.state import Progress, Tally
 from tests.support.masks import mask_of
 from tests.support.server import SAHARA
+from tests.support.tables import seeded_mines
 from tests.world.scenes import pick, scenes
 
 
 class CountingGenerator(SeededGenerator):
     chunks_laid = 0
 
-    def lay(self, *arguments):
+    def lay_mines(self, *arguments):
         self.chunks_laid += 1
-        return super().lay(*arguments)
+        return super().lay_mines(*arguments)
 
 
 def settle(board):
@@ -33,7 +34,7 @@ def whole(board):
 
 
 def test_state_takes_memory_only_for_the_chunks_that_were_touched(earth):
-    board = Board(earth, Minefield(earth, SeededGenerator(7, 0.16)))
+    board = Board(earth, seeded_mines(earth, 7, 0.16))
     board.mines.count()
     board.view(12_000, 4000, 1024, 1024)
     board.flag(Cell(0, 0))
@@ -46,7 +47,7 @@ def test_state_takes_memory_only_for_the_chunks_that_were_touched(earth):
 
 
 def test_a_continents_flood_keeps_a_bounded_cache_of_mines(earth):
-    board = Board(earth, Minefield(earth, SeededGenerator(7, 0.05)))
+    board = Board(earth, seeded_mines(earth, 7, 0.05))
     board.reveal(Cell(*SAHARA))
     settle(board)
     slots, _ = board.mines.arrays
@@ -56,7 +57,7 @@ def test_a_continents_flood_keeps_a_bounded_cache_of_mines(earth):
 @pytest.mark.parametrize("first_dig", [Cell(256, 256), Cell(0, 512)])
 def test_mines_and_the_safe_zone_come_back_the_same_after_eviction(first_dig):
     land = mask_of(np.random.default_rng(1).random((768, 1536)) < 0.999)
-    generators = CountingGenerator(7, 0.07), CountingGenerator(7, 0.07)
+    generators = [CountingGenerator(land, 7, [0.07] * 5) for _ in range(2)]
     roomy, cramped = (Board(land, Minefield(land, generator)) for generator in generators)
     cramped.mines._capacity = 4
     for board in (roomy, cramped):
@@ -71,22 +72,26 @@ def test_mines_and_the_safe_zone_come_back_the_same_after_eviction(first_dig):
 @given(scenes((0, 0.03, 0.08, 0.3)), st.lists(st.integers(1, 80), min_size=1, max_size=10), st.integers(0, 10))
 def test_a_board_restored_in_mid_flood_goes_on_as_the_original_does(scene, steps, snapshot_at):
     world, twin, rng = scene.start()
-    land, generator = world._board.land, SeededGenerator(scene.seed, scene.density)
-    original = Board.restore(land, generator, Progress(world.count_mines(), Tally()), [], [])
+    land = world._board.land
+    original = Board.restore(land, seeded_mines(land, scene.seed, scene.density), Progress(Tally()), [], [])
     chunks, journal, on_and_off = [], [], Cell(*pick(rng, twin.land))
     for turn, budget in enumerate(steps):
         original.flag(Cell(*pick(rng, twin.land)))
         original.flag(on_and_off)
-        original.reveal(Cell(*pick(rng, twin.mines if turn % 2 and twin.mines else twin.land)), f"player {turn}")
+        original.reveal(Cell(*pick(rng, twin.mines if turn % 2 and twin.mines else twin.land)))
         if original.floods:
+            original.floods[-1].player_id, original.floods[-1].is_blind = f"player {turn}", turn % 3 == 0
             original.advance(original.floods[-1], budget)
         journal.append(original.take_changes())
         if turn == snapshot_at:
             touched = {*original.opened.chunks(), *original.marked.chunks()}
             chunks, journal = [(chunk, original.chunk_state(chunk)) for chunk in touched], []
 
-    restored = Board.restore(land, generator, original.progress(), chunks, journal)
-    floods = [[(flood.player_id, flood.opened) for flood in board.floods] for board in (restored, original)]
+    mines = seeded_mines(land, scene.seed, scene.density, original.progress().first_dig)
+    restored = Board.restore(land, mines, original.progress(), chunks, journal)
+    floods = [
+        [(flood.player_id, flood.is_blind, flood.opened) for flood in board.floods] for board in (restored, original)
+    ]
     assert floods[0] == floods[1]
     for _ in ("as saved", "when the floods have ended"):
         np.testing.assert_array_equal(whole(restored), whole(original))
@@ -97,7 +102,7 @@ def test_a_board_restored_in_mid_flood_goes_on_as_the_original_does(scene, steps
 
 
 def test_changes_name_each_changed_block_once_as_it_is_now(earth):
-    board = Board.restore(earth, SeededGenerator(7, 0.16), Progress(0, Tally()), [], [])
+    board = Board.restore(earth, seeded_mines(earth, 7, 0.16), Progress(Tally()), [], [])
     cell = Cell(*SAHARA)
     for _ in range(3):
         board.flag(cell)

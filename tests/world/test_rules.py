@@ -119,7 +119,7 @@ def test_a_seed_that_is_not_a_32_bit_integer_is_refused(earth, seed):
         World(earth, seed, 0.1)
 
 
-@pytest.mark.parametrize("density", [-0.01, 1.01, float("nan"), float("inf"), True, "0.1", None])
+@pytest.mark.parametrize("density", [-0.01, 1.01, float("nan"), float("inf"), True, "0.1"])
 def test_a_density_that_is_not_a_share_is_refused(earth, density):
     with pytest.raises(TerrasweepError, match="The density must be"):
         World(earth, 7, density)

@@ -1,0 +1,130 @@
+"""Players and countries, through a room and its save."""
+
+import asyncio
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from terrasweep.errors import RefusedError, StorageError
+from terrasweep.game.moves import Move
+from terrasweep.runtime.audience import Audience
+from terrasweep.runtime.floods import FloodTurns
+from terrasweep.runtime.ledger import Ledger
+from terrasweep.runtime.room import Room
+from terrasweep.storage.masks import Masks
+from tests.storage.saves import Saves, likeness, query
+from tests.support.atlases import files_of
+from tests.support.countries import Archipelago
+
+
+def open_room(saves, world_id):
+    return Room(saves.store, saves.store.load(world_id), FloodTurns())
+
+
+@pytest.mark.parametrize("density", [None, 0.04, 0.4])
+def test_countries_and_players_reopen_as_they_were_and_go_on_counting(tmp_path, density):
+    islands, rng = Archipelago(1), np.random.default_rng(1)
+
+    async def story(saves):
+        world_id = saves.veterans_planet(density)
+        saved = saves.store.load(world_id)
+        for sitting in range(8):
+            ledger, was_cleared = Ledger(saves.store, saved, Audience()), saved.game.countries.cleared.copy()
+            for turn, move in enumerate(islands.random_moves(rng, 20)):
+                async with ledger.tick() as (game, _):
+                    game.play(saves.owner, move, (sitting * 20 + turn) * 1000)
+                    for flood in list(game.board.floods):
+                        game.advance(flood, 10)
+                islands.assert_counted(game, was_cleared)
+                was_cleared = game.countries.cleared.copy()
+            if sitting % 2:
+                await ledger.checkpoint()
+            saved = saves.store.load(world_id)
+            assert likeness(saved.game, saved.tile_versions) == likeness(game, ledger.tile_versions)
+            assert saved.players == game._players
+            assert Ledger(saves.store, saved, Audience()).countries() == ledger.countries()
+        assert was_cleared.any()
+
+    with closing(Saves(tmp_path, Masks(*files_of(islands.land)))) as saves:
+        asyncio.run(story(saves))
+
+
+def test_a_refused_move_leaves_the_others_of_its_tick_played_and_keeps_no_receipt(saves):
+    world_id = saves.planet(density=0.9)
+    moves = [Move("defuse", 10 * n, 0, f"kit {n}") for n in range(4)] + [Move("flag", 99, 99), Move("flag", 98, 99)]
+    moves.insert(2, Move("shield", 0, 0, "locked"))
+
+    async def story():
+        room = open_room(saves, world_id)
+        answers = await asyncio.gather(*(room.play(saves.owner, move) for move in moves), return_exceptions=True)
+        assert [n for n, answer in enumerate(answers) if isinstance(answer, RefusedError)] == [2, 4]
+        assert (room.ledger.summary.version, room.ledger.summary.flagged) == (1, 2)
+        await room.close()
+
+    asyncio.run(story())
+    assert saves.store.load(world_id).players[saves.owner].kits == 0
+    assert query(saves.folder, "SELECT move_id FROM receipts ORDER BY 1") == [("kit 0",), ("kit 1",), ("kit 2",)]
+
+
+@pytest.mark.parametrize("failing_table", ["journal", "player_states", "receipts"])
+@pytest.mark.parametrize("op", ["defuse", "drop"])
+def test_a_failed_commit_changes_neither_the_board_nor_the_player(saves, op, failing_table):
+    world_id, move = saves.planet(density=0.3), Move(op, 5, 5, "again")
+
+    async def story():
+        room = open_room(saves, world_id)
+
+        async def shown():
+            board = await room.ledger.read(lambda game: likeness(game, room.ledger.tile_versions))
+            return board, room.ledger.summary, room.ledger.standing(saves.owner)
+
+        before = await shown()
+        query(
+            saves.folder, f"CREATE TRIGGER cut BEFORE INSERT ON {failing_table} BEGIN SELECT RAISE(ABORT, 'cut'); END"
+        )
+        with pytest.raises(StorageError):
+            await room.play(saves.owner, move)
+        assert room.ledger.standing(saves.owner) == before[2]
+        assert await shown() == before
+        query(saves.folder, "DROP TRIGGER cut")
+        answer = await room.play(saves.owner, move)
+        assert (answer.result, answer.player.kits) == ("revealed", 2 if op == "defuse" else 3)
+        assert answer.player == room.ledger.standing(saves.owner) != before[2]
+        await room.close()
+
+    asyncio.run(story())
+
+
+@pytest.mark.parametrize("op", ["shield", "pulse"])
+def test_a_move_that_opens_no_cell_is_saved_too(saves, op):
+    world_id = saves.veterans_planet()
+
+    async def story():
+        room = open_room(saves, world_id)
+        answer = await room.play(saves.owner, Move(op, 5, 5))
+        await room.close()
+        return answer
+
+    answer, saved = asyncio.run(story()), saves.store.load(world_id)
+    assert op in answer.player.ready_at
+    assert saved.players[saves.owner].standing(0) == answer.player
+    assert saved.game.board.mines.first_dig == ((5, 5) if op == "pulse" else None)
+
+
+def test_a_blind_flood_pays_the_same_across_a_reopening(saves):
+    async def xp_after(reopenings):
+        world_id = saves.planet(density=0)
+        ledger = Ledger(saves.store, saves.store.load(world_id), Audience())
+        async with ledger.tick() as (game, _):
+            game.board.fix_mines(game.board.land.grid.cell(0, 0))
+            game.play(saves.owner, Move("reveal", 500, 200), 0)
+        for budget in [1000] * reopenings + [10**6]:
+            if reopenings:
+                ledger = Ledger(saves.store, saves.store.load(world_id), Audience())
+            async with ledger.tick() as (game, _):
+                assert game.board.floods[0].is_blind
+                game.advance(game.board.floods[0], budget)
+        return saves.store.load(world_id).players[saves.owner].xp
+
+    assert asyncio.run(xp_after(3)) == pytest.approx(asyncio.run(xp_after(0)))

@@ -1,4 +1,5 @@
 from collections import Counter
+from itertools import count
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from terrasweep.balance import BALANCE
 from terrasweep.errors import RefusedError
 from terrasweep.game.player import xp_for_level
 from terrasweep.grid import Cell
+from terrasweep.solver import deductions
 from tests.reference.rules import NaiveWorld
 from tests.reference.solver import proven, spots_with
 from tests.solver.positions import codes_of, numbers_of, random_position
@@ -176,6 +178,21 @@ def test_an_insight_marks_the_nearest_proven_cell_with_its_proof_and_opens_nothi
         np.testing.assert_array_equal(seen(table), shown)
         met[answer.result] += 1
     assert min(met["safe"], met["mined"]) >= 5, met
+
+
+def test_an_insight_on_a_very_hard_position_does_a_bounded_amount_of_work(monkeypatch):
+    """Beside the cell lies one that the solver proves only with the help of what it proved before."""
+    letters = np.random.default_rng(1).choice(list("*.o"), (200, 200), p=[0.4, 0.25, 0.35])
+    letters[100, 100], runs, read_clues = "*", count(), deductions.read_clues
+
+    def counted(*arguments):
+        assert next(runs) < 500, "the solver was run 500 times for one move"
+        read_clues(*arguments)
+
+    monkeypatch.setattr(deductions, "read_clues", counted)
+    answer = veteran(letters).play("insight", 100, 100)
+    assert (answer.result, letters[answer.cell.y, answer.cell.x]) == ("safe", ".")
+    assert 0 < len(answer.proof) < 100
 
 
 def test_a_sweep_plays_until_brute_force_finds_nothing_more_and_makes_no_guess():

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import Final
 
-import numpy as np
-
 from terrasweep.balance import BALANCE
 from terrasweep.game.moves import NOTHING, Outcome, SkillName
 from terrasweep.game.surroundings import PROOF_REACH, Surroundings
 from terrasweep.game.turn import Turn
 from terrasweep.grid import Cell
-from terrasweep.solver.deductions import MINE, SAFE, Deductions, explain
+from terrasweep.solver.deductions import MINE, SAFE, Deductions, explain, touches
+
+_MOST_CELLS_TO_EXPLAIN: Final = 8
 
 
 def use(turn: Turn, skill: SkillName, cell: Cell) -> Outcome:
@@ -28,10 +28,7 @@ def _drop(turn: Turn, centre: Cell, radius: int) -> Outcome:
         return NOTHING
     turn.board.fix_mines(centre)
     mines = turn.board.mines.window(seen.rect)
-    # What a roll brings round from the far side lands in the margin.
-    beside = mines | np.roll(mines, 1, 0) | np.roll(mines, -1, 0)
-    not_zero = beside | np.roll(beside, 1, 1) | np.roll(beside, -1, 1)
-    spot = seen.nearest(hidden & ~not_zero) or seen.nearest(hidden & ~mines)
+    spot = seen.nearest(hidden & ~touches(mines)) or seen.nearest(hidden & ~mines)
     if spot is None:
         return NOTHING
     cell = seen.cell_at(spot)
@@ -49,9 +46,9 @@ def _insight(turn: Turn, centre: Cell, radius: int) -> Outcome:
     verdicts = Deductions(seen.codes).verdicts(seen.hidden_or_flagged)
     # A safe cell comes first, as it is the one that lets a stuck player go on.
     for result, proven in (("safe", verdicts == SAFE), ("mined", (verdicts == MINE) & seen.hidden)):
-        if spot := seen.nearest(proven):
-            proof = [seen.cell_at(number) for number in explain(seen.codes, spot)]
-            return Outcome(result, cell=seen.cell_at(spot), proof=proof)
+        for spot in seen.nearest_first(proven, _MOST_CELLS_TO_EXPLAIN):
+            if proof := explain(seen.codes, spot):
+                return Outcome(result, cell=seen.cell_at(spot), proof=[seen.cell_at(number) for number in proof])
     return NOTHING
 
 

@@ -36,10 +36,12 @@ class Surroundings:
         return self.hidden | np.equal(self.codes, FLAGGED) & (self._distances_squared <= self._radius**2)
 
     def nearest(self, chosen: NDArray[np.bool_]) -> Spot | None:
+        return next(iter(self.nearest_first(chosen, 1)), None)
+
+    def nearest_first(self, chosen: NDArray[np.bool_], most: int) -> list[Spot]:
         indexes = np.flatnonzero(chosen)
-        if not len(indexes):
-            return None
-        return Spot(*divmod(indexes.item(self._distances_squared.flat[indexes].argmin()), self.rect.w))
+        order = np.argsort(self._distances_squared.flat[indexes], kind="stable")
+        return [Spot(*divmod(index, self.rect.w)) for index in indexes[order[:most]].tolist()]
 
     def cell_at(self, spot: Spot) -> Cell:
         return Cell((self.rect.x + spot.column) % self._grid_width, self.rect.y + spot.row)

@@ -43,6 +43,9 @@ _MENDED, _IMPOSSIBLE, _GAVE_UP = range(3)
 _NO_CELL: Final = -1
 _MOST_LOOKS: Final = 100_000
 """Cells that one search may look around, which takes about a millisecond."""
+_LOOKS_UNTIL_TIRED: Final = 10 * _MOST_LOOKS
+_MOST_LOOKS_WHEN_TIRED: Final = 300
+"""So that a window full of hard cells cannot hold the server up."""
 
 
 @inline
@@ -89,25 +92,30 @@ def _mend(table: Table, steps: Cells, trail: Cells, origin: int) -> tuple[int, i
     """Flips free cells until the numbers at and around `origin` fit, and all others too. Failing, it changes nothing.
 
     Returns the outcome and the length of the trail: each cell that was flipped, or the complement of one held.
+    The trail's last item is beyond any search, and counts the looks of those that gave up.
     """
+    most_looks = _MOST_LOOKS if trail[-1] < _LOOKS_UNTIL_TIRED else _MOST_LOOKS_WHEN_TIRED
     depth = looks = 0
     while True:
         spare, cell = _next_flip(table, steps, trail, depth, origin)
         looks += depth + 1
         if spare == len(steps):
             break
-        if spare >= 0 and looks < _MOST_LOOKS:
+        if spare >= 0 and looks < most_looks:
             _flip(table, steps, cell)
             table[_IS_FREE, cell], trail[depth] = False, cell
             depth += 1
             continue
-        while depth > 0 and (trail[depth - 1] < 0 or looks >= _MOST_LOOKS):
+        while depth > 0 and (trail[depth - 1] < 0 or looks >= most_looks):
             depth -= 1
             if trail[depth] >= 0:
                 _flip(table, steps, trail[depth])
             table[_IS_FREE, max(trail[depth], ~trail[depth])] = True
+        if depth == 0 and looks < most_looks:
+            return _IMPOSSIBLE, 0
         if depth == 0:
-            return (_IMPOSSIBLE if looks < _MOST_LOOKS else _GAVE_UP), 0
+            trail[-1] += looks
+            return _GAVE_UP, 0
         _flip(table, steps, trail[depth - 1])
         trail[depth - 1] = ~trail[depth - 1]
     for i in range(depth):
@@ -141,7 +149,7 @@ def _apply_single_numbers(table: Table, steps: Cells, proven: Cells, clue: int) 
 
 @kernel
 def read_clues(codes: Bytes, table: Table, steps: Cells, trail: Cells) -> None:
-    """Fills a table of zeros from `codes`, with a first guess."""
+    """Fills a table from `codes`, with a first guess. The table and the trail start as zeros."""
     for cell in range(len(codes)):
         is_hidden = codes[cell] == HIDDEN or codes[cell] == FLAGGED
         table[_IS_FREE, cell], table[VERDICT, cell] = is_hidden, UNASKED if is_hidden else NOT_HIDDEN

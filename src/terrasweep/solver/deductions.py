@@ -1,16 +1,19 @@
 """The verdicts on the hidden cells of a window."""
 
 from bisect import bisect_left
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from terrasweep.codes import CHEST, MAX_NUMBER, WATER
+from terrasweep.codes import CHEST, FLAGGED, HIDDEN, MAX_NUMBER, WATER
 from terrasweep.kernels.bits import Bytes
 from terrasweep.kernels.deduce import MINE, ROWS, SAFE, UNASKED, VERDICT, Table, decide, read_clues
 
-__all__ = ["MINE", "SAFE", "Deductions", "Spot", "explain"]
+__all__ = ["MINE", "SAFE", "Deductions", "Spot", "explain", "touches"]
+
+_MOST_NUMBERS_TRIED: Final = 256
+_LONGEST_PROOF_TRIMMED: Final = 40
 
 
 class Spot(NamedTuple):
@@ -22,6 +25,13 @@ class Spot(NamedTuple):
 
 def _is_number(codes: Bytes) -> NDArray[np.bool_]:
     return (codes <= MAX_NUMBER) | np.equal(codes, CHEST)
+
+
+def touches(chosen: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """The cells of a window that are chosen, or beside one that is."""
+    padded = np.pad(chosen, 1)
+    tall = padded[:-2] | padded[1:-1] | padded[2:]
+    return np.logical_or(tall[:, :-2] | tall[:, 1:-1], tall[:, 2:])
 
 
 class Deductions:
@@ -37,7 +47,7 @@ class Deductions:
         stride = self._stride = width + 2
         self._table: Table = np.zeros((ROWS, padded.size), np.int8)
         self._steps = np.array([-stride - 1, -stride, -stride + 1, -1, 1, stride - 1, stride, stride + 1], np.int64)
-        self._trail = np.empty(padded.size, np.int64)
+        self._trail = np.zeros(padded.size, np.int64)
         read_clues(padded.reshape(-1), self._table, self._steps, self._trail)
 
     def verdict(self, spot: Spot) -> int:
@@ -53,8 +63,8 @@ class Deductions:
         return np.where(wanted, self._table[VERDICT].reshape(-1, self._stride)[1:-1, 1:-1], UNASKED)
 
 
-def explain(codes: Bytes, proven: Spot) -> list[Spot]:
-    """Numbers that prove a cell, as near to it as can be, and with none to spare."""
+def explain(codes: Bytes, proven: Spot) -> list[Spot] | None:
+    """Numbers that prove a cell, as near to it as can be and with none to spare. None if the near ones do not."""
     is_number = _is_number(codes)
     without_numbers = np.where(is_number, WATER, codes)
 
@@ -63,11 +73,17 @@ def explain(codes: Bytes, proven: Spot) -> list[Spot]:
         shown.flat[numbers] = codes.flat[numbers]
         return Deductions(shown).verdict(proven) in (SAFE, MINE)
 
-    rows, columns = np.nonzero(is_number)
+    is_telling = is_number & touches(np.isin(codes, (HIDDEN, FLAGGED)))
+    rows, columns = np.nonzero(is_telling)
     nearest_first = np.argsort((rows - proven.row) ** 2 + (columns - proven.column) ** 2, kind="stable")
-    others = np.flatnonzero(is_number)[nearest_first]
+    others = np.flatnonzero(is_telling)[nearest_first[:_MOST_NUMBERS_TRIED]]
+    if not is_proven_by(others):
+        return None
     needed = others[:0]
     while len(others) and not is_proven_by(needed):
+        if len(needed) == _LONGEST_PROOF_TRIMMED:
+            needed = np.append(needed, others)
+            break
         # The shortest run of the others that completes the proof cannot do without its last.
         last = bisect_left(range(1, len(others)), True, key=lambda n: is_proven_by(np.append(needed, others[:n])))
         needed, others = np.append(needed, others[last]), others[:last]

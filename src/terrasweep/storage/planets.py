@@ -160,6 +160,10 @@ class PlanetStore:
             backlog.add(blocks, changed)
             for chunk_key in changed:
                 tile_versions.advance(chunk_key, version)
+        # A recount can clear a country that has an undug chunk, and tiles at version 0 are shared between planets.
+        for number in countries.cleared.nonzero()[0].tolist():
+            for chunk_key in land.atlas.countries[number].chunks:
+                tile_versions.advance(chunk_key, 1)
         planet = Planet(row.id, row.owner_id, key, row.seed, row.density)
         return SavedPlanet(planet, Game(board, countries, players), players, row.version, tile_versions, backlog)
 

@@ -63,6 +63,11 @@ def test_a_missing_or_truncated_mask_is_named(tmp_path):
     assert "truncated" in failure_of(tmp_path / "data", "--land", bits.parent)
 
 
+def test_a_damaged_atlas_is_named(tmp_path):
+    (write_mask(tmp_path / "land", 512) / "atlas.bin.gz").write_bytes(b"Not an atlas.")
+    assert "atlas.bin.gz is truncated or damaged" in failure_of(tmp_path / "data", "--land", tmp_path / "land")
+
+
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT], ids=lambda stop: stop.name)
 def test_a_signal_stops_cleanly_with_a_socket_open_and_a_flood_running(tmp_path, stop):
     with Server(tmp_path / "data", "--land", write_mask(tmp_path / "land", 2048)) as server:

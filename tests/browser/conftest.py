@@ -1,8 +1,10 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
+from terrasweep import World
 from tests.support import programs
 from tests.support.browser import QUIET, Game
+from tests.support.server import SAHARA
 
 
 # Playwright runs an event loop in this thread, which must be gone before other tests start their own.
@@ -11,6 +13,15 @@ def browser():
     path = programs.chromium()
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture
+def twin(earth):
+    """The engine after the classic planet's first dig, to say what the page's moves should do."""
+    world = World(earth, 7, 0.16)
+    world.reveal(*SAHARA)
+    world.step(10**6)
+    return world
 
 
 @pytest.fixture

@@ -6,15 +6,11 @@ from playwright.sync_api import expect
 
 from terrasweep.codes import FLAGGED, HIDDEN, WATER
 from terrasweep.tiles import palette
-from tests.support.browser import fragment
+from tests.support.browser import fragment, share_of
 from tests.support.server import SAHARA
 
 CHUKOTKA = (0, 1466)
 """Where a coast crosses the date line."""
-
-
-def share_of(picture, colour):
-    return (np.abs(picture.astype(int) - list(colour)).max(axis=2) < 24).mean()
 
 
 def test_the_wheel_multiplies_the_zoom_around_the_cursor(visit):
@@ -82,8 +78,9 @@ def test_each_cell_is_painted_where_it_is_after_a_flood_and_a_pan(visit, server,
     xs = (500 + (np.arange(columns) - 20) * zoom) * ratio
     centres = picture[np.ix_(ys.astype(int), xs.astype(int))].astype(int)
     codes = planet.cells(left, top, columns, rows)
-    for code, colour in ((WATER, palette.SEA), (HIDDEN, palette.GRASS), (0, palette.SAND)):
-        assert np.abs(centres[codes == code] - list(colour)).max() < 24
+    for code, colours in ((WATER, [palette.SEA]), (HIDDEN, palette.TERRAINS), (0, [palette.SAND])):
+        errors = [np.abs(centres[codes == code] - list(colour)).max(axis=1) for colour in colours]
+        assert np.min(errors, axis=0).max() < 24
     assert (codes == FLAGGED).sum() == 1
     game.page.reload()
     np.testing.assert_array_equal(game.picture(), picture)
@@ -114,20 +111,24 @@ def test_land_shows_while_the_tiles_of_a_new_level_are_late(visit, zoom):
     game.picture()
     game.page.route("**/tiles/**", lambda route: route.abort())
     game.look_at(zoom, *SAHARA)
-    assert share_of(game.picture(), palette.GRASS) > 0.7
+    assert share_of(game.picture(), palette.DESERT, palette.MOUNTAINS) > 0.5
 
 
 def test_the_map_appears_even_if_its_worker_fails_to_load_at_first(visit):
     game = visit(None)
     game.page.route("**/tile-worker.js", lambda route: route.abort(), times=1)
     game.open("/" + fragment(20, *SAHARA))
-    game.until(lambda: share_of(game.picture(), palette.GRASS) > 0.5, seconds=1)
+    game.until(lambda: share_of(game.picture(), palette.DESERT, palette.MOUNTAINS) > 0.5, seconds=1)
     assert sum(url.endswith("tile-worker.js") for url in game.requests) == 2
 
 
-def test_an_idle_page_paints_nothing_and_fetches_nothing(visit):
-    game = visit("/" + fragment(20, *SAHARA))
+@pytest.mark.parametrize("zoom", [0.1, 20])
+def test_an_idle_page_paints_nothing_and_fetches_nothing(visit, zoom):
+    game = visit("/" + fragment(zoom, *SAHARA))
+    game.own_planet.move("drop", *SAHARA)  # So that a cooldown counts down meanwhile.
+    game.planet.settled()
     game.picture()
+    game.steady(lambda: len(game.requests))
     game.count_frames()
     requests = len(game.requests)
     game.page.wait_for_timeout(2000)

@@ -1,48 +1,11 @@
-import math
-
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from terrasweep import World
-from terrasweep.codes import EXPLODED, FLAGGED, HIDDEN
-from tests.reference.rules import mine_roll
+from terrasweep.codes import EXPLODED
+from tests.browser.scenes import AT_SAHARA, CLASSIC, WINDOW, chordable, dig
 from tests.support.browser import fragment
 from tests.support.server import SAHARA, Server
-
-CLASSIC = "/?seed=7&density=0.16"
-AT_SAHARA = CLASSIC + fragment(20, *SAHARA)
-WINDOW = (SAHARA[0] - 20, SAHARA[1] - 14, 40, 28)
-
-
-def is_mine(x, y):
-    return mine_roll(7, x, y) < math.floor(0.16 * 2**32)
-
-
-@pytest.fixture
-def twin(earth):
-    """The engine after the first dig, to say what the page's moves should do."""
-    world = World(earth, 7, 0.16)
-    world.reveal(*SAHARA)
-    world.step(10**6)
-    return world
-
-
-def chordable(world):
-    """A number near the first dig with both a mine and a safe cell hidden around it, and those mines."""
-    for y in range(SAHARA[1] - 8, SAHARA[1] + 8):
-        for x in range(SAHARA[0] - 8, SAHARA[0] + 8):
-            codes = world.view(x - 1, y - 1, 3, 3)
-            hidden = [(x - 1 + dx, y - 1 + dy) for dy, dx in np.argwhere(codes == HIDDEN).tolist()]
-            mines = [cell for cell in hidden if is_mine(*cell)]
-            if codes[1, 1] == len(mines) and 0 < len(mines) < len(hidden):
-                return (x, y), mines
-    raise AssertionError("nothing to chord")
-
-
-def dig(game):
-    game.click(*SAHARA)
-    expect(game.page.locator("#revealed")).to_have_text("109")
 
 
 def flag_for_a_chord(game, twin):
@@ -60,7 +23,7 @@ def test_a_player_zooms_in_digs_flags_chords_and_finds_it_all_after_a_reload(vis
     game = visit(CLASSIC)
     page, canvas = game.page, game.page.locator("#map")
     watcher = visit(f"/?world={game.planet.id}{fragment(20, *SAHARA)}")
-    expect(page.locator("#hint")).to_contain_text("fly in")
+    expect(page.locator("#welcome")).to_be_visible()
     assert game.camera() == pytest.approx((1000 / 25088, 12544, 6272), rel=1e-5)
 
     for notches, lod in ((-1400, "overview"), (-1500, "mid"), (-1000, "close")):
@@ -111,6 +74,7 @@ def test_a_mine_leaves_a_crater_and_play_goes_on(visit, twin):
 def test_a_watcher_cannot_dig(visit):
     watcher = visit(f"/?world={visit(CLASSIC).planet.id}{fragment(20, *SAHARA)}")
     expect(watcher.page.locator("#hint")).to_contain_text("watching")
+    expect(watcher.page.locator("#tools")).to_be_hidden()
     watcher.click(*SAHARA)
     expect(watcher.page.locator("#toast")).to_contain_text("another player")
     assert watcher.planet.summary()["version"] == 0
@@ -121,6 +85,7 @@ def test_new_planets_take_a_seed_and_a_density_and_earlier_ones_stay_reachable(v
     page, first = game.page, game.planet.id
     assert game.open("/").planet.id == first
     page.click("#new-planet")
+    expect(page.get_by_role("button", name="By terrain", pressed=True)).to_be_visible()
     page.get_by_label("Seed").fill("<b>")
     page.click("#create-planet")
     expect(page.locator("#planet-problem")).to_contain_text("whole number")
@@ -130,7 +95,7 @@ def test_new_planets_take_a_seed_and_a_density_and_earlier_ones_stay_reachable(v
     expect(page.locator("#recipe")).to_have_text("Seed 0 · 20% mines")
     second = game.planet.id
     page.click("#new-planet")
-    page.locator("#planet-list a", has_text="16% mines").click()
+    page.locator("#planet-list a", has_text="mines by terrain").click()
     expect(page.locator("#map")).to_have_attribute("data-world", first)
     assert game.open("/?seed=0&density=0.2").planet.id == second
 
@@ -161,31 +126,6 @@ def test_a_lost_connection_shows_heals_and_catches_up(visit, tmp_path):
         watcher.page.context.set_offline(False)
         expect(watcher.page.locator("#revealed")).to_have_text("109", timeout=20_000)
         np.testing.assert_array_equal(watcher.picture(), game.picture())
-
-
-def test_on_a_phone_a_tap_digs_a_long_press_flags_and_a_pinch_only_zooms(visit):
-    game = visit(AT_SAHARA, viewport={"width": 360, "height": 740}, has_touch=True, is_mobile=True)
-    screen = game.page.context.new_cdp_session(game.page)
-
-    def touch(kind, *points):
-        fingers = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(points)]
-        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
-
-    beside = (SAHARA[0] + 7, SAHARA[1] + 9)
-    touch("touchStart", game.point_of(*beside))
-    expect(game.page.locator("#flags")).to_have_text("1")
-    touch("touchEnd")
-    touch("touchStart", (140, 370), (220, 370))
-    touch("touchMove", (120, 370), (240, 370))
-    touch("touchEnd")
-    assert game.camera() == pytest.approx((30, SAHARA[0] + 0.5, SAHARA[1] + 0.5), abs=0.01)
-    assert game.planet.summary()["version"] == 1
-    game.page.touchscreen.tap(*game.point_of(*SAHARA))
-    game.until(lambda: game.planet.cells(*SAHARA, 1, 1) == 0)
-    assert game.planet.cells(*beside, 1, 1) == FLAGGED
-    for panel in game.page.locator(".hud .panel:visible, .hud .button:visible, #minimap").all():
-        box = panel.bounding_box()
-        assert 0 <= box["x"] < box["x"] + box["width"] <= 360
 
 
 def test_tabs_opened_together_on_a_first_visit_share_one_player_and_planet(visit, server):

@@ -9,6 +9,7 @@ from PIL import Image
 from tests.support.server import Planet
 
 EARTH_WIDTH = 25088
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
@@ -17,12 +18,23 @@ def fragment(zoom, x, y):
     return f"#{zoom}/{90 - (y + 0.5) * 360 / EARTH_WIDTH}/{(x + 0.5) * 360 / EARTH_WIDTH - 180}"
 
 
+def camera_of(fragment):
+    zoom, lat, lon = map(float, fragment[1:].split("/"))
+    return zoom, (lon + 180) * EARTH_WIDTH / 360, (90 - lat) * EARTH_WIDTH / 360
+
+
+def share_of(picture, *colours):
+    """How much of a picture is in about one of these colours."""
+    return np.any([np.abs(picture.astype(int) - list(colour)).max(axis=2) < 24 for colour in colours], axis=0).mean()
+
+
 class Game:
     def __init__(self, page, server):
         self.page = page
         self.server = server
         self.problems = []
         self.requests = []
+        self._resting_at = None
         page.on("pageerror", lambda error: self.problems.append(str(error)))
         page.on("request", lambda request: self.requests.append(request.url))
 
@@ -35,6 +47,14 @@ class Game:
     def planet(self):
         """The open planet, through the API, as a stranger."""
         return Planet(self.server.client(), self.page.get_attribute("#map", "data-world"))
+
+    @property
+    def own_planet(self):
+        """The open planet, through the API, as the page's player."""
+        planet = self.planet
+        (cookie,) = self.page.context.cookies()
+        planet.client.headers["Authorization"] = f"Bearer {cookie['value']}"
+        return planet
 
     def until(self, condition, seconds=30):
         for _ in range(seconds * 20):
@@ -51,16 +71,24 @@ class Game:
 
     def camera(self):
         """Zoom, and the cell position at the centre, from the address once the camera rests."""
-        zoom, lat, lon = map(float, self.steady(lambda: self.page.evaluate("location.hash"))[1:].split("/"))
-        return zoom, (lon + 180) * EARTH_WIDTH / 360, (90 - lat) * EARTH_WIDTH / 360
+        self._resting_at = self.steady(lambda: self.page.evaluate("location.hash"))
+        return camera_of(self._resting_at)
 
     def point_of(self, x, y):
-        zoom, centre_x, centre_y = self.camera()
+        """Waits for the camera only if the address has changed, so call `camera` first after starting a flight."""
+        has_moved = self.page.evaluate("location.hash") != self._resting_at
+        zoom, centre_x, centre_y = self.camera() if has_moved else camera_of(self._resting_at)
         size = self.page.viewport_size
         return size["width"] / 2 + (x + 0.5 - centre_x) * zoom, size["height"] / 2 + (y + 0.5 - centre_y) * zoom
 
     def click(self, x, y, **options):
         self.page.mouse.click(*self.point_of(x, y), **options)
+
+    def wait_for_cells(self):
+        """Until the page has its player, and the cells at the centre of a near view."""
+        self.page.wait_for_selector("#tools")
+        self.page.wait_for_selector("#region:not(:empty):not(:text('…'))")
+        return self
 
     def look_at(self, zoom, x, y):
         self.page.evaluate("fragment => { location.hash = fragment }", fragment(zoom, x, y))

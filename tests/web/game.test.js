@@ -7,7 +7,11 @@ import { chancesNear, Lessons } from "../../src/terrasweep/web/state/lessons.js"
 import { Player } from "../../src/terrasweep/web/state/player.js";
 import { describeCell, explain, listCountries, wayOf } from "../../src/terrasweep/web/ui/sentences.js";
 
-const BALANCE = { hit_points: 3, skills: { drop: { level: 1 }, pulse: { level: 2 } } };
+const BALANCE = {
+  hit_points: 3,
+  down_seconds: 30,
+  skills: { drop: { level: 1, cooldown_seconds: 9 }, pulse: { level: 2 } },
+};
 const STANDING = { hp: 2, xp: 30, level: 1, level_xp: 0, next_level_xp: 120, down_until: null, ready_at: {} };
 const CODES = { "#": HIDDEN, F: FLAGGED, C: CHEST, "~": WATER };
 
@@ -65,6 +69,7 @@ test("the coach points at a proven mine, and at a chord only where its flags are
   const centre = { x: 0, y: 0 };
   assert.deepEqual(chancesNear(boardOf("1#", "C~"), centre), { flag: { x: 1, y: 0 }, chest: { x: 0, y: 1 } });
   assert.deepEqual(chancesNear(boardOf("1F1#"), centre), { chord: { x: 2, y: 0 } });
+  assert.deepEqual(chancesNear(boardOf("1#~1#1#"), centre), { flag: { x: 4, y: 0 } });
   assert.deepEqual(chancesNear(boardOf("F1#"), centre), {});
 });
 
@@ -82,6 +87,7 @@ test("lessons come in order, and end when learned or ignored", () => {
   assert.equal(lessons.dueIn(situation).name, "flag");
   lessons.learn("flag");
   assert.equal(lessons.dueIn(situation).name, "chord");
+  assert.equal(lessons.dueIn({ ...situation, chances: { flag: cell } }).name, "more-flags");
   for (let move = 0; move < 10; move++) lessons.ignore("chord");
   assert.equal(new Lessons(memory).dueIn(situation), undefined);
   assert.equal(lessons.dueIn({ ...situation, wasHurt: true }).name, "defuse");

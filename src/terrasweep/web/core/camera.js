@@ -157,6 +157,12 @@ export class Camera {
     };
   }
 
+  /** @param {Point} cell */
+  isInClearView(cell) {
+    const { x, y } = this.overshootOf(cell);
+    return Math.hypot(x, y) < 1;
+  }
+
   /**
    * The cell under a screen point, or null past a pole.
    * @param {Point} point

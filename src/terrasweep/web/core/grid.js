@@ -19,7 +19,7 @@ export const isSameCell = (a, b) => a?.x === b?.x && a?.y === b?.y;
 export const fromPair = ([x, y]) => ({ x, y });
 
 /** @type {(value: number, period: number) => number} */
-export const wrap = (value, period) => ((value % period) + period) % period;
+export const wrap = (value, period) => (value >= 0 && value < period ? value : ((value % period) + period) % period);
 
 /** @type {(value: number, low: number, high: number) => number} */
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);

@@ -21,6 +21,8 @@ export class Belt {
   /** @type {Tool | null} */
   armed = null;
   onChange = () => {};
+  /** @type {(tool: Tool, cell: Point) => void} */
+  onUse = () => {};
 
   /** @param {Planet} planet */
   constructor(planet) {
@@ -71,8 +73,9 @@ export class Belt {
   use(tool, cell) {
     const obstacle = this.planet.player.standing && this.obstacleTo(tool);
     this.disarm();
-    if (obstacle) this.planet.onRefusal(obstacle);
-    else this.planet.play(tool, cell);
+    if (obstacle) return this.planet.onRefusal(obstacle);
+    this.onUse(tool, cell);
+    this.planet.play(tool, cell);
   }
 
   disarm() {

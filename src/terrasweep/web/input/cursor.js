@@ -44,8 +44,8 @@ export class Cursor {
   /** For after the camera has moved. */
   follow() {
     if (!this.cell) return;
-    const { x, y } = this.camera.overshootOf(this.cell);
-    if (this.pilot.isFlying || !this.camera.canAim || Math.hypot(x, y) > 1) this.#put(this.camera.centreCell);
+    const { camera } = this;
+    if (this.pilot.isFlying || !camera.canAim || !camera.isInClearView(this.cell)) this.#put(camera.centreCell);
   }
 
   /** @param {Point | null} cell */

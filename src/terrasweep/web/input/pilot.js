@@ -37,9 +37,8 @@ export class Pilot {
    * @param {Point} cell
    */
   bringIntoView(cell) {
-    const { x, y } = this.camera.overshootOf(cell);
     if (!this.camera.canAim) this.flyInTo(cell);
-    else if (x || y) this.flyInTo(cell, this.camera.zoom);
+    else if (!this.camera.isInClearView(cell)) this.flyInTo(cell, this.camera.zoom);
   }
 
   /**

@@ -53,9 +53,7 @@ export class Expedition {
       this.pilot.flyInTo(cells[0]);
       const count = counted(cells.length, "cell");
       toast(
-        more
-          ? `Gold marks the nearest ${count} left in ${country.name}.`
-          : `${count} left to settle in ${country.name}.`,
+        more ? `Gold marks ${count} of those left in ${country.name}.` : `${count} left to settle in ${country.name}.`,
       );
     } catch (error) {
       toast(sentenceOf(error));

@@ -4,9 +4,10 @@
 /** @import { Speaker } from "../sound/speaker.js" */
 /** @import { Move, Planet, Tool } from "../state/planet.js" */
 /** @import { Standing } from "../state/player.js" */
+import { CHEST, HIDDEN, isMarkedMine, MAX_NUMBER } from "../core/codes.js";
 import { fromPair } from "../core/grid.js";
 import { TOOLS } from "../input/belt.js";
-import { CLEARED, DEFUSED, GOLD, SAFE, TURFS, WHITE } from "../render/palette.js";
+import { CLEARED, DEFUSED, GOLD, SAFE, WHITE } from "../render/palette.js";
 import { blast, caption, confetti, pings, unveiling, verdict, wave } from "../render/spectacles.js";
 import { SCORES, scoreOf } from "../sound/scores.js";
 import { toast } from "../ui/notices.js";
@@ -17,8 +18,16 @@ const PRIZE_CAPTIONS = { kit: "+KIT", hp: "+HP", xp: "+XP" };
 const RIPPLE = 2;
 const PARTY_WAVE = 24;
 
+/** @type {(code: number) => boolean} */
+const isOpenAndSafe = (code) => code <= MAX_NUMBER || code === CHEST;
+
 /** Turns what happens on a planet into sound, effects and sentences. */
 export class Feedback {
+  /** @type {(Point & { soil: number })[]} */
+  #hiddenBeforeSweep = [];
+  /** @type {(cell: Point) => number} */
+  #codeAt = ({ x, y }) => this.planet.chunks.codeAt(x, y);
+
   /**
    * @param {Planet} planet
    * @param {Renderer} renderer
@@ -31,6 +40,24 @@ export class Feedback {
   }
 
   /**
+   * A sweep's answer leaves out the floods that it starts, so its wave needs to know what was hidden before.
+   * @param {Tool} tool
+   * @param {Point} centre
+   */
+  anticipate(tool, centre) {
+    if (tool !== "sweep") return;
+    const { chunks, balance } = this.planet;
+    const reach = 2 * balance.skills.sweep.radius;
+    this.#hiddenBeforeSweep = [];
+    for (let y = centre.y - reach; y <= centre.y + reach; y++) {
+      for (let x = centre.x - reach; x <= centre.x + reach; x++) {
+        if (chunks.codeAt(x, y) !== HIDDEN) continue;
+        this.#hiddenBeforeSweep.push({ x, y, soil: this.renderer.looks.soilOf(chunks.regionAt(x, y)) });
+      }
+    }
+  }
+
+  /**
    * @param {Move} move
    * @param {Answer} answer
    */
@@ -38,8 +65,7 @@ export class Feedback {
     const spot = answer.cell ? fromPair(answer.cell) : cell;
     const sentence = explain(op, answer);
     if (sentence) toast(sentence);
-    const code = this.planet.chunks.codeAt(spot.x, spot.y);
-    this.speaker.play(scoreOf(op, answer, code));
+    this.speaker.play(scoreOf(op, answer, this.#codeAt(spot)));
     for (const effect of this.#effectsOf(op, spot, answer)) this.renderer.effects.play(effect);
   }
 
@@ -89,15 +115,19 @@ export class Feedback {
         return [wave(spot, RIPPLE, DEFUSED), caption(spot, forced ? "FREE" : "DEFUSED", DEFUSED)];
       case "chest":
         return [wave(spot, RIPPLE, GOLD), ...(prize ? [caption(spot, PRIZE_CAPTIONS[prize], GOLD)] : [])];
-      case "pulsed":
-        return [pings(spot, radius, mines.map(fromPair), seconds), wave(spot, radius, DEFUSED)];
+      case "pulsed": {
+        const found = pings(spot, radius, mines.map(fromPair), seconds, (mine) => isMarkedMine(this.#codeAt(mine)));
+        return [found, wave(spot, radius, DEFUSED)];
+      }
       case "safe":
-      case "mined":
-        return [verdict(spot, result === "safe", proof.map(fromPair), seconds)];
+      case "mined": {
+        // Once played, the cell has a number or a flag to show.
+        const isSpent = () => (result === "safe" ? isOpenAndSafe : isMarkedMine)(this.#codeAt(spot));
+        return [{ ...verdict(spot, result === "safe", proof.map(fromPair), seconds), isSpent }];
+      }
       case "swept": {
-        const { looks, planet } = this.renderer;
-        const covered = cells.map(([x, y]) => ({ x, y, turf: TURFS[looks.soilOf(planet.chunks.regionAt(x, y))] }));
-        return [unveiling(spot, radius, covered), wave(spot, radius, WHITE)];
+        const changed = this.#hiddenBeforeSweep.filter((cell) => this.#codeAt(cell) !== HIDDEN);
+        return [unveiling(spot, radius, changed), wave(spot, radius, WHITE)];
       }
       case "shielded":
         return [wave(spot, RIPPLE, DEFUSED)];

@@ -113,6 +113,7 @@ export function showPlanet(world, balance, atlas) {
     renderer.repaint();
     updateGame();
   };
+  belt.onUse = (tool, cell) => feedback.anticipate(tool, cell);
   vitals.onRecovery = () => feedback.recovery();
   planet.onStatus = updateGame;
   planet.onRefusal = (sentence) => feedback.refusal(sentence);

@@ -6,6 +6,7 @@ import { prefersStillness } from "../core/preferences.js";
  * @typedef {object} Effect Something that is drawn over the map for a while.
  * @property {number} movesMs For how long it changes from frame to frame.
  * @property {number} [staysMs] For how long it shows, if it has something to say once it stands still.
+ * @property {() => boolean} [isSpent] Ends it early.
  * @property {(context: Context, frame: Frame, progress: number) => void} paint `progress` is of the movement, 0 to 1.
  */
 
@@ -36,7 +37,7 @@ export class Effects {
    */
   paint(context, frame) {
     const now = performance.now();
-    this.#playing = this.#playing.filter(({ end }) => now < end);
+    this.#playing = this.#playing.filter(({ effect, end }) => now < end && !effect.isSpent?.());
     for (const { effect, start, movesMs } of this.#playing) {
       const progress = movesMs ? Math.min((now - start) / movesMs, 1) : 1;
       context.save();

@@ -14,6 +14,9 @@ const ORNAMENT = 128;
 export const SHORE = 256;
 export const LOOKS = SHORE + 2 ** AROUND.length;
 
+/** @type {(code: number, soil: number) => number} */
+export const landLook = (code, soil) => code + soil * SOIL;
+
 /** @type {(look: number) => { code: number, soil: number, hasOrnament: boolean }} */
 export const partsOf = (look) => ({
   code: look % SOIL,
@@ -67,7 +70,7 @@ export class Looks {
     if (code !== WATER) {
       const soil = this.soilOf(chunks.regionAt(x, y));
       const isOrnate = code === HIDDEN && (soil === CLEARED_SOIL || hasOrnament(wrap(x, chunks.grid.width), y));
-      return code + soil * SOIL + (isOrnate ? ORNAMENT : 0);
+      return landLook(code, soil) + (isOrnate ? ORNAMENT : 0);
     }
     let look = SHORE;
     for (let i = 0; i < AROUND.length; i++) {

@@ -6,11 +6,11 @@ import { CLEARED, WHITE } from "./palette.js";
 import { strokeCased } from "./shapes.js";
 
 /** In CSS pixels. A country larger than its marker shows by its own colour. */
-const MARKER_RADIUS = 7;
+const MARKER_RADIUS = 8;
 
 /**
  * Marks the cleared countries that are too small to see on the overview.
- * @type {(context: Context, frame: Frame, countries: Country[]) => void}
+ * @type {(context: Context, frame: Frame, countries: readonly Country[]) => void}
  */
 export function paintClearedMarkers(context, frame, countries) {
   const radius = MARKER_RADIUS * frame.pixelRatio;

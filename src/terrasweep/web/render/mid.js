@@ -94,20 +94,25 @@ export class MidPainter {
    * @param {Chunk} chunk
    * @param {Rect} dirty
    */
-  #upload(context, { codes, regions }, { left, top, right, bottom }) {
-    const pixels = this.#pixels;
-    let region = -1;
-    let colours = PIXELS[0][0];
+  #upload(context, chunk, { left, top, right, bottom }) {
     for (let y = top; y < bottom; y++) {
-      for (let x = left, i = y * CHUNK + left; x < right; x++, i++) {
-        if (regions[i] !== region) {
-          region = regions[i];
-          colours = PIXELS[this.soilOf(region)][Number(isBorder(region))];
-        }
-        pixels[i] = colours[codes[i] * 2 + ((x ^ y) & 1)];
+      for (let from = y * CHUNK + left, end = y * CHUNK + right; from < end; ) {
+        const region = chunk.regions[from];
+        from = paintRun(this.#pixels, chunk, from, end, PIXELS[this.soilOf(region)][Number(isBorder(region))]);
       }
     }
     fit(context, this.#image);
     context.putImageData(this.#image, 0, 0, left, top, right - left, bottom - top);
   }
+}
+
+/**
+ * Colours a row's cells for as long as their region stays the same, and returns where it stopped.
+ * @type {(pixels: Uint32Array, chunk: Chunk, from: number, end: number, colours: Uint32Array) => number}
+ */
+function paintRun(pixels, { codes, regions }, from, end, colours) {
+  const [region, y] = [regions[from], Math.floor(from / CHUNK)];
+  let i = from;
+  for (; i < end && regions[i] === region; i++) pixels[i] = colours[codes[i] * 2 + ((i ^ y) & 1)];
+  return i;
 }

@@ -2,15 +2,18 @@
 
 /** @import { Point, Size } from "../core/grid.js" */
 /** @import { Effect } from "./effects.js" */
+import { HIDDEN } from "../core/codes.js";
 import { eastward } from "../core/grid.js";
-import { FONT } from "./art.js";
-import { CLEARED, DEFUSED, FLAG, GOLD, SAFE, SPACE, WHITE } from "./palette.js";
+import { drawCell, FONT } from "./art.js";
+import { landLook } from "./looks.js";
+import { CLEARED, DEFUSED, FLAG, GOLD, SAFE, SPACE, TURFS, WHITE } from "./palette.js";
 import { circle, spanOf, square, strokeCased } from "./shapes.js";
 
 const WAVE_MS = 900;
 /** In CSS pixels, for a map too far away to show a wave or a cell at its true size. */
 const LEAST_WAVE = 44;
 const LEAST_CELL = 3;
+const LEAST_DRAWN_CELL = 16;
 const MINE_SPIKES = "M-8 0H8M0-8V8M-5.6-5.6 5.6 5.6M5.6-5.6-5.6 5.6";
 const CONFETTI = [CLEARED, GOLD, DEFUSED, FLAG, SAFE, WHITE];
 
@@ -56,9 +59,10 @@ export const wave = (cell, radius, colour) => ({
 
 /**
  * Each mine lights up as a wave passes it. From afar they spread out around the centre, as on a radar.
- * @type {(centre: Point, radius: number, mines: Point[], seconds: number) => Effect}
+ * A marked one gets only a ring, so that the player sees which are still to flag.
+ * @type {(centre: Point, radius: number, mines: Point[], seconds: number, isMarked: (mine: Point) => boolean) => Effect}
  */
-export const pings = (centre, radius, mines, seconds) => ({
+export const pings = (centre, radius, mines, seconds, isMarked) => ({
   movesMs: WAVE_MS,
   staysMs: seconds * 1000,
   paint(context, frame, progress) {
@@ -70,14 +74,18 @@ export const pings = (centre, radius, mines, seconds) => ({
     for (const mine of mines) {
       const { x, y } = stepBetween(centre, mine, frame.grid);
       if (progress < 1 && Math.hypot(x, y) > progress * (radius + 0.5)) continue;
-      const size = Math.max(side, 6 * frame.pixelRatio) / 24;
+      const size = Math.max(side, 7 * frame.pixelRatio) / 24;
       context.setTransform(size, 0, 0, size, middle.x + x * side, middle.y + y * side);
       context.beginPath();
       circle(context, { x: 0, y: 0 }, 11);
+      context.lineWidth = 2;
+      context.strokeStyle = WHITE;
+      context.stroke();
+      if (isMarked(mine)) continue;
       context.fillStyle = FLAG;
       context.fill();
-      context.lineWidth = 2;
-      context.strokeStyle = context.fillStyle = WHITE;
+      if (side < LEAST_DRAWN_CELL) continue;
+      context.fillStyle = WHITE;
       context.stroke(new Path2D(MINE_SPIKES));
       context.beginPath();
       circle(context, { x: 0, y: 0 }, 5.2);
@@ -95,7 +103,7 @@ export const verdict = (cell, isSafe, proof, seconds) => ({
   staysMs: seconds * 1000,
   paint(context, frame, progress) {
     context.beginPath();
-    for (const number of proof) square(context, frame.middleOf(number), frame.scale * 0.46);
+    for (const number of proof) square(context, frame.middleOf(number), frame.scale * 0.5);
     strokeCased(context, frame, GOLD, 2);
     const [middle, half] = [frame.middleOf(cell), spanOf(frame, 0.5, 7) * (3 - 2 * easeOut(progress))];
     context.beginPath();
@@ -113,18 +121,25 @@ export const verdict = (cell, isSafe, proof, seconds) => ({
 
 /**
  * Keeps cells that have already changed under their turf, until a wave passes them.
- * @type {(centre: Point, radius: number, cells: (Point & { turf: string })[]) => Effect}
+ * @type {(centre: Point, radius: number, cells: (Point & { soil: number })[]) => Effect}
  */
 export const unveiling = (centre, radius, cells) => ({
   movesMs: WAVE_MS,
   paint(context, frame, progress) {
     for (const cell of cells) {
       const { x, y } = stepBetween(centre, cell, frame.grid);
-      const behind = progress * (radius + 0.5) - Math.hypot(x, y);
+      const behind = progress * (radius + 0.5) - Math.min(Math.hypot(x, y), radius);
       if (behind > 2) continue;
       context.globalAlpha = behind < 0 ? 1 : 1 - behind / 2;
-      context.fillStyle = behind < 0 ? cell.turf : WHITE;
-      context.fillRect(...frame.placeCell(cell));
+      const [left, top, width, height] = frame.placeCell(cell);
+      context.setTransform(1, 0, 0, 1, left, top);
+      if (behind < 0 && frame.scale >= LEAST_DRAWN_CELL) {
+        const size = Math.floor(frame.scale);
+        drawCell(context, { look: landLook(HIDDEN, cell.soil), square: (cell.x ^ cell.y) & 1, size, width, height });
+      } else {
+        context.fillStyle = behind < 0 ? TURFS[cell.soil] : WHITE;
+        context.fillRect(0, 0, width, height);
+      }
     }
   },
 });

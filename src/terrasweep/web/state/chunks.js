@@ -6,6 +6,7 @@ import { LiveCache } from "./cache.js";
 
 const SPARE_CHUNKS = 96;
 const REFETCH_MS = 50;
+const NO_CHUNK = { key: -1 };
 
 /** @type {(x: number, y: number) => number} */
 const chunkKeyOf = (x, y) => tileKey(0, Math.floor(x / CHUNK), Math.floor(y / CHUNK));
@@ -36,6 +37,8 @@ export class ChunkStore {
   #inboxes = new Map();
   /** @type {Map<number, { code: number, moveId: string }>} */
   #predictions = new Map();
+  /** @type {{ key: number, chunk?: Chunk }} A painter asks for one chunk thousands of times in a row. */
+  #latest = NO_CHUNK;
   #cache;
 
   /**
@@ -57,7 +60,10 @@ export class ChunkStore {
           if (this.#inboxes.get(key) === inbox) this.#inboxes.delete(key);
         }
       },
-      onArrival: (key) => this.onChange(key, WHOLE_CHUNK),
+      onArrival: (key) => {
+        this.#latest = NO_CHUNK;
+        this.onChange(key, WHOLE_CHUNK);
+      },
       spare: SPARE_CHUNKS,
       restMs: REFETCH_MS,
     });
@@ -65,7 +71,8 @@ export class ChunkStore {
 
   /** @param {number} key */
   get(key) {
-    return this.#cache.get(key);
+    if (key !== this.#latest.key) this.#latest = { key, chunk: this.#cache.get(key) };
+    return this.#latest.chunk;
   }
 
   /**
@@ -93,6 +100,7 @@ export class ChunkStore {
   /** @param {number[]} keys */
   want(keys) {
     this.#cache.want(keys);
+    this.#latest = NO_CHUNK;
   }
 
   /** @param {Patch} patch */

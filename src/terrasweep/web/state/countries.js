@@ -41,6 +41,8 @@ export class Countries {
   onCleared = () => {};
   /** @type {Map<string, Country>} */
   #known = new Map();
+  /** @type {Country[] | null} */
+  #all = null;
   #outlines;
 
   /** @param {Outline[]} atlas In the order in which regions number the countries. */
@@ -49,9 +51,10 @@ export class Countries {
     this.#outlines = new Map(atlas.map((outline) => [outline.id, outline]));
   }
 
-  /** @returns {Country[]} By name. */
+  /** @returns {readonly Country[]} By name. */
   get all() {
-    return this.atlas.flatMap(({ id }) => this.#known.get(id) ?? []);
+    this.#all ??= this.atlas.map(({ id }) => this.#known.get(id)).filter((country) => country !== undefined);
+    return this.#all;
   }
 
   /** @param {string} id */
@@ -75,6 +78,7 @@ export class Countries {
       if (!outline || before?.cleared || (before && row.revealed < before.revealed)) continue;
       const country = { ...outline, ...row };
       this.#known.set(row.id, country);
+      this.#all = null;
       if (row.cleared) cleared.push(country);
     }
     if (cleared.length) this.onCleared(cleared);

@@ -1,14 +1,13 @@
 // What a new player has yet to learn, and which of it the board in front of them calls for.
 
 /** @import { Point } from "../core/grid.js" */
-import { CHEST, FLAGGED, HIDDEN, isMarkedMine, MAX_NUMBER, UNKNOWN } from "../core/codes.js";
+import { CHEST, FLAGGED, HIDDEN, isCovered, isMarkedMine, MAX_NUMBER, UNKNOWN } from "../core/codes.js";
 import { neighboursOf } from "../core/grid.js";
 
 /** @typedef {{ name: string, cell?: Point }} Lesson */
 /** @typedef {{ flag?: Point, chord?: Point, chest?: Point }} Chances The nearest cell where each would work. */
 
-const BASICS = ["flag", "chord", "chest"];
-const REACH = 6;
+const REACH = 8;
 /** A player who makes this many moves past a lesson does not want it. */
 const PATIENCE = 6;
 
@@ -19,29 +18,39 @@ const STEPS = Array.from({ length: (2 * REACH + 1) ** 2 }, (_, i) => ({
 
 /**
  * What single numbers settle near a cell. A flag counts only where some number proves it, so that a lesson
- * never leads to a blast.
- * @type {(codeAt: (cell: Point) => number, centre: Point) => Chances}
+ * never leads to a blast. A flag on the way to a chord comes before a nearer one.
+ * @type {(codeAt: (cell: Point) => number, centre: Point, isInView?: (cell: Point) => boolean) => Chances}
  */
-export function chancesNear(codeAt, centre) {
+export function chancesNear(codeAt, centre, isInView = () => true) {
   /** @type {(cell: Point) => boolean} */
   const mayBeMine = (cell) => codeAt(cell) === HIDDEN || codeAt(cell) === UNKNOWN || isMarkedMine(codeAt(cell));
   /** @type {(cell: Point) => boolean} */
   const isFull = (cell) => codeAt(cell) <= MAX_NUMBER && neighboursOf(cell).filter(mayBeMine).length === codeAt(cell);
   /** @type {(cell: Point) => boolean} */
-  const isProven = (cell) => codeAt(cell) !== FLAGGED || neighboursOf(cell).some(isFull);
+  const isCertainMine = (cell) =>
+    isCovered(codeAt(cell)) ? neighboursOf(cell).some(isFull) : isMarkedMine(codeAt(cell));
   /** @type {Chances} */
   const chances = {};
+  /** @type {Point | undefined} */
+  let flagForChord;
   for (const step of STEPS) {
     const cell = { x: centre.x + step.x, y: centre.y + step.y };
-    const code = codeAt(cell);
+    const code = isInView(cell) ? codeAt(cell) : UNKNOWN;
     if (code === CHEST) chances.chest ??= cell;
     if (code === 0 || code > MAX_NUMBER) continue;
-    const hidden = neighboursOf(cell).find((near) => codeAt(near) === HIDDEN);
-    if (!hidden) continue;
-    const mines = neighboursOf(cell).filter((near) => isMarkedMine(codeAt(near)));
-    if (isFull(cell)) chances.flag ??= hidden;
-    else if (mines.length === code && mines.every(isProven)) chances.chord ??= cell;
+    const around = neighboursOf(cell);
+    const hidden = around.filter((near) => codeAt(near) === HIDDEN);
+    if (hidden.length === 0) continue;
+    if (isFull(cell)) {
+      chances.flag ??= hidden.find(isInView);
+    } else if (around.filter(isCertainMine).length === code) {
+      const unflagged = hidden.filter(isCertainMine);
+      const hasWrongFlag = around.some((near) => codeAt(near) === FLAGGED && !isCertainMine(near));
+      if (unflagged.length) flagForChord ??= unflagged.find(isInView);
+      else if (!hasWrongFlag) chances.chord ??= cell;
+    }
   }
+  if (flagForChord) chances.flag = flagForChord;
   return chances;
 }
 
@@ -84,13 +93,15 @@ export class Lessons {
   dueIn({ chances, usable, wasHurt, isNearlyDone }) {
     const isStuck = !chances.flag && !chances.chord;
     const knowsBasics = this.has("flag") && this.has("chord");
-    const due = [
-      ...Object.entries(chances)
-        .sort(([a], [b]) => BASICS.indexOf(a) - BASICS.indexOf(b))
-        .map(([name, cell]) => ({ name, cell })),
-      ...(isNearlyDone ? [{ name: "leftovers" }] : []),
-      ...usable.filter((name) => (name === "defuse" && wasHurt) || (knowsBasics && isStuck)).map((name) => ({ name })),
-    ];
+    /** @type {Lesson[]} */
+    const due = [];
+    if (chances.flag) due.push({ name: "flag", cell: chances.flag });
+    if (chances.chord) due.push({ name: "chord", cell: chances.chord });
+    if (chances.chest) due.push({ name: "chest", cell: chances.chest });
+    // One flag seldom makes a chord, so the way there is shown too.
+    if (chances.flag && !this.has("chord")) due.push({ name: "more-flags", cell: chances.flag });
+    if (isNearlyDone) due.push({ name: "leftovers" });
+    for (const name of usable) if ((name === "defuse" && wasHurt) || (knowsBasics && isStuck)) due.push({ name });
     return due.find(({ name }) => !this.has(name));
   }
 }

@@ -1,4 +1,5 @@
 /** @import { Balance } from "../net/api.js" */
+import { clamp } from "../core/grid.js";
 
 /**
  * @typedef {object} Standing A player as the server last told of them. Times are the server's epoch seconds.
@@ -43,7 +44,7 @@ export class Player {
   }
 
   get secondsDown() {
-    return this.#secondsUntil(this.standing?.down_until);
+    return this.#secondsUntil(this.standing?.down_until, this.balance.down_seconds);
   }
 
   /** No message says when a player is up again. */
@@ -73,11 +74,14 @@ export class Player {
 
   /** @param {string} skill */
   cooldownOf(skill) {
-    return this.#secondsUntil(this.standing?.ready_at[skill]);
+    return this.#secondsUntil(this.standing?.ready_at[skill], this.balance.skills[skill].cooldown_seconds);
   }
 
-  /** @param {number | null | undefined} time */
-  #secondsUntil(time) {
-    return time ? Math.max(time - Date.now() / 1000 - this.#secondsBehindServer, 0) : 0;
+  /**
+   * @param {number | null | undefined} time
+   * @param {number} most The clocks differ by the greeting's delay, which would start a count one too high.
+   */
+  #secondsUntil(time, most) {
+    return time ? clamp(time - Date.now() / 1000 - this.#secondsBehindServer, 0, most) : 0;
   }
 }

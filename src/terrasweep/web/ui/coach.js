@@ -116,10 +116,10 @@ export class Coach {
     const { country } = this.expedition.quest;
     const lastMove = this.#lastMove;
     if (!lastMove) return undefined;
-    const { x, y } = this.camera.overshootOf(lastMove);
-    const centre = x || y ? this.camera.centreCell : lastMove;
+    const isInView = this.camera.isInClearView.bind(this.camera);
+    const centre = isInView(lastMove) ? lastMove : this.camera.centreCell;
     return this.#lessons.dueIn({
-      chances: chancesNear((cell) => planet.chunks.codeAt(cell.x, cell.y), centre),
+      chances: chancesNear((cell) => planet.chunks.codeAt(cell.x, cell.y), centre, isInView),
       usable: belt.slots.map(({ tool }) => tool).filter((tool) => !belt.obstacleTo(tool)),
       wasHurt: planet.player.hp < planet.balance.hit_points,
       isNearlyDone: country !== undefined && !country.cleared && progressOf(country) >= NEARLY_DONE,
@@ -142,6 +142,7 @@ export class Coach {
     }
     if (name === "chord")
       return { text: `The framed number has all its mines. ${chord} it to open the rest around it.` };
+    if (name === "more-flags") return { text: `Here is another certain mine. ${flag} it to flag it.` };
     if (name === "chest") return { text: `A chest! ${dig} it to open it.` };
     return { text: "Nearly there. The target button shows what is left.", button: "go-on" };
   }

@@ -1,0 +1,151 @@
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from terrasweep.codes import FLAGGED, HIDDEN
+from terrasweep.tiles import palette
+from tests.browser.scenes import ALPS, MALTA, cells_showing, get, is_mine
+from tests.support.browser import fragment, share_of
+from tests.support.masks import write_mask
+from tests.support.server import SAHARA, Server
+
+AROUND_MALTA = (MALTA[0] - 25, MALTA[1] - 17, 40, 30)
+LUXEMBOURG = (12969, 2801)
+BORDER = bytes.fromhex("4a2340")
+GOLD = bytes.fromhex("ffd23e")
+PLAINS_DENSITY = 0.13
+
+
+def safe_cells_left_in_malta(planet):
+    return [cell for cell in cells_showing(HIDDEN, planet.cells, *AROUND_MALTA) if not is_mine(*cell, PLAINS_DENSITY)]
+
+
+def middle(picture, side):
+    height, width, _ = picture.shape
+    return picture[(height - side) // 2 : (height + side) // 2, (width - side) // 2 : (width + side) // 2]
+
+
+def test_malta_is_found_cleared_and_celebrated_through_the_page(visit):
+    game = visit("/?seed=7", viewport={"width": 1280, "height": 900})
+    page, planet = game.page, game.planet
+    page.click("#open-countries")
+    page.get_by_label("Search countries").fill("malta")
+    page.locator("[data-country=MLT] .fly").click()
+    expect(page.locator("#map")).to_have_attribute("data-lod", "close")
+    expect(page.locator("#goal-percent")).to_have_text("0%")
+    game.camera()
+    game.look_at(16, *MALTA)
+    left = [MALTA]
+    while left:
+        expect(page.locator("#celebration")).to_be_hidden()
+        game.click(*left[0])
+        game.until(lambda cell=left[0]: planet.cells(*cell, 1, 1) != HIDDEN)
+        left = safe_cells_left_in_malta(planet)
+
+    expect(page.locator("#celebration-name")).to_have_text("Malta")
+    expect(page.locator("#speech")).to_contain_text("Cleared: Malta")
+    expect(page.locator("#goal-percent")).to_have_text("100%")
+    assert [row["id"] for row in get(planet, "countries") if row["cleared"]] == ["MLT"]
+    assert planet.summary()["exploded"] == 0
+    page.click("#open-countries")
+    expect(page.locator("#countries-cleared")).to_have_text("1 of 253 cleared")
+    expect(page.locator("[data-country=MLT] .percent")).to_have_text("100%")
+
+    page.reload()
+    expect(page.locator("#goal-name")).to_have_text("Malta")
+    expect(page.locator("#celebration")).to_be_hidden()
+    for zoom in (16, 4, 0.1):
+        game.look_at(zoom, *MALTA)
+        assert share_of(middle(game.picture(), 200), palette.CLEARED) > 0
+    page.click("#go-on")
+    expect(page.locator("#toast")).to_contain_text("Next: ")
+    expect(page.locator("#goal-percent")).to_have_text("0%")
+
+
+def test_the_panel_searches_without_accents_and_flies_over_the_date_line(visit):
+    game = visit("/")
+    page, names = game.page, game.page.locator("#country-list .name")
+    page.keyboard.press("c")
+    expect(names).to_have_count(253)
+    expect(page.locator("#countries")).to_contain_text("Natural Earth")
+    page.keyboard.type("cote d")
+    expect(names).to_have_text(["Côte d'Ivoire"])
+    page.get_by_label("Search countries").fill("atlantis")
+    expect(page.locator("#no-country")).to_be_visible()
+    page.get_by_label("Search countries").fill("russia")
+    page.keyboard.press("Enter")
+    expect(page.locator("#countries")).to_be_hidden()
+    atlas = game.planet.client.get(f"/page/worlds/{game.planet.id}/atlas").json()
+    x, y, w, h = next(country["box"] for country in atlas if country["id"] == "RUS")
+    zoom, *centre = game.camera()
+    assert x + w > 25088
+    assert centre == pytest.approx([x + w / 2, y + h / 2], abs=0.1)
+    assert 500 < w * zoom < 1000
+
+
+def test_what_is_left_is_marked_at_every_zoom_until_it_opens(visit):
+    game = visit("/?seed=7" + fragment(20, *SAHARA))
+    page, planet = game.page, game.own_planet
+    planet.move("reveal", *MALTA)
+    last = safe_cells_left_in_malta(planet)[0]
+    planet.move("flag", *last)
+    for cell in safe_cells_left_in_malta(planet):
+        planet.move("reveal", *cell)
+    assert planet.cells(*last, 1, 1) == FLAGGED
+    page.click("#open-countries")
+    expect(page.locator("#country-list .name").first).to_have_text("Malta")
+    expect(page.locator("[data-country=MLT] .percent")).to_have_text("99%")
+    page.get_by_label("Show what is left of Malta").click()
+    expect(page.locator("#toast")).to_contain_text("left to settle in Malta")
+    assert game.camera()[1:] == pytest.approx(last, abs=8)
+    for zoom in (26, 4, 0.1):
+        game.look_at(zoom, *last)
+        assert share_of(middle(game.picture(), 30), GOLD) > 0.01
+    page.emulate_media(reduced_motion="reduce")
+    planet.move("flag", *last)
+    planet.move("reveal", *last)
+    expect(page.locator("#celebration")).to_be_visible()
+    assert share_of(middle(game.picture(), 30), GOLD) == 0
+
+
+def test_countries_cleared_together_get_one_celebration(visit):
+    game = visit("/?seed=7&density=0").wait_for_cells()
+    for row in game.planet.client.get(f"/page/worlds/{game.planet.id}/atlas").json():
+        if row["id"] in ("BRB", "CUW", "DMA", "LCA", "SGP"):
+            game.own_planet.move("reveal", *row["heart"])
+    expect(game.page.locator("#celebration-name")).to_have_text(re.compile(r"and \d more"))
+    expect(game.page.locator("#speech p", has_text="Cleared")).to_have_count(1)
+
+
+@pytest.mark.parametrize("zoom", [0.5, 4, 20])
+def test_terrain_has_its_colour_and_its_name_at_every_zoom(visit, zoom):
+    game = visit("/" + fragment(zoom, *ALPS))
+    assert share_of(middle(game.picture(), 20), palette.MOUNTAINS) > 0.4
+    game.page.mouse.move(500, 320)
+    expect(game.page.locator("#region")).to_have_text(re.compile("(Italy|Switzerland|Austria) · Mountains"))
+    game.look_at(zoom, 12544, 6272)
+    expect(game.page.locator("#region")).to_have_text("Water")
+
+
+def test_borders_show_from_close_up_and_from_the_middle(visit):
+    game = visit("/" + fragment(12, *LUXEMBOURG))
+    picture = game.picture()
+    assert share_of(picture, BORDER) > 0.002
+    assert share_of(middle(picture, 100), BORDER) == 0
+    game.look_at(4, *LUXEMBOURG)
+    shaded_grass = (np.add(list(palette.GRASS), list(palette.CRATER), dtype=int) // 2).tolist()
+    assert share_of(game.picture(), shaded_grass) > 0.002
+
+
+def test_a_mask_without_layers_plays_as_plains(visit, tmp_path):
+    land = np.zeros((256, 512), bool)
+    land[100:160, 200:300] = True
+    with Server(tmp_path / "data", "--land", write_mask(tmp_path / "land", land)) as server:
+        page = visit("/?seed=7#20/-0.1/0.1", server).wait_for_cells().page
+        expect(page.locator("#region")).to_have_text("Plains")
+        expect(page.locator("#goal")).to_be_hidden()
+        for key in ("c", "n", "Enter", "Enter"):
+            page.keyboard.press(key)
+        expect(page.locator("#revealed")).not_to_have_text("0")

@@ -12,9 +12,9 @@ from terrasweep.balance import BALANCE
 from terrasweep.codes import CHEST, HIDDEN
 from terrasweep.game.countries import Countries, CountryCounts
 from terrasweep.game.game import Game
-from terrasweep.game.moves import Answer, Move
 from terrasweep.game.player import PlayerState
 from terrasweep.grid import CHUNK, Cell
+from terrasweep.protocol.play import Answer, Move
 from terrasweep.regions import TERRAIN_BITS
 from terrasweep.solver.deductions import MINE, SAFE, Deductions, Spot
 from terrasweep.solver.pockets import is_forced_guess
@@ -59,7 +59,7 @@ class Hour:
         while self._game.board.floods:
             self._game.advance(self._game.board.floods[0], 1_000_000)
         self._game.board.take_changes()
-        if changed := self._game.take_changed_players():
+        if changed := self._game.roster.take_changed():
             self.player = changed["bot"].standing(self._now)
         self.minute_of_level.setdefault(self.player.level, self._now / 60)
         self.tally.update(

@@ -83,7 +83,7 @@ def _flooded_planets(server: Server) -> Row:
 
 
 def measure() -> Iterator[Row]:
-    with tempfile.TemporaryDirectory() as folder, Server(Path(folder), "--no-rate-limits") as server:
+    with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server:
         yield from _during_floods(server)
         yield from _starting(server)
         yield _many_planets(server)

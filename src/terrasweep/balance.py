@@ -12,7 +12,7 @@ class Terrain(Struct, frozen=True):
     pay: float
     """XP for a safe cell."""
     zeros_a_chest: int
-    """Part of the generator `hash32/1`: another value would move the chests of saved planets."""
+    """Part of each generator: another value would move the chests of saved planets."""
 
 
 class Skill(Struct, frozen=True):
@@ -31,6 +31,8 @@ class Balance(Struct, frozen=True):
     hit_points: int
     down_seconds: int
     starting_kits: int
+    shared_starting_kits: int
+    """None, so that a throwaway player is worth little."""
     pocket_cells: int
 
     fully_paid_flood_cells: int
@@ -38,6 +40,8 @@ class Balance(Struct, frozen=True):
     blind_flood_share: float
     defuse_cells: int
     """A defused mine pays as much as this many safe cells of its terrain."""
+    true_flag_cells: int
+    """The same for a flag on the shared world."""
     chest_xp: int
     chest_odds: dict[str, int]
     country_xp_a_root_cell: int
@@ -64,10 +68,12 @@ BALANCE: Final = Balance(
     hit_points=3,
     down_seconds=30,
     starting_kits=3,
+    shared_starting_kits=0,
     pocket_cells=64,
     fully_paid_flood_cells=8,
     blind_flood_share=0.02,
     defuse_cells=10,
+    true_flag_cells=2,
     chest_xp=100,
     chest_odds={"kit": 2, "hp": 1, "xp": 1},
     country_xp_a_root_cell=20,

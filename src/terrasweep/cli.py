@@ -1,14 +1,21 @@
 """The `terrasweep` command. Each command imports what it needs, so that `--help` is instant."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Final
+from typing import TYPE_CHECKING, Annotated, Any, Final, TypeAlias
 
 import platformdirs
 import typer
 
 from terrasweep.errors import BadInputError, TerrasweepError
 from terrasweep.grid import Grid
+from terrasweep.settings import Limits, Settings, read_networks
+
+if TYPE_CHECKING:
+    from terrasweep.storage.database import Database
 
 DEFAULT_TARGET_CELLS: Final = 100_000_000
 
@@ -21,25 +28,129 @@ app = typer.Typer(
 )
 
 
+def _setting(name: str, help_text: str, **options: Any) -> object:
+    """An option that the environment can give too."""
+    return typer.Option(f"--{name}", envvar=f"TERRASWEEP_{name.upper().replace('-', '_')}", help=help_text, **options)
+
+
+DataDir: TypeAlias = Annotated[
+    Path | None, _setting("data-dir", "Where games are saved.  [default: your data folder]", metavar="DIR")
+]
+Land: TypeAlias = Annotated[
+    Path | None, _setting("land", "The built mask to play on.  [default: Earth]", metavar="DIR")
+]
+PlayerId: TypeAlias = Annotated[str, typer.Argument(metavar="ID", help="As `terrasweep players` shows it.")]
+
+
+class LogLevel(StrEnum):
+    WARNING = "warning"
+    INFO = "info"
+
+
+def _folder(data_dir: Path | None) -> Path:
+    return data_dir or platformdirs.user_data_path("terrasweep")
+
+
+@contextmanager
+def _beside_server(data_dir: Path | None) -> Iterator["Database"]:
+    from terrasweep.storage.database import Database
+
+    with closing(Database(_folder(data_dir), is_owner=False)) as database:
+        yield database
+
+
 @app.command()
 def serve(
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on; 0 picks a free one.")] = 8000,
-    data_dir: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Where games are saved.  [default: your data folder]")
+    host: Annotated[str, _setting("host", "The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, _setting("port", "The port to listen on; 0 picks a free one.", min=0, max=65535)] = 8000,
+    data_dir: DataDir = None,
+    land: Land = None,
+    trusted_proxy: Annotated[
+        list[str] | None,
+        _setting("trusted-proxy", "A proxy whose X-Forwarded-For and -Proto count. Repeatable.", metavar="IP[/BITS]"),
     ] = None,
-    land: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="A built mask for new planets.  [default: Earth]")
-    ] = None,
-    no_rate_limits: Annotated[
-        bool,
-        typer.Option("--no-rate-limits", help="Accepted for benchmarks. No rates are limited at present."),
-    ] = False,
+    limit: Annotated[list[str] | None, _setting("limit", "Changes a limit. Repeatable.", metavar="NAME=N")] = None,
+    no_rate_limits: Annotated[bool, _setting("no-rate-limits", "Lifts the rates and quotas, for benchmarks.")] = False,
+    log_level: Annotated[LogLevel, _setting("log-level", "With info, refusals are logged too.")] = LogLevel.WARNING,
 ) -> None:
     """Serve the game."""
+    limits = (Limits().lifted() if no_rate_limits else Limits()).changed(limit or [])
+    settings = Settings(host, port, _folder(data_dir), land, limits, read_networks(trusted_proxy or []), log_level)
     from terrasweep.server.serve import run_server
 
-    run_server(host, port, data_dir or platformdirs.user_data_path("terrasweep"), land)
+    run_server(settings)
+
+
+@app.command()
+def backup(file: Annotated[Path, typer.Argument(help="A new file.")], data_dir: DataDir = None) -> None:
+    """Copy all that is saved to one file, even while the server runs."""
+    from terrasweep.storage.backups import back_up
+
+    back_up(_folder(data_dir), file)
+    print(f"Backed up to {file}. It holds the shared world's key, so keep it private.")
+
+
+@app.command()
+def restore(file: Annotated[Path, typer.Argument(help="A backup.")], data_dir: DataDir = None) -> None:
+    """Put a backup in the data folder, while the server is stopped."""
+    from terrasweep.storage import backups
+
+    aside = backups.restore(file, _folder(data_dir))
+    print(f"Restored {file}." + (f" The save that it replaced is in {aside}." if aside else ""))
+
+
+@app.command("new-season")
+def new_season(data_dir: DataDir = None, land: Land = None) -> None:
+    """End the shared world's season. The server starts the next, with a new key."""
+    from terrasweep.storage.seasons import end_season, open_season
+    from terrasweep.world.maskfile import MaskFile, earth_folder
+
+    mask_sha256 = MaskFile.read(land or earth_folder()).info.sha256
+    with _beside_server(data_dir) as database, database.writing() as connection:
+        if (world_id := open_season(connection, mask_sha256)) is None:
+            raise TerrasweepError("No season is under way on this mask. If the server has --land, give the same here.")
+        end_season(connection, world_id)
+    print(
+        f"The season has ended, and stays on view as {world_id}. The next begins when someone opens the shared Earth."
+    )
+
+
+@app.command()
+def players(
+    name: Annotated[str, typer.Argument(help="A part of the name.")] = "",
+    data_dir: DataDir = None,
+) -> None:
+    """List the newest 50 players, or those with a name."""
+    from terrasweep.storage.players import search_accounts
+
+    with _beside_server(data_dir) as database:
+        for account in search_accounts(database, name):
+            print(account.id, "banned" if account.is_banned else "active", account.name, sep="  ")
+
+
+@app.command()
+def ban(
+    player: PlayerId,
+    undo: Annotated[bool, typer.Option("--undo", help="Lift the ban.")] = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Shut a player out, and hide them from the leaderboards."""
+    from terrasweep.storage.players import change_account
+
+    with _beside_server(data_dir) as database:
+        account = change_account(database, player, is_banned=not undo)
+    print(f"{account.name} is {'no longer banned' if undo else 'banned'}.")
+
+
+@app.command()
+def rename(player: PlayerId, name: str, data_dir: DataDir = None) -> None:
+    """Change a player's name."""
+    from terrasweep.game.names import choose_name
+    from terrasweep.storage.players import change_account
+
+    with _beside_server(data_dir) as database:
+        account = change_account(database, player, name=choose_name(name))
+    print(f"Player {account.id} is now called {account.name}.")
 
 
 @app.command("build-land")

@@ -29,12 +29,20 @@ class NotYoursError(TerrasweepError):
     """The player may not do that here."""
 
 
-class RefusedError(TerrasweepError):
-    """The rules do not allow the move now. `seconds` is how long until they do, where waiting is enough."""
+class NotNowError(TerrasweepError):
+    """`seconds` is how long until the same request can succeed, where waiting is enough."""
 
     def __init__(self, sentence: str, seconds: int | None = None) -> None:
         super().__init__(sentence)
         self.seconds = seconds
+
+
+class RefusedError(NotNowError):
+    """The rules do not allow the move."""
+
+
+class TooManyError(NotNowError):
+    """A rate or a quota is used up."""
 
 
 class NotFoundError(TerrasweepError):

@@ -25,9 +25,10 @@ def wait_until(condition, seconds=60):
 class Server:
     """Keeps its port when it is started again, so that clients can come back."""
 
-    def __init__(self, data_dir, *arguments, command=COMMAND, **process_options):
+    def __init__(self, data_dir, *arguments, command=COMMAND, limited=False, **process_options):
         self.data_dir = data_dir
         self.arguments = arguments
+        self._rate_flags = [] if limited else ["--no-rate-limits"]
         self.port = 0
         self._command = command
         self._process_options = process_options
@@ -51,7 +52,7 @@ class Server:
         return f"http://127.0.0.1:{self.port}"
 
     def start(self):
-        arguments = ["serve", "--port", self.port, "--data-dir", self.data_dir, *self.arguments]
+        arguments = ["serve", "--port", self.port, "--data-dir", self.data_dir, *self._rate_flags, *self.arguments]
         self.process = subprocess.Popen(
             [*self._command, *map(str, arguments)],
             stdout=subprocess.PIPE,

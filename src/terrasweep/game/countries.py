@@ -3,25 +3,16 @@
 from collections.abc import Iterable
 from typing import NamedTuple, Self
 
-import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from terrasweep.grid import ChunkKey
+from terrasweep.grid import CHUNK, Cell, ChunkKey
 from terrasweep.kernels.atlas import Totals
 from terrasweep.kernels.bits import Words
+from terrasweep.protocol.worlds import CountryRow
 from terrasweep.regions import NO_COUNTRY
-from terrasweep.world.atlas import Atlas, by_country
+from terrasweep.world.atlas import by_country
 from terrasweep.world.board import Board
-
-
-class CountryRow(msgspec.Struct, frozen=True):
-    id: str
-    name: str
-    land_cells: int
-    revealed: int
-    cleared: bool
-    safe_cells: int
 
 
 class CountryCounts(NamedTuple):
@@ -41,17 +32,25 @@ def changed_countries(before: CountryCounts, after: CountryCounts) -> list[int]:
     return [number for number in differs.nonzero()[0].tolist() if number != NO_COUNTRY]
 
 
-def country_rows(atlas: Atlas, counts: CountryCounts, numbers: Iterable[int]) -> list[CountryRow]:
-    rows = []
-    for number in numbers:
-        country = atlas.countries[number]
-        mines, revealed, cleared = (column.item(number) for column in counts)
-        rows.append(
-            CountryRow(
-                country.id, country.name, country.land_cells, revealed, bool(cleared), country.land_cells - mines
-            )
-        )
-    return rows
+class CountryTable:
+    """Makes what players are told of countries. Where the mines are secret, so is their count."""
+
+    def __init__(self, board: Board) -> None:
+        self._countries = board.land.atlas.countries
+        self._expected = board.mines.expected_by_country() if board.mines.is_secret else None
+
+    def mines(self, counts: CountryCounts) -> int:
+        return round(float((counts.mines if self._expected is None else self._expected).sum()))
+
+    def rows(self, counts: CountryCounts, numbers: Iterable[int]) -> list[CountryRow]:
+        return [self._row(counts, number) for number in numbers]
+
+    def _row(self, counts: CountryCounts, number: int) -> CountryRow:
+        country = self._countries[number]
+        known = country.id, country.name, country.land_cells, counts.revealed.item(number), counts.cleared.item(number)
+        if self._expected is None:
+            return CountryRow(*known, safe_cells=country.land_cells - counts.mines.item(number))
+        return CountryRow(*known, expected_safe_cells=round(country.land_cells - self._expected.item(number)))
 
 
 class Countries:
@@ -87,14 +86,19 @@ class Countries:
         self._clear(number)
         return True
 
-    def clear_the_all_mined(self) -> list[int]:
-        """Clears the countries with no safe cell whose mines are all flagged, defused or exploded, and lists them."""
-        if self._board.mines.first_dig is None:
+    def clear_the_all_mined(self, near: Cell | None) -> list[int]:
+        """Clears the countries with no safe cell whose mines are all flagged, defused or exploded, and lists them.
+
+        Given a move's cell, it looks only at those that the move could have reached.
+        """
+        if not self._board.mines.is_fixed:
             return []
         if self._all_mined is None:
             is_all_mined = np.equal(self._land_cells, self._board.mines.by_country()) & ~self.cleared
             self._all_mined = [number for number in np.flatnonzero(is_all_mined).tolist() if number != NO_COUNTRY]
-        done = [number for number in self._all_mined if not self._has_hidden_cells(number)]
+        done = [
+            number for number in self._all_mined if self._is_near(number, near) and not self._has_hidden_cells(number)
+        ]
         for number in done:
             self._all_mined.remove(number)
             self._clear(number)
@@ -104,6 +108,10 @@ class Countries:
         """The country's hidden and flagged cells in a chunk, if it has any."""
         cells = self._board.land.plane.chunk(chunk) & ~self._board.opened.chunk(chunk)
         return self._atlas.select(chunk, cells, self._atlas.regions_of_country(number))
+
+    def _is_near(self, number: int, cell: Cell | None) -> bool:
+        grid, chunks = self._board.land.grid, self._atlas.countries[number].chunks
+        return cell is None or any(grid.distance_squared(cell, *each.first_cell) < (2 * CHUNK) ** 2 for each in chunks)
 
     def _has_hidden_cells(self, number: int) -> bool:
         return any(

@@ -2,11 +2,11 @@
 
 from terrasweep.balance import BALANCE
 from terrasweep.codes import CHEST, FLAGGED, HIDDEN, WATER
-from terrasweep.game.moves import NOTHING, Outcome
-from terrasweep.game.rewards import give_prize
+from terrasweep.game.rewards import prize_in
 from terrasweep.game.surroundings import PROOF_REACH, Surroundings
 from terrasweep.game.turn import Turn
 from terrasweep.grid import Cell
+from terrasweep.protocol.play import NOTHING, Outcome
 from terrasweep.solver.pockets import is_forced_guess
 
 
@@ -14,11 +14,10 @@ def reveal(turn: Turn, cell: Cell) -> Outcome:
     board = turn.board
     around = board.codes_around(cell)
     if around[cell] == CHEST:
-        board.open_chest(cell)
-        return Outcome("chest", prize=give_prize(turn.player, cell))
+        return _open_chest(turn, cell)
     if around[cell] != HIDDEN:
         return NOTHING
-    is_blind = board.mines.first_dig is not None and all(code in (HIDDEN, FLAGGED, WATER) for code in around.values())
+    is_blind = board.mines.is_fixed and all(code in (HIDDEN, FLAGGED, WATER) for code in around.values())
     board.fix_mines(cell)
     if board.mines.has(cell):
         seen = Surroundings(board, cell, BALANCE.pocket_cells, PROOF_REACH)
@@ -26,6 +25,16 @@ def reveal(turn: Turn, cell: Cell) -> Outcome:
             board.defuse(cell)
             return Outcome("defused", forced=True)
     return turn.open([cell], is_blind=is_blind)
+
+
+def _open_chest(turn: Turn, chest: Cell) -> Outcome:
+    turn.board.open_chest(chest)
+    prize = prize_in(chest, turn.player)
+    turn.player.kits += prize == "kit"
+    turn.player.hp += prize == "hp"
+    if prize == "xp":
+        turn.purse.pay_for_chest(turn.player_id, chest)
+    return Outcome("chest", prize=prize)
 
 
 def chord(turn: Turn, cell: Cell) -> Outcome:
@@ -43,5 +52,5 @@ def defuse(turn: Turn, cell: Cell) -> Outcome:
     if not board.mines.has(cell):
         return turn.open([cell])
     board.defuse(cell)
-    turn.purse.pay_for_defusing(turn.player, cell)
+    turn.purse.pay_for_mine(turn.player_id, cell, BALANCE.defuse_cells)
     return Outcome("defused")

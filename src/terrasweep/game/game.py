@@ -4,52 +4,44 @@ from collections.abc import Mapping
 
 import msgspec
 
-from terrasweep.game import digging, skills
+from terrasweep.game import digging, shared, skills
 from terrasweep.game.countries import Countries
-from terrasweep.game.moves import Answer, Move, Outcome
 from terrasweep.game.player import PlayerState
 from terrasweep.game.purse import Purse
+from terrasweep.game.roster import Roster
 from terrasweep.game.turn import Turn
 from terrasweep.grid import Cell
+from terrasweep.protocol.play import Answer, Move, Op, Outcome
 from terrasweep.world.board import Board
 from terrasweep.world.flood import Flood
 
 
 class Game:
+    """A planet whose mines are secret is the shared one, and plays by its rules."""
+
     def __init__(self, board: Board, countries: Countries, players: Mapping[str, PlayerState]) -> None:
         self.board = board
         self.countries = countries
-        self._players = {player_id: player.copy() for player_id, player in players.items()}
-        self._purse = Purse(board, countries)
-        self._before: dict[str, PlayerState] = {}
+        self.is_shared = board.mines.is_secret
+        self.roster = Roster(players, shared.newcomer() if self.is_shared else PlayerState())
+        self._purse = Purse(board, countries, self.roster)
 
     def play(self, player_id: str, move: Move, now: float) -> Answer:
         """Plays a move whose cell is on the grid. A `RefusedError` leaves everything as it was."""
-        player = self._player(player_id)
-        player.check_up(now)
-        outcome = _apply(Turn(self._purse, player_id, player, now), move)
-        self._purse.pay_for_all_mined_countries(player)
-        return Answer(*msgspec.structs.astuple(outcome), player=player.standing(now))
+        turn, cell = Turn(self._purse, player_id, self.roster[player_id], now), Cell(move.x, move.y)
+        turn.player.check_up(now)
+        were_mines_fixed = self.board.mines.is_fixed
+        outcome = (self.is_shared and shared.play(turn, move.op, cell)) or _play(turn, move.op, cell)
+        self._purse.pay_for_all_mined_countries(player_id, cell if were_mines_fixed else None)
+        return Answer(*msgspec.structs.astuple(outcome), player=turn.player.standing(now))
 
     def advance(self, flood: Flood, budget: int) -> int:
         """As the board's, with pay for whoever began the flood."""
-        player = self._player(flood.player_id) if flood.player_id else PlayerState()
-        return self._purse.advance(flood, budget, player)
-
-    def take_changed_players(self) -> dict[str, PlayerState]:
-        """Copies of those who changed since the last call."""
-        before, self._before = self._before, {}
-        return {name: self._players[name].copy() for name, was in before.items() if self._players[name] != was}
-
-    def _player(self, player_id: str) -> PlayerState:
-        if player_id not in self._before:
-            self._before[player_id] = self._players.setdefault(player_id, PlayerState()).copy()
-        return self._players[player_id]
+        return self._purse.advance(flood, budget)
 
 
-def _apply(turn: Turn, move: Move) -> Outcome:
-    cell = Cell(move.x, move.y)
-    match move.op:
+def _play(turn: Turn, op: Op, cell: Cell) -> Outcome:
+    match op:
         case "reveal":
             return digging.reveal(turn, cell)
         case "flag":

@@ -6,20 +6,7 @@ import msgspec
 
 from terrasweep.balance import BALANCE
 from terrasweep.errors import RefusedError
-
-
-class Standing(msgspec.Struct, frozen=True):
-    """What a player is told of themselves."""
-
-    hp: int
-    xp: int
-    level: int
-    kits: int
-    level_xp: int
-    next_level_xp: int
-    shielded: bool
-    down_until: float | None
-    ready_at: dict[str, float]
+from terrasweep.protocol.play import Standing
 
 
 def xp_for_level(level: int) -> int:
@@ -38,6 +25,8 @@ class PlayerState(msgspec.Struct):
     shielded: bool = False
     down_until: float = 0.0
     ready_at: dict[str, float] = {}
+    landed: bool = True
+    """False on the shared world until a reveal has opened something."""
 
     @property
     def level(self) -> int:
@@ -59,6 +48,7 @@ class PlayerState(msgspec.Struct):
             shielded=self.shielded,
             down_until=self.down_until if is_down else None,
             ready_at={skill: time for skill, time in self.ready_at.items() if now < time},
+            landed=self.landed,
         )
 
     def check_up(self, now: float) -> None:
@@ -81,8 +71,11 @@ class PlayerState(msgspec.Struct):
         self.ready_at[skill] = now + BALANCE.skills[skill].cooldown_seconds
 
     def take_blasts(self, blasts: int, now: float) -> None:
-        self.hp -= blasts - self.shielded
+        self.hurt(blasts - self.shielded, now)
         self.shielded = False
+
+    def hurt(self, hit_points: int, now: float) -> None:
+        self.hp -= hit_points
         if self.hp <= 0:
             # `hp` is already what the player returns with, so getting up needs no write.
             self.hp, self.down_until = BALANCE.hit_points, now + BALANCE.down_seconds

@@ -1,9 +1,9 @@
-"""Books the cells that open: to their countries, and as XP to the player who opened them."""
+"""Books what a player does: opened cells to their countries, and XP to the player."""
 
 from terrasweep.balance import BALANCE
 from terrasweep.game.countries import Countries
-from terrasweep.game.player import PlayerState
 from terrasweep.game.rewards import country_xp, paid_share
+from terrasweep.game.roster import Roster
 from terrasweep.grid import Cell
 from terrasweep.regions import COUNTRY_SHIFT, TERRAIN_BITS
 from terrasweep.world.board import Board
@@ -12,26 +12,40 @@ from terrasweep.world.generators import terrain_like
 
 
 class Purse:
-    def __init__(self, board: Board, countries: Countries) -> None:
+    def __init__(self, board: Board, countries: Countries, roster: Roster) -> None:
         self.board = board
+        self._atlas = board.land.atlas
         self._countries = countries
+        self._roster = roster
         self._pays = [terrain_like(density).pay for density in board.mines.densities]
 
-    def pay_for_opened(self, player: PlayerState, share: float = 1.0, *, with_countries: bool = True) -> None:
+    def pay_for_opened(self, player_id: str | None, share: float = 1.0, *, with_countries: bool = True) -> None:
         for region, cells in self.board.take_opened().items():
-            player.xp += cells * share * self._pays[region & TERRAIN_BITS]
-            if self._countries.add_revealed(region >> COUNTRY_SHIFT, cells) and with_countries:
-                player.xp += country_xp(self.board.land.atlas.countries[region >> COUNTRY_SHIFT])
+            country = region >> COUNTRY_SHIFT
+            has_cleared = self._countries.add_revealed(country, cells)
+            if player_id and share:
+                self._roster.pay(player_id, cells * share * self._pays[region & TERRAIN_BITS], country)
+                if has_cleared and with_countries:
+                    self._pay_for_country(player_id, country)
 
-    def advance(self, flood: Flood, budget: int, player: PlayerState) -> int:
+    def advance(self, flood: Flood, budget: int) -> int:
         if cells := self.board.advance(flood, budget):
             is_small = flood.opened <= BALANCE.largest_flood_paid_for_a_country
-            self.pay_for_opened(player, paid_share(flood, cells), with_countries=is_small)
+            self.pay_for_opened(flood.player_id, paid_share(flood, cells), with_countries=is_small)
         return cells
 
-    def pay_for_defusing(self, player: PlayerState, mine: Cell) -> None:
-        player.xp += BALANCE.defuse_cells * self._pays[self.board.land.atlas.region_at(mine) & TERRAIN_BITS]
+    def pay_for_mine(self, player_id: str, mine: Cell, as_cells: int) -> None:
+        region = self._atlas.region_at(mine)
+        self._roster.pay(player_id, as_cells * self._pays[region & TERRAIN_BITS], region >> COUNTRY_SHIFT)
 
-    def pay_for_all_mined_countries(self, player: PlayerState) -> None:
-        for number in self._countries.clear_the_all_mined():
-            player.xp += country_xp(self.board.land.atlas.countries[number])
+    def pay_for_chest(self, player_id: str, chest: Cell) -> None:
+        self._roster.pay(player_id, BALANCE.chest_xp, self._atlas.region_at(chest) >> COUNTRY_SHIFT)
+
+    def pay_for_all_mined_countries(self, player_id: str, near: Cell | None) -> None:
+        for country in self._countries.clear_the_all_mined(near):
+            self._pay_for_country(player_id, country)
+
+    def _pay_for_country(self, player_id: str, country: int) -> None:
+        # Among strangers, a prize for the last cell would go to whoever waited for it.
+        if not self.board.mines.is_secret:
+            self._roster.pay(player_id, country_xp(self._atlas.countries[country]), country)

@@ -25,14 +25,7 @@ def country_xp(country: Country) -> int:
     return min(round(BALANCE.country_xp_a_root_cell * math.sqrt(country.land_cells)), BALANCE.most_country_xp)
 
 
-def give_prize(player: PlayerState, chest: Cell) -> str:
+def prize_in(chest: Cell, player: PlayerState) -> str:
     """A chest's place decides its prize, except that a player in full health gets XP for a hit point."""
     (prize,) = random.Random(chest.y << 32 | chest.x).choices(*zip(*BALANCE.chest_odds.items(), strict=True))
-    if prize == "kit":
-        player.kits += 1
-        return "kit"
-    if prize == "hp" and player.hp < BALANCE.hit_points:
-        player.hp += 1
-        return "hp"
-    player.xp += BALANCE.chest_xp
-    return "xp"
+    return "xp" if prize == "hp" and player.hp >= BALANCE.hit_points else str(prize)

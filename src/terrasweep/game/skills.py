@@ -4,13 +4,15 @@ from collections.abc import Callable
 from typing import Final
 
 from terrasweep.balance import BALANCE
-from terrasweep.game.moves import NOTHING, Outcome, SkillName
 from terrasweep.game.surroundings import PROOF_REACH, Surroundings
 from terrasweep.game.turn import Turn
 from terrasweep.grid import Cell
+from terrasweep.protocol.play import NOTHING, Outcome, SkillName
 from terrasweep.solver.deductions import MINE, SAFE, Deductions, explain, touches
 
 _MOST_CELLS_TO_EXPLAIN: Final = 8
+_FIRST_DROP_REACH: Final = 8
+"""There is nearly always a zero this near, and the search is far quicker."""
 
 
 def use(turn: Turn, skill: SkillName, cell: Cell) -> Outcome:
@@ -21,18 +23,20 @@ def use(turn: Turn, skill: SkillName, cell: Cell) -> Outcome:
     return outcome
 
 
-def _drop(turn: Turn, centre: Cell, radius: int) -> Outcome:
-    seen = Surroundings(turn.board, centre, radius, margin=1)
-    hidden = seen.hidden
-    if not hidden.any():
-        return NOTHING
-    turn.board.fix_mines(centre)
-    mines = turn.board.mines.window(seen.rect)
-    spot = seen.nearest(hidden & ~touches(mines)) or seen.nearest(hidden & ~mines)
-    if spot is None:
-        return NOTHING
-    cell = seen.cell_at(spot)
-    return Outcome(turn.open([cell]).result, cell=cell)
+def drop(turn: Turn, centre: Cell, radius: int) -> Outcome:
+    cell = None
+    for reach in (_FIRST_DROP_REACH, radius):
+        seen = Surroundings(turn.board, centre, reach, margin=1)
+        if not (hidden := seen.hidden).any():
+            continue
+        turn.board.fix_mines(centre)
+        mines = turn.board.mines.window(seen.rect)
+        zero = seen.nearest(hidden & ~touches(mines))
+        if spot := zero or seen.nearest(hidden & ~mines):
+            cell = seen.cell_at(spot)
+        if zero:
+            break
+    return NOTHING if cell is None else Outcome(turn.open([cell]).result, cell=cell)
 
 
 def _pulse(turn: Turn, centre: Cell, radius: int) -> Outcome:
@@ -59,7 +63,7 @@ def _sweep(turn: Turn, centre: Cell, radius: int) -> Outcome:
         verdicts = Deductions(seen.codes).verdicts(seen.hidden_or_flagged)
         safe, mines = seen.cells(verdicts == SAFE), seen.cells((verdicts == MINE) & seen.hidden)
         for cell in mines:
-            turn.board.flag(cell)
+            turn.flag_mine(cell)
         for cell in safe:
             turn.board.unflag(cell)
         turn.open(safe)
@@ -76,7 +80,7 @@ def _shield(turn: Turn, _centre: Cell, _radius: int) -> Outcome:
 
 
 _SKILLS: Final[dict[SkillName, Callable[[Turn, Cell, int], Outcome]]] = {
-    "drop": _drop,
+    "drop": drop,
     "pulse": _pulse,
     "insight": _insight,
     "sweep": _sweep,

@@ -6,13 +6,21 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from terrasweep.codes import FLAGGED, HIDDEN
+from terrasweep.codes import DEFUSED, FLAGGED, HIDDEN
 from terrasweep.grid import Cell, Rect
+from terrasweep.kernels.bits import Bytes
 from terrasweep.solver.deductions import Spot
 from terrasweep.world.board import Board
 
 PROOF_REACH: Final = 32
 """How far beyond the cells in question the solver reads numbers."""
+
+
+def view_for_solver(board: Board, rect: Rect) -> Bytes:
+    codes = board.view(*rect)
+    if board.mines.is_secret:
+        codes[codes == FLAGGED] = DEFUSED  # Every flag there is true, so it is a mine that has been dealt with.
+    return codes
 
 
 class Surroundings:
@@ -22,7 +30,7 @@ class Surroundings:
         reach = radius + margin
         self.rect = Rect(centre.x - reach, centre.y - reach, 2 * reach + 1, 2 * reach + 1)
         self.centre = Spot(reach, reach)
-        self.codes = board.view(*self.rect)
+        self.codes = view_for_solver(board, self.rect)
         self._radius = radius
         self._grid_width = board.land.width
 

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from terrasweep.game.moves import NOTHING, Outcome
+from terrasweep.balance import BALANCE
 from terrasweep.game.pacing import OPENS_AT_ONCE
 from terrasweep.game.player import PlayerState
 from terrasweep.game.purse import Purse
 from terrasweep.grid import Cell
+from terrasweep.protocol.play import NOTHING, Outcome
 from terrasweep.world.board import Board
 
 
@@ -20,15 +21,20 @@ class Turn(NamedTuple):
     def board(self) -> Board:
         return self.purse.board
 
-    def open(self, cells: list[Cell], *, is_blind: bool = False) -> Outcome:
+    def flag_mine(self, mine: Cell) -> None:
+        self.board.flag(mine)
+        if self.board.mines.is_secret:  # Elsewhere a flag can be lifted and set again.
+            self.purse.pay_for_mine(self.player_id, mine, BALANCE.true_flag_cells)
+
+    def open(self, cells: list[Cell], *, is_blind: bool = False, is_paid: bool = True) -> Outcome:
         """Opens hidden cells, with all that follows for the player. A small opening is whole when this returns."""
         if not cells:
             return NOTHING
         craters, flood = self.board.open(cells)
-        self.purse.pay_for_opened(self.player)
+        self.purse.pay_for_opened(self.player_id, share=is_paid)
         if flood:
             flood.player_id, flood.is_blind = self.player_id, is_blind
-            self.purse.advance(flood, OPENS_AT_ONCE, self.player)
+            self.purse.advance(flood, OPENS_AT_ONCE)
         if not craters:
             return Outcome("revealed")
         was_shielded = self.player.shielded

@@ -108,18 +108,26 @@ def _mix_chest(value: uint32) -> uint32:
 
 
 @kernel
-def lay_chests(seed: int, limits: NDArray[uint32], chunk: tuple[int, int], atlas: AtlasArrays, chests: Bytes) -> None:
-    """Rolls once for each block of a chunk. A roll below its cell's terrain's limit makes that cell a chest's spot."""
+def roll_chests(seed: int, chunk: tuple[int, int], rolls: NDArray[uint32]) -> None:
+    """Rolls once for each block of a chunk."""
+    for block in range(len(rolls)):
+        block_x = chunk[0] * BLOCKS_ACROSS_CHUNK + block % BLOCKS_ACROSS_CHUNK
+        block_y = chunk[1] * BLOCKS_ACROSS_CHUNK + block // BLOCKS_ACROSS_CHUNK
+        rolls[block] = _mix_chest(uint32(_mix_chest(uint32((block_y << KEY_SHIFT | block_x) + 1)) ^ uint32(seed)))
+
+
+@kernel
+def place_chests(
+    rolls: NDArray[uint32], limits: NDArray[uint32], chunk: tuple[int, int], atlas: AtlasArrays, chests: Bytes
+) -> None:
+    """A block's roll picks one of its cells, and makes it a chest's spot if it is below that terrain's limit."""
     slot = slot_at(atlas, chunk[0], chunk[1])
     highest = uint32(0)
     for limit in limits:
         highest = max(highest, limit)
     for block in range(BLOCKS_IN_CHUNK):
-        block_x = chunk[0] * BLOCKS_ACROSS_CHUNK + block % BLOCKS_ACROSS_CHUNK
-        block_y = chunk[1] * BLOCKS_ACROSS_CHUNK + block // BLOCKS_ACROSS_CHUNK
-        roll = _mix_chest(uint32(_mix_chest(uint32((block_y << KEY_SHIFT | block_x) + 1)) ^ uint32(seed)))
         chests[block] = NO_CHEST
-        if roll < highest:
-            spot = uint64(roll & uint32(BLOCK * BLOCK - 1))
-            if roll < limits[region_of(atlas, first_part(atlas, slot, block), ONE << spot) & TERRAIN_BITS]:
+        if rolls[block] < highest:
+            spot = uint64(rolls[block] & uint32(BLOCK * BLOCK - 1))
+            if rolls[block] < limits[region_of(atlas, first_part(atlas, slot, block), ONE << spot) & TERRAIN_BITS]:
                 chests[block] = spot + ONE

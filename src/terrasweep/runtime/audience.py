@@ -1,69 +1,53 @@
 """The sockets that watch one world."""
 
-import asyncio
 import time
-from collections import deque
-from collections.abc import Mapping
-from typing import Final
+from collections.abc import Iterable, Mapping
 
 from terrasweep.game.player import PlayerState
-from terrasweep.grid import ChunkKey
-from terrasweep.runtime.messages import Player, Tick
-
-OUTBOX_BYTES: Final = 4 << 20
-
-
-class Viewer:
-    """One socket's bounded outbox. A reader that falls too far behind is dropped, and so slows nobody."""
-
-    def __init__(self, player_id: str | None = None) -> None:
-        self.player_id = player_id
-        self.chunks: frozenset[ChunkKey] = frozenset()
-        self.dropped = asyncio.Event()
-        self._outbox: deque[str | bytes] = deque()
-        self._size = 0
-        self._has_mail = asyncio.Event()
-
-    def post(self, message: str | bytes) -> None:
-        self._size += len(message)
-        if self._size > OUTBOX_BYTES:
-            self.dropped.set()
-        if not self.dropped.is_set():
-            self._outbox.append(message)
-            self._has_mail.set()
-
-    async def next_message(self) -> str | bytes:
-        while not self._outbox:
-            self._has_mail.clear()
-            await self._has_mail.wait()
-        message = self._outbox.popleft()
-        self._size -= len(message)
-        return message
+from terrasweep.protocol.live import PlayerChanged, as_text
+from terrasweep.runtime.nearby import Nearby
+from terrasweep.runtime.ticker import Ticker
+from terrasweep.runtime.viewer import Viewer
 
 
 class Audience:
     def __init__(self) -> None:
         self.viewers: set[Viewer] = set()
+        self._by_player: dict[str, set[Viewer]] = {}
+        self.nearby = Nearby()
+        self.ticker = Ticker(self.viewers, self._by_player.__len__)
 
-    def watched(self, chunks: list[ChunkKey]) -> set[ChunkKey]:
-        """Those of `chunks` that someone wants patches of."""
-        return {chunk for viewer in self.viewers for chunk in viewer.chunks.intersection(chunks)}
+    @property
+    def online(self) -> int:
+        """Players, however many sockets each has."""
+        return len(self._by_player)
 
-    def announce(self, tick: Tick, patches: Mapping[ChunkKey, bytes]) -> None:
-        """Patches go first, so a viewer who then hears that a chunk changed knows whether it missed one."""
-        if not self.viewers:
-            return
-        text = tick.encode()
-        for viewer in self.viewers:
-            for chunk in viewer.chunks.intersection(patches):
-                viewer.post(patches[chunk])
-            viewer.post(text)
+    def join(self, viewer: Viewer) -> None:
+        self.viewers.add(viewer)
+        if viewer.player_id:
+            self._by_player.setdefault(viewer.player_id, set()).add(viewer)
+
+    def leave(self, viewer: Viewer) -> None:
+        self.viewers.remove(viewer)
+        self.nearby.watch(viewer, frozenset())
+        if viewer.player_id:
+            self._by_player[viewer.player_id].remove(viewer)
+            if not self._by_player[viewer.player_id]:
+                del self._by_player[viewer.player_id]
+
+    def viewers_of(self, player_id: str) -> Iterable[Viewer]:
+        return self._by_player.get(player_id, ())
 
     def tell_players(self, changed: Mapping[str, PlayerState]) -> None:
-        for viewer in self.viewers:
-            if viewer.player_id and viewer.player_id in changed:
-                viewer.post(Player(changed[viewer.player_id].standing(time.time())).encode())
+        now = time.time()
+        for player_id, state in changed.items():
+            for viewer in self.viewers_of(player_id):
+                viewer.post(as_text(PlayerChanged(state.standing(now))))
 
     def drop_all(self) -> None:
         for viewer in self.viewers:
             viewer.dropped.set()
+
+    def close(self) -> None:
+        self.nearby.rounds.cancel()
+        self.ticker.rounds.cancel()

@@ -25,14 +25,16 @@ class FloodTurns:
         async with self._turn:
             async with ledger.tick() as (game, _):
                 start = time.perf_counter()
-                kept_pace = _spread(game, seconds, deadline=start + _SLICE_SECONDS)
+                kept_pace = spread_a_slice(game, seconds)
                 end = time.perf_counter()
             # The loop is free during the commit, so that counts as rest.
             await asyncio.sleep(max(end + (end - start) - time.perf_counter(), 0))
         return kept_pace
 
 
-def _spread(game: Game, seconds: float, deadline: float) -> bool:
+def spread_a_slice(game: Game, seconds: float) -> bool:
+    """Returns whether that was enough for the floods' budget for `seconds`."""
+    deadline = time.perf_counter() + _SLICE_SECONDS
     # Smallest first, so that a continent never holds up the opening that a player is looking at.
     for flood in sorted(game.board.floods, key=lambda flood: flood.opened):
         budget = flood_budget(flood.opened, game.board.land.land_cells, seconds)

@@ -2,26 +2,28 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Collection
 from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Final, TypeVar
 
-from terrasweep.game.countries import CountryCounts, CountryRow, changed_countries, country_rows
+import msgspec
+
+from terrasweep.game.countries import CountryCounts, CountryTable, changed_countries
 from terrasweep.game.game import Game
-from terrasweep.game.moves import Answer
-from terrasweep.game.player import PlayerState, Standing
 from terrasweep.grid import ChunkKey
-from terrasweep.kernels.bits import Keys
+from terrasweep.protocol.play import Answer, Standing
+from terrasweep.protocol.worlds import CountryRow, Summary
+from terrasweep.runtime import metrics
 from terrasweep.runtime.audience import Audience
-from terrasweep.runtime.messages import Summary, Tick
+from terrasweep.runtime.patches import make_patches
 from terrasweep.runtime.reads import Reads
 from terrasweep.storage.planets import Backlog, Commit, PlanetStore, SavedPlanet
 from terrasweep.storage.receipts import ReceiptKey
-from terrasweep.tiles.codec import encode_patch
 from terrasweep.tiles.versions import TileVersions
 from terrasweep.world.board import Board
-from terrasweep.world.plane import chunks_of, locate_blocks
+from terrasweep.world.plane import chunks_of
 
 T = TypeVar("T")
 
@@ -31,14 +33,22 @@ _CHECKPOINT_AFTER_BYTES: Final = 2 << 20
 _CHECKPOINT_AFTER_BYTES_A_CHUNK: Final = 8 << 10
 """Or a flood with a long front would have each of its chunks written many times over."""
 _CHUNKS_A_TRANSACTION: Final = 32
+_MOST_PLAYERS_IN_MEMORY: Final = 20_000
+
+
+@dataclass
+class Draft:
+    """A tick's notes beside the game."""
+
+    receipts: dict[ReceiptKey, Answer] = field(default_factory=dict)
+    movers: list[tuple[str, ChunkKey]] = field(default_factory=list)
 
 
 class Ledger:
-    """`summary`, `tile_versions`, `countries` and `standing` are always as committed, and can be read at any time."""
+    """`summary`, `tile_versions` and `countries` are always as committed, and can be read at any time."""
 
     summary: Summary
     tile_versions: TileVersions
-    _players: dict[str, PlayerState]
     _countries: CountryCounts
     _backlog: Backlog
     _game: Game | None
@@ -52,6 +62,8 @@ class Ledger:
         self._audience = audience
         self._lock = asyncio.Lock()
         self._reads = Reads(self._committed_game)
+        self._table = CountryTable(saved.game.board)
+        self._shown_id = self.planet.id
         self._adopt(saved)
 
     @property
@@ -63,24 +75,33 @@ class Ledger:
         most_bytes = max(_CHECKPOINT_AFTER_BYTES, _CHECKPOINT_AFTER_BYTES_A_CHUNK * len(self._backlog.chunks))
         return self._backlog.commits >= _CHECKPOINT_AFTER_COMMITS or self._backlog.size >= most_bytes
 
-    def countries(self) -> list[CountryRow]:
-        return country_rows(self.land.atlas, self._countries, self.land.atlas.countries)
+    @property
+    def cleared_count(self) -> int:
+        return int(self._countries.cleared.sum())
 
-    def standing(self, player_id: str) -> Standing:
-        return self._players.get(player_id, PlayerState()).standing(time.time())
+    def countries(self) -> list[CountryRow]:
+        return self._table.rows(self._countries, self.land.atlas.countries)
+
+    def show_as(self, world_id: str) -> None:
+        self._shown_id, self.summary = world_id, msgspec.structs.replace(self.summary, id=world_id)
+
+    async def standing(self, player_id: str) -> Standing:
+        async with self._committed_game() as game:
+            await self._admit(game, [player_id])
+            return game.roster.saved(player_id).standing(time.time())
 
     async def read(self, look: Callable[[Game], T]) -> T:
         """Calls `look` in a thread, between ticks. It must return a copy."""
         return await self._reads.submit(look)
 
     @asynccontextmanager
-    async def tick(self) -> AsyncIterator[tuple[Game, dict[ReceiptKey, Answer]]]:
-        """Lends the game and a place for receipts, then commits and announces what changed."""
+    async def tick(self, player_ids: Collection[str] = ()) -> AsyncIterator[tuple[Game, Draft]]:
+        """Lends the game, with those players in it, then commits and announces what changed."""
         async with self._committed_game() as game:
-            self._game = None
-            receipts: dict[ReceiptKey, Answer] = {}
-            yield game, receipts
-            await self._commit(game, receipts)
+            await self._admit(game, player_ids)
+            self._game, draft = None, Draft()
+            yield game, draft
+            await self._commit(game, draft)
             self._game = game
 
     def release(self) -> None:
@@ -108,62 +129,67 @@ class Ledger:
             yield self._game or await self._reload()
 
     async def _reload(self) -> Game:
-        announced = self.summary.version, self._players
+        announced = self.summary.version
         saved = await asyncio.to_thread(self._store.load, self.planet.id)
         self._adopt(saved)
-        if (saved.version, saved.players) != announced:
+        if saved.version != announced:
             # The commit reached the disk after all. Viewers catch up when they come back.
             self._audience.drop_all()
         return saved.game
 
     def _adopt(self, saved: SavedPlanet) -> None:
         self._game, self._backlog, self.tile_versions = saved.game, saved.backlog, saved.tile_versions
-        self._players, self._countries = saved.players, saved.game.countries.counts()
+        self._countries = saved.game.countries.counts()
         self.summary = self._summarise(saved.game.board, saved.version)
 
-    async def _commit(self, game: Game, receipts: Mapping[ReceiptKey, Answer]) -> None:
+    async def _admit(self, game: Game, player_ids: Collection[str]) -> None:
+        if len(game.roster) > _MOST_PLAYERS_IN_MEMORY:
+            game.roster.forget_all_but({flood.player_id for flood in game.board.floods})
+        if absent := game.roster.absent(player_ids):
+            game.roster.admit(absent, await asyncio.to_thread(self._store.player_states, self.planet.id, absent))
+
+    async def _commit(self, game: Game, draft: Draft) -> None:
         board = game.board
-        blocks, players = board.take_changes(), game.take_changed_players()
+        blocks, players, earnings = board.take_changes(), game.roster.take_changed(), game.roster.take_earnings()
         has_news = len(blocks.keys) > 0 or bool(board.floods) != self.summary.flooding
-        if not (has_news or players or receipts):
+        if not (has_news or players or draft.receipts):
             return
         version, countries = self.summary.version + has_news, game.countries.counts()
-        commit = Commit(version, blocks, board.progress(), countries, players, receipts)
-        await asyncio.to_thread(self._store.commit, self.planet.id, commit)
-        self._players.update(players)
+        cleared = (countries.cleared & ~self._countries.cleared).nonzero()[0].tolist()
+        ranked = (earnings, cleared) if game.is_shared else ({}, [])
+        commit = Commit(version, blocks, board.progress(), countries, players, draft.receipts, *ranked)
+        with metrics.COMMIT_SECONDS.time():
+            await asyncio.to_thread(self._store.commit, self.planet.id, commit)
         if has_news:
-            changed = chunks_of(blocks.keys)
-            patches = self._patches(board, self._audience.watched(changed), blocks.keys, version)
-            self._backlog.add(blocks, changed)
-            for chunk in changed:
-                self.tile_versions.advance(chunk, version)
-            rows = country_rows(self.land.atlas, countries, changed_countries(self._countries, countries))
-            self.summary, self._countries = self._summarise(board, version), countries
-            self._audience.announce(Tick(self.summary, changed, rows), patches)
+            self._announce(board, commit, draft)
         self._audience.tell_players(players)
 
-    def _patches(self, board: Board, watched: set[ChunkKey], keys: Keys, version: int) -> dict[ChunkKey, bytes]:
-        if not watched:
-            return {}
-        chunk_y, chunk_x, places = locate_blocks(keys)
-        patches = {}
-        for chunk in watched:
-            inside = (chunk_x == chunk.x) & (chunk_y == chunk.y)
-            codes = board.block_codes(keys[inside])
-            patches[chunk] = encode_patch(chunk, self.tile_versions.of_chunk(chunk), version, places[inside], codes)
-        return patches
+    def _announce(self, board: Board, commit: Commit, draft: Draft) -> None:
+        audience, changed = self._audience, chunks_of(commit.blocks.keys)
+        watched = {chunk for chunk in changed if chunk in audience.nearby.watchers}
+        patches = make_patches(board, commit.blocks.keys, watched, self.tile_versions, commit.version)
+        self._backlog.add(commit.blocks, changed)
+        for chunk in changed:
+            self.tile_versions.advance(chunk, commit.version)
+        rows = self._table.rows(commit.countries, changed_countries(self._countries, commit.countries))
+        self._countries = commit.countries
+        self.summary = self._summarise(board, commit.version)
+        movers = ((viewer, chunk) for player_id, chunk in draft.movers for viewer in audience.viewers_of(player_id))
+        audience.nearby.send_patches(patches, movers)
+        audience.ticker.announce(self.summary, changed, rows)
 
     def _summarise(self, board: Board, version: int) -> Summary:
         planet = self.planet
         return Summary(
-            id=planet.id,
+            id=self._shown_id,
             width=board.land.width,
             height=board.land.height,
             land_cells=board.land.land_cells,
             seed=planet.seed,
             density=planet.density,
+            season=planet.season,
             version=version,
-            mines=board.mines.count(),
+            mines=self._table.mines(self._countries),
             flooding=bool(board.floods),
             **vars(board.tally),
         )

@@ -7,29 +7,38 @@ from collections.abc import Callable, Coroutine, Sequence
 from typing import Final, NamedTuple
 
 from terrasweep.errors import NotYoursError, RefusedError, StorageError
-from terrasweep.game.moves import Answer, Move
+from terrasweep.grid import Cell
+from terrasweep.protocol.live import Mark
+from terrasweep.protocol.play import Answer, Move
+from terrasweep.protocol.players import Player
+from terrasweep.protocol.worlds import EARTH
+from terrasweep.runtime import metrics
 from terrasweep.runtime.audience import Audience
-from terrasweep.runtime.floods import TICK_SECONDS, FloodTurns
+from terrasweep.runtime.floods import TICK_SECONDS, FloodTurns, spread_a_slice
 from terrasweep.runtime.ledger import Ledger
+from terrasweep.runtime.sightings import Sightings
+from terrasweep.runtime.viewer import Viewer
 from terrasweep.storage.planets import PlanetStore, SavedPlanet
 from terrasweep.storage.receipts import ReceiptKey
 
 _log = logging.getLogger("terrasweep")
 
-_MOVES_A_TICK: Final = 64
+_MOVES_A_TICK: Final = 256
 _RETRY_SECONDS: Final = 1.0
+_SEEN_BY_OTHERS: Final = frozenset(
+    {"revealed", "exploded", "flagged", "unflagged", "wrong_flag", "defused", "chest", "swept"}
+)
+"""The results of moves that change the map."""
 
 _Job = Callable[[], Coroutine[None, None, None]]
 
 
 class _QueuedMove(NamedTuple):
-    player_id: str
+    player: Player
     move: Move
+    receipt_key: ReceiptKey | None
     answer: asyncio.Future[Answer]
-
-    @property
-    def receipt_key(self) -> ReceiptKey | None:
-        return None if self.move.id is None else ReceiptKey(self.player_id, self.move.id)
+    queued_at: float
 
 
 class Room:
@@ -38,39 +47,80 @@ class Room:
     def __init__(self, store: PlanetStore, saved: SavedPlanet, flood_turns: FloodTurns) -> None:
         self.audience = Audience()
         self.ledger = Ledger(store, saved, self.audience)
+        self.sightings = Sightings()
+        self._is_open_to_all = False
         self._store = store
         self._flood_turns = flood_turns
+        self._flooded_at = time.monotonic()
         self._queue: list[_QueuedMove] = []
         self._jobs: dict[_Job, asyncio.Task[None]] = {}
         self._start_due_jobs()
 
     @property
     def is_busy(self) -> bool:
-        return bool(self._jobs or self.audience.viewers)
+        return bool(self._jobs or self.audience.viewers or self._is_open_to_all)
+
+    def set_open_to_all(self, is_open: bool) -> None:
+        """For a season that is under way, or has just ended. Its viewers come back to find which."""
+        if is_open != self._is_open_to_all:
+            self._is_open_to_all = is_open
+            self.ledger.show_as(EARTH if is_open else self.ledger.planet.id)
+            self.audience.drop_all()
 
     def may_play(self, player_id: str) -> bool:
-        return player_id == self.ledger.planet.owner_id
+        return self._is_open_to_all or player_id == self.ledger.planet.owner_id
 
     def check_player(self, player_id: str) -> None:
-        if not self.may_play(player_id):
-            raise NotYoursError("This planet belongs to another player, so you can only watch it.")
+        if self.may_play(player_id):
+            return
+        if self.ledger.planet.season:
+            raise RefusedError("This season is over, so you can only look at it.")
+        raise NotYoursError("This planet belongs to another player, so you can only watch it.")
 
-    async def play(self, player_id: str, move: Move) -> Answer:
-        """Returns once the move is committed."""
-        self.check_player(player_id)
+    def join(self, viewer: Viewer) -> None:
+        self.audience.join(viewer)
+        self._announce_online(viewer)
+
+    def leave(self, viewer: Viewer) -> None:
+        self.audience.leave(viewer)
+        self._announce_online(viewer)
+
+    def update_player(self, player_id: str, name: str | None) -> None:
+        """With no name, the player is banned."""
+        self.sightings.forget(player_id)
+        for viewer in self.audience.viewers_of(player_id):
+            if name is None:
+                viewer.dropped.set()
+            else:
+                viewer.player = Player(player_id, name)
+
+    def point(self, player: Player, cell: Cell, what: str = "cursor") -> None:
+        self.check_player(player.id)
+        if self._is_open_to_all:
+            self.audience.nearby.mark(Mark(player.id, player.name, cell.x, cell.y, what))
+
+    async def play(self, player: Player, move: Move) -> Answer:
+        """Returns once the move is committed. It is played whether or not its sender stays to hear the answer."""
+        self.check_player(player.id)
         self.ledger.grid.cell(move.x, move.y)
-        queued = _QueuedMove(player_id, move, asyncio.get_running_loop().create_future())
-        self._queue.append(queued)
-        self._start_due_jobs()
-        # A move is played whether or not its sender is still there to hear the answer.
-        return await asyncio.shield(queued.answer)
+        receipt_key = None if move.id is None else ReceiptKey(player.id, move.id)
+        answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
+        self._queue.append(_QueuedMove(player, move, receipt_key, answer, time.perf_counter()))
+        if self._play_queued not in self._jobs:
+            self._start_due_jobs()
+        return await answer
 
     async def close(self) -> None:
         """Stops at once. Whatever was answered is saved, and floods go on when the world next opens."""
+        self.audience.close()
         tasks = list(self._jobs.values())
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
+
+    def _announce_online(self, viewer: Viewer) -> None:
+        if self._is_open_to_all and viewer.player_id:
+            self.audience.ticker.announce_soon(self.ledger.summary)
 
     def _start_due_jobs(self) -> None:
         due: dict[_Job, bool] = {
@@ -98,7 +148,10 @@ class Room:
             answers = await self._play_in_one_tick(batch)
         except Exception as error:
             answers = [error] * len(batch)
+        metrics.TICK_SECONDS.observe(time.perf_counter() - batch[0].queued_at)
         for queued, answer in zip(batch, answers, strict=True):
+            if queued.answer.cancelled():
+                continue
             if isinstance(answer, Exception):
                 queued.answer.set_exception(answer)
             else:
@@ -108,27 +161,44 @@ class Room:
         keys = {queued.receipt_key for queued in batch if queued.receipt_key}
         earlier = await asyncio.to_thread(self._store.receipts, self.ledger.planet.id, keys) if keys else {}
         answers: list[Answer | RefusedError] = []
-        async with self.ledger.tick() as (game, receipts):
-            for queued in batch:
-                key = queued.receipt_key
-                if key and (first_answer := earlier.get(key) or receipts.get(key)):
+        played: list[tuple[Player, Cell, str]] = []
+        async with self.ledger.tick({queued.player.id for queued in batch}) as (game, draft):
+            for player, move, key, *_ in batch:
+                if key and (first_answer := earlier.get(key) or draft.receipts.get(key)):
                     answers.append(first_answer)
                     continue
                 try:
-                    answer = game.play(queued.player_id, queued.move, time.time())
+                    answer = game.play(player.id, move, time.time())
                 except RefusedError as refusal:
                     answers.append(refusal)
                     continue
                 answers.append(answer)
                 if key:
-                    receipts[key] = answer
+                    draft.receipts[key] = answer
+                if answer.result in _SEEN_BY_OTHERS:
+                    cell = answer.cell or Cell(move.x, move.y)
+                    draft.movers.append((player.id, cell.chunk))
+                    played.append((player, cell, answer.result))
+            # A crowd's floods go with its moves, which halves the commits that a move waits for.
+            if self._is_open_to_all and time.monotonic() >= self._flooded_at + TICK_SECONDS:
+                spread_a_slice(game, self._take_flood_seconds())
+        metrics.MOVES.inc(sum(isinstance(answer, Answer) for answer in answers))
+        for player, cell, result in played if self._is_open_to_all else ():
+            self.point(player, cell, result)
+            self.sightings.add(player.id, player.name, cell)
         return answers
 
+    def _take_flood_seconds(self) -> float:
+        before, self._flooded_at = self._flooded_at, time.monotonic()
+        return self._flooded_at - before
+
     async def _flood(self) -> None:
-        last_tick, kept_pace = time.monotonic(), True
+        self._flooded_at, kept_pace = time.monotonic(), True
         while self.ledger.summary.flooding:
             if kept_pace:
-                await asyncio.sleep(max(last_tick + TICK_SECONDS - time.monotonic(), 0))
-            before, last_tick = last_tick, time.monotonic()
-            kept_pace = await self._flood_turns.run(self.ledger, last_tick - before)
+                await asyncio.sleep(max(self._flooded_at + TICK_SECONDS - time.monotonic(), 0))
+            if self._is_open_to_all and self._play_queued in self._jobs:
+                await asyncio.sleep(TICK_SECONDS)
+                continue
+            kept_pace = await self._flood_turns.run(self.ledger, self._take_flood_seconds())
             self._start_due_jobs()

@@ -9,6 +9,8 @@ from types import TracebackType
 from typing import Final
 
 from terrasweep.errors import TerrasweepError
+from terrasweep.protocol.worlds import EARTH
+from terrasweep.runtime import metrics
 from terrasweep.runtime.floods import FloodTurns
 from terrasweep.runtime.room import Room
 from terrasweep.storage.planets import PlanetStore
@@ -41,15 +43,39 @@ class Rooms:
         self._store = store
         self._flood_turns = FloodTurns()
         self._entries: OrderedDict[str, _Entry] = OrderedDict()
+        self.season_id: str | None = None
+        self._finding_season = asyncio.Lock()
+        metrics.OPEN_WORLDS.set_function(self._entries.__len__)
 
     def visit(self, world_id: str) -> "Visit":
         """For `async with`. A world stays open during a visit, so it never has two rooms."""
+        return Visit(self, world_id)
+
+    def open(self) -> list[Room]:
+        return [entry.room for entry in self._entries.values() if entry.room]
+
+    def end_season(self) -> None:
+        """The next one starts when it is asked for."""
+        if ended := self.season_id:
+            self.season_id = None
+            for room in self.open():
+                if room.ledger.planet.id == ended:
+                    room.set_open_to_all(False)
+
+    async def _enter(self, world_id: str) -> _Entry:
+        # A season's own id needs the current one too, as that tells whether it is over.
+        while world_id.startswith(EARTH) and self.season_id is None:
+            async with self._finding_season:
+                self.season_id = self.season_id or await asyncio.to_thread(self._store.current_season)
+        if world_id == EARTH and self.season_id:
+            world_id = self.season_id
         entry = self._entries.get(world_id)
         if entry is None:
             entry = self._entries[world_id] = _Entry(asyncio.create_task(self._open(world_id)))
         self._entries.move_to_end(world_id)
         entry.last_visit = time.monotonic()
-        return Visit(entry)
+        entry.visitors += 1
+        return entry
 
     async def keep_house(self) -> None:
         """Takes up the floods that the last run left, then drops idle rooms until it is cancelled."""
@@ -65,7 +91,7 @@ class Rooms:
 
     async def close(self) -> None:
         await asyncio.gather(*(entry.opening for entry in self._entries.values()), return_exceptions=True)
-        await asyncio.gather(*(entry.room.close() for entry in self._entries.values() if entry.room))
+        await asyncio.gather(*(room.close() for room in self.open()))
         self._entries.clear()
 
     async def _open(self, world_id: str) -> Room:
@@ -75,7 +101,9 @@ class Rooms:
             del self._entries[world_id]
             raise
         self._drop_idle()
-        return Room(self._store, saved, self._flood_turns)
+        room = Room(self._store, saved, self._flood_turns)
+        room.set_open_to_all(world_id == self.season_id)
+        return room
 
     def _drop_idle(self) -> None:
         # All is saved already, so dropping a room writes nothing.
@@ -93,11 +121,12 @@ class Rooms:
 
 
 class Visit:
-    def __init__(self, entry: _Entry) -> None:
-        self._entry = entry
+    def __init__(self, rooms: Rooms, world_id: str) -> None:
+        self._rooms = rooms
+        self._world_id = world_id
 
     async def __aenter__(self) -> Room:
-        self._entry.visitors += 1
+        self._entry = await self._rooms._enter(self._world_id)
         try:
             return await asyncio.shield(self._entry.opening)
         except BaseException:

@@ -1,15 +1,16 @@
 """Serves tiles from the cache, and makes the missing ones in threads."""
 
 import asyncio
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Final, Literal, TypeAlias
 
 from terrasweep.errors import NotFoundError
 from terrasweep.game.game import Game
 from terrasweep.grid import CHUNK, ChunkKey, TileKey
+from terrasweep.protocol.codec import encode_close
+from terrasweep.runtime import metrics
 from terrasweep.runtime.ledger import Ledger
 from terrasweep.tiles.cache import EncodedTile, TileCache
-from terrasweep.tiles.codec import encode_close
 from terrasweep.tiles.pictures import encode_png, paint
 
 Encoding: TypeAlias = Literal["png", "close"]
@@ -22,7 +23,8 @@ class TileService:
         self._cache = TileCache(CACHE_BYTES)
         self._making: dict[Hashable, asyncio.Task[EncodedTile]] = {}
 
-    async def get(self, ledger: Ledger, tile: TileKey, encoding: Encoding) -> EncodedTile:
+    async def get(self, ledger: Ledger, tile: TileKey, encoding: Encoding, charge: Callable[[], None]) -> EncodedTile:
+        """`charge` is called before a tile is made, and may refuse."""
         version = ledger.tile_versions.of_tile(tile)
         if encoded := self._cache.get(_cache_key(ledger, tile, encoding, version), version):
             return encoded
@@ -31,6 +33,8 @@ class TileService:
         # Those who ask for a tile while it is being made share the work.
         order = (ledger.planet.id, tile, encoding, version)
         if order not in self._making:
+            charge()
+            metrics.TILES_PAINTED.inc()
             self._making[order] = asyncio.create_task(self._make(ledger, tile, encoding))
             self._making[order].add_done_callback(lambda _: self._making.pop(order))
         return await asyncio.shield(self._making[order])

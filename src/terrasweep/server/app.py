@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import Response
@@ -11,11 +12,14 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
 from terrasweep.errors import NotFoundError
+from terrasweep.runtime.recent import RecentReads
 from terrasweep.runtime.rooms import Rooms
 from terrasweep.runtime.tiles import TileService
-from terrasweep.server import countries, failures, live, page, players, tiles, worlds
+from terrasweep.server import community, countries, failures, live, openapi, operator, page, players, tiles, worlds
 from terrasweep.server.bodies import JsonResponse
+from terrasweep.server.limits import Limiter
 from terrasweep.server.services import Services
+from terrasweep.settings import Limits
 from terrasweep.storage.database import Database
 from terrasweep.storage.masks import Masks
 from terrasweep.storage.planets import PlanetStore
@@ -29,16 +33,23 @@ async def _no_such_socket(_socket: WebSocket) -> None:
     raise NotFoundError("There is no socket at this address.")
 
 
-def create_app(database: Database, masks: Masks) -> Starlette:
+async def _metrics(_request: Request) -> Response:
+    return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
+
+
+def create_app(database: Database, masks: Masks, limits: Limits) -> Starlette:
     @asynccontextmanager
     async def lifespan(_app: Starlette) -> AsyncIterator[dict[str, Services]]:
         planets = PlanetStore(database, masks)
         rooms = Rooms(planets)
-        housekeeping = asyncio.create_task(rooms.keep_house())
+        services = Services(database, planets, rooms, TileService(), RecentReads(), Limiter(limits))
+        chores = [rooms.keep_house(), operator.follow_changes(services, operator.current_revision(services))]
+        tasks = [asyncio.create_task(chore) for chore in chores]
         try:
-            yield {"services": Services(database, planets, rooms, TileService())}
+            yield {"services": services}
         finally:
-            housekeeping.cancel()
+            for task in tasks:
+                task.cancel()
             await rooms.close()
 
     # Routes are tried in order, so the busiest come first.
@@ -49,6 +60,9 @@ def create_app(database: Database, masks: Masks) -> Starlette:
         *live.ROUTES,
         WebSocketRoute("/{path:path}", _no_such_socket),
         *players.ROUTES,
+        *community.ROUTES,
+        *openapi.ROUTES,
+        Route("/metrics", _metrics),
         Route("/healthz", _health),
         *page.ROUTES,
     ]

@@ -57,3 +57,9 @@ def whole_parameter(request: Request, name: str) -> int:
     if len(values) != 1 or not re.fullmatch(r"-?[0-9]{1,9}", values[0]):
         raise BadInputError(f"The query must give {name} once, as a whole number of at most nine digits.")
     return int(values[0])
+
+
+def optional_parameter(request: Request, name: str, default: str | None) -> str | None:
+    if len(request.query_params.getlist(name)) > 1:
+        raise BadInputError(f"The query must give {name} at most once.")
+    return request.query_params.get(name, default)

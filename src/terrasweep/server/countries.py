@@ -9,18 +9,13 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from terrasweep.errors import NotFoundError
 from terrasweep.game.leftovers import leftovers_in
 from terrasweep.grid import CHUNK, Cell, Grid
-from terrasweep.runtime.rooms import Visit
 from terrasweep.server.bodies import JsonResponse, whole_parameter
-from terrasweep.server.services import services_of
+from terrasweep.server.limits import address_of
+from terrasweep.server.services import services_of, visit
 
 _MOST_LEFTOVERS: Final = 200
-
-
-def _visit(request: Request) -> Visit:
-    return services_of(request).rooms.visit(request.path_params["world"])
 
 
 def _cell_in_query(request: Request, grid: Grid) -> Cell:
@@ -28,12 +23,12 @@ def _cell_in_query(request: Request, grid: Grid) -> Cell:
 
 
 async def _progress(request: Request) -> Response:
-    async with _visit(request) as room:
+    async with visit(request) as room:
         return JsonResponse(room.ledger.countries())
 
 
 async def _atlas(request: Request) -> Response:
-    async with _visit(request) as room:
+    async with visit(request) as room:
         countries = room.ledger.land.atlas.countries.values()
     return JsonResponse(
         [{"id": each.id, "pieces": each.pieces, "box": each.box, "heart": each.heart} for each in countries]
@@ -41,27 +36,25 @@ async def _atlas(request: Request) -> Response:
 
 
 async def _place(request: Request) -> Response:
-    async with _visit(request) as room:
+    async with visit(request) as room:
         land = room.ledger.land
     cell = _cell_in_query(request, land.grid)
     return JsonResponse({"region": land.atlas.region_at(cell) if land.plane.has(cell) else None})
 
 
 async def _leftovers(request: Request) -> Response:
-    async with _visit(request) as room:
-        grid, countries = room.ledger.grid, room.ledger.land.atlas.countries
-        near = _cell_in_query(request, grid)
-        number = next((n for n, country in countries.items() if country.id == request.path_params["country"]), None)
-        if number is None:
-            raise NotFoundError("This world has no country with that id.")
+    async with visit(request) as room:
+        grid, atlas = room.ledger.grid, room.ledger.land.atlas
+        near, number = _cell_in_query(request, grid), atlas.number_of(request.path_params["country"])
         middle = Cell(near.x - CHUNK // 2, near.y - CHUNK // 2)
         cells: list[Cell] = []
         # A chunk at a time, so that moves go on while a large country is searched.
         for chunk in sorted(
-            countries[number].chunks, key=lambda chunk: grid.distance_squared(middle, *chunk.first_cell)
+            atlas.countries[number].chunks, key=lambda chunk: grid.distance_squared(middle, *chunk.first_cell)
         ):
             if len(cells) > _MOST_LEFTOVERS:
                 break
+            services_of(request).limiter.cells.spend(address_of(request))
             look = partial(leftovers_in, number=number, chunk=chunk, near=near, most=_MOST_LEFTOVERS + 1)
             cells += await room.ledger.read(look)
     cells.sort(key=lambda cell: grid.distance_squared(near, *cell))

@@ -9,7 +9,9 @@ from starlette.requests import HTTPConnection
 from starlette.responses import Response
 
 from terrasweep import errors
+from terrasweep.runtime import metrics
 from terrasweep.server.bodies import JsonResponse
+from terrasweep.server.limits import address_of
 
 _log = logging.getLogger("terrasweep")
 
@@ -20,9 +22,10 @@ _STATUSES: Final = {
     errors.NotFoundError: 404,
     errors.RefusedError: 409,
     errors.TooLargeError: 413,
+    errors.TooManyError: 429,
 }
 _UNAVAILABLE: Final = 503
-_HEADERS: Final = {401: {"WWW-Authenticate": "Bearer"}, _UNAVAILABLE: {"Retry-After": "5"}}
+_UNAVAILABLE_SECONDS: Final = 5
 _ROUTER_SENTENCES: Final = {
     404: "There is nothing at this address.",
     405: "This address does not take that method.",
@@ -30,12 +33,24 @@ _ROUTER_SENTENCES: Final = {
 _LONG_WORD: Final = re.compile(r"(\w{64})\w+")
 
 
-def status_of(error: errors.TerrasweepError) -> int:
-    """Whatever is not the client's doing is also logged, for the operator."""
+def note_refusal(connection: HTTPConnection, error: errors.TerrasweepError) -> int:
+    """Counts and logs a refusal, as a warning if it is not the client's doing. Returns its status."""
     status = _STATUSES.get(type(error), _UNAVAILABLE)
+    metrics.REFUSALS.labels(status).inc()
+    route = getattr(connection.scope.get("route"), "path", None)
+    fields = {"status": status, "route": route, "address": address_of(connection)}
     if status == _UNAVAILABLE:
-        _log.warning("%s", error)
+        _log.warning("%s", error, extra={"fields": fields})
+    else:
+        # A sentence can quote the client's input, and that could be a token.
+        _log.info("A request was refused.", extra={"fields": fields})
     return status
+
+
+def seconds_to_wait(error: errors.TerrasweepError) -> int | None:
+    if isinstance(error, errors.NotNowError):
+        return error.seconds
+    return None if type(error) in _STATUSES else _UNAVAILABLE_SECONDS
 
 
 def sentence_of(error: errors.TerrasweepError) -> str:
@@ -44,11 +59,12 @@ def sentence_of(error: errors.TerrasweepError) -> str:
     return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in shortened)
 
 
-async def refusal(_connection: HTTPConnection, error: errors.TerrasweepError) -> Response:
-    response = JsonResponse({"error": sentence_of(error)}, status_of(error))
-    response.headers.update(_HEADERS.get(response.status_code, {}))
-    if isinstance(error, errors.RefusedError) and error.seconds:
-        response.headers["Retry-After"] = str(error.seconds)
+async def refusal(connection: HTTPConnection, error: errors.TerrasweepError) -> Response:
+    response = JsonResponse({"error": sentence_of(error)}, note_refusal(connection, error))
+    if isinstance(error, errors.UnknownPlayerError):
+        response.headers["WWW-Authenticate"] = "Bearer"
+    if seconds := seconds_to_wait(error):
+        response.headers["Retry-After"] = str(seconds)
     return response
 
 

@@ -7,8 +7,9 @@ from starlette.requests import HTTPConnection
 from starlette.responses import Response
 
 from terrasweep.errors import NotYoursError, UnknownPlayerError
+from terrasweep.protocol.players import Player
 from terrasweep.server.services import services_of
-from terrasweep.storage.players import Player, find_player
+from terrasweep.storage.players import find_player
 
 _COOKIE_SECONDS: Final = 400 * 24 * 3600
 """The longest that browsers allow. Each visit renews it."""
@@ -24,7 +25,7 @@ def cookie_token(connection: HTTPConnection) -> str | None:
 
 
 def set_cookie(connection: HTTPConnection, response: Response, token: str) -> None:
-    is_https = connection.scope["scheme"] == "https"
+    is_https = connection.scope["scheme"] in ("https", "wss")
     response.set_cookie(
         _cookie_name(connection), token, _COOKIE_SECONDS, httponly=True, samesite="lax", secure=is_https
     )

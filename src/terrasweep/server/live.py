@@ -3,39 +3,32 @@
 import asyncio
 import time
 from contextlib import suppress
-from typing import Annotated, Final
+from typing import Final
 
 import msgspec
 from starlette.routing import WebSocketRoute
 from starlette.status import WS_1013_TRY_AGAIN_LATER
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from terrasweep.errors import BadInputError, TerrasweepError
-from terrasweep.game.moves import Move, MoveId
+from terrasweep.errors import BadInputError, TerrasweepError, TooManyError
 from terrasweep.grid import ChunkKey, TileKey
-from terrasweep.runtime.audience import Viewer
-from terrasweep.runtime.messages import Heartbeat, Hello, Refused, encode_answer
+from terrasweep.protocol.live import Answered, Cursor, Heartbeat, Hello, Refused, Up, Watch, Watching, as_text
+from terrasweep.protocol.play import MoveId
+from terrasweep.protocol.players import Player
+from terrasweep.runtime import metrics
 from terrasweep.runtime.room import Room
+from terrasweep.runtime.viewer import Viewer
 from terrasweep.server.bodies import decode
-from terrasweep.server.failures import sentence_of, status_of
+from terrasweep.server.failures import note_refusal, seconds_to_wait, sentence_of
 from terrasweep.server.identity import identify, required
-from terrasweep.server.services import services_of
-from terrasweep.storage.players import Player
+from terrasweep.server.limits import address_of
+from terrasweep.server.services import services_of, visit
 
-MOST_WATCHED_CHUNKS: Final = 64
 _HEARTBEAT_SECONDS: Final = 15.0
 _GOODBYE_SECONDS: Final = 1.0
+_PAUSE_WHEN_TOO_FAST_SECONDS: Final = 0.02
 
-
-class _MoveMessage(Move, frozen=True, tag="move"):
-    pass
-
-
-class _WatchMessage(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag="watch"):
-    chunks: Annotated[list[ChunkKey], msgspec.Meta(max_length=MOST_WATCHED_CHUNKS)]
-
-
-_MESSAGE: msgspec.json.Decoder[_MoveMessage | _WatchMessage] = msgspec.json.Decoder(_MoveMessage | _WatchMessage)
+_MESSAGE: msgspec.json.Decoder[Up] = msgspec.json.Decoder(Up)
 
 
 class _AnyMessage(msgspec.Struct):
@@ -45,7 +38,13 @@ class _AnyMessage(msgspec.Struct):
 _ANY_MESSAGE = msgspec.json.Decoder(_AnyMessage)
 
 
-def _id_in(text: str | None) -> str | None:
+def read_message(text: str | None) -> Up:
+    if text is None:
+        raise BadInputError("Messages must be JSON text, not binary.")
+    return decode(text, _MESSAGE)
+
+
+def id_in(text: str | None) -> str | None:
     """Lets a client tell which move was refused, even one that did not parse as a move."""
     with suppress(BadInputError):
         return decode(text or "", _ANY_MESSAGE).id
@@ -54,10 +53,10 @@ def _id_in(text: str | None) -> str | None:
 
 async def _live(socket: WebSocket) -> None:
     # An error before `accept` refuses the handshake with the same answer as an HTTP route gives.
-    player = await identify(socket)
-    async with services_of(socket).rooms.visit(socket.path_params["world"]) as room:
-        await socket.accept()
-        await _Connection(socket, room, player).run()
+    with services_of(socket).limiter.socket(address_of(socket)):
+        player = await identify(socket)
+        async with visit(socket) as room:
+            await _Connection(socket, room, player).run()
 
 
 class _Connection:
@@ -65,63 +64,91 @@ class _Connection:
         self._socket = socket
         self._room = room
         self._player = player
-        self._viewer = Viewer(player.id if player else None)
+        self._viewer = Viewer(player if player and room.may_play(player.id) else None)
+        self._limiter = services_of(socket).limiter
+        self._messages = self._limiter.socket_messages()
+        self._last_sent = time.monotonic()
 
     async def run(self) -> None:
-        ledger, player = self._room.ledger, self._player
-        standing = ledger.standing(player.id) if player and self._room.may_play(player.id) else None
-        self._viewer.post(Hello(ledger.summary, standing is not None, standing, time.time()).encode())
-        self._room.audience.viewers.add(self._viewer)
-        tasks = [asyncio.create_task(work) for work in (self._receive(), self._send(), self._viewer.dropped.wait())]
+        room, viewer = self._room, self._viewer
+        standing = await room.ledger.standing(viewer.player_id) if viewer.player_id else None
+        room.join(viewer)
+        metrics.SOCKETS.inc()
+        hello = Hello(
+            room.ledger.summary, bool(standing), standing, time.time(), room.audience.online, viewer.player_id
+        )
+        viewer.post(as_text(hello))
+        tasks: list[asyncio.Task[None]] = []
         try:
+            await self._socket.accept()
+            tasks += map(asyncio.create_task, (self._receive(), self._send(), self._beat_until_dropped()))
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         finally:
-            self._room.audience.viewers.discard(self._viewer)
+            room.leave(viewer)
+            metrics.SOCKETS.dec()
             for task in tasks:
                 task.cancel()
         for task in done:
             task.result()
-        if self._viewer.dropped.is_set():
+        if viewer.dropped.is_set():
             with suppress(TimeoutError, WebSocketDisconnect, RuntimeError):
                 async with asyncio.timeout(_GOODBYE_SECONDS):
-                    await self._socket.close(WS_1013_TRY_AGAIN_LATER, "This connection fell behind.")
+                    await self._socket.close(WS_1013_TRY_AGAIN_LATER, "This connection is out of date.")
+
+    async def _beat_until_dropped(self) -> None:
+        while not self._viewer.dropped.is_set():
+            if time.monotonic() >= self._last_sent + _HEARTBEAT_SECONDS:
+                self._viewer.post(as_text(Heartbeat()))
+                self._last_sent = time.monotonic()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(self._last_sent + _HEARTBEAT_SECONDS - time.monotonic()):
+                    await self._viewer.dropped.wait()
 
     async def _send(self) -> None:
         # Starlette raises RuntimeError for a send that finds the socket already closed.
         with suppress(WebSocketDisconnect, RuntimeError):
             while True:
-                try:
-                    async with asyncio.timeout(_HEARTBEAT_SECONDS):
-                        message = await self._viewer.next_message()
-                except TimeoutError:
-                    message = Heartbeat().encode()
-                if isinstance(message, str):
-                    await self._socket.send_text(message)
-                else:
-                    await self._socket.send_bytes(message)
+                message = await self._viewer.next_message()
+                self._last_sent = time.monotonic()
+                await self._socket.send(
+                    {"type": "websocket.send", "text" if isinstance(message, str) else "bytes": message}
+                )
 
     async def _receive(self) -> None:
         """One message at a time, so moves keep their order and a fast sender waits for the disk."""
         while (event := await self._socket.receive())["type"] == "websocket.receive":
-            text = event.get("text")
+            pause = 0.0  # Even that lets others run, while messages that have already arrived would not.
             try:
-                if text is None:
-                    raise BadInputError("Messages must be JSON text, not binary.")
-                message = decode(text, _MESSAGE)
-                if isinstance(message, _WatchMessage):
-                    self._watch(message.chunks)
-                else:
-                    answer = await self._room.play(required(self._player).id, message)
-                    self._viewer.post(encode_answer(message.id, answer))
+                self._messages.spend("")
+                await self._handle(read_message(event.get("text")))
             except TerrasweepError as error:
-                self._viewer.post(Refused(_id_in(text), status_of(error), sentence_of(error)).encode())
-            await asyncio.sleep(0)  # Messages that have already arrived would otherwise hold the loop.
+                status = note_refusal(self._socket, error)
+                refused = Refused(id_in(event.get("text")), status, sentence_of(error), seconds_to_wait(error))
+                self._viewer.post(as_text(refused))
+                pause = _PAUSE_WHEN_TOO_FAST_SECONDS if isinstance(error, TooManyError) else 0.0
+            await asyncio.sleep(pause)
+
+    async def _handle(self, message: Up) -> None:
+        if isinstance(message, Watch):
+            self._watch(message.chunks)
+        elif isinstance(message, Cursor):
+            cell = self._room.ledger.grid.cell(message.x, message.y)
+            self._room.point(self._viewer.player or required(self._player), cell)
+        else:
+            player = self._viewer.player or required(self._player)
+            self._limiter.moves.spend(player.id)
+            answer = await self._room.play(player, message)
+            self._viewer.post(as_text(Answered(**msgspec.structs.asdict(answer), id=message.id)))
 
     def _watch(self, chunks: list[ChunkKey]) -> None:
+        self._limiter.check_watched(len(chunks))
+        ledger = self._room.ledger
         for chunk in chunks:
-            if not self._room.ledger.grid.has_tile(TileKey(0, *chunk)):
+            if not ledger.grid.has_tile(TileKey(0, *chunk)):
                 raise BadInputError(f"The chunk ({chunk.x}, {chunk.y}) is off the grid.")
-        self._viewer.chunks = frozenset(chunks)
+        added = sorted(set(chunks) - self._viewer.chunks)
+        self._room.audience.nearby.watch(self._viewer, frozenset(chunks))
+        self._viewer.post(as_text(Watching([(*chunk, ledger.tile_versions.of_chunk(chunk)) for chunk in added])))
 
 
 ROUTES = [WebSocketRoute("/api/worlds/{world}/live", _live)]

@@ -1,4 +1,4 @@
-"""Routes for players."""
+"""Routes for players. Nobody signs up: a player is a token, and a code carries it to another device."""
 
 import asyncio
 
@@ -8,26 +8,55 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from terrasweep.game.names import choose_name
+from terrasweep.protocol.players import Claim, NewName, NewPlayer, Player, SignedIn
 from terrasweep.server.bodies import JsonResponse, decode, read_body
-from terrasweep.server.identity import cookie_token, identify, refuse_other_sites, set_cookie
+from terrasweep.server.identity import cookie_token, identify, refuse_other_sites, required, set_cookie
+from terrasweep.server.limits import address_of
 from terrasweep.server.services import services_of
-from terrasweep.storage.players import create_player
+from terrasweep.storage.players import change_account, claim_transfer, create_player, start_transfer
+
+_NEW_PLAYER = msgspec.json.Decoder(NewPlayer)
+_NEW_NAME = msgspec.json.Decoder(NewName)
+_CLAIM = msgspec.json.Decoder(Claim)
 
 
-class _NewPlayer(msgspec.Struct, forbid_unknown_fields=True):
-    name: str | None = None
+def _allow_sign_in(request: Request) -> None:
+    refuse_other_sites(request)  # The new cookie would replace the one that holds the visitor's planets.
+    services_of(request).limiter.players.spend(address_of(request))
 
 
-_NEW_PLAYER = msgspec.json.Decoder(_NewPlayer)
+def _signed_in(request: Request, player: SignedIn) -> Response:
+    response = JsonResponse(player, 201)
+    set_cookie(request, response, player.token)
+    return response
 
 
 async def _create(request: Request) -> Response:
     name = choose_name(decode(await read_body(request), _NEW_PLAYER).name)
-    refuse_other_sites(request)  # The new cookie would replace the one that holds the visitor's planets.
-    player, token = await asyncio.to_thread(create_player, services_of(request).database, name)
-    response = JsonResponse({"id": player.id, "name": player.name, "token": token}, 201)
-    set_cookie(request, response, token)
-    return response
+    _allow_sign_in(request)
+    return _signed_in(request, await asyncio.to_thread(create_player, services_of(request).database, name))
+
+
+async def _claim(request: Request) -> Response:
+    code = decode(await read_body(request), _CLAIM).code
+    _allow_sign_in(request)
+    return _signed_in(request, await asyncio.to_thread(claim_transfer, services_of(request).database, code))
+
+
+async def _me(request: Request) -> Response:
+    body, services = await read_body(request), services_of(request)
+    player = required(await identify(request))
+    if request.method == "PATCH":
+        player = Player(player.id, choose_name(decode(body, _NEW_NAME).name))
+        services.limiter.saves.spend(address_of(request))
+        await asyncio.to_thread(change_account, services.database, player.id, name=player.name)
+    return JsonResponse(player)
+
+
+async def _transfer(request: Request) -> Response:
+    player, services = required(await identify(request)), services_of(request)
+    services.limiter.saves.spend(address_of(request))
+    return JsonResponse(await asyncio.to_thread(start_transfer, services.database, player.id), 201)
 
 
 async def _visitor(request: Request) -> Response:
@@ -40,4 +69,10 @@ async def _visitor(request: Request) -> Response:
     return response
 
 
-ROUTES = [Route("/api/players", _create, methods=["POST"]), Route("/page/visitor", _visitor)]
+ROUTES = [
+    Route("/api/players", _create, methods=["POST"]),
+    Route("/api/players/me", _me, methods=["GET", "PATCH"]),
+    Route("/api/players/me/transfer", _transfer, methods=["POST"]),
+    Route("/api/players/claim", _claim, methods=["POST"]),
+    Route("/page/visitor", _visitor),
+]

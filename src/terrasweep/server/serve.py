@@ -7,7 +7,6 @@ import signal
 import socket
 import sys
 from contextlib import closing, suppress
-from pathlib import Path
 from typing import Final
 
 import uvicorn
@@ -16,45 +15,69 @@ from terrasweep.errors import TerrasweepError
 from terrasweep.kernels.jit import announcing_compiles
 from terrasweep.runtime.warm_up import warm_up
 from terrasweep.server.app import create_app
-from terrasweep.server.bodies import MOST_BODY_BYTES
+from terrasweep.server.logs import start_logging
+from terrasweep.settings import Settings
 from terrasweep.storage.database import Database
 from terrasweep.storage.masks import Masks
 from terrasweep.world.atlasfile import AtlasFile
 from terrasweep.world.maskfile import MaskFile, earth_folder
 
 _SHUTDOWN_SECONDS: Final = 3
+_UNREAD_SECONDS: Final = 60
+_SWITCH_SECONDS: Final = 0.0005
+"""How long a commit's thread waits for a busy event loop, at each of its steps."""
+_GC_THRESHOLDS: Final = (10_000, 5, 50)
+"""A tick's objects die before the first collection, and the sockets' are seldom walked."""
+
+_log = logging.getLogger("terrasweep")
 
 
-def run_server(host: str, port: int, data_folder: Path, land_folder: Path | None) -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
+def run_server(settings: Settings) -> None:
+    host, data_folder = settings.host, settings.data_folder
+    start_logging(settings.log_level)
     # uvicorn stops cleanly on SIGTERM and then raises it again. As an exit, that still closes the database.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    land_folder = land_folder or earth_folder()
+    land_folder = settings.land_folder or earth_folder()
     mask_file, atlas_file = MaskFile.read(land_folder), AtlasFile.read(land_folder)
     with (
         suppress(KeyboardInterrupt),
-        _listen(host, port) as listener,
+        _listen(host, settings.port) as listener,
         closing(Database(data_folder)) as database,
     ):
         with announcing_compiles(lambda: print("Compiling the engine for this machine, once...", flush=True)):
             masks = Masks(mask_file, atlas_file)
             warm_up()
         config = uvicorn.Config(
-            create_app(database, masks),
+            create_app(database, masks, settings.limits),
             log_config=None,
             access_log=False,
-            proxy_headers=False,
+            proxy_headers=bool(settings.trusted_proxies),
+            forwarded_allow_ips=settings.trusted_proxies,
             server_header=False,
-            ws_max_size=MOST_BODY_BYTES,
+            ws_max_size=settings.limits.message_bytes,
             ws_per_message_deflate=False,
             timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
         )
         config.load()
-        gc.freeze()  # Or each full collection stalls the loop to walk all that numba has loaded.
+        _prepare_for_a_crowd(listener)
         shown_host = f"[{host}]" if ":" in host else host
         print(f"Terrasweep is at http://{shown_host}:{listener.getsockname()[1]}/", flush=True)
         print(f"Games are saved in {data_folder}. Ctrl-C stops.", flush=True)
+        _log.info("The server has started.", extra={"fields": {"port": listener.getsockname()[1]}})
         uvicorn.Server(config).run([listener])
+
+
+def _prepare_for_a_crowd(listener: socket.socket) -> None:
+    gc.freeze()  # Or each full collection stalls the loop to walk all that numba has loaded.
+    gc.set_threshold(*_GC_THRESHOLDS)
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    if sys.platform == "linux":
+        import resource
+
+        _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+        # A peer that reads nothing would otherwise keep a closed connection's last bytes waiting for good.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _UNREAD_SECONDS * 1000)
 
 
 def _listen(host: str, port: int) -> socket.socket:

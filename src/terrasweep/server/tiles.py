@@ -9,6 +9,7 @@ from starlette.types import Receive, Scope, Send
 from terrasweep.errors import NotFoundError
 from terrasweep.grid import TileKey
 from terrasweep.runtime.tiles import Encoding
+from terrasweep.server.limits import address_of
 from terrasweep.server.services import services_of
 
 _MEDIA_TYPES: Final = {"png": b"image/png", "close": b"application/octet-stream"}
@@ -33,7 +34,9 @@ class _TileEndpoint:
             raise NotFoundError("Overview levels start at 1.")
         key = TileKey(path.get("level", 0), path["x"], path["y"])
         async with services.rooms.visit(path["world"]) as room:
-            tile = await services.tiles.get(room.ledger, key, self._encoding)
+            tile = await services.tiles.get(
+                room.ledger, key, self._encoding, lambda: services.limiter.tiles.spend(address_of(scope))
+            )
         etag = tile.etag.encode()
         headers = [(b"etag", etag), (b"cache-control", b"no-cache")]
         if any(name == b"if-none-match" and (etag in held or held == b"*") for name, held in scope["headers"]):

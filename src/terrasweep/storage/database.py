@@ -1,9 +1,10 @@
 """The SQLite file in a data folder: its lock, its schema version and its transactions."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Final
 
@@ -22,55 +23,68 @@ _PRAGMAS: Final = (
     "foreign_keys = ON",
     f"journal_size_limit = {16 << 20}",
 )
+_BEGIN_WRITING: Final = "BEGIN IMMEDIATE"
+"""Waits for a command in another process, where a plain BEGIN would fail on meeting its write."""
 
 
 class Database:
-    def __init__(self, folder: Path) -> None:
-        self._path = folder / FILE_NAME
-        self._folder_lock = _lock_folder(folder)
+    def __init__(self, folder: Path, *, is_owner: bool = True) -> None:
+        """The owner locks the folder, and makes or migrates the file. Others work beside it, on the file as it is."""
+        self._path = folder / FILE_NAME if is_owner else saved_file(folder)
+        self._folder_lock = ExitStack()
         # SQLite has one writer, and waits for it by sleeping. A lock wakes the next one at once.
         self._write_lock = threading.Lock()
         self._engine = create_engine(
             URL.create("sqlite", database=str(self._path)), max_overflow=-1, hide_parameters=True
         )
         event.listen(self._engine, "connect", _configure)
-        event.listen(self._engine, "begin", _begin)
         try:
-            with self._transaction(f"Cannot open {self._path}") as connection:
-                self._migrate(connection)
-                self.installation_id: str = connection.execute(select(schema.installation.c.id)).scalar_one()
+            if is_owner:
+                self._folder_lock.enter_context(lock_folder(folder))
+                with suppress(OSError):  # It holds the shared world's key. SQLite will name any other trouble.
+                    self._path.touch(0o600)
+            self._open(may_migrate=is_owner)
         except BaseException:
             self.close()
             raise
 
     def close(self) -> None:
         self._engine.dispose()
-        self._folder_lock.release()
+        self._folder_lock.close()
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         """One consistent picture, whatever is written meanwhile."""
-        with self._transaction("The server cannot read its saved games") as connection:
+        with self._transaction("The server cannot read its saved games", "BEGIN") as connection:
             yield connection
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         with (
             self._write_lock,
-            self._transaction("The server cannot save, so nothing was changed") as connection,
+            self._transaction("The server cannot save, so nothing was changed", _BEGIN_WRITING) as connection,
         ):
             yield connection
 
     @contextmanager
-    def _transaction(self, failure: str) -> Iterator[Connection]:
+    def _transaction(self, failure: str, *opening: str) -> Iterator[Connection]:
         try:
             with self._engine.begin() as connection:
+                for statement in opening:
+                    connection.exec_driver_sql(statement)
                 yield connection
         except DBAPIError as error:
             hint = ". Its disk may be full" if "I/O" in str(error.orig) else ""
             raise StorageError(f"{failure}: {error.orig}{hint}.") from error
 
-    def _migrate(self, connection: Connection) -> None:
+    def _open(self, *, may_migrate: bool) -> None:
+        # SQLite changes a table by making it anew, which its foreign keys would refuse.
+        with self._transaction(f"Cannot open {self._path}", "PRAGMA foreign_keys = OFF", _BEGIN_WRITING) as connection:
+            self._migrate(connection, may_migrate)
+            self.installation_id: str = connection.execute(select(schema.installation.c.id)).scalar_one()
+        self._engine.dispose()
+
+    def _migrate(self, connection: Connection, is_allowed: bool) -> None:
         version = None
         if inspect(connection).has_table("alembic_version"):
             version = connection.scalar(text("SELECT version_num FROM alembic_version"))
@@ -78,11 +92,9 @@ class Database:
             # A file that cannot be written should stop the start, not the first move.
             connection.execute(text("UPDATE alembic_version SET version_num = version_num WHERE 0"))
             return
-        if version is not None and not (version.isdecimal() and int(version) < int(schema.VERSION)):
-            raise StorageError(
-                f"{self._path} has schema version {version}, and this Terrasweep knows only up to "
-                f"{schema.VERSION}: upgrade Terrasweep."
-            )
+        check_version(version, self._path)
+        if not is_allowed:
+            raise StorageError(f"{self._path} is from an earlier Terrasweep: start the server once, to upgrade it.")
         # Importing Alembic takes a fifth of a second, which most starts need not pay.
         from alembic import command
         from alembic.config import Config
@@ -92,7 +104,22 @@ class Database:
         command.upgrade(config, schema.VERSION)
 
 
-def _lock_folder(folder: Path) -> FileLock:
+def check_version(version: str | None, path: Path) -> None:
+    if version is not None and not (version.isdecimal() and int(version) <= int(schema.VERSION)):
+        raise StorageError(
+            f"{path} has schema version {version}, and this Terrasweep knows only up to {schema.VERSION}: "
+            "upgrade Terrasweep."
+        )
+
+
+def saved_file(folder: Path) -> Path:
+    if not os.access(folder / FILE_NAME, os.R_OK):
+        raise StorageError(f"There is no save that you can read in {folder}: give the server's --data-dir.")
+    return folder / FILE_NAME
+
+
+@contextmanager
+def lock_folder(folder: Path) -> Iterator[None]:
     lock = FileLock(folder / "terrasweep.lock", thread_local=False)
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -102,7 +129,10 @@ def _lock_folder(folder: Path) -> FileLock:
     except OSError as error:
         cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
         raise StorageError(f"Cannot write to the data folder {folder}: {cause}.") from error
-    return lock
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:
@@ -110,7 +140,3 @@ def _configure(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None
     for pragma in _PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")
-
-
-def _begin(connection: Connection) -> None:
-    connection.exec_driver_sql("BEGIN")

@@ -1,31 +1,37 @@
 """Saved planets. A commit appends changed blocks to a journal, and checkpoints fold the journal into chunks."""
 
+import math
 import secrets
 import time
 import zlib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 import msgspec
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
 
-from terrasweep.errors import NotFoundError, StorageError
+from terrasweep.errors import NotFoundError, StorageError, TooManyError
 from terrasweep.game.countries import Countries, CountryCounts
 from terrasweep.game.game import Game
-from terrasweep.game.moves import Answer
 from terrasweep.game.player import PlayerState
+from terrasweep.game.roster import Earnings
 from terrasweep.grid import Cell, ChunkKey
-from terrasweep.storage import blobs
+from terrasweep.protocol.play import Answer
+from terrasweep.storage import blobs, seasons
+from terrasweep.storage.bulk import write_rows
 from terrasweep.storage.database import Database
 from terrasweep.storage.masks import LandKey, Masks
 from terrasweep.storage.player_states import load_player_states, save_player_states
 from terrasweep.storage.receipts import ReceiptKey, find_receipts, save_receipts
 from terrasweep.storage.schema import chunks, floods, journal, worlds
+from terrasweep.storage.scores import add_scores
 from terrasweep.tiles.versions import TileVersions
 from terrasweep.world.board import Board
 from terrasweep.world.flood import SavedFlood
-from terrasweep.world.generators import SeededGenerator, densities_for
+from terrasweep.world.generators import Generator, SeededGenerator, densities_for
+from terrasweep.world.keyed import KEY_BYTES, KeyedGenerator
+from terrasweep.world.land import LandMask
 from terrasweep.world.mines import Minefield
 from terrasweep.world.plane import chunks_of
 from terrasweep.world.state import Blocks, ChunkState, Progress, Tally
@@ -33,18 +39,24 @@ from terrasweep.world.state import Blocks, ChunkState, Progress, Tally
 _UPDATE_WORLD: Final = update(worlds).where(worlds.c.id == bindparam("world"))
 _APPEND: Final = insert(journal)
 _CLEAR_FLOODS: Final = delete(floods).where(floods.c.world_id == bindparam("world"))
-_SAVE_FLOODS: Final = insert(floods)
+_SAVE_FLOODS: Final = "INSERT INTO floods (world_id, position, player_id, opened, waiting, is_blind) VALUES {rows}"
+_SAVE_CHUNKS: Final = """
+    INSERT INTO chunks (world_id, x, y, version, state) VALUES {rows}
+    ON CONFLICT (world_id, x, y) DO UPDATE SET version = excluded.version, state = excluded.state
+"""
+_RETRY_FULL_QUOTA_SECONDS: Final = 24 * 3600
 
 
 class Planet(NamedTuple):
-    """What never changes about a planet."""
+    """What never changes about a planet. It has an owner and a seed, or else a season."""
 
     id: str
-    owner_id: str
+    owner_id: str | None
     land_key: LandKey
-    seed: int
+    seed: int | None
     density: float | None
     """None where it follows the terrain."""
+    season: int | None
 
 
 class Listing(msgspec.Struct, frozen=True):
@@ -77,7 +89,6 @@ class Backlog:
 class SavedPlanet(NamedTuple):
     planet: Planet
     game: Game
-    players: dict[str, PlayerState]
     version: int
     tile_versions: TileVersions
     backlog: Backlog
@@ -90,6 +101,8 @@ class Commit(NamedTuple):
     countries: CountryCounts
     players: Mapping[str, PlayerState]
     receipts: Mapping[ReceiptKey, Answer]
+    earnings: Earnings
+    cleared: list[int]
 
 
 class PlanetStore:
@@ -97,17 +110,43 @@ class PlanetStore:
         self._database = database
         self._masks = masks
 
-    def create(self, owner_id: str, seed: int, density: float | None) -> str:
+    @property
+    def mask_sha256(self) -> str:
+        """Of the mask that is served."""
+        return self._masks.current_key.mask_sha256
+
+    def create(self, owner_id: str, seed: int, density: float | None, most_planets: float = math.inf) -> str:
         land, world_id = self._masks.current, secrets.token_hex(16)
-        densities = densities_for(land, density)
-        mines = Minefield(land, SeededGenerator(land, seed, densities)).by_country()
-        recipe = {"generator": SeededGenerator.NAME, "seed": seed, "density": density, "densities": densities}
-        row = {"id": world_id, "owner_id": owner_id, "created_at": time.time(), **self._masks.current_key._asdict()}
+        row = self._new_row(SeededGenerator(land, seed, densities_for(land, density)))
         with self._database.writing() as connection:
-            self._masks.save_current(connection)
-            progress = _progress_columns(0, Progress(Tally()), CountryCounts.untouched(mines))
-            connection.execute(insert(worlds), row | recipe | progress)
+            if (
+                connection.execute(select(func.count()).where(worlds.c.owner_id == owner_id)).scalar_one()
+                >= most_planets
+            ):
+                raise TooManyError(f"A player may have at most {most_planets:.0f} planets.", _RETRY_FULL_QUOTA_SECONDS)
+            self._insert(connection, row | {"id": world_id, "owner_id": owner_id, "seed": seed, "density": density})
         return world_id
+
+    def current_season(self) -> str:
+        """The id of the served mask's season, which starts now if none is under way."""
+        with self._database.reading() as connection:
+            if world_id := seasons.open_season(connection, self.mask_sha256):
+                return world_id
+        land, key = self._masks.current, secrets.token_bytes(KEY_BYTES)
+        row = self._new_row(KeyedGenerator(land, key, densities_for(land, None)))
+        with self._database.writing() as connection:
+            number = seasons.next_number(connection)
+            self._insert(connection, row | {"id": seasons.season_id(number), "season": number, "key": key})
+        return seasons.season_id(number)
+
+    def _new_row(self, generator: Generator) -> dict[str, object]:
+        mines = Minefield(self._masks.current, generator).by_country()
+        row = _progress_columns(0, Progress(Tally()), CountryCounts.untouched(mines))
+        return row | {"generator": generator.NAME, "densities": generator.densities, "created_at": time.time()}
+
+    def _insert(self, connection: Connection, row: dict[str, object]) -> None:
+        self._masks.save_current(connection)
+        connection.execute(insert(worlds), row | self._masks.current_key._asdict())
 
     def owned_by(self, player_id: str) -> list[Listing]:
         """The one played last comes first."""
@@ -130,14 +169,11 @@ class PlanetStore:
             row = connection.execute(select(worlds).where(worlds.c.id == world_id)).first()
             if row is None:
                 raise NotFoundError("There is no world with that id.")
-            if row.generator != SeededGenerator.NAME:
-                raise StorageError("This planet was made by a newer Terrasweep, whose mines this one cannot lay.")
             saved_key = key = LandKey(row.mask_sha256, row.atlas_sha256)
             # With no atlas a planet has one density, so it can take up its mask's atlas and keep its mines.
             if key == (self._masks.current_key.mask_sha256, None):
                 key = self._masks.current_key
             land = self._masks.load(connection, key)
-            players = load_player_states(connection, world_id)
             chunk_rows = connection.execute(select(chunks).where(chunks.c.world_id == world_id)).all()
             in_order = select(journal).where(journal.c.world_id == world_id).order_by(journal.c.version)
             entries = {entry.version: blobs.unpack_blocks(entry.blocks) for entry in connection.execute(in_order)}
@@ -146,10 +182,10 @@ class PlanetStore:
                 None if row.first_dig_x is None else Cell(row.first_dig_x, row.first_dig_y),
                 _load_floods(connection, world_id),
             )
+            players = load_player_states(connection, world_id, {flood.player_id or "" for flood in progress.floods})
         states = ((ChunkKey(chunk.x, chunk.y), blobs.unpack_chunk(chunk.state)) for chunk in chunk_rows)
         counts = blobs.unpack_countries(row.countries) if row.countries and key == saved_key else None
-        generator = SeededGenerator(land, row.seed, row.densities or densities_for(land, row.density))
-        mines = Minefield(land, generator, progress.first_dig, counts.mines if counts else None)
+        mines = Minefield(land, _generator(land, row), progress.first_dig, counts.mines if counts else None)
         board = Board.restore(land, mines, progress, states, entries.values())
         countries = Countries(board, counts) if counts else self._count_countries(world_id, key, board)
         tile_versions, backlog = TileVersions(land.grid), Backlog(set())
@@ -164,8 +200,8 @@ class PlanetStore:
         for number in countries.cleared.nonzero()[0].tolist():
             for chunk_key in land.atlas.countries[number].chunks:
                 tile_versions.advance(chunk_key, 1)
-        planet = Planet(row.id, row.owner_id, key, row.seed, row.density)
-        return SavedPlanet(planet, Game(board, countries, players), players, row.version, tile_versions, backlog)
+        planet = Planet(row.id, row.owner_id, key, row.seed, row.density, row.season)
+        return SavedPlanet(planet, Game(board, countries, players), row.version, tile_versions, backlog)
 
     def _count_countries(self, world_id: str, key: LandKey, board: Board) -> Countries:
         countries = Countries.recount(board)
@@ -179,16 +215,15 @@ class PlanetStore:
         with self._database.reading() as connection:
             return find_receipts(connection, world_id, keys)
 
+    def player_states(self, world_id: str, player_ids: Collection[str]) -> dict[str, PlayerState]:
+        with self._database.reading() as connection:
+            return load_player_states(connection, world_id, player_ids)
+
     def commit(self, world_id: str, commit: Commit) -> None:
         """Saves the effects of one tick, all or none."""
         this_world = {"world": world_id}
         flood_rows = [
-            {
-                "world_id": world_id,
-                "position": position,
-                **flood._asdict(),
-                "waiting": blobs.pack_queue(flood.waiting),
-            }
+            (world_id, position, flood.player_id, flood.opened, blobs.pack_queue(flood.waiting), flood.is_blind)
             for position, flood in enumerate(commit.progress.floods)
         ]
         with self._database.writing() as connection:
@@ -203,32 +238,30 @@ class PlanetStore:
                 }
                 connection.execute(_APPEND, entry)
             connection.execute(_CLEAR_FLOODS, this_world)
-            if flood_rows:
-                connection.execute(_SAVE_FLOODS, flood_rows)
+            write_rows(connection, _SAVE_FLOODS, flood_rows)
+            add_scores(connection, world_id, commit.earnings, commit.cleared)
             save_player_states(connection, world_id, commit.players)
             save_receipts(connection, world_id, commit.receipts)
 
     def save_chunks(self, world_id: str, states: Mapping[ChunkKey, tuple[int, ChunkState]]) -> None:
         """Saves chunks, each with its version. Replaying an older journal over them is harmless."""
-        rows = [
-            {
-                "world_id": world_id,
-                "x": key.x,
-                "y": key.y,
-                "version": version,
-                "state": blobs.pack_chunk(state),
-            }
-            for key, (version, state) in states.items()
-        ]
-        same_chunk = (chunks.c[name] == bindparam(name) for name in ("world_id", "x", "y"))
+        rows = [(world_id, *key, version, blobs.pack_chunk(state)) for key, (version, state) in states.items()]
         with self._database.writing() as connection:
-            connection.execute(delete(chunks).where(*same_chunk), rows)
-            connection.execute(insert(chunks), rows)
+            write_rows(connection, _SAVE_CHUNKS, rows)
 
     def trim_journal(self, world_id: str, version: int) -> None:
         """Drops the entries up to `version`, once every chunk that they touch is saved."""
         with self._database.writing() as connection:
             connection.execute(delete(journal).where(journal.c.world_id == world_id, journal.c.version <= version))
+
+
+def _generator(land: LandMask, row: Row[Any]) -> Generator:
+    densities = row.densities or densities_for(land, row.density)
+    if row.generator == SeededGenerator.NAME:
+        return SeededGenerator(land, row.seed, densities)
+    if row.generator == KeyedGenerator.NAME:
+        return KeyedGenerator(land, row.key, densities)
+    raise StorageError("This planet was made by a newer Terrasweep, whose mines this one cannot lay.")
 
 
 def _progress_columns(version: int, progress: Progress, countries: CountryCounts) -> dict[str, object]:

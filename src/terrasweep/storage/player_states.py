@@ -1,29 +1,34 @@
 """What each player has on each planet."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Final
 
 import msgspec
-from sqlalchemy import Connection, select
-from sqlalchemy.dialects.sqlite import insert
+from sqlalchemy import Connection, bindparam, select
 
 from terrasweep.game.player import PlayerState
+from terrasweep.storage.bulk import write_rows
 from terrasweep.storage.schema import player_states
 
 _FIELDS: Final = PlayerState.__struct_fields__
-_INSERT: Final = insert(player_states)
-_SAVE: Final = _INSERT.on_conflict_do_update(set_={name: _INSERT.excluded[name] for name in _FIELDS})
+_LOAD: Final = select(*player_states.c["player_id", *_FIELDS]).where(
+    player_states.c.world_id == bindparam("world"), player_states.c.player_id.in_(bindparam("players"))
+)
+_SAVE: Final = f"""
+    INSERT INTO player_states (world_id, player_id, {", ".join(_FIELDS)}) VALUES {{rows}}
+    ON CONFLICT (world_id, player_id) DO UPDATE SET {", ".join(f"{name} = excluded.{name}" for name in _FIELDS)}
+"""
 
 
-def load_player_states(connection: Connection, world_id: str) -> dict[str, PlayerState]:
-    query = select(*player_states.c["player_id", *_FIELDS]).where(player_states.c.world_id == world_id)
-    return {player_id: PlayerState(*fields) for player_id, *fields in connection.execute(query)}
+def load_player_states(connection: Connection, world_id: str, player_ids: Collection[str]) -> dict[str, PlayerState]:
+    rows = connection.execute(_LOAD, {"world": world_id, "players": list(player_ids)})
+    return {player_id: PlayerState(*fields) for player_id, *fields in rows}
 
 
 def save_player_states(connection: Connection, world_id: str, states: Mapping[str, PlayerState]) -> None:
-    rows = [
-        {"world_id": world_id, "player_id": player_id, **msgspec.structs.asdict(state)}
-        for player_id, state in states.items()
-    ]
-    if rows:
-        connection.execute(_SAVE, rows)
+    rows = []
+    for player_id, state in states.items():
+        fields = msgspec.structs.asdict(state)
+        fields["ready_at"] = msgspec.json.encode(state.ready_at).decode()
+        rows.append((world_id, player_id, *fields.values()))
+    write_rows(connection, _SAVE, rows)

@@ -9,15 +9,17 @@ from sqlalchemy import (
     Column,
     Double,
     ForeignKey,
+    Index,
     Integer,
     LargeBinary,
     MetaData,
     String,
     Table,
     false,
+    true,
 )
 
-VERSION: Final = "2"
+VERSION: Final = "3"
 
 metadata = MetaData()
 
@@ -33,8 +35,24 @@ players = Table(
     metadata,
     Column("id", String, primary_key=True),
     Column("name", String, nullable=False),
-    Column("token_sha256", String, nullable=False, unique=True),
     Column("created_at", Double, nullable=False),
+    Column("is_banned", Boolean, nullable=False, server_default=false()),
+    Column("revision", BigInteger, nullable=False, server_default="0", index=True),
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("sha256", String, primary_key=True),
+    Column("player_id", String, ForeignKey("players.id"), nullable=False),
+)
+
+transfers = Table(
+    "transfers",
+    metadata,
+    Column("player_id", String, ForeignKey("players.id"), primary_key=True),
+    Column("sha256", String, nullable=False, unique=True),
+    Column("expires_at", Double, nullable=False),
 )
 
 masks = Table(
@@ -74,6 +92,9 @@ worlds = Table(
     Column("atlas_sha256", String),
     Column("densities", JSON),
     Column("countries", LargeBinary),
+    Column("season", Integer, index=True, unique=True),
+    Column("key", LargeBinary),
+    Column("ended_at", Double),
 )
 
 player_states = Table(
@@ -87,6 +108,27 @@ player_states = Table(
     Column("shielded", Boolean, nullable=False),
     Column("down_until", Double, nullable=False),
     Column("ready_at", JSON, nullable=False),
+    Column("landed", Boolean, nullable=False, server_default=true()),
+)
+
+scores = Table(
+    "scores",
+    metadata,
+    _world_id(),
+    Column("player_id", String, ForeignKey("players.id"), primary_key=True),
+    Column("country", Integer, primary_key=True),
+    Column("xp", Double, nullable=False),
+    Column("day", Integer, nullable=False),
+    Column("day_xp", Double, nullable=False),
+    Index("ix_scores_country", "world_id", "country"),
+)
+
+clearings = Table(
+    "clearings",
+    metadata,
+    _world_id(),
+    Column("country", Integer, primary_key=True),
+    Column("cleared_at", Double, nullable=False),
 )
 
 chunks = Table(

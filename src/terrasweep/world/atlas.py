@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from terrasweep.errors import NotFoundError
 from terrasweep.grid import BLOCKS_IN_CHUNK, CHUNK, Cell, ChunkKey, Grid
 from terrasweep.kernels.atlas import (
     ONE_REGION_ROW,
@@ -84,6 +85,12 @@ class Atlas:
         """Those of a chunk's `cells` whose region is `wanted`, if there are any."""
         chosen = np.empty(BLOCKS_IN_CHUNK, np.uint64)
         return chosen if select_cells(self.arrays, self._slot(chunk), wanted, cells, chosen) else None
+
+    def number_of(self, country_id: str) -> int:
+        for number, country in self.countries.items():
+            if country.id == country_id:
+                return number
+        raise NotFoundError("This world has no country with that id.")
 
     def regions_of_country(self, number: int) -> NDArray[np.bool_]:
         wanted: NDArray[np.bool_] = self.every_region >> COUNTRY_SHIFT == number

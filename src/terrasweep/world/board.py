@@ -7,7 +7,7 @@ from typing import Final, Literal, NamedTuple, Self, TypeAlias
 import numpy as np
 
 from terrasweep import codes
-from terrasweep.grid import BLOCK, Cell, ChunkKey, Rect
+from terrasweep.grid import BLOCK, KEY_SHIFT, Cell, ChunkKey, Rect
 from terrasweep.kernels.atlas import count_in_blocks
 from terrasweep.kernels.bits import Bytes, Keys, PlaneArrays
 from terrasweep.kernels.flood import spread
@@ -103,9 +103,12 @@ class Board:
 
     def fix_mines(self, cell: Cell) -> None:
         """For a move that is about to look at the mines. The first such move's cell gets the safe zone."""
-        if self.mines.first_dig is None:
+        if not self.mines.is_fixed:
             self.mines.dig_first(cell)
             self.touch(cell)  # The move may open nothing, and must still be saved.
+
+    def is_hidden(self, cell: Cell) -> bool:
+        return self.land.plane.has(cell) and not self.opened.has(cell) and not self.marked.has(cell)
 
     def reveal(self, cell: Cell) -> Result:
         code = self.codes_around(cell)[cell]
@@ -211,9 +214,15 @@ class Board:
 
     def codes_around(self, cell: Cell) -> dict[Cell, int]:
         """Those of the cell and its neighbours."""
+        # Every move comes here, and cutting out a window would cost more than the rest of it.
         cells = self.land.grid.square_around(cell, 1)
-        window = self.view(cells[0].x, cells[0].y, 3, len(cells) // 3)
-        return dict(zip(cells, window.ravel().tolist(), strict=True))
+        keys = [y // BLOCK << KEY_SHIFT | x // BLOCK for x, y in cells]
+        corners = [keys[0], keys[2], keys[-3], keys[-1]]
+        blocks = self.block_codes(np.array(corners, np.uint32)).tobytes()
+        return {
+            near: blocks[(corners.index(key) * BLOCK + near.y % BLOCK) * BLOCK + near.x % BLOCK]
+            for near, key in zip(cells, keys, strict=True)
+        }
 
     def _toggle(self, plane: Plane, cell: Cell) -> None:
         plane.toggle(cell)

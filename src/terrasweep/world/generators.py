@@ -1,17 +1,19 @@
 """Where mines and chests come from. A generator is a pure function of the chunk, so neither is ever saved."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from numbers import Real
-from typing import ClassVar, Final, Protocol, TypeAlias
+from typing import ClassVar, Final, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from terrasweep.balance import BALANCE, Terrain
 from terrasweep.errors import BadInputError
-from terrasweep.grid import BLOCK, CHUNK, ChunkKey, whole_number
+from terrasweep.grid import BLOCK, BLOCKS_IN_CHUNK, CHUNK, ChunkKey, whole_number
 from terrasweep.kernels.bits import Bytes, Words
-from terrasweep.kernels.hashing import SCRATCH_SHAPE, lay_chests, lay_mines
+from terrasweep.kernels.hashing import SCRATCH_SHAPE, lay_mines, place_chests, roll_chests
 from terrasweep.regions import PLAINS, TERRAIN_BITS, TERRAINS
 from terrasweep.world.land import LandMask
 
@@ -45,26 +47,14 @@ def _chest_limit(density: float) -> int:
     return _ROLLS * BLOCK * BLOCK // zeros_a_chest
 
 
-class Generator(Protocol):
-    densities: Densities
+class Generator(ABC):
+    """Holds a 32-bit roll for each cell against the density of its terrain. A subclass says how to roll."""
 
-    def lay_mines(self, chunk: ChunkKey, mines: Words) -> int:
-        """Overwrites `mines` with the chunk's, with no safe zone, and counts them."""
-
-    def lay_chests(self, chunk: ChunkKey, chests: Bytes) -> None:
-        """Overwrites `chests` with each block's spot. A spot has a chest if its cell is a zero."""
-
-
-class SeededGenerator:
-    """`hash32` of the seed and the cell, against the density of the cell's terrain."""
-
-    NAME: ClassVar = "hash32/1"
+    NAME: ClassVar[str]
     """Saved with each planet. Rolling differently takes a new name, as saved planets keep their mines."""
+    IS_SECRET: ClassVar[bool]
 
-    def __init__(self, land: LandMask, seed: int, densities: Densities) -> None:
-        self._seed = whole_number("seed", seed)
-        if not 0 <= self._seed < SEEDS:
-            raise BadInputError(f"The seed must be from 0 to {SEEDS - 1}, not {seed}.")
+    def __init__(self, land: LandMask, densities: Densities) -> None:
         self.densities = densities
         self._land = land
         self._limits = [math.floor(density * _ROLLS) for density in densities]
@@ -73,23 +63,48 @@ class SeededGenerator:
         self._chest_limits = np.array([_chest_limit(density) for density in densities], np.uint32)
 
     def lay_mines(self, chunk: ChunkKey, mines: Words) -> int:
+        """Overwrites `mines` with the chunk's, with no safe zone, and counts them."""
         land = self._land.plane.chunk(chunk)
         region = PLAINS if self._is_even else self._land.atlas.sole_region(chunk)
-        if region is not None:
-            return self._roll(chunk, self._limits[region & TERRAIN_BITS], land, mines)
+        if region is not None and (limit := self._limits[region & TERRAIN_BITS]):
+            return self._roll_mines(chunk, limit, land, mines)
         mines[:], count, some_mines = 0, 0, np.empty_like(mines)
         for limit, regions in zip(self._limits, self._regions_of_terrains, strict=True):
-            if (cells := self._land.atlas.select(chunk, land, regions)) is not None:
-                count += self._roll(chunk, limit, cells, some_mines)
+            if limit and (cells := self._land.atlas.select(chunk, land, regions)) is not None:
+                count += self._roll_mines(chunk, limit, cells, some_mines)
                 mines |= some_mines
         return count
 
     def lay_chests(self, chunk: ChunkKey, chests: Bytes) -> None:
-        lay_chests(self._seed, self._chest_limits, (chunk.x, chunk.y), self._land.atlas.arrays, chests)
+        """Overwrites `chests` with each block's spot. A spot has a chest if its cell is a zero."""
+        place_chests(self._roll_chests(chunk), self._chest_limits, (chunk.x, chunk.y), self._land.atlas.arrays, chests)
 
-    def _roll(self, chunk: ChunkKey, limit: int, cells: Words, mines: Words) -> int:
-        if limit == 0:
-            mines[:] = 0
-            return 0
+    @abstractmethod
+    def _roll_mines(self, chunk: ChunkKey, limit: int, cells: Words, mines: Words) -> int:
+        """Overwrites `mines` with those of `cells` that roll below `limit`, which is not 0, and counts them."""
+
+    @abstractmethod
+    def _roll_chests(self, chunk: ChunkKey) -> NDArray[np.uint32]:
+        """One roll for each block."""
+
+
+class SeededGenerator(Generator):
+    """Rolls are `hash32` of the seed and the cell."""
+
+    NAME: ClassVar = "hash32/1"
+    IS_SECRET: ClassVar = False
+
+    def __init__(self, land: LandMask, seed: int, densities: Densities) -> None:
+        self._seed = whole_number("seed", seed)
+        if not 0 <= self._seed < SEEDS:
+            raise BadInputError(f"The seed must be from 0 to {SEEDS - 1}, not {seed}.")
+        super().__init__(land, densities)
+
+    def _roll_mines(self, chunk: ChunkKey, limit: int, cells: Words, mines: Words) -> int:
         origin = (chunk.x * CHUNK, chunk.y * CHUNK)
         return lay_mines(self._seed, limit - 1, origin, cells, mines, np.empty(SCRATCH_SHAPE, np.uint32))
+
+    def _roll_chests(self, chunk: ChunkKey) -> NDArray[np.uint32]:
+        rolls = np.empty(BLOCKS_IN_CHUNK, np.uint32)
+        roll_chests(self._seed, (chunk.x, chunk.y), rolls)
+        return rolls

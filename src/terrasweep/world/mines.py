@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from terrasweep.grid import BLOCK, BLOCKS_IN_CHUNK, CHUNK, Cell, ChunkKey, Rect
 from terrasweep.kernels.atlas import Totals
 from terrasweep.kernels.bits import EMPTY_SLOT, UNKNOWN_SLOT, Bytes, Keys, PlaneArrays, Words
-from terrasweep.regions import COUNTRY_SHIFT
+from terrasweep.regions import COUNTRY_SHIFT, TERRAIN_BITS
 from terrasweep.world.atlas import by_country
 from terrasweep.world.generators import Generator
 from terrasweep.world.land import LandMask
@@ -20,6 +20,7 @@ SAFE_RADIUS: Final = 2
 
 # A flood returns to each chunk of its front again and again, and a front is as long as the grid is wide.
 _CACHED_CHUNKS_PER_COLUMN: Final = 5
+_CACHED_CHUNKS_FOR_A_CROWD: Final = 4000
 
 
 class Minefield:
@@ -29,10 +30,14 @@ class Minefield:
         """`first_dig` and `by_country` are for a saved planet, which knows them."""
         self.first_dig = first_dig
         self.densities = generator.densities
+        self.is_secret = generator.IS_SECRET
+        """Such a planet is dug by a crowd, all over, and has no safe zone."""
         self._land = land
         self._generator = generator
         self._by_country = None if by_country is None else by_country.copy()
         self._capacity = _CACHED_CHUNKS_PER_COLUMN * land.grid.chunks_across
+        if self.is_secret:
+            self._capacity = max(self._capacity, _CACHED_CHUNKS_FOR_A_CROWD)
         self._cached: deque[ChunkKey] = deque()
         self._plane = Plane(land.grid)
         self._plane.slots[land.plane.slots != EMPTY_SLOT] = UNKNOWN_SLOT
@@ -47,6 +52,19 @@ class Minefield:
     @property
     def nbytes(self) -> int:
         return self._plane.nbytes + self.chests.nbytes
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether no first dig can change the mines any more."""
+        return self.is_secret or self.first_dig is not None
+
+    def expected_by_country(self) -> NDArray[np.float64]:
+        """What geography alone says of `by_country`."""
+        atlas, totals = self._land.atlas, self._land.atlas.new_totals()
+        for chunk in self._land.plane.chunks():
+            atlas.count(chunk, self._land.plane.chunk(chunk), totals)
+        densities = np.resize(self.densities, TERRAIN_BITS + 1)[atlas.every_region & TERRAIN_BITS]
+        return np.bincount(atlas.every_region >> COUNTRY_SHIFT, totals * densities).astype(np.float64)
 
     def count(self) -> int:
         return int(self.by_country().sum())

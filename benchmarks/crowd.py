@@ -1,0 +1,161 @@
+"""A crowd on the shared Earth: 2,000 sockets that each make a move a second, on loopback."""
+
+import asyncio
+import gc
+import os
+import random
+import resource
+import sqlite3
+import statistics
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import AsyncExitStack, closing
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import uvloop
+
+from benchmarks.rows import MIB, Row, agree, percentile, resident_bytes
+from terrasweep import LandMask
+from terrasweep.client import Client, Live
+from terrasweep.grid import CHUNK, ChunkKey, Rect
+from terrasweep.solver.deductions import touches
+from terrasweep.storage.database import FILE_NAME
+from terrasweep.world.generators import densities_for
+from terrasweep.world.keyed import KeyedGenerator
+from terrasweep.world.mines import Minefield
+from terrasweep.world.windows import unpack_chunk
+from tests.support.server import Server
+
+PLAYERS, SECONDS = 2000, 60
+_WARM_UP_SECONDS = 5
+_SETTLING_SECONDS = 4
+_OWN_VIEW = 48
+_HIMALAYA = ChunkKey(72, 15)
+"""The first of the 2×2 chunks of the crowded view."""
+_SHARES = {"mine": 0.15, "zero": 0.05, "number": 0.8}
+
+
+class Script(NamedTuple):
+    view: Rect
+    moves: list[tuple[str, int, int]]
+
+
+def secret_mines(data_dir: Path) -> Minefield:
+    """From the key in the server's own file. Bots that guessed would be down for most of the minute."""
+    with closing(sqlite3.connect(data_dir / FILE_NAME)) as database:
+        (key,) = database.execute("SELECT key FROM worlds ORDER BY season DESC").fetchone()
+    land = LandMask.earth()
+    return Minefield(land, KeyedGenerator(land, key, densities_for(land, None)))
+
+
+def _moves_in(mines: Minefield, rect: Rect, count: int, chance: np.random.Generator) -> list[tuple[str, int, int]]:
+    """Right moves on distinct cells of a rectangle within one chunk."""
+    chunk = ChunkKey(rect.x // CHUNK, rect.y // CHUNK)
+    inside = np.s_[rect.y % CHUNK :, rect.x % CHUNK :]
+    is_land = unpack_chunk(LandMask.earth().plane.chunk(chunk))[inside][: rect.h, : rect.w] == 1
+    is_mine = mines.window(rect)
+    kinds = {"mine": is_mine, "zero": is_land & ~touches(is_mine), "number": is_land & touches(is_mine) & ~is_mine}
+    moves = [
+        ("flag" if kind == "mine" else "reveal", rect.x + x, rect.y + y)
+        for kind, cells in kinds.items()
+        for y, x in chance.permutation(np.argwhere(cells))[: round(count * _SHARES[kind]) + 1].tolist()
+    ]
+    return [moves[i] for i in chance.permutation(len(moves))]
+
+
+def scripts(mines: Minefield, players: int, together: int, moves: int) -> list[Script]:
+    land, chance = LandMask.earth(), np.random.default_rng(7)
+    crowded = [ChunkKey(_HIMALAYA.x + x, _HIMALAYA.y + y) for x in range(2) for y in range(2)]
+    pool = [
+        move
+        for chunk in crowded
+        for move in _moves_in(mines, Rect(*chunk.first_cell, CHUNK, CHUNK), together * moves // 4 + 1, chance)
+    ]
+    pool = [pool[i] for i in chance.permutation(len(pool))]
+    planned = [Script(Rect(*_HIMALAYA.first_cell, 2 * CHUNK, 2 * CHUNK), pool[i::together]) for i in range(together)]
+    views: set[Rect] = set()
+    chunks = [chunk for chunk in land.plane.chunks() if chunk not in crowded]
+    while len(planned) < players:
+        corner = chunks[chance.integers(len(chunks))].first_cell
+        x, y = (chance.integers(CHUNK // _OWN_VIEW, size=2) * _OWN_VIEW).tolist()
+        view = Rect(corner.x + x, corner.y + y, _OWN_VIEW, _OWN_VIEW)
+        if view not in views and len(own := _moves_in(mines, view, moves, chance)) >= moves:
+            views.add(view)
+            planned.append(Script(view, own))
+    return planned
+
+
+def _cpu_seconds(pid: int) -> float:
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+async def _play(live: Live, script: Script, start: float, waits: list[float], results: Counter[str]) -> None:
+    for second, move in enumerate(script.moves[: _WARM_UP_SECONDS + SECONDS]):
+        due = start + second
+        await asyncio.sleep(due - time.monotonic())
+        answer = await live.move(*move)
+        if second >= _WARM_UP_SECONDS:
+            # From when the move was due, so that a late answer cannot hide the wait of the move behind it.
+            waits.append(time.monotonic() - due)
+            results[answer.result] += 1
+
+
+async def _run(server: Server, name: str, together: int) -> list[Row]:
+    async with Client(server.url) as nobody, AsyncExitStack() as sockets:
+        await nobody.world()
+        planned = scripts(secret_mines(server.data_dir), PLAYERS, together, _WARM_UP_SECONDS + SECONDS + 2)
+        crowd = []
+        for script in planned:
+            crowd.append(await sockets.enter_async_context((await nobody.new_player()).live()))
+            await crowd[-1].watch(*script.view)
+        witness = crowd[0], planned[0].view
+        await witness[0].view(*witness[1])
+        gc.collect()
+        gc.freeze()
+        waits: list[float] = []
+        results: Counter[str] = Counter()
+        chance, start = random.Random(7), time.monotonic() + 0.5
+        playing = asyncio.gather(
+            *(_play(*each, start + chance.random(), waits, results) for each in zip(crowd, planned, strict=True))
+        )
+        await asyncio.sleep(start + _WARM_UP_SECONDS - time.monotonic())
+        pids, memory = (server.process.pid, os.getpid()), []
+        before, began = [_cpu_seconds(pid) for pid in pids], time.monotonic()
+        while not (await asyncio.wait([playing], timeout=1))[0]:
+            memory.append(resident_bytes(server.process.pid) / MIB)
+        await playing
+        elapsed = time.monotonic() - began
+        server_share, own_share = (
+            50 * (_cpu_seconds(pid) - was) / elapsed for pid, was in zip(pids, before, strict=True)
+        )
+        await asyncio.sleep(_SETTLING_SECONDS)
+        agree(
+            "a player's picture",
+            True,
+            np.array_equal(await witness[0].view(*witness[1]), await nobody.cells(*witness[1])),
+        )
+        agree("the moves answered", PLAYERS * SECONDS, len(waits))
+        agree("the mistakes", 0, results["exploded"] + results["wrong_flag"])
+    third = len(memory) // 3
+    return [
+        Row(f"{name}: move to answer, p99", "ms", 1000 * percentile(waits, 99), most=100),
+        Row(f"{name}: move to answer, median", "ms", 1000 * statistics.median(waits)),
+        Row(f"{name}: moves that found their cell already open", "%", 100 * results["nothing"] / len(waits)),
+        Row(f"{name}: server memory at the end", "MiB", memory[-1]),
+        Row(f"{name}: its growth in the last 40 s", "MiB", memory[-1] - memory[third], most=16),
+        Row(f"{name}: the server's share of both cores", "%", server_share),
+        Row(f"{name}: the load generator's share", "%", own_share),
+    ]
+
+
+def measure() -> Iterator[Row]:
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    for name, together in (("A crowd, spread out", 0), ("A crowd, 500 in one view", 500)):
+        with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server:
+            yield from uvloop.run(_run(server, name, together))

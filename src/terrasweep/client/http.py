@@ -1,0 +1,99 @@
+"""The HTTP API."""
+
+import copy
+from http.cookiejar import DefaultCookiePolicy
+from typing import Any, Self, TypeVar
+from urllib.parse import quote
+
+import httpx
+import msgspec
+import numpy as np
+
+from terrasweep.client.failures import ApiError, refusal
+from terrasweep.client.live import Live
+from terrasweep.grid import ChunkKey
+from terrasweep.protocol.codec import Codes
+from terrasweep.protocol.play import Answer, Move, Op, Standing
+from terrasweep.protocol.players import NewPlayer, SignedIn
+from terrasweep.protocol.worlds import EARTH, CountryRow, Leader, NewWorld, Period, Summary
+
+T = TypeVar("T")
+
+_TIMEOUT_SECONDS = 30
+
+
+def _path(world: str) -> str:
+    return f"/api/worlds/{quote(world, safe='')}"
+
+
+class Client:
+    """A server, as the player with `token` or as nobody. Use it in `async with`."""
+
+    def __init__(self, url: str, token: str | None = None) -> None:
+        self.url = url.rstrip("/")
+        self.token = token
+        self._http = httpx.AsyncClient(base_url=self.url, timeout=_TIMEOUT_SECONDS)
+        # A token names the player. The page's cookie would make nobody into the last player who signed up.
+        self._http.cookies.jar.set_policy(DefaultCookiePolicy(allowed_domains=[]))
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._http.aclose()
+
+    async def new_player(self, name: str | None = None) -> Self:
+        """A client for a new player, which shares this one's connections. Keep its `token` to come back."""
+        player = copy.copy(self)
+        player.token = (await self._json(SignedIn, "POST", "/api/players", NewPlayer(name))).token
+        return player
+
+    async def new_world(self, seed: int | None = None, density: float | None = None) -> Summary:
+        return await self._json(Summary, "POST", "/api/worlds", NewWorld(seed, density))
+
+    async def world(self, world: str = EARTH) -> Summary:
+        return await self._json(Summary, "GET", _path(world))
+
+    async def move(self, op: Op, x: int, y: int, *, world: str = EARTH, move_id: str | None = None) -> Answer:
+        return await self._json(Answer, "POST", f"{_path(world)}/moves", Move(op, int(x), int(y), move_id))
+
+    async def cells(self, x: int, y: int, w: int, h: int, *, world: str = EARTH) -> Codes:
+        """Codes, in shape (h, w)."""
+        body = await self._request("GET", f"{_path(world)}/cells", x=x, y=y, w=w, h=h)
+        return np.frombuffer(body, np.uint8).reshape(h, w)
+
+    async def me(self, world: str = EARTH) -> Standing:
+        return await self._json(Standing, "GET", f"{_path(world)}/me")
+
+    async def countries(self, world: str = EARTH) -> list[CountryRow]:
+        return await self._json(list[CountryRow], "GET", f"{_path(world)}/countries")
+
+    async def leaders(
+        self, world: str = EARTH, *, period: Period = "season", country: str | None = None
+    ) -> list[Leader]:
+        query = {"period": period} | ({"country": country} if country else {})
+        return await self._json(list[Leader], "GET", f"{_path(world)}/leaderboard", **query)
+
+    def live(self, world: str = EARTH) -> Live:
+        """The world's socket. Use it in `async with`."""
+
+        async def fetch_chunk(chunk: ChunkKey) -> bytes:
+            return await self._request("GET", f"/tiles/{quote(world, safe='')}/close/{chunk.x}/{chunk.y}.bin")
+
+        return Live(f"ws{self.url.removeprefix('http')}{_path(world)}/live", self._headers(), fetch_chunk)
+
+    def _headers(self) -> dict[str, str]:
+        return {"Authorization": f"Bearer {self.token}"} if self.token else {}
+
+    async def _json(self, kind: type[T], method: str, path: str, body: object = None, **query: Any) -> T:
+        return msgspec.json.decode(await self._request(method, path, body, **query), type=kind)
+
+    async def _request(self, method: str, path: str, body: object = None, **query: Any) -> bytes:
+        content = None if body is None else msgspec.json.encode(body)
+        try:
+            response = await self._http.request(method, path, params=query, content=content, headers=self._headers())
+        except httpx.TransportError as error:
+            raise ApiError(f"Cannot reach {self.url}: {str(error) or type(error).__name__}.") from error
+        if not response.is_success:
+            raise refusal(response.status_code, response.headers, response.content)
+        return response.content

@@ -1,0 +1,188 @@
+"""The live socket, which connects again by itself and plays each move once."""
+
+import asyncio
+import itertools
+import random
+import secrets
+import time
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+from typing import Final, Self
+
+import msgspec
+import numpy as np
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+
+from terrasweep.client.failures import ApiError, refusal
+from terrasweep.client.picture import Picture
+from terrasweep.grid import CHUNK, ChunkKey, Grid
+from terrasweep.protocol import live as messages
+from terrasweep.protocol.codec import Codes
+from terrasweep.protocol.play import Answer, Op, Standing
+from terrasweep.protocol.worlds import Summary
+
+_FIRST_RETRY_SECONDS: Final = 0.25
+_LONGEST_RETRY_SECONDS: Final = 4.0
+_GIVE_UP_SECONDS: Final = 300.0
+"""Well within the ten minutes for which the server remembers a move's id."""
+_MOST_MESSAGE_BYTES: Final = 8 << 20
+_WORTH_RETRYING: Final = frozenset({None, 429, 502, 503, 504})
+
+
+class _Tick(msgspec.Struct, tag="tick"):
+    world: Summary
+
+
+class _Crowd(msgspec.Struct, tag="crowd"):
+    pass
+
+
+_Heard = messages.Hello | messages.Watching | messages.PlayerChanged | messages.Answered | messages.Refused | _Tick
+_DECODER: Final[msgspec.json.Decoder[_Heard | _Crowd]] = msgspec.json.Decoder(_Heard | _Crowd)
+
+
+class Live:
+    """Get one from `Client.live`. `world` and `player` stay current."""
+
+    world: Summary
+    player: Standing | None
+
+    def __init__(self, url: str, headers: Mapping[str, str], fetch: Callable[[ChunkKey], Awaitable[bytes]]) -> None:
+        self._url = url
+        self._headers = headers
+        self._picture = Picture(fetch)
+        self._move_ids = (f"{prefix}-{n}" for prefix in [secrets.token_urlsafe(6)] for n in itertools.count())
+        self._unanswered: dict[str | None, tuple[messages.MoveMessage, asyncio.Future[Answer]]] = {}
+        self._failure: ApiError | None = None
+
+    async def __aenter__(self) -> Self:
+        await self._connect()
+        self._listener = asyncio.create_task(self._listen())
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._listener.cancel()
+        await asyncio.wait([self._listener])
+        await self._socket.close()
+
+    async def move(self, op: Op, x: int, y: int) -> Answer:
+        """Waits for the answer, through a reconnect if need be."""
+        message = messages.MoveMessage(op, int(x), int(y), next(self._move_ids))
+        answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
+        self._unanswered[message.id] = message, answer
+        try:
+            await self._send(message)
+            return await answer
+        finally:
+            del self._unanswered[message.id]
+
+    async def watch(self, x: int, y: int, w: int, h: int) -> None:
+        """From now on, gets the changes of this window, and of no other. `x` wraps."""
+        grid = Grid(self.world.width)
+        grid.check_window(y, w, h)
+        columns = [column % grid.chunks_across for column in range(x // CHUNK, (x + w - 1) // CHUNK + 1)]
+        keys = {ChunkKey(column, row) for column in columns for row in range(y // CHUNK, (y + h - 1) // CHUNK + 1)}
+        if keys != self._picture.chunks.keys():
+            self._picture.keep(keys)
+            await self._send(messages.Watch(sorted(keys)))
+
+    async def view(self, x: int, y: int, w: int, h: int) -> Codes:
+        """Watches a window, and returns its codes in shape (h, w). Only its first view costs a request."""
+        await self.watch(x, y, w, h)
+        columns = [column % (self.world.width // CHUNK) for column in range(x // CHUNK, (x + w - 1) // CHUNK + 1)]
+        rows = range(y // CHUNK, (y + h - 1) // CHUNK + 1)
+        chunks = [[await self._picture.codes(ChunkKey(column, row)) for column in columns] for row in rows]
+        return np.block(chunks)[y % CHUNK :, x % CHUNK :][:h, :w].copy()
+
+    async def _send(self, message: messages.Up) -> None:
+        if self._failure:
+            raise self._failure
+        with suppress(ConnectionClosed):  # It is sent again after the reconnect.
+            await self._socket.send(messages.as_text(message))
+
+    async def _connect(self) -> None:
+        try:
+            socket = await connect(
+                self._url, additional_headers=self._headers, compression=None, max_size=_MOST_MESSAGE_BYTES
+            )
+            self._hear(await socket.recv())
+        except InvalidStatus as error:
+            raise refusal(error.response.status_code, error.response.headers, error.response.body) from error
+        except (OSError, WebSocketException) as error:
+            raise ApiError(f"Cannot reach {self._url}: {str(error) or type(error).__name__}.") from error
+        self._socket: ClientConnection = socket
+
+    async def _listen(self) -> None:
+        try:
+            while True:
+                with suppress(ConnectionClosed):
+                    while True:
+                        self._hear(await self._socket.recv())
+                await self._reconnect()
+        except Exception as error:
+            self._fail(error if isinstance(error, ApiError) else ApiError(f"The socket has failed: {error}"))
+        finally:
+            self._fail(self._failure or ApiError("The socket is closed."))
+
+    def _fail(self, failure: ApiError) -> None:
+        self._failure = failure
+        for _, answer in self._unanswered.values():
+            if not answer.done():
+                answer.set_exception(failure)
+
+    async def _reconnect(self) -> None:
+        season, deadline, wait = self.world.season, time.monotonic() + _GIVE_UP_SECONDS, _FIRST_RETRY_SECONDS
+        while True:
+            # With jitter, so that a restarted server does not meet all its clients at once.
+            await asyncio.sleep(wait * random.uniform(0.5, 1))
+            try:
+                await self._connect()
+                break
+            except ApiError as error:
+                if error.status not in _WORTH_RETRYING or time.monotonic() > deadline:
+                    raise
+                wait = min(wait * 2, _LONGEST_RETRY_SECONDS)
+        waiting = [message for message, _ in self._unanswered.values()]
+        if self.world.season != season:
+            self._picture.forget_cells()
+            for message in waiting:
+                self._settle(message.id, ApiError("The season ended before the move was answered.", 409))
+            waiting = []
+        await self._send(messages.Watch(sorted(self._picture.chunks)))
+        for message in waiting:
+            await self._send(message)
+
+    def _hear(self, data: str | bytes) -> None:
+        if isinstance(data, bytes):
+            self._picture.patch(data)
+            return
+        try:
+            message = _DECODER.decode(data)
+        except msgspec.ValidationError:
+            return  # A heartbeat, or a type from a later server.
+        match message:
+            case messages.Answered():
+                self._settle(message.id, message)
+            case messages.PlayerChanged():
+                self.player = message.player
+            case _Tick():
+                self.world = message.world
+            case messages.Hello():
+                self.world, self.player = message.world, message.player
+            case messages.Watching():
+                for x, y, version in message.chunks:
+                    self._picture.hear_version(ChunkKey(x, y), version)
+            case messages.Refused(id=None):
+                # Only a `watch` has no id, and without it the picture would go stale unnoticed.
+                raise ApiError(message.error, message.status, message.retry_after)
+            case messages.Refused():
+                self._settle(message.id, ApiError(message.error, message.status, message.retry_after))
+
+    def _settle(self, move_id: str | None, outcome: Answer | ApiError) -> None:
+        if move_id not in self._unanswered or (answer := self._unanswered[move_id][1]).done():
+            return
+        if isinstance(outcome, ApiError):
+            answer.set_exception(outcome)
+        else:
+            answer.set_result(outcome)

@@ -1,0 +1,87 @@
+"""Worlds, their countries, and who leads on the shared one."""
+
+from typing import Annotated, Final, Literal, TypeAlias
+
+import msgspec
+
+from terrasweep.grid import Cell
+
+EARTH: Final = "earth"
+"""The id of the shared world's current season."""
+
+Period: TypeAlias = Literal["season", "today"]
+
+
+class NewWorld(msgspec.Struct, forbid_unknown_fields=True):
+    seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)] | None = None
+    density: Annotated[float, msgspec.Meta(ge=0, le=0.9)] | None = None
+
+
+class Summary(msgspec.Struct, frozen=True):
+    """A world. The shared one has a season and no seed, and its `mines` is only what is to be expected."""
+
+    id: str
+    width: int
+    height: int
+    land_cells: int
+    seed: int | None
+    density: float | None
+    season: int | None
+    version: int
+    mines: int
+    revealed: int
+    flagged: int
+    defused: int
+    exploded: int
+    flooding: bool
+
+
+class CountryRow(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A seeded planet gives `safe_cells`, and the shared world `expected_safe_cells`."""
+
+    id: str
+    name: str
+    land_cells: int
+    revealed: int
+    cleared: bool
+    safe_cells: int | None = None
+    expected_safe_cells: int | None = None
+
+
+class Season(msgspec.Struct, frozen=True):
+    id: str
+    season: int
+    started_at: float
+    ended_at: float | None
+    revealed: int
+
+
+class Leader(msgspec.Struct, frozen=True):
+    id: str
+    name: str
+    xp: int
+
+
+class Clearing(msgspec.Struct, frozen=True):
+    """A cleared country, with the name of the player who earned the most there."""
+
+    id: str
+    name: str
+    cleared_at: float
+    leader: str | None
+
+
+class Sighting(msgspec.Struct, frozen=True):
+    """The latest move in a chunk."""
+
+    cell: Cell
+    name: str
+    played_at: float
+
+
+class Activity(msgspec.Struct, frozen=True):
+    """Both lists have the latest first."""
+
+    online: int
+    places: list[Sighting]
+    cleared: list[Clearing]

@@ -1,0 +1,26 @@
+"""The results of slow reads, kept for a moment."""
+
+import asyncio
+from collections.abc import Callable, Hashable
+from typing import Any, Final, TypeVar
+
+T = TypeVar("T")
+
+_KEPT_SECONDS: Final = 2.0
+
+
+class RecentReads:
+    def __init__(self) -> None:
+        self._reads: dict[Hashable, asyncio.Task[Any]] = {}
+
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._reads
+
+    async def get(self, key: Hashable, read: Callable[[], T]) -> T:
+        """Calls `read` in a thread, unless it has just been called for this key."""
+        if key not in self._reads:
+            loop = asyncio.get_running_loop()
+            task = self._reads[key] = asyncio.create_task(asyncio.to_thread(read))
+            task.add_done_callback(lambda _: loop.call_later(_KEPT_SECONDS, self._reads.pop, key))
+        result: T = await asyncio.shield(self._reads[key])
+        return result

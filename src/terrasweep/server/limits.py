@@ -1,0 +1,96 @@
+"""How much one player or one address may ask for."""
+
+import ipaddress
+import math
+import time
+from collections import Counter, OrderedDict
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any, Final
+
+from terrasweep.errors import TooManyError
+from terrasweep.settings import Limits
+
+_MOST_KEYS: Final = 50_000
+"""For each rate. The key that has been quiet the longest is forgotten, which only forgives it."""
+_IPV6_HOST_BITS: Final = 64
+_SOCKET_RETRY_SECONDS: Final = 10
+
+
+def address_of(scope: Mapping[str, Any]) -> str:
+    """uvicorn has already put a named proxy's `X-Forwarded-For` in the client's place."""
+    return _counted_as((scope.get("client") or ("",))[0][:64])
+
+
+@lru_cache(maxsize=1024)
+def _counted_as(host: str) -> str:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return "unknown"
+    if isinstance(address, ipaddress.IPv6Address):
+        # One household has a whole /64.
+        return str(address.ipv4_mapped or ipaddress.IPv6Address(int(address) >> _IPV6_HOST_BITS << _IPV6_HOST_BITS))
+    return str(address)
+
+
+class Rate:
+    """A token bucket for each key, kept as the time at which it will be full again."""
+
+    def __init__(self, what: str, a_second: float, burst: float) -> None:
+        self._what = what
+        self._seconds_each = 1 / a_second
+        self._burst = burst
+        self._full_at: OrderedDict[str, float] = OrderedDict()
+
+    def __len__(self) -> int:
+        return len(self._full_at)
+
+    def spend(self, key: str, cost: int = 1) -> None:
+        if not self._seconds_each:
+            return
+        now = time.monotonic()
+        owed = max(self._full_at.get(key, now) - now, 0)
+        if (wait := owed - max(self._burst - cost, 0) * self._seconds_each) > 0:
+            raise TooManyError(f"Too many {self._what}: try again in {math.ceil(wait)} s.", math.ceil(wait))
+        self._full_at[key] = now + owed + cost * self._seconds_each
+        self._full_at.move_to_end(key)
+        if len(self._full_at) > _MOST_KEYS:
+            self._full_at.popitem(last=False)
+
+
+class Limiter:
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self.moves = Rate("moves", limits.moves_a_second, limits.moves_burst)
+        self.players = Rate(
+            "new players and sign-ins from this address", limits.players_an_hour / 3600, limits.players_burst
+        )
+        self.saves = Rate(
+            "new planets, names and codes from this address", limits.saves_a_minute / 60, limits.saves_burst
+        )
+        self.tiles = Rate("new tiles for this address", limits.tiles_a_second, limits.tiles_burst)
+        self.cells = Rate("cells read by this address", limits.cells_a_second, limits.cells_burst)
+        self._sockets: Counter[str] = Counter()
+
+    def socket_messages(self) -> Rate:
+        """For one socket."""
+        return Rate("socket messages", self.limits.messages_a_second, self.limits.messages_burst)
+
+    @contextmanager
+    def socket(self, address: str) -> Iterator[None]:
+        if self._sockets[address] >= self.limits.sockets_an_address:
+            most = f"{self.limits.sockets_an_address:.0f}"
+            raise TooManyError(f"This address already has {most} sockets open.", _SOCKET_RETRY_SECONDS)
+        self._sockets[address] += 1
+        try:
+            yield
+        finally:
+            self._sockets[address] -= 1
+            if not self._sockets[address]:
+                del self._sockets[address]
+
+    def check_watched(self, chunks: int) -> None:
+        if chunks > self.limits.watched_chunks:
+            raise TooManyError(f"A socket may watch at most {self.limits.watched_chunks} chunks.", 1)

@@ -1,0 +1,138 @@
+"""The public HTTP API as OpenAPI 3.1. Its schemas come from the same types that the routes read and write."""
+
+import re
+from functools import cache
+from importlib.metadata import version
+from typing import Any, Final, NamedTuple, get_args
+
+import msgspec
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from terrasweep.protocol.play import Answer, Move, Standing
+from terrasweep.protocol.players import Claim, Failure, NewName, NewPlayer, Player, SignedIn, Transfer
+from terrasweep.protocol.worlds import EARTH, Activity, CountryRow, Leader, NewWorld, Period, Season, Summary
+from terrasweep.server.bodies import JsonResponse
+
+_Json = dict[str, Any]
+
+
+class _Operation(NamedTuple):
+    name: str
+    route: str
+    summary: str
+    answer: Any
+    """A type that is sent as JSON, or the media type of bytes."""
+    failures: tuple[int, ...] = ()
+    body: Any = None
+    status: int = 200
+    query: tuple[str, ...] = ()
+    needs_player: bool = False
+
+
+_WORLD: Final = "/api/worlds/{world}"
+_TILES: Final = "/tiles/{world}"
+_BYTES, _PNG = "application/octet-stream", "image/png"
+
+_OPERATIONS: Final = (
+    _Operation("health", "GET /healthz", "Whether the server can play", dict[str, str]),
+    _Operation("create_player", "POST /api/players", "Make a player", SignedIn, (403, 429), NewPlayer, 201),
+    _Operation("get_player", "GET /api/players/me", "Who is asking", Player, (413,), needs_player=True),
+    _Operation("rename", "PATCH /api/players/me", "Change your name", Player, (429,), NewName, needs_player=True),
+    _Operation(
+        "transfer",
+        "POST /api/players/me/transfer",
+        "Get a code for another device",
+        Transfer,
+        (429,),
+        status=201,
+        needs_player=True,
+    ),
+    _Operation("claim", "POST /api/players/claim", "Sign in with a code", SignedIn, (401, 403, 429), Claim, 201),
+    _Operation("create_world", "POST /api/worlds", "Make a planet", Summary, (429,), NewWorld, 201, needs_player=True),
+    _Operation("get_world", f"GET {_WORLD}", "A world's size and counts", Summary),
+    _Operation("move", f"POST {_WORLD}/moves", "Play a move", Answer, (409, 429), Move, needs_player=True),
+    _Operation("cells", f"GET {_WORLD}/cells", "The codes of a window", _BYTES, (429,), query=("x", "y", "w", "h")),
+    _Operation("me", f"GET {_WORLD}/me", "The player on a world", Standing, needs_player=True),
+    _Operation("countries", f"GET {_WORLD}/countries", "Each country's progress", list[CountryRow]),
+    _Operation(
+        "leaders", f"GET {_WORLD}/leaderboard", "The best players", list[Leader], (429,), query=("period", "country")
+    ),
+    _Operation("activity", f"GET {_WORLD}/activity", "Where people are playing", Activity, (429,)),
+    _Operation("seasons", "GET /api/seasons", "The seasons of the shared world", list[Season], (429,)),
+    _Operation("overview_tile", f"GET {_TILES}/overview/{{level}}/{{x}}/{{y}}.png", "A far picture", _PNG, (429,)),
+    _Operation("mid_tile", f"GET {_TILES}/mid/{{x}}/{{y}}.png", "A picture of a chunk", _PNG, (429,)),
+    _Operation("close_tile", f"GET {_TILES}/close/{{x}}/{{y}}.bin", "The codes of a chunk", _BYTES, (429,)),
+)
+
+_FAILURES: Final = {
+    400: "Bad input",
+    401: "No player, or an unknown token or code",
+    403: "Not yours, banned, or sent by another site's page",
+    404: "No such world, country or tile",
+    409: "The rules refuse the move",
+    413: "The body is too large",
+    429: "A limit is used up: see Retry-After",
+    503: "The server cannot read or save: see Retry-After",
+}
+_INDEX: Final = {"type": "integer", "minimum": 0}
+_SIDE: Final = {"type": "integer", "minimum": 1, "maximum": 1024}
+_REQUIRED_PARAMETERS: Final[dict[str, _Json]] = {
+    "world": {"type": "string", "examples": [EARTH]},
+    "level": {"type": "integer", "minimum": 1},
+    "x": _INDEX,
+    "y": _INDEX,
+    "w": _SIDE,
+    "h": _SIDE,
+}
+_OPTIONAL_PARAMETERS: Final[dict[str, _Json]] = {
+    "period": {"type": "string", "enum": list(get_args(Period)), "default": "season"},
+    "country": {"type": "string", "examples": ["MLT"]},
+}
+
+
+def _describe(operation: _Operation, schemas: dict[Any, _Json]) -> _Json:
+    def content(kind: Any) -> _Json:
+        return {kind: {}} if isinstance(kind, str) else {"application/json": {"schema": schemas[kind]}}
+
+    places = dict.fromkeys(re.findall(r"{(\w+)}", operation.route), "path") | dict.fromkeys(operation.query, "query")
+    implied = {400: operation.body or operation.query, 404: "world" in places, 413: operation.body, 503: True}
+    implied |= dict.fromkeys((401, 403), operation.needs_player)
+    failures = sorted({*operation.failures, *(status for status, applies in implied.items() if applies)})
+    responses = {str(operation.status): {"description": "Done", "content": content(operation.answer)}}
+    if operation.route.startswith(f"GET {_TILES}"):
+        responses["304"] = {"description": "The tile has the ETag that was sent in If-None-Match"}
+    responses |= {str(status): {"description": _FAILURES[status], "content": content(Failure)} for status in failures}
+    parameters = [
+        {"name": name, "in": place, "required": name in _REQUIRED_PARAMETERS}
+        | {"schema": (_REQUIRED_PARAMETERS | _OPTIONAL_PARAMETERS)[name]}
+        for name, place in places.items()
+    ]
+    described = {"operationId": operation.name, "summary": operation.summary, "parameters": parameters}
+    body = {"requestBody": {"content": content(operation.body)}} if operation.body else {}
+    return described | body | {"responses": responses, "security": [{"token": []}] if operation.needs_player else []}
+
+
+@cache
+def document() -> _Json:
+    kinds = [Failure, *(kind for each in _OPERATIONS for kind in (each.body, each.answer) if kind)]
+    kinds = [kind for kind in dict.fromkeys(kinds) if not isinstance(kind, str)]
+    schemas, components = msgspec.json.schema_components(kinds, ref_template="#/components/schemas/{name}")
+    paths: dict[str, _Json] = {}
+    for operation in _OPERATIONS:
+        method, path = operation.route.split()
+        paths.setdefault(path, {})[method.lower()] = _describe(operation, dict(zip(kinds, schemas, strict=True)))
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "Terrasweep", "version": version("terrasweep")},
+        "paths": paths,
+        "components": {"schemas": components, "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
+    }
+
+
+async def _document(_request: Request) -> Response:
+    return JsonResponse(document())
+
+
+ROUTES = [Route("/openapi.json", _document)]

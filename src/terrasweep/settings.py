@@ -1,0 +1,67 @@
+"""What an operator can set. `docs/hosting.md` explains each limit."""
+
+import ipaddress
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any, Final, Self
+
+from terrasweep.errors import BadInputError
+
+_SIZES: Final = ("message_bytes", "watched_chunks")
+
+
+@dataclass(frozen=True)
+class Limits:
+    moves_a_second: float = 20
+    moves_burst: float = 100
+    players_an_hour: float = 120
+    players_burst: float = 80
+    saves_a_minute: float = 30
+    saves_burst: float = 60
+    planets_a_player: float = 50
+    tiles_a_second: float = 250
+    tiles_burst: float = 1000
+    cells_a_second: float = 50
+    cells_burst: float = 200
+    sockets_an_address: float = 64
+    messages_a_second: float = 60
+    messages_burst: float = 300
+    message_bytes: int = 64 << 10
+    watched_chunks: int = 64
+
+    def lifted(self) -> Self:
+        """With no rates and quotas. Sizes stay."""
+        endless: dict[str, Any] = {field.name: math.inf for field in fields(self) if field.name not in _SIZES}
+        return replace(self, **endless)
+
+    def changed(self, settings: Iterable[str]) -> Self:
+        """Takes `name=number` settings."""
+        names, changes = [field.name for field in fields(self)], {}
+        for setting in settings:
+            name, _, text = setting.partition("=")
+            if name not in names:
+                raise BadInputError(f"There is no limit called {name!r}. The limits are {', '.join(names)}.")
+            if not (text.isascii() and text.isdecimal() and 1 <= len(text) <= 9 and int(text) > 0):
+                raise BadInputError(f"The limit {name} must be a whole number from 1 to 999999999, not {text!r}.")
+            changes[name] = int(text)
+        return replace(self, **changes)
+
+
+@dataclass(frozen=True)
+class Settings:
+    host: str
+    port: int
+    data_folder: Path
+    land_folder: Path | None
+    limits: Limits
+    trusted_proxies: list[str]
+    log_level: str
+
+
+def read_networks(texts: Iterable[str]) -> list[str]:
+    try:
+        return [str(ipaddress.ip_network(text)) for text in texts]
+    except ValueError as error:
+        raise BadInputError(f"A trusted proxy must be an IP address or network: {error}.") from error

@@ -1,0 +1,43 @@
+"""The shared world's mines and chests, from a secret key. No number of seen cells tells anything of the others."""
+
+import struct
+from typing import ClassVar, Final
+
+import numpy as np
+from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
+from numpy.typing import NDArray
+
+from terrasweep.grid import BLOCKS_IN_CHUNK, CHUNK, ChunkKey
+from terrasweep.kernels.bits import Words
+from terrasweep.world.generators import Densities, Generator
+from terrasweep.world.land import LandMask
+
+KEY_BYTES: Final = 32
+
+_FIRST_COUNTER: Final = struct.Struct(">HHB11x")
+"""A chunk's x and y and a purpose, then zeros, so that no two streams overlap."""
+_MINES, _CHESTS = range(2)
+_ZEROS: Final = memoryview(bytes(4 * CHUNK * CHUNK))
+
+
+class KeyedGenerator(Generator):
+    """Rolls are the AES-256-CTR keystream: one stream for each chunk's mines, and one for its chests."""
+
+    NAME: ClassVar = "aes-ctr/1"
+    IS_SECRET: ClassVar = True
+
+    def __init__(self, land: LandMask, key: bytes, densities: Densities) -> None:
+        super().__init__(land, densities)
+        self._cipher = algorithms.AES256(key)
+
+    def _roll_mines(self, chunk: ChunkKey, limit: int, cells: Words, mines: Words) -> int:
+        is_low = self._rolls(chunk, _MINES, CHUNK * CHUNK) <= limit - 1
+        np.bitwise_and(np.packbits(is_low, bitorder="little").view(np.uint64), cells, mines)
+        return int(np.bitwise_count(mines).sum())
+
+    def _roll_chests(self, chunk: ChunkKey) -> NDArray[np.uint32]:
+        return self._rolls(chunk, _CHESTS, BLOCKS_IN_CHUNK).copy()
+
+    def _rolls(self, chunk: ChunkKey, purpose: int, count: int) -> NDArray[np.uint32]:
+        stream = Cipher(self._cipher, modes.CTR(_FIRST_COUNTER.pack(chunk.x, chunk.y, purpose))).encryptor()
+        return np.frombuffer(stream.update(_ZEROS[: 4 * count]), "<u4")

@@ -3,7 +3,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from terrasweep.game.countries import Countries, country_rows
+from terrasweep.game.countries import Countries, CountryTable
 from terrasweep.game.leftovers import leftovers_in
 from terrasweep.game.rewards import country_xp
 from terrasweep.grid import Cell, ChunkKey
@@ -48,8 +48,8 @@ def table_of(drawing, owners, first_dig=FAR_AWAY, **player):
 
 
 def cleared(table):
-    atlas = table.board.land.atlas
-    return [row.id for row in country_rows(atlas, table.game.countries.counts(), atlas.countries) if row.cleared]
+    rows = CountryTable(table.board).rows(table.game.countries.counts(), table.board.land.atlas.countries)
+    return [row.id for row in rows if row.cleared]
 
 
 def prize(table, number):

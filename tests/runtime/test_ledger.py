@@ -4,10 +4,11 @@ from itertools import count
 import pytest
 
 from terrasweep.errors import StorageError
-from terrasweep.game.moves import Move
+from terrasweep.protocol.play import Move
 from terrasweep.runtime import ledger as ledger_module
-from terrasweep.runtime.audience import Audience, Viewer
+from terrasweep.runtime.audience import Audience
 from terrasweep.runtime.ledger import Ledger
+from terrasweep.runtime.viewer import Viewer
 from tests.storage.saves import likeness, query, scattered_moves
 
 CLOCK = count(step=60)  # A minute a move, so that a player who went down is up for the next.
@@ -26,7 +27,7 @@ def ledger(saves, audience, monkeypatch):
 
 async def play(ledger, moves):
     for move in moves:
-        async with ledger.tick() as (game, _):
+        async with ledger.tick([ledger.planet.owner_id]) as (game, _):
             game.play(ledger.planet.owner_id, move, next(CLOCK))
 
 
@@ -35,7 +36,8 @@ async def assert_saved_as_shown(saves, ledger):
     shown = await ledger.read(lambda game: likeness(game, ledger.tile_versions))
     assert likeness(saved.game, saved.tile_versions) == shown
     reopened = Ledger(saves.store, saved, Audience())
-    assert (reopened.summary, reopened.standing(saves.owner)) == (ledger.summary, ledger.standing(saves.owner))
+    assert reopened.summary == ledger.summary
+    assert await reopened.standing(saves.owner) == await ledger.standing(saves.owner)
 
 
 def test_a_planet_reopens_the_same_before_and_after_checkpoints(saves, ledger):
@@ -81,7 +83,7 @@ def test_a_checkpoint_cut_short_loses_nothing(saves, ledger, cut, chunks_saved):
 
 def test_a_tick_that_fails_half_way_is_undone(saves, ledger):
     async def dig_and_fail():
-        async with ledger.tick() as (game, _):
+        async with ledger.tick([ledger.planet.owner_id]) as (game, _):
             game.play(saves.owner, Move("defuse", 5, 5), 0)
             raise MemoryError
 
@@ -89,7 +91,7 @@ def test_a_tick_that_fails_half_way_is_undone(saves, ledger):
         with pytest.raises(MemoryError):
             await dig_and_fail()
         assert await ledger.read(lambda game: (game.board.tally.revealed, game.board.mines.first_dig)) == (0, None)
-        async with ledger.tick() as (game, _):
+        async with ledger.tick([ledger.planet.owner_id]) as (game, _):
             assert game.play(saves.owner, Move("flag", 5, 5), 0).player.kits == 3
 
     asyncio.run(story())
@@ -97,7 +99,7 @@ def test_a_tick_that_fails_half_way_is_undone(saves, ledger):
 
 def test_viewers_are_dropped_when_a_failed_commit_reached_the_disk(saves, ledger, audience, monkeypatch):
     commit, viewer = saves.store.commit, Viewer()
-    audience.viewers.add(viewer)
+    audience.join(viewer)
 
     def commit_and_fail(*arguments):
         commit(*arguments)

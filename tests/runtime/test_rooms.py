@@ -6,11 +6,11 @@ from contextlib import asynccontextmanager
 import pytest
 
 from terrasweep.errors import NotFoundError, StorageError
-from terrasweep.game.moves import Move
+from terrasweep.protocol.play import Move
 from terrasweep.runtime import ledger as ledger_module
 from terrasweep.runtime import rooms as rooms_module
-from terrasweep.runtime.audience import Viewer
 from terrasweep.runtime.rooms import MOST_IDLE_ROOMS, Rooms
+from terrasweep.runtime.viewer import Viewer
 from tests.storage.saves import query, scattered_moves
 
 
@@ -42,8 +42,8 @@ async def until(condition):
 async def busy_rooms(saves, rooms):
     """A visited, a watched and a flooding room, which must all be open at the end."""
     watched, flooding = [await room_of(rooms, saves.planet(density=0)) for _ in range(2)]
-    watched.audience.viewers.add(Viewer())
-    await flooding.play(saves.owner, Move("reveal", 0, 0))
+    watched.join(Viewer())
+    await flooding.play(saves.player, Move("reveal", 0, 0))
     async with rooms.visit(saves.planet()) as visited:
         yield
         assert flooding.ledger.summary.flooding
@@ -87,7 +87,7 @@ def test_an_idle_room_is_dropped_in_time_and_reopens_as_it_was(saves, monkeypatc
         async with busy_rooms(saves, rooms):
             world_id = saves.planet()
             async with rooms.visit(world_id) as room:
-                await room.play(saves.owner, Move("flag", 0, 0))
+                await room.play(saves.player, Move("flag", 0, 0))
             await until(lambda: world_id not in rooms._entries)
         assert (await room_of(rooms, world_id)).ledger.summary == room.ledger.summary
 
@@ -97,7 +97,7 @@ def test_an_idle_room_is_dropped_in_time_and_reopens_as_it_was(saves, monkeypatc
 def test_copies_of_a_move_in_one_tick_are_played_once(saves):
     async def story(rooms):
         async with rooms.visit(saves.planet()) as room:
-            answers = await asyncio.gather(*(room.play(saves.owner, Move("flag", 0, 0, "a")) for _ in range(100)))
+            answers = await asyncio.gather(*(room.play(saves.player, Move("flag", 0, 0, "a")) for _ in range(100)))
             assert {answer.result for answer in answers} == {"flagged"}
             assert room.ledger.summary.version == 1
 
@@ -107,7 +107,7 @@ def test_copies_of_a_move_in_one_tick_are_played_once(saves):
 def test_a_move_is_played_though_its_sender_leaves(saves):
     async def story(rooms):
         async with rooms.visit(saves.planet()) as room:
-            leaver, stayer = (asyncio.create_task(room.play(saves.owner, Move("flag", x, 0))) for x in range(2))
+            leaver, stayer = (asyncio.create_task(room.play(saves.player, Move("flag", x, 0))) for x in range(2))
             await asyncio.sleep(0)
             leaver.cancel()
             await stayer
@@ -122,7 +122,7 @@ def test_a_room_keeps_its_journal_short(saves, monkeypatch):
     async def story(rooms):
         async with rooms.visit(saves.veterans_planet()) as room:
             for move in scattered_moves(50):
-                await room.play(saves.owner, move)
+                await room.play(saves.player, move)
             await until(lambda: not room.is_busy)
             assert saves.rows("journal") < 10 < room.ledger.summary.version
 
@@ -134,7 +134,7 @@ def test_a_damaged_planet_says_so_and_holds_up_no_other_flood(saves):
 
     async def begin_floods(rooms):
         for world_id in (damaged, healthy):
-            await (await room_of(rooms, world_id)).play(saves.owner, Move("reveal", 0, 0))
+            await (await room_of(rooms, world_id)).play(saves.player, Move("reveal", 0, 0))
 
     async def come_back(rooms):
         await until(lambda: saves.store.flooding() == [damaged])
@@ -165,7 +165,7 @@ def test_a_dropped_room_frees_its_board_with_no_garbage_collection(saves, monkey
 
     async def story(rooms):
         async with rooms.visit(saves.planet()) as room:
-            await room.play(saves.owner, Move("flag", 0, 0))
+            await room.play(saves.player, Move("flag", 0, 0))
             board = await room.ledger.read(lambda game: weakref.ref(game.board))
         del room
         await room_of(rooms, saves.planet())

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from terrasweep.errors import RefusedError, StorageError
-from terrasweep.game.moves import Move
+from terrasweep.protocol.play import Move
 from terrasweep.runtime.audience import Audience
 from terrasweep.runtime.floods import FloodTurns
 from terrasweep.runtime.ledger import Ledger
@@ -32,7 +32,7 @@ def test_countries_and_players_reopen_as_they_were_and_go_on_counting(tmp_path, 
         for sitting in range(8):
             ledger, was_cleared = Ledger(saves.store, saved, Audience()), saved.game.countries.cleared.copy()
             for turn, move in enumerate(islands.random_moves(rng, 20)):
-                async with ledger.tick() as (game, _):
+                async with ledger.tick([saves.owner]) as (game, _):
                     game.play(saves.owner, move, (sitting * 20 + turn) * 1000)
                     for flood in list(game.board.floods):
                         game.advance(flood, 10)
@@ -42,7 +42,7 @@ def test_countries_and_players_reopen_as_they_were_and_go_on_counting(tmp_path, 
                 await ledger.checkpoint()
             saved = saves.store.load(world_id)
             assert likeness(saved.game, saved.tile_versions) == likeness(game, ledger.tile_versions)
-            assert saved.players == game._players
+            assert saves.state(world_id) == game.roster.saved(saves.owner)
             assert Ledger(saves.store, saved, Audience()).countries() == ledger.countries()
         assert was_cleared.any()
 
@@ -57,13 +57,13 @@ def test_a_refused_move_leaves_the_others_of_its_tick_played_and_keeps_no_receip
 
     async def story():
         room = open_room(saves, world_id)
-        answers = await asyncio.gather(*(room.play(saves.owner, move) for move in moves), return_exceptions=True)
+        answers = await asyncio.gather(*(room.play(saves.player, move) for move in moves), return_exceptions=True)
         assert [n for n, answer in enumerate(answers) if isinstance(answer, RefusedError)] == [2, 4]
         assert (room.ledger.summary.version, room.ledger.summary.flagged) == (1, 2)
         await room.close()
 
     asyncio.run(story())
-    assert saves.store.load(world_id).players[saves.owner].kits == 0
+    assert saves.state(world_id).kits == 0
     assert query(saves.folder, "SELECT move_id FROM receipts ORDER BY 1") == [("kit 0",), ("kit 1",), ("kit 2",)]
 
 
@@ -77,20 +77,20 @@ def test_a_failed_commit_changes_neither_the_board_nor_the_player(saves, op, fai
 
         async def shown():
             board = await room.ledger.read(lambda game: likeness(game, room.ledger.tile_versions))
-            return board, room.ledger.summary, room.ledger.standing(saves.owner)
+            return board, room.ledger.summary, await room.ledger.standing(saves.owner)
 
         before = await shown()
         query(
             saves.folder, f"CREATE TRIGGER cut BEFORE INSERT ON {failing_table} BEGIN SELECT RAISE(ABORT, 'cut'); END"
         )
         with pytest.raises(StorageError):
-            await room.play(saves.owner, move)
-        assert room.ledger.standing(saves.owner) == before[2]
+            await room.play(saves.player, move)
+        assert await room.ledger.standing(saves.owner) == before[2]
         assert await shown() == before
         query(saves.folder, "DROP TRIGGER cut")
-        answer = await room.play(saves.owner, move)
+        answer = await room.play(saves.player, move)
         assert (answer.result, answer.player.kits) == ("revealed", 2 if op == "defuse" else 3)
-        assert answer.player == room.ledger.standing(saves.owner) != before[2]
+        assert answer.player == await room.ledger.standing(saves.owner) != before[2]
         await room.close()
 
     asyncio.run(story())
@@ -102,13 +102,13 @@ def test_a_move_that_opens_no_cell_is_saved_too(saves, op):
 
     async def story():
         room = open_room(saves, world_id)
-        answer = await room.play(saves.owner, Move(op, 5, 5))
+        answer = await room.play(saves.player, Move(op, 5, 5))
         await room.close()
         return answer
 
     answer, saved = asyncio.run(story()), saves.store.load(world_id)
     assert op in answer.player.ready_at
-    assert saved.players[saves.owner].standing(0) == answer.player
+    assert saves.state(world_id).standing(0) == answer.player
     assert saved.game.board.mines.first_dig == ((5, 5) if op == "pulse" else None)
 
 
@@ -116,15 +116,15 @@ def test_a_blind_flood_pays_the_same_across_a_reopening(saves):
     async def xp_after(reopenings):
         world_id = saves.planet(density=0)
         ledger = Ledger(saves.store, saves.store.load(world_id), Audience())
-        async with ledger.tick() as (game, _):
+        async with ledger.tick([saves.owner]) as (game, _):
             game.board.fix_mines(game.board.land.grid.cell(0, 0))
             game.play(saves.owner, Move("reveal", 500, 200), 0)
         for budget in [1000] * reopenings + [10**6]:
             if reopenings:
                 ledger = Ledger(saves.store, saves.store.load(world_id), Audience())
-            async with ledger.tick() as (game, _):
+            async with ledger.tick([saves.owner]) as (game, _):
                 assert game.board.floods[0].is_blind
                 game.advance(game.board.floods[0], budget)
-        return saves.store.load(world_id).players[saves.owner].xp
+        return saves.state(world_id).xp
 
     assert asyncio.run(xp_after(3)) == pytest.approx(asyncio.run(xp_after(0)))

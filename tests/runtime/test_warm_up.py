@@ -11,9 +11,9 @@ STORY = """
 import asyncio, gc, pathlib, sys
 from numba.core.dispatcher import Dispatcher
 from terrasweep.game.leftovers import leftovers_in
-from terrasweep.game.moves import Move
+from terrasweep.protocol.play import Move
 from terrasweep.grid import Cell, ChunkKey
-from terrasweep.runtime.audience import Viewer
+from terrasweep.runtime.viewer import Viewer
 from terrasweep.runtime.rooms import Rooms
 from terrasweep.runtime.warm_up import warm_up
 from terrasweep.storage.masks import Masks
@@ -26,19 +26,27 @@ def signatures():
 
 async def play(saves, world_id, seed):
     rooms, viewer = Rooms(saves.store), Viewer()
-    viewer.chunks = frozenset(ChunkKey(x, 0) for x in range(4))
     async with rooms.visit(world_id) as room:
-        room.audience.viewers.add(viewer)
+        room.join(viewer)
+        room.audience.nearby.watch(viewer, frozenset(ChunkKey(x, 0) for x in range(4)))
         for move in scattered_moves(100, seed):
-            await room.play(saves.owner, move)
-            await room.play(saves.owner, Move("chord", move.x, move.y))
+            await room.play(saves.player, move)
+            await room.play(saves.player, Move("chord", move.x, move.y))
         assert room.ledger.summary.exploded and room.ledger.summary.flooding
         for op in ("defuse", "insight", "sweep", "shield") if seed else ("drop", "pulse"):
-            await room.play(saves.owner, Move(op, move.x, move.y))
+            await room.play(saves.player, Move(op, move.x, move.y))
         await room.ledger.checkpoint()
-        await room.play(saves.owner, Move("flag", 1, 1))
+        await room.play(saves.player, Move("flag", 1, 1))
         await room.ledger.read(lambda game: (likeness(game, room.ledger.tile_versions), game.board.view(1020, 3, 9, 1)))
         await room.ledger.read(lambda game: leftovers_in(game, 1, ChunkKey(0, 0), Cell(0, 0), 9))
+    await rooms.close()
+
+async def play_together(saves):
+    rooms = Rooms(saves.store)
+    async with rooms.visit("earth") as room:
+        for op, x in (("reveal", 0), ("drop", 300), ("flag", 600), ("reveal", 900)):
+            await room.play(saves.player, Move(op, x, 100))
+        await room.ledger.read(lambda game: likeness(game, room.ledger.tile_versions))
     await rooms.close()
 
 warm_up()
@@ -49,6 +57,7 @@ saves.store.load(saves.planet(density=None))
 world_id = saves.veterans_planet(density=0.06)
 for seed in range(2):
     asyncio.run(play(saves, world_id, seed))
+asyncio.run(play_together(saves))
 assert warm and signatures() == warm, signatures() - warm
 """
 

@@ -30,6 +30,7 @@ def brief(value):
 
 @pytest.fixture(scope="module")
 def shared_planet(server):
+    server.client().get("/api/worlds/earth")  # The first to ask for any season makes a world.
     return server.planet(seed=7)
 
 
@@ -95,7 +96,8 @@ def test_a_bad_move_is_refused_over_http_and_the_socket(planet, fields):
         '{"a":' * 10_000 + "1" + "}" * 10_000,
         b'{"type": "move", "op": "flag", "x": 13240, "y": 4669}',
         *(f'{{"type": "watch", "chunks": [[{x}, 0]]}}' for x in [*NOT_WHOLE, *HUGE, -1, 98]),
-        *(f'{{"type": "watch", "chunks": {chunks}}}' for chunks in [7, [[0, 49]], [[0]], [[0, 0, 0]], [[0, 0]] * 65]),
+        *(f'{{"type": "watch", "chunks": {chunks}}}' for chunks in [7, [[0, 49]], [[0]], [[0, 0, 0]]]),
+        *(f'{{"type": "cursor", "x": {x}, "y": 0}}' for x in [*NOT_WHOLE, *HUGE, -1, 25088]),
     ],
     ids=brief,
 )
@@ -139,7 +141,7 @@ def test_a_window_must_be_whole_numbers_on_the_grid(planet, change):
     assert_refused(planet.client.get(f"{planet.path}/cells", params=window | change), 400)
 
 
-@pytest.mark.parametrize("world", ["0" * 32, "earth", "%00", "%ff", "a'b", "a" * 5000], ids=brief)
+@pytest.mark.parametrize("world", ["0" * 32, "earth-0", "earthy", "%00", "%ff", "a'b", "a" * 5000], ids=brief)
 def test_an_unknown_world_is_not_found(planet, world):
     for path in ("/api/worlds/{}", "/api/worlds/{}/cells?x=0&y=0&w=1&h=1", "/tiles/{}/mid/0/0.png"):
         assert_refused(planet.client.get(path.format(world)), 404)

@@ -18,11 +18,14 @@ def test_the_owner_is_greeted_and_hears_the_tick_then_of_themselves_then_the_ans
     planet, before = server.planet(seed=7, density=0.16), time.time()
     with live(planet.client, planet.id) as owner:
         assert before <= owner.hello.pop("now") <= time.time()
-        assert owner.hello == {"type": "hello", "world": planet.summary(), "can_play": True, "player": planet.me()}
+        assert owner.hello.pop("player_id") == planet.client.get("/api/players/me").json()["id"]
+        greeting = {"type": "hello", "world": planet.summary(), "can_play": True, "player": planet.me(), "online": 1}
+        assert owner.hello == greeting
         owner.send("move", op="reveal", x=SAHARA[0], y=SAHARA[1], id="a")
         tick = owner.receive()
         dug = [row for row in planet.countries().values() if row["revealed"]]
-        assert tick == {"type": "tick", "world": planet.summary(), "changed": [[X, Y]], "countries": dug}
+        news = {"changed": [[X, Y]], "level": 0, "countries": dug, "online": 1}
+        assert tick == {"type": "tick", "world": planet.summary(), **news}
         assert [(row["id"], row["revealed"]) for row in dug] == [("DZA", 109)]
         assert owner.receive() == {"type": "player", "player": planet.me()}
         assert owner.receive() == {"type": "answer", "id": "a", "result": "revealed", "player": planet.me()}
@@ -103,7 +106,7 @@ def test_a_watcher_who_patches_close_tiles_ends_with_the_cells(server):
 
 
 def test_a_viewer_past_its_outbox_is_told_to_come_back_and_the_others_go_on(tmp_path):
-    shrink = "from terrasweep import cli; from terrasweep.runtime import audience; audience.OUTBOX_BYTES = 9000"
+    shrink = "from terrasweep import cli; from terrasweep.runtime import viewer; viewer.OUTBOX_BYTES = 9000"
     with Server(tmp_path, command=(sys.executable, "-c", f"{shrink}; cli.main()")) as server:
         planet = server.planet(density=0)
         with live(server.client(), planet.id) as swamped, live(planet.client, planet.id) as owner:

@@ -19,12 +19,12 @@ from terrasweep.storage.database import FILE_NAME
 WORLD, PLAYER, TOKEN = "0" * 32, "ada", "a token from the first release"
 
 
-def _create_tables(path):
-    engine = create_engine(f"sqlite:///{path}")
+def migrate_to(folder, version):
+    engine = create_engine(f"sqlite:///{folder / FILE_NAME}")
     with engine.begin() as connection:
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(Path(terrasweep.storage.__file__).parent / "migrations"))
-        command.upgrade(config, "1")
+        command.upgrade(config, version)
     engine.dispose()
 
 
@@ -55,7 +55,7 @@ def _journal_row(before, after):
 def write_first_schema(folder, mask, planet, checkpoint, latest, flood):
     """`planet` has columns. A state is the opened cells and the flagged ones, and `flood` the cells that wait."""
     folder.mkdir(exist_ok=True)
-    _create_tables(folder / FILE_NAME)
+    migrate_to(folder, "1")
     now = time.time()
     fixed = {"id": WORLD, "owner_id": PLAYER, "mask_sha256": mask.info.sha256, "generator": "hash32/1", "version": 2}
     world = fixed | planet | {"defused": 0, "created_at": now, "played_at": now}

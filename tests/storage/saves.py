@@ -5,9 +5,9 @@ from contextlib import closing
 
 import numpy as np
 
-from terrasweep.game.moves import Move
 from terrasweep.game.player import PlayerState
 from terrasweep.grid import CHUNK, Grid, TileKey
+from terrasweep.protocol.play import Move
 from terrasweep.storage.database import FILE_NAME, Database
 from terrasweep.storage.masks import Masks
 from terrasweep.storage.planets import PlanetStore
@@ -45,7 +45,8 @@ class Saves:
         self.folder = folder
         self.database = Database(folder)
         self.store = PlanetStore(self.database, masks or Masks(all_land(1024), None))
-        self.owner = create_player(self.database, "Ada")[0].id
+        self.player = create_player(self.database, "Ada")
+        self.owner = self.player.id
 
     def close(self):
         self.database.close()
@@ -59,6 +60,10 @@ class Saves:
         with self.database.writing() as connection:
             save_player_states(connection, world_id, {self.owner: PlayerState(hp=1000, kits=1000, xp=1e9)})
         return world_id
+
+    def state(self, world_id):
+        """The player's as it is saved, or None."""
+        return self.store.player_states(world_id, [self.owner]).get(self.owner)
 
     def rows(self, table):
         return query(self.folder, f"SELECT count(*) FROM {table}")[0][0]

@@ -6,8 +6,8 @@ from alembic.migration import MigrationContext
 from sqlalchemy import insert
 
 from terrasweep.errors import StorageError
-from terrasweep.game.moves import Move
 from terrasweep.game.player import PlayerState
+from terrasweep.protocol.play import Move
 from terrasweep.storage import receipts, schema
 from terrasweep.storage.database import Database
 from terrasweep.storage.planets import Commit
@@ -20,7 +20,9 @@ def commit_flag(saves, world_id, move_id, player_id=None):
     game = saved.game
     answers = {ReceiptKey(player_id or saves.owner, move_id): game.play(saves.owner, Move("flag", saved.version, 0), 0)}
     changes = game.board.take_changes(), game.board.progress(), game.countries.counts()
-    saves.store.commit(world_id, Commit(saved.version + 1, *changes, {saves.owner: PlayerState(kits=1)}, answers))
+    saves.store.commit(
+        world_id, Commit(saved.version + 1, *changes, {saves.owner: PlayerState(kits=1)}, answers, {}, [])
+    )
 
 
 def test_the_migrations_give_the_schema(saves):
@@ -63,7 +65,8 @@ def test_a_commit_is_all_or_nothing(saves):
     with pytest.raises(StorageError, match="nothing was changed"):
         commit_flag(saves, world_id, "a", player_id="nobody")
     saved = saves.store.load(world_id)
-    assert (saved.version, saved.game.board.tally.flagged, saves.rows("journal"), saved.players) == (0, 0, 0, {})
+    assert (saved.version, saved.game.board.tally.flagged, saves.rows("journal")) == (0, 0, 0)
+    assert saves.state(world_id) is None
 
 
 def test_receipts_are_kept_for_their_time_and_then_dropped(saves):

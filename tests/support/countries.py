@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from terrasweep.game.moves import Move
 from terrasweep.grid import Rect
+from terrasweep.protocol.play import Move
 from tests.reference.rules import CHEST, HIDDEN
 from tests.support.atlases import land_with_atlas, patchwork
 

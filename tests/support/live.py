@@ -3,6 +3,7 @@
 import json
 import struct
 import zlib
+from collections import deque
 from contextlib import contextmanager
 
 import numpy as np
@@ -22,6 +23,7 @@ def live(client, world_id, headers=None):
 class Live:
     def __init__(self, socket):
         self.socket = socket
+        self._unread = deque()
         self.hello = self.receive()
 
     def send(self, kind, **fields):
@@ -29,8 +31,9 @@ class Live:
 
     def receive(self):
         """The next message as a dict. A patch has the type `patch`."""
-        message = self.socket.recv(timeout=30)
-        return json.loads(message) if isinstance(message, str) else decode_patch(message)
+        if not self._unread:
+            self._unread += decode_message(self.socket.recv(timeout=30))
+        return self._unread.popleft()
 
     def next_of(self, *kinds):
         while (message := self.receive())["type"] not in kinds:
@@ -42,10 +45,10 @@ class Live:
         return self.next_of("answer", "error")
 
     def watch(self, chunks):
-        """Watching has no answer, so this waits for the refusal of a message sent behind it."""
         self.send("watch", chunks=chunks)
-        self.send("no such type")
-        assert "no such type" in self.next_of("error")["error"]
+        answer = self.next_of("watching", "error")
+        assert answer["type"] == "watching", answer
+        return answer["chunks"]
 
 
 def decode_close(body):
@@ -61,13 +64,19 @@ def decode_regions(body):
     return regions.repeat(extra_cells.astype(int) + 1).reshape(256, 256)
 
 
-def decode_patch(body):
-    magic, x, y, previous, version = struct.unpack_from("<4sHHQQ", body)
-    assert magic == b"TSP\x01"
-    count = (len(body) - 24) // 34
-    places = np.frombuffer(body, "<u2", count, 24).tolist()
-    blocks = dict(zip(places, _codes(body[24 + 2 * count :]).reshape(-1, 8, 8), strict=True))
-    return {"type": "patch", "chunk": (x, y), "previous": previous, "version": version, "blocks": blocks}
+def decode_message(message):
+    """A list of dicts, as several patches can share a message."""
+    return [json.loads(message)] if isinstance(message, str) else list(_patches(message))
+
+
+def _patches(body):
+    while body:
+        magic, x, y, previous, version, count = struct.unpack_from("<4sHHQQH", body)
+        assert magic == b"TSP\x01"
+        places, end = np.frombuffer(body, "<u2", count, 26).tolist(), 26 + 34 * count
+        blocks = dict(zip(places, _codes(body[26 + 2 * count : end]).reshape(-1, 8, 8), strict=True))
+        yield {"type": "patch", "chunk": (x, y), "previous": previous, "version": version, "blocks": blocks}
+        body = body[end:]
 
 
 def apply_patch(codes, patch):

@@ -26,3 +26,11 @@ def chromium():
 
 def node():
     return need("Node", "install version 20 or later (Debian 13: apt install nodejs npm, or see nodejs.org)", "node")
+
+
+def nginx():
+    return need("nginx", "install it (Debian: apt install nginx)", "nginx", "/usr/sbin/nginx")
+
+
+def openssl():
+    return need("OpenSSL", "install it (Debian: apt install openssl)", "openssl")

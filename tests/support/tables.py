@@ -12,9 +12,9 @@ import numpy as np
 
 from terrasweep.game.countries import Countries
 from terrasweep.game.game import Game
-from terrasweep.game.moves import Move
 from terrasweep.game.player import PlayerState
 from terrasweep.grid import Cell, ChunkKey
+from terrasweep.protocol.play import Move
 from terrasweep.world.board import Board
 from terrasweep.world.generators import SeededGenerator, densities_for
 from terrasweep.world.mines import Minefield
@@ -45,8 +45,8 @@ def _in_chunk(cells, chunk):
 class _DrawnGenerator:
     densities = (0.13,) * 5
 
-    def __init__(self, mines, chests):
-        self._mines, self._chests = mines, chests
+    def __init__(self, mines, chests, is_secret):
+        self._mines, self._chests, self.IS_SECRET = mines, chests, is_secret
 
     def lay_mines(self, chunk, mines):
         mines[:] = words_of(_in_chunk(self._mines, chunk))
@@ -72,7 +72,7 @@ class Table:
         return cls.of_board(board, Countries.recount(board), **player)
 
     @classmethod
-    def drawn(cls, drawing, at=(0, 0), first_dig=FAR_AWAY, make_land=mask_of, **player):
+    def drawn(cls, drawing, at=(0, 0), first_dig=FAR_AWAY, make_land=mask_of, shared=False, **player):
         """On a planet 512 wide. `at` is the cell of the drawing's first letter."""
         letters = letters_of(drawing)
 
@@ -82,7 +82,7 @@ class Table:
             return planet
 
         land, opened, marked = make_land(cells(".*ofFCDXc")), cells("oCDX"), cells("fFD")
-        mines = Minefield(land, _DrawnGenerator(cells("*FDX"), cells("cC")), first_dig)
+        mines = Minefield(land, _DrawnGenerator(cells("*FDX"), cells("cC"), shared), None if shared else first_dig)
         tally = Tally(*(int(_is(letters, some).sum()) for some in ("oC", "fF", "D", "X")))
         states = [
             (chunk, ChunkState(words_of(_in_chunk(opened, chunk)), words_of(_in_chunk(marked, chunk))))
@@ -93,14 +93,15 @@ class Table:
 
     @property
     def state(self):
-        return self.game._players[PLAYER].copy()
+        return self.game.roster[PLAYER].copy()
 
     @property
     def me(self):
         return self.state.standing(self.now)
 
-    def play(self, op, x=0, y=0):
-        return self.game.play(PLAYER, Move(op, int(x) % self.board.land.width, int(y)), self.now)
+    def play(self, op, x=0, y=0, player=PLAYER):
+        """Any other `player` starts as a newcomer."""
+        return self.game.play(player, Move(op, int(x) % self.board.land.width, int(y)), self.now)
 
     def settle(self, budget=10**6):
         while self.board.floods:

@@ -138,7 +138,7 @@ export class Coach {
       return { text: `Try ${TOOLS[slot.tool].name}${key}. ${TOOLS[slot.tool].does}`, button: `tool-${name}` };
     }
     if (name === "flag") {
-      return { text: `A number counts the mines that touch it, so the framed cell is one. ${flag} it to flag it.` };
+      return { text: `Numbers count nearby mines, and prove one here. ${flag} it to flag it.` };
     }
     if (name === "chord")
       return { text: `The framed number has all its mines. ${chord} it to open the rest around it.` };

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { FLAGGED, HIDDEN, UNKNOWN } from "../../src/terrasweep/web/core/codes.js";
+import { tileKey, tilesOver } from "../../src/terrasweep/web/core/grid.js";
+import { decodePatches } from "../../src/terrasweep/web/net/codec.js";
 import { LiveCache } from "../../src/terrasweep/web/state/cache.js";
 import { ChunkStore } from "../../src/terrasweep/web/state/chunks.js";
 
@@ -94,7 +96,6 @@ test("patches that overtake a chunk are applied to it, and older ones are not", 
   assert.equal(store.codeAt(8, 8), UNKNOWN);
   await net.answer(chunk(3));
   assert.deepEqual([store.codeAt(8, 8), store.codeAt(15 + 512, 15), store.codeAt(16, 8)], [2, 2, HIDDEN]);
-  store.expireBefore([0], 4);
   assert.equal(net.requests.length, 0);
 });
 
@@ -103,9 +104,78 @@ test("a gap in the patches fetches the chunk again", async (context) => {
   const store = storeOn(net);
   await net.answer(chunk(3));
   store.patch(patch(4, 5, 1));
-  store.expireBefore([0], 5);
   assert.equal(store.codeAt(8, 8), HIDDEN);
   assert.equal(net.requests.length, 1);
+});
+
+test("a merged patch applies to any version that it spans", async (context) => {
+  const net = network(context);
+  const store = storeOn(net);
+  await net.answer(chunk(3));
+  store.patch(patch(1, 7, 2));
+  store.patch(patch(5, 7, 1));
+  assert.deepEqual([store.codeAt(8, 8), store.get(0).version, net.requests.length], [2, 7, 0]);
+});
+
+test("a chunk is fetched again only if it is behind what the socket said, even while it loaded", async (context) => {
+  const net = network(context);
+  const store = storeOn(net);
+  store.expect(0, 4);
+  await net.answer(chunk(3));
+  assert.equal(net.requests.length, 1);
+  store.expect(0, 5);
+  await net.answer(chunk(5));
+  store.expect(0, 5);
+  assert.equal(net.requests.length, 0);
+});
+
+test("a message holds several patches", () => {
+  const encoded = (x, places) => {
+    const header = Buffer.alloc(26, "TSP\x01").fill(0, 4);
+    header.writeUInt16LE(x, 4);
+    header.writeBigUInt64LE(9n, 16);
+    header.writeUInt16LE(places.length, 24);
+    return [...header, ...places.flatMap((place) => [place, 0]), ...Buffer.alloc(32 * places.length, 0x21)];
+  };
+  const patches = decodePatches(Uint8Array.from([...encoded(3, [5, 6]), ...encoded(4, [7])]).buffer);
+  assert.deepEqual(
+    patches.map(({ x, version, places, codes }) => [x, version, [...places], codes.length, codes[0], codes.at(-1)]),
+    [
+      [3, 9, [5, 6], 128, 1, 2],
+      [4, 9, [7], 64, 1, 2],
+    ],
+  );
+});
+
+test("a coarse tick expires the pictures above and below its tiles", () => {
+  const over = [tileKey(0, 7, 4), tileKey(2, 1, 1), tileKey(3, 0, 0)];
+  const beside = [tileKey(0, 8, 4), tileKey(2, 1, 0), tileKey(3, 1, 0)];
+  assert.deepEqual(tilesOver([...over, ...beside], [[1, 1]], 2, { width: 4096, height: 2048 }), over);
+});
+
+test("a limit holds up every load for as long as the server asks", async (context) => {
+  const net = network(context);
+  const cache = cacheOn(net);
+  cache.want([1]);
+  net.requests.shift().reject({ retryMs: 15_000 });
+  await net.settle();
+  cache.want([1, 2]);
+  assert.equal(net.requests.length, 0);
+  await net.settle();
+  assert.equal(net.requests.length, 2);
+});
+
+test("a flood over a whole screen is refetched well within the limit on tiles", async (context) => {
+  context.mock.timers.enable({ apis: ["setTimeout"] });
+  let loads = 0;
+  const cache = cacheOn({ load: async () => ++loads });
+  cache.want(Array.from({ length: 80 }, (_, key) => key));
+  for (let milliseconds = 0; milliseconds < 10_000; milliseconds += 10) {
+    cache.expire();
+    await new Promise(setImmediate);
+    context.mock.timers.tick(10);
+  }
+  assert.ok(loads > 500 && loads < 1300, `${loads} loads in ten seconds`);
 });
 
 test("a predicted flag shows until its own move is answered", async (context) => {

@@ -45,6 +45,22 @@ export const tileKey = (level, x, y) => (level << 24) | (y << 12) | x;
 /** @type {(key: number) => { level: number, x: number, y: number }} */
 export const tileOf = (key) => ({ level: key >> 24, x: key & 0xfff, y: (key >> 12) & 0xfff });
 
+/**
+ * Those of some tiles, of any levels, that share cells with the `changed` tiles of one level.
+ * @type {(keys: number[], changed: [number, number][], level: number, grid: Size) => number[]}
+ */
+export function tilesOver(keys, changed, level, grid) {
+  const touched = new Set();
+  for (let up = 0; level + up <= topLevel(grid); up++) {
+    for (const [x, y] of changed) touched.add(tileKey(level + up, x >> up, y >> up));
+  }
+  return keys.filter((key) => {
+    const tile = tileOf(key);
+    const up = Math.max(level - tile.level, 0);
+    return touched.has(tileKey(tile.level + up, tile.x >> up, tile.y >> up));
+  });
+}
+
 /** @type {(point: Point, grid: Size) => { lat: number, lon: number }} */
 export const toDegrees = ({ x, y }, grid) => ({
   lat: 90 - (y * 360) / grid.width,

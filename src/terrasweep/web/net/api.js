@@ -45,8 +45,27 @@ import { fromPair } from "../core/grid.js";
  * @property {[number, number]} heart A cell well inside that piece.
  */
 
+const READ_TRIES = 3;
+const LONGEST_WAIT_MS = 5000;
+
 export class UnreachableError extends Error {}
-export class NotFoundError extends Error {}
+
+/** The server's answer was an error. */
+export class RefusedError extends Error {
+  /**
+   * @param {string} sentence
+   * @param {number} status
+   * @param {number} retryMs How long the server asks to be left alone, or 0.
+   */
+  constructor(sentence, status, retryMs) {
+    super(sentence);
+    this.status = status;
+    this.retryMs = retryMs;
+  }
+}
+
+/** @type {(error: unknown, status: number) => error is RefusedError} */
+export const hasStatus = (error, status) => error instanceof RefusedError && error.status === status;
 
 /**
  * Throws an error whose message is a sentence for the player.
@@ -58,18 +77,30 @@ export async function request(path, options) {
   });
   if (response.ok) return response;
   const answer = await response.json().catch(() => ({}));
-  const Kind = response.status === 404 ? NotFoundError : Error;
-  throw new Kind(answer.error ?? `The server answered with status ${response.status}.`);
+  const sentence = answer.error ?? `The server answered with status ${response.status}.`;
+  throw new RefusedError(sentence, response.status, 1000 * Number(response.headers.get("Retry-After")) || 0);
 }
 
-/** @type {(path: string, body: object) => Promise<any>} */
-async function post(path, body) {
+/** @type {(path: string, body: object, method?: string) => Promise<any>} */
+export async function post(path, body, method = "POST") {
   const headers = { "Content-Type": "application/json" };
-  return (await request(path, { method: "POST", headers, body: JSON.stringify(body) })).json();
+  return (await request(path, { method, headers, body: JSON.stringify(body) })).json();
 }
 
-/** @type {(path: string) => Promise<any>} */
-const get = async (path) => (await request(path)).json();
+/**
+ * Waits out a limit, if that is short.
+ * @type {(path: string) => Promise<any>}
+ */
+export async function get(path) {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await (await request(path)).json();
+    } catch (error) {
+      if (!hasStatus(error, 429) || error.retryMs > LONGEST_WAIT_MS || tries === READ_TRIES) throw error;
+      await new Promise((resume) => setTimeout(resume, error.retryMs * (1 + Math.random() / 2)));
+    }
+  }
+}
 
 /** @type {() => Promise<Visitor>} */
 export const fetchVisitor = () => get("/page/visitor");

@@ -15,13 +15,14 @@ import { isBorder } from "../core/regions.js";
 const FORMAT = 1;
 const CLOSE_HEADER_BYTES = 12;
 const CODE_BYTES = CHUNK ** 2 / 2;
-const PATCH_HEADER_BYTES = 24;
-const BYTES_A_PATCHED_BLOCK = 2 + 32;
+const PATCH_HEADER_BYTES = 26;
+const PLACE_BYTES = 2;
+const BLOCK_BYTES = 32;
 
-/** @type {(buffer: ArrayBuffer, magic: string) => DataView} */
-function checkedHeader(buffer, magic) {
-  const header = new DataView(buffer);
-  if (String.fromCharCode(...new Uint8Array(buffer, 0, 3)) !== magic || header.getUint8(3) !== FORMAT) {
+/** @type {(buffer: ArrayBuffer, magic: string, start?: number) => DataView} */
+function checkedHeader(buffer, magic, start = 0) {
+  const header = new DataView(buffer, start);
+  if (String.fromCharCode(...new Uint8Array(buffer, start, 3)) !== magic || header.getUint8(3) !== FORMAT) {
     throw new Error("The server sent cells in a format that this page does not know. Reload it.");
   }
   return header;
@@ -62,16 +63,22 @@ export async function decodeClose(buffer) {
   };
 }
 
-/** @type {(buffer: ArrayBuffer) => Patch} */
-export function decodePatch(buffer) {
-  const header = checkedHeader(buffer, "TSP");
-  const blocks = (buffer.byteLength - PATCH_HEADER_BYTES) / BYTES_A_PATCHED_BLOCK;
-  return {
-    x: header.getUint16(4, true),
-    y: header.getUint16(6, true),
-    previous: Number(header.getBigUint64(8, true)),
-    version: Number(header.getBigUint64(16, true)),
-    places: new Uint16Array(buffer, PATCH_HEADER_BYTES, blocks),
-    codes: oneToAByte(new Uint8Array(buffer, PATCH_HEADER_BYTES + 2 * blocks)),
-  };
+/** @type {(buffer: ArrayBuffer) => Patch[]} */
+export function decodePatches(buffer) {
+  const patches = [];
+  for (let start = 0; start < buffer.byteLength; ) {
+    const header = checkedHeader(buffer, "TSP", start);
+    const blocks = header.getUint16(24, true);
+    const codesStart = start + PATCH_HEADER_BYTES + blocks * PLACE_BYTES;
+    patches.push({
+      x: header.getUint16(4, true),
+      y: header.getUint16(6, true),
+      previous: Number(header.getBigUint64(8, true)),
+      version: Number(header.getBigUint64(16, true)),
+      places: new Uint16Array(buffer, start + PATCH_HEADER_BYTES, blocks),
+      codes: oneToAByte(new Uint8Array(buffer, codesStart, blocks * BLOCK_BYTES)),
+    });
+    start = codesStart + blocks * BLOCK_BYTES;
+  }
+  return patches;
 }

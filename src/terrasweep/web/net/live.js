@@ -1,12 +1,12 @@
 /** @import { Standing } from "../state/player.js" */
 /** @import { CountryRow, World } from "./api.js" */
 /** @import { Patch } from "./codec.js" */
-import { decodePatch } from "./codec.js";
+import { decodePatches } from "./codec.js";
 
 /**
  * @typedef {object} Answer What came of a move. All but `result` is there only where it applies.
  * @property {string} result
- * @property {[number, number]} [cell] Where a drop landed, or what an insight found.
+ * @property {[number, number]} [cell] Where a drop or a first dig landed, or what an insight found.
  * @property {[number, number][]} [cells] A blast's craters, or what a sweep played.
  * @property {[number, number][]} [mines] What a pulse found.
  * @property {[number, number][]} [proof] The numbers behind an insight.
@@ -14,16 +14,37 @@ import { decodePatch } from "./codec.js";
  * @property {boolean} [forced]
  * @property {"kit" | "hp" | "xp"} [prize]
  */
-/** @typedef {{ type: "hello", world: World, can_play: boolean, player: Standing | null, now: number }} Hello */
-/** @typedef {{ type: "tick", world: World, changed: [number, number][], countries?: CountryRow[] }} Tick */
+/**
+ * @typedef {object} Hello
+ * @property {"hello"} type
+ * @property {World} world
+ * @property {boolean} can_play
+ * @property {Standing | null} player
+ * @property {string | null} player_id
+ * @property {number} online
+ * @property {number} now
+ */
+/**
+ * @typedef {object} Tick
+ * @property {"tick"} type
+ * @property {World} world
+ * @property {[number, number][]} changed Tiles of `level`.
+ * @property {number} level
+ * @property {CountryRow[]} countries
+ * @property {number} online
+ */
+/** @typedef {[playerId: string, name: string, x: number, y: number, what: string]} Mark */
+/** @typedef {{ type: "error", id: string | null, error: string, retry_after: number | null }} Refusal */
 /**
  * @typedef {Hello
  *   | Tick
  *   | { type: "player", player: Standing }
  *   | { type: "answer", id: string } & Answer
- *   | { type: "error", id: string | null, error: string }
+ *   | Refusal
+ *   | { type: "watching", chunks: [x: number, y: number, version: number][] }
+ *   | { type: "crowd", marks: Mark[] }
  *   | { type: "heartbeat" }
- *   | { type: "patch", patch: Patch }
+ *   | { type: "patches", patches: Patch[] }
  *   | { type: "lost" }} LiveEvent
  */
 
@@ -54,7 +75,7 @@ export class Live {
     this.#connect();
   }
 
-  /** @param {{ type: "move" | "watch" } & Record<string, unknown>} message Dropped if the socket is not open. */
+  /** @param {{ type: "move" | "watch" | "cursor" } & Record<string, unknown>} message Dropped if the socket is not open. */
   send(message) {
     if (this.#socket?.readyState !== WebSocket.OPEN) return;
     this.#socket.send(JSON.stringify(message));
@@ -73,7 +94,7 @@ export class Live {
       this.#retryMs = FIRST_RETRY_MS;
       this.#awaitsAnswer = false;
       this.#after(SILENCE_MS, () => this.#lose());
-      this.onEvent(typeof data === "string" ? JSON.parse(data) : { type: "patch", patch: decodePatch(data) });
+      this.onEvent(typeof data === "string" ? JSON.parse(data) : { type: "patches", patches: decodePatches(data) });
     };
     this.#after(SILENCE_MS, () => this.#lose());
   }

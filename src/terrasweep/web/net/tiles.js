@@ -2,25 +2,25 @@
 
 /** @typedef {{ picture: ImageBitmap, chunk: Chunk }} Kinds */
 /** @typedef {{ id: number, kind: keyof Kinds, worldId: string, key: number }} Order */
-/** @typedef {{ id: number, tile: Kinds[keyof Kinds] | null }} Delivery Without a tile, the order failed. */
+/** @typedef {{ id: number, tile: Kinds[keyof Kinds] | null, retryMs?: number }} Delivery Without a tile, it failed. */
 
 /** @type {Worker | null} */
 let worker = null;
-/** @type {Map<number, (tile: any) => void>} */
+/** @type {Map<number, (delivery: { tile: any, retryMs?: number }) => void>} */
 const waiting = new Map();
 let ordersMade = 0;
 
 function startWorker() {
   const started = new Worker(new URL("./tile-worker.js", import.meta.url), { type: "module" });
   started.onmessage = (/** @type {MessageEvent<Delivery>} */ { data }) => {
-    waiting.get(data.id)?.(data.tile);
+    waiting.get(data.id)?.(data);
     waiting.delete(data.id);
   };
   // Its script may not have loaded. The orders fail, and their retries start another.
   started.onerror = () => {
     started.terminate();
     worker = null;
-    for (const deliver of waiting.values()) deliver(null);
+    for (const deliver of waiting.values()) deliver({ tile: null });
     waiting.clear();
   };
   return started;
@@ -36,7 +36,9 @@ export function tileFetcher(kind, worldId) {
   return (key, signal) =>
     new Promise((resolve, reject) => {
       const id = ordersMade++;
-      waiting.set(id, (tile) => (tile ? resolve(tile) : reject(new Error("The tile did not arrive."))));
+      waiting.set(id, ({ tile, retryMs }) =>
+        tile ? resolve(tile) : reject(Object.assign(new Error("The tile did not arrive."), { retryMs })),
+      );
       signal.onabort = () => worker?.postMessage({ cancel: id });
       worker ??= startWorker();
       worker.postMessage({ id, kind, worldId, key });

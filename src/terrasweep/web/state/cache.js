@@ -1,10 +1,12 @@
 const LOADS_AT_ONCE = 6;
 const RETRY_MS = 1500;
+/** The more keys rest, the longer each does, which holds a flood to about 100 loads a second. */
+const REST_MS_A_KEY = 10;
 
 /**
  * @template T
  * @typedef {object} Source
- * @property {(key: number, signal: AbortSignal) => Promise<T>} load
+ * @property {(key: number, signal: AbortSignal) => Promise<T>} load An error with `retryMs` holds up all loads.
  * @property {(key: number) => void} onArrival
  * @property {(value: T) => void} [dispose]
  * @property {number} spare How many values to keep beyond the wanted ones.
@@ -26,10 +28,16 @@ export class LiveCache {
   /** @type {Set<number>} */
   #wanted = new Set();
   #loads = 0;
+  #resting = 0;
+  #holdUps = 0;
 
   /** @param {Source<T>} source */
   constructor(source) {
     this.source = source;
+  }
+
+  get keys() {
+    return [...this.#entries.keys()];
   }
 
   /** @param {number} key */
@@ -71,7 +79,7 @@ export class LiveCache {
 
   #loadMore() {
     for (const key of this.#wanted) {
-      if (this.#loads === LOADS_AT_ONCE) return;
+      if (this.#loads === LOADS_AT_ONCE || this.#holdUps) return;
       const entry = this.#entries.get(key);
       if (entry?.isStale && !entry.loading && !entry.isResting) this.#load(key, entry);
     }
@@ -86,7 +94,10 @@ export class LiveCache {
     const { signal } = entry.loading;
     entry.isStale = false;
     this.#loads++;
-    const value = await this.source.load(key, signal).catch(() => undefined);
+    const value = await this.source.load(key, signal).catch((error) => {
+      if (error?.retryMs) this.#holdUp(error.retryMs);
+      return undefined;
+    });
     this.#loads--;
     entry.loading = undefined;
     if (value === undefined) {
@@ -95,7 +106,7 @@ export class LiveCache {
     } else if (this.#entries.get(key) === entry) {
       if (entry.value) this.source.dispose?.(entry.value);
       entry.value = value;
-      this.#rest(entry, this.source.restMs);
+      this.#rest(entry, Math.max(this.source.restMs, this.#resting * REST_MS_A_KEY));
       this.source.onArrival(key);
     } else {
       this.source.dispose?.(value);
@@ -109,8 +120,19 @@ export class LiveCache {
    */
   #rest(entry, milliseconds) {
     entry.isResting = true;
+    this.#resting++;
     setTimeout(() => {
+      this.#resting--;
       entry.isResting = false;
+      this.#loadMore();
+    }, milliseconds);
+  }
+
+  /** @param {number} milliseconds */
+  #holdUp(milliseconds) {
+    this.#holdUps++;
+    setTimeout(() => {
+      this.#holdUps--;
       this.#loadMore();
     }, milliseconds);
   }

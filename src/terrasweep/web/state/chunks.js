@@ -12,11 +12,11 @@ const NO_CHUNK = { key: -1 };
 const chunkKeyOf = (x, y) => tileKey(0, Math.floor(x / CHUNK), Math.floor(y / CHUNK));
 
 /**
- * Returns the blocks that changed: none, unless the patch is the chunk's very next one.
+ * Returns the blocks that changed: none, if the chunk is too old for the patch or already has it.
  * @type {(chunk: Chunk, patch: Patch) => Rect[]}
  */
 function applyPatch(chunk, patch) {
-  if (patch.previous !== chunk.version) return [];
+  if (chunk.version < patch.previous || chunk.version >= patch.version) return [];
   chunk.version = patch.version;
   return Array.from(patch.places, (place, block) => {
     const left = (place % BLOCKS_ACROSS_CHUNK) * BLOCK;
@@ -35,6 +35,8 @@ export class ChunkStore {
   onChange = () => {};
   /** @type {Map<number, Patch[]>} What has arrived for a chunk while it loads. */
   #inboxes = new Map();
+  /** @type {Map<number, number>} The version that the socket last gave for each chunk. */
+  #announced = new Map();
   /** @type {Map<number, { code: number, moveId: string }>} */
   #predictions = new Map();
   /** @type {{ key: number, chunk?: Chunk }} A painter asks for one chunk thousands of times in a row. */
@@ -63,6 +65,7 @@ export class ChunkStore {
       onArrival: (key) => {
         this.#latest = NO_CHUNK;
         this.onChange(key, WHOLE_CHUNK);
+        this.#refetchIfBehind(key);
       },
       spare: SPARE_CHUNKS,
       restMs: REFETCH_MS,
@@ -109,17 +112,21 @@ export class ChunkStore {
     this.#inboxes.get(key)?.push(patch);
     const chunk = this.#cache.get(key);
     if (chunk) for (const block of applyPatch(chunk, patch)) this.onChange(key, block);
+    this.expect(key, patch.version);
   }
 
   /**
-   * @param {number[]} keys Chunks that the server has changed.
-   * @param {number} version
+   * @param {number} key
+   * @param {number} version The chunk's, on the server.
    */
-  expireBefore(keys, version) {
-    this.#cache.expire(keys.filter((key) => (this.#cache.get(key)?.version ?? -1) < version));
+  expect(key, version) {
+    this.#announced.set(key, version);
+    if (!this.#inboxes.has(key)) this.#refetchIfBehind(key);
   }
 
+  /** For a server that has gone back to a backup, where versions say nothing. */
   expireAll() {
+    this.#announced.clear();
     this.#cache.expire();
   }
 
@@ -143,6 +150,12 @@ export class ChunkStore {
     if (this.#predictions.get(index)?.moveId !== moveId) return;
     this.#predictions.delete(index);
     this.#cellChanged(cell);
+  }
+
+  /** @param {number} key */
+  #refetchIfBehind(key) {
+    const chunk = this.#cache.get(key);
+    if (chunk && chunk.version < (this.#announced.get(key) ?? 0)) this.#cache.expire([key]);
   }
 
   /** @param {Point} cell */

@@ -1,10 +1,10 @@
 /** @import { Point } from "../core/grid.js" */
 /** @import { Balance, Outline, World } from "../net/api.js" */
-/** @import { Answer, Hello, LiveEvent, Tick } from "../net/live.js" */
+/** @import { Answer, Hello, LiveEvent, Refusal, Tick } from "../net/live.js" */
 /** @import { Country } from "./countries.js" */
 import { FLAGGED, HIDDEN, isCovered } from "../core/codes.js";
-import { tileKey, tileOf, topLevel } from "../core/grid.js";
-import { fetchCountries, fetchWorld, NotFoundError } from "../net/api.js";
+import { tileKey, tileOf, tilesOver } from "../core/grid.js";
+import { fetchCountries, fetchVisitor, fetchWorld, hasStatus } from "../net/api.js";
 import { Live } from "../net/live.js";
 import { tileFetcher } from "../net/tiles.js";
 import { LiveCache } from "./cache.js";
@@ -27,7 +27,7 @@ const RESEND_WITHIN_MS = 5 * 60_000;
 
 /** The page's copy of a world. Moves go up from here, and only the server's word changes it. */
 export class Planet {
-  /** @type {"connecting" | "live" | "lost" | "gone"} */
+  /** @type {"connecting" | "live" | "lost" | "gone" | "banned"} */
   link = "connecting";
   canPlay = true;
   onStatus = () => {};
@@ -45,6 +45,7 @@ export class Planet {
   #movesMade = 0;
   /** @type {number[]} */
   #watched = [];
+  #watchTimer = 0;
   #live;
 
   /**
@@ -88,6 +89,7 @@ export class Planet {
    */
   play(op, cell) {
     if (!this.canPlay) return this.onRefusal("This planet belongs to another player, so you can only watch it.");
+    if (this.link === "banned") return;
     if (this.#unanswered.size >= MOST_UNANSWERED_MOVES) return this.onRefusal("Wait for the server to catch up.");
     const id = `${this.#moveIdPrefix}-${this.#movesMade++}`;
     this.#unanswered.set(id, { op, cell, madeAt: Date.now() });
@@ -106,8 +108,12 @@ export class Planet {
       case "player":
         this.player.update(event.player);
         return this.onStatus();
-      case "patch":
-        return this.chunks.patch(event.patch);
+      case "patches":
+        for (const patch of event.patches) this.chunks.patch(patch);
+        return;
+      case "watching":
+        for (const [x, y, version] of event.chunks) this.chunks.expect(tileKey(0, x, y), version);
+        return;
       case "tick":
         return this.#advance(event);
       case "answer": {
@@ -115,19 +121,33 @@ export class Planet {
         return move && this.onAnswer(move, event);
       }
       case "error":
-        if (event.id) this.#settle(event.id);
-        return this.onRefusal(event.error);
+        return this.#takeRefusal(event);
       case "lost":
         return this.#lose();
     }
   }
 
+  /** @param {Refusal} refusal */
+  #takeRefusal({ id, error, retry_after: seconds }) {
+    if (id) {
+      this.#settle(id);
+      this.onRefusal(error);
+    } else if (seconds) {
+      // It may have been a `watch`, without which the cells in view would stand still.
+      clearTimeout(this.#watchTimer);
+      this.#watchTimer = window.setTimeout(() => this.#sendWatch(), seconds * 1000);
+    }
+  }
+
   async #lose() {
-    if (this.link !== "gone") this.link = "lost";
+    if (this.link === "live" || this.link === "connecting") this.link = "lost";
     this.onStatus();
     // A page cannot see why a socket was refused.
-    const problem = await fetchWorld(this.world.id).catch((error) => error);
-    if (problem instanceof NotFoundError && this.link === "lost") this.link = "gone";
+    const problem = await fetchWorld(this.world.id)
+      .then(fetchVisitor)
+      .catch((error) => error);
+    if (this.link === "lost" && hasStatus(problem, 404)) this.link = "gone";
+    if (this.link === "lost" && hasStatus(problem, 403)) this.link = "banned";
     this.onStatus();
   }
 
@@ -145,10 +165,8 @@ export class Planet {
     this.player.greet(player, now);
     this.#loadCountries();
     this.#sendWatch();
-    if (world.version !== this.world.version) {
-      this.chunks.expireAll();
-      this.pictures.expire();
-    }
+    if (world.version < this.world.version) this.chunks.expireAll();
+    if (world.version !== this.world.version) this.pictures.expire();
     this.world = world;
     for (const [id, { op, cell, madeAt }] of this.#unanswered) {
       if (Date.now() - madeAt < RESEND_WITHIN_MS) {
@@ -162,15 +180,9 @@ export class Planet {
   }
 
   /** @param {Tick} tick */
-  #advance({ world, changed, countries = [] }) {
+  #advance({ world, changed, level, countries }) {
     this.world = world;
-    const chunkKeys = changed.map(([x, y]) => tileKey(0, x, y));
-    const tileKeys = new Set(chunkKeys);
-    for (let level = topLevel(world); level > 0; level--) {
-      for (const [x, y] of changed) tileKeys.add(tileKey(level, x >> level, y >> level));
-    }
-    this.chunks.expireBefore(chunkKeys, world.version);
-    this.pictures.expire(tileKeys);
+    this.pictures.expire(tilesOver(this.pictures.keys, changed, level, world));
     const cleared = this.countries.merge(countries);
     if (cleared.length) this.onTriumph(cleared);
     this.onStatus();

@@ -13,6 +13,7 @@ const LINK_NOTICES = {
   live: "",
   lost: "Connection lost. Reconnecting…",
   gone: "The server no longer has this planet.",
+  banned: "You have been banned from this server.",
 };
 
 /** The planet's counts, the connection, and the place under the cursor. */

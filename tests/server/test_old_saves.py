@@ -10,9 +10,10 @@ from terrasweep.storage.database import Database
 from terrasweep.tiles import palette
 from tests.reference.rules import NaiveWorld, mine_roll
 from tests.server.answers import assert_refused, pixels
-from tests.storage.first_schema import TOKEN, WORLD, write_first_schema
+from tests.storage.first_schema import PLAYER, TOKEN, WORLD, migrate_to, write_first_schema
 from tests.storage.saves import query, write_mask
 from tests.support.atlases import files_of, land_with_atlas, patchwork, write_land
+from tests.support.commands import failure_of, output_of
 from tests.support.live import decode_regions
 from tests.support.server import Planet, Server
 from tests.world.scenes import island
@@ -115,6 +116,22 @@ def test_such_a_save_has_no_countries_until_it_is_served_with_its_atlas(tmp_path
         server.start()
         assert_whole(planet, twin)
         assert_counted(planet, twin, countries)
+
+
+def test_a_backup_of_the_second_schema_keeps_its_players_who_can_then_join_the_shared_earth(tmp_path, geography, twin):
+    old, restored = tmp_path / "data", tmp_path / "restored"
+    migrate_to(old, "2")
+    query(old, "INSERT INTO player_states VALUES (?, ?, 2, 1, 400.5, 0, 1, '{}')", WORLD, PLAYER)
+    query(old, "DELETE FROM floods")
+    assert "start the server once" in failure_of("players", "--data-dir", old)
+    output_of("backup", "--data-dir", old, tmp_path / "backup")
+    output_of("restore", "--data-dir", restored, tmp_path / "backup")
+    with Server(restored, "--land", write_land(tmp_path / "land", geography[2])) as server:
+        planet = old_planet(server)
+        assert planet.me().items() >= {"hp": 2, "kits": 1, "xp": 400, "shielded": True, "landed": True}.items()
+        assert planet.client.get("/api/players/me").json() == {"id": PLAYER, "name": "Ada"}
+        assert Planet(planet.client, "earth").move("reveal", *FIRST_DIG) == "revealed"
+    assert query(restored, "PRAGMA foreign_key_check") == []
 
 
 def test_a_migrated_save_has_the_schema_of_a_new_one(tmp_path, twin):

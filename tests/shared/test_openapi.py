@@ -1,0 +1,70 @@
+import re
+from pathlib import Path
+
+import pytest
+import schemathesis
+from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import strategies as st
+from schemathesis import GenerationMode
+from schemathesis.specs.openapi.checks import positive_data_acceptance
+from starlette.routing import Route
+
+from terrasweep.server.app import create_app
+from terrasweep.server.openapi import document
+from terrasweep.settings import Limits
+from tests.support.homeland import ROCKS, Digger, Ground, homeland_server
+
+DESCRIBED = [(method.upper(), path) for path, methods in document()["paths"].items() for method in methods]
+NOT_API = ("/", "/openapi.json", "/metrics")
+
+
+def test_every_public_route_is_described_and_nothing_else():
+    routes = [route for route in create_app(None, None, Limits()).routes if isinstance(route, Route)]
+    public = [route for route in routes if route.path not in NOT_API and not route.path.startswith("/page/")]
+    assert set(DESCRIBED) == {(method, route.path_format) for route in public for method in route.methods - {"HEAD"}}
+
+
+def test_every_described_route_is_in_the_docs():
+    page = (Path(__file__).parents[2] / "docs" / "api.md").read_text()
+    assert [
+        path for _, path in DESCRIBED if not re.search(f" {re.escape(path.replace('{world}', '{id}'))}`", page)
+    ] == []
+
+
+@pytest.fixture(scope="module")
+def api(tmp_path_factory):
+    """With a leader and a cleared country, so that no list is empty."""
+    with homeland_server(tmp_path_factory.mktemp("api")) as server:
+        digger = Digger(server)
+        digger.move("reveal", *ROCKS[Ground().safe_rocks()[0]])
+        worlds = ["earth", digger.client.post("/api/worlds", json={"seed": 7}).json()["id"], server.planet().id]
+        yield schemathesis.openapi.from_url(f"{server.url}/openapi.json"), digger, worlds
+
+
+def test_the_description_is_valid_openapi(api):
+    api[0].validate()
+    assert len(list(api[0].get_all_operations())) == len(DESCRIBED)
+
+
+@pytest.mark.parametrize(("method", "path"), DESCRIBED)
+def test_the_server_keeps_to_its_description(api, method, path):
+    schema, digger, worlds = api
+    operation, statuses = schema[path][method], set()
+    real = {"world": worlds, "level": [1, 2], "x": [0, 1], "y": [0]}
+    real_path = st.fixed_dictionaries({name: st.sampled_from(real[name]) for name in re.findall(r"{(\w+)}", path)})
+    cases = operation.as_strategy(GenerationMode.POSITIVE) | operation.as_strategy(GenerationMode.NEGATIVE)
+
+    @settings(max_examples=30, suppress_health_check=list(HealthCheck), phases=[Phase.generate])
+    @given(cases, st.data())
+    def conforms(case, data):
+        # A made-up world or tile is a 404, which would leave all that lies behind it untried.
+        if case.meta.generation.mode == GenerationMode.POSITIVE and case.path_parameters:
+            case.path_parameters = data.draw(real_path)
+        # A schema cannot say that a cell must be on the grid, so a valid request may still get a 400.
+        response = case.call_and_validate(
+            headers={"Authorization": f"Bearer {digger.token}"}, excluded_checks=[positive_data_acceptance]
+        )
+        statuses.add(response.status_code)
+
+    conforms()
+    assert min(statuses) < 300 or path == "/api/players/claim"

@@ -16,7 +16,7 @@ def test_a_viewer_who_falls_behind_is_dropped_and_one_who_reads_is_not():
         for version in range(1, 9):
             patch = Patch(chunk, version - 1, version, b"", bytes(OUTBOX_BYTES // 4))
             audience.nearby.send_patches([patch], [])
-            assert await reader.next_message() == patch.encode()
+            assert reader.take_mail(0) == [patch.encode()]
             assert sleeper.dropped.is_set() == (version >= 4)
 
     asyncio.run(story())

@@ -19,7 +19,8 @@ def ticks_heard(viewers, changed, rows):
         audience.ticker.announce({}, changed, rows)
         async with asyncio.timeout(60):
             while sum(len(json.loads(tick)["countries"]) for tick in ticks) < len(rows):
-                ticks.append(await viewer.next_message())
+                await asyncio.sleep(0.01)
+                ticks += viewer.take_mail(0)
         audience.close()
         return ticks
 

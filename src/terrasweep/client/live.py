@@ -144,8 +144,8 @@ class Live:
                     raise
                 wait = min(wait * 2, _LONGEST_RETRY_SECONDS)
         waiting = [message for message, _ in self._unanswered.values()]
+        self._picture.forget_cells()  # After a restored backup, versions go back and then mean other cells.
         if self.world.season != season:
-            self._picture.forget_cells()
             for message in waiting:
                 self._settle(message.id, ApiError("The season ended before the move was answered.", 409))
             waiting = []

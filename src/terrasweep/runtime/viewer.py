@@ -1,7 +1,7 @@
 """One socket's place in a world."""
 
 import asyncio
-from collections import deque
+from collections.abc import Callable
 from typing import Final
 
 from terrasweep.grid import ChunkKey
@@ -9,7 +9,6 @@ from terrasweep.protocol.players import Player
 from terrasweep.runtime import metrics
 
 OUTBOX_BYTES: Final = 4 << 20
-_BOOKKEEPING_BYTES: Final = 64
 
 
 class Viewer:
@@ -21,25 +20,25 @@ class Viewer:
         self.player_id = player.id if player else None
         self.chunks: frozenset[ChunkKey] = frozenset()
         self.dropped = asyncio.Event()
-        self._outbox: deque[str | bytes] = deque()
+        self.on_mail: Callable[[], None] | None = None
+        """Called when a message comes to an empty outbox."""
+        self._outbox: list[str | bytes] = []
         self._size = 0
-        self._has_mail = asyncio.Event()
 
     def post(self, message: str | bytes) -> None:
-        if self.dropped.is_set():
-            return
-        self._size += len(message) + _BOOKKEEPING_BYTES
-        if self._size > OUTBOX_BYTES:
+        self._size += len(message)
+        if self._is_keeping_up(self._size):
+            self._outbox.append(message)
+            if len(self._outbox) == 1 and self.on_mail:
+                self.on_mail()
+
+    def take_mail(self, unsent_bytes: int) -> list[str | bytes]:
+        """`unsent_bytes` are those of earlier mail that the reader has not taken yet."""
+        mail, size, self._outbox, self._size = self._outbox, self._size, [], 0
+        return mail if self._is_keeping_up(unsent_bytes + size) else []
+
+    def _is_keeping_up(self, bytes_behind: int) -> bool:
+        if bytes_behind > OUTBOX_BYTES and not self.dropped.is_set():
             metrics.STALLED_SOCKETS.inc()
             self.dropped.set()
-        else:
-            self._outbox.append(message)
-            self._has_mail.set()
-
-    async def next_message(self) -> str | bytes:
-        while not self._outbox:
-            self._has_mail.clear()
-            await self._has_mail.wait()
-        message = self._outbox.popleft()
-        self._size -= len(message) + _BOOKKEEPING_BYTES
-        return message
+        return not self.dropped.is_set()

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import Final
 
 import msgspec
@@ -22,6 +22,7 @@ from terrasweep.server.bodies import decode
 from terrasweep.server.failures import note_refusal, seconds_to_wait, sentence_of
 from terrasweep.server.identity import identify, required
 from terrasweep.server.limits import address_of
+from terrasweep.server.line import Line
 from terrasweep.server.services import services_of, visit
 
 _HEARTBEAT_SECONDS: Final = 15.0
@@ -67,7 +68,6 @@ class _Connection:
         self._viewer = Viewer(player if player and room.may_play(player.id) else None)
         self._limiter = services_of(socket).limiter
         self._messages = self._limiter.socket_messages()
-        self._last_sent = time.monotonic()
 
     async def run(self) -> None:
         room, viewer = self._room, self._viewer
@@ -81,8 +81,9 @@ class _Connection:
         tasks: list[asyncio.Task[None]] = []
         try:
             await self._socket.accept()
-            tasks += map(asyncio.create_task, (self._receive(), self._send(), self._beat_until_dropped()))
-            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            with closing(Line(self._socket, viewer)) as line:
+                tasks += map(asyncio.create_task, (self._receive(), self._beat_until_dropped(line)))
+                done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         finally:
             room.leave(viewer)
             metrics.SOCKETS.dec()
@@ -95,24 +96,15 @@ class _Connection:
                 async with asyncio.timeout(_GOODBYE_SECONDS):
                     await self._socket.close(WS_1013_TRY_AGAIN_LATER, "This connection is out of date.")
 
-    async def _beat_until_dropped(self) -> None:
+    async def _beat_until_dropped(self, line: Line) -> None:
+        clock = asyncio.get_running_loop().time
         while not self._viewer.dropped.is_set():
-            if time.monotonic() >= self._last_sent + _HEARTBEAT_SECONDS:
+            if (seconds := line.last_sent + _HEARTBEAT_SECONDS - clock()) <= 0:
                 self._viewer.post(as_text(Heartbeat()))
-                self._last_sent = time.monotonic()
+                seconds = _HEARTBEAT_SECONDS
             with suppress(TimeoutError):
-                async with asyncio.timeout(self._last_sent + _HEARTBEAT_SECONDS - time.monotonic()):
+                async with asyncio.timeout(seconds):
                     await self._viewer.dropped.wait()
-
-    async def _send(self) -> None:
-        # Starlette raises RuntimeError for a send that finds the socket already closed.
-        with suppress(WebSocketDisconnect, RuntimeError):
-            while True:
-                message = await self._viewer.next_message()
-                self._last_sent = time.monotonic()
-                await self._socket.send(
-                    {"type": "websocket.send", "text" if isinstance(message, str) else "bytes": message}
-                )
 
     async def _receive(self) -> None:
         """One message at a time, so moves keep their order and a fast sender waits for the disk."""

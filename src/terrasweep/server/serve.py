@@ -15,6 +15,7 @@ from terrasweep.errors import TerrasweepError
 from terrasweep.kernels.jit import announcing_compiles
 from terrasweep.runtime.warm_up import warm_up
 from terrasweep.server.app import create_app
+from terrasweep.server.line import SocketProtocol
 from terrasweep.server.logs import start_logging
 from terrasweep.settings import Settings
 from terrasweep.storage.database import Database
@@ -54,6 +55,7 @@ def run_server(settings: Settings) -> None:
             proxy_headers=bool(settings.trusted_proxies),
             forwarded_allow_ips=settings.trusted_proxies,
             server_header=False,
+            ws=SocketProtocol,
             ws_max_size=settings.limits.message_bytes,
             ws_per_message_deflate=False,
             timeout_graceful_shutdown=_SHUTDOWN_SECONDS,

@@ -25,6 +25,9 @@ def restore(backup: Path, folder: Path) -> Path | None:
     if not backup.is_file():
         raise StorageError(f"There is no file {backup}.")
     with lock_folder(folder), _checked_copy(backup, folder) as copy:
+        # SQLite reads what is missing from a last page as zeros, and finds nothing wrong.
+        if backup.stat().st_size < copy.stat().st_size:
+            raise StorageError(f"{backup} is cut short.")
         aside = None
         if earlier := sorted(folder.glob(f"{FILE_NAME}*"), reverse=True):
             aside = Path(tempfile.mkdtemp(dir=folder, prefix=time.strftime("replaced-%Y%m%d-")))

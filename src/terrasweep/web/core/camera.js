@@ -158,6 +158,12 @@ export class Camera {
   }
 
   /** @param {Point} cell */
+  shows(cell) {
+    const { x, y } = this.pointOf(cell);
+    return x >= 0 && y >= 0 && x < this.screen.width && y < this.screen.height;
+  }
+
+  /** @param {Point} cell */
   isInClearView(cell) {
     const { x, y } = this.overshootOf(cell);
     return Math.hypot(x, y) < 1;

@@ -45,7 +45,7 @@ export class Belt {
     const { player, balance } = this.planet;
     const { name } = TOOLS[tool];
     if (player.secondsDown) return `You are down for another ${Math.ceil(player.secondsDown)} s.`;
-    if (tool === "defuse") return player.standing?.kits ? "" : "You have no kit left. Chests hold more.";
+    if (tool === "defuse") return player.standing?.kits ? "" : "You have no kit. Chests hold them.";
     if (!player.knows(tool)) return `${name} unlocks at level ${balance.skills[tool].level}.`;
     return player.cooldownOf(tool) ? `${name} is ready in ${Math.ceil(player.cooldownOf(tool))} s.` : "";
   }

@@ -16,6 +16,7 @@ export class Digging {
   touched = null;
   onHover = () => {};
   onPress = () => {};
+  mayFlag = () => true;
   /** Whether the press began on a map that stood still, and was close enough to read. */
   #tookAim = false;
   #doubleTap = new DoubleTap();
@@ -99,6 +100,7 @@ export class Digging {
     if (!this.camera.canAim) return this.pilot.flyInTo(cell);
     const op = this.#opFor(cell, click);
     if (op === "chord" && click === "tap" && !this.#doubleTap.isCompletedBy(cell, performance.now())) return;
+    if (op === "flag" && !this.mayFlag()) return;
     if (op) this.planet.play(op, cell);
   }
 

@@ -7,11 +7,11 @@
 import { CHEST, HIDDEN, isMarkedMine, MAX_NUMBER } from "../core/codes.js";
 import { fromPair } from "../core/grid.js";
 import { TOOLS } from "../input/belt.js";
-import { CLEARED, DEFUSED, GOLD, SAFE, WHITE } from "../render/palette.js";
+import { CLEARED, DEFUSED, FLAG, GOLD, SAFE, WHITE } from "../render/palette.js";
 import { blast, caption, confetti, pings, unveiling, verdict, wave } from "../render/spectacles.js";
 import { SCORES, scoreOf } from "../sound/scores.js";
 import { toast } from "../ui/notices.js";
-import { explain } from "../ui/sentences.js";
+import { explain, explainShared } from "../ui/sentences.js";
 
 const PRIZE_CAPTIONS = { kit: "+KIT", hp: "+HP", xp: "+XP" };
 /** In cells, for a wave that stands for no radius of the rules. */
@@ -63,7 +63,7 @@ export class Feedback {
    */
   answer({ op, cell }, answer) {
     const spot = answer.cell ? fromPair(answer.cell) : cell;
-    const sentence = explain(op, answer);
+    const sentence = (this.planet.isShared && explainShared(op, answer)) || explain(op, answer);
     if (sentence) toast(sentence);
     this.speaker.play(scoreOf(op, answer, this.#codeAt(spot)));
     for (const effect of this.#effectsOf(op, spot, answer)) this.renderer.effects.play(effect);
@@ -106,11 +106,13 @@ export class Feedback {
    * @param {Point} spot
    * @param {Answer} answer
    */
-  #effectsOf(op, spot, { result, cells = [], mines = [], proof = [], prize, forced, shielded }) {
+  #effectsOf(op, spot, { result, cell: landing, cells = [], mines = [], proof = [], prize, forced, shielded }) {
     const { radius = 0, shows_seconds: seconds = 0 } = this.planet.balance.skills[op] ?? {};
     switch (result) {
       case "exploded":
         return [...cells.map(fromPair).map(blast), ...(shielded ? [wave(spot, RIPPLE, DEFUSED)] : [])];
+      case "wrong_flag":
+        return [wave(spot, RIPPLE, FLAG), caption(spot, "NO MINE", FLAG)];
       case "defused":
         return [wave(spot, RIPPLE, DEFUSED), caption(spot, forced ? "FREE" : "DEFUSED", DEFUSED)];
       case "chest":
@@ -132,7 +134,7 @@ export class Feedback {
       case "shielded":
         return [wave(spot, RIPPLE, DEFUSED)];
       default:
-        return op === "drop" && result === "revealed" ? [wave(spot, RIPPLE, SAFE)] : [];
+        return landing ? [wave(spot, RIPPLE, SAFE)] : [];
     }
   }
 }

@@ -28,6 +28,7 @@ import { setUpMuteButton } from "../ui/mute.js";
 import { Narrator } from "../ui/narrator.js";
 import { setUpPlanetsDialog } from "../ui/planets.js";
 import { keepFocusOn, onScreenChange, sizeOf } from "../ui/screen.js";
+import { setUpSwitch } from "../ui/switch.js";
 import { Toolbar } from "../ui/toolbar.js";
 import { Vitals } from "../ui/vitals.js";
 import { Welcome } from "../ui/welcome.js";
@@ -37,7 +38,13 @@ import { playingKeys } from "./keyboard.js";
 
 const HUD_EVERY_MS = 100;
 
-/** @type {(world: World, balance: Balance, atlas: Outline[]) => void} */
+/** @typedef {ReturnType<typeof showPlanet>} Scene The parts that the shared world adds to. */
+
+/**
+ * @param {World} world
+ * @param {Balance} balance
+ * @param {Outline[]} atlas
+ */
 export function showPlanet(world, balance, atlas) {
   const canvas = byId("map", HTMLCanvasElement);
   const planet = new Planet(world, balance, atlas);
@@ -64,8 +71,11 @@ export function showPlanet(world, balance, atlas) {
   const celebration = new Celebration(planet.countries, ({ heart }) => feedback.party(fromPair(heart)));
   const coach = new Coach(expedition, belt, cursor);
   const narrator = new Narrator(cursor, hud);
-  const rememberDig = setUpBookmark(world.id, pilot);
+  const rememberDig = setUpBookmark(planet.memoryName, pilot);
   const writeAddress = bindAddress(world.id, camera);
+  const updateSwitch = setUpSwitch(planet, camera);
+  /** @type {(() => void)[]} Called after the view or the game has changed. */
+  const followers = [updateSwitch];
 
   /** What follows the view and the cursors. */
   const updateView = throttle(() => {
@@ -73,6 +83,7 @@ export function showPlanet(world, balance, atlas) {
     welcome.update();
     coach.update(welcome.isShown || celebration.isShown);
     narrator.update();
+    for (const follow of followers) follow();
   }, HUD_EVERY_MS);
   let countdown = 0;
   /** What follows the game. */
@@ -101,6 +112,7 @@ export function showPlanet(world, balance, atlas) {
     writeAddress();
   };
   digging.onHover = hud.surveyor.onAnswer = celebration.onEnd = pilot.onLanding = updateView;
+  digging.mayFlag = () => coach.allowFlag();
   digging.onPress = () => cursor.hide();
   cursor.onMove = () => {
     renderer.overlay.cursor = cursor.cell;
@@ -175,4 +187,5 @@ export function showPlanet(world, balance, atlas) {
   canvas.dataset.lod = camera.lod;
   camera.onMove();
   updateGame();
+  return { planet, pilot, renderer, digging, cursor, minimap, updateMinimap, panel, followers };
 }

@@ -7,10 +7,11 @@ import { fromPair } from "../core/grid.js";
  * @property {number} width
  * @property {number} height
  * @property {number} land_cells
- * @property {number} seed
+ * @property {number | null} seed Null on the shared world, whose mines are secret.
+ * @property {number | null} season Null on all but the shared world.
  * @property {number | null} density Null when it follows the terrain.
  * @property {number} version
- * @property {number} mines
+ * @property {number} mines In a season, only what is to be expected.
  * @property {number} revealed
  * @property {number} flagged
  * @property {number} defused
@@ -18,7 +19,8 @@ import { fromPair } from "../core/grid.js";
  * @property {boolean} flooding
  */
 /** @typedef {{ id: string, seed: number, density: number | null, revealed: number, played_at: number }} Listing */
-/** @typedef {{ player: { id: string, name: string } | null, planets: Listing[] }} Visitor */
+/** @typedef {{ id: string, name: string }} Identity */
+/** @typedef {{ player: Identity | null, planets: Listing[] }} Visitor */
 /** @typedef {{ seed?: number, density?: number }} Recipe */
 /** @typedef {{ level: number, cooldown_seconds: number, radius: number, shows_seconds: number }} Skill */
 /**
@@ -36,6 +38,7 @@ import { fromPair } from "../core/grid.js";
  * @property {number} revealed
  * @property {boolean} cleared
  * @property {number} [safe_cells]
+ * @property {number} [expected_safe_cells] In its place, in a season.
  */
 /**
  * @typedef {object} Outline
@@ -44,6 +47,9 @@ import { fromPair } from "../core/grid.js";
  * @property {[number, number, number, number]} box Of the largest piece: `x`, `y`, `w` and `h`.
  * @property {[number, number]} heart A cell well inside that piece.
  */
+
+/** The id of the shared world's current season. */
+export const EARTH = "earth";
 
 const READ_TRIES = 3;
 const LONGEST_WAIT_MS = 5000;
@@ -64,7 +70,11 @@ export class RefusedError extends Error {
   }
 }
 
-/** @type {(error: unknown, status: number) => error is RefusedError} */
+/**
+ * @param {unknown} error
+ * @param {number} status
+ * @returns {error is RefusedError}
+ */
 export const hasStatus = (error, status) => error instanceof RefusedError && error.status === status;
 
 /**
@@ -128,13 +138,20 @@ export async function fetchLeftovers(worldId, countryId, { x, y }) {
 }
 
 /**
- * Makes a planet, and first a player if this browser has none.
- * @type {(recipe: Recipe) => Promise<World>}
+ * This browser's player, made if it has none.
+ * @type {() => Promise<Identity>}
  */
+export async function ensurePlayer() {
+  const { player: known } = await fetchVisitor();
+  if (known) return known;
+  await post("/api/players", {});
+  const { player } = await fetchVisitor();
+  if (!player) throw new Error("Allow cookies for this site: one keeps your player and your planets yours.");
+  return player;
+}
+
+/** @type {(recipe: Recipe) => Promise<World>} */
 export async function createWorld(recipe) {
-  if (!(await fetchVisitor()).player) {
-    await post("/api/players", {});
-    if (!(await fetchVisitor()).player) throw new Error("Allow cookies for this site: one keeps your planets yours.");
-  }
+  await ensurePlayer();
   return post("/api/worlds", recipe);
 }

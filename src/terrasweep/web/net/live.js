@@ -6,6 +6,7 @@ import { decodePatches } from "./codec.js";
 /**
  * @typedef {object} Answer What came of a move. All but `result` is there only where it applies.
  * @property {string} result
+ * @property {Standing} [player]
  * @property {[number, number]} [cell] Where a drop or a first dig landed, or what an insight found.
  * @property {[number, number][]} [cells] A blast's craters, or what a sweep played.
  * @property {[number, number][]} [mines] What a pulse found.
@@ -54,7 +55,7 @@ const LONGEST_RETRY_MS = 4000;
 const SILENCE_MS = 35_000;
 const ANSWER_MS = 6000;
 
-/** A world's socket, which connects again by itself for as long as the page is open. */
+/** A world's socket, which connects again by itself until it is closed. */
 export class Live {
   /** @type {WebSocket | null} */
   #socket = null;
@@ -62,6 +63,7 @@ export class Live {
   /** Gives up on a silent socket, or tries a new one. */
   #timer = 0;
   #awaitsAnswer = false;
+  #isClosed = false;
 
   /**
    * @param {string} worldId
@@ -85,7 +87,14 @@ export class Live {
     }
   }
 
+  close() {
+    this.#isClosed = true;
+    clearTimeout(this.#timer);
+    this.#hangUp();
+  }
+
   #connect() {
+    if (this.#isClosed) return;
     const socket = new WebSocket(this.url);
     this.#socket = socket;
     socket.binaryType = "arraybuffer";
@@ -99,11 +108,16 @@ export class Live {
     this.#after(SILENCE_MS, () => this.#lose());
   }
 
-  #lose() {
+  #hangUp() {
     if (!this.#socket) return;
     this.#socket.onclose = this.#socket.onmessage = null;
     this.#socket.close();
     this.#socket = null;
+  }
+
+  #lose() {
+    if (!this.#socket) return;
+    this.#hangUp();
     // With jitter, so that a restarted server does not meet all its pages at once.
     this.#after(this.#retryMs * (0.5 + Math.random() / 2), () => this.#connect());
     this.#retryMs = Math.min(this.#retryMs * 2, LONGEST_RETRY_MS);

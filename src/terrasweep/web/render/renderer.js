@@ -1,6 +1,7 @@
-/** @import { Camera } from "../core/camera.js" */
+/** @import { Camera, Lod } from "../core/camera.js" */
 /** @import { Piece } from "../core/frame.js" */
 /** @import { Planet } from "../state/planet.js" */
+/** @import { Context } from "./canvas.js" */
 import { Frame } from "../core/frame.js";
 import { FONT } from "./art.js";
 import { paintBorders } from "./borders.js";
@@ -26,6 +27,8 @@ export class Renderer {
   effects = new Effects(() => this.repaint());
   /** @type {(needs: { pictures: number[], chunks: number[] }) => void} Told what each frame would like to have. */
   onNeeds = () => {};
+  /** @type {(context: Context, frame: Frame, lod: Lod) => void} Paints over the map, and under the player's own marks. */
+  decorate = () => {};
   #isAsked = false;
   #context;
   #painters;
@@ -81,6 +84,7 @@ export class Renderer {
     if (lod !== "close") this.#painters.close.invalidateAll();
     if (lod === "overview") this.#paintFar(frame);
     else this.#paintNear(frame, lod);
+    this.decorate(context, frame, lod);
     this.overlay.paint(context, frame, lod);
     this.effects.paint(context, frame);
     if (context.canvas.dataset.lod !== lod) context.canvas.dataset.lod = lod;

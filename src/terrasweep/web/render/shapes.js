@@ -16,6 +16,9 @@ export function square(context, { x, y }, radius) {
   context.rect(x - radius, y - radius, 2 * radius, 2 * radius);
 }
 
+/** @type {(frame: Frame, point: Point) => boolean} */
+export const isOnCanvas = ({ width, height }, { x, y }) => x >= 0 && y >= 0 && x < width && y < height;
+
 /**
  * Strokes the path over a dark casing.
  * @type {(context: Context, frame: Frame, colour: string, cssPixels: number) => void}

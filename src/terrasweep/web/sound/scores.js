@@ -58,6 +58,7 @@ export const SCORES = {
 const BY_RESULT = {
   flagged: SCORES.flag,
   unflagged: SCORES.unflag,
+  wrong_flag: SCORES.refusal,
   exploded: SCORES.blast,
   defused: SCORES.defuse,
   chest: SCORES.chest,

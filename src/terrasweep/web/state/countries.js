@@ -6,14 +6,14 @@ import { countryOf } from "../core/regions.js";
 /** @typedef {CountryRow & Outline} Country */
 
 /** A first country should fit a sitting, and need few blind digs. */
-const STARTER = { leastCells: 100, mostCells: 2000, mostPieces: 2 };
+const STARTER = { leastCells: 100, mostCells: 2000, mostPieces: 2, mostProgress: 0.5 };
 
 /**
  * From 0 to 1, and 1 only when cleared.
  * @type {(country: CountryRow) => number}
  */
-export function progressOf({ cleared, revealed, safe_cells: safe, land_cells: land }) {
-  return cleared ? 1 : Math.min(revealed / ((safe ?? land) || 1), 0.999);
+export function progressOf({ cleared, revealed, safe_cells: safe, expected_safe_cells: expected, land_cells: land }) {
+  return cleared ? 1 : Math.min(revealed / ((safe ?? expected ?? land) || 1), 0.999);
 }
 
 /**
@@ -87,9 +87,9 @@ export class Countries {
 
   /** Countries to begin with, those in one piece and the smallest first. */
   get starters() {
-    const { leastCells, mostCells, mostPieces } = STARTER;
+    const { leastCells, mostCells, mostPieces, mostProgress } = STARTER;
     return this.all
-      .filter(({ cleared, pieces }) => !cleared && pieces <= mostPieces)
+      .filter((country) => progressOf(country) <= mostProgress && country.pieces <= mostPieces)
       .filter(({ land_cells: cells }) => cells >= leastCells && cells <= mostCells)
       .sort((a, b) => a.pieces - b.pieces || a.land_cells - b.land_cells);
   }

@@ -1,10 +1,10 @@
 /** @import { Point } from "../core/grid.js" */
 /** @import { Balance, Outline, World } from "../net/api.js" */
-/** @import { Answer, Hello, LiveEvent, Refusal, Tick } from "../net/live.js" */
+/** @import { Answer, Hello, LiveEvent, Mark, Refusal, Tick } from "../net/live.js" */
 /** @import { Country } from "./countries.js" */
 import { FLAGGED, HIDDEN, isCovered } from "../core/codes.js";
 import { tileKey, tileOf, tilesOver } from "../core/grid.js";
-import { fetchCountries, fetchVisitor, fetchWorld, hasStatus } from "../net/api.js";
+import { EARTH, fetchCountries, fetchVisitor, fetchWorld, hasStatus } from "../net/api.js";
 import { Live } from "../net/live.js";
 import { tileFetcher } from "../net/tiles.js";
 import { LiveCache } from "./cache.js";
@@ -19,6 +19,8 @@ import { Player } from "./player.js";
 
 const SPARE_PICTURES = 160;
 const PICTURE_REFETCH_MS = 60;
+/** The shared world never stops changing, and all its pages want the same pictures. */
+const SHARED_PICTURE_REFETCH_MS = 1000;
 const COUNTRIES_RETRY_MS = 2000;
 const MOST_WATCHED_CHUNKS = 64;
 const MOST_UNANSWERED_MOVES = 200;
@@ -30,6 +32,10 @@ export class Planet {
   /** @type {"connecting" | "live" | "lost" | "gone" | "banned"} */
   link = "connecting";
   canPlay = true;
+  whyNoPlayer = "";
+  /** @type {string | null} */
+  playerId = null;
+  online = 0;
   onStatus = () => {};
   onPicture = () => {};
   /** @type {(move: Move, answer: Answer) => void} */
@@ -38,6 +44,12 @@ export class Planet {
   onTriumph = () => {};
   /** @type {(sentence: string) => void} */
   onRefusal = () => {};
+  /** @type {(cell: Point) => void} */
+  onPlay = () => {};
+  /** @type {(marks: Mark[]) => void} Told of other players. */
+  onCrowd = () => {};
+  /** From then on this copy is of no use, and sends nothing. */
+  onNewSeason = () => {};
 
   /** @type {Map<string, Move>} */
   #unanswered;
@@ -55,6 +67,9 @@ export class Planet {
    */
   constructor(world, balance, atlas) {
     this.world = world;
+    this.isShared = world.season !== null;
+    /** What the browser's memories of this world go by, as `earth` is another world each season. */
+    this.memoryName = this.isShared ? `${EARTH}-${world.season}` : world.id;
     this.balance = balance;
     this.player = new Player(balance);
     this.countries = new Countries(atlas);
@@ -64,12 +79,23 @@ export class Planet {
       onArrival: () => this.onPicture(),
       dispose: (picture) => picture.close(),
       spare: SPARE_PICTURES,
-      restMs: PICTURE_REFETCH_MS,
+      restMs: this.isShared ? SHARED_PICTURE_REFETCH_MS : PICTURE_REFETCH_MS,
     });
     /** @type {Keepsake<[string, Move][]>} */
-    const unanswered = new Keepsake("sessionStorage", `moves/${world.id}`);
+    const unanswered = new Keepsake("sessionStorage", `moves/${this.memoryName}`);
     this.#unanswered = new Map(unanswered.handOver(() => [...this.#unanswered]));
     this.#live = new Live(world.id, (event) => this.#handle(event));
+  }
+
+  get whyWatching() {
+    if (!this.isShared) return "You are watching another player's planet, live. Only they can dig.";
+    if (this.world.id !== EARTH) return `Season ${this.world.season} is over, so you can only look at it.`;
+    return `You can only watch for now. ${this.whyNoPlayer || "This browser has no player."} Reload to join in.`;
+  }
+
+  /** Whether the next dig cannot hit a mine. */
+  get isFirstDig() {
+    return this.isShared ? this.player.standing?.landed === false : this.world.revealed === 0;
   }
 
   /** @param {number[]} keys The chunks to load and keep current, the most urgent first. */
@@ -88,16 +114,23 @@ export class Planet {
    * @param {Point} cell
    */
   play(op, cell) {
-    if (!this.canPlay) return this.onRefusal("This planet belongs to another player, so you can only watch it.");
+    if (!this.canPlay) return this.onRefusal(this.whyWatching);
     if (this.link === "banned") return;
     if (this.#unanswered.size >= MOST_UNANSWERED_MOVES) return this.onRefusal("Wait for the server to catch up.");
     const id = `${this.#moveIdPrefix}-${this.#movesMade++}`;
     this.#unanswered.set(id, { op, cell, madeAt: Date.now() });
     const code = this.chunks.codeAt(cell.x, cell.y);
-    if (op === "flag" && isCovered(code)) {
+    // Where flags are judged, only the server knows whether one will stand.
+    if (op === "flag" && isCovered(code) && !this.isShared) {
       this.chunks.predict(cell, code === HIDDEN ? FLAGGED : HIDDEN, id);
     }
     if (this.link === "live") this.#live.send({ type: "move", op, ...cell, id });
+    this.onPlay(cell);
+  }
+
+  /** @param {Point} cell Where to show others that the player points. */
+  point(cell) {
+    if (this.link === "live" && this.canPlay) this.#live.send({ type: "cursor", ...cell });
   }
 
   /** @param {LiveEvent} event */
@@ -114,6 +147,8 @@ export class Planet {
       case "watching":
         for (const [x, y, version] of event.chunks) this.chunks.expect(tileKey(0, x, y), version);
         return;
+      case "crowd":
+        return this.onCrowd(event.marks.filter(([playerId]) => playerId !== this.playerId));
       case "tick":
         return this.#advance(event);
       case "answer": {
@@ -147,7 +182,10 @@ export class Planet {
       .then(fetchVisitor)
       .catch((error) => error);
     if (this.link === "lost" && hasStatus(problem, 404)) this.link = "gone";
-    if (this.link === "lost" && hasStatus(problem, 403)) this.link = "banned";
+    if (this.link === "lost" && hasStatus(problem, 403)) {
+      this.link = "banned";
+      this.#live.close();
+    }
     this.onStatus();
   }
 
@@ -159,8 +197,14 @@ export class Planet {
   }
 
   /** @param {Hello} hello */
-  #catchUp({ world, can_play: canPlay, player, now }) {
+  #catchUp({ world, can_play: canPlay, player, player_id: playerId, online, now }) {
+    if (world.season !== this.world.season) {
+      this.#live.close();
+      return this.onNewSeason();
+    }
     this.link = "live";
+    this.playerId = playerId;
+    this.online = online;
     this.canPlay = canPlay;
     this.player.greet(player, now);
     this.#loadCountries();
@@ -180,7 +224,8 @@ export class Planet {
   }
 
   /** @param {Tick} tick */
-  #advance({ world, changed, level, countries }) {
+  #advance({ world, changed, level, countries, online }) {
+    this.online = online;
     this.world = world;
     this.pictures.expire(tilesOver(this.pictures.keys, changed, level, world));
     const cleared = this.countries.merge(countries);

@@ -10,6 +10,7 @@ import { clamp } from "../core/grid.js";
  * @property {number} level_xp
  * @property {number} next_level_xp
  * @property {boolean} shielded
+ * @property {boolean} landed False while digs are free drops.
  * @property {number | null} down_until
  * @property {Record<string, number | undefined>} ready_at
  */
@@ -41,6 +42,11 @@ export class Player {
     const before = this.standing;
     this.standing = standing;
     if (before) this.onNews(before, standing);
+  }
+
+  /** In the server's epoch seconds. */
+  get now() {
+    return Date.now() / 1000 + this.#secondsBehindServer;
   }
 
   get secondsDown() {
@@ -82,6 +88,6 @@ export class Player {
    * @param {number} most The clocks differ by the greeting's delay, which would start a count one too high.
    */
   #secondsUntil(time, most) {
-    return time ? clamp(time - Date.now() / 1000 - this.#secondsBehindServer, 0, most) : 0;
+    return time ? clamp(time - this.now, 0, most) : 0;
   }
 }

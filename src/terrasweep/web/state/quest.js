@@ -12,7 +12,7 @@ export class Quest {
   /** @param {Planet} planet */
   constructor(planet) {
     this.planet = planet;
-    this.#memory = new Keepsake("localStorage", `country/${planet.world.id}`);
+    this.#memory = new Keepsake("localStorage", `country/${planet.memoryName}`);
     this.#id = this.#memory.read();
   }
 

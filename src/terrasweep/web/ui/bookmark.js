@@ -6,11 +6,11 @@ import { byId } from "./dom.js";
 /**
  * The button that flies back to the last move, as an evening's digging is one pixel of the whole Earth.
  * Returns what to call after a move.
- * @type {(worldId: string, pilot: Pilot) => (cell: Point) => void}
+ * @type {(memoryName: string, pilot: Pilot) => (cell: Point) => void}
  */
-export function setUpBookmark(worldId, pilot) {
+export function setUpBookmark(memoryName, pilot) {
   /** @type {Keepsake<Point>} */
-  const lastMove = new Keepsake("localStorage", `last-move/${worldId}`);
+  const lastMove = new Keepsake("localStorage", `last-move/${memoryName}`);
   const button = byId("last-move", HTMLButtonElement);
   let cell = lastMove.read();
   button.hidden = !cell;

@@ -4,7 +4,7 @@
 /** @import { Expedition } from "../modes/expedition.js" */
 /** @import { Lesson } from "../state/lessons.js" */
 /** @import { Op } from "../state/planet.js" */
-import { isLand, WATER } from "../core/codes.js";
+import { HIDDEN, isLand, WATER } from "../core/codes.js";
 import { fromPair } from "../core/grid.js";
 import { hasFingers } from "../core/preferences.js";
 import { TOOLS } from "../input/belt.js";
@@ -12,8 +12,11 @@ import { progressOf } from "../state/countries.js";
 import { Keepsake } from "../state/keepsake.js";
 import { chancesNear, Lessons } from "../state/lessons.js";
 import { byId, setShown, setText } from "./dom.js";
+import { toast } from "./notices.js";
 
 const NEARLY_DONE = 0.9;
+const FINAL_FLAGS = "final-flags";
+const FLAG_WARNING = "Flags are final here, and a wrong one costs a hit point.";
 
 const GESTURES = {
   mouse: { dig: "Click", flag: "Right click", chord: "Click", aim: "Click" },
@@ -30,6 +33,7 @@ export class Coach {
   #advice = { text: "" };
   /** @type {Point | null} */
   #lastMove = null;
+  #hasWarnedOfFlags = false;
 
   /**
    * @param {Expedition} expedition
@@ -53,7 +57,17 @@ export class Coach {
     this.#lastMove = cell;
     if (result === "nothing") return;
     this.#lessons.learn(result === "chest" ? result : op);
+    if (op === "flag" && this.planet.isShared) this.#lessons.learn(FINAL_FLAGS);
     if (this.#advice.lesson) this.#lessons.ignore(this.#advice.lesson);
+  }
+
+  /** Holds back a first flag on the shared world, if no hint has yet said what is at stake. */
+  allowFlag() {
+    const { isShared, canPlay } = this.planet;
+    if (!isShared || !canPlay || this.#hasWarnedOfFlags || this.#lessons.has(FINAL_FLAGS)) return true;
+    this.#hasWarnedOfFlags = true;
+    toast(`${FLAG_WARNING} If you are sure, flag it again.`);
+    return false;
   }
 
   /** @param {boolean} isQuiet While something else has the player's attention. */
@@ -61,7 +75,8 @@ export class Coach {
     if (this.expedition.leftovers.cells.length) this.#lessons.learn("leftovers");
     const before = this.#advice;
     this.#advice = isQuiet && !this.belt.armed ? { text: "" } : this.#advise();
-    const { text, button } = this.#advice;
+    const { text, button, lesson } = this.#advice;
+    if (lesson === FINAL_FLAGS) this.#hasWarnedOfFlags = true;
     setText("hint", text);
     if (before.button !== button) {
       if (before.button) byId(before.button, HTMLElement).classList.remove("suggested");
@@ -87,14 +102,14 @@ export class Coach {
 
   /** @returns {Advice} */
   #advise() {
-    const { world, canPlay, player } = this.planet;
+    const { world, canPlay, player, isShared, isFirstDig, chunks } = this.planet;
     const { armed } = this.belt;
     const { dig, aim } = this.#gestures;
     if (armed) return { text: `${aim} ${TOOLS[armed].aim}. ${hasFingers() ? "Its button" : "Esc"} cancels.` };
-    if (world.revealed === world.land_cells - world.mines) {
+    if (!isShared && world.revealed === world.land_cells - world.mines) {
       return { text: "This planet is cleared. Every safe cell is open." };
     }
-    if (!canPlay) return { text: "You are watching another player's planet, live." };
+    if (!canPlay) return { text: this.planet.whyWatching };
     if (player.secondsDown || this.expedition.pilot.isFlying) return { text: "" };
     if (!this.camera.canAim) {
       if (this.#lastMove) return { text: "" };
@@ -103,9 +118,12 @@ export class Coach {
       return { text: `${dig} any land to fly in, then dig.` };
     }
     if (this.#seesOnlyWater()) return { text: "Open water. Zoom out to find land." };
-    if (world.revealed === 0) {
+    if (isFirstDig) {
       const heart = this.expedition.quest.country?.heart;
-      return { text: `${dig} any land to dig. Your first dig is safe.`, cell: heart && fromPair(heart) };
+      const text = isShared
+        ? `${dig} any hidden cell. Your first dig lands on safe ground nearby.`
+        : `${dig} any land to dig. Your first dig is safe.`;
+      return { text, cell: heart && chunks.codeAt(...heart) === HIDDEN ? fromPair(heart) : undefined };
     }
     const lesson = this.#dueLesson();
     return lesson ? { lesson: lesson.name, cell: lesson.cell, ...this.#wordsFor(lesson) } : { text: "" };
@@ -118,8 +136,10 @@ export class Coach {
     if (!lastMove) return undefined;
     const isInView = this.camera.isInClearView.bind(this.camera);
     const centre = isInView(lastMove) ? lastMove : this.camera.centreCell;
+    const chances = chancesNear((cell) => planet.chunks.codeAt(cell.x, cell.y), centre, isInView);
+    if (planet.isShared && !this.#lessons.has(FINAL_FLAGS)) return { name: FINAL_FLAGS, cell: chances.flag };
     return this.#lessons.dueIn({
-      chances: chancesNear((cell) => planet.chunks.codeAt(cell.x, cell.y), centre, isInView),
+      chances,
       usable: belt.slots.map(({ tool }) => tool).filter((tool) => !belt.obstacleTo(tool)),
       wasHurt: planet.player.hp < planet.balance.hit_points,
       isNearlyDone: country !== undefined && !country.cleared && progressOf(country) >= NEARLY_DONE,
@@ -130,12 +150,17 @@ export class Coach {
    * @param {Lesson} lesson
    * @returns {Advice}
    */
-  #wordsFor({ name }) {
+  #wordsFor({ name, cell }) {
     const { dig, flag, chord } = this.#gestures;
     const slot = this.belt.slots.find(({ tool }) => tool === name);
     if (slot) {
       const key = hasFingers() ? "" : ` (key ${slot.key.toUpperCase()})`;
       return { text: `Try ${TOOLS[slot.tool].name}${key}. ${TOOLS[slot.tool].does}`, button: `tool-${name}` };
+    }
+    if (name === FINAL_FLAGS) {
+      return {
+        text: `${cell ? `Numbers prove a mine here. ${flag} it to flag it.` : "Flag only certain mines."} ${FLAG_WARNING}`,
+      };
     }
     if (name === "flag") {
       return { text: `Numbers count nearby mines, and prove one here. ${flag} it to flag it.` };

@@ -17,6 +17,8 @@ const ORDERS = {
 
 /** The panel that lists the countries. */
 export class CountriesPanel {
+  /** @type {(country: Country) => void} */
+  onLeaders = () => {};
   #dialog = sheetById("countries");
   #search = byId("country-search", HTMLInputElement);
   #order = byId("country-order", HTMLSelectElement);
@@ -79,6 +81,9 @@ export class CountriesPanel {
     row.dataset.country = country.id;
     setText(partOf(row, ".name"), country.name);
     setAttribute(partOf(row, ".left"), "aria-label", `Show what is left of ${country.name}`);
+    const leaders = partOf(row, ".leaders");
+    setAttribute(leaders, "aria-label", `Leaders in ${country.name}`);
+    leaders.addEventListener("click", () => this.onLeaders(country));
     fill(row, country);
     for (const [selector, action] of /** @type {const} */ ([
       [".fly", "survey"],

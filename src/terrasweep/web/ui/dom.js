@@ -30,6 +30,18 @@ export const onClick = (id, action) => byId(id, HTMLElement).addEventListener("c
 /** @type {(error: unknown) => string} */
 export const sentenceOf = (error) => (error instanceof Error ? error.message : String(error));
 
+/** @type {(name: string) => Promise<unknown>} Adds a file of `styles/` that the first picture can do without. */
+export function loadStyles(name) {
+  const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href: `/page/styles/${name}.css` });
+  return new Promise((resolve, reject) => {
+    link.onload = resolve;
+    link.onerror = () => reject(new Error("A part of the page did not arrive. Reload it."));
+    document.head.append(link);
+  });
+}
+
+export const formatDay = new Intl.DateTimeFormat("en", { dateStyle: "medium" }).format;
+
 export const formatCount = new Intl.NumberFormat("en").format;
 
 /** @type {(density: number | null) => string} */

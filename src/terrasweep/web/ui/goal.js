@@ -1,6 +1,7 @@
 /** @import { Expedition } from "../modes/expedition.js" */
 import { percentOf, progressOf } from "../state/countries.js";
-import { byId, formatCount, onClick, setAttribute, setIcon, setShare, setShown, setText } from "./dom.js";
+import { byId, onClick, setAttribute, setIcon, setShare, setShown, setText } from "./dom.js";
+import { describeWorkLeft } from "./sentences.js";
 
 /** The HUD's line on the country that the player is working on. */
 export class Goal {
@@ -20,11 +21,8 @@ export class Goal {
     byId("goal", HTMLElement).classList.toggle("cleared", country?.cleared === true);
     setText("goal-name", country?.name ?? (planet.canPlay ? "Pick a country" : "Countries"));
     setText("goal-percent", country ? percentOf(country) : "");
-    const left = country?.safe_cells && !country.cleared ? country.safe_cells - country.revealed : 0;
-    setText(
-      "goal-detail",
-      left ? `${formatCount(left)} to go` : `${cleared} of ${planet.countries.atlas.length} cleared`,
-    );
+    const tally = `${cleared} of ${planet.countries.atlas.length} cleared`;
+    setText("goal-detail", (country && describeWorkLeft(country)) || tally);
     setShare(byId("goal-bar", HTMLElement), country ? progressOf(country) : cleared / (all.length || 1));
 
     const button = byId("go-on", HTMLElement);

@@ -6,7 +6,9 @@ import { toDegrees } from "../core/grid.js";
 import { terrainOf } from "../core/regions.js";
 import { fetchRegion } from "../net/api.js";
 import { Surveyor } from "../state/surveyor.js";
-import { formatCount, formatDensity, setShown, setText } from "./dom.js";
+import { formatCount, formatDensity, setText } from "./dom.js";
+
+const formatRoughly = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 }).format;
 
 const LINK_NOTICES = {
   connecting: "",
@@ -30,16 +32,19 @@ export class Hud {
 
   /** @param {Point | null} cell Null past a pole. */
   update(cell) {
-    const { world, link, canPlay } = this.planet;
+    const { world, link, isShared } = this.planet;
     setText("revealed", formatCount(world.revealed));
     setText("flags", formatCount(world.flagged));
-    setText("mines-left", formatCount(world.mines - world.flagged - world.defused - world.exploded));
+    const minesLeft = world.mines - world.flagged - world.defused - world.exploded;
+    setText("mines-left", isShared ? `about ${formatRoughly(Math.max(minesLeft, 0))}` : formatCount(minesLeft));
     setText("blasts", formatCount(world.exploded));
-    setText("recipe", `Seed ${world.seed} · ${formatDensity(world.density)}`);
+    setText(
+      "recipe",
+      isShared ? `Shared Earth · Season ${world.season}` : `Seed ${world.seed} · ${formatDensity(world.density)}`,
+    );
     setText("region", cell ? this.regionName(cell) : "Past the pole");
     setText("place", cell ? this.#coordinates(cell) : "");
     setText("connection", LINK_NOTICES[link]);
-    setShown("go-home", !canPlay);
   }
 
   /**

@@ -1,3 +1,4 @@
+/** @import { Context } from "../render/canvas.js" */
 /** @import { LiveCache } from "../state/cache.js" */
 import { Camera } from "../core/camera.js";
 import { Frame } from "../core/frame.js";
@@ -9,6 +10,8 @@ const SMALLEST_MARKER = 7;
 
 /** The whole planet with the view marked on it. A click or a drag on it moves the view there. */
 export class Minimap {
+  /** @type {(context: Context, frame: Frame) => void} Paints over the land, and under the view's marker. */
+  decorate = () => {};
   #context;
   /** @type {Frame | null} */
   #frame = null;
@@ -59,6 +62,7 @@ export class Minimap {
     fit(context, frame);
     paintSea(context, frame);
     paintTiles(context, frame, this.pictures, this.pieces);
+    this.decorate(context, frame);
     const [width, height] = [camera.screen.width, camera.screen.height].map((pixels) =>
       Math.max(Math.round((pixels / camera.zoom) * frame.scale), SMALLEST_MARKER * frame.pixelRatio),
     );

@@ -63,9 +63,10 @@ export class Narrator {
    */
   noteAnswer({ op, cell }, { result, mines, proof, cell: found }) {
     const { world, player } = this.planet;
-    const opened = world.revealed - this.#revealed;
+    // The shared world's count rises by everyone's digging.
+    const opened = this.planet.isShared ? 0 : world.revealed - this.#revealed;
     this.#revealed = world.revealed;
-    if (result === "exploded") announce(`${counted(player.hp, "hit point")} left.`);
+    if (result === "exploded" || result === "wrong_flag") announce(`${counted(player.hp, "hit point")} left.`);
     if (!this.cursor.cell) return;
     /** @type {(from: Point, cells: [number, number][]) => string} */
     const ways = (from, cells) =>

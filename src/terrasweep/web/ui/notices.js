@@ -9,7 +9,7 @@ const SPEECHES_KEPT = 3;
 /** @type {Map<string, number>} */
 const timers = new Map();
 
-/** @type {(sentence: string, id?: "toast" | "level-up") => void} Shows a sentence for long enough to read it. */
+/** @type {(sentence: string, id?: "toast" | "level-up" | "news") => void} Shows a sentence for long enough to read it. */
 export function toast(sentence, id = "toast") {
   setText(id, sentence);
   clearTimeout(timers.get(id));

@@ -3,9 +3,7 @@
 /** @import { Listing } from "../net/api.js" */
 import { createWorld, fetchVisitor } from "../net/api.js";
 import { addressOf, readRecipe } from "./address.js";
-import { byId, formatCount, formatDensity, onClick, sentenceOf, setText, sheetById } from "./dom.js";
-
-const formatDay = new Intl.DateTimeFormat("en", { dateStyle: "medium" }).format;
+import { byId, formatCount, formatDay, formatDensity, onClick, sentenceOf, setText, sheetById } from "./dom.js";
 
 /** @type {(planet: Listing, isOpen: boolean) => HTMLElement} */
 function rowFor(planet, isOpen) {
@@ -43,6 +41,9 @@ export function setUpPlanetsDialog(openWorldId) {
     dialog.showModal();
     listPlanets().catch(showProblem);
   });
+  onClick("planets-profile", () =>
+    import("./profile.js").then(({ openProfile }) => openProfile()).then(() => dialog.close(), showProblem),
+  );
   onClick("close-planets", () => dialog.close());
   const density = byId("density", HTMLInputElement);
   const presets = [...form.querySelectorAll("button[data-density]")];

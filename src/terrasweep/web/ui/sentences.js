@@ -1,6 +1,7 @@
 // What the page says about cells and moves.
 
 /** @import { Point } from "../core/grid.js" */
+/** @import { CountryRow } from "../net/api.js" */
 /** @import { Answer } from "../net/live.js" */
 /** @import { Op } from "../state/planet.js" */
 import { CHEST, DEFUSED, EXPLODED, FLAGGED, HIDDEN, isMarkedMine, MAX_NUMBER, WATER } from "../core/codes.js";
@@ -94,6 +95,34 @@ export function explain(op, { result, forced, shielded, prize, mines = [], cells
     default:
       return (result === "nothing" && FOUND_NOTHING[op]) || "";
   }
+}
+
+/**
+ * The same where the shared world's rules differ, or "".
+ * @type {(op: Op, answer: Answer) => string}
+ */
+export function explainShared(op, { result, cell, player }) {
+  if (result === "wrong_flag") return "No mine there. A wrong flag opens its cell, and costs a hit point.";
+  if (op === "reveal" && cell) return "You landed on the nearest safe ground. From now on, a dig can hit a mine.";
+  if (result !== "nothing") return "";
+  if (op === "flag") return "That cell is settled. Every flag here is true, and stays for good.";
+  if (op === "defuse") return "Only a hidden cell can be defused here. No kit was spent.";
+  return op === "reveal" && !player?.landed ? "There is no safe ground to land on near there. Try elsewhere." : "";
+}
+
+/** @type {(country: CountryRow) => string} Or "", with nothing to count. */
+export function describeWorkLeft({ cleared, revealed, safe_cells: safe, expected_safe_cells: expected }) {
+  if (cleared) return "";
+  const left = (safe ?? expected ?? 0) - revealed;
+  if (expected === undefined) return left > 0 ? `${left.toLocaleString("en")} to go` : "";
+  return left > 0 ? `about ${left.toLocaleString("en")} to go` : "nearly done";
+}
+
+/** @type {(seconds: number) => string} */
+export function timeAgo(seconds) {
+  const [minutes, hours, days] = [60, 3600, 86_400].map((unit) => Math.floor(seconds / unit));
+  if (minutes < 1) return "just now";
+  return `${days ? counted(days, "day") : hours ? `${hours} h` : `${minutes} min`} ago`;
 }
 
 /** @type {(names: string[]) => string} */

@@ -2,7 +2,7 @@
 import { byId, onClick, setShown, setText } from "./dom.js";
 import { counted } from "./sentences.js";
 
-/** The card that offers a first country on an untouched planet. The map stays in play around it. */
+/** The card that offers a first country before a first dig. The map stays in play around it. */
 export class Welcome {
   isShown = false;
   #isWanted;
@@ -29,8 +29,8 @@ export class Welcome {
 
   update() {
     const { planet, pilot } = this.expedition;
-    if (planet.world.revealed > 0 || pilot.camera.lod !== "overview") this.#isWanted = false;
-    const offer = this.#isWanted && planet.canPlay ? this.#offer : undefined;
+    if (pilot.camera.lod !== "overview") this.#isWanted = false;
+    const offer = this.#isWanted && planet.canPlay && planet.isFirstDig ? this.#offer : undefined;
     this.isShown = offer !== undefined;
     setShown("welcome", this.isShown);
     if (!offer) return;

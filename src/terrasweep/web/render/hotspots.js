@@ -1,0 +1,61 @@
+// Recent digging, seen from afar.
+
+/** @import { Frame } from "../core/frame.js" */
+/** @import { Point } from "../core/grid.js" */
+/** @import { Sighting } from "../net/community.js" */
+/** @import { Context } from "./canvas.js" */
+/** @import { Effect } from "./effects.js" */
+import { fromPair } from "../core/grid.js";
+import { WHITE } from "./palette.js";
+import { circle, isOnCanvas, strokeCased } from "./shapes.js";
+import { TagLayout, tagOf } from "./tags.js";
+
+/** No land has this colour. */
+const HOT = "#ff3d8b";
+const HOT_SECONDS = 120;
+const MOST_TAGS = 8;
+
+/**
+ * Dots of `radius` CSS pixels, and smaller ones where the digging has stopped.
+ * @type {(context: Context, frame: Frame, places: Sighting[], now: number, radius: number) => void}
+ */
+export function paintHotspots(context, frame, places, now, radius) {
+  /** @type {(some: Sighting[], share: number) => void} */
+  function fillDots(some, share) {
+    context.beginPath();
+    for (const { cell } of some) circle(context, frame.middleOf(fromPair(cell)), share * radius * frame.pixelRatio);
+    context.fill();
+  }
+  const hot = places.filter((place) => now - place.played_at < HOT_SECONDS);
+  context.fillStyle = `${HOT}55`;
+  fillDots(hot, 2.4);
+  context.fillStyle = WHITE;
+  fillDots(places, 0.85);
+  fillDots(hot, 1.3);
+  context.fillStyle = HOT;
+  fillDots(places, 0.6);
+  fillDots(hot, 1);
+}
+
+/** @type {(context: Context, frame: Frame, places: Sighting[], now: number) => void} Each at their latest place. */
+export function paintDiggersNames(context, frame, places, now) {
+  const [tags, named, { pixelRatio }] = [new TagLayout(context), new Set(), frame];
+  for (const { cell, name, played_at: playedAt } of places) {
+    if (named.size === MOST_TAGS || now - playedAt >= HOT_SECONDS) return;
+    const middle = frame.middleOf(fromPair(cell));
+    if (named.has(name) || !isOnCanvas(frame, middle)) continue;
+    named.add(name);
+    tags.put(tagOf(name, WHITE, pixelRatio), { x: middle.x + 6 * pixelRatio, y: middle.y + 6 * pixelRatio });
+  }
+}
+
+/** @type {(cells: Point[]) => Effect} Rings that spread from the places with news. */
+export const flares = (cells) => ({
+  movesMs: 1200,
+  paint(context, frame, progress) {
+    context.beginPath();
+    for (const cell of cells) circle(context, frame.middleOf(cell), (6 + 20 * progress) * frame.pixelRatio);
+    context.globalAlpha = 1 - progress;
+    strokeCased(context, frame, HOT, 2);
+  },
+});

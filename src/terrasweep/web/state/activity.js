@@ -1,0 +1,66 @@
+/** @import { Point } from "../core/grid.js" */
+/** @import { Recent, Sighting } from "../net/community.js" */
+import { fromPair } from "../core/grid.js";
+
+const REFETCH_MS = 5000;
+/** A place this much older than the latest is no longer where the action is. */
+const LIVELY_SECONDS = 120;
+
+/** Where players have lately dug and what they have cleared. A quiet world costs no requests. */
+export class Activity {
+  /** @type {Recent} */
+  recent = { places: [], cleared: [] };
+  /** @type {(fresh: Sighting[]) => void} Told of the places that have seen a move since the last time. */
+  onChange = () => {};
+  /** @type {number | null} Of the world, when it was last asked about. */
+  #version = null;
+  #isResting = false;
+  #trips = 0;
+
+  /**
+   * @param {() => Promise<Recent>} fetchRecent
+   * @param {() => number} worldVersion
+   * @param {() => boolean} isShown
+   */
+  constructor(fetchRecent, worldVersion, isShown) {
+    this.fetchRecent = fetchRecent;
+    this.worldVersion = worldVersion;
+    this.isShown = isShown;
+  }
+
+  /** For after the world has changed, or this may have come into view. */
+  async follow() {
+    if (this.#isResting || this.#version === this.worldVersion() || !this.isShown()) return;
+    this.#isResting = true;
+    await this.refresh().catch(() => {
+      this.#version = null;
+    });
+    setTimeout(() => {
+      this.#isResting = false;
+      this.follow();
+    }, REFETCH_MS);
+  }
+
+  /** Asks at once if the world has changed, for a player who waits for the answer. */
+  async refresh() {
+    const version = this.worldVersion();
+    if (version === this.#version) return;
+    const recent = await this.fetchRecent();
+    const latest = this.recent.places[0]?.played_at ?? 0;
+    [this.recent, this.#version] = [recent, version];
+    this.onChange(recent.places.filter((place) => place.played_at > latest));
+  }
+
+  /**
+   * Somewhere that another player has just dug. Asking again gives another place, if there is one.
+   * @param {string | undefined} ownName
+   * @param {(cell: Point) => boolean} isInView
+   * @returns {Sighting | undefined}
+   */
+  nextDestination(ownName, isInView) {
+    const theirs = this.recent.places.filter(({ name }) => name !== ownName);
+    const lively = theirs.filter((place) => place.played_at > theirs[0].played_at - LIVELY_SECONDS);
+    const elsewhere = lively.filter(({ cell }) => !isInView(fromPair(cell)));
+    return elsewhere.length ? elsewhere[this.#trips++ % elsewhere.length] : lively[0];
+  }
+}

@@ -1,0 +1,7 @@
+// Players choose their names, so a name is only ever text, and its direction must not leak into what is around it.
+
+/** @type {(name: string) => string} For the middle of a sentence. */
+export const isolated = (name) => `\u2068${name}\u2069`;
+
+/** @type {(name: string) => HTMLElement} */
+export const nameElement = (name) => Object.assign(document.createElement("bdi"), { textContent: name });

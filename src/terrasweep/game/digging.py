@@ -8,16 +8,17 @@ from terrasweep.game.turn import Turn
 from terrasweep.grid import Cell
 from terrasweep.protocol.play import NOTHING, Outcome
 from terrasweep.solver.pockets import is_forced_guess
+from terrasweep.world.board import CENTRE
 
 
 def reveal(turn: Turn, cell: Cell) -> Outcome:
     board = turn.board
     around = board.codes_around(cell)
-    if around[cell] == CHEST:
+    if around[CENTRE] == CHEST:
         return _open_chest(turn, cell)
-    if around[cell] != HIDDEN:
+    if around[CENTRE] != HIDDEN:
         return NOTHING
-    is_blind = board.mines.is_fixed and all(code in (HIDDEN, FLAGGED, WATER) for code in around.values())
+    is_blind = board.mines.is_fixed and all(code in (HIDDEN, FLAGGED, WATER) for code in around)
     board.fix_mines(cell)
     if board.mines.has(cell):
         seen = Surroundings(board, cell, BALANCE.pocket_cells, PROOF_REACH)

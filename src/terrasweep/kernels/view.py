@@ -6,7 +6,7 @@ import numpy as np
 from numpy import uint64
 
 from terrasweep.codes import CHEST, DEFUSED, EXPLODED, FLAGGED, HIDDEN, WATER
-from terrasweep.grid import BLOCK
+from terrasweep.grid import BLOCK, CHUNK, KEY_SHIFT
 from terrasweep.kernels.bits import (
     NO_CHEST,
     NONE,
@@ -26,6 +26,7 @@ from terrasweep.kernels.jit import inline, kernel
 _BIT_TO_BYTE: Final = np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little").view(np.uint64)
 """For each row of eight bits, the same eight as bytes."""
 
+_Ground = tuple[PlaneArrays, PlaneArrays, PlaneArrays]
 _Nibbles = tuple[uint64, uint64, uint64, uint64]
 """A four-bit number for each cell of a block: the ones, twos, fours and eights."""
 
@@ -55,38 +56,40 @@ def _assign(numbers: _Nibbles, cells: uint64, code: int) -> _Nibbles:
     )
 
 
+@inline
+def _is_ready(ground: _Ground, mines: PlaneArrays, block_x: int, block_y: int) -> bool:
+    return bool(word_at(ground[1], block_x, block_y) == NONE or is_known_around(mines, block_x, block_y))
+
+
+@inline
+def _codes_of_block(ground: _Ground, mines: PlaneArrays, chests: Bytes, block_x: int, block_y: int) -> _Nibbles:
+    opened, marked = word_at(ground[1], block_x, block_y), word_at(ground[2], block_x, block_y)
+    codes = (NONE, NONE, NONE, NONE)
+    if opened != NONE:
+        for mine_there in neighbours(mines, block_x, block_y):
+            codes = _increment(codes, mine_there)
+        spot = chests[place_of(mines, block_x, block_y)]
+        if spot != NO_CHEST:
+            codes = _assign(codes, ONE << uint64(spot - 1) & _zeros(codes) & ~marked, CHEST)
+        own_mines = word_at(mines, block_x, block_y)
+        codes = _assign(codes, own_mines & ~marked, EXPLODED)
+        codes = _assign(codes, own_mines & marked, DEFUSED)
+    codes = _assign(codes, ~opened & ~marked, HIDDEN)
+    codes = _assign(codes, ~opened & marked, FLAGGED)
+    return _assign(codes, ~word_at(ground[0], block_x, block_y), WATER)
+
+
 @kernel
-def block_codes(
-    ground: tuple[PlaneArrays, PlaneArrays, PlaneArrays],
-    mines: PlaneArrays,
-    chests: Bytes,
-    keys: Keys,
-    start: int,
-    out: Words,
-) -> int:
+def block_codes(ground: _Ground, mines: PlaneArrays, chests: Bytes, keys: Keys, start: int, out: Words) -> int:
     """Writes the codes of `keys[i]` to `out[i]`, a byte a cell and a word a row, from `start` on.
 
     Returns the first `i` whose mines are not in the cache, or the number of keys when all are done.
     """
     for i in range(start, keys.shape[0]):
         block_x, block_y = split_key(keys[i])
-        opened = word_at(ground[1], block_x, block_y)
-        marked = word_at(ground[2], block_x, block_y)
-        codes = (NONE, NONE, NONE, NONE)
-        if opened != NONE:
-            if not is_known_around(mines, block_x, block_y):
-                return i
-            for mine_there in neighbours(mines, block_x, block_y):
-                codes = _increment(codes, mine_there)
-            spot = chests[place_of(mines, block_x, block_y)]
-            if spot != NO_CHEST:
-                codes = _assign(codes, ONE << uint64(spot - 1) & _zeros(codes) & ~marked, CHEST)
-            own_mines = word_at(mines, block_x, block_y)
-            codes = _assign(codes, own_mines & ~marked, EXPLODED)
-            codes = _assign(codes, own_mines & marked, DEFUSED)
-        codes = _assign(codes, ~opened & ~marked, HIDDEN)
-        codes = _assign(codes, ~opened & marked, FLAGGED)
-        codes = _assign(codes, ~word_at(ground[0], block_x, block_y), WATER)
+        if not _is_ready(ground, mines, block_x, block_y):
+            return i
+        codes = _codes_of_block(ground, mines, chests, block_x, block_y)
         for row in range(BLOCK):
             eight_codes = NONE
             for weight in range(4):
@@ -94,3 +97,19 @@ def block_codes(
                 eight_codes |= _BIT_TO_BYTE[bits] << uint64(weight)
             out[i, row] = eight_codes
     return len(keys)
+
+
+@kernel
+def codes_around(ground: _Ground, mines: PlaneArrays, chests: Bytes, centre_x: int, centre_y: int, out: Bytes) -> int:
+    """Writes the codes of the 3×3 cells around one. Returns -1, or the key of a block whose mines are not cached."""
+    height, width = ground[0][0].shape[0] * CHUNK, ground[0][0].shape[1] * CHUNK
+    for i in range(len(out)):
+        x, y = (centre_x + i % 3 - 1) % width, centre_y + i // 3 - 1
+        out[i] = WATER
+        if 0 <= y < height:
+            if not _is_ready(ground, mines, x // BLOCK, y // BLOCK):
+                return int(y // BLOCK << KEY_SHIFT | x // BLOCK)
+            codes, out[i] = _codes_of_block(ground, mines, chests, x // BLOCK, y // BLOCK), 0
+            for weight in range(4):
+                out[i] |= (codes[weight] >> uint64(y % BLOCK * BLOCK + x % BLOCK) & ONE) << uint64(weight)
+    return -1

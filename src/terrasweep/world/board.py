@@ -1,5 +1,6 @@
 """A planet in play: two bits of state a cell, and the rules that change them."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Final, Literal, NamedTuple, Self, TypeAlias
@@ -7,11 +8,11 @@ from typing import Final, Literal, NamedTuple, Self, TypeAlias
 import numpy as np
 
 from terrasweep import codes
-from terrasweep.grid import BLOCK, KEY_SHIFT, Cell, ChunkKey, Rect
+from terrasweep.grid import BLOCK, Cell, ChunkKey, Rect
 from terrasweep.kernels.atlas import count_in_blocks
 from terrasweep.kernels.bits import Bytes, Keys, PlaneArrays
 from terrasweep.kernels.flood import spread
-from terrasweep.kernels.view import block_codes
+from terrasweep.kernels.view import block_codes, codes_around
 from terrasweep.world.flood import Flood
 from terrasweep.world.land import LandMask
 from terrasweep.world.mines import Minefield
@@ -21,6 +22,8 @@ from terrasweep.world.windows import cut_window
 
 Result: TypeAlias = Literal["revealed", "exploded", "flagged", "unflagged", "chest", "nothing"]
 
+CENTRE: Final = 4
+"""A cell's own place in `codes_around`."""
 _STANDS_FOR_A_MINE: Final = (codes.FLAGGED, codes.DEFUSED, codes.EXPLODED)
 _LARGEST_BUDGET: Final = 2**62
 
@@ -42,7 +45,9 @@ class Board:
         """Follows from the state and the mines. Kept so that an overview needs no mines."""
         self.tally = Tally()
         self.floods: list[Flood] = []
-        self._opened_by_region = land.atlas.new_totals()
+        self._opened_by_region: dict[int, int] = defaultdict(int)
+        self._flooded_by_region = land.atlas.new_totals()
+        self._nine_codes = np.empty(9, np.uint8)
         self._changed: list[Keys] | None = None
 
     @classmethod
@@ -91,9 +96,7 @@ class Board:
 
     def take_opened(self) -> dict[int, int]:
         """How many safe cells of each region opened since the last call."""
-        regions = self._opened_by_region.nonzero()[0]
-        opened = dict(zip(regions.tolist(), self._opened_by_region[regions].tolist(), strict=True))
-        self._opened_by_region[regions] = 0
+        opened, self._opened_by_region = self._opened_by_region, defaultdict(int)
         return opened
 
     def touch(self, cell: Cell) -> None:
@@ -111,7 +114,7 @@ class Board:
         return self.land.plane.has(cell) and not self.opened.has(cell) and not self.marked.has(cell)
 
     def reveal(self, cell: Cell) -> Result:
-        code = self.codes_around(cell)[cell]
+        code = self.codes_around(cell)[CENTRE]
         if code == codes.CHEST:
             self.open_chest(cell)
             return "chest"
@@ -139,11 +142,10 @@ class Board:
 
     def chorded_cells(self, cell: Cell) -> list[Cell]:
         around = self.codes_around(cell)
-        code = around.pop(cell)
-        # A code that is not a number is above 8, which no count of neighbours reaches.
-        if (0 if code == codes.CHEST else code) != sum(near in _STANDS_FOR_A_MINE for near in around.values()):
+        number = 0 if around[CENTRE] == codes.CHEST else around[CENTRE]
+        if number > codes.MAX_NUMBER or number != sum(code in _STANDS_FOR_A_MINE for code in around):
             return []
-        return [near for near, code in around.items() if code == codes.HIDDEN]
+        return self._hidden_among(around, cell)
 
     def open(self, cells: list[Cell]) -> Opening:
         """Opens hidden land cells, and queues their flood."""
@@ -153,15 +155,15 @@ class Board:
             self._toggle(self.opened, cell)
         for cell in cells:
             around = self.codes_around(cell)
-            if around[cell] == codes.EXPLODED:
+            if around[CENTRE] == codes.EXPLODED:
                 self.craters.toggle(cell)
                 self.tally.exploded += 1
                 craters.append(cell)
                 continue
             self.tally.revealed += 1
             self._opened_by_region[self.land.atlas.region_at(cell)] += 1
-            if around[cell] in (0, codes.CHEST):
-                reached += [near for near, code in around.items() if code == codes.HIDDEN]
+            if around[CENTRE] in (0, codes.CHEST):
+                reached += self._hidden_among(around, cell)
         if not reached:
             return Opening(craters, None)
         self.floods.append(Flood.reaching(reached))
@@ -188,12 +190,15 @@ class Board:
             total += count
             if count and self._changed is not None:
                 taken = flood.queue[start : flood.head]
-                count_in_blocks(self.land.atlas.arrays, taken, self._opened_by_region)
+                count_in_blocks(self.land.atlas.arrays, taken, self._flooded_by_region)
                 self._changed.append(taken[:, 0].compress(taken[:, 1] != 0).astype(np.uint32))
             if stalled:
                 key = flood.queue.item(flood.head, 0)
                 self.opened.own_chunk(Cell.first_of_block(key).chunk)
                 self.mines.load_around(key)
+        for region in np.not_equal(self._flooded_by_region, 0).nonzero()[0].tolist():
+            self._opened_by_region[region] += self._flooded_by_region.item(region)
+            self._flooded_by_region[region] = 0
         flood.opened += total
         self.tally.revealed += total
         if flood.is_over:
@@ -212,17 +217,19 @@ class Board:
         """What a player sees of a window, in shape (h, w). `x` wraps, and there is water past the poles."""
         return cut_window(self.land.grid, Rect(x, y, w, h), self.block_codes, past_poles=codes.WATER)
 
-    def codes_around(self, cell: Cell) -> dict[Cell, int]:
-        """Those of the cell and its neighbours."""
-        # Every move comes here, and cutting out a window would cost more than the rest of it.
-        cells = self.land.grid.square_around(cell, 1)
-        keys = [y // BLOCK << KEY_SHIFT | x // BLOCK for x, y in cells]
-        corners = [keys[0], keys[2], keys[-3], keys[-1]]
-        blocks = self.block_codes(np.array(corners, np.uint32)).tobytes()
-        return {
-            near: blocks[(corners.index(key) * BLOCK + near.y % BLOCK) * BLOCK + near.x % BLOCK]
-            for near, key in zip(cells, keys, strict=True)
-        }
+    def codes_around(self, cell: Cell) -> bytes:
+        """Of the 3×3 cells around one, row by row. Every move asks, and a window would cost more than the move."""
+        out = self._nine_codes
+        while (key := codes_around(self._ground(), self.mines.arrays, self.mines.chests, cell.x, cell.y, out)) >= 0:
+            self.mines.load_around(key)
+        return out.tobytes()
+
+    def _hidden_among(self, around: bytes, cell: Cell) -> list[Cell]:
+        return [
+            Cell((cell.x + i % 3 - 1) % self.land.width, cell.y + i // 3 - 1)
+            for i, code in enumerate(around)
+            if code == codes.HIDDEN
+        ]
 
     def _toggle(self, plane: Plane, cell: Cell) -> None:
         plane.toggle(cell)

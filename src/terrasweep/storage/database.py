@@ -35,7 +35,7 @@ class Database:
         # SQLite has one writer, and waits for it by sleeping. A lock wakes the next one at once.
         self._write_lock = threading.Lock()
         self._engine = create_engine(
-            URL.create("sqlite", database=str(self._path)), max_overflow=-1, hide_parameters=True
+            URL.create("sqlite", database=str(self._path)), max_overflow=-1, pool_use_lifo=True, hide_parameters=True
         )
         event.listen(self._engine, "connect", _configure)
         try:

@@ -6,7 +6,7 @@ import math
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +14,7 @@ from playwright.sync_api import Browser, Request, sync_playwright
 
 from benchmarks.rows import MIB, Row, agree, percentile
 from tests.support.browser import QUIET, Game, fragment
+from tests.support.live import live
 from tests.support.programs import CHROMIUM_NAMES
 from tests.support.server import SAHARA, Planet, Server
 
@@ -21,6 +22,7 @@ ZOOMS = {"overview": 0.3, "mid": 3, "close": 8}
 """For mid and close, the zoom at which they have the most cells to show."""
 _SCRIPT_EVENTS = {"FunctionCall", "RunMicrotasks", "EvaluateScript", "FireAnimationFrame", "TimerFire"}
 _PAN_PIXELS_A_SECOND = 900
+_THRONG = 60
 
 _COUNT_PICTURES = """
     window.picturesHeld = 0;
@@ -101,6 +103,28 @@ def _frames(browser: Browser, server: Server, flooded: Planet, lod: str) -> Iter
         yield Row("  the same with waits for a core", "ms", on_the_clock)
 
 
+def _among_a_throng(browser: Browser, server: Server) -> Iterator[Row]:
+    """On the shared Earth, others in view point five times a second, and a fifth of the time they dig."""
+    chance = np.random.default_rng(7)
+    with _visit(browser, server) as game, ExitStack() as stack:
+        _until_quiet(game.open(f"/?world=earth{fragment(20, *SAHARA)}"))
+        others = [stack.enter_context(live(server.player(), "earth")) for _ in range(_THRONG)]
+
+        def mill_about() -> None:
+            for _ in range(25):
+                for other in others:
+                    x, y = (SAHARA + chance.integers((-45, -25), (45, 25))).tolist()
+                    if chance.random() < 0.2:
+                        other.send("move", op="reveal", x=x, y=y)
+                    else:
+                        other.send("cursor", x=x, y=y)
+                game.page.wait_for_timeout(200)
+
+        frames = _script_ms_a_frame(browser, game, mill_about)
+        agree("the number online", str(_THRONG + 1), game.page.inner_text("#online-count"))
+    yield Row(f"Script a frame, p95: among {_THRONG} players", "ms", percentile([own for own, _ in frames], 95), most=4)
+
+
 def _first_picture_and_idling(browser: Browser, server: Server) -> Iterator[Row]:
     with _visit(browser, server) as game:
         finished: list[Request] = []
@@ -160,5 +184,6 @@ def measure() -> Iterator[Row]:
         flooded.settled()
         for lod in ZOOMS:
             yield from _frames(browser, server, flooded, lod)
+        yield from _among_a_throng(browser, server)
         yield from _first_picture_and_idling(browser, server)
         yield from _long_pan(browser, server, flooded)

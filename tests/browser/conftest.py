@@ -3,7 +3,7 @@ from playwright.sync_api import sync_playwright
 
 from terrasweep import World
 from tests.support import programs
-from tests.support.browser import QUIET, Game
+from tests.support.browser import EARTH_WIDTH, QUIET, Game
 from tests.support.server import SAHARA
 
 
@@ -29,9 +29,9 @@ def visit(browser, server):
     """Opens an address as a new visitor. No page may throw, or ask another host for anything."""
     games = []
 
-    def visit(address, server=server, **options):
+    def visit(address, server=server, width=EARTH_WIDTH, **options):
         context = browser.new_context(**{"viewport": {"width": 1000, "height": 640}} | options)
-        games.append(Game(context.new_page(), server))
+        games.append(Game(context.new_page(), server, width))
         return games[-1] if address is None else games[-1].open(address)
 
     yield visit

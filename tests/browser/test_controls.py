@@ -1,4 +1,3 @@
-import itertools
 import re
 
 import numpy as np
@@ -6,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from terrasweep.codes import FLAGGED, HIDDEN
+from tests.browser.layout import assert_dialog_fits, assert_hud_fits
 from tests.browser.scenes import AT_SAHARA, CLASSIC, WINDOW, chordable, dig, hidden_near_the_dig
 from tests.support.browser import PHONE
 from tests.support.server import SAHARA
@@ -94,19 +94,11 @@ def test_the_hud_fits_without_overlap_and_leaves_most_of_the_screen_to_the_map(v
     page = game.page
     page.touchscreen.tap(width / 2, height / 2)
     expect(page.locator("#hint")).to_contain_text("Hold it to flag it")
-    boxes = [part.bounding_box() for part in page.locator(".hud :is(.panel, .button, canvas):visible").all()]
-    rects = [(box["x"], box["y"], box["x"] + box["width"], box["y"] + box["height"]) for box in boxes]
-    assert all(0 <= left < right <= width and 0 <= top < bottom <= height for left, top, right, bottom in rects)
-    for a, b in itertools.combinations(rects, 2):
-        assert min(a[2], b[2]) <= max(a[0], b[0]) or min(a[3], b[3]) <= max(a[1], b[1])
-    assert sum(box["width"] * box["height"] for box in boxes) < 0.4 * width * height
-    assert page.evaluate("document.elementFromPoint(innerWidth / 2, innerHeight / 2).id") == "map"
+    assert_hud_fits(page)
     assert all(tool.bounding_box()["width"] >= 44 for tool in page.locator(".tool").all())
     for opener in ("#open-countries", "#open-help", "#new-planet"):
         page.tap(opener)
-        assert page.evaluate("""() => [...document.querySelectorAll("dialog[open], dialog[open] > *")]
-            .every((part) => part.scrollWidth <= part.clientWidth && part.getBoundingClientRect().right <= innerWidth)
-        """)
+        assert_dialog_fits(page)
         page.tap("dialog[open] .close")
 
 

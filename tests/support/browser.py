@@ -13,14 +13,14 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobil
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
-def fragment(zoom, x, y):
-    """The camera on the middle of a cell of Earth."""
-    return f"#{zoom}/{90 - (y + 0.5) * 360 / EARTH_WIDTH}/{(x + 0.5) * 360 / EARTH_WIDTH - 180}"
+def fragment(zoom, x, y, width=EARTH_WIDTH):
+    """The camera on the middle of a cell."""
+    return f"#{zoom}/{90 - (y + 0.5) * 360 / width}/{(x + 0.5) * 360 / width - 180}"
 
 
-def camera_of(fragment):
+def camera_of(fragment, width=EARTH_WIDTH):
     zoom, lat, lon = map(float, fragment[1:].split("/"))
-    return zoom, (lon + 180) * EARTH_WIDTH / 360, (90 - lat) * EARTH_WIDTH / 360
+    return zoom, (lon + 180) * width / 360, (90 - lat) * width / 360
 
 
 def share_of(picture, *colours):
@@ -29,13 +29,15 @@ def share_of(picture, *colours):
 
 
 class Game:
-    def __init__(self, page, server):
+    def __init__(self, page, server, width=EARTH_WIDTH):
         self.page = page
         self.server = server
+        self.width = width
         self.problems = []
         self.requests = []
         self._resting_at = None
         page.on("pageerror", lambda error: self.problems.append(str(error)))
+        page.on("console", lambda line: "Content Security Policy" in line.text and self.problems.append(line.text))
         page.on("request", lambda request: self.requests.append(request.url))
 
     def open(self, address):
@@ -72,12 +74,12 @@ class Game:
     def camera(self):
         """Zoom, and the cell position at the centre, from the address once the camera rests."""
         self._resting_at = self.steady(lambda: self.page.evaluate("location.hash"))
-        return camera_of(self._resting_at)
+        return camera_of(self._resting_at, self.width)
 
     def point_of(self, x, y):
         """Waits for the camera only if the address has changed, so call `camera` first after starting a flight."""
         has_moved = self.page.evaluate("location.hash") != self._resting_at
-        zoom, centre_x, centre_y = self.camera() if has_moved else camera_of(self._resting_at)
+        zoom, centre_x, centre_y = self.camera() if has_moved else camera_of(self._resting_at, self.width)
         size = self.page.viewport_size
         return size["width"] / 2 + (x + 0.5 - centre_x) * zoom, size["height"] / 2 + (y + 0.5 - centre_y) * zoom
 
@@ -91,7 +93,7 @@ class Game:
         return self
 
     def look_at(self, zoom, x, y):
-        self.page.evaluate("fragment => { location.hash = fragment }", fragment(zoom, x, y))
+        self.page.evaluate("fragment => { location.hash = fragment }", fragment(zoom, x, y, self.width))
 
     def count_frames(self):
         """From now on, the page's `framesAsked` counts the frames that it asks for."""
@@ -103,6 +105,6 @@ class Game:
 
     def picture(self):
         """The canvas's own pixels, with no cursor on it, once they have stopped changing."""
-        self.page.hover("#new-planet")
+        self.page.hover("#open-help")
         address = self.steady(lambda: self.page.evaluate("document.getElementById('map').toDataURL()"))
         return np.asarray(Image.open(io.BytesIO(base64.b64decode(address.partition(",")[2]))).convert("RGB"))

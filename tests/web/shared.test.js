@@ -23,7 +23,7 @@ test("a throng is bounded, and has many colours", () => {
   for (let id = 0; id < 2000; id++) others.note([String(id), "Bot", id, 0, "cursor"], 0);
   const kept = others.at(0);
   assert.deepEqual([kept.length, kept.at(-1).id], [200, "1999"]);
-  assert.equal(new Set(kept.map(({ id }) => colourOf(id))).size, 9);
+  assert.equal(new Set(kept.map(({ id }) => colourOf(id))).size, 8);
 });
 
 test("activity is fetched only after a change, while it shows, and at most every five seconds", async (context) => {
@@ -68,7 +68,7 @@ test("the action is where others have lately dug, and elsewhere each time", () =
 
 test("an expected count is never given as exact, or as done", () => {
   const country = { land_cells: 2000, expected_safe_cells: 1700, revealed: 200, cleared: false };
-  assert.equal(describeWorkLeft(country), "about 1,500 to go");
+  assert.equal(describeWorkLeft(country), "about 1.5K to go");
   const lucky = { ...country, revealed: 1710 };
   assert.deepEqual([describeWorkLeft(lucky), percentOf(lucky)], ["nearly done", "99%"]);
   assert.equal(percentOf({ ...country, revealed: 1690, cleared: true }), "100%");

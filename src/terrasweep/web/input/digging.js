@@ -20,6 +20,8 @@ export class Digging {
   /** Whether the press began on a map that stood still, and was close enough to read. */
   #tookAim = false;
   #doubleTap = new DoubleTap();
+  #landing = new DoubleTap();
+  #lastDigWasLanding = false;
 
   /**
    * @param {Planet} planet
@@ -101,6 +103,7 @@ export class Digging {
     const op = this.#opFor(cell, click);
     if (op === "chord" && click === "tap" && !this.#doubleTap.isCompletedBy(cell, performance.now())) return;
     if (op === "flag" && !this.mayFlag()) return;
+    if (op === "reveal" && this.#repeatsLanding(cell)) return;
     if (op) this.planet.play(op, cell);
   }
 
@@ -110,6 +113,16 @@ export class Digging {
    */
   #opFor({ x, y }, click) {
     return opFor(click, this.planet.chunks.codeAt(x, y), this.belt.isFlagging);
+  }
+
+  /**
+   * A landing opens some other cell, so the second half of a double click would be a blind dig.
+   * @param {Point} cell
+   */
+  #repeatsLanding(cell) {
+    const isRepeat = this.#landing.isCompletedBy(cell, performance.now()) && this.#lastDigWasLanding;
+    this.#lastDigWasLanding = this.planet.isShared && this.planet.isFirstDig;
+    return isRepeat;
   }
 
   /** @param {Point[]} cells */

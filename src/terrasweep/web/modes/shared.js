@@ -57,7 +57,10 @@ export function joinOthers(scene) {
       return toast(sentenceOf(error));
     }
     const place = activity.nextDestination(me?.name, (cell) => camera.canAim && camera.shows(cell));
-    if (!place) return toast("Nobody else has dug in the last hour. Share a link, and bring a friend.");
+    if (!place) {
+      const state = activity.recent.places.length ? "The latest digs are all yours" : "Nobody has dug in the last hour";
+      return toast(`${state}. Share a link, and bring a friend.`);
+    }
     pilot.flyInTo(fromPair(place.cell));
     toast(`${isolated(place.name)} was digging here.`);
   }
@@ -79,6 +82,7 @@ export function joinOthers(scene) {
   followers.push(() => {
     setText("online-count", formatCount(planet.online));
     setAttribute(byId("online", HTMLElement), "data-link", planet.link);
+    activity.online = planet.online;
     activity.follow();
   });
   document.addEventListener("visibilitychange", () => activity.follow());

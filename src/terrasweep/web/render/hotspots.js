@@ -13,7 +13,8 @@ import { TagLayout, tagOf } from "./tags.js";
 /** No land has this colour. */
 const HOT = "#ff3d8b";
 const HOT_SECONDS = 120;
-const MOST_TAGS = 8;
+/** In CSS pixels of the screen's width, so that names leave a phone its map. */
+const WIDTH_A_NAME = 160;
 
 /**
  * Dots of `radius` CSS pixels, and smaller ones where the digging has stopped.
@@ -41,7 +42,7 @@ export function paintHotspots(context, frame, places, now, radius) {
 export function paintDiggersNames(context, frame, places, now) {
   const [tags, named, { pixelRatio }] = [new TagLayout(context), new Set(), frame];
   for (const { cell, name, played_at: playedAt } of places) {
-    if (named.size === MOST_TAGS || now - playedAt >= HOT_SECONDS) return;
+    if (named.size >= frame.width / pixelRatio / WIDTH_A_NAME || now - playedAt >= HOT_SECONDS) return;
     const middle = frame.middleOf(fromPair(cell));
     if (named.has(name) || !isOnCanvas(frame, middle)) continue;
     named.add(name);

@@ -65,7 +65,7 @@ export class OthersPainter {
       context.globalAlpha = Math.min((SHOWS_MS - age) / fadeMs, 1);
       context.beginPath();
       square(context, middle, half);
-      strokeCased(context, frame, colour, 2.5);
+      strokeCased(context, frame, colour, 3);
       if (own && Math.hypot(own.x - middle.x, own.y - middle.y) < SHY_WITHIN * frame.pixelRatio) {
         context.globalAlpha *= 0.4;
       }

@@ -33,7 +33,7 @@ function draw(name, colour, pixelRatio) {
   const width = Math.ceil(Math.min(context.measureText(name).width, TAG.widestText)) + 2 * TAG.padding;
   fit(context, { width: Math.ceil(width * pixelRatio), height: Math.ceil(TAG.height * pixelRatio) });
   context.scale(pixelRatio, pixelRatio);
-  context.roundRect(0.5, 0.5, width - 1, TAG.height - 1, 5);
+  context.roundRect(0.5, 0.5, width - 1, TAG.height - 1, [0, 8, 8, 8]);
   context.fillStyle = colour;
   context.fill();
   context.fillStyle = context.strokeStyle = SPACE;

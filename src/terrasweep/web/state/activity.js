@@ -3,6 +3,8 @@
 import { fromPair } from "../core/grid.js";
 
 const REFETCH_MS = 5000;
+/** In a crowd each page waits longer, so that together they ask about 50 times a second at most. */
+const REFETCH_MS_A_PLAYER = 20;
 /** A place this much older than the latest is no longer where the action is. */
 const LIVELY_SECONDS = 120;
 
@@ -10,6 +12,7 @@ const LIVELY_SECONDS = 120;
 export class Activity {
   /** @type {Recent} */
   recent = { places: [], cleared: [] };
+  online = 0;
   /** @type {(fresh: Sighting[]) => void} Told of the places that have seen a move since the last time. */
   onChange = () => {};
   /** @type {number | null} Of the world, when it was last asked about. */
@@ -35,10 +38,13 @@ export class Activity {
     await this.refresh().catch(() => {
       this.#version = null;
     });
-    setTimeout(() => {
-      this.#isResting = false;
-      this.follow();
-    }, REFETCH_MS);
+    setTimeout(
+      () => {
+        this.#isResting = false;
+        this.follow();
+      },
+      Math.max(REFETCH_MS, this.online * REFETCH_MS_A_PLAYER),
+    );
   }
 
   /** Asks at once if the world has changed, for a player who waits for the answer. */

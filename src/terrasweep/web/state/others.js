@@ -7,8 +7,8 @@
 export const SHOWS_MS = 7000;
 const MOST = 200;
 
-/** Bright enough for dark lettering, and unlike the white of the player's own cursor. */
-const COLOURS = ["#ff8fa3", "#ffa94d", "#ffe066", "#a9e34b", "#38e0b0", "#66d9ff", "#91a7ff", "#d0a2ff", "#ff8ce6"];
+/** Bright enough for dark lettering, and unlike the white and gold of the player's own marks. */
+const COLOURS = ["#ff8fa3", "#ff9a52", "#a9e34b", "#38e0b0", "#66d9ff", "#91a7ff", "#d0a2ff", "#ff8ce6"];
 
 /** @type {(playerId: string) => string} The same on every page. */
 export const colourOf = (playerId) =>

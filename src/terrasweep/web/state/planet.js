@@ -19,8 +19,8 @@ import { Player } from "./player.js";
 
 const SPARE_PICTURES = 160;
 const PICTURE_REFETCH_MS = 60;
-/** The shared world never stops changing, and all its pages want the same pictures. */
-const SHARED_PICTURE_REFETCH_MS = 1000;
+/** The shared world never stops changing and all its pages want the same pictures, so they wait longer in a crowd. */
+const SHARED_PICTURE_REFETCH = { leastMs: 1000, msAPlayer: 20 };
 const COUNTRIES_RETRY_MS = 2000;
 const MOST_WATCHED_CHUNKS = 64;
 const MOST_UNANSWERED_MOVES = 200;
@@ -79,7 +79,7 @@ export class Planet {
       onArrival: () => this.onPicture(),
       dispose: (picture) => picture.close(),
       spare: SPARE_PICTURES,
-      restMs: this.isShared ? SHARED_PICTURE_REFETCH_MS : PICTURE_REFETCH_MS,
+      restMs: PICTURE_REFETCH_MS,
     });
     /** @type {Keepsake<[string, Move][]>} */
     const unanswered = new Keepsake("sessionStorage", `moves/${this.memoryName}`);
@@ -204,7 +204,7 @@ export class Planet {
     }
     this.link = "live";
     this.playerId = playerId;
-    this.online = online;
+    this.#countOnline(online);
     this.canPlay = canPlay;
     this.player.greet(player, now);
     this.#loadCountries();
@@ -225,12 +225,19 @@ export class Planet {
 
   /** @param {Tick} tick */
   #advance({ world, changed, level, countries, online }) {
-    this.online = online;
+    this.#countOnline(online);
     this.world = world;
     this.pictures.expire(tilesOver(this.pictures.keys, changed, level, world));
     const cleared = this.countries.merge(countries);
     if (cleared.length) this.onTriumph(cleared);
     this.onStatus();
+  }
+
+  /** @param {number} online */
+  #countOnline(online) {
+    this.online = online;
+    const { leastMs, msAPlayer } = SHARED_PICTURE_REFETCH;
+    if (this.isShared) this.pictures.source.restMs = Math.max(leastMs, online * msAPlayer);
   }
 
   /** @param {string} id */

@@ -15,8 +15,8 @@ import { byId, setShown, setText } from "./dom.js";
 import { toast } from "./notices.js";
 
 const NEARLY_DONE = 0.9;
-const FINAL_FLAGS = "final-flags";
-const FLAG_WARNING = "Flags are final here, and a wrong one costs a hit point.";
+const JUDGED_FLAGS = "judged-flags";
+const FLAG_WARNING = "A wrong flag costs a hit point here.";
 
 const GESTURES = {
   mouse: { dig: "Click", flag: "Right click", chord: "Click", aim: "Click" },
@@ -57,14 +57,14 @@ export class Coach {
     this.#lastMove = cell;
     if (result === "nothing") return;
     this.#lessons.learn(result === "chest" ? result : op);
-    if (op === "flag" && this.planet.isShared) this.#lessons.learn(FINAL_FLAGS);
+    if (op === "flag" && this.planet.isShared) this.#lessons.learn(JUDGED_FLAGS);
     if (this.#advice.lesson) this.#lessons.ignore(this.#advice.lesson);
   }
 
   /** Holds back a first flag on the shared world, if no hint has yet said what is at stake. */
   allowFlag() {
     const { isShared, canPlay } = this.planet;
-    if (!isShared || !canPlay || this.#hasWarnedOfFlags || this.#lessons.has(FINAL_FLAGS)) return true;
+    if (!isShared || !canPlay || this.#hasWarnedOfFlags || this.#lessons.has(JUDGED_FLAGS)) return true;
     this.#hasWarnedOfFlags = true;
     toast(`${FLAG_WARNING} If you are sure, flag it again.`);
     return false;
@@ -76,7 +76,7 @@ export class Coach {
     const before = this.#advice;
     this.#advice = isQuiet && !this.belt.armed ? { text: "" } : this.#advise();
     const { text, button, lesson } = this.#advice;
-    if (lesson === FINAL_FLAGS) this.#hasWarnedOfFlags = true;
+    if (lesson === JUDGED_FLAGS) this.#hasWarnedOfFlags = true;
     setText("hint", text);
     if (before.button !== button) {
       if (before.button) byId(before.button, HTMLElement).classList.remove("suggested");
@@ -137,7 +137,7 @@ export class Coach {
     const isInView = this.camera.isInClearView.bind(this.camera);
     const centre = isInView(lastMove) ? lastMove : this.camera.centreCell;
     const chances = chancesNear((cell) => planet.chunks.codeAt(cell.x, cell.y), centre, isInView);
-    if (planet.isShared && !this.#lessons.has(FINAL_FLAGS)) return { name: FINAL_FLAGS, cell: chances.flag };
+    if (planet.isShared && !this.#lessons.has(JUDGED_FLAGS)) return { name: JUDGED_FLAGS, cell: chances.flag };
     return this.#lessons.dueIn({
       chances,
       usable: belt.slots.map(({ tool }) => tool).filter((tool) => !belt.obstacleTo(tool)),
@@ -157,9 +157,9 @@ export class Coach {
       const key = hasFingers() ? "" : ` (key ${slot.key.toUpperCase()})`;
       return { text: `Try ${TOOLS[slot.tool].name}${key}. ${TOOLS[slot.tool].does}`, button: `tool-${name}` };
     }
-    if (name === FINAL_FLAGS) {
+    if (name === JUDGED_FLAGS) {
       return {
-        text: `${cell ? `Numbers prove a mine here. ${flag} it to flag it.` : "Flag only certain mines."} ${FLAG_WARNING}`,
+        text: `${cell ? `Numbers prove this mine. ${flag} it to flag it.` : "Flag only certain mines."} ${FLAG_WARNING}`,
       };
     }
     if (name === "flag") {

@@ -4,6 +4,7 @@
 /** @import { Activity } from "../state/activity.js" */
 /** @import { Planet } from "../state/planet.js" */
 import { fromPair } from "../core/grid.js";
+import { fetchRegion } from "../net/api.js";
 import { fetchSeasons } from "../net/community.js";
 import { addressOf } from "./address.js";
 import {
@@ -57,9 +58,10 @@ export class Community {
     if (page === "leaders") this.#leaders.show();
     if (page === "seasons") this.#listSeasons();
     if (page === "activity") {
+      const listed = this.activity.recent;
       this.#listActivity();
       this.activity.refresh().then(
-        () => this.#listActivity(),
+        () => this.activity.recent !== listed && this.#listActivity(),
         (error) => setText("no-diggers", sentenceOf(error)),
       );
     }
@@ -103,6 +105,12 @@ export class Community {
   #diggerRow({ cell, name, played_at: playedAt }) {
     const row = this.#placeRow(playedAt, () => this.pilot.flyInTo(fromPair(cell)));
     partOf(row, "strong").append(nameElement(name));
+    const { world, countries } = this.planet;
+    const detail = partOf(row, ".detail");
+    setText(detail, "…");
+    fetchRegion(world.id, fromPair(cell))
+      .catch(() => null)
+      .then((region) => setText(detail, countries.ofRegion(region ?? 0)?.name ?? "Somewhere on Earth"));
     return row;
   }
 

@@ -7,8 +7,7 @@ import { terrainOf } from "../core/regions.js";
 import { fetchRegion } from "../net/api.js";
 import { Surveyor } from "../state/surveyor.js";
 import { formatCount, formatDensity, setText } from "./dom.js";
-
-const formatRoughly = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 }).format;
+import { roughly } from "./sentences.js";
 
 const LINK_NOTICES = {
   connecting: "",
@@ -36,7 +35,7 @@ export class Hud {
     setText("revealed", formatCount(world.revealed));
     setText("flags", formatCount(world.flagged));
     const minesLeft = world.mines - world.flagged - world.defused - world.exploded;
-    setText("mines-left", isShared ? `about ${formatRoughly(Math.max(minesLeft, 0))}` : formatCount(minesLeft));
+    setText("mines-left", isShared ? roughly(Math.max(minesLeft, 0)) : formatCount(minesLeft));
     setText("blasts", formatCount(world.exploded));
     setText(
       "recipe",

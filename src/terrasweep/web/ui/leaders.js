@@ -27,7 +27,10 @@ export class Leaders {
   /** @param {string} [countryId] "" for the whole Earth. Without one, the last choice stands. */
   async show(countryId = this.#country.value) {
     const { world, countries } = this.planet;
-    if (this.#country.length === 1) this.#country.append(...countries.all.map(({ id, name }) => new Option(name, id)));
+    if (this.#country.length !== 1 + countries.all.length) {
+      this.#country.length = 1;
+      this.#country.append(...countries.all.map(({ id, name }) => new Option(name, id)));
+    }
     this.#country.value = countryId;
     const period = String(new FormData(this.#form).get("period"));
     const question = ++this.#questions;

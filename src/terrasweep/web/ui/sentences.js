@@ -35,6 +35,11 @@ const FOUND_NOTHING = {
 /** @type {(count: number, noun: string) => string} */
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
+const formatCompact = new Intl.NumberFormat("en", { notation: "compact" }).format;
+
+/** @type {(expected: number) => string} Such as "about 14M". */
+export const roughly = (expected) => `about ${formatCompact(expected)}`;
+
 /** @type {(code: number) => string} */
 export const nameOf = (code) => CELL_NAMES[code] ?? (code <= MAX_NUMBER ? String(code) : "not loaded");
 
@@ -103,7 +108,7 @@ export function explain(op, { result, forced, shielded, prize, mines = [], cells
  */
 export function explainShared(op, { result, cell, player }) {
   if (result === "wrong_flag") return "No mine there. A wrong flag opens its cell, and costs a hit point.";
-  if (op === "reveal" && cell) return "You landed on the nearest safe ground. From now on, a dig can hit a mine.";
+  if (op === "reveal" && cell) return "You landed on safe ground. From now on, a dig can hit a mine.";
   if (result !== "nothing") return "";
   if (op === "flag") return "That cell is settled. Every flag here is true, and stays for good.";
   if (op === "defuse") return "Only a hidden cell can be defused here. No kit was spent.";
@@ -115,7 +120,7 @@ export function describeWorkLeft({ cleared, revealed, safe_cells: safe, expected
   if (cleared) return "";
   const left = (safe ?? expected ?? 0) - revealed;
   if (expected === undefined) return left > 0 ? `${left.toLocaleString("en")} to go` : "";
-  return left > 0 ? `about ${left.toLocaleString("en")} to go` : "nearly done";
+  return left > 0 ? `${roughly(left)} to go` : "nearly done";
 }
 
 /** @type {(seconds: number) => string} */

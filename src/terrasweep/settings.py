@@ -28,12 +28,15 @@ class Limits:
     sockets_an_address: float = 64
     messages_a_second: float = 60
     messages_burst: float = 300
-    message_bytes: int = 64 << 10
+    traffic_a_second: float = 300
+    traffic_burst: float = 1500
+    message_bytes: int = 4096
     watched_chunks: int = 64
 
     def lifted(self) -> Self:
-        """With no rates and quotas. Sizes stay."""
-        endless: dict[str, Any] = {field.name: math.inf for field in fields(self) if field.name not in _SIZES}
+        """With no rates and quotas. Sizes stay, and a burst means nothing until its rate is set again."""
+        names = [field.name for field in fields(self) if field.name not in _SIZES and not field.name.endswith("_burst")]
+        endless: dict[str, Any] = dict.fromkeys(names, math.inf)
         return replace(self, **endless)
 
     def changed(self, settings: Iterable[str]) -> Self:

@@ -29,10 +29,12 @@ async def play(saves, world_id, seed):
     async with rooms.visit(world_id) as room:
         room.join(viewer)
         room.audience.nearby.watch(viewer, frozenset(ChunkKey(x, 0) for x in range(4)))
+        has_flooded = False
         for move in scattered_moves(100, seed):
             await room.play(saves.player, move)
+            has_flooded |= room.ledger.summary.flooding
             await room.play(saves.player, Move("chord", move.x, move.y))
-        assert room.ledger.summary.exploded and room.ledger.summary.flooding
+        assert room.ledger.summary.exploded and has_flooded
         for op in ("defuse", "insight", "sweep", "shield") if seed else ("drop", "pulse"):
             await room.play(saves.player, Move(op, move.x, move.y))
         await room.ledger.checkpoint()

@@ -5,7 +5,7 @@ import pytest
 from tests.server.answers import assert_refused, assert_sentence
 from tests.storage.saves import query
 from tests.support.live import live
-from tests.support.server import SAHARA
+from tests.support.server import SAHARA, Server
 
 LIMIT = 64 << 10
 NOT_WHOLE = ["1.5", "13240.0", "true", '"7"', "NaN", "-Infinity", "1e400", "[1]", "{}"]
@@ -22,6 +22,13 @@ BAD_MOVES = [
 ]
 BROKEN = ["{", "{}x", "null", "[]", '"flag"', "{'op': 1}", "\0", "[" * 60_000, '{"a":' * 10_000]
 NOT_UTF8 = [b"\xff\xfe{}", b'{"name": "\xff"}', b'{"\xff": 1}', b'{"op": "\xff"}', "{}".encode("utf-16")]
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """Its socket takes what a request's body can hold, so that both meet the same input."""
+    with Server(tmp_path_factory.mktemp("data"), f"--limit=message_bytes={LIMIT}") as running:
+        yield running
 
 
 def brief(value):

@@ -118,13 +118,13 @@ def test_a_viewer_past_its_outbox_is_told_to_come_back_and_the_others_go_on(tmp_
             assert owner.move("flag", 0, 0)["result"] == "nothing"
 
 
-def test_a_message_over_64_kib_closes_the_socket_unplayed(server):
+def test_a_message_over_4_kib_closes_the_socket_unplayed(server):
     planet = server.planet()
     move = json.dumps({"type": "move", "op": "flag", "x": SAHARA[0], "y": SAHARA[1]})
     with live(planet.client, planet.id) as owner:
-        owner.socket.send(move.ljust(64 << 10))
+        owner.socket.send(move.ljust(4096))
         assert owner.next_of("answer")["result"] == "flagged"
-        owner.socket.send(move.ljust((64 << 10) + 1))
+        owner.socket.send(move.ljust(4097))
         with pytest.raises(ConnectionClosedError) as closed:
             owner.receive()
     assert closed.value.rcvd.code == 1009

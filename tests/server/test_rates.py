@@ -117,7 +117,7 @@ def test_an_address_counts_whole_or_by_its_ipv6_network(one, other, is_same):
 
 def test_lifting_the_limits_leaves_only_the_sizes():
     kept = {name for name, value in asdict(Limits().lifted()).items() if value != float("inf")}
-    assert kept == {"message_bytes", "watched_chunks"}
+    assert {name for name in kept if not name.endswith("_burst")} == {"message_bytes", "watched_chunks"}
 
 
 def test_the_docs_give_every_limit_with_its_default():

@@ -14,7 +14,8 @@ def metric(client, name):
 
 def test_a_socket_that_is_never_read_is_dropped_and_holds_up_nobody(tmp_path):
     """With the real outbox. A flood over Africa and Eurasia has some 25 MB of patches."""
-    with Server(tmp_path, "--limit", "watched_chunks=4802") as server, socket.socket() as narrow:
+    limits = "--limit=watched_chunks=4802", "--limit=message_bytes=65536"
+    with Server(tmp_path, *limits) as server, socket.socket() as narrow:
         planet = server.planet(density=0)
         narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
         narrow.connect(("127.0.0.1", server.port))

@@ -5,6 +5,7 @@ import itertools
 import random
 import secrets
 import time
+from collections import deque
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from typing import Final, Self
@@ -26,6 +27,8 @@ _FIRST_RETRY_SECONDS: Final = 0.25
 _LONGEST_RETRY_SECONDS: Final = 4.0
 _GIVE_UP_SECONDS: Final = 300.0
 """Well within the ten minutes for which the server remembers a move's id."""
+_MOST_WATCHED_CHUNKS: Final = 256
+"""More would pass the server's limit on a message, which closes the socket."""
 _MOST_MESSAGE_BYTES: Final = 8 << 20
 _WORTH_RETRYING: Final = frozenset({None, 429, 502, 503, 504})
 
@@ -54,6 +57,7 @@ class Live:
         self._picture = Picture(fetch)
         self._move_ids = (f"{prefix}-{n}" for prefix in [secrets.token_urlsafe(6)] for n in itertools.count())
         self._unanswered: dict[str | None, tuple[messages.MoveMessage, asyncio.Future[Answer]]] = {}
+        self._watches: deque[asyncio.Future[ApiError | None]] = deque()
         self._failure: ApiError | None = None
 
     async def __aenter__(self) -> Self:
@@ -79,21 +83,42 @@ class Live:
 
     async def watch(self, x: int, y: int, w: int, h: int) -> None:
         """From now on, gets the changes of this window, and of no other. `x` wraps."""
-        grid = Grid(self.world.width)
-        grid.check_window(y, w, h)
-        columns = [column % grid.chunks_across for column in range(x // CHUNK, (x + w - 1) // CHUNK + 1)]
-        keys = {ChunkKey(column, row) for column in columns for row in range(y // CHUNK, (y + h - 1) // CHUNK + 1)}
+        if self._failure:
+            raise self._failure
+        keys = {key for row in self._chunks_of(x, y, w, h) for key in row}
+        if len(keys) > _MOST_WATCHED_CHUNKS:
+            raise ApiError(
+                f"A window may touch at most {_MOST_WATCHED_CHUNKS} chunks, and this one has {len(keys)}.", 400
+            )
         if keys != self._picture.chunks.keys():
             self._picture.keep(keys)
-            await self._send(messages.Watch(sorted(keys)))
+            if refused := await (await self._send_watch()):
+                raise refused
 
     async def view(self, x: int, y: int, w: int, h: int) -> Codes:
-        """Watches a window, and returns its codes in shape (h, w). Only its first view costs a request."""
+        """Watches a window, and returns its codes in shape (h, w). It fetches only chunks that it did not watch."""
         await self.watch(x, y, w, h)
-        columns = [column % (self.world.width // CHUNK) for column in range(x // CHUNK, (x + w - 1) // CHUNK + 1)]
-        rows = range(y // CHUNK, (y + h - 1) // CHUNK + 1)
-        chunks = [[await self._picture.codes(ChunkKey(column, row)) for column in columns] for row in rows]
+        chunks = [[await self._picture.codes(key) for key in row] for row in self._chunks_of(x, y, w, h)]
         return np.block(chunks)[y % CHUNK :, x % CHUNK :][:h, :w].copy()
+
+    def _chunks_of(self, x: int, y: int, w: int, h: int) -> list[list[ChunkKey]]:
+        grid = Grid(self.world.width)
+        grid.check_window(y, w, h)
+        columns, rows = range(x // CHUNK, (x + w - 1) // CHUNK + 1), range(y // CHUNK, (y + h - 1) // CHUNK + 1)
+        return [[ChunkKey(column % grid.chunks_across, row) for column in columns] for row in rows]
+
+    async def _send_watch(self) -> asyncio.Future[ApiError | None]:
+        """Returns the reply to come. Replies keep the order of their messages."""
+        reply: asyncio.Future[ApiError | None] = asyncio.get_running_loop().create_future()
+        self._watches.append(reply)
+        await self._send(messages.Watch(sorted(self._picture.chunks)))
+        return reply
+
+    def _settle_watch(self, refused: ApiError | None) -> None:
+        if refused:
+            self._picture.keep(())  # So that the next view asks again, and shows nothing stale.
+        if self._watches and not (reply := self._watches.popleft()).done():
+            reply.set_result(refused)
 
     async def _send(self, message: messages.Up) -> None:
         if self._failure:
@@ -127,6 +152,8 @@ class Live:
 
     def _fail(self, failure: ApiError) -> None:
         self._failure = failure
+        while self._watches:
+            self._settle_watch(failure)
         for _, answer in self._unanswered.values():
             if not answer.done():
                 answer.set_exception(failure)
@@ -149,7 +176,9 @@ class Live:
             for message in waiting:
                 self._settle(message.id, ApiError("The season ended before the move was answered.", 409))
             waiting = []
-        await self._send(messages.Watch(sorted(self._picture.chunks)))
+        while self._watches:
+            self._settle_watch(None)
+        await self._send_watch()
         for message in waiting:
             await self._send(message)
 
@@ -173,9 +202,9 @@ class Live:
             case messages.Watching():
                 for x, y, version in message.chunks:
                     self._picture.hear_version(ChunkKey(x, y), version)
+                self._settle_watch(None)
             case messages.Refused(id=None):
-                # Only a `watch` has no id, and without it the picture would go stale unnoticed.
-                raise ApiError(message.error, message.status, message.retry_after)
+                self._settle_watch(ApiError(message.error, message.status, message.retry_after))
             case messages.Refused():
                 self._settle(message.id, ApiError(message.error, message.status, message.retry_after))
 

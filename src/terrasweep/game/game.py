@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import msgspec
 
 from terrasweep.game import digging, shared, skills
-from terrasweep.game.countries import Countries
+from terrasweep.game.countries import Countries, CountryTable
 from terrasweep.game.player import PlayerState
 from terrasweep.game.purse import Purse
 from terrasweep.game.roster import Roster
@@ -22,6 +22,7 @@ class Game:
     def __init__(self, board: Board, countries: Countries, players: Mapping[str, PlayerState]) -> None:
         self.board = board
         self.countries = countries
+        self.table = CountryTable(board)
         self.is_shared = board.mines.is_secret
         self.roster = Roster(players, shared.newcomer() if self.is_shared else PlayerState())
         self._purse = Purse(board, countries, self.roster)

@@ -72,7 +72,7 @@ class Clearing(msgspec.Struct, frozen=True):
 
 
 class Sighting(msgspec.Struct, frozen=True):
-    """The latest move in a chunk."""
+    """A player's latest move."""
 
     cell: Cell
     name: str

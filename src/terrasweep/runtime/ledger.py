@@ -10,7 +10,7 @@ from typing import Final, TypeVar
 
 import msgspec
 
-from terrasweep.game.countries import CountryCounts, CountryTable, changed_countries
+from terrasweep.game.countries import CountryCounts, changed_countries
 from terrasweep.game.game import Game
 from terrasweep.grid import ChunkKey
 from terrasweep.protocol.play import Answer, Standing
@@ -62,7 +62,7 @@ class Ledger:
         self._audience = audience
         self._lock = asyncio.Lock()
         self._reads = Reads(self._committed_game)
-        self._table = CountryTable(saved.game.board)
+        self._table = saved.game.table
         self._shown_id = self.planet.id
         self._adopt(saved)
 

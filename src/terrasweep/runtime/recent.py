@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Callable, Hashable
 from typing import Any, Final, TypeVar
 
+from terrasweep.runtime.threads import RANKING
+
 T = TypeVar("T")
 
 _KEPT_SECONDS: Final = 2.0
@@ -11,7 +13,7 @@ _KEPT_SECONDS: Final = 2.0
 
 class RecentReads:
     def __init__(self) -> None:
-        self._reads: dict[Hashable, asyncio.Task[Any]] = {}
+        self._reads: dict[Hashable, asyncio.Future[Any]] = {}
 
     def __contains__(self, key: Hashable) -> bool:
         return key in self._reads
@@ -20,7 +22,7 @@ class RecentReads:
         """Calls `read` in a thread, unless it has just been called for this key."""
         if key not in self._reads:
             loop = asyncio.get_running_loop()
-            task = self._reads[key] = asyncio.create_task(asyncio.to_thread(read))
+            task = self._reads[key] = RANKING.run(read)
             task.add_done_callback(lambda _: loop.call_later(_KEPT_SECONDS, self._reads.pop, key))
         result: T = await asyncio.shield(self._reads[key])
         return result

@@ -4,9 +4,10 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Coroutine, Sequence
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeVar
 
 from terrasweep.errors import NotYoursError, RefusedError, StorageError
+from terrasweep.game.game import Game
 from terrasweep.grid import Cell
 from terrasweep.protocol.live import Mark
 from terrasweep.protocol.play import Answer, Move
@@ -21,10 +22,14 @@ from terrasweep.runtime.viewer import Viewer
 from terrasweep.storage.planets import PlanetStore, SavedPlanet
 from terrasweep.storage.receipts import ReceiptKey
 
+T = TypeVar("T")
+
 _log = logging.getLogger("terrasweep")
 
 _MOVES_A_TICK: Final = 256
 _RETRY_SECONDS: Final = 1.0
+_LONGEST_SEARCH_SECONDS: Final = 0.02
+_REST_A_SEARCH: Final = 3
 _SEEN_BY_OTHERS: Final = frozenset(
     {"revealed", "exploded", "flagged", "unflagged", "wrong_flag", "defused", "chest", "swept"}
 )
@@ -48,6 +53,7 @@ class Room:
         self.audience = Audience()
         self.ledger = Ledger(store, saved, self.audience)
         self.sightings = Sightings()
+        self._searching = asyncio.Lock()
         self._is_open_to_all = False
         self._store = store
         self._flood_turns = flood_turns
@@ -109,6 +115,14 @@ class Room:
         if self._play_queued not in self._jobs:
             self._start_due_jobs()
         return await answer
+
+    async def search(self, look: Callable[[Game], T]) -> T:
+        """A slow read. They go one at a time with rests between, so they leave moves most of the world's time."""
+        async with self._searching:
+            start = time.perf_counter()
+            found = await self.ledger.read(look)
+            await asyncio.sleep(min(time.perf_counter() - start, _LONGEST_SEARCH_SECONDS) * _REST_A_SEARCH)
+        return found
 
     async def close(self) -> None:
         """Stops at once. Whatever was answered is saved, and floods go on when the world next opens."""
@@ -183,9 +197,10 @@ class Room:
             if self._is_open_to_all and time.monotonic() >= self._flooded_at + TICK_SECONDS:
                 spread_a_slice(game, self._take_flood_seconds())
         metrics.MOVES.inc(sum(isinstance(answer, Answer) for answer in answers))
-        for player, cell, result in played if self._is_open_to_all else ():
-            self.point(player, cell, result)
-            self.sightings.add(player.id, player.name, cell)
+        if self._is_open_to_all:
+            for player, cell, result in played:
+                self.point(player, cell, result)
+                self.sightings.add(player.id, player.name, cell)
         return answers
 
     def _take_flood_seconds(self) -> float:

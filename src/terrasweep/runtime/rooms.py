@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections import OrderedDict
+from collections.abc import Callable
 from dataclasses import dataclass
 from types import TracebackType
 from typing import Final
@@ -13,6 +14,7 @@ from terrasweep.protocol.worlds import EARTH
 from terrasweep.runtime import metrics
 from terrasweep.runtime.floods import FloodTurns
 from terrasweep.runtime.room import Room
+from terrasweep.runtime.threads import LOADING
 from terrasweep.storage.planets import PlanetStore
 
 _log = logging.getLogger("terrasweep")
@@ -47,9 +49,12 @@ class Rooms:
         self._finding_season = asyncio.Lock()
         metrics.OPEN_WORLDS.set_function(self._entries.__len__)
 
-    def visit(self, world_id: str) -> "Visit":
-        """For `async with`. A world stays open during a visit, so it never has two rooms."""
-        return Visit(self, world_id)
+    def visit(self, world_id: str, charge: Callable[[], None] | None = None) -> "Visit":
+        """For `async with`. A world stays open during a visit, so it never has two rooms.
+
+        `charge` is called before a world is loaded, and may refuse.
+        """
+        return Visit(self, world_id, charge)
 
     def open(self) -> list[Room]:
         return [entry.room for entry in self._entries.values() if entry.room]
@@ -62,15 +67,17 @@ class Rooms:
                 if room.ledger.planet.id == ended:
                     room.set_open_to_all(False)
 
-    async def _enter(self, world_id: str) -> _Entry:
+    async def _enter(self, world_id: str, charge: Callable[[], None] | None) -> _Entry:
         # A season's own id needs the current one too, as that tells whether it is over.
         while world_id.startswith(EARTH) and self.season_id is None:
             async with self._finding_season:
-                self.season_id = self.season_id or await asyncio.to_thread(self._store.current_season)
+                self.season_id = self.season_id or await LOADING.run(self._store.current_season)
         if world_id == EARTH and self.season_id:
             world_id = self.season_id
         entry = self._entries.get(world_id)
         if entry is None:
+            if charge:
+                charge()
             entry = self._entries[world_id] = _Entry(asyncio.create_task(self._open(world_id)))
         self._entries.move_to_end(world_id)
         entry.last_visit = time.monotonic()
@@ -96,7 +103,7 @@ class Rooms:
 
     async def _open(self, world_id: str) -> Room:
         try:
-            saved = await asyncio.to_thread(self._store.load, world_id)
+            saved = await LOADING.run(self._store.load, world_id)
         except BaseException:
             del self._entries[world_id]
             raise
@@ -121,12 +128,13 @@ class Rooms:
 
 
 class Visit:
-    def __init__(self, rooms: Rooms, world_id: str) -> None:
+    def __init__(self, rooms: Rooms, world_id: str, charge: Callable[[], None] | None) -> None:
         self._rooms = rooms
         self._world_id = world_id
+        self._charge = charge
 
     async def __aenter__(self) -> Room:
-        self._entry = await self._rooms._enter(self._world_id)
+        self._entry = await self._rooms._enter(self._world_id, self._charge)
         try:
             return await asyncio.shield(self._entry.opening)
         except BaseException:

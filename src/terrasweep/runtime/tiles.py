@@ -1,7 +1,9 @@
 """Serves tiles from the cache, and makes the missing ones in threads."""
 
 import asyncio
+import time
 from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
 from typing import Final, Literal, TypeAlias
 
 from terrasweep.errors import NotFoundError
@@ -16,12 +18,22 @@ from terrasweep.tiles.pictures import encode_png, paint
 Encoding: TypeAlias = Literal["png", "close"]
 
 CACHE_BYTES: Final = 32 << 20
+_FIRST_FAR_LEVEL: Final = 4
+_FAR_TILE_REST_SECONDS: Final = 0.5
+
+
+@dataclass
+class _Turn:
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    latest: EncodedTile | None = None
+    next_at: float = 0.0
 
 
 class TileService:
     def __init__(self) -> None:
         self._cache = TileCache(CACHE_BYTES)
         self._making: dict[Hashable, asyncio.Task[EncodedTile]] = {}
+        self._turns: dict[tuple[str, TileKey], _Turn] = {}
 
     async def get(self, ledger: Ledger, tile: TileKey, encoding: Encoding, charge: Callable[[], None]) -> EncodedTile:
         """`charge` is called before a tile is made, and may refuse."""
@@ -34,12 +46,25 @@ class TileService:
         order = (ledger.planet.id, tile, encoding, version)
         if order not in self._making:
             charge()
-            metrics.TILES_PAINTED.inc()
-            self._making[order] = asyncio.create_task(self._make(ledger, tile, encoding))
+            make = self._make_in_turn if ledger.planet.season and tile.level >= _FIRST_FAR_LEVEL else self._make
+            self._making[order] = asyncio.create_task(make(ledger, tile, encoding))
             self._making[order].add_done_callback(lambda _: self._making.pop(order))
         return await asyncio.shield(self._making[order])
 
+    async def _make_in_turn(self, ledger: Ledger, tile: TileKey, encoding: Encoding) -> EncodedTile:
+        """A far tile of the shared world is slow to paint, and every commit outdates it. Askers share a rare one."""
+        version = ledger.tile_versions.of_tile(tile)
+        turn = self._turns.setdefault((ledger.planet.id, tile), _Turn())
+        async with turn.lock:
+            if turn.latest is None or turn.latest.version < version:
+                await asyncio.sleep(turn.next_at - time.monotonic())
+                turn.latest = await self._make(ledger, tile, encoding)
+                turn.next_at = time.monotonic() + _FAR_TILE_REST_SECONDS
+            return turn.latest
+
     async def _make(self, ledger: Ledger, tile: TileKey, encoding: Encoding) -> EncodedTile:
+        metrics.TILES_PAINTED.inc()
+
         # Encoding needs no lock, but takes less time than a second trip to a thread would.
         def make(game: Game) -> EncodedTile:
             version = ledger.tile_versions.of_tile(tile)

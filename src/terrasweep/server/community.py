@@ -12,7 +12,7 @@ from terrasweep.errors import BadInputError, NotFoundError
 from terrasweep.protocol.worlds import EARTH, Activity, Clearing, Period
 from terrasweep.runtime.room import Room
 from terrasweep.server.bodies import JsonResponse, optional_parameter
-from terrasweep.server.limits import address_of
+from terrasweep.server.limits import SLOW_READ, address_of
 from terrasweep.server.services import services_of, visit
 from terrasweep.storage.scores import latest_clearings, leaders
 from terrasweep.storage.seasons import all_seasons
@@ -21,7 +21,6 @@ T = TypeVar("T")
 
 _MOST_LEADERS: Final = 100
 _MOST_CLEARINGS: Final = 20
-_COST_OF_A_QUERY: Final = 5
 
 
 async def _shared_read(request: Request, key: tuple[object, ...], query: Callable[[Connection], T]) -> T:
@@ -33,7 +32,7 @@ async def _shared_read(request: Request, key: tuple[object, ...], query: Callabl
             return query(connection)
 
     if key not in services.recent_reads:
-        services.limiter.cells.spend(address_of(request), _COST_OF_A_QUERY)
+        services.limiter.cells.spend(address_of(request), SLOW_READ)
     return await services.recent_reads.get(key, read)
 
 

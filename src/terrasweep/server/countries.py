@@ -12,7 +12,7 @@ from starlette.routing import Route
 from terrasweep.game.leftovers import leftovers_in
 from terrasweep.grid import CHUNK, Cell, Grid
 from terrasweep.server.bodies import JsonResponse, whole_parameter
-from terrasweep.server.limits import address_of
+from terrasweep.server.limits import SLOW_READ, address_of
 from terrasweep.server.services import services_of, visit
 
 _MOST_LEFTOVERS: Final = 200
@@ -46,6 +46,7 @@ async def _leftovers(request: Request) -> Response:
     async with visit(request) as room:
         grid, atlas = room.ledger.grid, room.ledger.land.atlas
         near, number = _cell_in_query(request, grid), atlas.number_of(request.path_params["country"])
+        services_of(request).limiter.cells.spend(address_of(request), SLOW_READ)
         middle = Cell(near.x - CHUNK // 2, near.y - CHUNK // 2)
         cells: list[Cell] = []
         # A chunk at a time, so that moves go on while a large country is searched.
@@ -54,9 +55,8 @@ async def _leftovers(request: Request) -> Response:
         ):
             if len(cells) > _MOST_LEFTOVERS:
                 break
-            services_of(request).limiter.cells.spend(address_of(request))
             look = partial(leftovers_in, number=number, chunk=chunk, near=near, most=_MOST_LEFTOVERS + 1)
-            cells += await room.ledger.read(look)
+            cells += await room.search(look)
     cells.sort(key=lambda cell: grid.distance_squared(near, *cell))
     return JsonResponse({"cells": cells[:_MOST_LEFTOVERS], "more": len(cells) > _MOST_LEFTOVERS})
 

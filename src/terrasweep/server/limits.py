@@ -12,6 +12,11 @@ from typing import Any, Final
 from terrasweep.errors import TooManyError
 from terrasweep.settings import Limits
 
+SLOW_READ: Final = 5
+"""What loading a world, ranking players or searching a country costs, as chunks of cells."""
+HANDSHAKE: Final = 5
+"""What opening a socket costs, as messages."""
+
 _MOST_KEYS: Final = 50_000
 """For each rate. The key that has been quiet the longest is forgotten, which only forgives it."""
 _IPV6_HOST_BITS: Final = 64
@@ -71,7 +76,8 @@ class Limiter:
             "new planets, names and codes from this address", limits.saves_a_minute / 60, limits.saves_burst
         )
         self.tiles = Rate("new tiles for this address", limits.tiles_a_second, limits.tiles_burst)
-        self.cells = Rate("cells read by this address", limits.cells_a_second, limits.cells_burst)
+        self.cells = Rate("reads from this address", limits.cells_a_second, limits.cells_burst)
+        self.traffic = Rate("moves and messages from this address", limits.traffic_a_second, limits.traffic_burst)
         self._sockets: Counter[str] = Counter()
 
     def socket_messages(self) -> Rate:
@@ -83,6 +89,7 @@ class Limiter:
         if self._sockets[address] >= self.limits.sockets_an_address:
             most = f"{self.limits.sockets_an_address:.0f}"
             raise TooManyError(f"This address already has {most} sockets open.", _SOCKET_RETRY_SECONDS)
+        self.traffic.spend(address, HANDSHAKE)
         self._sockets[address] += 1
         try:
             yield

@@ -14,10 +14,22 @@ from terrasweep.runtime.viewer import Viewer
 
 _TRANSPORT: Final = "terrasweep.transport"
 _WHOLE_TEXT, _WHOLE_BINARY = 0x81, 0x82
+_PINGS_A_SECOND, _PINGS_BURST = 10, 100
 
 
 class SocketProtocol(WebSocketsSansIOProtocol):
-    """uvicorn's own, which also hands the route its transport."""
+    """uvicorn's own, which also hands the route its transport, and hangs up on a stream of pings."""
+
+    _pings_owed = _last_ping = 0.0
+
+    def handle_ping(self) -> None:
+        now = self.loop.time()
+        self._pings_owed = max(self._pings_owed - (now - self._last_ping) * _PINGS_A_SECOND, 0) + 1
+        self._last_ping = now
+        if self._pings_owed > _PINGS_BURST:
+            self.transport.abort()
+        else:
+            super().handle_ping()
 
     async def run_asgi(self) -> None:
         self.scope["extensions"][_TRANSPORT] = {"transport": self.transport}

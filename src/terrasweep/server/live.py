@@ -67,12 +67,15 @@ class _Connection:
         self._player = player
         self._viewer = Viewer(player if player and room.may_play(player.id) else None)
         self._limiter = services_of(socket).limiter
+        self._address = address_of(socket)
         self._messages = self._limiter.socket_messages()
 
     async def run(self) -> None:
         room, viewer = self._room, self._viewer
         standing = await room.ledger.standing(viewer.player_id) if viewer.player_id else None
         room.join(viewer)
+        if viewer.player_id in services_of(self._socket).newly_banned:
+            viewer.dropped.set()
         metrics.SOCKETS.inc()
         hello = Hello(
             room.ledger.summary, bool(standing), standing, time.time(), room.audience.online, viewer.player_id
@@ -112,6 +115,7 @@ class _Connection:
             pause = 0.0  # Even that lets others run, while messages that have already arrived would not.
             try:
                 self._messages.spend("")
+                self._limiter.traffic.spend(self._address)
                 await self._handle(read_message(event.get("text")))
             except TerrasweepError as error:
                 status = note_refusal(self._socket, error)
@@ -125,12 +129,16 @@ class _Connection:
             self._watch(message.chunks)
         elif isinstance(message, Cursor):
             cell = self._room.ledger.grid.cell(message.x, message.y)
-            self._room.point(self._viewer.player or required(self._player), cell)
+            self._room.point(self._sender(), cell)
         else:
-            player = self._viewer.player or required(self._player)
+            player = self._sender()
             self._limiter.moves.spend(player.id)
             answer = await self._room.play(player, message)
             self._viewer.post(as_text(Answered(**msgspec.structs.asdict(answer), id=message.id)))
+
+    def _sender(self) -> Player:
+        """The viewer's player has the latest name. One who can only watch has none, and the room refuses them."""
+        return self._viewer.player or required(self._player)
 
     def _watch(self, chunks: list[ChunkKey]) -> None:
         self._limiter.check_watched(len(chunks))

@@ -35,6 +35,7 @@ async def follow_changes(services: Services, revision: int) -> None:
         for account in accounts:
             revision = max(revision, account.revision)
             _log.info("A player was changed.", extra={"fields": {"player": account.id, "banned": account.is_banned}})
+            (services.newly_banned.add if account.is_banned else services.newly_banned.discard)(account.id)
             for room in services.rooms.open():
                 room.update_player(account.id, None if account.is_banned else account.name)
         if playing and playing != open_id:

@@ -1,13 +1,13 @@
 """What the routes share."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from terrasweep.runtime.recent import RecentReads
 from terrasweep.runtime.rooms import Rooms, Visit
 from terrasweep.runtime.tiles import TileService
-from terrasweep.server.limits import Limiter
+from terrasweep.server.limits import SLOW_READ, Limiter, address_of
 from terrasweep.storage.database import Database
 from terrasweep.storage.planets import PlanetStore
 
@@ -20,6 +20,8 @@ class Services:
     tiles: TileService
     recent_reads: RecentReads
     limiter: Limiter
+    newly_banned: set[str] = field(default_factory=set)
+    """For a socket that was let in just before its ban."""
 
 
 def services_of(scope: Mapping[str, Any]) -> Services:
@@ -30,4 +32,7 @@ def services_of(scope: Mapping[str, Any]) -> Services:
 
 def visit(scope: Mapping[str, Any]) -> Visit:
     """Of the world that the path names."""
-    return services_of(scope).rooms.visit(scope["path_params"]["world"])
+    services = services_of(scope)
+    return services.rooms.visit(
+        scope["path_params"]["world"], lambda: services.limiter.cells.spend(address_of(scope), SLOW_READ)
+    )

@@ -10,7 +10,7 @@ from terrasweep.errors import NotFoundError
 from terrasweep.grid import TileKey
 from terrasweep.runtime.tiles import Encoding
 from terrasweep.server.limits import address_of
-from terrasweep.server.services import services_of
+from terrasweep.server.services import services_of, visit
 
 _MEDIA_TYPES: Final = {"png": b"image/png", "close": b"application/octet-stream"}
 
@@ -33,7 +33,7 @@ class _TileEndpoint:
         if path.get("level") == 0:
             raise NotFoundError("Overview levels start at 1.")
         key = TileKey(path.get("level", 0), path["x"], path["y"])
-        async with services.rooms.visit(path["world"]) as room:
+        async with visit(scope) as room:
             tile = await services.tiles.get(
                 room.ledger, key, self._encoding, lambda: services.limiter.tiles.spend(address_of(scope))
             )

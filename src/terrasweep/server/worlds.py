@@ -1,6 +1,5 @@
 """Routes for worlds: making one, playing on it and reading its cells."""
 
-import asyncio
 import math
 import secrets
 from typing import Final
@@ -14,6 +13,7 @@ from terrasweep.errors import BadInputError
 from terrasweep.grid import CHUNK
 from terrasweep.protocol.play import Move
 from terrasweep.protocol.worlds import NewWorld
+from terrasweep.runtime.threads import MAKING
 from terrasweep.server.bodies import JsonResponse, decode, read_body, whole_parameter
 from terrasweep.server.identity import identify, required
 from terrasweep.server.limits import address_of
@@ -35,7 +35,7 @@ async def _create(request: Request) -> Response:
     services = services_of(request)
     services.limiter.saves.spend(address_of(request))
     quota = services.limiter.limits.planets_a_player
-    world_id = await asyncio.to_thread(services.planets.create, player.id, seed, wanted.density, quota)
+    world_id = await MAKING.run(services.planets.create, player.id, seed, wanted.density, quota)
     async with services.rooms.visit(world_id) as room:
         return JsonResponse(room.ledger.summary, 201)
 
@@ -48,7 +48,9 @@ async def _summary(request: Request) -> Response:
 async def _move(request: Request) -> Response:
     body = await read_body(request)
     player = required(await identify(request))
-    services_of(request).limiter.moves.spend(player.id)
+    limiter = services_of(request).limiter
+    limiter.moves.spend(player.id)
+    limiter.traffic.spend(address_of(request))
     async with visit(request) as room:
         return JsonResponse(await room.play(player, decode(body, _MOVE)))
 

@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from terrasweep.errors import StorageError
-from terrasweep.storage.database import FILE_NAME, check_version, lock_folder, saved_file
+from terrasweep.storage.database import FILE_NAME, check_version, lock_folder, save_files, saved_file
 
 
 def back_up(folder: Path, backup: Path) -> None:
@@ -26,10 +26,11 @@ def restore(backup: Path, folder: Path) -> Path | None:
         raise StorageError(f"There is no file {backup}.")
     with lock_folder(folder), _checked_copy(backup, folder) as copy:
         # SQLite reads what is missing from a last page as zeros, and finds nothing wrong.
-        if backup.stat().st_size < copy.stat().st_size:
+        wal = backup.with_name(f"{backup.name}-wal")
+        if backup.stat().st_size + (wal.stat().st_size if wal.exists() else 0) < copy.stat().st_size:
             raise StorageError(f"{backup} is cut short.")
         aside = None
-        if earlier := sorted(folder.glob(f"{FILE_NAME}*"), reverse=True):
+        if earlier := save_files(folder):
             aside = Path(tempfile.mkdtemp(dir=folder, prefix=time.strftime("replaced-%Y%m%d-")))
             for file in earlier:
                 file.replace(aside / file.name)

@@ -42,7 +42,9 @@ class Database:
             if is_owner:
                 self._folder_lock.enter_context(lock_folder(folder))
                 with suppress(OSError):  # It holds the shared world's key. SQLite will name any other trouble.
-                    self._path.touch(0o600)
+                    self._path.touch()
+                    for file in save_files(folder):
+                        file.chmod(file.stat().st_mode & 0o700)
             self._open(may_migrate=is_owner)
         except BaseException:
             self.close()
@@ -110,6 +112,11 @@ def check_version(version: str | None, path: Path) -> None:
             f"{path} has schema version {version}, and this Terrasweep knows only up to {schema.VERSION}: "
             "upgrade Terrasweep."
         )
+
+
+def save_files(folder: Path) -> list[Path]:
+    """Those that are there, with SQLite's own companions first."""
+    return [path for ending in ("-shm", "-wal", "") if (path := folder / f"{FILE_NAME}{ending}").is_file()]
 
 
 def saved_file(folder: Path) -> Path:

@@ -116,14 +116,14 @@ class PlanetStore:
         return self._masks.current_key.mask_sha256
 
     def create(self, owner_id: str, seed: int, density: float | None, most_planets: float = math.inf) -> str:
+        """One call at a time, or two could pass the quota together."""
+        with self._database.reading() as connection:
+            owned = connection.execute(select(func.count()).where(worlds.c.owner_id == owner_id)).scalar_one()
+        if owned >= most_planets:
+            raise TooManyError(f"A player may have at most {most_planets:.0f} planets.", _RETRY_FULL_QUOTA_SECONDS)
         land, world_id = self._masks.current, secrets.token_hex(16)
         row = self._new_row(SeededGenerator(land, seed, densities_for(land, density)))
         with self._database.writing() as connection:
-            if (
-                connection.execute(select(func.count()).where(worlds.c.owner_id == owner_id)).scalar_one()
-                >= most_planets
-            ):
-                raise TooManyError(f"A player may have at most {most_planets:.0f} planets.", _RETRY_FULL_QUOTA_SECONDS)
             self._insert(connection, row | {"id": world_id, "owner_id": owner_id, "seed": seed, "density": density})
         return world_id
 

@@ -1,0 +1,25 @@
+"""Threads for slow work, apart from those that commits and reads use, so that no move queues behind it."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Final, ParamSpec, TypeVar
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Lane:
+    """One job at a time."""
+
+    def __init__(self, name: str) -> None:
+        self._thread = ThreadPoolExecutor(1, name)
+
+    def run(self, work: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> asyncio.Future[T]:
+        return asyncio.get_running_loop().run_in_executor(self._thread, partial(work, *arguments, **options))
+
+
+MAKING: Final = Lane("making")
+LOADING: Final = Lane("loading")
+RANKING: Final = Lane("ranking")

@@ -129,6 +129,16 @@ test("a chunk is fetched again only if it is behind what the socket said, even w
   assert.equal(net.requests.length, 0);
 });
 
+test("a chunk goes back with a server that is restored from a backup", async (context) => {
+  const net = network(context);
+  const store = storeOn(net);
+  store.expect(0, 9);
+  await net.answer(chunk(9));
+  store.expect(0, 4);
+  await net.answer(chunk(4));
+  assert.deepEqual([store.get(0).version, net.requests.length], [4, 0]);
+});
+
 test("a message holds several patches", () => {
   const encoded = (x, places) => {
     const header = Buffer.alloc(26, "TSP\x01").fill(0, 4);

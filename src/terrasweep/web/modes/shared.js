@@ -57,10 +57,7 @@ export function joinOthers(scene) {
       return toast(sentenceOf(error));
     }
     const place = activity.nextDestination(me?.name, (cell) => camera.canAim && camera.shows(cell));
-    if (!place) {
-      const state = activity.recent.places.length ? "The latest digs are all yours" : "Nobody has dug in the last hour";
-      return toast(`${state}. Share a link, and bring a friend.`);
-    }
+    if (!place) return toast("Nobody else has dug in the last hour. Share a link, and bring a friend.");
     pilot.flyInTo(fromPair(place.cell));
     toast(`${isolated(place.name)} was digging here.`);
   }

@@ -2,7 +2,7 @@
 
 import { get } from "./api.js";
 
-/** @typedef {{ cell: [number, number], name: string, played_at: number }} Sighting The latest move in a chunk. */
+/** @typedef {{ cell: [number, number], name: string, played_at: number }} Sighting A player's latest move. */
 /** @typedef {{ id: string, name: string, cleared_at: number, leader: string | null }} Clearing */
 /** @typedef {{ places: Sighting[], cleared: Clearing[] }} Recent Both lists have the latest first. */
 /** @typedef {{ id: string, name: string, xp: number }} Leader */

@@ -38,16 +38,15 @@ export function paintHotspots(context, frame, places, now, radius) {
   fillDots(hot, 1);
 }
 
-/** @type {(context: Context, frame: Frame, places: Sighting[], now: number) => void} Each at their latest place. */
+/** @type {(context: Context, frame: Frame, places: Sighting[], now: number) => void} */
 export function paintDiggersNames(context, frame, places, now) {
-  const [tags, named, { pixelRatio }] = [new TagLayout(context), new Set(), frame];
-  for (const { cell, name, played_at: playedAt } of places) {
-    if (named.size >= frame.width / pixelRatio / WIDTH_A_NAME || now - playedAt >= HOT_SECONDS) return;
-    const middle = frame.middleOf(fromPair(cell));
-    if (named.has(name) || !isOnCanvas(frame, middle)) continue;
-    named.add(name);
-    tags.put(tagOf(name, WHITE, pixelRatio), { x: middle.x + 6 * pixelRatio, y: middle.y + 6 * pixelRatio });
-  }
+  const [tags, gap] = [new TagLayout(context), 6 * frame.pixelRatio];
+  const named = places
+    .filter((place) => now - place.played_at < HOT_SECONDS)
+    .map(({ cell, name }) => ({ name, ...frame.middleOf(fromPair(cell)) }))
+    .filter((point) => isOnCanvas(frame, point))
+    .slice(0, Math.ceil(frame.width / frame.pixelRatio / WIDTH_A_NAME));
+  for (const { name, x, y } of named) tags.put(tagOf(name, WHITE, frame.pixelRatio), { x: x + gap, y: y + gap });
 }
 
 /** @type {(cells: Point[]) => Effect} Rings that spread from the places with news. */

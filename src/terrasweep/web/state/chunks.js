@@ -112,22 +112,17 @@ export class ChunkStore {
     this.#inboxes.get(key)?.push(patch);
     const chunk = this.#cache.get(key);
     if (chunk) for (const block of applyPatch(chunk, patch)) this.onChange(key, block);
-    this.expect(key, patch.version);
+    this.#announce(key, patch.version);
   }
 
   /**
    * @param {number} key
-   * @param {number} version The chunk's, on the server.
+   * @param {number} version The chunk's on the server, as a watch of it begins.
    */
   expect(key, version) {
-    this.#announced.set(key, version);
-    if (!this.#inboxes.has(key)) this.#refetchIfBehind(key);
-  }
-
-  /** For a server that has gone back to a backup, where versions say nothing. */
-  expireAll() {
-    this.#announced.clear();
-    this.#cache.expire();
+    // Versions go back when a server is restored from a backup.
+    if ((this.#cache.get(key)?.version ?? 0) > version) this.#cache.expire([key]);
+    this.#announce(key, version);
   }
 
   /**
@@ -150,6 +145,15 @@ export class ChunkStore {
     if (this.#predictions.get(index)?.moveId !== moveId) return;
     this.#predictions.delete(index);
     this.#cellChanged(cell);
+  }
+
+  /**
+   * @param {number} key
+   * @param {number} version
+   */
+  #announce(key, version) {
+    this.#announced.set(key, version);
+    if (!this.#inboxes.has(key)) this.#refetchIfBehind(key);
   }
 
   /** @param {number} key */

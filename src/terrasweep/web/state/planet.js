@@ -209,7 +209,6 @@ export class Planet {
     this.player.greet(player, now);
     this.#loadCountries();
     this.#sendWatch();
-    if (world.version < this.world.version) this.chunks.expireAll();
     if (world.version !== this.world.version) this.pictures.expire();
     this.world = world;
     for (const [id, { op, cell, madeAt }] of this.#unanswered) {

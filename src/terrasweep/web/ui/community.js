@@ -93,8 +93,7 @@ export class Community {
 
   #listActivity() {
     const { places, cleared } = this.activity.recent;
-    const latestOfEach = places.filter((place, i) => places.findIndex(({ name }) => name === place.name) === i);
-    const diggers = latestOfEach.slice(0, MOST_DIGGERS);
+    const diggers = places.slice(0, MOST_DIGGERS);
     byId("digger-list", HTMLElement).replaceChildren(...diggers.map((place) => this.#diggerRow(place)));
     byId("clearing-list", HTMLElement).replaceChildren(...cleared.map((clearing) => this.#clearingRow(clearing)));
     setText("no-diggers", places.length ? "" : "Nobody has dug in the last hour.");

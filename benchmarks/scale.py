@@ -13,12 +13,14 @@ from benchmarks.build import earth_polygons
 from benchmarks.rows import ROOT, Row, agree, resident_bytes, timed
 from terrasweep.landbuild import rasterize
 from terrasweep.world.maskfile import MaskFile
+from tests.reference.rules import mine_roll
 from tests.support.server import SAHARA, Planet, Server
 
 EARTH, TENFOLD = 25_088, 79_360
 LAND_CELLS = {EARTH: 103_305_897, TENFOLD: 1_033_702_612}
 MB = 1e6
 _MOVES = 600
+_DENSITY = 0.16
 
 _BUILD = """
 import atexit, runpy
@@ -68,6 +70,8 @@ def _move_milliseconds(planets: dict[int, Planet]) -> dict[int, float]:
         for width, planet in planets.items():
             x, y = _sahara(width)
             cell = (x + move % 25 * 16, y + move // 25 * 16)
+            if mine_roll(7, *cell) < _DENSITY * 2**32:
+                continue  # Three blasts would put the player down.
             seconds[width].append(timed(lambda planet=planet, cell=cell: planet.move("reveal", *cell))[1])
     return {width: 1000 * statistics.median(each) for width, each in seconds.items()}
 
@@ -94,7 +98,7 @@ def measure() -> Iterator[Row]:
         yield Row("Tenfold: build memory, times Earth's", "×", peak / small_peak, most=10)
         yield Row("Tenfold: build time, times Earth's", "×", seconds / small_seconds, most=10)
         with _serve(EARTH, folders[EARTH]) as small, _serve(TENFOLD, folders[TENFOLD]) as large:
-            planets = {EARTH: small.planet(seed=7), TENFOLD: large.planet(seed=7)}
+            planets = {EARTH: small.planet(seed=7, density=_DENSITY), TENFOLD: large.planet(seed=7, density=_DENSITY)}
             agree(
                 "land cells", LAND_CELLS, {width: planet.summary()["land_cells"] for width, planet in planets.items()}
             )

@@ -128,6 +128,12 @@ class Grid:
         """To a place, or to arrays of places, by the shorter way round."""
         return ((x - cell.x + self.width // 2) % self.width - self.width // 2) ** 2 + (y - cell.y) ** 2
 
+    def gap_squared(self, cell: Cell, chunk: ChunkKey) -> int:
+        """To the chunk's nearest cell."""
+        left, top = chunk.first_cell
+        columns = (cell.x,) if cell.chunk.x == chunk.x else (left, left + CHUNK - 1)
+        return min(int(self.distance_squared(cell, x, min(max(cell.y, top), top + CHUNK - 1))) for x in columns)
+
     def has_tile(self, tile: TileKey) -> bool:
         return (
             0 <= tile.level <= self.top_level

@@ -138,3 +138,10 @@ def test_an_unknown_country_or_world_is_not_found(planet):
     for path in ("atlas", "place", "leftovers/MLT"):
         assert_refused(page_route(unknown, path, x=0, y=0), 404)
     assert_refused(unknown.client.get(f"{unknown.path}/countries"), 404)
+
+
+def test_the_nearest_leftovers_come_from_both_sides_of_a_chunks_edge(planet):
+    x, y = 12_802, 2_990
+    cells, _ = leftovers(planet, "FRA", x, y)
+    around = sorted(across**2 + down**2 for across in range(-20, 21) for down in range(-20, 21))
+    assert [(cell.x - x) ** 2 + (cell.y - y) ** 2 for cell in cells] == around[:200]

@@ -11,7 +11,7 @@ from starlette.routing import Route
 
 from terrasweep.errors import NotFoundError
 from terrasweep.game.leftovers import leftovers_in
-from terrasweep.grid import CHUNK, Cell, Grid
+from terrasweep.grid import Cell, Grid
 from terrasweep.runtime.rooms import Visit
 from terrasweep.server.bodies import JsonResponse, whole_parameter
 from terrasweep.server.services import services_of
@@ -54,17 +54,13 @@ async def _leftovers(request: Request) -> Response:
         number = next((n for n, country in countries.items() if country.id == request.path_params["country"]), None)
         if number is None:
             raise NotFoundError("This world has no country with that id.")
-        middle = Cell(near.x - CHUNK // 2, near.y - CHUNK // 2)
         cells: list[Cell] = []
         # A chunk at a time, so that moves go on while a large country is searched.
-        for chunk in sorted(
-            countries[number].chunks, key=lambda chunk: grid.distance_squared(middle, *chunk.first_cell)
-        ):
-            if len(cells) > _MOST_LEFTOVERS:
+        for gap, chunk in sorted((grid.gap_squared(near, chunk), chunk) for chunk in countries[number].chunks):
+            if len(cells) > _MOST_LEFTOVERS and grid.distance_squared(near, *cells[_MOST_LEFTOVERS]) <= gap:
                 break
             look = partial(leftovers_in, number=number, chunk=chunk, near=near, most=_MOST_LEFTOVERS + 1)
-            cells += await room.ledger.read(look)
-    cells.sort(key=lambda cell: grid.distance_squared(near, *cell))
+            cells = sorted(cells + await room.ledger.read(look), key=lambda cell: grid.distance_squared(near, *cell))
     return JsonResponse({"cells": cells[:_MOST_LEFTOVERS], "more": len(cells) > _MOST_LEFTOVERS})
 
 

@@ -1,4 +1,4 @@
-"""Every number of the game. The page fetches this table, and `docs/game.md` says how it was tuned."""
+"""The numbers of the game. The page fetches this table, and `docs/game.md` says how it was tuned."""
 
 from typing import Final
 
@@ -22,6 +22,14 @@ class Skill(Struct, frozen=True):
     shows_seconds: int = 0
 
 
+class FirstCountry(Struct, frozen=True):
+    """It should fit a sitting, and need few blind digs."""
+
+    least_cells: int
+    most_cells: int
+    most_pieces: int
+
+
 class Balance(Struct, frozen=True):
     terrains: tuple[Terrain, ...]
     """In the order of their numbers in `terrasweep.regions`."""
@@ -43,12 +51,16 @@ class Balance(Struct, frozen=True):
     country_xp_a_root_cell: int
     """Times the square root of the country's land cells."""
     most_country_xp: int
-    largest_flood_paid_for_a_country: int
+    country_xp_where_floods_join: int
+    """There, one dig can leave dozens of countries a few cells from cleared."""
     second_level_xp: int
     level_exponent: float
     """Level `n` begins at `second_level_xp * (n - 1) ** level_exponent`."""
 
     skills: dict[str, Skill]
+
+    first_country: FirstCountry
+    long_press_ms: int
 
 
 BALANCE: Final = Balance(
@@ -72,7 +84,7 @@ BALANCE: Final = Balance(
     chest_odds={"kit": 2, "hp": 1, "xp": 1},
     country_xp_a_root_cell=20,
     most_country_xp=3_000,
-    largest_flood_paid_for_a_country=2_000,
+    country_xp_where_floods_join=10,
     second_level_xp=150,
     level_exponent=2.3,
     skills={
@@ -82,4 +94,6 @@ BALANCE: Final = Balance(
         "sweep": Skill(level=4, cooldown_seconds=90, radius=10),
         "shield": Skill(level=5, cooldown_seconds=180),
     },
+    first_country=FirstCountry(least_cells=100, most_cells=2_000, most_pieces=2),
+    long_press_ms=500,
 )

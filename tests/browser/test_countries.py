@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from terrasweep.codes import FLAGGED, HIDDEN
+from terrasweep.grid import Cell
 from terrasweep.tiles import palette
 from tests.browser.scenes import ALPS, MALTA, cells_showing, get, is_mine
 from tests.support.browser import fragment, share_of
@@ -12,6 +13,7 @@ from tests.support.masks import write_mask
 from tests.support.server import SAHARA, Server
 
 AROUND_MALTA = (MALTA[0] - 25, MALTA[1] - 17, 40, 30)
+CLIPPERTON = (4932, 5554)
 LUXEMBOURG = (12969, 2801)
 BORDER = bytes.fromhex("4a2340")
 GOLD = bytes.fromhex("ffd23e")
@@ -119,6 +121,28 @@ def test_countries_cleared_together_get_one_celebration(visit):
     expect(game.page.locator("#speech p", has_text="Cleared")).to_have_count(1)
 
 
+def test_a_country_cleared_while_the_page_was_offline_is_celebrated_when_it_is_back(visit):
+    game = visit("/?seed=7&density=0" + fragment(20, *SAHARA)).wait_for_cells()
+    planet = game.own_planet
+    expect(game.page.locator("#goal")).to_contain_text("0 of 253")
+    game.page.context.set_offline(True)
+    expect(game.page.locator("#connection")).to_be_visible()
+    planet.move("reveal", *CLIPPERTON)
+    game.page.context.set_offline(False)
+    expect(game.page.locator("#celebration-name")).to_have_text("Clipperton I.", timeout=20_000)
+
+
+def test_a_move_just_over_the_border_keeps_the_goal_and_one_far_beyond_it_does_not(visit, earth):
+    x, y = LUXEMBOURG
+    while earth.atlas.region_at(Cell(x, y)) >> 4 == earth.atlas.region_at(Cell(*LUXEMBOURG)) >> 4:
+        x += 1
+    game = visit("/?seed=7" + fragment(16, x, y)).wait_for_cells()
+    for flags, (step, goal) in enumerate([(-2, "Luxembourg"), (2, "Luxembourg"), (22, "Germany")], 1):
+        game.click(x + step, y, button="right")
+        expect(game.page.locator("#flags")).to_have_text(str(flags))
+        expect(game.page.locator("#goal")).to_contain_text(goal)
+
+
 @pytest.mark.parametrize("zoom", [0.5, 4, 20])
 def test_terrain_has_its_colour_and_its_name_at_every_zoom(visit, zoom):
     game = visit("/" + fragment(zoom, *ALPS))
@@ -146,6 +170,7 @@ def test_a_mask_without_layers_plays_as_plains(visit, tmp_path):
         page = visit("/?seed=7#20/-0.1/0.1", server).wait_for_cells().page
         expect(page.locator("#region")).to_have_text("Plains")
         expect(page.locator("#goal")).to_be_hidden()
+        expect(page.locator("#recipe")).to_have_text("Seed 7 · 13% mines")
         for key in ("c", "n", "Enter", "Enter"):
             page.keyboard.press(key)
         expect(page.locator("#revealed")).not_to_have_text("0")

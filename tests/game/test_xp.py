@@ -93,6 +93,15 @@ def test_a_continents_flood_pays_far_less_than_a_careful_hour(earth, density, co
     assert 0 < table.me.xp < SAFE_CELLS_IN_A_CAREFUL_HOUR * min(terrain.pay for terrain in BALANCE.terrains) / 4
 
 
+def test_where_floods_join_all_countries_together_pay_less_than_a_careful_hour(earth):
+    table = Table.seeded(earth, density=0)
+    for country in earth.atlas.countries.values():
+        table.play("reveal", *country.heart)
+        table.settle(10**6)
+    assert table.game.countries.cleared.sum() > 90
+    assert table.me.xp < SAFE_CELLS_IN_A_CAREFUL_HOUR * min(terrain.pay for terrain in BALANCE.terrains)
+
+
 def test_each_level_begins_at_its_xp_exactly():
     thresholds = [xp_for_level(level) for level in range(1, 301)]
     assert thresholds[:2] == [0, BALANCE.second_level_xp]

@@ -33,11 +33,10 @@ test("search ignores case, accents and punctuation", () => {
 });
 
 test("a first country is small and in one or two pieces, and the next one is near", () => {
-  const countries = new Countries([
-    outline("A", 2, 990),
-    outline("B", 3, 300),
-    ...[..."CDE"].map((id) => outline(id, 1, 500)),
-  ]);
+  const countries = new Countries(
+    [outline("A", 2, 990), outline("B", 3, 300), ...[..."CDE"].map((id) => outline(id, 1, 500))],
+    { least_cells: 100, most_cells: 2000, most_pieces: 2 },
+  );
   countries.merge([row("A"), row("B"), row("C", { land_cells: 99 }), row("D", { land_cells: 2001 }), row("E")]);
   assert.equal(ids(countries.starters), "EA");
   assert.equal(countries.nextFrom({ x: 10, y: 0 }, { width: 1000 }).id, "A");

@@ -70,7 +70,7 @@ class Countries:
         for chunk in board.opened.chunks():
             board.land.atlas.count(chunk, board.opened.chunk(chunk) & ~board.mines.chunk(chunk), totals)
         revealed = by_country(totals)
-        countries = cls(board, CountryCounts.untouched(revealed))
+        countries = cls(board, CountryCounts.untouched(board.mines.by_country()))
         for number in np.flatnonzero(revealed).tolist():
             countries.add_revealed(number, revealed.item(number))
         return countries

@@ -17,16 +17,15 @@ class Purse:
         self._countries = countries
         self._pays = [terrain_like(density).pay for density in board.mines.densities]
 
-    def pay_for_opened(self, player: PlayerState, share: float = 1.0, *, with_countries: bool = True) -> None:
+    def pay_for_opened(self, player: PlayerState, share: float = 1.0) -> None:
         for region, cells in self.board.take_opened().items():
             player.xp += cells * share * self._pays[region & TERRAIN_BITS]
-            if self._countries.add_revealed(region >> COUNTRY_SHIFT, cells) and with_countries:
-                player.xp += country_xp(self.board.land.atlas.countries[region >> COUNTRY_SHIFT])
+            if self._countries.add_revealed(region >> COUNTRY_SHIFT, cells):
+                player.xp += self._country_xp(region >> COUNTRY_SHIFT)
 
     def advance(self, flood: Flood, budget: int, player: PlayerState) -> int:
         if cells := self.board.advance(flood, budget):
-            is_small = flood.opened <= BALANCE.largest_flood_paid_for_a_country
-            self.pay_for_opened(player, paid_share(flood, cells), with_countries=is_small)
+            self.pay_for_opened(player, paid_share(flood, cells))
         return cells
 
     def pay_for_defusing(self, player: PlayerState, mine: Cell) -> None:
@@ -34,4 +33,9 @@ class Purse:
 
     def pay_for_all_mined_countries(self, player: PlayerState) -> None:
         for number in self._countries.clear_the_all_mined():
-            player.xp += country_xp(self.board.land.atlas.countries[number])
+            player.xp += self._country_xp(number)
+
+    def _country_xp(self, number: int) -> int:
+        if max(self.board.mines.densities) < BALANCE.floods_join_below_density:
+            return BALANCE.country_xp_where_floods_join
+        return country_xp(self.board.land.atlas.countries[number])

@@ -12,7 +12,9 @@ from terrasweep.storage.schema import player_states
 
 _FIELDS: Final = PlayerState.__struct_fields__
 _INSERT: Final = insert(player_states)
-_SAVE: Final = _INSERT.on_conflict_do_update(set_={name: _INSERT.excluded[name] for name in _FIELDS})
+_SAVE: Final = _INSERT.on_conflict_do_update(
+    index_elements=["world_id", "player_id"], set_={name: _INSERT.excluded[name] for name in _FIELDS}
+)
 
 
 def load_player_states(connection: Connection, world_id: str) -> dict[str, PlayerState]:

@@ -16,7 +16,6 @@ const [LEFT, RIGHT, MIDDLE] = [1, 2, 4];
 /** How far a press may slide and still click: less for the left button, which is also how a mouse pans. */
 const LEFT_BUTTON_SLACK = 6;
 const SLACK = 10;
-const LONG_PRESS_MS = 500;
 
 /** @type {(event: MouseEvent) => Point} */
 export const pointOf = (event) => ({ x: event.clientX, y: event.clientY });
@@ -31,8 +30,8 @@ function clickOf({ buttons, isTouch }) {
   return buttons & RIGHT ? "flag" : "primary";
 }
 
-/** @type {(canvas: HTMLCanvasElement, camera: Camera, listener: PointerListener) => void} */
-export function listenToPointers(canvas, camera, listener) {
+/** @type {(canvas: HTMLCanvasElement, camera: Camera, listener: PointerListener, longPressMs: number) => void} */
+export function listenToPointers(canvas, camera, listener, longPressMs) {
   /** @type {Map<number, Point>} Where each pointer that is down last held the map. */
   const grips = new Map();
   /** @type {{ point: Point, buttons: number, isTouch: boolean, timer: number } | null} A press that can still become a click. */
@@ -64,7 +63,7 @@ export function listenToPointers(canvas, camera, listener) {
     const isTouch = event.pointerType === "touch";
     camera.isTouched = isTouch;
     if (isTouch) listener.hover(null);
-    const timer = event.pointerType === "mouse" ? 0 : window.setTimeout(() => endPress("flag"), LONG_PRESS_MS);
+    const timer = event.pointerType === "mouse" ? 0 : window.setTimeout(() => endPress("flag"), longPressMs);
     // Ctrl and a click is a Mac's right click.
     press = { point, buttons: event.ctrlKey && event.buttons === LEFT ? RIGHT : event.buttons, isTouch, timer };
     listener.press(point, clickOf(press));

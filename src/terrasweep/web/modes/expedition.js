@@ -49,7 +49,11 @@ export class Expedition {
     const near = this.pilot.camera.centreCell;
     try {
       const { cells, more } = await this.leftovers.mark(country.id, near);
-      if (cells.length === 0) return toast(`Nothing is left to settle in ${country.name}.`);
+      if (cells.length === 0 && country.cleared) return toast(`Nothing is left to settle in ${country.name}.`);
+      if (cells.length === 0) {
+        this.pilot.landIn(country);
+        return toast(`${country.name} is all mines. Flag them to clear it.`);
+      }
       this.pilot.flyInTo(cells[0]);
       const count = counted(cells.length, "cell");
       toast(

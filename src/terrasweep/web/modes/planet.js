@@ -140,7 +140,7 @@ export function showPlanet(world, balance, atlas) {
   };
 
   const openHelp = setUpHelp(belt);
-  listenToPointers(canvas, camera, digging);
+  listenToPointers(canvas, camera, digging, planet.balance.long_press_ms);
   listenToWheel(canvas, camera);
   listenToKeys({
     ...playingKeys(cursor, digging),

@@ -25,6 +25,8 @@ import { fromPair } from "../core/grid.js";
  * @typedef {object} Balance
  * @property {number} hit_points
  * @property {number} down_seconds
+ * @property {number} long_press_ms
+ * @property {{ least_cells: number, most_cells: number, most_pieces: number }} first_country
  * @property {{ id: string, name: string, density: number, pay: number }[]} terrains
  * @property {Record<string, Skill>} skills In the order in which they unlock.
  */

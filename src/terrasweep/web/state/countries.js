@@ -1,12 +1,9 @@
 /** @import { Point, Size } from "../core/grid.js" */
-/** @import { CountryRow, Outline } from "../net/api.js" */
+/** @import { Balance, CountryRow, Outline } from "../net/api.js" */
 import { eastward } from "../core/grid.js";
 import { countryOf } from "../core/regions.js";
 
 /** @typedef {CountryRow & Outline} Country */
-
-/** A first country should fit a sitting, and need few blind digs. */
-const STARTER = { leastCells: 100, mostCells: 2000, mostPieces: 2 };
 
 /**
  * From 0 to 1, and 1 only when cleared.
@@ -45,8 +42,12 @@ export class Countries {
   #all = null;
   #outlines;
 
-  /** @param {Outline[]} atlas In the order in which regions number the countries. */
-  constructor(atlas) {
+  /**
+   * @param {Outline[]} atlas In the order in which regions number the countries.
+   * @param {Balance["first_country"]} starter
+   */
+  constructor(atlas, starter) {
+    this.starter = starter;
     this.atlas = atlas;
     this.#outlines = new Map(atlas.map((outline) => [outline.id, outline]));
   }
@@ -87,7 +88,7 @@ export class Countries {
 
   /** Countries to begin with, those in one piece and the smallest first. */
   get starters() {
-    const { leastCells, mostCells, mostPieces } = STARTER;
+    const { least_cells: leastCells, most_cells: mostCells, most_pieces: mostPieces } = this.starter;
     return this.all
       .filter(({ cleared, pieces }) => !cleared && pieces <= mostPieces)
       .filter(({ land_cells: cells }) => cells >= leastCells && cells <= mostCells)
@@ -106,7 +107,7 @@ export class Countries {
       Math.hypot(eastward(from.x, country.heart[0], grid), from.y - country.heart[1]) +
       country.land_cells * (1 - progressOf(country));
     const open = this.all.filter(({ cleared }) => !cleared);
-    const worthwhile = open.filter(({ land_cells: cells }) => cells >= STARTER.leastCells);
+    const worthwhile = open.filter(({ land_cells: cells }) => cells >= this.starter.least_cells);
     return (worthwhile.length ? worthwhile : open).sort((a, b) => cost(a) - cost(b))[0];
   }
 }

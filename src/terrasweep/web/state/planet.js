@@ -56,7 +56,7 @@ export class Planet {
     this.world = world;
     this.balance = balance;
     this.player = new Player(balance);
-    this.countries = new Countries(atlas);
+    this.countries = new Countries(atlas, balance.first_country);
     this.chunks = new ChunkStore(world, tileFetcher("chunk", world.id));
     this.pictures = new LiveCache({
       load: tileFetcher("picture", world.id),
@@ -133,9 +133,16 @@ export class Planet {
 
   async #loadCountries() {
     const rows = await fetchCountries(this.world.id).catch(() => null);
-    if (rows) this.countries.merge(rows);
-    else setTimeout(() => this.link === "live" && this.#loadCountries(), COUNTRIES_RETRY_MS);
+    const hadRows = this.countries.all.length === this.countries.atlas.length;
+    const cleared = this.countries.merge(rows ?? []);
+    if (hadRows && cleared.length) this.onTriumph(cleared);
+    if (!rows) setTimeout(() => this.link === "live" && this.#loadCountries(), COUNTRIES_RETRY_MS);
     this.onStatus();
+  }
+
+  /** Null where it follows the terrain, which land with no atlas does not have. */
+  get density() {
+    return this.world.density ?? (this.countries.atlas.length ? null : this.balance.terrains[0].density);
   }
 
   /** @param {Hello} hello */

@@ -9,7 +9,7 @@ import { byId, formatDensity, onClick, partOf, setIcon, setText, sheetById, stam
  */
 export function setUpHelp(belt) {
   const dialog = sheetById("help");
-  const { balance, world } = belt.planet;
+  const { balance, density: evenDensity, countries } = belt.planet;
   setText("help-hit-points", String(balance.hit_points));
   setText("help-down-seconds", String(balance.down_seconds));
   for (const { tool, key } of belt.slots) {
@@ -21,11 +21,11 @@ export function setUpHelp(belt) {
     setText(partOf(row, "p"), TOOLS[tool].does);
     byId("help-tools", HTMLElement).append(row);
   }
-  balance.terrains.forEach(({ name, density }, terrain) => {
+  balance.terrains.slice(0, countries.atlas.length ? undefined : 1).forEach(({ name, density }, terrain) => {
     const row = stamp("help-terrain-template");
     row.style.setProperty("--turf", TURFS[terrain]);
     setText(partOf(row, "strong"), name);
-    setText(partOf(row, "small"), formatDensity(world.density ?? density));
+    setText(partOf(row, "small"), formatDensity(evenDensity ?? density));
     byId("help-terrains", HTMLElement).append(row);
   });
   const open = () => dialog.showModal();

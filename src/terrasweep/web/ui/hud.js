@@ -34,7 +34,7 @@ export class Hud {
     setText("flags", formatCount(world.flagged));
     setText("mines-left", formatCount(world.mines - world.flagged - world.defused - world.exploded));
     setText("blasts", formatCount(world.exploded));
-    setText("recipe", `Seed ${world.seed} · ${formatDensity(world.density)}`);
+    setText("recipe", `Seed ${world.seed} · ${formatDensity(this.planet.density)}`);
     setText("region", cell ? this.regionName(cell) : "Past the pole");
     setText("place", cell ? this.#coordinates(cell) : "");
     setText("connection", LINK_NOTICES[link]);

@@ -11,6 +11,7 @@ import { counted, describeCell, describeNeighbours, wayOf } from "./sentences.js
 /** Tells a screen reader what the cell cursor is on, and what the marks that a skill draws say. */
 export class Narrator {
   #owesCell = false;
+  #followsFlood = false;
   #region = "";
   #revealed;
   /** @type {(cell: Point) => number} */
@@ -34,6 +35,11 @@ export class Narrator {
   /** Speaks once the cursor has come to rest on a cell that has arrived. */
   update() {
     const { cell, pilot, camera } = this.cursor;
+    const { flooding, revealed } = this.planet.world;
+    if (this.#followsFlood && !flooding) {
+      if (cell) announce(`The flood opened ${counted(revealed - this.#revealed, "cell")} more.`);
+      [this.#followsFlood, this.#revealed] = [false, revealed];
+    }
     if (!this.#owesCell || !cell || pilot.isFlying) return;
     const region = this.hud.regionName(cell);
     if (!camera.canAim) {
@@ -66,6 +72,7 @@ export class Narrator {
     const opened = world.revealed - this.#revealed;
     this.#revealed = world.revealed;
     if (result === "exploded") announce(`${counted(player.hp, "hit point")} left.`);
+    if (opened > 0) this.#followsFlood = world.flooding;
     if (!this.cursor.cell) return;
     /** @type {(from: Point, cells: [number, number][]) => string} */
     const ways = (from, cells) =>

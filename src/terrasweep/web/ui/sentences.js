@@ -28,7 +28,6 @@ const FOUND_NOTHING = {
   insight: "The numbers near there prove nothing new. Insight is still ready.",
   sweep: "There is no certain move near there. Sweep is still ready.",
   shield: "Your shield is already up.",
-  pulse: "The pulse found nothing to do.",
 };
 
 /** @type {(count: number, noun: string) => string} */

@@ -19,19 +19,18 @@ class Purse:
         self._roster = roster
         self._pays = [terrain_like(density).pay for density in board.mines.densities]
 
-    def pay_for_opened(self, player_id: str | None, share: float = 1.0, *, with_countries: bool = True) -> None:
+    def pay_for_opened(self, player_id: str | None, share: float = 1.0) -> None:
         for region, cells in self.board.take_opened().items():
             country = region >> COUNTRY_SHIFT
             has_cleared = self._countries.add_revealed(country, cells)
             if player_id and share:
                 self._roster.pay(player_id, cells * share * self._pays[region & TERRAIN_BITS], country)
-                if has_cleared and with_countries:
+                if has_cleared:
                     self._pay_for_country(player_id, country)
 
     def advance(self, flood: Flood, budget: int) -> int:
         if cells := self.board.advance(flood, budget):
-            is_small = flood.opened <= BALANCE.largest_flood_paid_for_a_country
-            self.pay_for_opened(flood.player_id, paid_share(flood, cells), with_countries=is_small)
+            self.pay_for_opened(flood.player_id, paid_share(flood, cells))
         return cells
 
     def pay_for_mine(self, player_id: str, mine: Cell, as_cells: int) -> None:
@@ -47,5 +46,8 @@ class Purse:
 
     def _pay_for_country(self, player_id: str, country: int) -> None:
         # Among strangers, a prize for the last cell would go to whoever waited for it.
-        if not self.board.mines.is_secret:
-            self._roster.pay(player_id, country_xp(self._atlas.countries[country]), country)
+        if self.board.mines.is_secret:
+            return
+        floods_join = max(self.board.mines.densities) < BALANCE.floods_join_below_density
+        xp = BALANCE.country_xp_where_floods_join if floods_join else country_xp(self._atlas.countries[country])
+        self._roster.pay(player_id, xp, country)

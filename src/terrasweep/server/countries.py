@@ -10,7 +10,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from terrasweep.game.leftovers import leftovers_in
-from terrasweep.grid import CHUNK, Cell, Grid
+from terrasweep.grid import Cell, Grid
 from terrasweep.server.bodies import JsonResponse, whole_parameter
 from terrasweep.server.limits import SLOW_READ, address_of
 from terrasweep.server.services import services_of, visit
@@ -47,17 +47,13 @@ async def _leftovers(request: Request) -> Response:
         grid, atlas = room.ledger.grid, room.ledger.land.atlas
         near, number = _cell_in_query(request, grid), atlas.number_of(request.path_params["country"])
         services_of(request).limiter.cells.spend(address_of(request), SLOW_READ)
-        middle = Cell(near.x - CHUNK // 2, near.y - CHUNK // 2)
         cells: list[Cell] = []
         # A chunk at a time, so that moves go on while a large country is searched.
-        for chunk in sorted(
-            atlas.countries[number].chunks, key=lambda chunk: grid.distance_squared(middle, *chunk.first_cell)
-        ):
-            if len(cells) > _MOST_LEFTOVERS:
+        for gap, chunk in sorted((grid.gap_squared(near, chunk), chunk) for chunk in atlas.countries[number].chunks):
+            if len(cells) > _MOST_LEFTOVERS and grid.distance_squared(near, *cells[_MOST_LEFTOVERS]) <= gap:
                 break
             look = partial(leftovers_in, number=number, chunk=chunk, near=near, most=_MOST_LEFTOVERS + 1)
-            cells += await room.search(look)
-    cells.sort(key=lambda cell: grid.distance_squared(near, *cell))
+            cells = sorted(cells + await room.search(look), key=lambda cell: grid.distance_squared(near, *cell))
     return JsonResponse({"cells": cells[:_MOST_LEFTOVERS], "more": len(cells) > _MOST_LEFTOVERS})
 
 

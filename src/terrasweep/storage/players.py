@@ -70,19 +70,20 @@ def start_transfer(database: Database, player_id: str) -> Transfer:
 
 def claim_transfer(database: Database, typed: str) -> SignedIn:
     digest = _digest("".join(letter for letter in typed.upper() if letter.isalnum()))
-    claim = delete(transfers).where(transfers.c.sha256 == digest, transfers.c.expires_at > time.time())
+    claimant = _ACCOUNTS.join(transfers).where(transfers.c.sha256 == digest, transfers.c.expires_at > time.time())
     with database.writing() as connection:
-        player_id = connection.scalar(claim.returning(transfers.c.player_id))
-        if player_id is None:
+        if (row := connection.execute(claimant).first()) is None:
             raise UnknownPlayerError("That code is wrong, used or more than ten minutes old.")
-        account = Account(*connection.execute(_ACCOUNTS.where(players.c.id == player_id)).one())
+        connection.execute(delete(transfers).where(transfers.c.sha256 == digest))
+        account = Account(*row)
         return _sign_in(connection, account.admitted())
 
 
 def change_account(database: Database, player_id: str, **changes: object) -> Account:
-    change = update(players).where(players.c.id == player_id).returning(*_ACCOUNTS.selected_columns)
+    change = update(players).where(players.c.id == player_id)
     with database.writing() as connection:
-        row = connection.execute(change.values(revision=latest_revision(connection) + 1, **changes)).first()
+        connection.execute(change.values(revision=latest_revision(connection) + 1, **changes))
+        row = connection.execute(_ACCOUNTS.where(players.c.id == player_id)).first()
     if row is None:
         raise NotFoundError(f"No player has the id {player_id}.")
     return Account(*row)

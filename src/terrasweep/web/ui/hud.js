@@ -39,7 +39,7 @@ export class Hud {
     setText("blasts", formatCount(world.exploded));
     setText(
       "recipe",
-      isShared ? `Shared Earth · Season ${world.season}` : `Seed ${world.seed} · ${formatDensity(world.density)}`,
+      isShared ? `Shared Earth · Season ${world.season}` : `Seed ${world.seed} · ${formatDensity(this.planet.density)}`,
     );
     setText("region", cell ? this.regionName(cell) : "Past the pole");
     setText("place", cell ? this.#coordinates(cell) : "");

@@ -33,6 +33,7 @@ from tests.support.server import Server
 PLAYERS, SECONDS = 2000, 60
 _WARM_UP_SECONDS = 5
 _SETTLING_SECONDS = 4
+_ARRIVING_TOGETHER = 10
 _OWN_VIEW = 48
 _HIMALAYA = ChunkKey(72, 15)
 """The first of the 2×2 chunks of the crowded view."""
@@ -109,14 +110,21 @@ async def _run(server: Server, name: str, together: int) -> list[Row]:
     async with Client(server.url) as nobody, AsyncExitStack() as sockets:
         await nobody.world()
         planned = scripts(secret_mines(server.data_dir), PLAYERS, together, _WARM_UP_SECONDS + SECONDS + 2)
+
+        async def arrive(script: Script) -> Live:
+            live = await sockets.enter_async_context((await nobody.new_player()).live())
+            await live.watch(*script.view)
+            await live.move("reveal", script.view.x, script.view.y)
+            return live
+
         crowd = []
-        for script in planned:
-            crowd.append(await sockets.enter_async_context((await nobody.new_player()).live()))
-            await crowd[-1].watch(*script.view)
+        for first in range(0, PLAYERS, _ARRIVING_TOGETHER):
+            crowd += await asyncio.gather(*map(arrive, planned[first : first + _ARRIVING_TOGETHER]))
         witness = crowd[0], planned[0].view
         await witness[0].view(*witness[1])
         gc.collect()
         gc.freeze()
+        gc.set_threshold(50_000)  # The generator's own pauses would count as the server's.
         waits: list[float] = []
         results: Counter[str] = Counter()
         chance, start = random.Random(7), time.monotonic() + 0.5

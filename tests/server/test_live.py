@@ -27,7 +27,6 @@ def test_the_owner_is_greeted_and_hears_the_tick_then_of_themselves_then_the_ans
         news = {"changed": [[X, Y]], "level": 0, "countries": dug, "online": 1}
         assert tick == {"type": "tick", "world": planet.summary(), **news}
         assert [(row["id"], row["revealed"]) for row in dug] == [("DZA", 109)]
-        assert owner.receive() == {"type": "player", "player": planet.me()}
         assert owner.receive() == {"type": "answer", "id": "a", "result": "revealed", "player": planet.me()}
     assert planet.summary()["revealed"] == 109
 

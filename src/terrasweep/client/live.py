@@ -192,6 +192,7 @@ class Live:
             return  # A heartbeat, or a type from a later server.
         match message:
             case messages.Answered():
+                self.player = message.player
                 self._settle(message.id, message)
             case messages.PlayerChanged():
                 self.player = message.player

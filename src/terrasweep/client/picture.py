@@ -40,6 +40,8 @@ class Picture:
             chunk.latest = max(chunk.latest, version)
 
     def patch(self, message: bytes) -> None:
+        if not any(chunk.codes is not None or chunk.inboxes for chunk in self.chunks.values()):
+            return  # A later fetch will have these changes.
         for patch in Patch.all_in(message):
             if chunk := self.chunks.get(patch.chunk):
                 chunk.apply(patch)

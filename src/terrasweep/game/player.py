@@ -1,6 +1,7 @@
 """A player's health, experience, kits and cooldowns on one planet. Times are seconds since the epoch."""
 
 import math
+from functools import lru_cache
 
 import msgspec
 
@@ -9,6 +10,7 @@ from terrasweep.errors import RefusedError
 from terrasweep.protocol.play import Standing
 
 
+@lru_cache
 def xp_for_level(level: int) -> int:
     return round(BALANCE.second_level_xp * math.pow(level - 1, BALANCE.level_exponent))
 

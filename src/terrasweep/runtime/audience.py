@@ -4,7 +4,6 @@ import time
 from collections.abc import Iterable, Mapping
 
 from terrasweep.game.player import PlayerState
-from terrasweep.protocol.live import PlayerChanged, as_text
 from terrasweep.runtime.nearby import Nearby
 from terrasweep.runtime.ticker import Ticker
 from terrasweep.runtime.viewer import Viewer
@@ -42,7 +41,7 @@ class Audience:
         now = time.time()
         for player_id, state in changed.items():
             for viewer in self.viewers_of(player_id):
-                viewer.post(as_text(PlayerChanged(state.standing(now))))
+                viewer.tell(state.standing(now))
 
     def drop_all(self) -> None:
         for viewer in self.viewers:

@@ -33,6 +33,9 @@ _CHECKPOINT_AFTER_BYTES: Final = 2 << 20
 _CHECKPOINT_AFTER_BYTES_A_CHUNK: Final = 8 << 10
 """Or a flood with a long front would have each of its chunks written many times over."""
 _CHUNKS_A_TRANSACTION: Final = 32
+_CHUNKS_A_TRANSACTION_IN_A_CROWD: Final = 8
+_REST_IN_A_CROWD_SECONDS: Final = 0.1
+_CROWD: Final = 100
 _MOST_PLAYERS_IN_MEMORY: Final = 20_000
 
 
@@ -114,7 +117,10 @@ class Ledger:
             version, backlog, self._backlog = self.summary.version, self._backlog, Backlog(set())
         waiting = iter(backlog.chunks)
         try:
-            while batch := list(islice(waiting, _CHUNKS_A_TRANSACTION)):
+            is_crowded = self._audience.online >= _CROWD
+            size = _CHUNKS_A_TRANSACTION_IN_A_CROWD if is_crowded else _CHUNKS_A_TRANSACTION
+            while batch := list(islice(waiting, size)):
+                await asyncio.sleep(_REST_IN_A_CROWD_SECONDS if is_crowded else 0)
                 async with self._committed_game() as game:
                     states = {key: (self.tile_versions.of_chunk(key), game.board.chunk_state(key)) for key in batch}
                 await asyncio.to_thread(self._store.save_chunks, self.planet.id, states)

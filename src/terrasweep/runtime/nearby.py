@@ -11,7 +11,7 @@ from terrasweep.runtime.rounds import Rounds
 from terrasweep.runtime.viewer import Viewer
 
 _MOST_WATCHERS_TOLD_AT_ONCE: Final = 8
-_POSTS_A_SECOND: Final = 2500
+_POSTS_A_SECOND: Final = 1500
 _REST_SECONDS: Final = 0.05
 _MOST_MARKS_A_CHUNK: Final = 24
 

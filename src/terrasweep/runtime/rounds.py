@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterator
 from typing import Final
 
-_POSTS_A_STRETCH: Final = 40
+_POSTS_A_STRETCH: Final = 20
 
 
 class Rounds:

@@ -11,7 +11,7 @@ from terrasweep.runtime.rounds import Rounds
 from terrasweep.runtime.viewer import Viewer
 
 _MOST_VIEWERS_TOLD_AT_ONCE: Final = 16
-_POSTS_A_SECOND: Final = 500
+_POSTS_A_SECOND: Final = 400
 _REST_SECONDS: Final = 0.1
 _MOST_CHANGED: Final = 256
 _MOST_COUNTRIES: Final = 16

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from typing import Final
 
 from terrasweep.grid import ChunkKey
+from terrasweep.protocol.live import Answered, Hello, PlayerChanged, as_text
+from terrasweep.protocol.play import Standing
 from terrasweep.protocol.players import Player
 from terrasweep.runtime import metrics
 
@@ -22,6 +24,9 @@ class Viewer:
         self.dropped = asyncio.Event()
         self.on_mail: Callable[[], None] | None = None
         """Called when a message comes to an empty outbox."""
+        self._is_moving = False
+        self._standing: Standing | None = None
+        self._told: Standing | None = None
         self._outbox: list[str | bytes] = []
         self._size = 0
 
@@ -31,6 +36,29 @@ class Viewer:
             self._outbox.append(message)
             if len(self._outbox) == 1 and self.on_mail:
                 self.on_mail()
+
+    def tell(self, standing: Standing) -> None:
+        """While a move is out this waits, as its answer will nearly always say the same."""
+        self._standing = standing
+        if not self._is_moving and standing != self._told:
+            self._told = standing
+            self.post(as_text(PlayerChanged(standing)))
+
+    def greet(self, hello: Hello) -> None:
+        self._standing = self._told = hello.player
+        self.post(as_text(hello))
+
+    def begin_move(self) -> None:
+        self._is_moving = True
+
+    def end_move(self, answer: Answered | None) -> None:
+        """A repeated answer shows the player as they were then, so the latest may have to follow it."""
+        self._is_moving = False
+        if answer:
+            self._told = answer.player
+            self.post(as_text(answer))
+        if self._standing:
+            self.tell(self._standing)
 
     def take_mail(self, unsent_bytes: int) -> list[str | bytes]:
         """`unsent_bytes` are those of earlier mail that the reader has not taken yet."""

@@ -12,7 +12,18 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from terrasweep.errors import BadInputError, TerrasweepError, TooManyError
 from terrasweep.grid import ChunkKey, TileKey
-from terrasweep.protocol.live import Answered, Cursor, Heartbeat, Hello, Refused, Up, Watch, Watching, as_text
+from terrasweep.protocol.live import (
+    Answered,
+    Cursor,
+    Heartbeat,
+    Hello,
+    MoveMessage,
+    Refused,
+    Up,
+    Watch,
+    Watching,
+    as_text,
+)
 from terrasweep.protocol.play import MoveId
 from terrasweep.protocol.players import Player
 from terrasweep.runtime import metrics
@@ -80,7 +91,7 @@ class _Connection:
         hello = Hello(
             room.ledger.summary, bool(standing), standing, time.time(), room.audience.online, viewer.player_id
         )
-        viewer.post(as_text(hello))
+        viewer.greet(hello)
         tasks: list[asyncio.Task[None]] = []
         try:
             await self._socket.accept()
@@ -116,7 +127,10 @@ class _Connection:
             try:
                 self._messages.spend("")
                 self._limiter.traffic.spend(self._address)
-                await self._handle(read_message(event.get("text")))
+                message = read_message(event.get("text"))
+                await self._handle(message)
+                if isinstance(message, MoveMessage):
+                    continue
             except TerrasweepError as error:
                 status = note_refusal(self._socket, error)
                 refused = Refused(id_in(event.get("text")), status, sentence_of(error), seconds_to_wait(error))
@@ -133,8 +147,12 @@ class _Connection:
         else:
             player = self._sender()
             self._limiter.moves.spend(player.id)
-            answer = await self._room.play(player, message)
-            self._viewer.post(as_text(Answered(**msgspec.structs.asdict(answer), id=message.id)))
+            answered = None
+            self._viewer.begin_move()
+            try:
+                answered = Answered(**msgspec.structs.asdict(await self._room.play(player, message)), id=message.id)
+            finally:
+                self._viewer.end_move(answered)
 
     def _sender(self) -> Player:
         """The viewer's player has the latest name. One who can only watch has none, and the room refuses them."""

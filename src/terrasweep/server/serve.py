@@ -27,8 +27,8 @@ _SHUTDOWN_SECONDS: Final = 3
 _UNREAD_SECONDS: Final = 60
 _SWITCH_SECONDS: Final = 0.0005
 """How long a commit's thread waits for a busy event loop, at each of its steps."""
-_GC_THRESHOLDS: Final = (10_000, 5, 50)
-"""A tick's objects die before the first collection, and the sockets' are seldom walked."""
+_GC_THRESHOLDS: Final = (100_000, 5, 50)
+"""A collection walks every socket's latest objects, so it waits until there is real garbage."""
 
 _log = logging.getLogger("terrasweep")
 

@@ -9,7 +9,7 @@ from typing import Any, Final
 
 from sqlalchemy import Connection, Row
 
-_ROWS_A_STATEMENT: Final = 512
+_ROWS_A_STATEMENT: Final = 256
 
 Rows = Sequence[Sequence[object]]
 
@@ -17,12 +17,16 @@ Rows = Sequence[Sequence[object]]
 def _with_values(sql: str, rows: Rows) -> Iterator[tuple[str, tuple[object, ...]]]:
     for start in range(0, len(rows), _ROWS_A_STATEMENT):
         batch = rows[start : start + _ROWS_A_STATEMENT]
-        one_row = f"({','.join('?' * len(batch[0]))})"
-        yield sql.format(rows=",".join([one_row] * len(batch))), tuple(chain.from_iterable(batch))
+        # Rows of nulls round the count up, so that the few sizes there are stay compiled.
+        count, width = 1 << (len(batch) - 1).bit_length(), len(batch[0])
+        values = ",".join([f"({','.join('?' * width)})"] * count)
+        padding = [None] * (width * (count - len(batch)))
+        selection = f"SELECT * FROM (VALUES {values}) AS given WHERE column1 IS NOT NULL"
+        yield sql.format(rows=selection), (*chain.from_iterable(batch), *padding)
 
 
 def write_rows(connection: Connection, sql: str, rows: Rows) -> None:
-    """`sql` has `VALUES {rows}` in it."""
+    """`sql` has `{rows}` where a SELECT can stand. No row starts with None."""
     for statement, parameters in _with_values(sql, rows):
         connection.exec_driver_sql(statement, parameters)
 

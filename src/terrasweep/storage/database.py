@@ -4,7 +4,7 @@ import os
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Final
 
@@ -21,8 +21,12 @@ _PRAGMAS: Final = (
     "journal_mode = WAL",
     "synchronous = FULL",  # An answered move survives a power cut too.
     "foreign_keys = ON",
-    f"journal_size_limit = {16 << 20}",
+    f"cache_size = -{16 << 10}",  # KiB. The default would have a crowd read its receipts from the file.
+    "wal_autocheckpoint = 8000",  # Only for when `_fold_wal` falls behind.
+    "temp_store = MEMORY",
+    f"journal_size_limit = {64 << 20}",
 )
+_FOLD_WAL_EVERY_SECONDS: Final = 0.25
 _BEGIN_WRITING: Final = "BEGIN IMMEDIATE"
 """Waits for a command in another process, where a plain BEGIN would fail on meeting its write."""
 
@@ -34,10 +38,13 @@ class Database:
         self._folder_lock = ExitStack()
         # SQLite has one writer, and waits for it by sleeping. A lock wakes the next one at once.
         self._write_lock = threading.Lock()
+        self._has_written, self._is_closing = threading.Event(), threading.Event()
+        self._wal_thread = threading.Thread(target=self._fold_wal, name="wal", daemon=True)
         self._engine = create_engine(
             URL.create("sqlite", database=str(self._path)), max_overflow=-1, pool_use_lifo=True, hide_parameters=True
         )
         event.listen(self._engine, "connect", _configure)
+        self._wal_thread.start()
         try:
             if is_owner:
                 self._folder_lock.enter_context(lock_folder(folder))
@@ -51,6 +58,9 @@ class Database:
             raise
 
     def close(self) -> None:
+        self._is_closing.set()
+        self._has_written.set()
+        self._wal_thread.join()
         self._engine.dispose()
         self._folder_lock.close()
 
@@ -67,6 +77,15 @@ class Database:
             self._transaction("The server cannot save, so nothing was changed", _BEGIN_WRITING) as connection,
         ):
             yield connection
+        self._has_written.set()
+
+    def _fold_wal(self) -> None:
+        """Left to SQLite, this work would fall on one commit in a few, and hold up its moves."""
+        while self._has_written.wait() and not self._is_closing.wait(_FOLD_WAL_EVERY_SECONDS):
+            self._has_written.clear()
+            # A failure here loses nothing, and the next commit will report its cause.
+            with suppress(sqlite3.Error), closing(sqlite3.connect(self._path)) as connection:
+                connection.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
     @contextmanager
     def _transaction(self, failure: str, *opening: str) -> Iterator[Connection]:

@@ -39,9 +39,9 @@ from terrasweep.world.state import Blocks, ChunkState, Progress, Tally
 _UPDATE_WORLD: Final = update(worlds).where(worlds.c.id == bindparam("world"))
 _APPEND: Final = insert(journal)
 _CLEAR_FLOODS: Final = delete(floods).where(floods.c.world_id == bindparam("world"))
-_SAVE_FLOODS: Final = "INSERT INTO floods (world_id, position, player_id, opened, waiting, is_blind) VALUES {rows}"
+_SAVE_FLOODS: Final = "INSERT INTO floods (world_id, position, player_id, opened, waiting, is_blind) {rows}"
 _SAVE_CHUNKS: Final = """
-    INSERT INTO chunks (world_id, x, y, version, state) VALUES {rows}
+    INSERT INTO chunks (world_id, x, y, version, state) {rows}
     ON CONFLICT (world_id, x, y) DO UPDATE SET version = excluded.version, state = excluded.state
 """
 _RETRY_FULL_QUOTA_SECONDS: Final = 24 * 3600

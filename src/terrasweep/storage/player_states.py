@@ -15,7 +15,7 @@ _LOAD: Final = select(*player_states.c["player_id", *_FIELDS]).where(
     player_states.c.world_id == bindparam("world"), player_states.c.player_id.in_(bindparam("players"))
 )
 _SAVE: Final = f"""
-    INSERT INTO player_states (world_id, player_id, {", ".join(_FIELDS)}) VALUES {{rows}}
+    INSERT INTO player_states (world_id, player_id, {", ".join(_FIELDS)}) {{rows}}
     ON CONFLICT (world_id, player_id) DO UPDATE SET {", ".join(f"{name} = excluded.{name}" for name in _FIELDS)}
 """
 

@@ -13,10 +13,10 @@ from terrasweep.storage.bulk import read_with_rows, write_rows
 KEPT_SECONDS: Final = 600
 
 _FIND: Final = """
-    WITH wanted (world_id, player_id, move_id) AS (VALUES {rows})
+    WITH wanted (world_id, player_id, move_id) AS ({rows})
     SELECT player_id, move_id, answer FROM wanted JOIN receipts USING (world_id, player_id, move_id)
 """
-_SAVE: Final = "INSERT INTO receipts (world_id, player_id, move_id, answer, created_at) VALUES {rows}"
+_SAVE: Final = "INSERT INTO receipts (world_id, player_id, move_id, answer, created_at) {rows}"
 # A few at a time, or the first move after a crowd has left would wait for a million deletions.
 _EXPIRE: Final = """
     DELETE FROM receipts WHERE (world_id, player_id, move_id) IN

@@ -12,13 +12,13 @@ from terrasweep.storage.bulk import write_rows
 from terrasweep.storage.schema import clearings, players, scores
 
 _ADD: Final = """
-    INSERT INTO scores (world_id, player_id, country, xp, day, day_xp) VALUES {rows}
+    INSERT INTO scores (world_id, player_id, country, xp, day, day_xp) {rows}
     ON CONFLICT (world_id, player_id, country) DO UPDATE SET
         xp = scores.xp + excluded.xp,
         day_xp = excluded.xp + CASE WHEN scores.day = excluded.day THEN scores.day_xp ELSE 0 END,
         day = excluded.day
 """
-_CLEAR: Final = "INSERT INTO clearings (world_id, country, cleared_at) VALUES {rows}"
+_CLEAR: Final = "INSERT INTO clearings (world_id, country, cleared_at) {rows}"
 
 
 def _today() -> int:

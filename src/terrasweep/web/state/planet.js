@@ -153,6 +153,8 @@ export class Planet {
         return this.#advance(event);
       case "answer": {
         const move = this.#settle(event.id);
+        if (event.player) this.player.update(event.player);
+        this.onStatus();
         return move && this.onAnswer(move, event);
       }
       case "error":

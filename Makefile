@@ -13,7 +13,7 @@ run: $(VENV)/.play ## Serve the game (options go in ARGS, such as ARGS="--port 9
 	@$(BIN)/terrasweep serve $(ARGS)
 
 test: $(VENV)/.dev ## Run the tests
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(ARGS)
 
 land: $(VENV)/.land ## Rebuild Earth's mask in data/ from Natural Earth
 	$(BIN)/python scripts/build_land.py $(ARGS)

@@ -46,7 +46,7 @@ class TooManyError(NotNowError):
 
 
 class NotFoundError(TerrasweepError):
-    """No such world or tile."""
+    """No such world, tile or game."""
 
 
 class TooLargeError(TerrasweepError):

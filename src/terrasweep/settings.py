@@ -30,6 +30,10 @@ class Limits:
     messages_burst: float = 300
     traffic_a_second: float = 300
     traffic_burst: float = 1500
+    games_a_minute: float = 120
+    games_burst: float = 120
+    solving_ms_a_second: float = 200
+    solving_ms_burst: float = 10_000
     message_bytes: int = 4096
     watched_chunks: int = 64
 

@@ -10,7 +10,8 @@ from terrasweep.errors import BadInputError
 from terrasweep.protocol.live import Up, as_text
 from terrasweep.protocol.play import SkillName
 from terrasweep.server.failures import sentence_of
-from terrasweep.server.live import id_in, read_message
+from terrasweep.server.live import MESSAGE
+from terrasweep.server.messages import id_in, read_message
 from tests.server.answers import assert_sentence
 from tests.support.live import live
 
@@ -54,7 +55,7 @@ texts = well_formed.map(json.dumps) | with_a_field_changed() | spliced() | any_j
 @given(texts)
 def test_the_decoder_gives_a_message_that_says_the_same_or_a_sentence(text):
     try:
-        message = read_message(text)
+        message = read_message(text, MESSAGE)
     except BadInputError as error:
         sentence = sentence_of(error)
     else:

@@ -85,10 +85,9 @@ class Heartbeat(_Down, frozen=True):
 
 
 Up: TypeAlias = MoveMessage | Watch | Cursor
-Down: TypeAlias = Hello | Tick | Watching | Crowd | PlayerChanged | Answered | Refused | Heartbeat
 
 _encode = msgspec.json.Encoder().encode
 
 
-def as_text(message: Up | Down) -> str:
+def as_text(message: msgspec.Struct) -> str:
     return _encode(message).decode()

@@ -23,3 +23,5 @@ class Lane:
 MAKING: Final = Lane("making")
 LOADING: Final = Lane("loading")
 RANKING: Final = Lane("ranking")
+CLASSIC: Final = Lane("classic")
+SOLVING: Final = Lane("solving")

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from terrasweep.classic.field import needs_no_guess
 from terrasweep.codes import HIDDEN
 from terrasweep.grid import CHUNK, WIDTH_STEP, Cell, ChunkKey, Grid, TileKey
 from terrasweep.solver.deductions import Deductions, Spot
@@ -25,3 +26,4 @@ def warm_up() -> None:
     land.atlas.count(chunk, land.plane.chunk(chunk), land.atlas.new_totals())
     land.atlas.select(chunk, land.plane.chunk(chunk), land.atlas.regions_of_country(0))
     Deductions(np.full((1, 1), HIDDEN, np.uint8)).verdict(Spot(0, 0))
+    needs_no_guess(np.zeros((1, 1), bool), Cell(0, 0))

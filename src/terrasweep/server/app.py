@@ -12,15 +12,30 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
 from terrasweep.errors import NotFoundError
+from terrasweep.runtime.classic import ClassicGames
 from terrasweep.runtime.recent import RecentReads
 from terrasweep.runtime.rooms import Rooms
 from terrasweep.runtime.tiles import TileService
-from terrasweep.server import community, countries, failures, live, openapi, operator, page, players, tiles, worlds
+from terrasweep.server import (
+    community,
+    countries,
+    failures,
+    game_socket,
+    games,
+    live,
+    openapi,
+    operator,
+    page,
+    players,
+    tiles,
+    worlds,
+)
 from terrasweep.server.bodies import JsonResponse
 from terrasweep.server.limits import Limiter
 from terrasweep.server.services import Services
 from terrasweep.settings import Limits
 from terrasweep.storage.database import Database
+from terrasweep.storage.games import GameStore
 from terrasweep.storage.masks import Masks
 from terrasweep.storage.planets import PlanetStore
 
@@ -42,7 +57,8 @@ def create_app(database: Database, masks: Masks, limits: Limits) -> Starlette:
     async def lifespan(_app: Starlette) -> AsyncIterator[dict[str, Services]]:
         planets = PlanetStore(database, masks)
         rooms = Rooms(planets)
-        services = Services(database, planets, rooms, TileService(), RecentReads(), Limiter(limits))
+        classic = ClassicGames(GameStore(database))
+        services = Services(database, planets, rooms, classic, TileService(), RecentReads(), Limiter(limits))
         chores = [rooms.keep_house(), operator.follow_changes(services, operator.current_revision(services))]
         tasks = [asyncio.create_task(chore) for chore in chores]
         try:
@@ -58,6 +74,8 @@ def create_app(database: Database, masks: Masks, limits: Limits) -> Starlette:
         *worlds.ROUTES,
         *countries.ROUTES,
         *live.ROUTES,
+        *games.ROUTES,
+        *game_socket.ROUTES,
         WebSocketRoute("/{path:path}", _no_such_socket),
         *players.ROUTES,
         *community.ROUTES,

@@ -36,16 +36,16 @@ def decode(text: bytes | str, decoder: msgspec.json.Decoder[T]) -> T:
         raise BadInputError("The JSON is nested too deeply.") from error
 
 
-async def read_body(request: Request) -> bytes:
+async def read_body(request: Request, most_bytes: int = MOST_BODY_BYTES) -> bytes:
     """An empty body stands for an empty object."""
-    too_large = TooLargeError(f"A request's body may have at most {MOST_BODY_BYTES >> 10} KiB.")
-    if int(request.headers.get("content-length", 0)) > MOST_BODY_BYTES:
+    too_large = TooLargeError(f"A request's body may have at most {most_bytes >> 10} KiB.")
+    if int(request.headers.get("content-length", 0)) > most_bytes:
         raise too_large
     body = bytearray()
     try:
         async for piece in request.stream():
             body += piece
-            if len(body) > MOST_BODY_BYTES:
+            if len(body) > most_bytes:
                 raise too_large
     except ClientDisconnect as error:
         raise BadInputError("The request ended before its body did.") from error

@@ -7,7 +7,7 @@ from collections import Counter, OrderedDict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from terrasweep.errors import TooManyError
 from terrasweep.settings import Limits
@@ -53,16 +53,34 @@ class Rate:
         return len(self._full_at)
 
     def spend(self, key: str, cost: int = 1) -> None:
-        if not self._seconds_each:
-            return
+        if self._seconds_each:
+            self.check(key, cost)
+            self.charge(key, cost)
+
+    def check(self, key: str, cost: int) -> None:
         now = time.monotonic()
-        owed = max(self._full_at.get(key, now) - now, 0)
-        if (wait := owed - max(self._burst - cost, 0) * self._seconds_each) > 0:
+        if (wait := self._full_at.get(key, now) - now - max(self._burst - cost, 0) * self._seconds_each) > 0:
             raise TooManyError(f"Too many {self._what}: try again in {math.ceil(wait)} s.", math.ceil(wait))
-        self._full_at[key] = now + owed + cost * self._seconds_each
+
+    def charge(self, key: str, cost: float) -> None:
+        now = time.monotonic()
+        self._full_at[key] = max(self._full_at.get(key, now), now) + cost * self._seconds_each
         self._full_at.move_to_end(key)
         if len(self._full_at) > _MOST_KEYS:
             self._full_at.popitem(last=False)
+
+
+class Tab(NamedTuple):
+    """For work whose cost is known only afterwards."""
+
+    rate: Rate
+    key: str
+
+    def check(self) -> None:
+        self.rate.check(self.key, 1)
+
+    def use(self, cost: float, /) -> None:
+        self.rate.charge(self.key, cost)
 
 
 class Limiter:
@@ -78,6 +96,8 @@ class Limiter:
         self.tiles = Rate("new tiles for this address", limits.tiles_a_second, limits.tiles_burst)
         self.cells = Rate("reads from this address", limits.cells_a_second, limits.cells_burst)
         self.traffic = Rate("moves and messages from this address", limits.traffic_a_second, limits.traffic_burst)
+        self.games = Rate("new games from this address", limits.games_a_minute / 60, limits.games_burst)
+        self.solving = Rate("hard boards from this address", limits.solving_ms_a_second, limits.solving_ms_burst)
         self._sockets: Counter[str] = Counter()
 
     def socket_messages(self) -> Rate:

@@ -10,7 +10,7 @@ from starlette.routing import WebSocketRoute
 from starlette.status import WS_1013_TRY_AGAIN_LATER
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from terrasweep.errors import BadInputError, TerrasweepError, TooManyError
+from terrasweep.errors import BadInputError, TerrasweepError
 from terrasweep.grid import ChunkKey, TileKey
 from terrasweep.protocol.live import (
     Answered,
@@ -18,49 +18,25 @@ from terrasweep.protocol.live import (
     Heartbeat,
     Hello,
     MoveMessage,
-    Refused,
     Up,
     Watch,
     Watching,
     as_text,
 )
-from terrasweep.protocol.play import MoveId
 from terrasweep.protocol.players import Player
 from terrasweep.runtime import metrics
 from terrasweep.runtime.room import Room
 from terrasweep.runtime.viewer import Viewer
-from terrasweep.server.bodies import decode
-from terrasweep.server.failures import note_refusal, seconds_to_wait, sentence_of
 from terrasweep.server.identity import identify, required
 from terrasweep.server.limits import address_of
 from terrasweep.server.line import Line
+from terrasweep.server.messages import pause_after, read_message, refusal_of
 from terrasweep.server.services import services_of, visit
 
 _HEARTBEAT_SECONDS: Final = 15.0
 _GOODBYE_SECONDS: Final = 1.0
-_PAUSE_WHEN_TOO_FAST_SECONDS: Final = 0.02
 
-_MESSAGE: msgspec.json.Decoder[Up] = msgspec.json.Decoder(Up)
-
-
-class _AnyMessage(msgspec.Struct):
-    id: MoveId | None = None
-
-
-_ANY_MESSAGE = msgspec.json.Decoder(_AnyMessage)
-
-
-def read_message(text: str | None) -> Up:
-    if text is None:
-        raise BadInputError("Messages must be JSON text, not binary.")
-    return decode(text, _MESSAGE)
-
-
-def id_in(text: str | None) -> str | None:
-    """Lets a client tell which move was refused, even one that did not parse as a move."""
-    with suppress(BadInputError):
-        return decode(text or "", _ANY_MESSAGE).id
-    return None
+MESSAGE: msgspec.json.Decoder[Up] = msgspec.json.Decoder(Up)
 
 
 async def _live(socket: WebSocket) -> None:
@@ -123,19 +99,17 @@ class _Connection:
     async def _receive(self) -> None:
         """One message at a time, so moves keep their order and a fast sender waits for the disk."""
         while (event := await self._socket.receive())["type"] == "websocket.receive":
-            pause = 0.0  # Even that lets others run, while messages that have already arrived would not.
+            pause = 0.0
             try:
                 self._messages.spend("")
                 self._limiter.traffic.spend(self._address)
-                message = read_message(event.get("text"))
+                message = read_message(event.get("text"), MESSAGE)
                 await self._handle(message)
                 if isinstance(message, MoveMessage):
                     continue
             except TerrasweepError as error:
-                status = note_refusal(self._socket, error)
-                refused = Refused(id_in(event.get("text")), status, sentence_of(error), seconds_to_wait(error))
-                self._viewer.post(as_text(refused))
-                pause = _PAUSE_WHEN_TOO_FAST_SECONDS if isinstance(error, TooManyError) else 0.0
+                self._viewer.post(as_text(refusal_of(self._socket, event.get("text"), error)))
+                pause = pause_after(error)
             await asyncio.sleep(pause)
 
     async def _handle(self, message: Up) -> None:

@@ -10,6 +10,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from terrasweep.protocol.classic import LEAST_SIDE, MOST_SIDE, ClassicGame, GameMove, Mode, Record, Setup
 from terrasweep.protocol.play import Answer, Move, Standing
 from terrasweep.protocol.players import Claim, Failure, NewName, NewPlayer, Player, SignedIn, Transfer
 from terrasweep.protocol.worlds import EARTH, Activity, CountryRow, Leader, NewWorld, Period, Season, Summary
@@ -32,6 +33,7 @@ class _Operation(NamedTuple):
 
 
 _WORLD: Final = "/api/worlds/{world}"
+_GAME: Final = "/api/games/{game}"
 _TILES: Final = "/tiles/{world}"
 _BYTES, _PNG = "application/octet-stream", "image/png"
 
@@ -64,13 +66,26 @@ _OPERATIONS: Final = (
     _Operation("overview_tile", f"GET {_TILES}/overview/{{level}}/{{x}}/{{y}}.png", "A far picture", _PNG, (429,)),
     _Operation("mid_tile", f"GET {_TILES}/mid/{{x}}/{{y}}.png", "A picture of a chunk", _PNG, (429,)),
     _Operation("close_tile", f"GET {_TILES}/close/{{x}}/{{y}}.bin", "The codes of a chunk", _BYTES, (429,)),
+    _Operation(
+        "create_game", "POST /api/games", "Make a ranked game", ClassicGame, (429,), Setup, 201, needs_player=True
+    ),
+    _Operation("get_game", f"GET {_GAME}", "A classic game", ClassicGame, (429,)),
+    _Operation("game_move", f"POST {_GAME}/moves", "Play a move", ClassicGame, (409, 429), GameMove, needs_player=True),
+    _Operation(
+        "records",
+        "GET /api/leaderboard",
+        "The best classic times",
+        list[Record],
+        (429,),
+        query=("width", "height", "mines", "no_guess", "mode"),
+    ),
 )
 
 _FAILURES: Final = {
     400: "Bad input",
     401: "No player, or an unknown token or code",
     403: "Not yours, banned, or sent by another site's page",
-    404: "No such world, country or tile",
+    404: "No such world, country, tile or game",
     409: "The rules refuse the move",
     413: "The body is too large",
     429: "A limit is used up: see Retry-After",
@@ -78,6 +93,7 @@ _FAILURES: Final = {
 }
 _INDEX: Final = {"type": "integer", "minimum": 0}
 _SIDE: Final = {"type": "integer", "minimum": 1, "maximum": 1024}
+_BOARD_SIDE: Final = {"type": "integer", "minimum": LEAST_SIDE, "maximum": MOST_SIDE}
 _REQUIRED_PARAMETERS: Final[dict[str, _Json]] = {
     "world": {"type": "string", "examples": [EARTH]},
     "level": {"type": "integer", "minimum": 1},
@@ -85,10 +101,16 @@ _REQUIRED_PARAMETERS: Final[dict[str, _Json]] = {
     "y": _INDEX,
     "w": _SIDE,
     "h": _SIDE,
+    "game": {"type": "string"},
+    "width": _BOARD_SIDE,
+    "height": _BOARD_SIDE,
+    "mines": {"type": "integer", "minimum": 1},
 }
 _OPTIONAL_PARAMETERS: Final[dict[str, _Json]] = {
     "period": {"type": "string", "enum": list(get_args(Period)), "default": "season"},
     "country": {"type": "string", "examples": ["MLT"]},
+    "no_guess": {"type": "boolean", "default": False},
+    "mode": {"type": "string", "enum": list(get_args(Mode)), "default": "ranked"},
 }
 
 
@@ -97,7 +119,7 @@ def _describe(operation: _Operation, schemas: dict[Any, _Json]) -> _Json:
         return {kind: {}} if isinstance(kind, str) else {"application/json": {"schema": schemas[kind]}}
 
     places = dict.fromkeys(re.findall(r"{(\w+)}", operation.route), "path") | dict.fromkeys(operation.query, "query")
-    implied = {400: operation.body or operation.query, 404: "world" in places, 413: operation.body, 503: True}
+    implied = {400: operation.body or operation.query, 404: "path" in places.values(), 413: operation.body, 503: True}
     implied |= dict.fromkeys((401, 403), operation.needs_player)
     failures = sorted({*operation.failures, *(status for status, applies in implied.items() if applies)})
     responses = {str(operation.status): {"description": "Done", "content": content(operation.answer)}}

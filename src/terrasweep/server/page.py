@@ -49,9 +49,12 @@ class _PageFiles(StaticFiles):
         return response
 
 
-async def _index(request: Request) -> Response:
-    _ignore_range(request.scope)
-    return FileResponse(_WEB / "index.html", headers=_HEADERS)
+def _page(path: str, file_name: str) -> Route:
+    async def send(request: Request) -> Response:
+        _ignore_range(request.scope)
+        return FileResponse(_WEB / file_name, headers=_HEADERS)
+
+    return Route(path, send)
 
 
 async def _balance(_request: Request) -> Response:
@@ -59,7 +62,8 @@ async def _balance(_request: Request) -> Response:
 
 
 ROUTES = [
-    Route("/", _index),
+    _page("/", "index.html"),
+    _page("/classic", "classic.html"),
     Route("/page/balance", _balance),
     Mount("/page", _PageFiles(directory=_WEB), middleware=[Middleware(GZipMiddleware)]),
 ]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from terrasweep.runtime.classic import ClassicGames
 from terrasweep.runtime.recent import RecentReads
 from terrasweep.runtime.rooms import Rooms, Visit
 from terrasweep.runtime.tiles import TileService
@@ -17,6 +18,7 @@ class Services:
     database: Database
     planets: PlanetStore
     rooms: Rooms
+    games: ClassicGames
     tiles: TileService
     recent_reads: RecentReads
     limiter: Limiter

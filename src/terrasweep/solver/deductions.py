@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from terrasweep.codes import CHEST, FLAGGED, HIDDEN, MAX_NUMBER, WATER
 from terrasweep.kernels.bits import Bytes
-from terrasweep.kernels.deduce import MINE, ROWS, SAFE, UNASKED, VERDICT, Table, decide, read_clues
+from terrasweep.kernels.deduce import MINE, ROWS, SAFE, UNASKED, VERDICT, Cells, Table, decide, read_clues
 
-__all__ = ["MINE", "SAFE", "Deductions", "Spot", "explain", "touches"]
+__all__ = ["MINE", "SAFE", "Deductions", "Spot", "explain", "steps_around", "touches"]
 
 _MOST_NUMBERS_TRIED: Final = 256
 _LONGEST_PROOF_TRIMMED: Final = 40
@@ -25,6 +25,11 @@ class Spot(NamedTuple):
 
 def _is_number(codes: Bytes) -> NDArray[np.bool_]:
     return (codes <= MAX_NUMBER) | np.equal(codes, CHEST)
+
+
+def steps_around(stride: int) -> Cells:
+    """From a cell to its neighbours, in a flat array with rows of that length."""
+    return np.array([-stride - 1, -stride, -stride + 1, -1, 1, stride - 1, stride, stride + 1], np.int64)
 
 
 def touches(chosen: NDArray[np.bool_]) -> NDArray[np.bool_]:
@@ -46,7 +51,7 @@ class Deductions:
             edge[_is_number(edge)] = WATER
         stride = self._stride = width + 2
         self._table: Table = np.zeros((ROWS, padded.size), np.int8)
-        self._steps = np.array([-stride - 1, -stride, -stride + 1, -1, 1, stride - 1, stride, stride + 1], np.int64)
+        self._steps = steps_around(stride)
         self._trail = np.zeros(padded.size, np.int64)
         read_clues(padded.reshape(-1), self._table, self._steps, self._trail)
 

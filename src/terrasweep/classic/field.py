@@ -1,0 +1,80 @@
+"""Laid mines, and how much of them is open."""
+
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terrasweep.codes import DEFUSED, EXPLODED, HIDDEN, MAX_NUMBER, WATER
+from terrasweep.grid import Cell
+from terrasweep.kernels.classic import open_cell, play_by_logic
+from terrasweep.kernels.deduce import ROWS
+from terrasweep.solver.deductions import steps_around
+from terrasweep.solver.odds import mine_odds
+
+Mines: TypeAlias = NDArray[np.bool_]
+"""In the board's shape."""
+
+
+class Field:
+    def __init__(self, mines: Mines) -> None:
+        height, width = mines.shape
+        self.mines = mines
+        self._mine_count = int(np.count_nonzero(mines))
+        self._stride = width + 2
+        self._steps = steps_around(self._stride)
+        truth = np.zeros((height + 2, self._stride), np.uint8)
+        truth[1:-1, 1:-1] = mines
+        tall = truth[:-2] + truth[1:-1] + truth[2:]
+        truth[1:-1, 1:-1] = np.where(mines, EXPLODED, tall[:, :-2] + tall[:, 1:-1] + tall[:, 2:])
+        padded = np.full_like(truth, WATER)
+        self.codes = padded[1:-1, 1:-1]
+        self.codes[:] = HIDDEN
+        self._truth, self._codes = truth.reshape(-1), padded.reshape(-1)
+        self._scratch = np.zeros(padded.size, np.int64)
+
+    @property
+    def is_cleared(self) -> bool:
+        return int(np.count_nonzero(self.codes > MAX_NUMBER)) == self._mine_count
+
+    def open(self, x: int, y: int) -> None:
+        """Does nothing to a cell that is open or flagged."""
+        self._open((y + 1) * self._stride + x + 1)
+
+    def open_zeros(self) -> int:
+        """Returns the clicks that it took."""
+        return sum(map(self._open, np.flatnonzero(self._truth == 0).tolist()))
+
+    def clear_by_logic(self) -> bool:
+        """Plays every certain move, and returns whether they clear the board."""
+        table, frontier = np.zeros((ROWS, self._codes.size), np.int8), np.zeros_like(self._scratch)
+        while True:
+            undecided = play_by_logic(self._codes, self._truth, self._steps, table, self._scratch, frontier)
+            if self.is_cleared:
+                return True
+            mines_left = self._mine_count - np.count_nonzero(self.codes == DEFUSED)
+            # With mines and room to spare beyond the frontier, their number proves nothing.
+            if 0 <= undecided < mines_left <= np.count_nonzero(self.codes == HIDDEN) - undecided:
+                return False
+            odds = mine_odds(self.codes, self._mine_count)
+            if odds is None or not (safe := np.argwhere(odds == 0).tolist()):
+                return False
+            for y, x in safe:
+                self.open(x, y)
+
+    def _open(self, index: int) -> bool:
+        if is_hidden := self._codes.item(index) == HIDDEN:
+            open_cell(self._codes, self._truth, self._steps, self._scratch, index)
+        return bool(is_hidden)
+
+
+def bbbv(mines: Mines) -> int:
+    """The fewest reveals that clear a board."""
+    field = Field(mines)
+    return field.open_zeros() + int(np.count_nonzero((field.codes == HIDDEN) & ~mines))
+
+
+def needs_no_guess(mines: Mines, first: Cell) -> bool:
+    field = Field(mines)
+    field.open(*first)
+    return field.clear_by_logic()

@@ -1,0 +1,62 @@
+"""Lays a board's mines from a seed. `docs/classic.md` gives the generator exactly."""
+
+import struct
+from collections.abc import Iterator
+from typing import Final
+
+import numpy as np
+from cryptography.hazmat.primitives.ciphers import Cipher, algorithms
+
+from terrasweep.classic.field import Mines, needs_no_guess
+from terrasweep.errors import RefusedError
+from terrasweep.grid import Cell
+from terrasweep.protocol.classic import Setup
+
+SEED_BYTES: Final = 32
+
+_WORDS: Final = 1 << 32
+_WORDS_AT_ONCE: Final = struct.Struct("<128I")
+_MOST_DRAWS: Final = 1000
+_MOST_CELLS_DRAWN: Final = 1_000_000
+
+
+def random_words(seed: bytes, draw: int) -> Iterator[int]:
+    counter_and_nonce = bytes(4) + draw.to_bytes(12, "little")
+    stream = Cipher(algorithms.ChaCha20(seed, counter_and_nonce), None).encryptor()
+    while True:
+        yield from _WORDS_AT_ONCE.unpack(stream.update(bytes(_WORDS_AT_ONCE.size)))
+
+
+def rand_below(words: Iterator[int], bound: int) -> int:
+    """Skips the last, partial run of words, which would favour small results."""
+    while (word := next(words)) >= _WORDS - _WORDS % bound:
+        pass
+    return word % bound
+
+
+def draw_mines(setup: Setup, seed: bytes, first: Cell, draw: int = 0) -> Mines:
+    is_candidate = np.ones((setup.height, setup.width), bool)
+    is_candidate[max(first.y - 1, 0) : first.y + 2, max(first.x - 1, 0) : first.x + 2] = False
+    cells, words = np.flatnonzero(is_candidate).tolist(), random_words(seed, draw)
+    for i in range(setup.mines):
+        other = i + rand_below(words, len(cells) - i)
+        cells[i], cells[other] = cells[other], cells[i]
+    mines = np.zeros_like(is_candidate)
+    mines.flat[cells[: setup.mines]] = True
+    return mines
+
+
+def search(setup: Setup, seed: bytes, first: Cell) -> Iterator[Mines | None]:
+    """Yields None for each draw that needs a guess, so that a long search can take turns, and then the board."""
+    most_draws = min(_MOST_DRAWS, _MOST_CELLS_DRAWN // (setup.width * setup.height))
+    for draw in range(most_draws):
+        mines = draw_mines(setup, seed, first, draw)
+        if not setup.no_guess or needs_no_guess(mines, first):
+            yield mines
+            return
+        yield None
+    raise RefusedError(f"None of {most_draws} boards with so many mines could be finished without a guess: use fewer.")
+
+
+def lay_mines(setup: Setup, seed: bytes, first: Cell) -> Mines:
+    return next(mines for mines in search(setup, seed, first) if mines is not None)

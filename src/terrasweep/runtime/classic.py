@@ -1,0 +1,96 @@
+"""Plays classic games, with the slow steps in a lane of their own."""
+
+import time
+from collections.abc import Callable, Iterator
+from typing import Final, Protocol, TypeVar
+
+from terrasweep.classic import layout, logs
+from terrasweep.classic.field import Mines
+from terrasweep.classic.game import Game
+from terrasweep.grid import Cell
+from terrasweep.protocol.classic import ClassicGame, GameMove, Log, Mode, Replay, Setup
+from terrasweep.runtime.threads import CLASSIC, SOLVING
+from terrasweep.storage.games import GameStore
+
+T = TypeVar("T")
+
+_TURN_SECONDS: Final = 0.01
+
+
+class Allowance(Protocol):
+    """A client's share of the solver's time. Only the solving lane calls it."""
+
+    def check(self) -> None: ...
+
+    def use(self, ms: float, /) -> None: ...
+
+
+class ClassicGames:
+    def __init__(self, store: GameStore) -> None:
+        self._store = store
+
+    async def create(self, player_id: str, mode: Mode, setup: Setup) -> Game:
+        game = Game.new(player_id, mode, setup)
+        await CLASSIC.run(self._store.add, game)
+        return game
+
+    async def load(self, game_id: str) -> Game:
+        return await CLASSIC.run(self._store.load, game_id)
+
+    async def replay(self, game_id: str) -> Replay:
+        return await CLASSIC.run(self._store.replay, game_id)
+
+    async def play(self, game_id: str, player_id: str, move: GameMove, allowance: Allowance) -> ClassicGame:
+        """Returns once the move is committed."""
+        now, mines = time.time(), None
+        game = await self._own(game_id, player_id, "ranked")
+        if game.needs_mines(move):
+            mines = await _lay(game, Cell(move.x, move.y), allowance)
+            now = time.time()  # The search is not the player's time.
+        return (await CLASSIC.run(self._store.play, game_id, move, now, mines)).shown(time.time())
+
+    async def start(self, game_id: str, player_id: str, first: Cell) -> None:
+        now = time.time()
+        await self._own(game_id, player_id, "instant")
+        await CLASSIC.run(self._store.start, game_id, first, now)
+
+    async def take_log(self, game_id: str, player_id: str, log: Log, allowance: Allowance) -> ClassicGame:
+        now = time.time()
+        game = await self._own(game_id, player_id, "instant")
+        first, started_at = game.check_awaits_log()
+        logs.check_times(log, now - started_at)
+        mines = await _lay(game, first, allowance)
+        board = await _solve(lambda: logs.replay(log, game.board.setup, first, mines), allowance)
+        return (await CLASSIC.run(self._store.end_as_logged, game_id, board, log.actions)).shown(now)
+
+    async def _own(self, game_id: str, player_id: str, mode: Mode) -> Game:
+        game = await self.load(game_id)
+        game.check_player(player_id, mode)
+        return game
+
+
+async def _lay(game: Game, first: Cell, allowance: Allowance) -> Mines:
+    """Searches take turns, so a hopeless one holds up nobody's first click."""
+    draws = layout.search(game.board.setup, game.seed, first)
+    while (mines := await _solve(lambda: _take_turn(draws), allowance)) is None:
+        pass
+    return mines
+
+
+def _take_turn(draws: Iterator[Mines | None]) -> Mines | None:
+    deadline = time.perf_counter() + _TURN_SECONDS
+    while (mines := next(draws)) is None and time.perf_counter() < deadline:
+        pass
+    return mines
+
+
+async def _solve(work: Callable[[], T], allowance: Allowance) -> T:
+    def charged() -> T:
+        allowance.check()
+        start = time.thread_time()
+        try:
+            return work()
+        finally:
+            allowance.use(1000 * (time.thread_time() - start))
+
+    return await SOLVING.run(charged)

@@ -1,0 +1,57 @@
+"""A ranked game's socket. Each move gets one answer, in order, so a player need not wait between clicks."""
+
+import asyncio
+import time
+from contextlib import suppress
+from typing import Final
+
+from starlette.routing import WebSocketRoute
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from terrasweep.errors import TerrasweepError
+from terrasweep.protocol.classic import GameChanged
+from terrasweep.protocol.live import as_text
+from terrasweep.protocol.players import Player
+from terrasweep.server.games import MOVE, play
+from terrasweep.server.identity import identify, required
+from terrasweep.server.limits import address_of
+from terrasweep.server.messages import pause_after, read_message, refusal_of
+from terrasweep.server.services import services_of
+
+_IDLE_SECONDS: Final = 300
+
+
+async def _live(socket: WebSocket) -> None:
+    services = services_of(socket)
+    with services.limiter.socket(address_of(socket)):
+        player = required(await identify(socket))
+        game = await services.games.load(socket.path_params["game"])
+        game.check_player(player.id, "ranked")
+        await socket.accept()
+        with suppress(WebSocketDisconnect):
+            await socket.send_text(as_text(GameChanged(None, game.shown(time.time()))))
+            await _answer_moves(socket, player)
+
+
+async def _answer_moves(socket: WebSocket, player: Player) -> None:
+    services = services_of(socket)
+    while True:
+        try:
+            async with asyncio.timeout(_IDLE_SECONDS):
+                event = await socket.receive()
+        except TimeoutError:
+            return await socket.close()
+        if event["type"] != "websocket.receive":
+            return None
+        if player.id in services.newly_banned:
+            return await socket.close()
+        try:
+            services.limiter.traffic.spend(address_of(socket))
+            move = read_message(event.get("text"), MOVE)
+            await socket.send_text(as_text(GameChanged(move.id, await play(socket, player, move))))
+        except TerrasweepError as error:
+            await socket.send_text(as_text(refusal_of(socket, event.get("text"), error)))
+            await asyncio.sleep(pause_after(error))
+
+
+ROUTES = [WebSocketRoute("/api/games/{game}/live", _live)]

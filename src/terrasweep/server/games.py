@@ -1,0 +1,129 @@
+"""Routes for classic games. Those under /page are the instant game's, and private."""
+
+import time
+from typing import Final, TypeVar, cast, get_args
+
+import msgspec
+from starlette.requests import HTTPConnection, Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from terrasweep.classic.game import Game
+from terrasweep.classic.rules import RULES, check_setup
+from terrasweep.errors import BadInputError
+from terrasweep.grid import Cell
+from terrasweep.protocol.classic import ClassicGame, FirstCell, GameMove, Log, Mode, Setup, Ticket
+from terrasweep.protocol.players import Player
+from terrasweep.runtime.threads import RANKING
+from terrasweep.server.bodies import (
+    MOST_BODY_BYTES,
+    JsonResponse,
+    decode,
+    optional_parameter,
+    read_body,
+    whole_parameter,
+)
+from terrasweep.server.identity import identify, required
+from terrasweep.server.limits import SLOW_READ, Tab, address_of
+from terrasweep.server.services import services_of
+from terrasweep.storage.records import best_records
+
+T = TypeVar("T")
+
+_MOST_LOG_BYTES: Final = 640 << 10
+
+MOVE: Final = msgspec.json.Decoder(GameMove)
+_SETUP: Final = msgspec.json.Decoder(Setup)
+_FIRST_CELL: Final = msgspec.json.Decoder(FirstCell)
+_LOG: Final = msgspec.json.Decoder(Log)
+
+
+async def play(connection: HTTPConnection, player: Player, move: GameMove) -> ClassicGame:
+    services = services_of(connection)
+    services.limiter.moves.spend(player.id)
+    return await services.games.play(connection.path_params["game"], player.id, move, _allowance(connection))
+
+
+def _allowance(connection: HTTPConnection) -> Tab:
+    return Tab(services_of(connection).limiter.solving, address_of(connection))
+
+
+async def _sent(
+    request: Request, decoder: msgspec.json.Decoder[T], most_bytes: int = MOST_BODY_BYTES
+) -> tuple[Player, T]:
+    body = await read_body(request, most_bytes)
+    player = required(await identify(request))
+    services_of(request).limiter.traffic.spend(address_of(request), 1 + len(body) // 4096)
+    return player, decode(body, decoder)
+
+
+async def _create(request: Request, mode: Mode) -> Game:
+    services, (player, setup) = services_of(request), await _sent(request, _SETUP)
+    services.limiter.games.spend(address_of(request))
+    return await services.games.create(player.id, mode, setup)
+
+
+async def _create_ranked(request: Request) -> Response:
+    return JsonResponse((await _create(request, "ranked")).shown(time.time()), 201)
+
+
+async def _create_instant(request: Request) -> Response:
+    game = await _create(request, "instant")
+    return JsonResponse(Ticket(game.id, game.seed.hex()), 201)
+
+
+async def _game(request: Request) -> Response:
+    services = services_of(request)
+    services.limiter.traffic.spend(address_of(request))
+    return JsonResponse((await services.games.load(request.path_params["game"])).shown(time.time()))
+
+
+async def _move(request: Request) -> Response:
+    return JsonResponse(await play(request, *await _sent(request, MOVE)))
+
+
+async def _start(request: Request) -> Response:
+    player, first = await _sent(request, _FIRST_CELL)
+    await services_of(request).games.start(request.path_params["game"], player.id, Cell(first.x, first.y))
+    return JsonResponse({})
+
+
+async def _log(request: Request) -> Response:
+    games, (player, log) = services_of(request).games, await _sent(request, _LOG, _MOST_LOG_BYTES)
+    return JsonResponse(await games.take_log(request.path_params["game"], player.id, log, _allowance(request)))
+
+
+async def _replay(request: Request) -> Response:
+    services = services_of(request)
+    services.limiter.cells.spend(address_of(request), SLOW_READ)
+    return JsonResponse(await services.games.replay(request.path_params["game"]))
+
+
+async def _leaderboard(request: Request) -> Response:
+    no_guess, mode = optional_parameter(request, "no_guess", "false"), optional_parameter(request, "mode", "ranked")
+    if no_guess not in ("true", "false"):
+        raise BadInputError("The query must give no_guess as true or false.")
+    if mode not in get_args(Mode):
+        raise BadInputError("The mode must be ranked or instant.")
+    width, height, mines = (whole_parameter(request, name) for name in ("width", "height", "mines"))
+    check_setup(setup := Setup(width, height, mines, no_guess == "true"))
+    services = services_of(request)
+    services.limiter.cells.spend(address_of(request))
+    return JsonResponse(await RANKING.run(best_records, services.database, cast(Mode, mode), setup))
+
+
+async def _rules(_request: Request) -> Response:
+    return JsonResponse(RULES)
+
+
+ROUTES = [
+    Route("/api/games/{game}/moves", _move, methods=["POST"]),
+    Route("/api/games/{game}", _game),
+    Route("/api/games", _create_ranked, methods=["POST"]),
+    Route("/api/leaderboard", _leaderboard),
+    Route("/page/instant-games", _create_instant, methods=["POST"]),
+    Route("/page/instant-games/{game}/start", _start, methods=["POST"]),
+    Route("/page/instant-games/{game}/log", _log, methods=["POST"]),
+    Route("/page/games/{game}/replay", _replay),
+    Route("/page/classic-rules", _rules),
+]

@@ -36,6 +36,11 @@ class ChunkKey(NamedTuple):
         return Cell(self.x * CHUNK, self.y * CHUNK)
 
 
+def chunk_at(x: int, y: int) -> ChunkKey:
+    # Each move asks several times, and this skips the named tuple's constructor, which is written in Python.
+    return tuple.__new__(ChunkKey, (x // CHUNK, y // CHUNK))
+
+
 class Cell(NamedTuple):
     x: int
     y: int
@@ -46,7 +51,7 @@ class Cell(NamedTuple):
 
     @property
     def chunk(self) -> ChunkKey:
-        return ChunkKey(self.x // CHUNK, self.y // CHUNK)
+        return chunk_at(self.x, self.y)
 
     @property
     def block_key(self) -> int:

@@ -15,7 +15,7 @@ def test_a_viewer_who_falls_behind_is_dropped_and_one_who_reads_is_not():
     async def story():
         for version in range(1, 9):
             patch = Patch(chunk, version - 1, version, b"", bytes(OUTBOX_BYTES // 4))
-            audience.nearby.send_patches([patch], [])
+            audience.nearby.send_patches([patch])
             assert reader.take_mail(0) == [patch.encode()]
             assert sleeper.dropped.is_set() == (version >= 4)
 

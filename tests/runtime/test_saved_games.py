@@ -64,7 +64,7 @@ def test_a_refused_move_leaves_the_others_of_its_tick_played_and_keeps_no_receip
 
     asyncio.run(story())
     assert saves.state(world_id).kits == 0
-    assert query(saves.folder, "SELECT move_id FROM receipts ORDER BY 1") == [("kit 0",), ("kit 1",), ("kit 2",)]
+    assert saves.receipted(world_id, [move.id for move in moves if move.id]) == ["kit 0", "kit 1", "kit 2"]
 
 
 @pytest.mark.parametrize("failing_table", ["journal", "player_states", "receipts"])

@@ -65,6 +65,12 @@ class Saves:
         """The player's as it is saved, or None."""
         return self.store.player_states(world_id, [self.owner]).get(self.owner)
 
+    def receipted(self, world_id, move_ids):
+        """Those of the player's moves whose answers are saved."""
+        keys = [(self.owner, move_id) for move_id in move_ids]
+        found = self.store.receipts(world_id, self.store.receipt_index(world_id).batches_with(keys), keys)
+        return [move_id for _, move_id in found]
+
     def rows(self, table):
         return query(self.folder, f"SELECT count(*) FROM {table}")[0][0]
 

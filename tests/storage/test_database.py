@@ -1,4 +1,6 @@
+import time
 from contextlib import closing
+from unittest import mock
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -11,17 +13,18 @@ from terrasweep.protocol.play import Move
 from terrasweep.storage import receipts, schema
 from terrasweep.storage.database import Database
 from terrasweep.storage.planets import Commit
-from terrasweep.storage.receipts import ReceiptKey
+from terrasweep.storage.receipts import ReceiptIndex
 from tests.storage.saves import query
 
 
 def commit_flag(saves, world_id, move_id, player_id=None):
     saved = saves.store.load(world_id)
     game = saved.game
-    answers = {ReceiptKey(player_id or saves.owner, move_id): game.play(saves.owner, Move("flag", saved.version, 0), 0)}
+    answer = game.play(saves.owner, Move("flag", saved.version, 0), 0)
+    answers = ReceiptIndex().new_batch({(saves.owner, move_id): answer})
     changes = game.board.take_changes(), game.board.progress(), game.countries.counts()
     saves.store.commit(
-        world_id, Commit(saved.version + 1, *changes, {saves.owner: PlayerState(kits=1)}, answers, {}, [])
+        world_id, Commit(saved.version + 1, *changes, {player_id or saves.owner: PlayerState(kits=1)}, answers, {}, [])
     )
 
 
@@ -70,14 +73,23 @@ def test_a_commit_is_all_or_nothing(saves):
 
 
 def test_receipts_are_kept_for_their_time_and_then_dropped(saves):
-    world_id = saves.planet()
-    for move_id in ("old", "recent"):
-        commit_flag(saves, world_id, move_id)
-    for move_id, age in [("old", receipts.KEPT_SECONDS + 1), ("recent", receipts.KEPT_SECONDS - 60)]:
-        query(saves.folder, "UPDATE receipts SET created_at = created_at - ? WHERE move_id = ?", age, move_id)
-    commit_flag(saves, world_id, "new")
-    found = saves.store.receipts(world_id, [ReceiptKey(saves.owner, name) for name in ("old", "recent", "new")])
-    assert [key.move_id for key in found] == ["recent", "new"]
+    world_id, now = saves.planet(), time.time()
+    for move_id, age in [("old", receipts.KEPT_SECONDS + 1), ("recent", receipts.KEPT_SECONDS - 60), ("new", 0)]:
+        with mock.patch("time.time", return_value=now - age):
+            commit_flag(saves, world_id, move_id)
+    assert saves.receipted(world_id, ["old", "recent", "new", "unsent"]) == ["recent", "new"]
+
+
+def test_the_index_of_receipts_forgets_only_what_is_past_its_time():
+    index, batches = ReceiptIndex(), {}
+    for minute in range(25):
+        with (
+            mock.patch("time.time", return_value=61 * minute),
+            mock.patch("time.monotonic", return_value=1e9 + 61 * minute),
+        ):
+            key = f"player {minute % 3}", f"move {minute}"
+            batches[key] = index.new_batch({key: None}).number
+    assert [index.batches_with([key]) for key in batches] == [set()] * 15 + [{n} for n in list(batches.values())[15:]]
 
 
 def test_planets_share_one_copy_of_their_mask(saves):

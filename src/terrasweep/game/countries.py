@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from terrasweep.grid import CHUNK, Cell, ChunkKey
+from terrasweep.grid import Cell, ChunkKey
 from terrasweep.kernels.atlas import Totals
 from terrasweep.kernels.bits import Words
 from terrasweep.protocol.worlds import CountryRow
@@ -61,6 +61,7 @@ class Countries:
         self._revealed = counts.revealed.copy()
         self.cleared = counts.cleared.copy()
         self._all_mined: list[int] | None = None
+        self._near_all_mined: set[ChunkKey] = set()
 
     @classmethod
     def recount(cls, board: Board) -> Self:
@@ -89,16 +90,17 @@ class Countries:
     def clear_the_all_mined(self, near: Cell | None) -> list[int]:
         """Clears the countries with no safe cell whose mines are all flagged, defused or exploded, and lists them.
 
-        Given a move's cell, it looks only at those that the move could have reached.
+        Given a move's cell, it looks only if the move could have reached one.
         """
         if not self._board.mines.is_fixed:
             return []
         if self._all_mined is None:
             is_all_mined = np.equal(self._land_cells, self._board.mines.by_country()) & ~self.cleared
             self._all_mined = [number for number in np.flatnonzero(is_all_mined).tolist() if number != NO_COUNTRY]
-        done = [
-            number for number in self._all_mined if self._is_near(number, near) and not self._has_hidden_cells(number)
-        ]
+            self._near_all_mined = {chunk for number in self._all_mined for chunk in self._chunks_near(number)}
+        if near and near.chunk not in self._near_all_mined:
+            return []
+        done = [number for number in self._all_mined if not self._has_hidden_cells(number)]
         for number in done:
             self._all_mined.remove(number)
             self._clear(number)
@@ -109,9 +111,9 @@ class Countries:
         cells = self._board.land.plane.chunk(chunk) & ~self._board.opened.chunk(chunk)
         return self._atlas.select(chunk, cells, self._atlas.regions_of_country(number))
 
-    def _is_near(self, number: int, cell: Cell | None) -> bool:
-        grid, chunks = self._board.land.grid, self._atlas.countries[number].chunks
-        return cell is None or any(grid.distance_squared(cell, *each.first_cell) < (2 * CHUNK) ** 2 for each in chunks)
+    def _chunks_near(self, number: int) -> set[ChunkKey]:
+        across, chunks = self._board.land.grid.chunks_across, self._atlas.countries[number].chunks
+        return {ChunkKey((x + dx) % across, y + dy) for x, y in chunks for dx in (-1, 0, 1) for dy in (-1, 0, 1)}
 
     def _has_hidden_cells(self, number: int) -> bool:
         return any(

@@ -1,10 +1,11 @@
 """The sockets that watch one world."""
 
-import time
 from collections.abc import Iterable, Mapping
 
-from terrasweep.game.player import PlayerState
+from terrasweep.protocol.live import Mark
+from terrasweep.protocol.play import Standing
 from terrasweep.runtime.nearby import Nearby
+from terrasweep.runtime.sightings import Sightings
 from terrasweep.runtime.ticker import Ticker
 from terrasweep.runtime.viewer import Viewer
 
@@ -14,6 +15,7 @@ class Audience:
         self.viewers: set[Viewer] = set()
         self._by_player: dict[str, set[Viewer]] = {}
         self.nearby = Nearby()
+        self.sightings = Sightings()
         self.ticker = Ticker(self.viewers, self._by_player.__len__)
 
     @property
@@ -37,11 +39,15 @@ class Audience:
     def viewers_of(self, player_id: str) -> Iterable[Viewer]:
         return self._by_player.get(player_id, ())
 
-    def tell_players(self, changed: Mapping[str, PlayerState]) -> None:
-        now = time.time()
-        for player_id, state in changed.items():
+    def tell_players(self, standings: Mapping[str, Standing]) -> None:
+        for player_id, standing in standings.items():
             for viewer in self.viewers_of(player_id):
-                viewer.tell(state.standing(now))
+                viewer.tell(standing)
+
+    def show_moves(self, marks: list[Mark]) -> None:
+        self.sightings.add(marks)
+        for mark in marks:
+            self.nearby.mark(mark)
 
     def drop_all(self) -> None:
         for viewer in self.viewers:

@@ -12,7 +12,7 @@ import msgspec
 
 from terrasweep.game.countries import CountryCounts, changed_countries
 from terrasweep.game.game import Game
-from terrasweep.grid import ChunkKey
+from terrasweep.protocol.live import Mark
 from terrasweep.protocol.play import Answer, Standing
 from terrasweep.protocol.worlds import CountryRow, Summary
 from terrasweep.runtime import metrics
@@ -20,7 +20,7 @@ from terrasweep.runtime.audience import Audience
 from terrasweep.runtime.patches import make_patches
 from terrasweep.runtime.reads import Reads
 from terrasweep.storage.planets import Backlog, Commit, PlanetStore, SavedPlanet
-from terrasweep.storage.receipts import ReceiptKey
+from terrasweep.storage.receipts import ReceiptIndex, ReceiptKey
 from terrasweep.tiles.versions import TileVersions
 from terrasweep.world.board import Board
 from terrasweep.world.plane import chunks_of
@@ -43,8 +43,12 @@ _MOST_PLAYERS_IN_MEMORY: Final = 20_000
 class Draft:
     """A tick's notes beside the game."""
 
+    earlier: dict[ReceiptKey, Answer]
+    """The answers of those of its moves that were played before."""
     receipts: dict[ReceiptKey, Answer] = field(default_factory=dict)
-    movers: list[tuple[str, ChunkKey]] = field(default_factory=list)
+    standings: dict[str, Standing] = field(default_factory=dict)
+    """Those that are worked out already, and final."""
+    marks: list[Mark] = field(default_factory=list)
 
 
 class Ledger:
@@ -54,6 +58,8 @@ class Ledger:
     tile_versions: TileVersions
     _countries: CountryCounts
     _backlog: Backlog
+    _receipts: ReceiptIndex | None
+    """None until a move with an id needs it."""
     _game: Game | None
     """None while the game may be ahead of the save, which its next use then reads again."""
 
@@ -98,11 +104,14 @@ class Ledger:
         return await self._reads.submit(look)
 
     @asynccontextmanager
-    async def tick(self, player_ids: Collection[str] = ()) -> AsyncIterator[tuple[Game, Draft]]:
+    async def tick(
+        self, player_ids: Collection[str] = (), receipt_keys: Collection[ReceiptKey] = ()
+    ) -> AsyncIterator[tuple[Game, Draft]]:
         """Lends the game, with those players in it, then commits and announces what changed."""
         async with self._committed_game() as game:
             await self._admit(game, player_ids)
-            self._game, draft = None, Draft()
+            draft = Draft(await self._find_answers(receipt_keys) if receipt_keys else {})
+            self._game = None
             yield game, draft
             await self._commit(game, draft)
             self._game = game
@@ -145,7 +154,7 @@ class Ledger:
 
     def _adopt(self, saved: SavedPlanet) -> None:
         self._game, self._backlog, self.tile_versions = saved.game, saved.backlog, saved.tile_versions
-        self._countries = saved.game.countries.counts()
+        self._countries, self._receipts = saved.game.countries.counts(), None
         self.summary = self._summarise(saved.game.board, saved.version)
 
     async def _admit(self, game: Game, player_ids: Collection[str]) -> None:
@@ -153,6 +162,12 @@ class Ledger:
             game.roster.forget_all_but({flood.player_id for flood in game.board.floods})
         if absent := game.roster.absent(player_ids):
             game.roster.admit(absent, await asyncio.to_thread(self._store.player_states, self.planet.id, absent))
+
+    async def _find_answers(self, keys: Collection[ReceiptKey]) -> dict[ReceiptKey, Answer]:
+        if self._receipts is None:
+            self._receipts = await asyncio.to_thread(self._store.receipt_index, self.planet.id)
+        batches = self._receipts.batches_with(keys)
+        return await asyncio.to_thread(self._store.receipts, self.planet.id, batches, keys) if batches else {}
 
     async def _commit(self, game: Game, draft: Draft) -> None:
         board = game.board
@@ -163,25 +178,30 @@ class Ledger:
         version, countries = self.summary.version + has_news, game.countries.counts()
         cleared = (countries.cleared & ~self._countries.cleared).nonzero()[0].tolist()
         ranked = (earnings, cleared) if game.is_shared else ({}, [])
-        commit = Commit(version, blocks, board.progress(), countries, players, draft.receipts, *ranked)
+        receipts = self._receipts.new_batch(draft.receipts) if self._receipts and draft.receipts else None
+        commit = Commit(version, blocks, board.progress(), countries, players, receipts, *ranked)
         with metrics.COMMIT_SECONDS.time():
             await asyncio.to_thread(self._store.commit, self.planet.id, commit)
         if has_news:
             self._announce(board, commit, draft)
-        self._audience.tell_players(players)
+        now, known = time.time(), draft.standings
+        self._audience.tell_players({name: known.get(name) or state.standing(now) for name, state in players.items()})
+        if game.is_shared:
+            self._audience.show_moves(draft.marks)
 
     def _announce(self, board: Board, commit: Commit, draft: Draft) -> None:
         audience, changed = self._audience, chunks_of(commit.blocks.keys)
         watched = {chunk for chunk in changed if chunk in audience.nearby.watchers}
         patches = make_patches(board, commit.blocks.keys, watched, self.tile_versions, commit.version)
         self._backlog.add(commit.blocks, changed)
-        for chunk in changed:
-            self.tile_versions.advance(chunk, commit.version)
+        self.tile_versions.advance(changed, commit.version)
         rows = self._table.rows(commit.countries, changed_countries(self._countries, commit.countries))
         self._countries = commit.countries
         self.summary = self._summarise(board, commit.version)
-        movers = ((viewer, chunk) for player_id, chunk in draft.movers for viewer in audience.viewers_of(player_id))
-        audience.nearby.send_patches(patches, movers)
+        audience.nearby.send_patches(patches)
+        audience.nearby.catch_up(
+            (viewer, mark) for mark in draft.marks for viewer in audience.viewers_of(mark.player_id)
+        )
         audience.ticker.announce(self.summary, changed, rows)
 
     def _summarise(self, board: Board, version: int) -> Summary:

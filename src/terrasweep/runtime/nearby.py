@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Final
 
-from terrasweep.grid import Cell, ChunkKey
+from terrasweep.grid import ChunkKey, chunk_at
 from terrasweep.protocol.codec import Patch
 from terrasweep.protocol.live import Crowd, Mark, as_text
 from terrasweep.runtime.patches import MergedPatch
@@ -33,8 +33,8 @@ class Nearby:
             self.watchers.setdefault(chunk, set()).add(viewer)
         viewer.chunks = chunks
 
-    def send_patches(self, patches: Iterable[Patch], movers: Iterable[tuple[Viewer, ChunkKey]]) -> None:
-        """A crowded chunk's patches wait for the next round, except for those who have just moved there."""
+    def send_patches(self, patches: Iterable[Patch]) -> None:
+        """A crowded chunk's patches wait for the next round."""
         for patch in patches:
             watchers = self.watchers.get(patch.chunk, ())
             merged = self._waiting.get(patch.chunk)
@@ -48,16 +48,22 @@ class Nearby:
                 message = patch.encode()
                 for viewer in watchers:
                     viewer.post(message)
-        caught_up: dict[ChunkKey, bytes] = {}
-        for viewer, chunk in movers:
-            if chunk in self._waiting and chunk in viewer.chunks:
-                if chunk not in caught_up:
-                    caught_up[chunk] = self._in_round.get(chunk, b"") + self._waiting[chunk].encode()
-                viewer.post(caught_up[chunk])
+
+    def catch_up(self, movers: Iterable[tuple[Viewer, Mark]]) -> None:
+        """Those who have just moved in a crowded chunk do not wait."""
+        messages: dict[ChunkKey, bytes] = {}
+        for viewer, mark in movers if self._waiting else ():
+            if (chunk := chunk_at(mark.x, mark.y)) in self._waiting and chunk in viewer.chunks:
+                if chunk not in messages:
+                    messages[chunk] = self._in_round.get(chunk, b"") + self._waiting[chunk].encode()
+                viewer.post(messages[chunk])
 
     def mark(self, mark: Mark) -> None:
-        chunk = Cell(mark.x, mark.y).chunk
-        if all(viewer.player_id == mark.player_id for viewer in self.watchers.get(chunk, ())):
+        chunk = chunk_at(mark.x, mark.y)
+        for viewer in self.watchers.get(chunk, ()):
+            if viewer.player_id != mark.player_id:
+                break
+        else:
             return
         marks = self._marks.setdefault(chunk, {})
         earlier = marks.get(mark.player_id)

@@ -2,10 +2,11 @@
 
 import time
 from collections import OrderedDict
-from itertools import takewhile
+from collections.abc import Iterable
 from typing import Final
 
 from terrasweep.grid import Cell
+from terrasweep.protocol.live import Mark
 from terrasweep.protocol.worlds import Sighting
 
 _MOST: Final = 100
@@ -14,13 +15,15 @@ _KEPT_SECONDS: Final = 3600
 
 class Sightings:
     def __init__(self) -> None:
-        self._by_player: OrderedDict[str, Sighting] = OrderedDict()
+        self._by_player: OrderedDict[str, tuple[Mark, float]] = OrderedDict()
 
-    def add(self, player_id: str, name: str, cell: Cell) -> None:
+    def add(self, marks: Iterable[Mark]) -> None:
         """Each player has one, so that nobody can crowd the others out."""
-        self._by_player[player_id] = Sighting(cell, name, time.time())
-        self._by_player.move_to_end(player_id)
-        if len(self._by_player) > _MOST:
+        now = time.time()
+        for mark in marks:
+            self._by_player[mark.player_id] = mark, now
+            self._by_player.move_to_end(mark.player_id)
+        while len(self._by_player) > _MOST:
             self._by_player.popitem(last=False)
 
     def forget(self, player_id: str) -> None:
@@ -28,4 +31,5 @@ class Sightings:
 
     def latest(self) -> list[Sighting]:
         oldest = time.time() - _KEPT_SECONDS
-        return list(takewhile(lambda sighting: sighting.played_at > oldest, reversed(self._by_player.values())))
+        seen = reversed(self._by_player.values())
+        return [Sighting(Cell(mark.x, mark.y), mark.name, played_at) for mark, played_at in seen if played_at > oldest]

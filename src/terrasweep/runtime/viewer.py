@@ -22,7 +22,7 @@ class Viewer:
         self.player_id = player.id if player else None
         self.chunks: frozenset[ChunkKey] = frozenset()
         self.dropped = asyncio.Event()
-        self.on_mail: Callable[[], None] | None = None
+        self.on_mail: Callable[[], object] | None = None
         """Called when a message comes to an empty outbox."""
         self._is_moving = False
         self._standing: Standing | None = None

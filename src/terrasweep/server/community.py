@@ -64,7 +64,7 @@ async def _activity(request: Request) -> Response:
     key = "clearings", world_id, room.ledger.cleared_count
     rows = await _shared_read(request, key, lambda db: latest_clearings(db, world_id, _MOST_CLEARINGS))
     cleared = [Clearing(countries[number].id, countries[number].name, at, leader) for number, at, leader in rows]
-    return JsonResponse(Activity(room.audience.online, room.sightings.latest(), cleared))
+    return JsonResponse(Activity(room.audience.online, room.audience.sightings.latest(), cleared))
 
 
 ROUTES = [

@@ -15,7 +15,7 @@ from terrasweep.protocol.players import Player
 from terrasweep.server.games import MOVE, play
 from terrasweep.server.identity import identify, required
 from terrasweep.server.limits import address_of
-from terrasweep.server.messages import pause_after, read_message, refusal_of
+from terrasweep.server.messages import id_in, pause_after, read_message, refusal_of
 from terrasweep.server.services import services_of
 
 _IDLE_SECONDS: Final = 300
@@ -50,7 +50,7 @@ async def _answer_moves(socket: WebSocket, player: Player) -> None:
             move = read_message(event.get("text"), MOVE)
             await socket.send_text(as_text(GameChanged(move.id, await play(socket, player, move))))
         except TerrasweepError as error:
-            await socket.send_text(as_text(refusal_of(socket, event.get("text"), error)))
+            await socket.send_text(as_text(refusal_of(socket, id_in(event.get("text")), error)))
             await asyncio.sleep(pause_after(error))
 
 

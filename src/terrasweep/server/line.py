@@ -1,26 +1,40 @@
-"""Writes a viewer's messages straight to its connection, all that are waiting in one system call.
+"""A live socket's short way in and out.
 
-Through ASGI each message costs a task's wake-up and a system call of its own, which was a third of a crowd's work.
+Through ASGI each message costs a task's wake-up and system calls of its own, which is a third of a crowd's work.
 """
 
 import asyncio
 import struct
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, Final
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.frames import Frame
 
 from terrasweep.runtime.viewer import Viewer
 
-_TRANSPORT: Final = "terrasweep.transport"
+_EXTENSION: Final = "terrasweep.protocol"
 _WHOLE_TEXT, _WHOLE_BINARY = 0x81, 0x82
 _PINGS_A_SECOND, _PINGS_BURST = 10, 100
 
 
 class SocketProtocol(WebSocketsSansIOProtocol):
-    """uvicorn's own, which also hands the route its transport, and hangs up on a stream of pings."""
+    """uvicorn's own, which also hands itself to the route, and hangs up on a stream of pings."""
 
+    take_text: Callable[[bytes], bool] | None = None
+    """Is offered a message that none waits before. One that it declines goes through ASGI."""
+    _is_first_of_read = False
     _pings_owed = _last_ping = 0.0
+
+    def data_received(self, data: bytes) -> None:
+        self._is_first_of_read = True  # The rest of a burst takes turns with other sockets.
+        super().data_received(data)
+
+    def handle_text(self, event: Frame) -> None:
+        may_skip, self._is_first_of_read = self._is_first_of_read and event.fin and self.queue.empty(), False
+        if not (may_skip and self.take_text and self.take_text(bytes(event.data))):
+            super().handle_text(event)
 
     def handle_ping(self) -> None:
         now = self.loop.time()
@@ -32,7 +46,7 @@ class SocketProtocol(WebSocketsSansIOProtocol):
             super().handle_ping()
 
     async def run_asgi(self) -> None:
-        self.scope["extensions"][_TRANSPORT] = {"transport": self.transport}
+        self.scope["extensions"][_EXTENSION] = {"protocol": self}
         await super().run_asgi()
 
 
@@ -47,22 +61,21 @@ def frame(message: str | bytes) -> bytes:
 
 
 class Line:
-    def __init__(self, scope: Mapping[str, Any], viewer: Viewer) -> None:
+    """Writes all of a viewer's waiting messages in one system call."""
+
+    def __init__(self, scope: Mapping[str, Any], viewer: Viewer, take_text: Callable[[bytes], bool]) -> None:
         """For a socket that has been accepted."""
-        self._transport: asyncio.Transport = scope["extensions"][_TRANSPORT]["transport"]
+        self._protocol: SocketProtocol = scope["extensions"][_EXTENSION]["protocol"]
+        self._transport = self._protocol.transport
         self._viewer = viewer
         self._loop = asyncio.get_running_loop()
         self.last_sent = self._loop.time()
-        viewer.on_mail = self._flush_soon
+        self._protocol.take_text, viewer.on_mail = take_text, partial(self._loop.call_soon, self._flush)
         self._flush()
 
     def close(self) -> None:
-        self._viewer.on_mail = None
+        self._protocol.take_text = self._viewer.on_mail = None
         self._viewer.take_mail(0)
-
-    def _flush_soon(self) -> None:
-        # Two turns of the loop, as a move's answer is posted one turn after its patch.
-        self._loop.call_soon(self._loop.call_soon, self._flush)
 
     def _flush(self) -> None:
         if self._transport.is_closing():

@@ -1,6 +1,7 @@
 """The live socket: moves up, changes down."""
 
 import asyncio
+import logging
 import time
 from contextlib import closing, suppress
 from typing import Final
@@ -17,12 +18,12 @@ from terrasweep.protocol.live import (
     Cursor,
     Heartbeat,
     Hello,
-    MoveMessage,
     Up,
     Watch,
     Watching,
     as_text,
 )
+from terrasweep.protocol.play import Answer
 from terrasweep.protocol.players import Player
 from terrasweep.runtime import metrics
 from terrasweep.runtime.room import Room
@@ -30,8 +31,10 @@ from terrasweep.runtime.viewer import Viewer
 from terrasweep.server.identity import identify, required
 from terrasweep.server.limits import address_of
 from terrasweep.server.line import Line
-from terrasweep.server.messages import pause_after, read_message, refusal_of
+from terrasweep.server.messages import id_in, pause_after, read_message, refusal_of
 from terrasweep.server.services import services_of, visit
+
+_log = logging.getLogger("terrasweep")
 
 _HEARTBEAT_SECONDS: Final = 15.0
 _GOODBYE_SECONDS: Final = 1.0
@@ -56,6 +59,11 @@ class _Connection:
         self._limiter = services_of(socket).limiter
         self._address = address_of(socket)
         self._messages = self._limiter.socket_messages()
+        self._free = asyncio.Event()
+        """One message at a time, so moves keep their order and a fast sender waits for the disk."""
+        self._free.set()
+        self._has_backlog = False
+        self._move_id: str | None = None
 
     async def run(self) -> None:
         room, viewer = self._room, self._viewer
@@ -71,7 +79,7 @@ class _Connection:
         tasks: list[asyncio.Task[None]] = []
         try:
             await self._socket.accept()
-            with closing(Line(self._socket, viewer)) as line:
+            with closing(Line(self._socket, viewer, self._take_if_free)) as line:
                 tasks += map(asyncio.create_task, (self._receive(), self._beat_until_dropped(line)))
                 done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         finally:
@@ -97,36 +105,57 @@ class _Connection:
                     await self._viewer.dropped.wait()
 
     async def _receive(self) -> None:
-        """One message at a time, so moves keep their order and a fast sender waits for the disk."""
         while (event := await self._socket.receive())["type"] == "websocket.receive":
-            pause = 0.0
-            try:
-                self._messages.spend("")
-                self._limiter.traffic.spend(self._address)
-                message = read_message(event.get("text"), MESSAGE)
-                await self._handle(message)
-                if isinstance(message, MoveMessage):
-                    continue
-            except TerrasweepError as error:
-                self._viewer.post(as_text(refusal_of(self._socket, event.get("text"), error)))
-                pause = pause_after(error)
-            await asyncio.sleep(pause)
+            self._has_backlog = True
+            while not self._free.is_set():
+                await self._free.wait()
+            self._take(event.get("text"))
+            self._has_backlog = False
+            await asyncio.sleep(0)  # Messages that have already arrived would let nobody else run.
 
-    async def _handle(self, message: Up) -> None:
+    def _take_if_free(self, text: bytes) -> bool:
+        if is_free := self._free.is_set() and not self._has_backlog and text.isascii():
+            self._take(text.decode())
+        return is_free
+
+    def _take(self, text: str | None) -> None:
+        try:
+            self._messages.spend("")
+            self._limiter.traffic.spend(self._address)
+            self._handle(read_message(text, MESSAGE))
+        except TerrasweepError as error:
+            self._refuse(id_in(text), error)
+
+    def _handle(self, message: Up) -> None:
         if isinstance(message, Watch):
             self._watch(message.chunks)
         elif isinstance(message, Cursor):
-            cell = self._room.ledger.grid.cell(message.x, message.y)
-            self._room.point(self._sender(), cell)
+            self._room.point(self._sender(), self._room.ledger.grid.cell(message.x, message.y))
         else:
             player = self._sender()
             self._limiter.moves.spend(player.id)
-            answered = None
+            self._room.submit(player, message, self._answer)
+            self._move_id = message.id
             self._viewer.begin_move()
-            try:
-                answered = Answered(**msgspec.structs.asdict(await self._room.play(player, message)), id=message.id)
-            finally:
-                self._viewer.end_move(answered)
+            self._free.clear()
+
+    def _answer(self, answer: Answer | Exception) -> None:
+        self._free.set()
+        if isinstance(answer, Answer):
+            self._viewer.end_move(Answered(**msgspec.structs.asdict(answer), id=self._move_id))
+            return
+        self._viewer.end_move(None)
+        if isinstance(answer, TerrasweepError):
+            self._refuse(self._move_id, answer)
+        else:
+            _log.error("A move met a fault.", exc_info=answer)
+            self._viewer.dropped.set()
+
+    def _refuse(self, move_id: str | None, error: TerrasweepError) -> None:
+        self._viewer.post(as_text(refusal_of(self._socket, move_id, error)))
+        if pause := pause_after(error):
+            self._free.clear()
+            asyncio.get_running_loop().call_later(pause, self._free.set)
 
     def _sender(self) -> Player:
         """The viewer's player has the latest name. One who can only watch has none, and the room refuses them."""

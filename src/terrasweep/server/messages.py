@@ -37,8 +37,8 @@ def id_in(text: str | None) -> str | None:
     return None
 
 
-def refusal_of(socket: WebSocket, text: str | None, error: TerrasweepError) -> Refused:
-    return Refused(id_in(text), note_refusal(socket, error), sentence_of(error), seconds_to_wait(error))
+def refusal_of(socket: WebSocket, move_id: str | None, error: TerrasweepError) -> Refused:
+    return Refused(move_id, note_refusal(socket, error), sentence_of(error), seconds_to_wait(error))
 
 
 def pause_after(error: TerrasweepError) -> float:

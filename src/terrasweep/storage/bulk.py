@@ -5,9 +5,9 @@ The driver takes Python's lock again after each row of an `executemany`, and wai
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import Any, Final
+from typing import Final
 
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 _ROWS_A_STATEMENT: Final = 256
 
@@ -29,8 +29,3 @@ def write_rows(connection: Connection, sql: str, rows: Rows) -> None:
     """`sql` has `{rows}` where a SELECT can stand. No row starts with None."""
     for statement, parameters in _with_values(sql, rows):
         connection.exec_driver_sql(statement, parameters)
-
-
-def read_with_rows(connection: Connection, sql: str, rows: Rows) -> Iterator[Row[Any]]:
-    for statement, parameters in _with_values(sql, rows):
-        yield from connection.exec_driver_sql(statement, parameters)

@@ -23,7 +23,7 @@ from terrasweep.storage.bulk import write_rows
 from terrasweep.storage.database import Database
 from terrasweep.storage.masks import LandKey, Masks
 from terrasweep.storage.player_states import load_player_states, save_player_states
-from terrasweep.storage.receipts import ReceiptKey, find_receipts, save_receipts
+from terrasweep.storage.receipts import Batch, ReceiptIndex, ReceiptKey, find_receipts, index_receipts, save_receipts
 from terrasweep.storage.schema import chunks, floods, journal, worlds
 from terrasweep.storage.scores import add_scores
 from terrasweep.tiles.versions import TileVersions
@@ -100,7 +100,7 @@ class Commit(NamedTuple):
     progress: Progress
     countries: CountryCounts
     players: Mapping[str, PlayerState]
-    receipts: Mapping[ReceiptKey, Answer]
+    receipts: Batch | None
     earnings: Earnings
     cleared: list[int]
 
@@ -190,16 +190,14 @@ class PlanetStore:
         countries = Countries(board, counts) if counts else self._count_countries(world_id, key, board)
         tile_versions, backlog = TileVersions(land.grid), Backlog(set())
         for chunk in chunk_rows:
-            tile_versions.advance(ChunkKey(chunk.x, chunk.y), chunk.version)
+            tile_versions.advance([ChunkKey(chunk.x, chunk.y)], chunk.version)
         for version, blocks in entries.items():
             changed = chunks_of(blocks.keys)
             backlog.add(blocks, changed)
-            for chunk_key in changed:
-                tile_versions.advance(chunk_key, version)
+            tile_versions.advance(changed, version)
         # A recount can clear a country that has an undug chunk, and tiles at version 0 are shared between planets.
         for number in countries.cleared.nonzero()[0].tolist():
-            for chunk_key in land.atlas.countries[number].chunks:
-                tile_versions.advance(chunk_key, 1)
+            tile_versions.advance(land.atlas.countries[number].chunks, 1)
         planet = Planet(row.id, row.owner_id, key, row.seed, row.density, row.season)
         return SavedPlanet(planet, Game(board, countries, players), row.version, tile_versions, backlog)
 
@@ -211,9 +209,15 @@ class PlanetStore:
             connection.execute(_UPDATE_WORLD, {"world": world_id} | columns)
         return countries
 
-    def receipts(self, world_id: str, keys: Collection[ReceiptKey]) -> dict[ReceiptKey, Answer]:
+    def receipt_index(self, world_id: str) -> ReceiptIndex:
         with self._database.reading() as connection:
-            return find_receipts(connection, world_id, keys)
+            return index_receipts(connection, world_id)
+
+    def receipts(
+        self, world_id: str, batches: Collection[int], keys: Collection[ReceiptKey]
+    ) -> dict[ReceiptKey, Answer]:
+        with self._database.reading() as connection:
+            return find_receipts(connection, world_id, batches, keys)
 
     def player_states(self, world_id: str, player_ids: Collection[str]) -> dict[str, PlayerState]:
         with self._database.reading() as connection:
@@ -241,7 +245,8 @@ class PlanetStore:
             write_rows(connection, _SAVE_FLOODS, flood_rows)
             add_scores(connection, world_id, commit.earnings, commit.cleared)
             save_player_states(connection, world_id, commit.players)
-            save_receipts(connection, world_id, commit.receipts)
+            if commit.receipts:
+                save_receipts(connection, world_id, commit.receipts)
 
     def save_chunks(self, world_id: str, states: Mapping[ChunkKey, tuple[int, ChunkState]]) -> None:
         """Saves chunks, each with its version. Replaying an older journal over them is harmless."""

@@ -1,45 +1,114 @@
-"""The answers to moves that had an id, so that a move sent twice is played once."""
+"""The answers to moves that had an id, so that a move sent twice is played once.
 
+A commit saves its answers as one batch, named by its time in microseconds. An index in memory says which batch may
+hold a move, so a move that is new costs no read.
+"""
+
+import struct
 import time
-from collections.abc import Collection, Mapping
-from typing import Final, NamedTuple
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from typing import Final, NamedTuple, TypeAlias
 
 import msgspec
-from sqlalchemy import Connection
+from sqlalchemy import Connection, bindparam, delete, insert, select, tuple_
 
 from terrasweep.protocol.play import Answer
-from terrasweep.storage.bulk import read_with_rows, write_rows
+from terrasweep.storage.schema import receipts
 
 KEPT_SECONDS: Final = 600
 
-_FIND: Final = """
-    WITH wanted (world_id, player_id, move_id) AS ({rows})
-    SELECT player_id, move_id, answer FROM wanted JOIN receipts USING (world_id, player_id, move_id)
-"""
-_SAVE: Final = "INSERT INTO receipts (world_id, player_id, move_id, answer, created_at) {rows}"
-# A few at a time, or the first move after a crowd has left would wait for a million deletions.
-_EXPIRE: Final = """
-    DELETE FROM receipts WHERE (world_id, player_id, move_id) IN
-    (SELECT world_id, player_id, move_id FROM receipts WHERE created_at < ? ORDER BY created_at LIMIT ?)
-"""
-_SPARE_EXPIRIES: Final = 64
+ReceiptKey: TypeAlias = tuple[str, str]
+"""A player's id and their move's."""
+
+_MICROSECONDS: Final = 1_000_000
+_NUMBER: Final = struct.Struct("q")
+_ENTRY_BYTES: Final = 2 * _NUMBER.size
+_SWEEP_EVERY_SECONDS: Final = 60
+_EXPIRE_ONE_COMMIT_IN: Final = 8
+_BATCH: Final = msgspec.json.Decoder(list[tuple[ReceiptKey, msgspec.Raw]])
+
+_IS_OF_WORLD: Final = receipts.c.world_id == bindparam("world")
+_SAVE: Final = insert(receipts)
+_FIND: Final = select(receipts.c.answers).where(_IS_OF_WORLD, receipts.c.batch.in_(bindparam("batches")))
+_ALL: Final = select(receipts.c.batch, receipts.c.answers).where(_IS_OF_WORLD).order_by(receipts.c.batch)
+# A few at a time, or the first move after a crowd has left would wait for all its receipts to go.
+_OLDEST: Final = select(receipts.c.world_id, receipts.c.batch).where(receipts.c.batch < bindparam("oldest"))
+_EXPIRE: Final = delete(receipts).where(
+    tuple_(receipts.c.world_id, receipts.c.batch).in_(_OLDEST.limit(2 * _EXPIRE_ONE_COMMIT_IN))
+)
 
 
-class ReceiptKey(NamedTuple):
-    player_id: str
-    move_id: str
+class Batch(NamedTuple):
+    number: int
+    answers: Mapping[ReceiptKey, Answer]
+    makes_room: bool
+    """Whether saving it also deletes old batches."""
 
 
-def find_receipts(connection: Connection, world_id: str, keys: Collection[ReceiptKey]) -> dict[ReceiptKey, Answer]:
-    rows = read_with_rows(connection, _FIND, [(world_id, *key) for key in keys])
-    return {ReceiptKey(row.player_id, row.move_id): msgspec.json.decode(row.answer, type=Answer) for row in rows}
+def _oldest_kept() -> int:
+    return int((time.time() - KEPT_SECONDS) * _MICROSECONDS)
 
 
-def save_receipts(connection: Connection, world_id: str, answers: Mapping[ReceiptKey, Answer]) -> None:
-    if not answers:
-        return
-    now = time.time()
-    connection.exec_driver_sql(_EXPIRE, (now - KEPT_SECONDS, len(answers) + _SPARE_EXPIRIES))
-    write_rows(
-        connection, _SAVE, [(world_id, *key, msgspec.json.encode(answer), now) for key, answer in answers.items()]
-    )
+class ReceiptIndex:
+    """For each player, the hashes of their moves' ids, each followed by its batch. It may list too much."""
+
+    def __init__(self) -> None:
+        self._by_player: dict[str, bytearray] = defaultdict(bytearray)
+        self._latest = self._count = 0
+        self._swept_at = time.monotonic()
+
+    def batches_with(self, keys: Iterable[ReceiptKey]) -> set[int]:
+        return {
+            _NUMBER.unpack_from(entries, place + _NUMBER.size)[0]
+            for player_id, move_id in keys
+            if (entries := self._by_player.get(player_id))
+            and (place := entries.rfind(_NUMBER.pack(hash(move_id)))) % _ENTRY_BYTES == 0
+        }
+
+    def new_batch(self, answers: Mapping[ReceiptKey, Answer]) -> Batch:
+        if time.monotonic() > self._swept_at + _SWEEP_EVERY_SECONDS:
+            self._sweep()
+        self.add(max(self._latest + 1, int(time.time() * _MICROSECONDS)), answers)
+        self._count += 1
+        return Batch(self._latest, answers, self._count % _EXPIRE_ONE_COMMIT_IN == 1)
+
+    def add(self, batch: int, keys: Iterable[ReceiptKey]) -> None:
+        self._latest, packed = batch, _NUMBER.pack(batch)
+        for player_id, move_id in keys:
+            self._by_player[player_id] += _NUMBER.pack(hash(move_id)) + packed
+
+    def _sweep(self) -> None:
+        self._swept_at, oldest = time.monotonic(), _oldest_kept()
+        for player_id, entries in list(self._by_player.items()):
+            with memoryview(entries).cast("q") as numbers:
+                stale = bisect_left(numbers[1::2], oldest)
+            del entries[: stale * _ENTRY_BYTES]
+            if not entries:
+                del self._by_player[player_id]
+
+
+def index_receipts(connection: Connection, world_id: str) -> ReceiptIndex:
+    index = ReceiptIndex()
+    for batch, answers in connection.execute(_ALL.execution_options(yield_per=1000), {"world": world_id}):
+        index.add(batch, (key for key, _ in _BATCH.decode(answers)))
+    return index
+
+
+def find_receipts(
+    connection: Connection, world_id: str, batches: Collection[int], keys: Collection[ReceiptKey]
+) -> dict[ReceiptKey, Answer]:
+    return {
+        key: msgspec.json.decode(answer, type=Answer)
+        for answers in connection.scalars(_FIND, {"world": world_id, "batches": list(batches)})
+        for key, answer in _BATCH.decode(answers)
+        if key in keys
+    }
+
+
+def save_receipts(connection: Connection, world_id: str, batch: Batch) -> None:
+    if batch.makes_room:
+        connection.execute(_EXPIRE, {"oldest": _oldest_kept()})
+    answers = msgspec.json.encode(list(batch.answers.items()))
+    connection.execute(_SAVE, {"world_id": world_id, "batch": batch.number, "answers": answers})

@@ -19,7 +19,7 @@ from sqlalchemy import (
     true,
 )
 
-VERSION: Final = "4"
+VERSION: Final = "5"
 
 metadata = MetaData()
 
@@ -164,10 +164,8 @@ receipts = Table(
     "receipts",
     metadata,
     _world_id(),
-    Column("player_id", String, ForeignKey("players.id"), primary_key=True),
-    Column("move_id", String, primary_key=True),
-    Column("answer", LargeBinary, nullable=False),
-    Column("created_at", Double, nullable=False, index=True),
+    Column("batch", BigInteger, primary_key=True, index=True),
+    Column("answers", LargeBinary, nullable=False),
 )
 
 games = Table(

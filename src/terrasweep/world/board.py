@@ -49,6 +49,7 @@ class Board:
         self._flooded_by_region = land.atlas.new_totals()
         self._nine_codes = np.empty(9, np.uint8)
         self._changed: list[Keys] | None = None
+        self._touched: list[int] = []
 
     @classmethod
     def restore(
@@ -90,8 +91,8 @@ class Board:
 
     def take_changes(self) -> Blocks:
         """The blocks that changed since the last call, as they are now."""
-        keys = distinct(np.concatenate(self._changed)) if self._changed else np.empty(0, np.uint32)
-        self._changed = []
+        keys = distinct(np.concatenate([np.array(self._touched, np.uint32), *(self._changed or ())]))
+        self._changed, self._touched = [], []
         return Blocks(keys, self.opened.blocks(keys), self.marked.blocks(keys))
 
     def take_opened(self) -> dict[int, int]:
@@ -102,7 +103,7 @@ class Board:
     def touch(self, cell: Cell) -> None:
         """Counts a cell's block as changed."""
         if self._changed is not None:
-            self._changed.append(np.array([cell.block_key], np.uint32))
+            self._touched.append(cell.block_key)
 
     def fix_mines(self, cell: Cell) -> None:
         """For a move that is about to look at the mines. The first such move's cell gets the safe zone."""

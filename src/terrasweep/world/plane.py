@@ -113,10 +113,12 @@ class Plane:
         self.words[self.slots[chunk_y, chunk_x], places] = words
 
     def has(self, cell: Cell) -> bool:
-        return bool(self.chunk(cell.chunk).item(cell.block_in_chunk) & cell.bit)
+        slot = self.slots.item(cell.y // CHUNK, cell.x // CHUNK)
+        return bool(self.words.item(slot, cell.block_in_chunk) & cell.bit)
 
     def toggle(self, cell: Cell) -> None:
-        self.own_chunk(cell.chunk)[cell.block_in_chunk] ^= np.uint64(cell.bit)
+        words, block = self.own_chunk(cell.chunk), cell.block_in_chunk
+        words[block] = words.item(block) ^ cell.bit
 
     def _reserve(self, chunks: int) -> None:
         needed = self._used + chunks

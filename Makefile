@@ -12,7 +12,8 @@ help: ## List these commands
 run: $(VENV)/.play ## Serve the game (options go in ARGS, such as ARGS="--port 9000")
 	@$(BIN)/terrasweep serve $(ARGS)
 
-test: $(VENV)/.dev ## Run the tests
+# With no Node, the tests that need it or Leaflet are skipped.
+test: $(VENV)/.dev $(if $(shell command -v npm),node_modules/.installed) ## Run the tests
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(ARGS)
 
 land: $(VENV)/.land ## Rebuild Earth's mask in data/ from Natural Earth

@@ -17,6 +17,7 @@ from terrasweep.runtime.viewer import Viewer
 from terrasweep.runtime.rooms import Rooms
 from terrasweep.runtime.warm_up import warm_up
 from terrasweep.storage.masks import Masks
+from terrasweep.tiles.xyz import XyzTile, xyz_png
 from terrasweep.world.atlasfile import AtlasFile
 from terrasweep.world.maskfile import MaskFile
 from tests.storage.saves import Saves, likeness, scattered_moves
@@ -41,6 +42,7 @@ async def play(saves, world_id, seed):
         await room.play(saves.player, Move("flag", 1, 1))
         await room.ledger.read(lambda game: (likeness(game, room.ledger.tile_versions), game.board.view(1020, 3, 9, 1)))
         await room.ledger.read(lambda game: leftovers_in(game, 1, ChunkKey(0, 0), Cell(0, 0), 9))
+        await room.ledger.read(lambda game: xyz_png(game.board, game.countries.cleared, XyzTile(7, 3, 3)))
     await rooms.close()
 
 async def play_together(saves):

@@ -47,6 +47,13 @@ def test_the_page_and_its_tiles_come_over_tls_with_their_headers(new_browser):
     assert browser.get(tile.url, headers={"If-None-Match": tile.headers["etag"]}).status_code == 304
 
 
+def test_map_clients_are_given_the_proxys_address_whatever_header_they_send(proxy, new_browser):
+    browser, forged = new_browser(), {"X-Forwarded-Proto": "http", "X-Forwarded-Host": "elsewhere.example"}
+    (template,) = browser.get("/xyz/earth/tilejson.json", headers=forged).json()["tiles"]
+    assert template == f"{proxy.url}/xyz/earth/{{z}}/{{x}}/{{y}}.png"
+    assert browser.get(template.format(z=0, x=0, y=0)).headers["access-control-allow-origin"] == "*"
+
+
 def test_plain_http_is_sent_to_https(proxy, new_browser):
     response = new_browser().get(f"http://127.0.0.1:{proxy.http_port}/?world=earth")
     assert (response.status_code, response.headers["location"]) == (301, "https://127.0.0.1/?world=earth")

@@ -123,6 +123,11 @@ def test_only_tiles_that_are_not_in_the_cache_are_counted(strict, digger):
     assert digger.tile(names[allowed], headers=new_address()).status_code == 200
 
 
+def test_map_clients_have_the_same_limit_on_tiles(digger):
+    assert allowed_before_429(lambda x: digger.client.get(f"/xyz/earth/7/{x}/0.png"), 30) >= LIMITS["tiles_burst"]
+    assert {digger.client.get("/xyz/earth/7/0/0.png").status_code for _ in range(20)} == {200}
+
+
 def test_cells_are_counted_by_their_area(digger):
     def reads_allowed(w, h):
         address, window = new_address(), {"x": 0, "y": 0, "w": w, "h": h}

@@ -50,7 +50,7 @@ def test_the_description_is_valid_openapi(api):
 def test_the_server_keeps_to_its_description(api, method, path):
     schema, digger, worlds = api
     operation, statuses = schema[path][method], set()
-    real = {"world": worlds, "level": [1, 2], "x": [0, 1], "y": [0]}
+    real = {"world": worlds, "level": [1, 2], "z": [1, 7], "x": [0, 1], "y": [0]}
     real_path = st.fixed_dictionaries({name: st.sampled_from(real[name]) for name in re.findall(r"{(\w+)}", path)})
     cases = operation.as_strategy(GenerationMode.POSITIVE) | operation.as_strategy(GenerationMode.NEGATIVE)
 

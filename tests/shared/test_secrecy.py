@@ -21,6 +21,7 @@ ROUTES = create_app(None, None, Limits()).routes
 PATH_VALUES = {
     "world": ["earth", "earth-1"],
     "level": [1, 2],
+    "z": [0, 1, 2, 6],
     "x": range(4),
     "y": range(2),
     "country": ["C1", "C2", *ROCKS],
@@ -121,6 +122,7 @@ def witnesses(tmp_path_factory):
 
 
 def plain(witness, content):
+    content = content.replace(witness.server.url.encode(), b"SERVER")
     return CLOCK_TIME.sub(b"TIME", content.replace(witness.digger.player_id.encode(), b"PLAYER"))
 
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -13,6 +14,10 @@ def need(name, how_to_install, *candidates):
     for candidate in candidates:
         if path := shutil.which(candidate):
             return path
+    return _do_without(name, how_to_install)
+
+
+def _do_without(name, how_to_install):
     message = f"{name} is missing: {how_to_install}."
     if os.environ.get("CI"):
         pytest.fail(message, pytrace=False)
@@ -26,6 +31,11 @@ def chromium():
 
 def node():
     return need("Node", "install version 20 or later (Debian 13: apt install nodejs npm, or see nodejs.org)", "node")
+
+
+def leaflet():
+    folder = Path(__file__).parents[2] / "node_modules" / "leaflet" / "dist"
+    return folder if folder.is_dir() else _do_without("Leaflet", "install Node with npm, and run make test or npm ci")
 
 
 def nginx():

@@ -9,12 +9,12 @@ import numpy as np
 from numpy import uint64
 from numpy.typing import NDArray
 
-from terrasweep.codes import WATER
+from terrasweep.codes import EXPLODED, FLAGGED, HIDDEN, WATER
 from terrasweep.grid import BLOCK, BLOCKS_ACROSS_CHUNK, BLOCKS_IN_CHUNK, CHUNK
-from terrasweep.kernels.atlas import AtlasArrays, Regions, Slot, first_part, slot_at
-from terrasweep.kernels.bits import ALL, EMPTY_SLOT, NONE, Bytes, PlaneArrays, Words, popcount
+from terrasweep.kernels.atlas import AtlasArrays, Regions, Slot, first_part, region_of, slot_at
+from terrasweep.kernels.bits import ALL, EMPTY_SLOT, NONE, ONE, Bytes, PlaneArrays, Words, popcount, word_at
 from terrasweep.kernels.jit import inline, kernel
-from terrasweep.regions import BORDER, COUNTRY_SHIFT, TERRAIN_BITS, TERRAINS
+from terrasweep.regions import BORDER, COUNTRY_SHIFT, NO_COUNTRY, TERRAIN_BITS, TERRAINS
 
 CLEARED: Final = TERRAINS
 """Takes the place of the terrain."""
@@ -43,6 +43,7 @@ _Planes = tuple[PlaneArrays, PlaneArrays, PlaneArrays, PlaneArrays]
 _ChunkWords = tuple[Words, Words, Words, Words]
 _Cleared = NDArray[np.bool_]
 _Map = tuple[AtlasArrays, _Cleared]
+_Numbers = NDArray[np.int64]
 Counts = NDArray[np.int32]
 COUNTS_SHAPE: Final = (CHUNK, CHUNK, 4)
 _LAND, _DUG, _MARKS, _GROUND = range(4)
@@ -187,3 +188,43 @@ def paint_mid(regions: Regions, cleared: _Cleared, pixels: Bytes) -> None:
         if regions[i] != region:
             region, first_shade = regions[i], _ground(regions[i], cleared) * SHADES + 1
         pixels[i] = SEA if pixels[i] == WATER else first_shade + pixels[i]
+
+
+@inline
+def _code_without_mines(planes: _Planes, block_x: int, block_y: int, cell: uint64) -> int:
+    """Of a land cell. All that is open counts as a zero, but for craters."""
+    if word_at(planes[1], block_x, block_y) & cell == NONE:
+        return HIDDEN if word_at(planes[2], block_x, block_y) & cell == NONE else FLAGGED
+    return 0 if word_at(planes[3], block_x, block_y) & cell == NONE else EXPLODED
+
+
+@inline
+def _is_abroad(country: int, other: int) -> bool:
+    return other != country and other != NO_COUNTRY and country != NO_COUNTRY
+
+
+@kernel
+def paint_samples(
+    planes: _Planes, map_: _Map, cells: tuple[_Numbers, _Numbers], countries: _Numbers, pixels: Bytes
+) -> None:
+    """Paints the cells at some columns and rows in the shades of a mid tile, with borders one pixel wide.
+
+    The first column and row get no pixels, and only tell where borders are. `countries` is room for one row's.
+    Both outputs start as zeros.
+    """
+    (columns, rows), (atlas, cleared) = cells, map_
+    for j in range(len(rows)):
+        y = rows[j]
+        for i in range(len(columns)):
+            x, to_north = columns[i], countries[i]
+            block_x, block_y, cell = x // BLOCK, y // BLOCK, ONE << uint64(y % BLOCK * BLOCK + x % BLOCK)
+            countries[i] = NO_COUNTRY
+            if word_at(planes[0], block_x, block_y) & cell == NONE:
+                continue
+            block = block_y % BLOCKS_ACROSS_CHUNK * BLOCKS_ACROSS_CHUNK + block_x % BLOCKS_ACROSS_CHUNK
+            region = region_of(atlas, first_part(atlas, slot_at(atlas, x // CHUNK, y // CHUNK), block), cell)
+            countries[i] = country = region >> COUNTRY_SHIFT
+            if i > 0 and j > 0:
+                is_border = _is_abroad(country, to_north) or _is_abroad(country, countries[i - 1])
+                ground = _ground(region & ~BORDER, cleared) + is_border
+                pixels[j - 1, i - 1] = ground * SHADES + 1 + _code_without_mines(planes, block_x, block_y, cell)

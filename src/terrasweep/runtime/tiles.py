@@ -12,10 +12,14 @@ from terrasweep.grid import CHUNK, ChunkKey, TileKey
 from terrasweep.protocol.codec import encode_close
 from terrasweep.runtime import metrics
 from terrasweep.runtime.ledger import Ledger
+from terrasweep.tiles import mercator
 from terrasweep.tiles.cache import EncodedTile, TileCache
+from terrasweep.tiles.mercator import XyzTile
 from terrasweep.tiles.pictures import encode_png, paint
+from terrasweep.tiles.xyz import xyz_png
 
-Encoding: TypeAlias = Literal["png", "close"]
+Encoding: TypeAlias = Literal["png", "close", "xyz"]
+Tile: TypeAlias = TileKey | XyzTile
 
 CACHE_BYTES: Final = 32 << 20
 _FIRST_FAR_LEVEL: Final = 4
@@ -33,27 +37,26 @@ class TileService:
     def __init__(self) -> None:
         self._cache = TileCache(CACHE_BYTES)
         self._making: dict[Hashable, asyncio.Task[EncodedTile]] = {}
-        self._turns: dict[tuple[str, TileKey], _Turn] = {}
+        self._turns: dict[tuple[str, Tile], _Turn] = {}
 
-    async def get(self, ledger: Ledger, tile: TileKey, encoding: Encoding, charge: Callable[[], None]) -> EncodedTile:
+    async def get(self, ledger: Ledger, tile: Tile, encoding: Encoding, charge: Callable[[], None]) -> EncodedTile:
         """`charge` is called before a tile is made, and may refuse."""
-        version = ledger.tile_versions.of_tile(tile)
+        version = _version_of(ledger, tile)
         if encoded := self._cache.get(_cache_key(ledger, tile, encoding, version), version):
             return encoded
-        if not ledger.grid.has_tile(tile):
-            raise NotFoundError("There is no such tile on this world.")
         # Those who ask for a tile while it is being made share the work.
         order = (ledger.planet.id, tile, encoding, version)
         if order not in self._making:
             charge()
-            make = self._make_in_turn if ledger.planet.season and tile.level >= _FIRST_FAR_LEVEL else self._make
+            is_far = isinstance(tile, TileKey) and tile.level >= _FIRST_FAR_LEVEL
+            make = self._make_in_turn if ledger.planet.season and is_far else self._make
             self._making[order] = asyncio.create_task(make(ledger, tile, encoding))
             self._making[order].add_done_callback(lambda _: self._making.pop(order))
         return await asyncio.shield(self._making[order])
 
-    async def _make_in_turn(self, ledger: Ledger, tile: TileKey, encoding: Encoding) -> EncodedTile:
+    async def _make_in_turn(self, ledger: Ledger, tile: Tile, encoding: Encoding) -> EncodedTile:
         """A far tile of the shared world is slow to paint, and every commit outdates it. Askers share a rare one."""
-        version = ledger.tile_versions.of_tile(tile)
+        version = _version_of(ledger, tile)
         turn = self._turns.setdefault((ledger.planet.id, tile), _Turn())
         async with turn.lock:
             if turn.latest is None or turn.latest.version < version:
@@ -62,12 +65,14 @@ class TileService:
                 turn.next_at = time.monotonic() + _FAR_TILE_REST_SECONDS
             return turn.latest
 
-    async def _make(self, ledger: Ledger, tile: TileKey, encoding: Encoding) -> EncodedTile:
+    async def _make(self, ledger: Ledger, tile: Tile, encoding: Encoding) -> EncodedTile:
         metrics.TILES_PAINTED.inc()
 
         # Encoding needs no lock, but takes less time than a second trip to a thread would.
         def make(game: Game) -> EncodedTile:
-            version = ledger.tile_versions.of_tile(tile)
+            version = _version_of(ledger, tile)
+            if isinstance(tile, XyzTile):
+                return EncodedTile.of(xyz_png(game.board, game.countries.cleared, tile), version)
             if encoding == "png":
                 return EncodedTile.of(encode_png(paint(game.board, game.countries.cleared, tile), tile.level), version)
             chunk = ChunkKey(tile.x, tile.y)
@@ -79,6 +84,15 @@ class TileService:
         return encoded
 
 
-def _cache_key(ledger: Ledger, tile: TileKey, encoding: Encoding, version: int) -> Hashable:
+def _version_of(ledger: Ledger, tile: Tile) -> int:
+    if isinstance(tile, TileKey):
+        if (version := ledger.tile_versions.of_tile(tile)) or ledger.grid.has_tile(tile):
+            return version
+    elif mercator.has_tile(ledger.grid, tile):
+        return max(map(ledger.tile_versions.of_tile, mercator.tiles_under(ledger.grid, tile)))
+    raise NotFoundError("There is no such tile on this world.")
+
+
+def _cache_key(ledger: Ledger, tile: Tile, encoding: Encoding, version: int) -> Hashable:
     # An untouched tile is the same on every planet of a mask.
     return (ledger.planet.id if version else ledger.planet.land_key), encoding, tile

@@ -6,7 +6,9 @@ from terrasweep.classic.field import needs_no_guess
 from terrasweep.codes import HIDDEN
 from terrasweep.grid import CHUNK, WIDTH_STEP, Cell, ChunkKey, Grid, TileKey
 from terrasweep.solver.deductions import Deductions, Spot
+from terrasweep.tiles.mercator import XyzTile
 from terrasweep.tiles.pictures import paint
+from terrasweep.tiles.xyz import xyz_png
 from terrasweep.world.board import Board
 from terrasweep.world.generators import SeededGenerator, densities_for
 from terrasweep.world.land import LandMask
@@ -23,6 +25,7 @@ def warm_up() -> None:
     board.advance(board.floods[0], 1)
     for level in (0, 1):
         paint(board, np.zeros(1, bool), TileKey(level, 0, 0))
+    xyz_png(board, np.zeros(1, bool), XyzTile(0, 0, 0))
     land.atlas.count(chunk, land.plane.chunk(chunk), land.atlas.new_totals())
     land.atlas.select(chunk, land.plane.chunk(chunk), land.atlas.regions_of_country(0))
     Deductions(np.full((1, 1), HIDDEN, np.uint8)).verdict(Spot(0, 0))

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.applications import Starlette
+from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route, WebSocketRoute
@@ -27,10 +28,12 @@ from terrasweep.server import (
     operator,
     page,
     players,
+    tilejson,
     tiles,
     worlds,
 )
 from terrasweep.server.bodies import JsonResponse
+from terrasweep.server.cors import OpenToMapClients
 from terrasweep.server.limits import Limiter
 from terrasweep.server.services import Services
 from terrasweep.settings import Limits
@@ -79,9 +82,11 @@ def create_app(database: Database, masks: Masks, limits: Limits) -> Starlette:
         WebSocketRoute("/{path:path}", _no_such_socket),
         *players.ROUTES,
         *community.ROUTES,
+        *tilejson.ROUTES,
         *openapi.ROUTES,
         Route("/metrics", _metrics),
         Route("/healthz", _health),
         *page.ROUTES,
     ]
-    return Starlette(routes=routes, exception_handlers=failures.HANDLERS, lifespan=lifespan)
+    middleware = [Middleware(OpenToMapClients)]
+    return Starlette(routes=routes, middleware=middleware, exception_handlers=failures.HANDLERS, lifespan=lifespan)

@@ -13,6 +13,7 @@ from starlette.routing import Route
 from terrasweep.protocol.classic import LEAST_SIDE, MOST_SIDE, ClassicGame, GameMove, Mode, Record, Setup
 from terrasweep.protocol.play import Answer, Move, Standing
 from terrasweep.protocol.players import Claim, Failure, NewName, NewPlayer, Player, SignedIn, Transfer
+from terrasweep.protocol.tilejson import TileJson
 from terrasweep.protocol.worlds import EARTH, Activity, CountryRow, Leader, NewWorld, Period, Season, Summary
 from terrasweep.server.bodies import JsonResponse
 
@@ -35,6 +36,7 @@ class _Operation(NamedTuple):
 _WORLD: Final = "/api/worlds/{world}"
 _GAME: Final = "/api/games/{game}"
 _TILES: Final = "/tiles/{world}"
+_XYZ: Final = "/xyz/{world}"
 _BYTES, _PNG = "application/octet-stream", "image/png"
 
 _OPERATIONS: Final = (
@@ -66,6 +68,8 @@ _OPERATIONS: Final = (
     _Operation("overview_tile", f"GET {_TILES}/overview/{{level}}/{{x}}/{{y}}.png", "A far picture", _PNG, (429,)),
     _Operation("mid_tile", f"GET {_TILES}/mid/{{x}}/{{y}}.png", "A picture of a chunk", _PNG, (429,)),
     _Operation("close_tile", f"GET {_TILES}/close/{{x}}/{{y}}.bin", "The codes of a chunk", _BYTES, (429,)),
+    _Operation("xyz_tile", f"GET {_XYZ}/{{z}}/{{x}}/{{y}}.png", "A Web Mercator picture", _PNG, (429,)),
+    _Operation("tilejson", f"GET {_XYZ}/tilejson.json", "What a map client needs to know", TileJson, (400, 429)),
     _Operation(
         "create_game", "POST /api/games", "Make a ranked game", ClassicGame, (429,), Setup, 201, needs_player=True
     ),
@@ -97,6 +101,7 @@ _BOARD_SIDE: Final = {"type": "integer", "minimum": LEAST_SIDE, "maximum": MOST_
 _REQUIRED_PARAMETERS: Final[dict[str, _Json]] = {
     "world": {"type": "string", "examples": [EARTH]},
     "level": {"type": "integer", "minimum": 1},
+    "z": _INDEX,
     "x": _INDEX,
     "y": _INDEX,
     "w": _SIDE,
@@ -123,7 +128,7 @@ def _describe(operation: _Operation, schemas: dict[Any, _Json]) -> _Json:
     implied |= dict.fromkeys((401, 403), operation.needs_player)
     failures = sorted({*operation.failures, *(status for status, applies in implied.items() if applies)})
     responses = {str(operation.status): {"description": "Done", "content": content(operation.answer)}}
-    if operation.route.startswith(f"GET {_TILES}"):
+    if operation.name.endswith("_tile"):
         responses["304"] = {"description": "The tile has the ETag that was sent in If-None-Match"}
     responses |= {str(status): {"description": _FAILURES[status], "content": content(Failure)} for status in failures}
     parameters = [

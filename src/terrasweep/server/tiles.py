@@ -11,8 +11,9 @@ from terrasweep.grid import TileKey
 from terrasweep.runtime.tiles import Encoding
 from terrasweep.server.limits import address_of
 from terrasweep.server.services import services_of, visit
+from terrasweep.tiles.mercator import XyzTile
 
-_MEDIA_TYPES: Final = {"png": b"image/png", "close": b"application/octet-stream"}
+_MEDIA_TYPES: Final = {"png": b"image/png", "xyz": b"image/png", "close": b"application/octet-stream"}
 
 
 class _TileIndex(IntegerConvertor):
@@ -32,7 +33,8 @@ class _TileEndpoint:
         services, path = services_of(scope), scope["path_params"]
         if path.get("level") == 0:
             raise NotFoundError("Overview levels start at 1.")
-        key = TileKey(path.get("level", 0), path["x"], path["y"])
+        x, y = path["x"], path["y"]
+        key = XyzTile(path["z"], x, y) if self._encoding == "xyz" else TileKey(path.get("level", 0), x, y)
         async with visit(scope) as room:
             tile = await services.tiles.get(
                 room.ledger, key, self._encoding, lambda: services.limiter.tiles.spend(address_of(scope))
@@ -56,4 +58,5 @@ ROUTES = [
     _route("overview/{level:tile_index}/{x:tile_index}/{y:tile_index}.png", "png"),
     _route("mid/{x:tile_index}/{y:tile_index}.png", "png"),
     _route("close/{x:tile_index}/{y:tile_index}.bin", "close"),
+    Route("/xyz/{world}/{z:tile_index}/{x:tile_index}/{y:tile_index}.png", _TileEndpoint("xyz"), methods=["GET"]),
 ]

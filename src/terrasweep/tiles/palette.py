@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Final, TypeAlias
 
+from terrasweep import codes
 from terrasweep.kernels import paint
 
 Colour: TypeAlias = bytes
@@ -20,6 +21,8 @@ FLAG: Final = bytes.fromhex("f0402f")
 DEFUSED: Final = bytes.fromhex("4fd6e8")
 CRATER: Final = bytes.fromhex("2a1c18")
 _CHEST: Final = bytes.fromhex("ffc21a")
+_WHITE: Final = bytes.fromhex("ffffff")
+_NUMBERS: Final = bytes.fromhex("1d4ed8 1a7030 c4231c 4c1d95 7f1d1d 0b6b73 1c1917 57534e")
 
 TERRAINS: Final = (GRASS, ROUGH, DESERT, MOUNTAINS, ICE)
 
@@ -58,3 +61,28 @@ def _palette(shades_of: Callable[[Colour], list[Colour]]) -> bytes:
 
 OVERVIEW: Final = _palette(_overview_shades)
 MID: Final = _palette(_mid_shades)
+BY_CODE: Final = _mid_shades(GRASS)[1:]
+
+
+def _xyz_palette() -> tuple[bytes, bytes, bytes]:
+    colours = [MID[at : at + 3] for at in range(0, len(MID), 3)]
+
+    def index_of(colour: Colour) -> int:
+        if colour not in colours:
+            colours.append(colour)
+        return colours.index(colour)
+
+    edges = bytearray(range(256))
+    for terrain, turf in enumerate((*TERRAINS, CLEARED)):
+        on_turf, on_open = _blend(turf, CRATER, 0.16), _blend(_mid_shades(turf)[1 + codes.MAX_NUMBER], SAND, 0.15)
+        for code in range(codes.CHEST + 1):
+            edge = on_turf if code in (codes.HIDDEN, codes.FLAGGED) else on_open
+            edges[terrain * 2 * paint.SHADES + 1 + code] = index_of(edge)
+    inks = {number + 1: _NUMBERS[3 * number : 3 * number + 3] for number in range(codes.MAX_NUMBER)}
+    inks |= {codes.FLAGGED: _WHITE, codes.EXPLODED: FLAG}
+    ink_indexes = bytes(index_of(inks.get(code, CRATER)) for code in range(codes.CHEST + 1))
+    return b"".join(colours), bytes(edges), ink_indexes
+
+
+XYZ, XYZ_EDGES, XYZ_INKS = _xyz_palette()
+"""The mid palette with more colours; what each index becomes on a cell's edge; and the index of each code's glyph."""

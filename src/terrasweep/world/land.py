@@ -3,14 +3,15 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Self
 
-from terrasweep.grid import Grid
+from terrasweep.grid import Grid, Rect
 from terrasweep.kernels.bits import Bytes
 from terrasweep.world.atlas import Atlas
 from terrasweep.world.atlasfile import AtlasFile
+from terrasweep.world.extent import box_around
 from terrasweep.world.maskfile import MaskFile, earth_folder
 from terrasweep.world.plane import Plane
 
@@ -57,6 +58,11 @@ class LandMask:
     @property
     def height(self) -> int:
         return self.grid.height
+
+    @cached_property
+    def box(self) -> Rect:
+        """Around all the land. It may run over the date line."""
+        return box_around(self.plane)
 
     def __repr__(self) -> str:
         return f"<LandMask {self.width}×{self.height}, {self.land_cells:,} land cells>"

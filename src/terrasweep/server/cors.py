@@ -1,0 +1,37 @@
+"""Lets any site's page read the routes for map clients, and no others."""
+
+from typing import Final
+
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+_OPEN_PREFIX: Final = "/xyz/"
+# Sent whether or not there is an Origin, as Starlette's own middleware does not, so one cached copy serves all.
+_ON_EVERY_ANSWER: Final = (
+    (b"access-control-allow-origin", b"*"),
+    (b"access-control-expose-headers", b"ETag, Retry-After"),
+)
+_PREFLIGHT: Final = {
+    "Access-Control-Allow-Methods": "GET, HEAD",
+    "Access-Control-Allow-Headers": "*",
+    "Access-Control-Max-Age": "86400",
+}
+
+
+class OpenToMapClients:
+    """Around the router and not a route, so that a page can read refusals too."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or not scope["path"].startswith(_OPEN_PREFIX):
+            return await self._app(scope, receive, send)
+
+        async def send_openly(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *_ON_EVERY_ANSWER]
+            await send(message)
+
+        app = Response(status_code=204, headers=_PREFLIGHT) if scope["method"] == "OPTIONS" else self._app
+        return await app(scope, receive, send_openly)

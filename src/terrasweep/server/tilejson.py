@@ -1,0 +1,57 @@
+"""The route that describes a world's Web Mercator tiles."""
+
+import asyncio
+import re
+from typing import Final
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from terrasweep.errors import BadInputError
+from terrasweep.protocol.tilejson import TileJson
+from terrasweep.server.bodies import JsonResponse
+from terrasweep.server.services import visit
+from terrasweep.tiles.mercator import LAST_LATITUDE, last_zoom
+from terrasweep.world.land import LandMask
+
+_HOST: Final = re.compile(r"([\w.-]+|\[[0-9a-f:.]+\])(:\d{1,5})?", re.ASCII | re.IGNORECASE)
+_NATURAL_EARTH: Final = 'Made with <a href="https://www.naturalearthdata.com/">Natural Earth</a>'
+
+
+def _origin(request: Request) -> str:
+    """As the asker named it. uvicorn has already put a named proxy's `X-Forwarded-Proto` in the scheme's place."""
+    host = request.headers.get("host", "")
+    if not _HOST.fullmatch(host):
+        raise BadInputError("The Host header must be a host's name or address, with or without a port.")
+    return f"{request.scope['scheme']}://{host}"
+
+
+def _centre(land: LandMask) -> tuple[float, float, int]:
+    box, degrees_a_cell = land.box, 360 / land.width
+    longitude = (box.x + box.w / 2) % land.width * degrees_a_cell - 180
+    latitude = min(max(90 - (box.y + box.h / 2) * degrees_a_cell, -LAST_LATITUDE), LAST_LATITUDE)
+    return longitude, latitude, min((land.width // max(box.w, box.h)).bit_length() - 1, last_zoom(land.grid))
+
+
+async def _describe(request: Request) -> Response:
+    async with visit(request) as room:
+        land = room.ledger.land
+    world_id = request.path_params["world"]
+    return JsonResponse(
+        TileJson(
+            tilejson="3.0.0",
+            name=f"Terrasweep {world_id}",
+            # Countries come only from Natural Earth. Whose any other mask is, the server cannot know.
+            attribution=f"Terrasweep | {_NATURAL_EARTH}" if land.atlas.countries else "Terrasweep",
+            scheme="xyz",
+            tiles=[f"{_origin(request)}/xyz/{world_id}/{{z}}/{{x}}/{{y}}.png"],
+            minzoom=0,
+            maxzoom=last_zoom(land.grid),
+            bounds=(-180, -LAST_LATITUDE, 180, LAST_LATITUDE),
+            center=await asyncio.to_thread(_centre, land),
+        )
+    )
+
+
+ROUTES = [Route("/xyz/{world}/tilejson.json", _describe)]

@@ -183,6 +183,39 @@ def build_land(
     print(f"Wrote a {mask.width:,}×{mask.height:,} grid with {mask.land_cells:,} land cells to {out}.")
 
 
+@app.command()
+def export(
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The .tif file to write.")],
+    world: Annotated[
+        str | None, typer.Option(metavar="ID", help="A planet's id, or earth.  [default: only the mask]")
+    ] = None,
+    land: Annotated[Path | None, _setting("land", "A built mask.  [default: Earth]", metavar="DIR")] = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Write a mask, or what players see of a planet, as a Cloud Optimized GeoTIFF."""
+    if out.suffix.lower() not in (".tif", ".tiff"):
+        raise BadInputError(f"--out must name a .tif or .tiff file, not {out}.")
+    try:
+        from terrasweep.landbuild import geotiff
+    except ModuleNotFoundError as error:
+        raise TerrasweepError(
+            f"Exporting needs {error.name}: install Terrasweep with its land extra, pip install '.[land]'."
+        ) from error
+    from terrasweep.storage.masks import Masks
+    from terrasweep.storage.snapshot import read_board
+    from terrasweep.world.atlasfile import AtlasFile
+    from terrasweep.world.maskfile import MaskFile, earth_folder
+
+    land = land or earth_folder()
+    masks = Masks(MaskFile.read(land), AtlasFile.read(land))
+    if world is None:
+        raster = geotiff.raster_of_mask(masks.current)
+    else:
+        raster = geotiff.raster_of_planet(read_board(_folder(data_dir), world, masks))
+    geotiff.write_geotiff(raster, out)
+    print(f"Wrote {raster.grid.width:,}×{raster.grid.height:,} cells to {out}: {raster.legend}.")
+
+
 def main(arguments: list[str] | None = None) -> None:
     try:
         app(arguments, prog_name="terrasweep")

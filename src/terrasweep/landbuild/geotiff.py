@@ -1,0 +1,108 @@
+"""Writes a mask, or what players see of a planet, as a Cloud Optimized GeoTIFF."""
+
+import os
+import tempfile
+import zlib
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Final, NamedTuple
+
+import rasterio
+import rasterio.shutil
+from rasterio._err import CPLE_BaseError
+from rasterio.errors import RasterioError
+from rasterio.transform import Affine
+from rasterio.windows import Window
+
+from terrasweep.codes import WATER
+from terrasweep.errors import TerrasweepError
+from terrasweep.grid import Grid, Rect
+from terrasweep.kernels.bits import Bytes
+from terrasweep.tiles import palette
+from terrasweep.world.board import Board
+from terrasweep.world.land import LandMask
+from terrasweep.world.windows import cut_window, unpack_words
+
+_TILE: Final = 512
+_WINDOW_WIDTH: Final = 8 * _TILE
+_GDAL_CACHE_BYTES: Final = 32 << 20
+"""Left to itself, GDAL keeps tiles until they fill a twentieth of the machine's memory."""
+_COG_OPTIONS: Final = {"compress": "deflate", "resampling": "nearest", "bigtiff": "if_safer"}
+"""Values are codes, so an overview must pick one and never blend."""
+
+
+class Raster(NamedTuple):
+    grid: Grid
+    read: Callable[[Rect], Bytes]
+    colours: Sequence[palette.Colour]
+    water: int
+    legend: str
+
+
+def raster_of_mask(land: LandMask) -> Raster:
+    def read(rect: Rect) -> Bytes:
+        return cut_window(land.grid, rect, lambda keys: unpack_words(land.plane.blocks(keys)), past_poles=0)
+
+    return Raster(land.grid, read, (palette.SEA, palette.GRASS), 0, "0 water, 1 land")
+
+
+def raster_of_planet(board: Board) -> Raster:
+    legend = "0-8 revealed, 9 hidden, 10 flagged, 11 defused, 12 exploded, 13 water, 14 chest"
+    return Raster(board.land.grid, lambda rect: board.view(*rect), palette.BY_CODE, WATER, legend)
+
+
+def write_geotiff(raster: Raster, path: Path) -> None:
+    """Whatever is at `path` stays until the new file is whole and on disk."""
+    try:
+        with (
+            tempfile.TemporaryDirectory(dir=path.absolute().parent, prefix=".export-") as scratch,
+            rasterio.Env(GDAL_CACHEMAX=_GDAL_CACHE_BYTES),
+        ):
+            # GDAL makes a COG only as a copy of a finished raster.
+            draft, finished = Path(scratch, "draft.tif"), Path(scratch, "finished.tif")
+            checksum = _write_draft(raster, draft)
+            rasterio.shutil.copy(draft, finished, driver="COG", blocksize=_TILE, **_COG_OPTIONS)
+            # A write that fails as GDAL closes a file is only logged.
+            if _checksum_of(finished, raster.grid) != checksum:
+                raise RasterioError("it reads back as other cells")
+            with finished.open("rb") as file:
+                os.fsync(file.fileno())
+            finished.replace(path)
+    except (RasterioError, CPLE_BaseError) as error:
+        raise TerrasweepError(f"Cannot write {path}: GDAL could not finish it. Its disk may be full.") from error
+    except UnicodeError as error:
+        raise TerrasweepError(f"Cannot write {path}: GDAL needs its folder's name to be UTF-8.") from error
+    except OSError as error:
+        raise TerrasweepError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def _windows(grid: Grid) -> list[Rect]:
+    return [
+        Rect(x, y, min(_WINDOW_WIDTH, grid.width - x), min(_TILE, grid.height - y))
+        for y in range(0, grid.height, _TILE)
+        for x in range(0, grid.width, _WINDOW_WIDTH)
+    ]
+
+
+def _write_draft(raster: Raster, path: Path) -> int:
+    """Returns a checksum of the cells."""
+    grid, degrees, checksum = raster.grid, 360 / raster.grid.width, 0
+    shape = {"width": grid.width, "height": grid.height, "count": 1, "dtype": "uint8", "nodata": raster.water}
+    place = {"crs": "EPSG:4326", "transform": Affine(degrees, 0, -180, 0, -degrees, 90)}
+    layout = {"tiled": True, "blockxsize": _TILE, "blockysize": _TILE, "compress": "packbits", "bigtiff": "yes"}
+    with rasterio.open(path, "w", driver="GTiff", **shape, **place, **layout) as draft:
+        draft.write_colormap(1, {value: tuple(colour) for value, colour in enumerate(raster.colours)})
+        draft.set_band_description(1, raster.legend)
+        for rect in _windows(grid):
+            cells = raster.read(rect)
+            draft.write(cells, 1, window=Window(*rect))
+            checksum = zlib.crc32(cells.data, checksum)
+    return checksum
+
+
+def _checksum_of(path: Path, grid: Grid) -> int:
+    checksum = 0
+    with rasterio.open(path) as written:
+        for rect in _windows(grid):
+            checksum = zlib.crc32(written.read(1, window=Window(*rect)).data, checksum)
+    return checksum

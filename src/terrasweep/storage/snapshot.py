@@ -1,0 +1,33 @@
+"""Reads a planet as it is at one moment, beside a server or without one."""
+
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from terrasweep.errors import NotFoundError, StorageError
+from terrasweep.protocol.worlds import EARTH
+from terrasweep.storage.backups import back_up
+from terrasweep.storage.database import FILE_NAME, Database
+from terrasweep.storage.masks import Masks
+from terrasweep.storage.planets import PlanetStore
+from terrasweep.storage.seasons import open_season
+from terrasweep.world.board import Board
+
+
+def read_board(folder: Path, world_id: str, masks: Masks) -> Board:
+    """From a private copy of the save, as loading a planet can upgrade what is saved of it."""
+    try:
+        with tempfile.TemporaryDirectory(prefix="terrasweep-") as scratch:
+            back_up(folder, Path(scratch, FILE_NAME))
+            with closing(Database(Path(scratch))) as copy:
+                saved_id = _current_season(copy, masks) if world_id == EARTH else world_id
+                return PlanetStore(copy, masks).load(saved_id).game.board
+    except OSError as error:
+        raise StorageError(f"Cannot make a temporary copy of the save in {folder}: {error.strerror}.") from error
+
+
+def _current_season(database: Database, masks: Masks) -> str:
+    with database.reading() as connection:
+        if world_id := open_season(connection, masks.current_key.mask_sha256):
+            return world_id
+    raise NotFoundError("No season is under way on this mask. If the server has --land, give the same here.")

@@ -118,3 +118,10 @@ test("every pixel belongs to the cell whose edges surround it, at any pixel rati
     }
   }
 });
+
+test("the first view fits the land, or is the whole planet if that is hardly larger", () => {
+  const pose = (box) => new Camera(EARTH, { width: 1000, height: 500 }, box).allLand;
+  assert.deepEqual(pose([25000, 7000, 300, 20]), { x: 62, y: 7010, zoom: 3 });
+  assert.deepEqual(pose([100, 200, 1, 1]), { x: 100.5, y: 200.5, zoom: 44 });
+  assert.deepEqual(pose([0, 444, 25088, 12100]), { x: 12544, y: 6272, zoom: 1000 / 25088 });
+});

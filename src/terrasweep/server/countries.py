@@ -1,5 +1,6 @@
 """Routes for countries. Those under `/page` are private to the page."""
 
+import asyncio
 from functools import partial
 from typing import Final
 
@@ -35,6 +36,12 @@ async def _atlas(request: Request) -> Response:
     )
 
 
+async def _land_box(request: Request) -> Response:
+    async with visit(request) as room:
+        land = room.ledger.land
+    return JsonResponse(await asyncio.to_thread(lambda: land.box))
+
+
 async def _place(request: Request) -> Response:
     async with visit(request) as room:
         land = room.ledger.land
@@ -62,6 +69,7 @@ _GZIP: Final = [Middleware(GZipMiddleware, compresslevel=3)]
 ROUTES = [
     Route("/api/worlds/{world}/countries", _progress, middleware=_GZIP),
     Route("/page/worlds/{world}/atlas", _atlas, middleware=_GZIP),
+    Route("/page/worlds/{world}/land-box", _land_box),
     Route("/page/worlds/{world}/place", _place),
     Route("/page/worlds/{world}/leftovers/{country}", _leftovers),
 ]

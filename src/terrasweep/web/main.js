@@ -1,5 +1,5 @@
 import { showPlanet } from "./modes/planet.js";
-import { EARTH, ensurePlayer, fetchAtlas, fetchBalance, hasStatus, UnreachableError } from "./net/api.js";
+import { EARTH, ensurePlayer, fetchAtlas, fetchBalance, fetchLandBox, hasStatus, UnreachableError } from "./net/api.js";
 import { openWorld } from "./ui/address.js";
 import { loadStyles, sentenceOf, setText } from "./ui/dom.js";
 
@@ -25,15 +25,16 @@ async function start() {
   try {
     // Two tabs on a first visit would each make a player, and the second one's cookie would replace the first's.
     const { world, whyNoPlayer } = await (navigator.locks?.request("terrasweep", open) ?? open());
-    const [balance, atlas, shared] = await Promise.all([
+    const [balance, atlas, landBox, shared] = await Promise.all([
       fetchBalance(),
       fetchAtlas(world.id),
+      fetchLandBox(world.id),
       world.season ? import("./modes/shared.js") : null,
       world.season && loadStyles("shared"),
     ]);
     document.body.dataset.state = "playing";
     document.body.classList.toggle("shared", shared !== null);
-    const scene = showPlanet(world, balance, atlas);
+    const scene = showPlanet(world, balance, atlas, landBox);
     scene.planet.whyNoPlayer = whyNoPlayer;
     shared?.joinOthers(scene);
   } catch (error) {

@@ -2,6 +2,7 @@
 import { clamp, eastward, fromDegrees, toDegrees, wrap } from "./grid.js";
 
 /** @typedef {{ x: number, y: number, zoom: number }} Pose The cell position at the centre, and CSS pixels a cell. */
+/** @typedef {[number, number, number, number]} Box `x`, `y`, `w` and `h` in cells. It may run over the date line. */
 /** @typedef {"overview" | "mid" | "close"} Lod */
 
 export const MAX_ZOOM = 44;
@@ -21,14 +22,16 @@ export class Camera {
   isTouched = false;
 
   /**
-   * Starts on the whole planet.
+   * Starts on all the land.
    * @param {Size} grid
    * @param {Size} screen
+   * @param {Box} [landBox]
    */
-  constructor(grid, screen) {
+  constructor(grid, screen, landBox = [0, 0, grid.width, grid.height]) {
     this.grid = grid;
     this.screen = screen;
-    const { x, y, zoom } = this.wholePlanet;
+    this.landBox = landBox;
+    const { x, y, zoom } = this.allLand;
     this.x = x;
     this.y = y;
     this.zoom = zoom;
@@ -38,8 +41,10 @@ export class Camera {
     return Math.min(this.screen.width / this.grid.width, this.screen.height / this.grid.height);
   }
 
-  /** @returns {Pose} */
-  get wholePlanet() {
+  /** @returns {Pose} The whole planet, unless the land is only a part of it. */
+  get allLand() {
+    const pose = this.framing(this.landBox);
+    if (pose.zoom > this.minZoom) return { ...pose, x: wrap(pose.x, this.grid.width) };
     return { x: this.grid.width / 2, y: this.grid.height / 2, zoom: this.minZoom };
   }
 
@@ -123,7 +128,7 @@ export class Camera {
 
   /**
    * The pose that shows some cells, clear of the HUD.
-   * @param {[number, number, number, number]} box `x`, `y`, `w` and `h`.
+   * @param {Box} box
    * @returns {Pose}
    */
   framing([x, y, width, height]) {

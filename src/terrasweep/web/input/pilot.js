@@ -60,7 +60,7 @@ export class Pilot {
   }
 
   flyOut() {
-    this.#flyTo(this.camera.wholePlanet);
+    this.#flyTo(this.camera.allLand);
   }
 
   /**

@@ -1,5 +1,6 @@
 // Wires a planet's page together: input makes moves, the network changes state, and painters only read.
 
+/** @import { Box } from "../core/camera.js" */
 /** @import { Balance, Outline, World } from "../net/api.js" */
 import { Camera } from "../core/camera.js";
 import { fromPair } from "../core/grid.js";
@@ -44,11 +45,12 @@ const HUD_EVERY_MS = 100;
  * @param {World} world
  * @param {Balance} balance
  * @param {Outline[]} atlas
+ * @param {Box} landBox
  */
-export function showPlanet(world, balance, atlas) {
+export function showPlanet(world, balance, atlas, landBox) {
   const canvas = byId("map", HTMLCanvasElement);
   const planet = new Planet(world, balance, atlas);
-  const camera = new Camera(world, sizeOf(canvas));
+  const camera = new Camera(world, sizeOf(canvas), landBox);
   const pilot = new Pilot(camera);
   const renderer = new Renderer(canvas, camera, planet);
   const belt = new Belt(planet);

@@ -1,3 +1,4 @@
+/** @import { Box } from "../core/camera.js" */
 /** @import { Point } from "../core/grid.js" */
 import { fromPair } from "../core/grid.js";
 
@@ -128,6 +129,9 @@ export const fetchCountries = (worldId) => get(`/api/worlds/${worldId}/countries
 
 /** @type {(worldId: string) => Promise<Outline[]>} */
 export const fetchAtlas = (worldId) => get(`/page/worlds/${worldId}/atlas`);
+
+/** @type {(worldId: string) => Promise<Box>} */
+export const fetchLandBox = (worldId) => get(`/page/worlds/${worldId}/land-box`);
 
 /** @type {(worldId: string, cell: Point) => Promise<number | null>} Null for water. */
 export const fetchRegion = async (worldId, { x, y }) =>

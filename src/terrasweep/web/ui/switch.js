@@ -11,7 +11,7 @@ import { byId, setAttribute } from "./dom.js";
 export function setUpSwitch(planet, camera) {
   const [own, shared] = ["go-home", "go-shared"].map((id) => byId(id, HTMLAnchorElement));
   function update() {
-    const { x, y, zoom } = camera.wholePlanet;
+    const { x, y, zoom } = camera.allLand;
     // Without a fragment the page opens on the same whole Earth, and may welcome a newcomer.
     const fragment = camera.x === x && camera.y === y && camera.zoom === zoom ? "" : `#${camera.fragment}`;
     setAttribute(own, "href", `/${fragment}`);

@@ -1,0 +1,33 @@
+import numpy as np
+import pytest
+
+from tests.support.browser import camera_of
+from tests.support.masks import write_mask
+from tests.support.server import Server
+
+WIDTH = 4096
+MIDDLE = (20, 1230)
+
+
+@pytest.fixture(scope="module")
+def island(tmp_path_factory):
+    """200 cells by 60, over the date line."""
+    folder, cells = tmp_path_factory.mktemp("island"), np.zeros((WIDTH // 2, WIDTH), bool)
+    cells[1200:1260, -80:] = cells[1200:1260, :120] = True
+    with Server(folder / "data", "--land", write_mask(folder / "land", cells)) as server:
+        yield server
+
+
+def test_the_page_opens_on_the_land_and_comes_back_to_it(visit, island):
+    game = visit("/", island, WIDTH)
+    fitted = game.camera()
+    assert fitted == pytest.approx((900 / 200, *MIDDLE), abs=0.01)
+    game.look_at(2, 999, 500)
+    game.page.click("#whole-planet")
+    game.until(lambda: camera_of(game.page.evaluate("location.hash"), WIDTH) == fitted)
+
+
+def test_map_clients_are_pointed_at_the_land_too(island):
+    described = island.client().get("/xyz/earth/tilejson.json").json()
+    assert described["center"] == pytest.approx([MIDDLE[0] * 360 / WIDTH - 180, 90 - MIDDLE[1] * 360 / WIDTH, 4])
+    assert described["attribution"] == "Terrasweep"

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from terrasweep.codes import DEFUSED, EXPLODED, HIDDEN, MAX_NUMBER, WATER
 from terrasweep.grid import Cell
-from terrasweep.kernels.classic import open_cell, play_by_logic
+from terrasweep.kernels.classic import has_coin_toss, open_cell, play_by_logic
 from terrasweep.kernels.deduce import ROWS
 from terrasweep.solver.deductions import steps_around
 from terrasweep.solver.odds import mine_odds
@@ -46,7 +46,9 @@ class Field:
         return sum(map(self._open, np.flatnonzero(self._truth == 0).tolist()))
 
     def clear_by_logic(self) -> bool:
-        """Plays every certain move, and returns whether they clear the board."""
+        """Returns whether certain moves clear the board."""
+        if has_coin_toss(self._codes, self._truth, self._stride):
+            return False  # Finding this out by playing would take an exact count at the very end.
         table, frontier = np.zeros((ROWS, self._codes.size), np.int8), np.zeros_like(self._scratch)
         while True:
             undecided = play_by_logic(self._codes, self._truth, self._steps, table, self._scratch, frontier)

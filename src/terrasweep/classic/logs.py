@@ -1,5 +1,6 @@
 """Holds an instant game's log against its board and the server's clock."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Final
 
@@ -27,8 +28,8 @@ def check_times(log: Log, server_seconds: float) -> None:
         )
 
 
-def replay(log: Log, setup: Setup, first: Cell, mines: Mines) -> Board:
-    """The board as the log leaves it, if that is the end that the log claims."""
+def replay(log: Log, setup: Setup, first: Cell, mines: Mines) -> Iterator[Board | None]:
+    """Yields None for each action, so that a long log can take turns, and then the board, if it ends as claimed."""
     board = Board(setup)
     for op, x, y, ms in log.actions:
         cell = cell_on(setup, x, y)
@@ -39,6 +40,7 @@ def replay(log: Log, setup: Setup, first: Cell, mines: Mines) -> Board:
                 raise BadInputError("The log's first reveal must be at 0 ms, on the cell that was reported.")
             board.lay(mines)
         board.play(op, cell)
+        yield None
     if board.status != log.status:
         raise BadInputError(f"The log does not {'win' if log.status == 'won' else 'lose'} its game.")
-    return board
+    yield board

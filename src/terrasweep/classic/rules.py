@@ -47,7 +47,8 @@ def check_setup(setup: Setup) -> None:
         raise BadInputError(
             f"A board's sides run from {LEAST_SIDE} to {MOST_SIDE} cells, and this is {width}×{height}."
         )
-    if not 1 <= setup.mines <= (most := width * height - _FIRST_OPENING):
+    most = width * height - _FIRST_OPENING
+    if not 1 <= setup.mines <= most:
         raise BadInputError(f"A {width}×{height} board takes from 1 to {most} mines, not {setup.mines}.")
 
 

@@ -3,7 +3,7 @@
 As in `deduce`, cells are indexes into flat arrays with a rim of water. `truth` has the code that each would open to.
 """
 
-from terrasweep.codes import DEFUSED, HIDDEN, MAX_NUMBER
+from terrasweep.codes import DEFUSED, EXPLODED, HIDDEN, MAX_NUMBER, WATER
 from terrasweep.kernels.bits import Bytes
 from terrasweep.kernels.deduce import MINE, SAFE, TOO_HARD, VERDICT, Cells, Table, decide, read_clues
 from terrasweep.kernels.jit import inline, kernel
@@ -21,6 +21,22 @@ def open_cell(codes: Bytes, truth: Bytes, steps: Cells, waiting: Cells, cell: in
                 if codes[here + step] == HIDDEN:
                     codes[here + step], waiting[count] = truth[here + step], here + step
                     count += 1
+
+
+@kernel
+def has_coin_toss(codes: Bytes, truth: Bytes, stride: int) -> bool:
+    """Whether a mine could change places with a hidden cell beside it, and no other cell's number would tell."""
+    for mine in range(len(codes)):
+        if truth[mine] == EXPLODED:
+            for along, across in ((1, stride), (-1, stride), (stride, 1), (-stride, 1)):
+                if codes[mine + along] == HIDDEN and truth[mine + along] != EXPLODED:
+                    is_told = False
+                    for end in (mine - along, mine + 2 * along):
+                        for cell in (end - across, end, end + across):
+                            is_told |= codes[cell] != WATER and truth[cell] != EXPLODED
+                    if not is_told:
+                        return True
+    return False
 
 
 @inline

@@ -1,7 +1,7 @@
 """Plays classic games, with the slow steps in a lane of their own."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Final, Protocol, TypeVar
 
 from terrasweep.classic import layout, logs
@@ -60,7 +60,7 @@ class ClassicGames:
         first, started_at = game.check_awaits_log()
         logs.check_times(log, now - started_at)
         mines = await _lay(game, first, allowance)
-        board = await _solve(lambda: logs.replay(log, game.board.setup, first, mines), allowance)
+        board = await _in_turns(logs.replay(log, game.board.setup, first, mines), allowance)
         return (await CLASSIC.run(self._store.end_as_logged, game_id, board, log.actions)).shown(now)
 
     async def _own(self, game_id: str, player_id: str, mode: Mode) -> Game:
@@ -70,27 +70,26 @@ class ClassicGames:
 
 
 async def _lay(game: Game, first: Cell, allowance: Allowance) -> Mines:
-    """Searches take turns, so a hopeless one holds up nobody's first click."""
-    draws = layout.search(game.board.setup, game.seed, first)
-    while (mines := await _solve(lambda: _take_turn(draws), allowance)) is None:
-        pass
-    return mines
+    """A plain ranked board is one draw, made once, so it neither waits for searches nor counts as one."""
+    setup = game.board.setup
+    if game.mode == "ranked" and not setup.no_guess:
+        return await CLASSIC.run(layout.lay_mines, setup, game.seed, first)
+    return await _in_turns(layout.search(setup, game.seed, first), allowance)
 
 
-def _take_turn(draws: Iterator[Mines | None]) -> Mines | None:
-    deadline = time.perf_counter() + _TURN_SECONDS
-    while (mines := next(draws)) is None and time.perf_counter() < deadline:
-        pass
-    return mines
+async def _in_turns(steps: Iterator[T | None], allowance: Allowance) -> T:
+    """The first result of `steps`. A hopeless search or a long log holds up nobody's first click."""
 
-
-async def _solve(work: Callable[[], T], allowance: Allowance) -> T:
-    def charged() -> T:
+    def take_turn() -> T | None:
         allowance.check()
-        start = time.thread_time()
+        start, deadline = time.thread_time(), time.perf_counter() + _TURN_SECONDS
         try:
-            return work()
+            while (found := next(steps)) is None and time.perf_counter() < deadline:
+                pass
+            return found
         finally:
             allowance.use(1000 * (time.thread_time() - start))
 
-    return await SOLVING.run(charged)
+    while (result := await SOLVING.run(take_turn)) is None:
+        pass
+    return result

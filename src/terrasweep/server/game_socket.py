@@ -35,6 +35,7 @@ async def _live(socket: WebSocket) -> None:
 
 async def _answer_moves(socket: WebSocket, player: Player) -> None:
     services = services_of(socket)
+    messages = services.limiter.socket_messages()
     while True:
         try:
             async with asyncio.timeout(_IDLE_SECONDS):
@@ -46,6 +47,7 @@ async def _answer_moves(socket: WebSocket, player: Player) -> None:
         if player.id in services.newly_banned:
             return await socket.close()
         try:
+            messages.spend("")
             services.limiter.traffic.spend(address_of(socket))
             move = read_message(event.get("text"), MOVE)
             await socket.send_text(as_text(GameChanged(move.id, await play(socket, player, move))))

@@ -11,7 +11,7 @@ from typing import Final, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from terrasweep.codes import DEFUSED, FLAGGED, HIDDEN, MAX_NUMBER, WATER
+from terrasweep.codes import DEFUSED, EXPLODED, FLAGGED, HIDDEN, MAX_NUMBER, WATER
 from terrasweep.kernels.bits import Bytes
 from terrasweep.solver.deductions import MINE, SAFE, Deductions, steps_around
 
@@ -71,12 +71,13 @@ class _Component:
 def mine_odds(codes: Bytes, mines: int) -> NDArray[np.float64] | None:
     """In the board's shape, with NaN for open cells. None if the position is too tangled to count.
 
-    A flag is only a hidden cell here, and a defused cell is a known mine.
+    A flag is only a hidden cell here, and a defused or exploded cell is a known mine. Only certainty gives 0 or 1.
     """
-    padded = np.pad(codes, 1, constant_values=WATER)
-    is_hidden = np.isin(padded, (HIDDEN, FLAGGED))
+    padded = np.full(np.add(codes.shape, 2), WATER, np.uint8)
+    padded[1:-1, 1:-1] = codes
+    is_hidden = (padded == HIDDEN) | (padded == FLAGGED)
     verdicts = Deductions(padded).verdicts(is_hidden)
-    is_mine = (verdicts == MINE) | (padded == DEFUSED)
+    is_mine = (verdicts == MINE) | (padded == DEFUSED) | (padded == EXPLODED)
     is_undecided = is_hidden & ~is_mine & (verdicts != SAFE)
     clues_of = _read_clues(padded, is_mine, is_undecided)
     try:
@@ -85,7 +86,8 @@ def mine_odds(codes: Bytes, mines: int) -> NDArray[np.float64] | None:
         return None
     far_cells = int(is_undecided.sum()) - len(clues_of)
     far_chance, chances = _combine(components, far_cells, mines - int(is_mine.sum()))
-    odds = np.select([is_mine, is_undecided, is_hidden], [1.0, far_chance, 0.0], np.nan)
+    odds = np.full(padded.shape, np.nan)
+    odds[is_hidden], odds[is_mine], odds[is_undecided] = 0, 1, far_chance
     odds.flat[list(chances)] = list(chances.values())
     return odds[1:-1, 1:-1]
 
@@ -140,6 +142,11 @@ def _combine(components: list[_Component], far_cells: int, mines: int) -> tuple[
         layouts = component.layouts
         weights = {own: sum(count * onward[laid + own] for laid, count in before.items()) for own in layouts}
         mined = component.mined_weights(weights)
-        chances.update({cell: weight / total for cell, weight in zip(component.cells, mined, strict=True)})
+        chances.update({cell: _share(weight, total) for cell, weight in zip(component.cells, mined, strict=True)})
         onward = {laid: sum(count * onward[laid + own] for own, count in layouts.items()) for laid in before}
-    return far_mines / (total * max(far_cells, 1)), chances
+    return _share(far_mines, total * max(far_cells, 1)), chances
+
+
+def _share(part: int, whole: int) -> float:
+    """Rounding never makes it certain."""
+    return min(max(part / whole, math.ulp(0)), math.nextafter(1, 0)) if 0 < part < whole else part / whole

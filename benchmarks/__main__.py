@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks import report
 from benchmarks.rows import ROOT
 
-GROUPS = ("build", "engine", "tiles", "serving", "crowd", "kills", "page", "scale", "balance")
+GROUPS = ("build", "engine", "classic", "tiles", "serving", "crowd", "kills", "page", "scale", "balance")
 
 
 def main() -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks.rows import Row
 
-_PACKAGES = ("numba", "numpy", "uvicorn", "rasterio", "rusterize", "scipy", "titiler.core")
+_PACKAGES = ("ms-toollib", "numba", "numpy", "uvicorn", "rasterio", "rusterize", "scipy", "titiler.core")
 
 
 def machine() -> str:

@@ -10,6 +10,9 @@ from tests.support.atlases import land_with_atlas, patchwork, write_land
 STORY = """
 import asyncio, gc, pathlib, sys
 from numba.core.dispatcher import Dispatcher
+from terrasweep.classic.field import bbbv
+from terrasweep.classic.layout import lay_mines
+from terrasweep.protocol.classic import Setup
 from terrasweep.game.leftovers import leftovers_in
 from terrasweep.protocol.play import Move
 from terrasweep.grid import Cell, ChunkKey
@@ -62,6 +65,7 @@ world_id = saves.veterans_planet(density=0.06)
 for seed in range(2):
     asyncio.run(play(saves, world_id, seed))
 asyncio.run(play_together(saves))
+bbbv(lay_mines(Setup(9, 9, 22, no_guess=True), bytes(32), Cell(4, 4)))
 assert warm and signatures() == warm, signatures() - warm
 """
 

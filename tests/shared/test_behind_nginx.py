@@ -59,6 +59,10 @@ def test_plain_http_is_sent_to_https(proxy, new_browser):
     assert (response.status_code, response.headers["location"]) == (301, "https://127.0.0.1/?world=earth")
 
 
+def test_the_largest_log_of_a_classic_game_gets_through(new_browser):
+    assert_refused(new_browser().post("/page/instant-games/none/log", content=b" " * (640 << 10)), 401)
+
+
 def test_the_cookie_is_secure_and_moves_only_for_our_own_page(new_browser):
     browser, move = new_browser(), {"op": "flag", "x": SEA[0], "y": SEA[1]}
     cookie = browser.post("/api/players", headers={"X-Forwarded-Proto": "http"}).headers["set-cookie"]

@@ -15,7 +15,7 @@ from terrasweep.settings import Limits
 from tests.support.homeland import ROCKS, Digger, Ground, homeland_server
 
 DESCRIBED = [(method.upper(), path) for path, methods in document()["paths"].items() for method in methods]
-NOT_API = ("/", "/openapi.json", "/metrics")
+NOT_API = ("/", "/classic", "/openapi.json", "/metrics")
 
 
 def test_every_public_route_is_described_and_nothing_else():
@@ -27,7 +27,7 @@ def test_every_public_route_is_described_and_nothing_else():
 def test_every_described_route_is_in_the_docs():
     page = (Path(__file__).parents[2] / "docs" / "api.md").read_text()
     assert [
-        path for _, path in DESCRIBED if not re.search(f" {re.escape(path.replace('{world}', '{id}'))}`", page)
+        path for _, path in DESCRIBED if not re.search(f" {re.escape(re.sub('{world}|{game}', '{id}', path))}`", page)
     ] == []
 
 
@@ -51,6 +51,7 @@ def test_the_server_keeps_to_its_description(api, method, path):
     schema, digger, worlds = api
     operation, statuses = schema[path][method], set()
     real = {"world": worlds, "level": [1, 2], "z": [1, 7], "x": [0, 1], "y": [0]}
+    real["game"] = [digger.client.post("/api/games", json={"width": 100, "height": 100, "mines": 9}).json()["id"]]
     real_path = st.fixed_dictionaries({name: st.sampled_from(real[name]) for name in re.findall(r"{(\w+)}", path)})
     cases = operation.as_strategy(GenerationMode.POSITIVE) | operation.as_strategy(GenerationMode.NEGATIVE)
 

@@ -26,13 +26,16 @@ PATH_VALUES = {
     "y": range(2),
     "country": ["C1", "C2", *ROCKS],
     "path": ["index.html"],
+    "game": ["running", "over"],
 }
 """A route with any other parameter fails the test, until it has its values here."""
+FULL_BOARD = {"width": 4, "height": 4, "mines": 7}
 QUERIES = {
     "cells": [dict(zip("xywh", WHOLE, strict=True))],
     "place": [{"x": x, "y": y} for x, y in ROCKS.values()],
     "{country}": [{"x": 300, "y": 300}],
-    "leaderboard": [{"period": period, **place} for period in ("season", "today") for place in ({}, {"country": "C1"})],
+    "leaderboard": [{"period": period, **place} for period in ("season", "today") for place in ({}, {"country": "C1"})]
+    + [FULL_BOARD],
 }
 CLOCK_TIME = re.compile(rb"\b\d{10}\.\d+")
 
@@ -91,6 +94,14 @@ def play_and_listen(server, digger, moves):
         return heard, read_everything(digger.client)
 
 
+def make_classic_games(server, client):
+    """Their seeds are random, and their ids are made the same."""
+    for name, op in (("running", "flag"), ("over", "reveal")):
+        game_id = client.post("/api/games", json=FULL_BOARD).json()["id"]
+        query(server.data_dir, "UPDATE games SET id = ? WHERE id = ?", name, game_id)
+        client.post(f"/api/games/{name}/moves", json={"op": op, "x": 1, "y": 1}).raise_for_status()
+
+
 def read_everything(client):
     answers = {}
     for route in ROUTES:
@@ -117,6 +128,7 @@ def witnesses(tmp_path_factory):
             server = servers.enter_context(homeland_server(folder, "--log-level", "info", key=key))
             assert query(server.data_dir, "SELECT key FROM worlds") == [(key,)]
             digger = Digger(server)
+            make_classic_games(server, digger.client)
             made.append(Witness(key, server, digger, *play_and_listen(server, digger, moves)))
         yield made
 
@@ -144,6 +156,7 @@ def test_the_metrics_count_the_same_under_either_key(witnesses):
 def test_the_socket_gives_the_same_bytes_under_either_key(witnesses):
     assert [route.path for route in ROUTES if isinstance(route, WebSocketRoute)] == [
         "/api/worlds/{world}/live",
+        "/api/games/{game}/live",  # In tests/classic.
         "/{path:path}",
     ]
     ours, theirs = ([[plain(each, message) for message in step] for step in each.heard] for each in witnesses)

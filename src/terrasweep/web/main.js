@@ -2,6 +2,7 @@ import { showPlanet } from "./modes/planet.js";
 import { EARTH, ensurePlayer, fetchAtlas, fetchBalance, fetchLandBox, hasStatus, UnreachableError } from "./net/api.js";
 import { openWorld } from "./ui/address.js";
 import { loadStyles, sentenceOf, setText } from "./ui/dom.js";
+import { setUpThemes } from "./ui/theme.js";
 
 const RETRY_MS = 2000;
 
@@ -44,4 +45,5 @@ async function start() {
   }
 }
 
+setUpThemes();
 start();

@@ -10,7 +10,7 @@ import { CHUNK, clamp, eastward, tileKey, topLevel } from "./grid.js";
  */
 export class Frame {
   /**
-   * @param {Camera} camera
+   * @param {Pick<Camera, "grid" | "screen" | "x" | "y" | "zoom">} camera
    * @param {number} pixelRatio
    */
   constructor(camera, pixelRatio) {

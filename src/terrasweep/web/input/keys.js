@@ -11,7 +11,8 @@ export function listenToKeys(bindings) {
     const action = bindings[key] ?? bindings[event.code?.match(/^Digit(\d)$/)?.[1] ?? ""];
     if (!action || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
     const pressesControl = (key === "Enter" || key === " ") && document.activeElement?.matches("button, a");
-    if (pressesControl) return;
+    const worksField = /^(Arrow|Enter$| $)/.test(key) && document.activeElement?.matches("input, select");
+    if (pressesControl || worksField) return;
     event.preventDefault();
     if (!event.repeat || REPEATING.test(key)) action(event);
   });

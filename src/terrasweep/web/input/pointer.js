@@ -12,6 +12,8 @@
  * @property {(point: Point, click: Click) => void} click
  */
 
+/** @typedef {Pick<Camera, "drag" | "zoomAround" | "isTouched">} Movable */
+
 const [LEFT, RIGHT, MIDDLE] = [1, 2, 4];
 /** How far a press may slide and still click: less for the left button, which is also how a mouse pans. */
 const LEFT_BUTTON_SLACK = 6;
@@ -24,14 +26,23 @@ export const pointOf = (event) => ({ x: event.clientX, y: event.clientY });
 const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 
 /** @type {(press: { buttons: number, isTouch: boolean }) => Click} */
-function clickOf({ buttons, isTouch }) {
+export function clickOf({ buttons, isTouch }) {
   if (isTouch) return "tap";
   if (buttons & MIDDLE || (buttons & LEFT && buttons & RIGHT)) return "chord";
   return buttons & RIGHT ? "flag" : "primary";
 }
 
-/** @type {(canvas: HTMLCanvasElement, camera: Camera, listener: PointerListener, longPressMs: number) => void} */
-export function listenToPointers(canvas, camera, listener, longPressMs) {
+/** @type {(event: MouseEvent) => number} Those that play. Ctrl and a click is a Mac's right click. */
+export const buttonsOf = ({ ctrlKey, buttons }) =>
+  ctrlKey && buttons === LEFT ? RIGHT : buttons & (LEFT | RIGHT | MIDDLE);
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {Movable} camera
+ * @param {PointerListener} listener
+ * @param {{ longPressMs: number, ignoresMouse?: boolean }} options
+ */
+export function listenToPointers(canvas, camera, listener, { longPressMs, ignoresMouse = false }) {
   /** @type {Map<number, Point>} Where each pointer that is down last held the map. */
   const grips = new Map();
   /** @type {{ point: Point, buttons: number, isTouch: boolean, timer: number } | null} A press that can still become a click. */
@@ -55,7 +66,7 @@ export function listenToPointers(canvas, camera, listener, longPressMs) {
   }
 
   canvas.addEventListener("pointerdown", (event) => {
-    if (!(event.buttons & (LEFT | RIGHT | MIDDLE))) return;
+    if (!buttonsOf(event) || (ignoresMouse && event.pointerType === "mouse")) return;
     const point = pointOf(event);
     canvas.setPointerCapture(event.pointerId);
     grips.set(event.pointerId, point);
@@ -64,8 +75,7 @@ export function listenToPointers(canvas, camera, listener, longPressMs) {
     camera.isTouched = isTouch;
     if (isTouch) listener.hover(null);
     const timer = event.pointerType === "mouse" ? 0 : window.setTimeout(() => endPress("flag"), longPressMs);
-    // Ctrl and a click is a Mac's right click.
-    press = { point, buttons: event.ctrlKey && event.buttons === LEFT ? RIGHT : event.buttons, isTouch, timer };
+    press = { point, buttons: buttonsOf(event), isTouch, timer };
     listener.press(point, clickOf(press));
   });
 

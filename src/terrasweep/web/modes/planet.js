@@ -154,7 +154,7 @@ export function showPlanet(world, balance, atlas, landBox) {
   };
 
   const openHelp = setUpHelp(belt);
-  listenToPointers(canvas, camera, digging, planet.balance.long_press_ms);
+  listenToPointers(canvas, camera, digging, { longPressMs: planet.balance.long_press_ms });
   listenToWheel(canvas, camera);
   listenToKeys({
     ...playingKeys(cursor, digging),
@@ -175,7 +175,7 @@ export function showPlanet(world, balance, atlas, landBox) {
     "?": openHelp,
   });
   canvas.addEventListener("keyup", ({ key }) => key === "Tab" && cursor.show());
-  keepFocusOn(canvas);
+  keepFocusOn(canvas, ".hud");
   onClick("zoom-in", () => pilot.stepZoom(1));
   onClick("zoom-out", () => pilot.stepZoom(-1));
   onClick("whole-planet", () => pilot.flyOut());

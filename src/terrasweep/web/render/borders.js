@@ -4,8 +4,7 @@
 import { isLand } from "../core/codes.js";
 import { CHUNK } from "../core/grid.js";
 import { countryOf } from "../core/regions.js";
-
-const BORDER = "#4a2340";
+import { theme } from "./themes.js";
 
 /**
  * Draws the edges between cells of two countries, over the close view.
@@ -22,7 +21,7 @@ export function paintBorders(context, frame, chunks, pieces) {
     return other !== country && other !== 0 && isLand(chunks.codeAt(x, y));
   }
 
-  context.fillStyle = BORDER;
+  context.fillStyle = theme.border;
   for (const { key, cells } of pieces) {
     const chunk = chunks.get(key);
     if (!chunk) continue;

@@ -1,9 +1,12 @@
 /** @import { Frame, Piece } from "../core/frame.js" */
 /** @import { Rect } from "../core/grid.js" */
+/** @import { DrawCell } from "./art.js" */
 /** @import { Context } from "./canvas.js" */
 import { intersect, WHOLE_CHUNK, wrap } from "../core/grid.js";
+import { FONT } from "./art.js";
 import { fit, offscreen } from "./canvas.js";
-import { Sprites } from "./sprites.js";
+import { SpriteShelf } from "./sprites.js";
+import { onThemeChange } from "./themes.js";
 
 const BAND_ROWS = 256;
 const MOST_DIRTY_RECTS = 1024;
@@ -35,10 +38,24 @@ export class ClosePainter {
   /** @type {{ key: number, cells: Rect }[]} */
   #dirty = [];
   #band = new ImageData(1, 1);
+  #shelf;
 
-  /** @param {(x: number, y: number) => number} lookAt */
-  constructor(lookAt) {
+  /**
+   * @param {(x: number, y: number) => number} lookAt
+   * @param {DrawCell} draw
+   * @param {() => void} repaint Called when every cell has a new look: the theme has changed, or the font has arrived.
+   */
+  constructor(lookAt, draw, repaint) {
     this.lookAt = lookAt;
+    this.#shelf = new SpriteShelf(draw);
+    const startAfresh = () => {
+      this.#shelf.clear();
+      this.invalidateAll();
+      repaint();
+    };
+    onThemeChange(startAfresh);
+    // Without the font, numbers are still drawn, in the system's monospace.
+    Promise.allSettled([document.fonts.load(`8px ${FONT}`)]).then(startAfresh);
   }
 
   /**
@@ -112,7 +129,7 @@ export class ClosePainter {
    * @param {Frame} frame
    */
   #compose(rect, frame) {
-    const sprites = Sprites.ofSize(Math.floor(frame.scale));
+    const sprites = this.#shelf.ofSize(Math.floor(frame.scale));
     const pixels = new Uint32Array(this.#band.data.buffer);
     const stride = this.#band.width;
     const firstColumn = frame.cellOf(rect.left);

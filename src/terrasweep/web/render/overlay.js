@@ -4,9 +4,9 @@
 /** @import { Context } from "./canvas.js" */
 import { DEFUSED, GOLD, WHITE } from "./palette.js";
 import { circle, spanOf, square, strokeCased } from "./shapes.js";
+import { theme } from "./themes.js";
 
 const LEFTOVER = "rgb(60 30 0 / 22%)";
-const PRESSED = "rgb(236 220 176 / 65%)";
 
 /** What points at cells, over the map: the cursors, pressed cells, a tool's reach, and what is left of a country. */
 export class Overlay {
@@ -37,7 +37,7 @@ export class Overlay {
       context.fillRect(x, y, width, height);
       context.strokeRect(x + 1.5 * rim, y + 1.5 * rim, width - 3 * rim, height - 3 * rim);
     }
-    context.fillStyle = PRESSED;
+    context.fillStyle = theme.pressed;
     for (const cell of this.pressed) context.fillRect(...frame.placeCell(cell));
     if (this.hovered) {
       const [x, y, width, height] = frame.placeCell(this.hovered);

@@ -5,7 +5,7 @@ import { CRATER, DEFUSED, GOLD } from "./palette.js";
 /** @typedef {{ rows: string[], inks: Record<string, string> }} Picture Square. */
 
 /** @type {(text: string) => string[]} */
-const rowsOf = (text) => text.trim().split(/\s+/);
+export const rowsOf = (text) => text.trim().split(/\s+/);
 
 /** @type {Picture} */
 export const CHEST_PICTURE = {
@@ -41,6 +41,28 @@ export const DEFUSED_PICTURE = {
     .###cccc###.
     .##.####.##.
     .....##.....`),
+};
+
+/** @type {Picture} */
+export const MIME_PICTURE = {
+  inks: { "#": "#17151c", w: "#ffffff", r: "#d81f2a", p: "#ffb3bd" },
+  rows: rowsOf(`
+    ........#.......
+    ....########....
+    ..###########...
+    .#############..
+    ...#wwwwwwww#...
+    ..#ww#wwww#ww#..
+    ..#w###ww###w#..
+    ..#ww#wwww#ww#..
+    ..#pwwwwwwwwp#..
+    ..#wwwwrrwwww#..
+    ...#wwwrrwww#...
+    ....#wwwwww#....
+    ...##########...
+    ..#wwwwwwwwww#..
+    ..############..
+    ..#wwwwwwwwww#..`),
 };
 
 /** By soil, so that terrains differ by more than colour: `#` is shade and `o` is light. */

@@ -3,7 +3,7 @@
 /** @import { Planet } from "../state/planet.js" */
 /** @import { Context } from "./canvas.js" */
 import { Frame } from "../core/frame.js";
-import { FONT } from "./art.js";
+import { drawCell } from "./art.js";
 import { paintBorders } from "./borders.js";
 import { contextOf, fit } from "./canvas.js";
 import { ClosePainter } from "./close.js";
@@ -13,7 +13,6 @@ import { paintClearedMarkers } from "./markers.js";
 import { MidPainter } from "./mid.js";
 import { Overlay } from "./overlay.js";
 import { paintGraticule, paintSea, paintTiles } from "./overview.js";
-import { Sprites } from "./sprites.js";
 
 /** Chunks this many cells outside the view load too, so that a pan finds them ready. */
 const CHUNK_MARGIN = 48;
@@ -45,7 +44,11 @@ export class Renderer {
     this.looks = new Looks(planet.chunks, planet.countries);
     const painters = {
       mid: new MidPainter(planet.chunks, (region) => this.looks.soilOf(region)),
-      close: new ClosePainter((x, y) => this.looks.at(x, y)),
+      close: new ClosePainter(
+        (x, y) => this.looks.at(x, y),
+        drawCell,
+        () => this.repaint(),
+      ),
     };
     this.#painters = painters;
     planet.chunks.onChange = (key, cells) => {
@@ -59,12 +62,6 @@ export class Renderer {
       painters.close.invalidateAll();
       this.repaint();
     };
-    // Without the font, numbers are still drawn, in the system's monospace.
-    Promise.allSettled([document.fonts.load(`8px ${FONT}`)]).then(() => {
-      Sprites.forgetAll();
-      painters.close.invalidateAll();
-      this.repaint();
-    });
   }
 
   repaint() {

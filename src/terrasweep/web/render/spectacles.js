@@ -4,10 +4,12 @@
 /** @import { Effect } from "./effects.js" */
 import { HIDDEN } from "../core/codes.js";
 import { eastward } from "../core/grid.js";
-import { drawCell, FONT } from "./art.js";
+import { drawCell, drawPicture, FONT } from "./art.js";
 import { landLook } from "./looks.js";
 import { CLEARED, DEFUSED, FLAG, GOLD, SAFE, SPACE, TURFS, WHITE } from "./palette.js";
+import { MIME_PICTURE } from "./pixel-art.js";
 import { circle, spanOf, square, strokeCased } from "./shapes.js";
+import { theme } from "./themes.js";
 
 const WAVE_MS = 900;
 /** In CSS pixels, for a map too far away to show a wave or a cell at its true size. */
@@ -85,6 +87,11 @@ export const pings = (centre, radius, mines, seconds, isMarked) => ({
       context.fillStyle = FLAG;
       context.fill();
       if (side < LEAST_DRAWN_CELL) continue;
+      if (theme.name === "mimes") {
+        context.translate(-8, -8);
+        drawPicture({ context, width: 16, height: 16, size: 16, line: 0 }, MIME_PICTURE);
+        continue;
+      }
       context.fillStyle = WHITE;
       context.stroke(new Path2D(MINE_SPIKES));
       context.beginPath();

@@ -1,36 +1,23 @@
-import { drawCell } from "./art.js";
+/** @import { DrawCell } from "./art.js" */
 import { fit, offscreen } from "./canvas.js";
 import { LOOKS } from "./looks.js";
 
 const SIZES_KEPT = 12;
 
 /** The pixels of every look at one cell size. Each is drawn once, when it is first needed. */
-export class Sprites {
-  /** @type {Map<number, Sprites>} */
-  static #bySize = new Map();
+class Sprites {
   static #easel = offscreen({ willReadFrequently: true });
 
   /** @type {(Uint32Array | undefined)[]} */
   #baked = new Array(LOOKS * 8).fill(undefined);
 
-  /** @param {number} size */
-  constructor(size) {
+  /**
+   * @param {number} size
+   * @param {DrawCell} draw
+   */
+  constructor(size, draw) {
     this.size = size;
-  }
-
-  /** @param {number} size Whole device pixels. */
-  static ofSize(size) {
-    const kept = Sprites.#bySize;
-    const sprites = kept.get(size) ?? new Sprites(size);
-    kept.delete(size);
-    kept.set(size, sprites);
-    if (kept.size > SIZES_KEPT) kept.delete([...kept.keys()][0]);
-    return sprites;
-  }
-
-  /** For when the font arrives late. */
-  static forgetAll() {
-    Sprites.#bySize.clear();
+    this.draw = draw;
   }
 
   /**
@@ -55,7 +42,32 @@ export class Sprites {
   #bake(look, square, width, height) {
     const { size } = this;
     fit(Sprites.#easel, { width: size + 1, height: size + 1 });
-    drawCell(Sprites.#easel, { look, square, size, width, height });
+    this.draw(Sprites.#easel, { look, square, size, width, height });
     return new Uint32Array(Sprites.#easel.getImageData(0, 0, width, height).data.buffer);
+  }
+}
+
+/** The sprites of the cell sizes that were used last. */
+export class SpriteShelf {
+  /** @type {Map<number, Sprites>} */
+  #bySize = new Map();
+
+  /** @param {DrawCell} draw */
+  constructor(draw) {
+    this.draw = draw;
+  }
+
+  /** @param {number} size Whole device pixels. */
+  ofSize(size) {
+    const kept = this.#bySize;
+    const sprites = kept.get(size) ?? new Sprites(size, this.draw);
+    kept.delete(size);
+    kept.set(size, sprites);
+    if (kept.size > SIZES_KEPT) kept.delete([...kept.keys()][0]);
+    return sprites;
+  }
+
+  clear() {
+    this.#bySize.clear();
   }
 }

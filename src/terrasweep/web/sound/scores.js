@@ -27,7 +27,7 @@ const run = (wave, steps, gap, seconds, gain, from = 0) =>
 const slide = (wave, hz, toHz, seconds, gain) => ({ wave, hz, toHz, at: 0, seconds, gain });
 
 /** @type {(number: number) => Note[]} For 1 to 8. */
-const numberScore = (number) => run("triangle", [NUMBER_STEPS[number - 1]], 0, 0.16, 0.3);
+export const numberScore = (number) => run("triangle", [NUMBER_STEPS[number - 1]], 0, 0.16, 0.3);
 
 /** @satisfies {Record<string, Note[]>} */
 export const SCORES = {

@@ -31,15 +31,10 @@ function onSubmit(name, work) {
   };
 }
 
-/** @param {(player: Identity) => void} [onRename] */
-export async function openProfile(onRename) {
-  const [{ player }] = await Promise.all([fetchVisitor(), dialog ?? loadStyles("profile")]);
-  dialog ??= sheetById("profile");
+/** @type {(player: Identity | null, onRename?: (player: Identity) => void) => void} */
+export function fillNameForm(player, onRename) {
   const nameField = byId("name", HTMLInputElement);
   nameField.value = player?.name ?? "";
-  for (const id of ["name-form", "transfer-form", "claim-warning"]) setShown(id, player !== null);
-  setText("transfer-code", "");
-
   onSubmit("name", async (name) => {
     /** @type {Identity} */
     const renamed = await post("/api/players/me", { name }, "PATCH");
@@ -47,6 +42,16 @@ export async function openProfile(onRename) {
     onRename?.(renamed);
     return `Others now see you as ${isolated(renamed.name)}.`;
   });
+}
+
+/** @param {(player: Identity) => void} [onRename] */
+export async function openProfile(onRename) {
+  const [{ player }] = await Promise.all([fetchVisitor(), dialog ?? loadStyles("profile")]);
+  dialog ??= sheetById("profile");
+  for (const id of ["name-form", "transfer-form", "claim-warning"]) setShown(id, player !== null);
+  setText("transfer-code", "");
+
+  fillNameForm(player, onRename);
   onSubmit("transfer", async () => {
     setText("transfer-code", (await post("/api/players/me/transfer", {})).code);
     return "It works once, within ten minutes. Whoever enters it plays as you, so keep it to yourself.";

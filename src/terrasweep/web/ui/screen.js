@@ -20,12 +20,13 @@ export function onScreenChange(listener) {
 /**
  * A clicked button would keep the focus, and the next Enter or Space would press it again instead of digging.
  * @param {HTMLElement} map
+ * @param {string} bars A selector for what holds the buttons.
  */
-export function keepFocusOn(map) {
-  for (const bar of document.querySelectorAll(".hud")) {
+export function keepFocusOn(map, bars) {
+  for (const bar of document.querySelectorAll(bars)) {
     bar.addEventListener("mousedown", (event) => {
       event.preventDefault();
-      map.focus();
+      map.focus({ preventScroll: true });
     });
   }
 }

@@ -43,7 +43,8 @@ export const roughly = (expected) => `about ${formatCompact(expected)}`;
 export const nameOf = (code) => CELL_NAMES[code] ?? (code <= MAX_NUMBER ? String(code) : "not loaded");
 
 /** @type {(step: Point) => string} */
-const compassOf = ({ x, y }) => [["north", "", "south"][y + 1], ["west", "", "east"][x + 1]].filter(Boolean).join("-");
+export const compassOf = ({ x, y }) =>
+  [["north", "", "south"][y + 1], ["west", "", "east"][x + 1]].filter(Boolean).join("-");
 
 /** @type {(step: Point) => string} Such as "2 north 1 east". */
 export const wayOf = ({ x, y }) =>

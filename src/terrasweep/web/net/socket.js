@@ -1,0 +1,94 @@
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 4000;
+const GREETING_MS = 35_000;
+const ANSWER_MS = 6000;
+
+/**
+ * @typedef {object} SocketListener
+ * @property {(data: string | ArrayBuffer) => void} receive
+ * @property {() => void} lose The connection has dropped, or could not be made.
+ */
+
+/** A socket that connects again by itself until it is closed. */
+export class Socket {
+  /** @type {WebSocket | null} */
+  #socket = null;
+  #retryMs = FIRST_RETRY_MS;
+  /** Gives up on a silent socket, or tries a new one. */
+  #timer = 0;
+  #awaitsAnswer = false;
+  #closing = new AbortController();
+
+  /**
+   * @param {string} path
+   * @param {number} silenceMs After this long without a message, the connection counts as dropped.
+   * @param {SocketListener} listener
+   */
+  constructor(path, silenceMs, listener) {
+    this.url = location.origin.replace(/^http/, "ws") + path;
+    this.silenceMs = silenceMs;
+    this.listener = listener;
+    const { signal } = this.#closing;
+    addEventListener("offline", () => this.#lose(), { signal });
+    addEventListener("online", () => this.#socket || this.#connect(), { signal });
+    this.#connect();
+  }
+
+  /**
+   * @param {object} message Dropped if the socket is not open.
+   * @param {boolean} needsAnswer
+   */
+  send(message, needsAnswer) {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return;
+    this.#socket.send(JSON.stringify(message));
+    if (needsAnswer && !this.#awaitsAnswer) {
+      this.#awaitsAnswer = true;
+      this.#after(ANSWER_MS, () => this.#lose());
+    }
+  }
+
+  close() {
+    this.#closing.abort();
+    clearTimeout(this.#timer);
+    this.#hangUp();
+  }
+
+  #connect() {
+    const socket = new WebSocket(this.url);
+    this.#socket = socket;
+    socket.binaryType = "arraybuffer";
+    socket.onclose = () => this.#lose();
+    socket.onmessage = ({ data }) => {
+      this.#retryMs = FIRST_RETRY_MS;
+      this.#awaitsAnswer = false;
+      this.#after(this.silenceMs, () => this.#lose());
+      this.listener.receive(data);
+    };
+    this.#after(GREETING_MS, () => this.#lose());
+  }
+
+  #hangUp() {
+    if (!this.#socket) return;
+    this.#socket.onclose = this.#socket.onmessage = null;
+    this.#socket.close();
+    this.#socket = null;
+  }
+
+  #lose() {
+    if (!this.#socket) return;
+    this.#hangUp();
+    // With jitter, so that a restarted server does not meet all its pages at once.
+    this.#after(this.#retryMs * (0.5 + Math.random() / 2), () => this.#connect());
+    this.#retryMs = Math.min(this.#retryMs * 2, LONGEST_RETRY_MS);
+    this.listener.lose();
+  }
+
+  /**
+   * @param {number} milliseconds
+   * @param {() => void} work
+   */
+  #after(milliseconds, work) {
+    clearTimeout(this.#timer);
+    this.#timer = window.setTimeout(work, milliseconds);
+  }
+}

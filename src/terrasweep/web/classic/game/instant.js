@@ -1,0 +1,177 @@
+/** @import { Point } from "../../core/grid.js" */
+/** @import { Rules } from "../api.js" */
+/** @import { Match, MatchListener } from "./match.js" */
+/** @import { Choice } from "./settings.js" */
+/** @import { Tickets } from "./tickets.js" */
+/** @import { Action, Op, Receipt, Recording } from "./types.js" */
+import { sentenceOf } from "../../ui/dom.js";
+import { reportStart, submitLog } from "../api.js";
+import { Board } from "../rules/board.js";
+import { layMines, randomSeed } from "../rules/layout.js";
+import { linkToGame, linkToRecording } from "./links.js";
+import { NOBODY } from "./match.js";
+import { isOver } from "./recording.js";
+import { settingsOf } from "./settings.js";
+
+/** @typedef {{ id: string, seed: string, startedAt: number, problem: string }} Deal With a problem, it is unscored. */
+/** @typedef {{ deal: Deal | null, actions: Action[] }} SavedInstant */
+
+/**
+ * A game played in the browser, which the server checks afterwards from its log.
+ * @implements {Match}
+ */
+export class InstantMatch {
+  /** @type {Deal | null} */
+  #deal = null;
+  /** @type {Action[]} */
+  #actions = [];
+  /** @type {{ op: Op, cell: Point }[] | null} The moves that wait while the mines are laid. */
+  #queue = null;
+  /** @type {Point | null} The cell that they are being laid for. */
+  #first = null;
+  /** @type {Promise<unknown>} */
+  #started = Promise.resolve();
+
+  /**
+   * @param {Choice} choice
+   * @param {Rules} rules
+   * @param {Tickets} tickets
+   * @param {MatchListener} listener
+   * @param {SavedInstant | null} saved
+   */
+  constructor(choice, rules, tickets, listener, saved) {
+    this.choice = choice;
+    this.rules = rules;
+    this.tickets = tickets;
+    this.listener = listener;
+    this.position = new Board(settingsOf(choice));
+    tickets.order(this.position.settings);
+    if (saved) this.#holdMovesFor(this.#restore(saved));
+  }
+
+  get seconds() {
+    return (isOver(this.position) ? this.#lastMs : this.#msNow) / 1000;
+  }
+
+  get awaited() {
+    return this.#first ? [this.#first] : [];
+  }
+
+  get isReady() {
+    return this.#deal !== null || this.tickets.isReady;
+  }
+
+  get warning() {
+    const { problem } = this.#deal ?? this.tickets;
+    return problem && `${problem} This game is unscored.`;
+  }
+
+  /** @returns {SavedInstant | null} */
+  get saved() {
+    return this.#actions.length && !isOver(this.position) ? { deal: this.#deal, actions: this.#actions } : null;
+  }
+
+  get #lastMs() {
+    return this.#actions.at(-1)?.[3] ?? 0;
+  }
+
+  /** By the wall clock, which like the server's runs on through a reload or a sleep. It may be set back, though. */
+  get #msNow() {
+    return this.#deal ? Math.max(Date.now() - this.#deal.startedAt, this.#lastMs) : 0;
+  }
+
+  /**
+   * @param {Op} op
+   * @param {Point} cell
+   */
+  play(op, cell) {
+    if (isOver(this.position)) return;
+    if (this.#actions.length >= this.rules.most_actions) {
+      return this.listener.refusal(`A game takes at most ${this.rules.most_actions.toLocaleString("en")} moves.`);
+    }
+    if (this.#queue) this.#queue.push({ op, cell });
+    else if (this.position.needsMines(op, cell.x, cell.y)) this.#holdMovesFor(this.#begin(cell));
+    else this.#apply([op, cell.x, cell.y, this.#msNow]);
+    this.listener.change();
+  }
+
+  close() {
+    this.listener = NOBODY;
+  }
+
+  /** @param {Promise<void>} laying */
+  async #holdMovesFor(laying) {
+    /** @type {{ op: Op, cell: Point }[]} */
+    const queue = [];
+    this.#queue = queue;
+    try {
+      await laying;
+    } catch (error) {
+      queue.length = 0;
+      this.listener.refusal(sentenceOf(error));
+    }
+    [this.#queue, this.#first] = [null, null];
+    for (const { op, cell } of queue) this.play(op, cell);
+    this.listener.change();
+  }
+
+  /** @param {Point} cell */
+  async #begin(cell) {
+    this.#first = cell;
+    const { ticket, problem } = await this.tickets.peek();
+    const seed = ticket?.seed ?? randomSeed();
+    const mines = await layMines(this.position.settings, seed, cell.x, cell.y);
+    // The next game may have taken the same ticket by now.
+    if (this.listener === NOBODY) return;
+    const deal = { id: ticket?.id ?? "", seed, startedAt: Date.now(), problem };
+    this.#deal = deal;
+    if (ticket) {
+      this.#started = reportStart(ticket.id, cell).catch((error) => {
+        deal.problem = sentenceOf(error);
+        this.listener.change();
+      });
+      this.tickets.spend(ticket);
+    }
+    this.position.lay(mines);
+    this.#apply(["reveal", cell.x, cell.y, 0]);
+  }
+
+  /** @param {SavedInstant} saved */
+  async #restore({ deal, actions }) {
+    const board = new Board(this.position.settings);
+    for (const [op, x, y] of actions) {
+      if (deal && board.needsMines(op, x, y)) board.lay(await layMines(board.settings, deal.seed, x, y));
+      board.play(op, x, y);
+    }
+    [this.position, this.#deal, this.#actions] = [board, deal, actions];
+  }
+
+  /** @param {Action} action */
+  #apply(action) {
+    const [op, x, y, ms] = action;
+    this.#actions.push(action);
+    this.position.play(op, x, y);
+    const { settings, mines } = this.position;
+    if (!isOver(this.position) || !mines || !this.#deal) return;
+    const recording = { settings, mines, actions: this.#actions };
+    const receipt = this.#submit(this.#deal, recording);
+    this.listener.change();
+    this.listener.end({ seconds: ms / 1000, clicks: this.#actions.length, receipt, recording: async () => recording });
+  }
+
+  /**
+   * @param {Deal} deal
+   * @param {Recording} recording
+   * @returns {Promise<Receipt>}
+   */
+  async #submit(deal, recording) {
+    await this.#started;
+    if (deal.problem) return { link: linkToRecording(recording), problem: deal.problem };
+    try {
+      await submitLog(deal.id, this.position.status, recording.actions);
+      return { link: linkToGame(deal.id), problem: "" };
+    } catch (error) {
+      return { link: linkToRecording(recording), problem: sentenceOf(error) };
+    }
+  }
+}

@@ -1,0 +1,32 @@
+/** @import { Point } from "../../core/grid.js" */
+/** @import { Choice } from "./settings.js" */
+/** @import { Op, Position, Receipt, Recording } from "./types.js" */
+
+/**
+ * @typedef {object} Ending
+ * @property {number} seconds
+ * @property {number} clicks
+ * @property {Promise<Receipt>} receipt
+ * @property {() => Promise<Recording>} recording
+ */
+/**
+ * @typedef {object} Match One game being played, in either mode.
+ * @property {Choice} choice
+ * @property {Position} position
+ * @property {number} seconds On the clock.
+ * @property {Point[]} awaited Cells that were clicked, and have yet to open.
+ * @property {boolean} isReady Whether it has what it needs from the server.
+ * @property {string} warning What is wrong with it for now, or "".
+ * @property {object | null} saved What would bring it back after a reload. Null if there is nothing to lose.
+ * @property {(op: Op, cell: Point) => void} play
+ * @property {() => void} close
+ */
+/**
+ * @typedef {object} MatchListener
+ * @property {() => void} change
+ * @property {(sentence: string) => void} refusal
+ * @property {(ending: Ending) => void} end
+ */
+
+/** @type {MatchListener} For a match that has been left. */
+export const NOBODY = { change() {}, refusal() {}, end() {} };

@@ -1,0 +1,212 @@
+/** @import { Point } from "../../core/grid.js" */
+/** @import { Game } from "../api.js" */
+/** @import { Match, MatchListener } from "./match.js" */
+/** @import { Choice } from "./settings.js" */
+/** @import { Op, Position } from "./types.js" */
+import { FLAGGED, HIDDEN, isCovered } from "../../core/codes.js";
+import { neighboursOf } from "../../core/grid.js";
+import { hasStatus } from "../../net/api.js";
+import { Socket } from "../../net/socket.js";
+import { sentenceOf } from "../../ui/dom.js";
+import { createRankedGame, fetchReplay, sendMove } from "../api.js";
+import { linkToGame } from "./links.js";
+import { NOBODY } from "./match.js";
+import { canChord, codeAt } from "./position.js";
+import { isOver, minesAt, recordingOf } from "./recording.js";
+import { settingsOf } from "./settings.js";
+
+/** The server hangs up on a socket that is idle for five minutes. */
+const SILENCE_MS = 330_000;
+const CREATE_AGAIN_MS = 3000;
+
+/** @typedef {{ id: string, op: Op, x: number, y: number, becomes?: number }} Move A flag's cell `becomes` a code. */
+/** @typedef {{ id: string, unanswered: Move[] }} SavedRanked */
+/**
+ * @typedef {{ type: "game", id: string | null, game: Game }
+ *   | { type: "error", id: string | null, error: string }} Answer
+ */
+
+/**
+ * A game whose mines and clock the server holds. The page predicts nothing but flags.
+ * @implements {Match}
+ */
+export class RankedMatch {
+  warning = "";
+  #id = "";
+  /** @type {Position} As the server last told it. */
+  #known;
+  /** @type {Move[]} */
+  #unanswered = [];
+  /** @type {Socket | null} */
+  #socket = null;
+  #isLive = false;
+  #isGone = false;
+  /** A resumed game shows an empty board until the server has told it, and a click on that would be blind. */
+  #isBlind = false;
+  #startedAt = Number.POSITIVE_INFINITY;
+  #finalSeconds = 0;
+  #moveIdPrefix = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+  #movesMade = 0;
+
+  /**
+   * @param {Choice} choice
+   * @param {MatchListener} listener
+   * @param {SavedRanked | null} saved
+   */
+  constructor(choice, listener, saved) {
+    this.choice = choice;
+    this.listener = listener;
+    const codes = new Uint8Array(choice.width * choice.height).fill(HIDDEN);
+    this.#known = { settings: settingsOf(choice), status: "ready", codes, mines: null };
+    if (saved) {
+      [this.#id, this.#unanswered, this.#isBlind] = [saved.id, saved.unanswered, true];
+      this.#connect();
+    } else this.#create();
+  }
+
+  /** @returns {Position} */
+  get position() {
+    const codes = this.#known.codes.slice();
+    for (const { x, y, becomes } of this.#unanswered) {
+      const index = y * this.choice.width + x;
+      if (becomes && isCovered(codes[index])) codes[index] = becomes;
+    }
+    return { ...this.#known, codes };
+  }
+
+  get seconds() {
+    return isOver(this.#known) ? this.#finalSeconds : Math.max(Date.now() - this.#startedAt, 0) / 1000;
+  }
+
+  get awaited() {
+    const { position } = this;
+    return this.#unanswered.flatMap((move) => {
+      if (move.op === "reveal") return [move];
+      return move.op === "chord" && canChord(position, move) ? neighboursOf(move) : [];
+    });
+  }
+
+  get isReady() {
+    return this.#isLive;
+  }
+
+  /** @returns {SavedRanked | null} */
+  get saved() {
+    if (!this.#id || this.#isGone || isOver(this.#known)) return null;
+    return { id: this.#id, unanswered: this.#unanswered };
+  }
+
+  /**
+   * @param {Op} op
+   * @param {Point} cell
+   */
+  play(op, { x, y }) {
+    if (isOver(this.#known) || this.#isGone || this.#isBlind) return;
+    /** @type {Move} */
+    const move = { id: `${this.#moveIdPrefix}-${this.#movesMade++}`, op, x, y };
+    if (op === "flag") move.becomes = codeAt(this.position, move) === FLAGGED ? HIDDEN : FLAGGED;
+    this.#unanswered.push(move);
+    if (this.#isLive) this.#send(move);
+    else if (this.#id) this.#connect();
+    this.listener.change();
+  }
+
+  close() {
+    this.listener = NOBODY;
+    this.#hangUp();
+  }
+
+  async #create() {
+    if (this.listener === NOBODY) return;
+    try {
+      this.#id = (await createRankedGame(this.choice)).id;
+      if (this.listener !== NOBODY) this.#connect();
+    } catch (error) {
+      this.warning = `${sentenceOf(error)} A ranked game needs the server, and an instant one does not.`;
+      const waitMs = Math.max(CREATE_AGAIN_MS, hasStatus(error, 429) ? error.retryMs : 0);
+      setTimeout(() => this.#create(), waitMs * (1 + Math.random()));
+    }
+    this.listener.change();
+  }
+
+  #connect() {
+    this.#socket ??= new Socket(`/api/games/${this.#id}/live`, SILENCE_MS, {
+      receive: (data) => this.#receive(JSON.parse(String(data))),
+      lose: () => this.#lose(),
+    });
+  }
+
+  #hangUp() {
+    this.#socket?.close();
+    [this.#socket, this.#isLive] = [null, false];
+  }
+
+  /** @param {Move} move */
+  #send({ op, x, y, id }) {
+    this.#socket?.send({ op, x, y, id }, true);
+  }
+
+  /** @param {Answer} answer */
+  #receive(answer) {
+    this.#unanswered = this.#unanswered.filter(({ id }) => id !== answer.id);
+    if (answer.type === "error") {
+      this.listener.refusal(answer.error);
+      return this.listener.change();
+    }
+    this.#adopt(answer.game);
+    if (answer.id === null && !isOver(this.#known)) {
+      [this.#isLive, this.warning] = [true, ""];
+      // The server skips any that it had played before the connection dropped.
+      for (const move of this.#unanswered) this.#send(move);
+    }
+    this.listener.change();
+    if (isOver(this.#known)) this.#end(answer.game);
+  }
+
+  /** @param {Game} game */
+  #adopt(game) {
+    const mines = game.mine_cells ? minesAt(game, game.mine_cells) : null;
+    this.#known = { ...this.#known, status: game.status, codes: Uint8Array.from(game.cells.flat()), mines };
+    this.#isBlind = false;
+    // The answer that travelled fastest says best when the server's clock began.
+    if (game.elapsed !== undefined) this.#startedAt = Math.min(this.#startedAt, Date.now() - 1000 * game.elapsed);
+    if (!isOver(game)) return;
+    [this.#unanswered, this.#finalSeconds, this.warning] = [[], game.seconds ?? 0, ""];
+    this.#hangUp();
+  }
+
+  /** @param {Game} game */
+  #end({ id, clicks = 0 }) {
+    this.listener.end({
+      seconds: this.#finalSeconds,
+      clicks,
+      receipt: Promise.resolve({ link: linkToGame(id), problem: "" }),
+      recording: async () => recordingOf(await fetchReplay(id)),
+    });
+  }
+
+  #lose() {
+    // With no move waiting nothing is lost, and the next one connects again.
+    if (this.#isLive && this.#unanswered.length === 0) return this.#hangUp();
+    const neverOpened = !this.#isLive;
+    [this.#isLive, this.warning] = [false, "The connection is lost. Your moves will be sent when it is back."];
+    this.listener.change();
+    if (neverOpened) this.#checkItIsThere();
+  }
+
+  /** A browser is not told why a socket was refused. A move off the board changes nothing, and is told. */
+  async #checkItIsThere() {
+    try {
+      await sendMove(this.#id, { op: "flag", x: -1, y: -1 });
+    } catch (error) {
+      if (hasStatus(error, 401) || hasStatus(error, 403) || hasStatus(error, 404)) this.#giveUp(sentenceOf(error));
+    }
+  }
+
+  /** @param {string} sentence */
+  #giveUp(sentence) {
+    this.#hangUp();
+    [this.#isGone, this.#unanswered, this.warning] = [true, [], `${sentence} Start a new game.`];
+    this.listener.change();
+  }
+}

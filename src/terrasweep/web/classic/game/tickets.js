@@ -1,0 +1,67 @@
+/** @import { Ticket } from "../api.js" */
+/** @import { Settings } from "./types.js" */
+import { sentenceOf } from "../../ui/dom.js";
+import { fetchTicket } from "../api.js";
+import { areSameSettings } from "./settings.js";
+
+/** A click that beats its ticket would rather wait this long than go unscored. */
+const PATIENCE_MS = 700;
+const [FIRST_RETRY_MS, LONGEST_RETRY_MS] = [1000, 30_000];
+const LATE = "The server's seed did not arrive in time.";
+
+/** @typedef {{ settings: Settings, ticket: Ticket | null, problem: string, arrival?: Promise<unknown> }} Order */
+
+/** Keeps the next instant game's seed at hand, so that not even a first click needs the server. */
+export class Tickets {
+  /** @type {Order | null} */
+  #order = null;
+  onChange = () => {};
+
+  /** Why there is no ticket, or "" if one is here or on its way. */
+  get problem() {
+    return this.#order?.problem ?? "";
+  }
+
+  get isReady() {
+    return Boolean(this.#order?.ticket);
+  }
+
+  /** @param {Settings} settings */
+  order(settings) {
+    if (this.#order && areSameSettings(this.#order.settings, settings) && !this.problem) return;
+    this.#order = { settings, ticket: null, problem: "" };
+    this.#order.arrival = this.#fetch(this.#order, FIRST_RETRY_MS);
+  }
+
+  /**
+   * @param {Order} order
+   * @param {number} retryMs
+   */
+  async #fetch(order, retryMs) {
+    if (order !== this.#order) return;
+    try {
+      [order.ticket, order.problem] = [await fetchTicket(order.settings), ""];
+    } catch (error) {
+      order.problem = sentenceOf(error);
+      setTimeout(() => this.#fetch(order, Math.min(2 * retryMs, LONGEST_RETRY_MS)), retryMs * (1 + Math.random()));
+    }
+    this.onChange();
+  }
+
+  /** @returns {Promise<{ ticket: Ticket | null, problem: string }>} The ticket stays until it is spent. */
+  async peek() {
+    const order = this.#order;
+    if (order && !order.ticket && !order.problem) {
+      await Promise.race([order.arrival, new Promise((giveUp) => setTimeout(giveUp, PATIENCE_MS))]);
+    }
+    return { ticket: order?.ticket ?? null, problem: order?.ticket ? "" : order?.problem || LATE };
+  }
+
+  /** @param {Ticket} ticket */
+  spend(ticket) {
+    if (this.#order?.ticket !== ticket) return;
+    const { settings } = this.#order;
+    this.#order = null;
+    this.order(settings);
+  }
+}

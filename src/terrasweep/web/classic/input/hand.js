@@ -1,0 +1,67 @@
+/** @import { Point } from "../../core/grid.js" */
+/** @import { Click } from "../../input/pointer.js" */
+/** @import { Match } from "../game/match.js" */
+import { neighboursOf } from "../../core/grid.js";
+import { DoubleTap, opFor } from "../../input/clicks.js";
+import { canChord, codeAt } from "../game/position.js";
+import { isOver } from "../game/recording.js";
+
+/** What presses and clicks mean on a board, whether a mouse, a finger or a key makes them. */
+export class Hand {
+  isFlagging = false;
+  /** @type {Point[]} The cells that would open if the press ended now. */
+  pressed = [];
+  onPress = () => {};
+  #double = new DoubleTap();
+  #lastOp = "";
+
+  /** @param {() => Pick<Match, "position" | "play">} currentMatch */
+  constructor(currentMatch) {
+    this.currentMatch = currentMatch;
+  }
+
+  /**
+   * @param {Point} cell
+   * @param {Click} click
+   */
+  press(cell, click) {
+    const op = this.#opFor(cell, click);
+    const isChording = op === "chord" || (click === "chord" && !isOver(this.currentMatch().position));
+    this.pressed = isChording ? [cell, ...neighboursOf(cell)] : op === "reveal" ? [cell] : [];
+    this.onPress();
+  }
+
+  release() {
+    this.pressed = [];
+    this.onPress();
+  }
+
+  /**
+   * @param {Point} cell
+   * @param {Click} click
+   * @param {number} time In milliseconds.
+   */
+  click(cell, click, time = performance.now()) {
+    const [op, match] = [this.#opFor(cell, click), this.currentMatch()];
+    if (!op) return;
+    // A double click is one gesture, so its second half counts only where it does something new.
+    const isSecond = this.#double.isCompletedBy(cell, time);
+    const addsNothing = op !== "flag" && (op === this.#lastOp || (op === "chord" && !canChord(match.position, cell)));
+    this.#lastOp = op;
+    if (!(isSecond && addsNothing)) match.play(op, cell);
+  }
+
+  /** For a new game, whose first click may well fall where the last one did. */
+  forget() {
+    this.#double = new DoubleTap();
+  }
+
+  /**
+   * @param {Point} cell
+   * @param {Click} click
+   */
+  #opFor(cell, click) {
+    const { position } = this.currentMatch();
+    return isOver(position) ? null : opFor(click, codeAt(position, cell), this.isFlagging);
+  }
+}

@@ -1,0 +1,60 @@
+/** @import { Point } from "../../core/grid.js" */
+/** @import { Click } from "../../input/pointer.js" */
+import { isSameCell } from "../../core/grid.js";
+import { clickOf } from "../../input/pointer.js";
+
+/** A fast hand is already on its way to the next cell when the button comes up. */
+const SLACK_PIXELS = 4;
+
+/**
+ * @typedef {object} MouseListener
+ * @property {(cell: Point, click: Click) => void} press
+ * @property {() => void} release
+ * @property {(cell: Point, click: Click) => void} click
+ */
+
+/**
+ * A mouse's buttons as Minesweeper has always read them. The left one acts as it comes up, the right one flags as it
+ * goes down, and the two together chord as either comes up. So one press of the right can flag and then chord.
+ */
+export class Mouse {
+  #buttons = 0;
+  /** @type {{ cell: Point, point: Point, click: Click } | null} */
+  #press = null;
+
+  /** @param {MouseListener} listener */
+  constructor(listener) {
+    this.listener = listener;
+  }
+
+  /**
+   * For each event of the mouse.
+   * @param {Point} point
+   * @param {Point | null} cell What is under it.
+   * @param {number} buttons Those that are down.
+   */
+  update(point, cell, buttons) {
+    const [wentDown, cameUp, press] = [buttons & ~this.#buttons, this.#buttons & ~buttons, this.#press];
+    this.#buttons = buttons;
+    const hasSlidOff =
+      press &&
+      !isSameCell(cell, press.cell) &&
+      Math.hypot(point.x - press.point.x, point.y - press.point.y) > SLACK_PIXELS;
+    if (hasSlidOff) this.cancel();
+    else if (press && cameUp) {
+      this.cancel();
+      this.listener.click(press.cell, press.click);
+    }
+    if (!wentDown || cameUp || !cell) return;
+    const click = clickOf({ buttons, isTouch: false });
+    if (click === "flag") return this.listener.click(cell, click);
+    this.#press = { cell, point, click };
+    this.listener.press(cell, click);
+  }
+
+  cancel() {
+    if (!this.#press) return;
+    this.#press = null;
+    this.listener.release();
+  }
+}

@@ -1,0 +1,68 @@
+// Brings the mouse and fingers to a board.
+
+/** @import { Point } from "../../core/grid.js" */
+/** @import { PointerListener } from "../../input/pointer.js" */
+/** @import { Viewport } from "../view/viewport.js" */
+/** @import { MouseListener } from "./mouse.js" */
+import { buttonsOf, listenToPointers, pointOf } from "../../input/pointer.js";
+import { Mouse } from "./mouse.js";
+
+/** Shorter than on a planet, since here the clock runs. */
+const LONG_PRESS_MS = 350;
+const GLIDE_RESTS_MS = 100;
+
+/** @type {(canvas: HTMLElement) => () => boolean} Returns what says whether a swipe is still scrolling. */
+function watchGlides(canvas) {
+  let [wasSwiped, scrolledAt] = [false, Number.NEGATIVE_INFINITY];
+  for (const type of ["pointercancel", "pointerup"]) {
+    canvas.addEventListener(type, () => {
+      wasSwiped = type === "pointercancel";
+    });
+  }
+  const noteScroll = () => {
+    scrolledAt = performance.now();
+  };
+  addEventListener("scroll", noteScroll, { capture: true });
+  return () => wasSwiped && performance.now() - scrolledAt < GLIDE_RESTS_MS;
+}
+
+/** @type {(viewport: Viewport, listener: MouseListener, hover: (cell: Point | null) => void) => void} */
+export function listenToBoard(viewport, listener, hover) {
+  const { canvas } = viewport;
+  const isGliding = watchGlides(canvas);
+  /** A finger that comes down on a gliding board only means to stop it. */
+  let tookAim = false;
+  canvas.addEventListener("pointerdown", () => {
+    tookAim = !isGliding();
+  });
+  /** @type {PointerListener} */
+  const fingers = {
+    hover: (point) => hover(point && viewport.cellAt(point)),
+    press(point, click) {
+      const cell = viewport.cellAt(point);
+      if (cell && tookAim) listener.press(cell, click);
+    },
+    release: () => listener.release(),
+    click(point, click) {
+      const cell = viewport.cellAt(point);
+      if (!cell || !tookAim) return;
+      // The finger hides the flag that it plants.
+      if (click === "flag" && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(15);
+      listener.click(cell, click);
+    },
+  };
+  listenToPointers(canvas, viewport, fingers, { longPressMs: LONG_PRESS_MS, ignoresMouse: true });
+
+  const mouse = new Mouse(listener);
+  for (const type of /** @type {const} */ (["pointerdown", "pointermove", "pointerup"])) {
+    canvas.addEventListener(type, (event) => {
+      if (event.pointerType !== "mouse") return;
+      if (type === "pointerdown") canvas.setPointerCapture(event.pointerId);
+      // A press that began elsewhere, as on a scrollbar, is none of the board's business.
+      const isOurs = type === "pointerup" || canvas.hasPointerCapture(event.pointerId);
+      if (!isOurs) mouse.cancel();
+      mouse.update(pointOf(event), viewport.cellAt(pointOf(event)), isOurs ? buttonsOf(event) : 0);
+    });
+  }
+  for (const type of ["pointercancel", "blur"]) canvas.addEventListener(type, () => mouse.cancel());
+}

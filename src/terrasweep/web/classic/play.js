@@ -1,0 +1,194 @@
+// Wires the page together for playing.
+
+/** @import { Point } from "../core/grid.js" */
+/** @import { Click } from "../input/pointer.js" */
+/** @import { Rules } from "./api.js" */
+/** @import { Ending, Match, MatchListener } from "./game/match.js" */
+/** @import { Choice } from "./game/settings.js" */
+import { throttle } from "../core/throttle.js";
+import { listenToKeys } from "../input/keys.js";
+import { SCORES } from "../sound/scores.js";
+import { Keepsake } from "../state/keepsake.js";
+import { byId, onClick, setAttribute, setText } from "../ui/dom.js";
+import { announce, toast } from "../ui/notices.js";
+import { keepFocusOn } from "../ui/screen.js";
+import { counted } from "../ui/sentences.js";
+import { InstantMatch } from "./game/instant.js";
+import { formatSeconds, measure, whyNoRecord } from "./game/measures.js";
+import { RankedMatch } from "./game/ranked.js";
+import { isOver } from "./game/recording.js";
+import { noteWin } from "./game/records.js";
+import { areSameSettings, isSameSize } from "./game/settings.js";
+import { Tickets } from "./game/tickets.js";
+import { Cursor } from "./input/cursor.js";
+import { Hand } from "./input/hand.js";
+import { listenToBoard } from "./input/pointers.js";
+import { Table } from "./table.js";
+import { Chooser } from "./ui/chooser.js";
+import { setUpName } from "./ui/name.js";
+import { Result } from "./ui/result.js";
+import { inTheme } from "./ui/sentences.js";
+import { describeChoice, TopTens } from "./ui/top-tens.js";
+
+const SAVE_EVERY_MS = 1000;
+const BEST_NAMES = { time: "time", speed: "3BV/s", efficiency: "efficiency" };
+
+/** @param {Rules} rules */
+export async function play(rules) {
+  /** @type {Keepsake<{ choice: Choice, game: any } | null>} Each tab has a game of its own. */
+  const keptGame = new Keepsake("sessionStorage", "classic/game");
+  const resumed = keptGame.read();
+  const chooser = new Chooser(rules, resumed?.choice ?? null);
+  const topTens = new TopTens(rules);
+  await setUpName(({ id }) => {
+    topTens.playerId = id;
+    topTens.show(chooser.choice);
+  });
+
+  const tickets = new Tickets();
+  /** @type {MatchListener} */
+  const listener = { change: update, refusal, end };
+  let match = startMatch(resumed?.game ?? null);
+  /** What comes back after a reload is no move, and makes no sound. */
+  let hasPlayed = false;
+  /** @type {Point | null} */
+  let hovered = null;
+  let tick = 0;
+
+  const table = new Table(match.position);
+  const { canvas } = table.viewport;
+  const result = new Result(table);
+  const cursor = new Cursor(table);
+  const hand = new Hand(() => match);
+
+  /** @type {(saved: any) => Match} */
+  function startMatch(saved) {
+    const { choice } = chooser;
+    return choice.mode === "ranked"
+      ? new RankedMatch(choice, listener, saved)
+      : new InstantMatch(choice, rules, tickets, listener, saved);
+  }
+
+  function restart() {
+    if (!isSameSize(match.choice, chooser.choice)) cursor.hide();
+    match.close();
+    result.hide();
+    hand.forget();
+    match = startMatch(null);
+    hasPlayed = false;
+    update();
+    announce("New game.");
+  }
+
+  const save = () => keptGame.write(match.saved && { choice: match.choice, game: match.saved });
+  const saveSoon = throttle(save, SAVE_EVERY_MS);
+
+  function update() {
+    const opened = table.show(match.position, { isMove: hasPlayed, pressed: hand.pressed, awaited: match.awaited });
+    if (opened !== null && cursor.cell) {
+      if (opened > 1) announce(`${counted(opened, "cell")} opened.`);
+      cursor.speak();
+    }
+    setText("game-title", describeChoice(match.choice, rules) + (match.choice.win_by_flags ? " · unscored" : ""));
+    setText("warning", isOver(table.position) ? "" : match.warning);
+    canvas.toggleAttribute("data-ready", match.isReady);
+    runClock();
+    saveSoon();
+  }
+
+  function runClock() {
+    clearTimeout(tick);
+    const { seconds } = match;
+    table.dashboard.showTime(seconds);
+    if (table.position.status === "playing") tick = window.setTimeout(runClock, 1000 * (1 - (seconds % 1)));
+  }
+
+  /** @param {string} sentence */
+  function refusal(sentence) {
+    toast(sentence);
+    table.speaker.play(SCORES.refusal);
+  }
+
+  /** @param {Ending} ending */
+  async function end({ seconds, clicks, receipt, recording }) {
+    const [ended, { choice, position }] = [match, match];
+    const measures = measure(position, seconds, clicks, rules);
+    result.show(measures);
+    announce(
+      measures.isWon ? `Cleared in ${formatSeconds(seconds)}.` : inTheme("A mine went off. N starts a new game."),
+    );
+    if (!measures.isWon) result.explainLoss(recording, position);
+
+    const { link, problem } = await receipt;
+    const noRecord = measures.isWon ? whyNoRecord(choice, measures, rules) : "";
+    const bests = measures.isWon && !noRecord ? noteWin(choice, measures, link) : [];
+    if (measures.isWon) topTens.show(chooser.choice);
+    const unscored = problem && `Unscored. ${problem}`;
+    if (match !== ended) return measures.isWon && unscored && toast(`Your last win: ${unscored}`);
+    const praise = bests.length
+      ? `Your best ${new Intl.ListFormat("en-GB").format(bests.map((best) => BEST_NAMES[best]))} on this size.`
+      : "";
+    result.setLink(link, false);
+    result.setBests(bests);
+    result.setNote([praise, unscored, noRecord].filter(Boolean).join(" "));
+  }
+
+  /** @type {(cell: Point, click: Click) => void} */
+  function click(cell, kind) {
+    hasPlayed = true;
+    table.pointAt(cell);
+    hand.click(cell, kind);
+  }
+
+  /** @type {(kind: Click, cell: Point | null) => void} A key never plays on a cell that the player has not seen marked. */
+  const clickByKey = (kind, cell) => (cell ? click(cell, kind) : cursor.show());
+
+  function toggleFlagging() {
+    hand.isFlagging = !hand.isFlagging;
+    setAttribute(byId("flag-mode", HTMLElement), "aria-pressed", hand.isFlagging);
+    announce(`Flag mode ${hand.isFlagging ? "on" : "off"}.`);
+  }
+
+  hand.onPress = tickets.onChange = update;
+  chooser.onChange = () => {
+    // Pressing the choice that already holds must not throw a game away.
+    const isSame = areSameSettings(match.choice, chooser.choice) && match.choice.mode === chooser.choice.mode;
+    if (isSame && table.position.status === "playing") return;
+    restart();
+    topTens.show(chooser.choice);
+  };
+  listenToBoard(
+    table.viewport,
+    {
+      press(cell, kind) {
+        cursor.hide();
+        hand.press(cell, kind);
+      },
+      release: () => hand.release(),
+      click,
+    },
+    (cell) => {
+      hovered = cell;
+      if (cell) table.pointAt(cell);
+    },
+  );
+  listenToKeys({
+    ...table.keys,
+    ...cursor.keys,
+    Enter: () => clickByKey("primary", cursor.cell),
+    " ": () => clickByKey("primary", cursor.cell),
+    f: () => clickByKey("flag", cursor.cell ?? hovered),
+    t: toggleFlagging,
+    o: () => result.toggleOdds(),
+    n: restart,
+    F2: restart,
+  });
+  onClick("restart", restart);
+  onClick("flag-mode", toggleFlagging);
+  keepFocusOn(canvas, ".dashboard, .footing, #sizes, #modes, #show-odds, #mute");
+  addEventListener("pagehide", save);
+  addEventListener("online", () => match.choice.mode === "instant" && tickets.order(match.choice));
+  if (!topTens.playerId) topTens.show(chooser.choice);
+  document.body.dataset.state = "playing";
+  update();
+}

@@ -1,0 +1,43 @@
+/** @import { Position } from "../game/types.js" */
+import { contextOf } from "../../render/canvas.js";
+import { onThemeChange } from "../../render/themes.js";
+import { byId, setAttribute, setText } from "../../ui/dom.js";
+import { minesLeft } from "../game/position.js";
+import { drawFace } from "../view/faces.js";
+import { inTheme } from "./sentences.js";
+
+/** @type {(count: number) => string} At least three places, as on the old counters. */
+const formatCounter = (count) => (count < 0 ? `-${String(-count).padStart(2, "0")}` : String(count).padStart(3, "0"));
+
+/** The mine counter, the face and the timer. */
+export class Dashboard {
+  #face = contextOf(byId("face", HTMLCanvasElement));
+  /** @type {import("../view/faces.js").Mood} */
+  #mood = "calm";
+
+  constructor() {
+    const dress = () => {
+      drawFace(this.#face, this.#mood);
+      setAttribute(byId("mines-left", HTMLElement), "aria-label", inTheme("Mines left"));
+    };
+    onThemeChange(dress);
+    dress();
+  }
+
+  /**
+   * @param {Position} position
+   * @param {boolean} isPressing
+   */
+  show(position, isPressing) {
+    const { status } = position;
+    setText("mines-left", formatCounter(minesLeft(position)));
+    this.#mood = status === "won" || status === "lost" ? status : isPressing ? "tense" : "calm";
+    this.#face.canvas.dataset.mood = this.#mood;
+    drawFace(this.#face, this.#mood);
+  }
+
+  /** @param {number} seconds */
+  showTime(seconds) {
+    setText("timer", formatCounter(Math.min(Math.floor(seconds), 9999)));
+  }
+}

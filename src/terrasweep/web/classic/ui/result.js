@@ -1,0 +1,123 @@
+/** @import { Hindsight } from "../game/hindsight.js" */
+/** @import { Measures } from "../game/measures.js" */
+/** @import { Position, Recording } from "../game/types.js" */
+/** @import { Table } from "../table.js" */
+import { onThemeChange } from "../../render/themes.js";
+import { byId, formatCount, onClick, sentenceOf, setAttribute, setShown, setText } from "../../ui/dom.js";
+import { announce } from "../../ui/notices.js";
+import { shareLink } from "../../ui/share.js";
+import { lookBack, verdictOf } from "../game/hindsight.js";
+import { formatEfficiency, formatSeconds, formatSpeed } from "../game/measures.js";
+import { inTheme } from "./sentences.js";
+
+/** The card for a finished game: its figures, what the numbers could have told, and its replay. */
+export class Result {
+  beforeOdds = () => {};
+  #card = byId("result", HTMLElement);
+  #link = byId("watch", HTMLAnchorElement);
+  /** @type {Hindsight | null} */
+  #hindsight = null;
+  #verdict = "";
+  /** Counts the cards shown, so that a late answer about one is not written on the next. */
+  #serial = 0;
+
+  /** @param {Table} table */
+  constructor(table) {
+    this.table = table;
+    onClick("show-odds", () => this.toggleOdds());
+    onClick("copy-link", () =>
+      shareLink(this.#link.href, {
+        copied: "A link to the replay is copied.",
+        failed: "The link could not be copied. Open the replay, and copy its address.",
+      }),
+    );
+    onThemeChange(() => this.#say(this.#verdict));
+  }
+
+  hide() {
+    this.#serial++;
+    this.#card.hidden = true;
+    this.#hindsight = null;
+    this.hideOdds();
+  }
+
+  /** @param {Measures} measures */
+  show({ isWon, seconds, clicks, bbbv, solved, speed, efficiency, score }) {
+    this.hide();
+    this.#card.dataset.outcome = isWon ? "won" : "lost";
+    setText("result-title", isWon ? "Cleared!" : "Boom!");
+    setText("result-time", formatSeconds(seconds));
+    setText("result-bbbv", solved < bbbv ? `${solved}/${bbbv}` : String(bbbv));
+    setText("result-speed", formatSpeed(speed));
+    setText("result-clicks", formatCount(clicks));
+    setText("result-efficiency", formatEfficiency(efficiency));
+    setText("result-score", score === null ? "–" : formatCount(score));
+    this.setNote("");
+    this.setBests([]);
+    this.#say("");
+    for (const id of ["show-odds", "watch", "copy-link"]) setShown(id, false);
+    this.#card.hidden = false;
+  }
+
+  /** @param {string} sentence */
+  setNote(sentence) {
+    setText("result-note", sentence);
+  }
+
+  /** @param {string[]} bests The figures that are personal bests. */
+  setBests(bests) {
+    for (const figure of ["time", "speed", "efficiency"]) {
+      byId(`result-${figure}`, HTMLElement).classList.toggle("best", bests.includes(figure));
+    }
+  }
+
+  /**
+   * @param {string} link
+   * @param {boolean} isOpen Whether this page is that replay.
+   */
+  setLink(link, isOpen) {
+    this.#link.href = link;
+    setShown("watch", !isOpen);
+    setShown("copy-link", true);
+  }
+
+  /**
+   * @param {() => Promise<Recording>} recording
+   * @param {Position} end
+   */
+  async explainLoss(recording, end) {
+    const serial = this.#serial;
+    try {
+      const recorded = await recording();
+      // The loss is painted first: the odds of a tangled position take a moment.
+      await new Promise((resume) => requestAnimationFrame(() => setTimeout(resume)));
+      if (serial !== this.#serial) return;
+      this.#hindsight = lookBack(recorded, end);
+      this.#say(verdictOf(this.#hindsight));
+      announce(inTheme(this.#verdict));
+      setShown("show-odds", this.#hindsight.odds !== null);
+    } catch (error) {
+      if (serial === this.#serial) this.#say(`There are no odds to show. ${sentenceOf(error)}`);
+    }
+  }
+
+  toggleOdds() {
+    if (this.table.hindsight) return this.hideOdds();
+    if (!this.#hindsight?.odds) return;
+    this.beforeOdds();
+    this.table.showOdds(this.#hindsight);
+    setAttribute(byId("show-odds", HTMLElement), "aria-pressed", true);
+    byId("console", HTMLElement).scrollIntoView({ block: "nearest" });
+  }
+
+  hideOdds() {
+    if (this.table.hindsight) this.table.showOdds(null);
+    setAttribute(byId("show-odds", HTMLElement), "aria-pressed", false);
+  }
+
+  /** @param {string} verdict */
+  #say(verdict) {
+    this.#verdict = verdict;
+    setText("verdict", inTheme(verdict));
+  }
+}

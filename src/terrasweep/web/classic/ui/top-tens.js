@@ -1,0 +1,87 @@
+// The two top tens beside the board: the server's, and this browser's.
+
+/** @import { Leader, Rules } from "../api.js" */
+/** @import { Choice } from "../game/settings.js" */
+import { byId, formatDay, partOf, sentenceOf, setShown, setText, stamp } from "../../ui/dom.js";
+import { fetchLeaders } from "../api.js";
+import { linkToGame } from "../game/links.js";
+import { formatEfficiency, formatSeconds, formatSpeed } from "../game/measures.js";
+import { readRecords } from "../game/records.js";
+import { leastBbbv, nameOfSize } from "../game/settings.js";
+
+/** @type {(win: { seconds: number, bbbv: number, clicks: number }, name: string, link: string) => HTMLElement} */
+function rowFor({ seconds, bbbv, clicks }, name, link) {
+  const row = stamp("record-template");
+  const anchor = partOf(row, "a");
+  if (link) anchor.setAttribute("href", link);
+  anchor.title = `3BV ${bbbv}, efficiency ${formatEfficiency(bbbv / clicks)}${link ? ". Watch the replay" : ""}`;
+  setText(partOf(row, "bdi"), name);
+  setText(partOf(row, ".speed"), `${formatSpeed(seconds ? bbbv / seconds : null)}/s`);
+  setText(partOf(row, ".time"), formatSeconds(seconds));
+  return row;
+}
+
+/** @type {(choice: Choice, rules: Rules) => string} */
+export const describeChoice = (choice, rules) =>
+  [nameOfSize(choice, rules), choice.mode, choice.no_guess && "no-guess"].filter(Boolean).join(" · ");
+
+export class TopTens {
+  playerId = "";
+  /** Counts the requests, so that a slow answer does not replace a later one. */
+  #serial = 0;
+
+  /** @param {Rules} rules */
+  constructor(rules) {
+    this.rules = rules;
+  }
+
+  /** @param {Choice} choice */
+  async show(choice) {
+    this.#showOwn(choice);
+    const [serial, list, title] = [
+      ++this.#serial,
+      byId("leader-list", HTMLElement),
+      describeChoice(choice, this.rules),
+    ];
+    if (byId("leaders-board", HTMLElement).textContent !== title) {
+      list.replaceChildren();
+      setText("leaders-note", "");
+    }
+    setText("leaders-board", title);
+    setText(
+      "leaders-rule",
+      `Each player's best time, on boards with a 3BV of at least ${leastBbbv(choice, this.rules)}.`,
+    );
+    try {
+      const leaders = await fetchLeaders(choice, choice.mode);
+      if (serial !== this.#serial) return;
+      list.replaceChildren(...leaders.map((leader) => this.#leaderRow(leader)));
+      setText("leaders-note", leaders.length ? "" : "Nobody holds a record here yet.");
+    } catch (error) {
+      if (serial === this.#serial) setText("leaders-note", sentenceOf(error));
+    }
+  }
+
+  /** @param {Leader} leader */
+  #leaderRow(leader) {
+    const row = rowFor(leader, leader.name, linkToGame(leader.game));
+    row.classList.toggle("own", leader.player_id === this.playerId);
+    return row;
+  }
+
+  /** @param {Choice} choice */
+  #showOwn(choice) {
+    const { wins, speed, efficiency } = readRecords(choice);
+    setText("own-board", nameOfSize(choice, this.rules));
+    setText("own-note", wins.length ? "" : "Your ten fastest wins will be kept here, in this browser.");
+    setShown("bests", wins.length > 0);
+    setText("best-time", formatSeconds(wins[0]?.seconds ?? 0));
+    setText("best-speed", formatSpeed(speed || null));
+    setText("best-efficiency", formatEfficiency(efficiency));
+    const rows = wins.map((win) => {
+      const day = formatDay(win.at).replace(`, ${new Date().getFullYear()}`, "");
+      return rowFor(win, `${day} · ${win.mode}${win.no_guess ? " · NG" : ""}`, win.link);
+    });
+    byId("own-list", HTMLElement).replaceChildren(...rows);
+  }
+}

@@ -1,0 +1,108 @@
+/** @import { Frame } from "../../core/frame.js" */
+/** @import { Point } from "../../core/grid.js" */
+/** @import { Hindsight } from "../game/hindsight.js" */
+/** @import { Position } from "../game/types.js" */
+/** @import { Viewport } from "./viewport.js" */
+import { HIDDEN } from "../../core/codes.js";
+import { contextOf, fit } from "../../render/canvas.js";
+import { ClosePainter } from "../../render/close.js";
+import { Effects } from "../../render/effects.js";
+import { Overlay } from "../../render/overlay.js";
+import { cellOf, isOnBoard } from "../game/position.js";
+import { drawBoardCell } from "./art.js";
+import { looksOf } from "./looks.js";
+import { paintOdds } from "./odds.js";
+
+/** To the close painter, a board is one chunk. */
+const KEY = 0;
+/** A pressed cell looks like an open, empty one. */
+const PRESSED = 0;
+const SHADOW_PIXELS = 14;
+
+/** Paints a board with the planet's close painter, and only when something has changed. */
+export class BoardPainter {
+  overlay = new Overlay();
+  effects = new Effects(() => this.repaint());
+  /** @type {Hindsight | null} While it is set, its odds show. */
+  #hindsight = null;
+  /** @type {Uint8Array} */
+  #looks = new Uint8Array();
+  #width = 0;
+  #isAsked = false;
+  #context;
+  #close = new ClosePainter(
+    (x, y) => this.#looks[y * this.#width + x] ?? HIDDEN,
+    drawBoardCell,
+    () => this.repaint(),
+  );
+
+  /** @param {Viewport} viewport */
+  constructor(viewport) {
+    this.viewport = viewport;
+    this.#context = contextOf(viewport.canvas, { alpha: false });
+    viewport.onMove = () => this.repaint();
+  }
+
+  /**
+   * @param {Position} position
+   * @param {Point[]} pressed
+   * @param {Hindsight | null} hindsight Shown in the position's place.
+   */
+  show(position, pressed, hindsight) {
+    const { settings } = position;
+    const looks = looksOf(hindsight?.before ?? position);
+    for (const cell of pressed) {
+      const index = cell.y * settings.width + cell.x;
+      if (isOnBoard(settings, cell) && looks[index] === HIDDEN) looks[index] = PRESSED;
+    }
+    if (settings.width !== this.#width || looks.length !== this.#looks.length) this.#close.invalidateAll();
+    looks.forEach((look, index) => {
+      if (look === this.#looks[index]) return;
+      const { x, y } = cellOf(settings, index);
+      this.#close.invalidate(KEY, { left: x, top: y, right: x + 1, bottom: y + 1 });
+    });
+    [this.#looks, this.#width, this.#hindsight] = [looks, settings.width, hindsight];
+    this.viewport.hold(settings);
+    this.repaint();
+  }
+
+  repaint() {
+    if (this.#isAsked) return;
+    this.#isAsked = true;
+    requestAnimationFrame(() => {
+      this.#isAsked = false;
+      if (this.#width) this.#paint();
+    });
+  }
+
+  #paint() {
+    const [context, { frame, grid }] = [this.#context, this.viewport];
+    fit(context, frame);
+    this.#close.paint(context, frame, [
+      { key: KEY, cells: { left: 0, top: 0, right: grid.width, bottom: grid.height } },
+    ]);
+    if (this.#hindsight) paintOdds(context, frame, this.#hindsight);
+    this.#shadeEdges(frame);
+    this.overlay.paint(context, frame, "close");
+    this.effects.paint(context, frame);
+  }
+
+  /** @param {Frame} frame A shadow marks each side past which the board goes on, since a phone shows no scrollbars. */
+  #shadeEdges(frame) {
+    const [context, { grid }, { width, height }] = [this.#context, this.viewport, frame];
+    const depth = SHADOW_PIXELS * frame.pixelRatio;
+    for (const [beyond, fromX, fromY, toX, toY] of [
+      [frame.left, 0, 0, depth, 0],
+      [frame.top, 0, 0, 0, depth],
+      [frame.edge(grid.width) - frame.right, width, 0, width - depth, 0],
+      [frame.edge(grid.height) - frame.bottom, 0, height, 0, height - depth],
+    ]) {
+      if (beyond <= frame.pixelRatio) continue;
+      const shadow = context.createLinearGradient(fromX, fromY, toX, toY);
+      shadow.addColorStop(0, "rgb(0 0 0 / 45%)");
+      shadow.addColorStop(1, "transparent");
+      context.fillStyle = shadow;
+      context.fillRect(fromX, fromY, toX - fromX || width, toY - fromY || height);
+    }
+  }
+}

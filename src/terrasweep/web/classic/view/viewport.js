@@ -1,0 +1,165 @@
+/** @import { Point, Size } from "../../core/grid.js" */
+import { Frame } from "../../core/frame.js";
+import { clamp } from "../../core/grid.js";
+import { hasFingers } from "../../core/preferences.js";
+import { Keepsake } from "../../state/keepsake.js";
+import { byId } from "../../ui/dom.js";
+
+/** In CSS pixels a cell: what a board may shrink or grow to by itself, and what the player may zoom it to. */
+const [LEAST_FOR_MOUSE, LEAST_FOR_FINGERS, MOST_FITTED] = [20, 28, 44];
+const [LEAST_ZOOM, MOST_ZOOM] = [12, 64];
+const LEAST_ROOM = 160;
+/** A frame's grid wraps from east to west. This one is too wide for any board to meet the seam. */
+const ENDLESS = { width: 2 ** 20, height: 2 ** 20 };
+
+/** @type {(element: HTMLElement, width: number, height: number) => void} */
+function resize({ style }, width, height) {
+  [style.width, style.height] = [`${width}px`, `${height}px`];
+}
+
+/**
+ * Which part of a board shows. The browser scrolls an empty box of the board's size, over which the canvas stays put,
+ * so a large board has real scrollbars and momentum, and costs no more pixels than the screen has.
+ */
+export class Viewport {
+  canvas = byId("board", HTMLCanvasElement);
+  /** @type {Size} */
+  grid = { width: 0, height: 0 };
+  /** CSS pixels a cell, and always a whole number of device pixels. */
+  zoom = MOST_FITTED;
+  isTouched = false;
+  onMove = () => {};
+  #scroller = byId("scroller", HTMLElement);
+  /** @type {Size} */
+  #screen = { width: 1, height: 1 };
+  /** @type {number | null} The player's own zoom for this size of board. */
+  #wished = null;
+
+  constructor() {
+    this.#scroller.addEventListener("scroll", () => this.onMove());
+  }
+
+  get frame() {
+    const [{ scrollLeft, scrollTop }, screen, { zoom }] = [this.#scroller, this.#screen, this];
+    const x = (clamp(scrollLeft, 0, this.grid.width * zoom - screen.width) + screen.width / 2) / zoom;
+    const y = (clamp(scrollTop, 0, this.grid.height * zoom - screen.height) + screen.height / 2) / zoom;
+    return new Frame({ grid: ENDLESS, screen, x, y, zoom }, devicePixelRatio);
+  }
+
+  /** @returns {Point} */
+  get centreCell() {
+    const { x, y } = this.frame.centre;
+    return { x: Math.floor(x), y: Math.floor(y) };
+  }
+
+  /** @returns {Keepsake<number>} */
+  get #keptZoom() {
+    return new Keepsake("localStorage", `classic/zoom/${this.grid.width}x${this.grid.height}`);
+  }
+
+  /** @param {Size} grid A board of another size opens on its middle. */
+  hold({ width, height }) {
+    if (width === this.grid.width && height === this.grid.height) return;
+    this.grid = { width, height };
+    this.#wished = Number(this.#keptZoom.read()) || null;
+    this.layOut();
+    this.#scroller.scrollTo(
+      (width * this.zoom - this.#screen.width) / 2,
+      (height * this.zoom - this.#screen.height) / 2,
+    );
+  }
+
+  layOut() {
+    const [scroller, { width, height }] = [this.#scroller, this.grid];
+    const room = this.#room();
+    const fitted = clamp(
+      Math.min(room.width / width, room.height / height),
+      hasFingers() ? LEAST_FOR_FINGERS : LEAST_FOR_MOUSE,
+      MOST_FITTED,
+    );
+    this.zoom = Math.floor(clamp(this.#wished ?? fitted, LEAST_ZOOM, MOST_ZOOM) * devicePixelRatio) / devicePixelRatio;
+    const board = { width: width * this.zoom, height: height * this.zoom };
+    resize(byId("extent", HTMLElement), board.width, board.height);
+    scroller.style.overflowX = board.width > room.width ? "scroll" : "hidden";
+    scroller.style.overflowY = board.height > room.height ? "scroll" : "hidden";
+    // Scrollbars take room on some systems, and how much shows only once they are there.
+    const bars = {
+      width: scroller.offsetWidth - scroller.clientWidth,
+      height: scroller.offsetHeight - scroller.clientHeight,
+    };
+    this.#screen = {
+      width: board.width > room.width ? room.width - bars.width : board.width,
+      height: board.height > room.height ? room.height - bars.height : board.height,
+    };
+    resize(scroller, this.#screen.width + bars.width, this.#screen.height + bars.height);
+    resize(this.canvas, this.#screen.width, this.#screen.height);
+    this.onMove();
+  }
+
+  /** @returns {Size} What the window leaves for the board, with all else of the game in sight. */
+  #room() {
+    const [stage, well] = [byId("stage", HTMLElement), byId("well", HTMLElement)];
+    const [around, inside] = [byId("console", HTMLElement), this.#scroller].map((part) => part.getBoundingClientRect());
+    const rim = 2 * (well.getBoundingClientRect().left - around.left + well.clientLeft);
+    const below = Number.parseFloat(getComputedStyle(stage).getPropertyValue("--below-board"));
+    const height = document.documentElement.clientHeight - (inside.top + scrollY) - below;
+    return { width: Math.floor(stage.clientWidth - rim), height: Math.max(Math.floor(height), LEAST_ROOM) };
+  }
+
+  /**
+   * @param {Point} point In the window.
+   * @returns {Point | null} Null outside the part of the board that shows.
+   */
+  cellAt(point) {
+    const [{ left, top, width, height }, { frame }] = [this.canvas.getBoundingClientRect(), this];
+    const [x, y] = [point.x - left, point.y - top];
+    if (x < 0 || y < 0 || x >= width || y >= height) return null;
+    /** @type {(pixel: number, cells: number) => number} */
+    const along = (pixel, cells) => Math.min(frame.cellOf(Math.floor(pixel)), cells - 1);
+    return {
+      x: along(frame.left + x * frame.pixelRatio, this.grid.width),
+      y: along(frame.top + y * frame.pixelRatio, this.grid.height),
+    };
+  }
+
+  /** @param {Point} cell Scrolls no further than it takes to show it with its neighbours. */
+  bringIntoView({ x, y }) {
+    const [{ scrollLeft, scrollTop }, { width, height }, { zoom }] = [this.#scroller, this.#screen, this];
+    this.#scroller.scrollTo(
+      clamp(scrollLeft, (x + 2) * zoom - width, (x - 1) * zoom),
+      clamp(scrollTop, (y + 2) * zoom - height, (y - 1) * zoom),
+    );
+  }
+
+  /**
+   * @param {number} dx
+   * @param {number} dy
+   */
+  drag(dx, dy) {
+    this.#scroller.scrollBy(-dx, -dy);
+  }
+
+  /**
+   * @param {number} factor
+   * @param {Point} [point] In the window. What is under it stays there, as does the middle without one.
+   */
+  zoomAround(factor, point) {
+    const [before, { scrollLeft, scrollTop }, { zoom }] = [this.canvas.getBoundingClientRect(), this.#scroller, this];
+    const { x, y } = point ?? { x: before.left + before.width / 2, y: before.top + before.height / 2 };
+    this.#wished = clamp((this.#wished ?? zoom) * factor, LEAST_ZOOM, MOST_ZOOM);
+    this.#keptZoom.write(this.#wished);
+    this.layOut();
+    const [after, growth] = [this.canvas.getBoundingClientRect(), this.zoom / zoom];
+    this.#scroller.scrollTo(
+      (scrollLeft + x - before.left) * growth - (x - after.left),
+      (scrollTop + y - before.top) * growth - (y - after.top),
+    );
+  }
+
+  /** Forgets the player's zoom. */
+  fit() {
+    this.#wished = null;
+    this.#keptZoom.write(0);
+    this.layOut();
+  }
+}

@@ -1,0 +1,138 @@
+// Wires the page together for a replay.
+
+/** @import { Rules } from "./api.js" */
+/** @import { Recording } from "./game/types.js" */
+import { prefersStillness } from "../core/preferences.js";
+import { listenToKeys } from "../input/keys.js";
+import { byId, onClick, setAttribute, setIcon, setText } from "../ui/dom.js";
+import { fetchReplay } from "./api.js";
+import { readRecording } from "./game/links.js";
+import { formatSeconds, measure, whyNoRecord } from "./game/measures.js";
+import { Playback } from "./game/playback.js";
+import { boardAfter, recordingOf } from "./game/recording.js";
+import { nameOfSize } from "./game/settings.js";
+import { listenToBoard } from "./input/pointers.js";
+import { Table } from "./table.js";
+import { Result } from "./ui/result.js";
+import { describeChoice } from "./ui/top-tens.js";
+
+const SPEEDS = [1, 2, 4, 8, 0.5];
+/** A hidden tab gets no frames, and should come back to where it was. */
+const LONGEST_FRAME_MS = 250;
+
+/** @type {(id: string | null, rules: Rules) => Promise<{ recording: Recording, name: string, title: string, note: string }>} */
+async function load(id, rules) {
+  if (id === null) {
+    const recording = readRecording(location.hash, rules);
+    const note = "This replay comes from its link alone. No server has checked it.";
+    return { recording, name: "", title: `${nameOfSize(recording.settings, rules)} · unscored`, note };
+  }
+  const replay = await fetchReplay(id);
+  return { recording: recordingOf(replay), name: replay.name, title: describeChoice(replay.game, rules), note: "" };
+}
+
+/**
+ * @param {string | null} id Null for a replay in the fragment.
+ * @param {Rules} rules
+ */
+export async function watch(id, rules) {
+  const { recording, name, title, note } = await load(id, rules);
+  const { actions, settings } = recording;
+  const playback = new Playback(recording);
+  const table = new Table(playback.position);
+  const result = new Result(table);
+  // The odds are those of the last position.
+  result.beforeOdds = () => seek(actions.length);
+  const [scrubber, playButton] = [byId("scrubber", HTMLInputElement), byId("play", HTMLButtonElement)];
+  let [frame, speed] = [0, SPEEDS[0]];
+
+  /** @param {boolean} isMove */
+  function showMove(isMove) {
+    const [, x, y] = playback.lastAction ?? [];
+    const cell = x === undefined || y === undefined ? null : { x, y };
+    result.hideOdds();
+    table.show(playback.position, { isMove });
+    table.mark(cell);
+    if (cell) table.viewport.bringIntoView(cell);
+    const place = `Move ${playback.moves} of ${actions.length}`;
+    scrubber.value = String(playback.moves);
+    setAttribute(scrubber, "aria-valuetext", `${place}, at ${formatSeconds(playback.seconds)}`);
+    setText("game-title", place);
+    table.dashboard.showTime(playback.seconds);
+  }
+
+  /** @param {boolean} isPlaying */
+  function setPlaying(isPlaying) {
+    cancelAnimationFrame(frame);
+    frame = 0;
+    setAttribute(playButton, "aria-label", isPlaying ? "Pause" : "Play");
+    setIcon(playButton, isPlaying ? "pause" : "play");
+    if (!isPlaying) return;
+    if (playback.isAtEnd) playback.seek(0);
+    showMove(false);
+    runFrom(performance.now());
+  }
+
+  /** @param {number} then */
+  function runFrom(then) {
+    frame = requestAnimationFrame(() => {
+      const [now, { moves }] = [performance.now(), playback];
+      playback.advance(Math.min(now - then, LONGEST_FRAME_MS) * speed);
+      if (playback.moves === moves) table.dashboard.showTime(playback.seconds);
+      else showMove(true);
+      if (playback.isAtEnd) setPlaying(false);
+      else runFrom(now);
+    });
+  }
+
+  /** @param {number} moves */
+  function seek(moves) {
+    setPlaying(false);
+    playback.seek(moves);
+    showMove(false);
+  }
+
+  function startOver() {
+    seek(0);
+    setPlaying(true);
+  }
+
+  const toggle = () => setPlaying(frame === 0);
+  scrubber.max = String(actions.length);
+  scrubber.addEventListener("input", () => seek(scrubber.valueAsNumber));
+  onClick("play", toggle);
+  onClick("restart", startOver);
+  onClick("speed", () => {
+    speed = SPEEDS[(SPEEDS.indexOf(speed) + 1) % SPEEDS.length];
+    setText("speed", `${speed}×`);
+  });
+  listenToBoard(
+    table.viewport,
+    { press() {}, release() {}, click: (cell) => table.pointAt(cell) },
+    (cell) => cell && table.pointAt(cell),
+  );
+  listenToKeys({
+    ...table.keys,
+    " ": toggle,
+    ArrowLeft: () => seek(playback.moves - 1),
+    ArrowRight: () => seek(playback.moves + 1),
+    Home: () => seek(0),
+    End: () => seek(actions.length),
+    o: () => result.toggleOdds(),
+  });
+
+  const end = boardAfter(recording, actions.length);
+  const measures = measure(end, actions[actions.length - 1][3] / 1000, actions.length, rules);
+  setText("replay-name", name || "Replay");
+  setText("replay-board", title);
+  setAttribute(byId("restart", HTMLElement), "aria-label", "Watch from the start");
+  setAttribute(byId("restart", HTMLElement), "title", "Watch from the start");
+  setAttribute(table.viewport.canvas, "aria-label", "The board. Space plays and pauses, and the arrows step.");
+  document.body.dataset.state = "watching";
+  result.show(measures);
+  result.setLink(location.href, true);
+  result.setNote(note || (measures.isWon ? whyNoRecord(settings, measures, rules) : ""));
+  if (!measures.isWon) result.explainLoss(async () => recording, end);
+  showMove(false);
+  setPlaying(!prefersStillness());
+}

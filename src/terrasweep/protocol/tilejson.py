@@ -1,12 +1,12 @@
 """How map clients are told about a world's tiles."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 
 
 class TileJson(msgspec.Struct, frozen=True):
-    """TileJSON 3.0.0. `center` is the middle of the land, with a zoom that shows all of it."""
+    """TileJSON 3.0.0. `center` is the longitude and latitude of the middle of the land, and a zoom that shows it."""
 
     tilejson: Literal["3.0.0"]
     name: str
@@ -15,5 +15,5 @@ class TileJson(msgspec.Struct, frozen=True):
     tiles: list[str]
     minzoom: int
     maxzoom: int
-    bounds: tuple[float, float, float, float]
-    center: tuple[float, float, int]
+    bounds: Annotated[tuple[float, ...], msgspec.Meta(min_length=4, max_length=4)]
+    center: Annotated[tuple[float, ...], msgspec.Meta(min_length=3, max_length=3)]

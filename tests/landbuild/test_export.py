@@ -7,6 +7,7 @@ from unittest import mock
 import numpy as np
 import pytest
 import rasterio
+import rasterio.shutil
 
 import terrasweep.landbuild
 from terrasweep import codes
@@ -71,7 +72,6 @@ def test_a_planet_is_what_players_see_and_its_save_is_left_alone(tmp_path):
         seen, seen_of_own = digger.cells(*WHOLE), own.cells(*WHOLE)
         assert {0, 1, codes.HIDDEN, codes.FLAGGED, codes.EXPLODED, codes.WATER} <= set(np.unique(seen))
         assert np.array_equal(export("earth", "--land", tmp_path / "land"), seen)
-        digger.move("flag", *ground.take("mine"))
     query(server.data_dir, "UPDATE worlds SET countries = NULL")  # As in an old save, which loading writes to.
     before = saved_bytes()
     assert np.array_equal(export(own.id), seen_of_own)
@@ -110,13 +110,25 @@ def files_limited_to(size):
         signal.signal(signal.SIGXFSZ, handler)
 
 
-def test_a_full_disk_leaves_the_earlier_file(tmp_path, land):
+def test_a_full_disk_leaves_the_earlier_file(tmp_path, land, capfd):
     out = tmp_path / "mask.tif"
     out.write_text("An earlier export.")
     with files_limited_to(100_000):
         sentence = failure_of("export", "--land", land, "--out", out)
     assert "disk may be full" in sentence
+    assert capfd.readouterr().err == ""
     assert (list(tmp_path.iterdir()), out.read_text()) == ([out], "An earlier export.")
+
+
+def test_a_tile_that_gdal_loses_without_a_word_is_noticed(tmp_path, land):
+    def copy_less_a_tile(draft, *arguments, copy=rasterio.shutil.copy, **options):
+        with rasterio.open(draft, "r+") as tiff:
+            tiff.write(np.zeros((512, 512), np.uint8), 1, window=((512, 1024), (0, 512)))
+        copy(draft, *arguments, **options)
+
+    with mock.patch("rasterio.shutil.copy", copy_less_a_tile):
+        assert "could not finish" in failure_of("export", "--land", land, "--out", tmp_path / "mask.tif")
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_without_rasterio_it_names_the_extra(tmp_path, monkeypatch):

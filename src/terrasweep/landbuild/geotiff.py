@@ -3,7 +3,8 @@
 import os
 import tempfile
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Final, NamedTuple
 
@@ -23,6 +24,7 @@ from terrasweep.world.board import Board
 from terrasweep.world.land import LandMask
 from terrasweep.world.windows import cut_window, unpack_words
 
+_STANDARD_ERROR: Final = 2
 _TILE: Final = 512
 _WINDOW_WIDTH: Final = 8 * _TILE
 _GDAL_CACHE_BYTES: Final = 32 << 20
@@ -57,12 +59,13 @@ def write_geotiff(raster: Raster, path: Path) -> None:
         with (
             tempfile.TemporaryDirectory(dir=path.absolute().parent, prefix=".export-") as scratch,
             rasterio.Env(GDAL_CACHEMAX=_GDAL_CACHE_BYTES),
+            _libtiff_silenced(),
         ):
             # GDAL makes a COG only as a copy of a finished raster.
             draft, finished = Path(scratch, "draft.tif"), Path(scratch, "finished.tif")
             checksum = _write_draft(raster, draft)
             rasterio.shutil.copy(draft, finished, driver="COG", blocksize=_TILE, **_COG_OPTIONS)
-            # A write that fails as GDAL closes a file is only logged.
+            # GDAL can lose a tile to a full disk and raise nothing.
             if _checksum_of(finished, raster.grid) != checksum:
                 raise RasterioError("it reads back as other cells")
             with finished.open("rb") as file:
@@ -74,6 +77,19 @@ def write_geotiff(raster: Raster, path: Path) -> None:
         raise TerrasweepError(f"Cannot write {path}: GDAL needs its folder's name to be UTF-8.") from error
     except OSError as error:
         raise TerrasweepError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+@contextmanager
+def _libtiff_silenced() -> Iterator[None]:
+    """It prints a line for each write that fails, past GDAL's handlers."""
+    kept = os.dup(_STANDARD_ERROR)
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), _STANDARD_ERROR)
+        yield
+    finally:
+        os.dup2(kept, _STANDARD_ERROR)
+        os.close(kept)
 
 
 def _windows(grid: Grid) -> list[Rect]:

@@ -21,7 +21,8 @@ SEED = bytes([63]) * 32
 """From the middle, its Beginner board has safe cells, uncertain mines and four chords to play."""
 
 _FIX_THE_SEED = """
-    crypto.getRandomValues = (bytes) => bytes.fill(BYTE);
+    const draw = crypto.getRandomValues.bind(crypto);
+    crypto.getRandomValues = (array) => (array instanceof Uint8Array ? array.fill(BYTE) : draw(array));
     const ask = fetch;
     window.fetch = async (path, options) => {
         const response = await ask(path, options);

@@ -279,6 +279,11 @@ def test_on_a_phone_a_hold_or_the_toggle_flags_a_double_tap_chords_and_a_large_b
     touch("touchEnd")
     classic.game.until(lambda: page.locator("#extent").bounding_box()["width"] < before["width"])
     classic.expect_status("ready")
+    for width, height in [(740, 360), (360, 740)]:
+        page.set_viewport_size({"width": width, "height": height})
+        for part in ("#scroller", "#timer", "#flag-mode"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
     page.tap("#open-options")
     assert_dialog_fits(page)
 

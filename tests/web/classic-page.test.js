@@ -125,7 +125,10 @@ test("a loss is judged from the position before it", () => {
     verdictOf({ odds: Float64Array.of(Number.NaN, 0.5, 0.5), hit: [1] }),
     /no certain move.* none was safer/,
   );
-  assert.match(verdictOf({ odds: Float64Array.of(1 / 3, 1), hit: [1] }), /certainly a mine, and the safest 33.33%/);
+  assert.match(
+    verdictOf({ odds: Float64Array.of(1 / 3, 1), hit: [1] }),
+    /certainly a mine, against 33.33% for the safest/,
+  );
   assert.match(verdictOf({ odds: null, hit: [1] }), /too tangled/);
   assert.deepEqual(
     [0, 1e-9, 0.999, 1].map((chance) => percentOf(chance, 0)),

@@ -42,6 +42,6 @@ export function verdictOf({ odds, hit }) {
   const risk = `The cell that went off was ${describeChance(taken)}`;
   if (safe) return `There was a certain move: ${counted(safe, "cell")} could be proved safe. ${risk}.`;
   const least = percentOf(Math.min(...chances), 2);
-  const better = least < percentOf(taken, 2) ? `and the safest ${least}%` : "and none was safer";
+  const better = least < percentOf(taken, 2) ? `against ${least}% for the safest` : "and none was safer";
   return `There was no certain move, only a guess. ${risk}, ${better}.`;
 }

@@ -14,7 +14,7 @@ import { leastBbbv } from "./settings.js";
  * @property {number} solved The part of the 3BV that is open.
  * @property {number | null} speed 3BV a second. Null for a game that took no time.
  * @property {number} efficiency 3BV a click.
- * @property {number | null} score Null for a loss.
+ * @property {number | null} score Null for a loss, and for a game that flags can win.
  */
 
 /** @type {(end: Position, seconds: number, clicks: number, rules: Rules) => Measures} */
@@ -30,7 +30,7 @@ export function measure({ settings, status, codes, mines }, seconds, clicks, rul
     solved,
     speed: seconds > 0 ? solved / seconds : null,
     efficiency: solved / clicks,
-    score: isWon ? Math.max(score, 0) : null,
+    score: isWon && !settings.win_by_flags ? Math.max(score, 0) : null,
   };
 }
 

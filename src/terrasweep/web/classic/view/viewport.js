@@ -99,10 +99,10 @@ export class Viewport {
   /** @returns {Size} What the window leaves for the board, with all else of the game in sight. */
   #room() {
     const [stage, well] = [byId("stage", HTMLElement), byId("well", HTMLElement)];
-    const [around, inside] = [byId("console", HTMLElement), this.#scroller].map((part) => part.getBoundingClientRect());
-    const rim = 2 * (well.getBoundingClientRect().left - around.left + well.clientLeft);
+    const rim = byId("console", HTMLElement).offsetWidth - well.clientWidth;
+    const top = well.getBoundingClientRect().top + well.clientTop + scrollY;
     const below = Number.parseFloat(getComputedStyle(stage).getPropertyValue("--below-board"));
-    const height = document.documentElement.clientHeight - (inside.top + scrollY) - below;
+    const height = document.documentElement.clientHeight - top - below;
     return { width: Math.floor(stage.clientWidth - rim), height: Math.max(Math.floor(height), LEAST_ROOM) };
   }
 

@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 BENCH_VENV := .venv-bench
 
 .DEFAULT_GOAL := help
-.PHONY: help run test land bench lint format
+.PHONY: help run test land sources bench lint format
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-8s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -18,6 +18,9 @@ test: $(VENV)/.dev $(if $(shell command -v npm),node_modules/.installed) ## Run 
 
 land: $(VENV)/.land ## Rebuild Earth's mask in data/ from Natural Earth
 	$(BIN)/python scripts/build_land.py $(ARGS)
+
+sources: $(VENV)/.land ## Download Natural Earth again, and check it against its checksums
+	$(BIN)/python scripts/fetch_sources.py $(ARGS)
 
 bench: $(BENCH_VENV)/.peers ## Measure Terrasweep beside its peers
 	$(BENCH_VENV)/bin/python -m benchmarks $(ARGS)

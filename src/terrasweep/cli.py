@@ -47,6 +47,11 @@ class LogLevel(StrEnum):
     INFO = "info"
 
 
+class LongEdges(StrEnum):
+    SHORT = "short"
+    FLAT = "flat"
+
+
 def _folder(data_dir: Path | None) -> Path:
     return data_dir or platformdirs.user_data_path("terrasweep")
 
@@ -155,32 +160,66 @@ def rename(player: PlayerId, name: str, data_dir: DataDir = None) -> None:
 
 @app.command("build-land")
 def build_land(
-    land: Annotated[list[Path], typer.Option(metavar="FILE", help="A shapefile of land, zipped or not. Repeatable.")],
+    land: Annotated[list[Path], typer.Option(metavar="FILE", help="A map of land. Repeatable.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the mask.")],
     lakes: Annotated[
-        list[Path] | None, typer.Option(metavar="FILE", help="A shapefile of water to cut out. Repeatable.")
+        list[Path] | None, typer.Option(metavar="FILE", help="A map of water to cut out. Repeatable.")
     ] = None,
     width: Annotated[int | None, typer.Option(metavar="N", help="Cells around the equator: a multiple of 512.")] = None,
     target_cells: Annotated[
         int | None,
         typer.Option(metavar="N", help=f"Land cells to aim for.  [default: {DEFAULT_TARGET_CELLS}]"),
     ] = None,
+    crs: Annotated[
+        str | None,
+        typer.Option(
+            "--crs", metavar="CRS", help="Overrules every file's CRS: EPSG:3857, say, or latlon for swapped axes."
+        ),
+    ] = None,
+    layer: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The layer to read from each GeoPackage or zip.")
+    ] = None,
+    where: Annotated[
+        list[str] | None, typer.Option(metavar="FIELD=VALUE", help="Keeps only such land features. Repeatable.")
+    ] = None,
+    bounds: Annotated[
+        str | None, typer.Option(metavar="W,S,E,N", help="Keeps only the land inside. It may cross the date line.")
+    ] = None,
+    long_edges: Annotated[
+        LongEdges | None,
+        typer.Option(help="Whether edges of over 180° go the short way round, or flat across the map."),
+    ] = None,
     # Private to `make land`: a folder with Natural Earth's countries, regions and ice.
     geography: Annotated[Path | None, typer.Option(hidden=True)] = None,
 ) -> None:
-    """Build a land mask from shapefiles."""
+    """Build a land mask from shapefiles, GeoJSON, GeoPackages or FlatGeobuf, zipped or not."""
     if width is not None and target_cells is not None:
         raise BadInputError("Give --width or --target-cells, not both.")
     grid = None if width is None else Grid(width)
     try:
         from terrasweep.landbuild import build
+        from terrasweep.landbuild.bounds import Bounds
+        from terrasweep.landbuild.crs import parse_crs_option
+        from terrasweep.landbuild.progress import shown_progress
+        from terrasweep.landbuild.sources import Reading
+        from terrasweep.landbuild.where import parse_where
     except ModuleNotFoundError as error:
         raise TerrasweepError(
             f"Building a mask needs {error.name}: install Terrasweep with its land extra, pip install '.[land]'."
         ) from error
-    target = DEFAULT_TARGET_CELLS if target_cells is None else target_cells
-    mask = build.build_land(land, lakes or [], out, grid=grid, target_cells=target, geography_folder=geography)
-    print(f"Wrote a {mask.width:,}×{mask.height:,} grid with {mask.land_cells:,} land cells to {out}.")
+    summary = build.build_land(
+        land,
+        lakes or [],
+        out,
+        size=grid or (DEFAULT_TARGET_CELLS if target_cells is None else target_cells),
+        reading=Reading(None if crs is None else parse_crs_option(crs), layer, long_edges, parse_where(where or [])),
+        bounds=None if bounds is None else Bounds.parse(bounds),
+        progress=shown_progress(),
+        geography_folder=geography,
+    )
+    for notice in summary.notices:
+        print(notice, file=sys.stderr)
+    print(*summary.lines(), sep="\n")
 
 
 @app.command()

@@ -1,3 +1,4 @@
+from functools import cache
 from pathlib import Path
 
 import fiona
@@ -17,6 +18,7 @@ NATURAL_EARTH = Path(__file__).parents[2] / "data" / "natural-earth"
 WIDTH = 2560
 
 
+@cache
 def features_of(name):
     with fiona.open(f"zip://{NATURAL_EARTH}/ne_10m_{name}.zip") as features:
         return [(feature.geometry, feature.properties) for feature in features if feature.geometry]

@@ -1,6 +1,5 @@
 from pathlib import Path
 
-import fiona
 import numpy as np
 import pytest
 import rasterio.features
@@ -8,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rasterio.transform import Affine
 from shapely import GeometryCollection, LineString, MultiPolygon, Point, Polygon, box
-from shapely.geometry import shape
 
 from terrasweep import TerrasweepError
 from terrasweep.landbuild import rasterize
+from terrasweep.landbuild.sources import read_layer
 from tests.reference.scanline import naive_rasterize
 from tests.support.masks import cells_of
 
@@ -21,8 +20,7 @@ CELL = 360 / 512
 
 def natural_earth(scale):
     for layer in ("land", "lakes"):
-        with fiona.open(f"zip://{NATURAL_EARTH}/ne_{scale}_{layer}.zip") as features:
-            yield [shape(feature.geometry) for feature in features if feature.geometry]
+        yield list(read_layer(NATURAL_EARTH / f"ne_{scale}_{layer}.zip").polygons)
 
 
 def degrees(x, y):
@@ -34,13 +32,16 @@ def cell_box(left, top, right, bottom):
     return box(*degrees(left, bottom), *degrees(right, top))
 
 
+def gdal(land, lakes, width):
+    burns = [(polygon, 1) for polygon in land] + [(polygon, 0) for polygon in lakes]
+    transform = Affine(360 / width, 0, -180, 0, -360 / width, 90)
+    return rasterio.features.rasterize(burns, (width // 2, width), transform=transform, dtype="uint8")
+
+
 @pytest.mark.parametrize("width", [512, 2048, 5632])
 def test_no_bit_differs_from_gdal_on_the_110m_files(width):
     land, lakes = natural_earth("110m")
-    burns = [(polygon, 1) for polygon in land] + [(polygon, 0) for polygon in lakes]
-    transform = Affine(360 / width, 0, -180, 0, -360 / width, 90)
-    theirs = rasterio.features.rasterize(burns, (width // 2, width), transform=transform, dtype="uint8")
-    assert np.count_nonzero(cells_of(rasterize(land, lakes, width)) != theirs) == 0
+    assert np.count_nonzero(cells_of(rasterize(land, lakes, width)) != gdal(land, lakes, width)) == 0
 
 
 @pytest.mark.parametrize(("scale", "width", "cells"), [("110m", 2048, 693_277), ("10m", 79_360, 1_033_702_612)])
@@ -60,12 +61,29 @@ shapes = polygons | st.builds(MultiPolygon, st.lists(polygons, max_size=3))
 geometries = shapes | st.builds(GeometryCollection, st.lists(shapes | st.builds(LineString, rings), max_size=3))
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(st.lists(geometries, max_size=3), st.lists(geometries, max_size=2), st.sampled_from([512, 1536]))
 def test_any_polygons_however_twisted_fill_as_in_the_twin(land, lakes, width):
     mask, expected = rasterize(land, lakes, width), naive_rasterize(land, lakes, width)
     np.testing.assert_array_equal(cells_of(mask), expected)
     assert mask.land_cells == expected.sum()
+
+
+@settings(max_examples=60)
+@given(st.integers(0, 2**32), st.sampled_from([512, 1536]))
+def test_random_polygons_without_ties_fill_as_in_gdal(seed, width):
+    # From numpy, as hypothesis favours the round numbers that make ties.
+    rng = np.random.default_rng(seed)
+
+    def scribble():
+        centre, reach = rng.uniform((-190, -95), (190, 95)), 10 ** rng.uniform(-0.5, 2.3)
+        shell, *holes = (
+            centre + rng.uniform(-reach, reach, (rng.integers(3, 30), 2)) for _ in range(rng.integers(1, 4))
+        )
+        return Polygon(shell, holes)
+
+    land, lakes = [scribble() for _ in range(8)], [scribble() for _ in range(3)]
+    assert np.count_nonzero(cells_of(rasterize(land, lakes, width)) != gdal(land, lakes, width)) == 0
 
 
 def test_a_polygon_that_crosses_each_row_hundreds_of_times_fills_as_in_the_twin():

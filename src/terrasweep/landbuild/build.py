@@ -1,17 +1,25 @@
 """The whole build: read, size, rasterize, write."""
 
 from collections.abc import Sequence
-from itertools import chain
+from dataclasses import replace
 from pathlib import Path
 
 from terrasweep.errors import SourceError
 from terrasweep.grid import Grid
+from terrasweep.landbuild import limits
+from terrasweep.landbuild.bounds import Bounds
+from terrasweep.landbuild.changes import compare
 from terrasweep.landbuild.geography import build_atlas, read_geography
 from terrasweep.landbuild.outputs import write_outputs
-from terrasweep.landbuild.rings import Rings, rings_of
-from terrasweep.landbuild.scan import scan
-from terrasweep.landbuild.sizing import grid_for_target
-from terrasweep.landbuild.sources import read_layer
+from terrasweep.landbuild.progress import Progress
+from terrasweep.landbuild.rings import Rings
+from terrasweep.landbuild.scan import Crossings, TooManyCrossingsError, bands
+from terrasweep.landbuild.shapes import Skipped
+from terrasweep.landbuild.sizing import NoLandError, grid_for_target
+from terrasweep.landbuild.sources import Reading, read_layer
+from terrasweep.landbuild.summary import Summary
+from terrasweep.landbuild.where import NoMatchError
+from terrasweep.landbuild.wording import listed, printable
 from terrasweep.world.atlasfile import AtlasFile
 from terrasweep.world.land import LandMask
 from terrasweep.world.maskfile import MaskFile, Source
@@ -22,26 +30,83 @@ def build_land(
     lake_files: Sequence[Path],
     folder: Path,
     *,
-    grid: Grid | None,
-    target_cells: int,
+    size: Grid | int,
+    reading: Reading,
+    bounds: Bounds | None,
+    progress: Progress,
     geography_folder: Path | None = None,
-) -> LandMask:
-    """Builds on `grid`, or without one on the grid that gives about `target_cells` land cells."""
-    land, land_sources = _read("land", land_files)
-    lakes, lake_sources = _read("lakes", lake_files)
-    mask = scan(land, lakes, grid or grid_for_target(land, lakes, target_cells))
-    if mask.land_cells == 0:
-        raise SourceError(f"No cell of the {mask.width}×{mask.height} grid is land, so nothing was written.")
-    mask_file = MaskFile.encode(mask.grid, mask.plane, mask.land_cells, land_sources + lake_sources)
+) -> Summary:
+    """`size` is a grid, or a number of land cells to aim for."""
+    inputs = _Inputs(progress)
+    land = inputs.read("land", land_files, reading)
+    lakes = inputs.read("lakes", lake_files, replace(reading, where={}))
+    inputs.check_layer(reading.layer)
+    names = printable(listed([str(path) for path in land_files]))
+    if bounds:
+        land, lakes = bounds.touching(land), Rings.concatenated([lakes, bounds.sea_around()])
+        if not land.polygon_count:
+            raise SourceError(f"There is no land of {names} inside --bounds, whose order is west, south, east, north.")
+    try:
+        grid = size if isinstance(size, Grid) else grid_for_target(land, lakes, size)
+        mask, too_small = _rasterize(land, lakes, grid, progress)
+    except NoLandError as error:
+        checks = "".join(f", or check {flag}" for flag, on in (("--lakes", lake_files), ("--bounds", bounds)) if on)
+        raise SourceError(f"There is no land of {names} {error}: give a larger --width{checks}.") from error
+    except TooManyCrossingsError as error:
+        everything = printable(listed([str(path) for path in (*land_files, *lake_files)]))
+        raise SourceError(f"The edges of {everything} {error}: simplify them or give a smaller --width.") from error
+    rows = progress.track(mask.plane.bands(), "Compressing", grid.chunks_down)
+    mask_file = MaskFile.encode_bands(grid, rows, mask.land_cells, inputs.sources)
     atlas_file = None
     if geography_folder:
-        geography, sources = read_geography(geography_folder)
-        atlas_file = AtlasFile.encode(build_atlas(mask, geography), mask_file.info.sha256, sources)
+        geography, sources = read_geography(geography_folder, progress)
+        atlas_file = AtlasFile.encode(build_atlas(mask, geography, progress), mask_file.info.sha256, sources)
+    changes = compare(mask, mask_file, folder)
     write_outputs(mask, mask_file, atlas_file, folder)
-    return mask
+    return Summary(mask, folder, land.polygon_count, too_small, inputs.skipped, changes, inputs.notices)
 
 
-def _read(role: str, paths: Sequence[Path]) -> tuple[Rings, list[Source]]:
-    layers = [read_layer(path) for path in paths]
-    sources = [Source(role, path.name, layer.sha256) for path, layer in zip(paths, layers, strict=True)]
-    return rings_of(chain.from_iterable(layer.polygons for layer in layers)), sources
+def _rasterize(land: Rings, lakes: Rings, grid: Grid, progress: Progress) -> tuple[LandMask, int]:
+    """Also counts the land polygons that hold no cell's centre."""
+    shores, lake_shores = (Crossings(rings, grid, limits.MOST_CROSSINGS) for rings in (land, lakes))
+    mask = LandMask.from_bands(grid, progress.track(bands(shores, lake_shores, grid), "Rasterizing", grid.chunks_down))
+    if mask.land_cells == 0:
+        raise NoLandError(grid)
+    return mask, land.polygon_count - shores.count_filled_polygons()
+
+
+class _Inputs:
+    """Reads the files, and keeps what the summary and `land.json` say of them."""
+
+    def __init__(self, progress: Progress) -> None:
+        self.sources: list[Source] = []
+        self.skipped = Skipped()
+        self.notices: list[str] = []
+        self._progress = progress
+        self._without_layer: list[tuple[Path, str]] = []
+
+    def read(self, role: str, paths: Sequence[Path], reading: Reading) -> Rings:
+        found, unmatched = [], []
+        for path in paths:
+            try:
+                layer = read_layer(path, (), reading, self._progress)
+            except NoMatchError as error:
+                unmatched.append(error)
+                self.notices.append(printable(f"In {path}, no feature matches --where."))
+                continue
+            found.append(layer.rings)
+            self.sources.append(Source(role, printable(path.name), layer.sha256))
+            self.skipped += layer.skipped
+            self.notices += layer.notices
+            if layer.other_name is not None:
+                self._without_layer.append((path, layer.other_name))
+        if unmatched and not found:
+            raise unmatched[0]
+        return Rings.concatenated(found)
+
+    def check_layer(self, wanted: str | None) -> None:
+        """A file with no layers to choose from may stand beside one that has them, but `--layer` must fit some file."""
+        for path, name in self._without_layer:
+            if len(self._without_layer) == len(self.sources):
+                raise SourceError(printable(f"Cannot read {path}: it has no layer {wanted} for --layer, only {name}."))
+            self.notices.append(printable(f"In {path}, the only layer is {name}, which was read despite --layer."))

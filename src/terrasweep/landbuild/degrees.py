@@ -1,61 +1,142 @@
-"""Brings polygons to degrees of longitude and latitude, and refuses what would be misread."""
+"""Brings rings from any CRS to degrees on the flat map, and refuses what would be misread."""
 
 import math
-from typing import Any, Final
+from typing import Final, NamedTuple
 
 import numpy as np
-import shapely
-from numpy.typing import NDArray
 from rasterio import warp
 from rasterio._err import CPLE_BaseError
 from rasterio.crs import CRS
 
 from terrasweep.errors import SourceError
-from terrasweep.kernels.scanline import Points
+from terrasweep.kernels.scanline import Integers, Points
+from terrasweep.landbuild import dateline, limits
+from terrasweep.landbuild.crs import ADVICE, LATITUDE_FIRST, WGS84
+from terrasweep.landbuild.dateline import Jumps
+from terrasweep.landbuild.rings import Rings, signed_area
 
-_WGS84: Final = CRS.from_epsg(4326)
-_LIMITS: Final = (180.5, 90.5)
+_LONGITUDE_LIMIT: Final = 360.5
+_LATITUDE_LIMIT: Final = 90.5
 """A little past the edge of the map, where rounding leaves real coordinates."""
-_LONGEST_EDGE_METRES: Final = 10_000
+_LONGEST_EDGE_METRES: Final = 5_000
 _FARTHEST_METRES: Final = 1e8
 _JUST_INSIDE: Final = 1 - 1e-6
+_BATCH: Final = 2**18
+"""rasterio answers in lists, which take four times the memory."""
 
 
-def to_degrees(polygons: NDArray[Any], crs_wkt: str) -> NDArray[Any]:
+class Placed(NamedTuple):
+    rings: Rings
+    origins: Integers
+    """For each polygon, the one that it was in the file."""
+    jumps: Jumps
+
+
+def to_degrees(rings: Rings, crs: CRS | None, long_edges: str | None) -> Placed:
     """With no CRS, coordinates are taken to be degrees already."""
-    coordinates = shapely.get_coordinates(polygons)
-    if not np.isfinite(coordinates).all():
-        raise SourceError("it has a coordinate that is NaN or infinite")
-    crs = CRS.from_wkt(crs_wkt) if crs_wkt else _WGS84
-    if crs.is_projected:
-        return _reproject(polygons, crs)
-    if not math.isclose(crs.units_factor[1], math.radians(1)) or crs.to_dict().get("pm"):
-        raise SourceError("its CRS does not count in degrees from Greenwich, so convert it to one that does")
-    if (np.abs(coordinates) > _LIMITS).any():
-        raise SourceError("its coordinates are not degrees from -180 to 180 and -90 to 90, and it names no projection")
-    return polygons
+    poles: dict[int, int] = {}
+    if crs is not None and crs.is_projected:
+        rings, jumps, poles = _from_projection(rings, crs, long_edges)
+    else:
+        rings, jumps = _from_angles(rings, crs, long_edges)
+    windings = dateline.windings(rings)
+    rings = dateline.close_at_poles(rings, poles)
+    if np.abs(rings.degrees[:, 0]).max() > 4 * 360:
+        raise SourceError("a ring winds round the planet again and again, so try --long-edges flat or another --crs")
+    return Placed(*dateline.fold(rings, windings), jumps)
 
 
-def _reproject(polygons: NDArray[Any], crs: CRS) -> NDArray[Any]:
-    def transform(points: Points) -> Points:
-        degrees = np.column_stack(warp.transform(crs, _WGS84, points[:, 0], points[:, 1]))
-        # A world map's edge, rounded outward, comes back as the opposite edge.
-        inward = np.array(warp.transform(crs, _WGS84, points[:, 0] * _JUST_INSIDE, points[:, 1])[0])
-        has_wrapped = (np.abs(degrees[:, 0]) > 179.99) & (degrees[:, 0] * inward < 0)
-        degrees[has_wrapped, 0] *= -1
-        return degrees
+def _from_angles(rings: Rings, crs: CRS | None, long_edges: str | None) -> tuple[Rings, Jumps]:
+    if crs is not None and (not crs.is_geographic or "DERIVINGCONVERSION" in crs.to_wkt(version="WKT2_2019")):
+        raise SourceError(f"its CRS is neither a projection nor plain longitude and latitude, {ADVICE}")
+    per_unit = 1.0 if crs is None else round(math.degrees(crs.units_factor[1]), 9)
+    if per_unit != 1:
+        rings = rings._replace(degrees=rings.degrees * per_unit)
+    _check_degrees(rings.degrees, has_crs=crs is not None)
+    jumps = dateline.find_jumps(rings, long_edges)
+    shifts = None if crs is None or _is_wgs84(crs) else _datum_shifts(rings.degrees, crs, per_unit)
+    rings = dateline.unwrapped(rings, jumps.points, jumps.turns)
+    return rings if shifts is None else rings._replace(degrees=rings.degrees + shifts), jumps
 
+
+def _is_wgs84(crs: CRS) -> bool:
+    return bool(crs.to_dict() == WGS84.to_dict())
+
+
+def _check_degrees(points: Points, *, has_crs: bool) -> None:
+    x, y = (max(-float(column.min()), float(column.max())) for column in points.T)
+    if x <= _LONGITUDE_LIMIT and y <= _LATITUDE_LIMIT:
+        return
+    if x <= _LATITUDE_LIMIT and y <= _LONGITUDE_LIMIT:
+        raise SourceError(
+            f"its latitudes reach {y:g}, so latitude and longitude look swapped: if so, give --crs {LATITUDE_FIRST}"
+        )
+    label = f"its CRS says that they are, {ADVICE}" if has_crs else "it has no CRS, so give one with --crs"
+    raise SourceError(f"its coordinates reach ({x:.7g}, {y:.7g}), which are not degrees, and {label}")
+
+
+def _datum_shifts(degrees: Points, crs: CRS, per_unit: float) -> Points:
+    """As differences, so that longitudes stay on their side of the date line, and the poles stay put."""
+    clipped = np.column_stack(((degrees[:, 0] + 180) % 360 - 180, degrees[:, 1].clip(-89, 89)))
+    shifts = (_transformed(clipped / per_unit, crs) - clipped + 180) % 360 - 180
+    shifts[np.abs(degrees[:, 1]) >= 90, 1] = 0
+    return shifts
+
+
+def _from_projection(rings: Rings, crs: CRS, long_edges: str | None) -> tuple[Rings, Jumps, dict[int, int]]:
     metres_per_unit = crs.linear_units_factor[1]
-    if np.abs(shapely.total_bounds(polygons)).max() * metres_per_unit > _FARTHEST_METRES:
-        raise SourceError("its coordinates lie outside its own projection")
-    try:
-        # An edge that is straight in a projection is curved in degrees.
-        polygons = shapely.transform(shapely.segmentize(polygons, _LONGEST_EDGE_METRES / metres_per_unit), transform)
-    except CPLE_BaseError as error:
-        raise SourceError(f"it cannot be brought to degrees ({error})") from error
-    points, rings = shapely.get_coordinates(shapely.get_rings(polygons), return_index=True)
-    if not np.isfinite(points).all():
-        raise SourceError("its coordinates lie outside its own projection")
-    if (np.abs(np.diff(points[:, 0]))[np.diff(rings) == 0] > 180).any():
-        raise SourceError("a projected polygon crosses the date line or circles a pole, so convert it to degrees first")
-    return polygons
+    reach = np.abs(rings.degrees).max(axis=0)
+    if reach.max() > _FARTHEST_METRES / metres_per_unit:
+        raise SourceError(f"its coordinates lie outside its CRS, {ADVICE}")
+    if metres_per_unit < 2 and (reach <= (_LONGITUDE_LIMIT, _LATITUDE_LIMIT)).all():
+        raise SourceError(f"its coordinates look like degrees, but the CRS is a projection, {ADVICE}")
+    # An edge that is straight in a projection is curved in degrees.
+    dense, corners = _densified(rings, _LONGEST_EDGE_METRES / metres_per_unit)
+    dense = dense._replace(degrees=_transformed(dense.degrees, crs))
+    # No step is long now, so each leap is one that the transform made at ±180°.
+    turns = -np.round(np.diff(dense.degrees[:, 0]) / 360).astype(np.int64)
+    leaps = np.flatnonzero(turns)
+    dense = dateline.unwrapped(dense, leaps + 1, turns[leaps])
+    # With the inside on its left, a ring that runs east holds the north pole.
+    windings, starts = dateline.windings(dense), rings.starts
+    poles = {
+        ring: 90 if signed_area(rings.degrees[starts[ring] : rings.ends[ring]]) * windings[ring] > 0 else -90
+        for ring in np.flatnonzero(windings).tolist()
+    }
+    # A world map can have jumps of its own, from one side to the other.
+    jumps = dateline.find_jumps(rings._replace(degrees=dense.degrees[corners]), long_edges)
+    dense = dateline.unwrapped(dense, corners[jumps.points], jumps.turns)
+    for point in jumps.points:
+        dense.degrees[corners[point - 1] : corners[point]] = dense.degrees[corners[point - 1]]
+    return dense, jumps, poles
+
+
+def _densified(rings: Rings, longest: float) -> tuple[Rings, Integers]:
+    """Also returns where each of the old points now is."""
+    steps = np.diff(rings.degrees, axis=0, append=rings.degrees[-1:])
+    steps[rings.ends - 1] = 0
+    pieces = np.maximum(np.ceil(np.hypot(*steps.T) / longest), 1).astype(np.int64)
+    limits.check_points(int(pieces.sum()))
+    corners = pieces.cumsum() - pieces
+    edges = np.repeat(np.arange(len(pieces)), pieces)
+    shares = (np.arange(len(edges)) - corners[edges]) / pieces[edges]
+    points = rings.degrees[edges] + steps[edges] * shares[:, None]
+    return Rings(points, corners[rings.ends - 1] + 1, rings.polygons), corners
+
+
+def _transformed(points: Points, crs: CRS) -> Points:
+    degrees = np.empty_like(points)
+    for start in range(0, len(points), _BATCH):
+        batch = points[start : start + _BATCH]
+        # A world map's outline, rounded outward, is off the planet.
+        for scale in (1, _JUST_INSIDE):
+            try:
+                found = np.column_stack(warp.transform(crs, WGS84, *(batch * scale).T))
+            except CPLE_BaseError:
+                continue
+            if np.isfinite(found).all() and np.abs(found[:, 1]).max() <= _LATITUDE_LIMIT:
+                degrees[start : start + _BATCH] = found
+                break
+        else:
+            raise SourceError(f"its coordinates lie outside its CRS, or that is not one of Earth, {ADVICE}")
+    return degrees

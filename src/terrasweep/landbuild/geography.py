@@ -14,6 +14,7 @@ from terrasweep.kernels.atlas import ONE_REGION_ROW, AtlasArrays, Regions
 from terrasweep.kernels.bits import EMPTY_SLOT, Slots, Words
 from terrasweep.kernels.survey import split_chunk, trace_countries
 from terrasweep.landbuild.pieces import describe_countries
+from terrasweep.landbuild.progress import SILENT, Progress
 from terrasweep.landbuild.rings import rings_of
 from terrasweep.landbuild.scan import Crossings
 from terrasweep.landbuild.sources import read_layer
@@ -51,14 +52,14 @@ class Geography(NamedTuple):
     """Each country's id and name, from number 1 on."""
 
 
-def read_geography(folder: Path) -> tuple[Geography, list[Source]]:
-    countries = read_layer(folder / _FILES["countries"], ("ADM0_A3", "NAME"))
-    features = read_layer(folder / _FILES["terrain"], ("FEATURECLA",))
-    ice = read_layer(folder / _FILES["ice"])
+def read_geography(folder: Path, progress: Progress) -> tuple[Geography, list[Source]]:
+    countries = read_layer(folder / _FILES["countries"], ("ADM0_A3", "NAME"), progress=progress)
+    features = read_layer(folder / _FILES["terrain"], ("FEATURECLA",), progress=progress)
+    ice = read_layer(folder / _FILES["ice"], progress=progress)
     names = sorted({(id_, name) for id_, name in countries.values}, key=lambda country: _sort_key(country[1]))
     numbers = {country: number for number, country in enumerate(names, 1)}
     classes = [_TERRAIN_OF_CLASS.get(name, regions.PLAINS) for (name,) in features.values]
-    terrains = np.array(classes + [regions.ICE] * len(ice.polygons), np.uint16)
+    terrains = np.array(classes + [regions.ICE] * len(ice.values), np.uint16)
     # Terrains are numbered by rank, so sorting lets ice cover mountains, and so on down.
     order = np.argsort(terrains, kind="stable")[np.count_nonzero(terrains == regions.PLAINS) :]
     geography = Geography(
@@ -74,12 +75,13 @@ def _sort_key(name: str) -> str:
     return unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().casefold()
 
 
-def build_atlas(land: LandMask, geography: Geography) -> Atlas:
+def build_atlas(land: LandMask, geography: Geography, progress: Progress = SILENT) -> Atlas:
     packer = _Packer(land)
     above = np.full(land.width, NO_COUNTRY, np.uint16)
     band_runs = np.empty((CHUNK * land.width, 4), np.int32)  # Room for the worst case, of which little is touched.
     runs: list[Slots] = []
-    for chunk_y, (band, land_bits) in enumerate(zip(_paint(land, geography), land.plane.bands(), strict=True)):
+    painted = progress.track(_paint(land, geography), "Mapping terrain and countries", land.grid.chunks_down)
+    for chunk_y, (band, land_bits) in enumerate(zip(painted, land.plane.bands(), strict=True)):
         count = trace_countries(band, np.ascontiguousarray(land_bits), above, band_runs)
         runs.append(band_runs[:count] + np.array([chunk_y * CHUNK, 0, 0, 0], np.int32))
         packer.add_band(chunk_y, band)

@@ -24,8 +24,12 @@ _PICTURE_WIDTH: Final = 2048
 
 def write_outputs(land: LandMask, mask: MaskFile, atlas: AtlasFile | None, folder: Path) -> None:
     files = {PICTURE_NAME: _picture(land), BITS_NAME: mask.gzipped, INFO_NAME: mask.info_json()}
+    replace_together(folder, files | ({ATLAS_NAME: atlas.gzipped} if atlas else {}))
+
+
+def replace_together(folder: Path, files: Mapping[str, bytes]) -> None:
     try:
-        _replace_together(folder, files | ({ATLAS_NAME: atlas.gzipped} if atlas else {}))
+        _replace(folder, files)
     except OSError as error:
         raise TerrasweepError(f"Cannot write to {folder}: {error.strerror or error}.") from error
 
@@ -44,7 +48,7 @@ def _picture(land: LandMask) -> bytes:
     return buffer.getvalue()
 
 
-def _replace_together(folder: Path, files: Mapping[str, bytes]) -> None:
+def _replace(folder: Path, files: Mapping[str, bytes]) -> None:
     """Nothing is replaced until all is on disk, and a rename that fails undoes those before it."""
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder, prefix=".build-") as scratch:

@@ -1,6 +1,6 @@
-"""From shapely geometries to the flat arrays that the scanline takes."""
+"""Polygons as the flat arrays that the scanline takes, from shapely geometries and back."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, Final, NamedTuple
 
 import numpy as np
@@ -20,6 +20,58 @@ class Rings(NamedTuple):
     """Longitude and latitude, ring after ring. Each ring ends on its first point."""
     ends: Integers
     polygons: Integers
+    """Each ring's polygon. They count up from 0."""
+
+    @staticmethod
+    def joined(rings: Sequence[Points], polygons: Integers) -> "Rings":
+        ends = np.cumsum([len(ring) for ring in rings], dtype=np.int64)
+        return Rings(np.concatenate([np.empty((0, 2)), *rings]), ends, polygons)
+
+    @staticmethod
+    def concatenated(parts: Sequence["Rings"], *, renumber: bool = True) -> "Rings":
+        if len(parts) == 1:
+            return parts[0]
+        parts = [rings_of([]), *parts]
+        firsts = np.cumsum([0] + [part.polygon_count * renumber for part in parts[:-1]])
+        return Rings(
+            np.concatenate([part.degrees for part in parts]),
+            np.concatenate([part.lengths for part in parts]).cumsum(),
+            np.concatenate([part.polygons + first for part, first in zip(parts, firsts, strict=True)]),
+        )
+
+    @property
+    def lengths(self) -> Integers:
+        return np.diff(self.ends, prepend=0)
+
+    @property
+    def starts(self) -> Integers:
+        return self.ends - self.lengths
+
+    @property
+    def polygon_count(self) -> int:
+        return int(self.polygons.max(initial=-1)) + 1
+
+    def take(self, rings: Integers) -> "Rings":
+        """A copy of some rings, which keep their polygons' numbers."""
+        lengths = self.lengths[rings]
+        ends = lengths.cumsum()
+        points = np.arange(lengths.sum()) + np.repeat(self.ends[rings] - ends, lengths)
+        return Rings(self.degrees[points], ends, self.polygons[rings])
+
+    def boxes(self) -> Points:
+        """Each ring's west, south, east and north."""
+        return np.hstack([extreme.reduceat(self.degrees, self.starts) for extreme in (np.minimum, np.maximum)])
+
+    def to_polygons(self) -> NDArray[Any]:
+        rings = shapely.linearrings(self.degrees, indices=np.repeat(np.arange(len(self.ends)), self.lengths))
+        return np.asarray(shapely.polygons(np.asarray(rings), indices=self.polygons))
+
+
+def signed_area(ring: Points) -> float:
+    """Positive for a ring that runs anticlockwise."""
+    with np.errstate(over="ignore", invalid="ignore"):  # Coordinates that large are refused once the CRS is known.
+        x, y = (ring - ring[0]).T
+        return float((x[:-1] * y[1:] - x[1:] * y[:-1]).sum()) / 2
 
 
 def polygons_of(geometries: Iterable[shapely.Geometry | None]) -> tuple[NDArray[Any], Integers]:

@@ -1,116 +1,151 @@
-"""Reads the polygons of a shapefile, zipped or not. Only this module knows fiona."""
+"""Reads one map file, of any format, as polygons in degrees."""
 
 import hashlib
-import logging
-import sys
-import zipfile
-import zlib
+import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from logging.handlers import BufferingHandler
-from pathlib import Path, PurePosixPath
-from typing import Any, Final, NamedTuple
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
 
-import fiona
-import shapely
-from fiona.errors import FionaError
+import numpy as np
+import rasterio
 from numpy.typing import NDArray
-from shapely.errors import ShapelyError
-from shapely.geometry import shape
+from rasterio._err import CPLE_BaseError
+from rasterio.errors import CRSError
 
 from terrasweep.errors import SourceError
-from terrasweep.landbuild.degrees import to_degrees
-from terrasweep.landbuild.rings import polygons_of
+from terrasweep.landbuild import limits
+from terrasweep.landbuild.crs import ADVICE, GivenCrs, parse_label
+from terrasweep.landbuild.degrees import Placed, to_degrees
+from terrasweep.landbuild.files import Format, Staged, is_called, stage
+from terrasweep.landbuild.geojson import read_geojson
+from terrasweep.landbuild.geopackage import checked_layer
+from terrasweep.landbuild.ogr import open_table
+from terrasweep.landbuild.progress import SILENT, Progress
+from terrasweep.landbuild.rings import Rings
+from terrasweep.landbuild.shapefile import open_shapefile
+from terrasweep.landbuild.shapes import Gatherer, Skipped, Table
+from terrasweep.landbuild.where import NoMatchError, Picker, Where
+from terrasweep.landbuild.wording import counted, printable
 
-_SHAPEFILE_MAGIC: Final = (9994).to_bytes(4, "big")
-_STATED_LENGTH: Final = slice(24, 28)
+
+@dataclass(frozen=True)
+class Reading:
+    """What the user has said about how to read files."""
+
+    crs: GivenCrs | None = None
+    layer: str | None = None
+    long_edges: str | None = None
+    where: Where = field(default_factory=dict)
 
 
 class Layer(NamedTuple):
-    polygons: NDArray[Any]
-    """In degrees."""
+    rings: Rings
     values: list[tuple[str, ...]]
     """For each polygon, the fields that were asked for."""
     sha256: str
     """Of the file that was named."""
+    skipped: Skipped
+    notices: list[str]
+    other_name: str | None
+    """The name of the file's only layer, where `--layer` gave another."""
+
+    @property
+    def polygons(self) -> NDArray[Any]:
+        return self.rings.to_polygons()
 
 
-def read_layer(path: Path, fields: Sequence[str] = ()) -> Layer:
+def read_layer(
+    path: Path, fields: Sequence[str] = (), reading: Reading | None = None, progress: Progress = SILENT
+) -> Layer:
+    def refusal(cause: object) -> str:
+        return printable(f"Cannot read {path}: {cause}.")
+
     try:
-        with path.open("rb") as file:
-            sha256 = hashlib.file_digest(file, "sha256").hexdigest()
-        address = _zipped_shapefile(path) if path.suffix.lower() == ".zip" else _bare_shapefile(path)
-        with _refusing_damage(), fiona.open(address, enabled_drivers=["ESRI Shapefile"]) as features:
-            crs = features.crs_wkt
-            if missing := [field for field in fields if field not in features.schema["properties"]]:
-                raise SourceError(f"it has no field {missing[0]}")
-            rows = [
-                (shape(feature.geometry), tuple(str(feature.properties[field]) for field in fields))
-                for feature in features
-                if feature.geometry
-            ]
-        polygons, owners = polygons_of(geometry for geometry, _ in rows)
-        if not len(polygons):
-            raise SourceError("it has no polygons")
-        return Layer(to_degrees(shapely.force_2d(polygons), crs), [rows[owner][1] for owner in owners], sha256)
+        with tempfile.TemporaryDirectory(prefix="terrasweep-") as scratch:
+            return _read(path, Path(scratch), fields, reading or Reading(), progress)
+    except SourceError as error:
+        raise type(error)(refusal(error)) from error
     except OSError as error:
-        raise SourceError(f"Cannot read {path}: {error.strerror or error}.") from error
-    except (zipfile.BadZipFile, zlib.error) as error:
-        raise SourceError(f"Cannot read {path}: it is not a whole zip archive.") from error
-    except (SourceError, FionaError, ShapelyError, ValueError, RuntimeError) as error:
-        raise SourceError(f"Cannot read {path}: {str(error).rstrip('.')}.") from error
+        raise SourceError(refusal(error.strerror or error)) from error
+    except MemoryError as error:
+        raise SourceError(refusal("it does not fit in memory")) from error
+    except (RecursionError, ValueError) as error:
+        raise SourceError(refusal(f"it is damaged ({error})")) from error
+
+
+def _read(path: Path, scratch: Path, fields: Sequence[str], reading: Reading, progress: Progress) -> Layer:
+    staged = stage(path, reading.layer, scratch)
+    values: list[tuple[str, ...]] = []
+    with _open(staged, reading.layer, [*fields, *reading.where]) as table:
+        if missing := [name for name in fields if name not in table.fields]:
+            raise SourceError(f"it has no field {missing[0]}")
+        picker, gatherer, picked = Picker(reading.where, table.fields), Gatherer(table), 0
+        for geometry, properties in progress.track(table.features, f"Reading {path.name}", table.size):
+            if picker.picks(properties):
+                picked += 1
+                values += [tuple(str(properties[name]) for name in fields)] * gatherer.add(geometry)
+    notices = picker.misses()
+    if reading.where and table.size and not picked:
+        raise NoMatchError(notices[0] if notices else "no feature matches every --where at once")
+    if not values:
+        others = " and ".join(counted(count, *kind) for kind, count in gatherer.skipped.items())
+        raise SourceError(
+            f"it has no polygons{' that match --where' * bool(picked and reading.where)}"
+            + (others and f", only {others}")
+        )
+    placed = _place(gatherer.take_rings(), table.crs, reading, notices)
+    with path.open("rb") as file:
+        sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+    has_layer = staged.was_chosen or staged.format == Format.GEOPACKAGE
+    has_layer = has_layer or reading.layer is None or is_called(path.name, reading.layer)
+    return Layer(
+        placed.rings,
+        [values[origin] for origin in placed.origins.tolist()],
+        sha256,
+        gatherer.skipped,
+        [printable(f"In {path}, {notice}.") for notice in notices],
+        None if has_layer else staged.name,
+    )
 
 
 @contextmanager
-def _refusing_damage() -> Iterator[None]:
-    """GDAL only logs a damaged record or a cut table, and goes on without that land."""
-    complaints = BufferingHandler(capacity=sys.maxsize)
-    complaints.setLevel(logging.ERROR)
-    logging.getLogger("fiona").addHandler(complaints)
+def _open(staged: Staged, layer: str | None, fields: Sequence[str]) -> Iterator[Table]:
+    if staged.format == Format.GEOJSON:
+        yield read_geojson(staged.path)
+    elif staged.format == Format.SHAPEFILE:
+        with open_shapefile(staged.path, fields) as table:
+            yield table
+    else:
+        if staged.format == Format.GEOPACKAGE:
+            layer = checked_layer(staged.path, None if staged.was_chosen else layer)
+        else:
+            layer = None
+            limits.check_points(staged.path.stat().st_size // limits.POINT_BYTES)
+        with open_table(staged.path, staged.format, fields, layer) as table:
+            yield table
+
+
+def _place(rings: Rings, label: str, reading: Reading, notices: list[str]) -> Placed:
+    if reading.crs and reading.crs.is_latitude_first:
+        rings = rings._replace(degrees=np.ascontiguousarray(rings.degrees[:, ::-1]))
     try:
-        yield
-    except FionaError as error:
-        raise SourceError(f"it is damaged ({error.__cause__ or error})") from error
-    finally:
-        logging.getLogger("fiona").removeHandler(complaints)
-    if complaints.buffer:
-        raise SourceError(f"it is damaged ({complaints.buffer[0].getMessage()})")
-
-
-def _bare_shapefile(path: Path) -> str:
-    with path.open("rb") as file:
-        _check_whole(file.read(_STATED_LENGTH.stop), path.stat().st_size)
-    _check_index(path.name, [sibling.name for sibling in path.parent.iterdir()])
-    return str(path.absolute())
-
-
-def _zipped_shapefile(path: Path) -> str:
-    with zipfile.ZipFile(path) as archive:
-        names = [name for name in archive.namelist() if not name.startswith("__MACOSX/")]
-        shapefiles = [name for name in names if name.lower().endswith(".shp")]
-        if not shapefiles:
-            raise SourceError("the archive holds no shapefile")
-        if len(shapefiles) > 1:
-            raise SourceError(
-                f"the archive holds several shapefiles ({', '.join(shapefiles)}), so unzip the one you want"
-            )
-        with archive.open(shapefiles[0]) as file:
-            _check_whole(file.read(_STATED_LENGTH.stop), archive.getinfo(shapefiles[0]).file_size)
-        if archive.testzip() is not None:
-            raise zipfile.BadZipFile
-    _check_index(shapefiles[0], names)
-    return f"/vsizip/{path.absolute()}/{shapefiles[0]}"
-
-
-def _check_whole(header: bytes, size: int) -> None:
-    if not header.startswith(_SHAPEFILE_MAGIC):
-        raise SourceError("it is not a shapefile")
-    # GDAL reads the features past a cut as empty ones, which would drop land without a word.
-    if len(header) < _STATED_LENGTH.stop or size < 2 * int.from_bytes(header[_STATED_LENGTH], "big"):
-        raise SourceError("the shapefile is cut short")
-
-
-def _check_index(shapefile: str, names: list[str]) -> None:
-    index = PurePosixPath(shapefile).with_suffix(".shx")
-    if str(index).lower() not in map(str.lower, names):
-        raise SourceError(f"its index, {index.name}, is missing")
+        with rasterio.Env():  # Without it, GDAL prints its complaints.
+            crs = reading.crs.crs if reading.crs else parse_label(label)
+            placed = to_degrees(rings, crs, reading.long_edges)
+    except (CRSError, CPLE_BaseError) as error:
+        raise SourceError(f"its CRS cannot be used ({error}), {ADVICE}") from error
+    if crs is None:
+        notices.append("there is no CRS, so coordinates were read as degrees: if they are not, give --crs")
+    if reading.long_edges is None and (count := placed.jumps.crossing_rings):
+        notices.append(
+            f"{counted(count, 'ring')} jumped from one side of the map to the other and went the short way: "
+            "to draw such edges straight across, give --long-edges flat"
+        )
+    if count := placed.jumps.flat_rings:
+        notices.append(
+            f"{counted(count, 'ring')} had an edge of over 180° that was drawn straight across the map: "
+            "if it crosses the date line, give --long-edges short"
+        )
+    return placed

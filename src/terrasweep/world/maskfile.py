@@ -64,10 +64,14 @@ class MaskFile:
 
     @classmethod
     def encode(cls, grid: Grid, plane: Plane, land_cells: int, sources: Iterable[Source]) -> Self:
+        return cls.encode_bands(grid, plane.bands(), land_cells, sources)
+
+    @classmethod
+    def encode_bands(cls, grid: Grid, bands: Iterable[Bytes], land_cells: int, sources: Iterable[Source]) -> Self:
         digest, buffer = hashlib.sha256(), io.BytesIO()
         # No name and no time in the header, so that the same land gives the same bytes.
         with gzip.GzipFile(filename="", mode="wb", fileobj=buffer, mtime=0, compresslevel=6) as stream:
-            for band in plane.bands():
+            for band in bands:
                 bits = band.tobytes()
                 digest.update(bits)
                 stream.write(bits)

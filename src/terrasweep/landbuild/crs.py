@@ -1,0 +1,55 @@
+"""Understands the CRS that a file or `--crs` names."""
+
+import re
+from typing import Final, NamedTuple
+
+import rasterio
+from rasterio.crs import CRS
+
+from terrasweep.errors import BadInputError, SourceError
+
+WGS84: Final = CRS.from_epsg(4326)
+LATITUDE_FIRST: Final = "latlon"
+ADVICE: Final = "so give the true one with --crs"
+
+_CODE: Final = re.compile(r"(EPSG|ESRI|OGC):\w+", re.IGNORECASE)
+# What GeoPackages and some .prj files say in place of nothing.
+_UNDEFINED: Final = re.compile(r'\w+\["Undefined |\{B286C06B-|$', re.IGNORECASE)
+_NAMES_A_FILE: Final = re.compile(
+    r"PARAMETERFILE|PROJ4_GRIDS|GEOIDMODEL|(grids|init|file|model)\s*=\s*(?!@null[ \"])", re.I
+)
+
+
+class GivenCrs(NamedTuple):
+    crs: CRS
+    is_latitude_first: bool = False
+
+
+def parse_crs_option(text: str) -> GivenCrs:
+    if text.strip().lower() == LATITUDE_FIRST:
+        return GivenCrs(WGS84, is_latitude_first=True)
+    text = f"EPSG:{text}" if text.isdigit() else text.strip()
+    try:
+        with rasterio.Env():  # Without it, GDAL prints its complaints.
+            return GivenCrs(CRS.from_proj4(text) if text.startswith("+") else _from_code_or_wkt(text))
+    except ValueError as error:
+        raise BadInputError(
+            f"Give --crs a code such as EPSG:3857, a PROJ string, WKT or {LATITUDE_FIRST}, not {text!r}."
+        ) from error
+
+
+def parse_label(text: str) -> CRS | None:
+    """The CRS that a file gives, if any. It cannot make PROJ open a file or an address."""
+    if _UNDEFINED.match(text):
+        return None
+    if _NAMES_A_FILE.search(text):
+        raise SourceError(f"its CRS refers to another file, {ADVICE}")
+    try:
+        return _from_code_or_wkt(text)
+    except ValueError as error:
+        raise SourceError(f"its CRS is unknown ({text[:60]}), {ADVICE}") from error
+
+
+def _from_code_or_wkt(text: str) -> CRS:
+    """Never `from_user_input` on free text, which GDAL may take for a path or a URL."""
+    return CRS.from_user_input(text.upper()) if _CODE.fullmatch(text) else CRS.from_wkt(text)

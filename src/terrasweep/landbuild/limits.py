@@ -1,0 +1,23 @@
+"""How much a build takes on. OpenStreetMap's land polygons are several times below each of these."""
+
+from typing import Final
+
+from terrasweep.errors import SourceError
+
+MOST_BYTES: Final = 8 * 2**30
+"""Of one map, unzipped."""
+MOST_POINTS: Final = 400_000_000
+MOST_CROSSINGS: Final = 500_000_000
+"""Of an edge with a row. Each takes 8 bytes."""
+POINT_BYTES: Final = 16
+"""In the binary formats, whose size thus bounds their vertices before any is read."""
+
+
+def check_bytes(count: int) -> None:
+    if count > MOST_BYTES:
+        raise SourceError(f"it holds {count:,} bytes, past the limit of {MOST_BYTES:,}, so simplify or split it")
+
+
+def check_points(count: int) -> None:
+    if count > MOST_POINTS:
+        raise SourceError(f"it has about {count:,} vertices, past the limit of {MOST_POINTS:,}, so simplify it")

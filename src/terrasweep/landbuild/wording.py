@@ -1,0 +1,20 @@
+"""Pieces of the sentences that a build prints."""
+
+from collections.abc import Sequence
+from typing import Final
+
+_MOST_LISTED: Final = 40
+
+
+def listed(names: Sequence[str]) -> str:
+    rest = len(names) - _MOST_LISTED
+    return ", ".join(names[:_MOST_LISTED]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def printable(text: object) -> str:
+    """Names and library messages come from the file, and may hold line breaks or a terminal's escape codes."""
+    return "".join(character if character.isprintable() else "?" for character in " ".join(str(text).splitlines()))

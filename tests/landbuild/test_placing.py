@@ -60,7 +60,7 @@ PLACES = {
     "180.0000001": ([box(170, 0, 180.0000001, 10), box(-180.0000001, 0, -170, 10)], all_round(ASTRIDE), None),
     "a world box": ([box(-180, -90, 180, 90)], None, None),
     "a world box, rounded outward": ([box(-180.0000001, -90.0000001, 180.0000001, 90.0000001)], None, None),
-    "a world box with room to spare": ([box(-185, -60, 185, 60)], None, DRAWN),
+    "a world box with room to spare": ([box(-185, -60, 185, 60)], None, None),
     "a world box, rounded inward": ([box(-179.9, -85, 179.9, 85)], None, DRAWN),
     "a band": ([box(-180, 60, 180, 70)], None, None),
     "a slanted band": ([Polygon([(-180, 0), (180, 10), (180, 30), (-180, 21)])], None, None),
@@ -205,7 +205,12 @@ def test_coordinates_at_odds_with_their_crs_are_refused_until_the_flag_settles_i
 ):
     file = prepare(tmp_path / "land.shp")
     refused([file, cause, "--crs"], "--land", file, "--width", 512)
-    gives(BOXES, file, "--crs", crs)
+    names_a_projection = cause in ("look like degrees", "outside its CRS")
+    gives(BOXES, file, "--crs", crs, notice="overruled the file's own projection" if names_a_projection else None)
+
+
+def test_the_crs_flag_may_repeat_what_a_file_says(gives, tmp_path):
+    gives(BOXES, written(tmp_path / "land.shp", METRES, "EPSG:3857"), "--crs", "EPSG:3857")
 
 
 def test_the_crs_flag_applies_to_lakes_too(gives, refused, tmp_path):

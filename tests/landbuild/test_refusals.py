@@ -94,6 +94,7 @@ UNREADABLE = {
     "nan in GeoJSON": (as_text(json.dumps(polygon([*CORNERS, [np.nan, 0]])).lower()), "NaN"),
     "null for NaN": (as_text(polygon([*CORNERS, [None, 0]])), "NaN"),
     "infinity": (as_text(json.dumps(polygon([*CORNERS, [7, 0]])).replace("7", "1e999")), "infinite"),
+    "near infinity": (as_text(polygon([*CORNERS, [1e300, 0]])), "far too large"),
     "a bracket too few": (as_text(collection([*SAMPLE, polygon(*CORNERS)])), "not rings"),
     "a bracket too many": (as_text(collection([*SAMPLE, polygon([CORNERS])])), "not rings"),
     "half a point": (as_text(collection([*SAMPLE, polygon([*CORNERS, [4]])])), "not rings"),

@@ -50,6 +50,15 @@ def parse_label(text: str) -> CRS | None:
         raise SourceError(f"its CRS is unknown ({text[:60]}), {ADVICE}") from error
 
 
+def overrules_projection(given: CRS, label: str) -> bool:
+    """Many files say degrees for want of a CRS, but one that names a projection usually means it."""
+    try:
+        own = parse_label(label)
+    except SourceError:
+        return False
+    return own is not None and own.is_projected and own.to_dict() != given.to_dict()
+
+
 def _from_code_or_wkt(text: str) -> CRS:
     """Never `from_user_input` on free text, which GDAL may take for a path or a URL."""
     return CRS.from_user_input(text.upper()) if _CODE.fullmatch(text) else CRS.from_wkt(text)

@@ -69,9 +69,8 @@ class Rings(NamedTuple):
 
 def signed_area(ring: Points) -> float:
     """Positive for a ring that runs anticlockwise."""
-    with np.errstate(over="ignore", invalid="ignore"):  # Coordinates that large are refused once the CRS is known.
-        x, y = (ring - ring[0]).T
-        return float((x[:-1] * y[1:] - x[1:] * y[:-1]).sum()) / 2
+    x, y = (ring - ring[0]).T
+    return float((x[:-1] * y[1:] - x[1:] * y[:-1]).sum()) / 2
 
 
 def polygons_of(geometries: Iterable[shapely.Geometry | None]) -> tuple[NDArray[Any], Integers]:

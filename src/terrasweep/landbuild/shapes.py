@@ -18,6 +18,8 @@ Polygon: TypeAlias = list[Points]
 EMPTY: Final = "null or empty geometry", "null or empty geometries"
 POINT: Final = "point", "points"
 LINE: Final = "line", "lines"
+_NO_PLACE: Final = 1e30
+"""Past any CRS, and small enough that areas stay finite."""
 Skipped: TypeAlias = Counter[tuple[str, str]]
 _WITHOUT_AREA: Final = {"point": POINT, "multipoint": POINT, "linestring": LINE, "multilinestring": LINE}
 
@@ -111,6 +113,6 @@ def _ring_from(positions: Any) -> Points:
     if ring.ndim != 2 or ring.shape[1] < 2:
         raise ValueError(ring.shape)
     ring = np.ascontiguousarray(ring[:, :2])
-    if not np.isfinite(ring).all():
-        raise SourceError("it has a coordinate that is NaN, null or infinite")
+    if not np.abs(ring).max() < _NO_PLACE:
+        raise SourceError("it has a coordinate that is NaN, null, infinite or far too large")
     return ring if ring[0].tolist() == ring[-1].tolist() else np.concatenate((ring, ring[:1]))

@@ -16,7 +16,7 @@ from rasterio.errors import CRSError
 
 from terrasweep.errors import SourceError
 from terrasweep.landbuild import limits
-from terrasweep.landbuild.crs import ADVICE, GivenCrs, parse_label
+from terrasweep.landbuild.crs import ADVICE, GivenCrs, overrules_projection, parse_label
 from terrasweep.landbuild.degrees import Placed, to_degrees
 from terrasweep.landbuild.files import Format, Staged, is_called, stage
 from terrasweep.landbuild.geojson import read_geojson
@@ -134,6 +134,8 @@ def _place(rings: Rings, label: str, reading: Reading, notices: list[str]) -> Pl
         with rasterio.Env():  # Without it, GDAL prints its complaints.
             crs = reading.crs.crs if reading.crs else parse_label(label)
             placed = to_degrees(rings, crs, reading.long_edges)
+            if reading.crs and overrules_projection(reading.crs.crs, label):
+                notices.append("--crs overruled the file's own projection")
     except (CRSError, CPLE_BaseError) as error:
         raise SourceError(f"its CRS cannot be used ({error}), {ADVICE}") from error
     if crs is None:

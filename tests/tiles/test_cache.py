@@ -63,7 +63,7 @@ def test_an_etag_is_quoted_and_follows_the_bytes_alone():
 def test_a_tiles_version_is_the_latest_of_its_chunks_in_whatever_order_they_came(changes):
     versions = TileVersions(Grid(1536))
     for x, y, version in changes:
-        versions.advance(ChunkKey(x, y), version)
+        versions.advance([ChunkKey(x, y)], version)
     for level, x, y in product(range(4), range(6), range(3)):
         latest = max((v for cx, cy, v in changes if (cx >> level, cy >> level) == (x, y)), default=0)
         assert versions.of_tile(TileKey(level, x, y)) == latest

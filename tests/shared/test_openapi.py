@@ -58,9 +58,12 @@ def test_the_server_keeps_to_its_description(api, method, path):
     @settings(max_examples=30, suppress_health_check=list(HealthCheck), phases=[Phase.generate])
     @given(cases, st.data())
     def conforms(case, data):
+        is_valid = case.meta.generation.mode == GenerationMode.POSITIVE
         # A made-up world or tile is a 404, which would leave all that lies behind it untried.
-        if case.meta.generation.mode == GenerationMode.POSITIVE and case.path_parameters:
+        if is_valid and case.path_parameters:
             case.path_parameters = data.draw(real_path)
+        if is_valid and path == "/api/games" and isinstance(case.body, dict):
+            case.body = case.body | {"mines": 1 + case.body["mines"] % 7}  # So few that they fit any board.
         # A schema cannot say that a cell must be on the grid, so a valid request may still get a 400.
         response = case.call_and_validate(
             headers={"Authorization": f"Bearer {digger.token}"}, excluded_checks=[positive_data_acceptance]

@@ -7,7 +7,7 @@ import { measure, whyNoRecord } from "../../src/terrasweep/web/classic/game/meas
 import { Playback } from "../../src/terrasweep/web/classic/game/playback.js";
 import { minesLeft } from "../../src/terrasweep/web/classic/game/position.js";
 import { boardAfter, minesAt } from "../../src/terrasweep/web/classic/game/recording.js";
-import { noteWin, readRecords } from "../../src/terrasweep/web/classic/game/records.js";
+import { noteWin, readRecords, relinkWin } from "../../src/terrasweep/web/classic/game/records.js";
 import { problemWith, readChoice } from "../../src/terrasweep/web/classic/game/settings.js";
 import { Hand } from "../../src/terrasweep/web/classic/input/hand.js";
 import { Mouse } from "../../src/terrasweep/web/classic/input/mouse.js";
@@ -159,17 +159,21 @@ test("each move has its sound", () => {
   assert.deepEqual(scoreOf(LOST, 3), [...SCORES.blast, ...SCORES.down]);
 });
 
-test("the browser keeps ten wins a size, and bests that outlast their rows", (context) => {
+test("the browser keeps ten wins a size, each game once, and bests that outlast their rows", (context) => {
   const kept = new Map();
   const value = { getItem: (key) => kept.get(key) ?? null, setItem: (key, text) => kept.set(key, text) };
   Object.defineProperty(globalThis, "localStorage", { value, configurable: true });
   context.after(() => delete globalThis.localStorage);
-  const win = (seconds, speed) =>
-    noteWin({ ...SETTINGS, mode: "instant" }, { seconds, bbbv: 6, clicks: 6, speed, efficiency: 1 }, "");
+  const choice = { ...SETTINGS, mode: "instant" };
+  const win = (seconds, speed, key = `${seconds} ${speed}`) =>
+    noteWin(choice, { seconds, bbbv: 6, clicks: 6, speed, efficiency: 1 }, { key, link: "" });
   assert.deepEqual(win(50, 9), ["time", "speed", "efficiency"]);
   assert.deepEqual(win(50, 1), []);
   for (let seconds = 10; seconds > 0; seconds--) assert.deepEqual(win(seconds, 1), ["time"]);
+  assert.deepEqual(win(0.5, 1, "1 1"), []);
+  relinkWin(SETTINGS, { key: "2 1", link: "/classic?replay=two" });
   const { wins, speed } = readRecords(SETTINGS);
+  assert.deepEqual([wins[0].link, wins[1].link], ["", "/classic?replay=two"]);
   assert.deepEqual([wins.map(({ seconds }) => seconds), speed], [[1, 2, 3, 4, 5, 6, 7, 8, 9, 10], 9]);
   assert.deepEqual([...kept.keys()], ["terrasweep/1/classic/records/4x4x3"]);
   kept.set([...kept.keys()][0], '{"wins": [null, {"seconds": "x"}]}');
@@ -204,4 +208,16 @@ test("the second half of a double click counts only where it does something new"
   double({ x: 1, y: 1 }, "tap", 1000);
   double({ x: 3, y: 3 }, "flag", 2000);
   assert.deepEqual(ops, ["reveal", "chord", "flag", "flag"]);
+});
+
+test("a press sinks the cell that would open, or all that a chord would, and nothing after the end", () => {
+  const sunk = (position, cell, click) => {
+    const hand = new Hand(() => ({ position }));
+    hand.press(cell, click);
+    return hand.pressed.length;
+  };
+  const [playing, hidden, number] = [boardAfter(WON, 2), { x: 1, y: 3 }, { x: 1, y: 1 }];
+  assert.deepEqual([sunk(playing, hidden, "primary"), sunk(playing, { x: 0, y: 2 }, "primary")], [1, 0]);
+  assert.deepEqual([sunk(playing, number, "primary"), sunk(playing, hidden, "chord")], [9, 9]);
+  assert.equal(sunk(endOf(LOST), number, "chord"), 0);
 });

@@ -3,6 +3,7 @@
 /** @import { Point } from "../core/grid.js" */
 /** @import { Action, Mode, Op, Settings, Size, Status } from "./game/types.js" */
 import { ensurePlayer, get, hasStatus, post } from "../net/api.js";
+import { deliver } from "./deliver.js";
 import { settingsOf } from "./game/settings.js";
 
 /**
@@ -57,11 +58,11 @@ export const fetchTicket = (settings) => create("/page/instant-games", settings)
 /** @type {(id: string, move: Point & { op: Op }) => Promise<Game>} */
 export const sendMove = (id, move) => post(`/api/games/${id}/moves`, move);
 
-/** @type {(id: string, cell: Point) => Promise<unknown>} */
-export const reportStart = (id, { x, y }) => post(`/page/instant-games/${id}/start`, { x, y });
+/** @type {(id: string, cell: Point) => Promise<void>} */
+export const reportStart = (id, { x, y }) => deliver(`/page/instant-games/${id}/start`, { x, y });
 
-/** @type {(id: string, status: Status, actions: Action[]) => Promise<Game>} */
-export const submitLog = (id, status, actions) => post(`/page/instant-games/${id}/log`, { status, actions });
+/** @type {(id: string, status: Status, actions: Action[]) => Promise<void>} */
+export const submitLog = (id, status, actions) => deliver(`/page/instant-games/${id}/log`, { status, actions });
 
 /** @type {(id: string) => Promise<{ game: Game, name: string, actions: Action[] }>} */
 export const fetchReplay = (id) => get(`/page/games/${encodeURIComponent(id)}/replay`);

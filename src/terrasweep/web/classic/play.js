@@ -17,7 +17,7 @@ import { InstantMatch } from "./game/instant.js";
 import { formatSeconds, measure, whyNoRecord } from "./game/measures.js";
 import { RankedMatch } from "./game/ranked.js";
 import { isOver } from "./game/recording.js";
-import { noteWin } from "./game/records.js";
+import { noteWin, relinkWin } from "./game/records.js";
 import { areSameSettings, isSameSize } from "./game/settings.js";
 import { Tickets } from "./game/tickets.js";
 import { Cursor } from "./input/cursor.js";
@@ -110,7 +110,8 @@ export async function play(rules) {
   }
 
   /** @param {Ending} ending */
-  async function end({ seconds, clicks, receipt, recording }) {
+  async function end(ending) {
+    const { key, seconds, clicks, receipt, recording } = ending;
     const [ended, { choice, position }] = [match, match];
     const measures = measure(position, seconds, clicks, rules);
     result.show(measures);
@@ -119,17 +120,22 @@ export async function play(rules) {
     );
     if (!measures.isWon) result.explainLoss(recording, position);
 
-    const { link, problem } = await receipt;
+    // The browser's own record does not wait for a server that may be slow, or a tab that may close.
     const noRecord = measures.isWon ? whyNoRecord(choice, measures, rules) : "";
-    const bests = measures.isWon && !noRecord ? noteWin(choice, measures, link) : [];
-    if (measures.isWon) topTens.show(chooser.choice);
-    const unscored = problem && `Unscored. ${problem}`;
-    if (match !== ended) return measures.isWon && unscored && toast(`Your last win: ${unscored}`);
+    const bests = measures.isWon && !noRecord ? noteWin(choice, measures, ending) : [];
     const praise = bests.length
       ? `Your best ${new Intl.ListFormat("en-GB").format(bests.map((best) => BEST_NAMES[best]))} on this size.`
       : "";
-    result.setLink(link, false);
     result.setBests(bests);
+    result.setNote(praise || noRecord);
+    topTens.showOwn(choice);
+
+    const { link, problem } = await receipt;
+    relinkWin(choice, { key, link });
+    if (measures.isWon) topTens.show(chooser.choice);
+    const unscored = problem && `Unscored. ${problem}`;
+    if (match !== ended) return measures.isWon && unscored && toast(`Your last win: ${unscored}`);
+    result.setLink(link, false);
     result.setNote([praise, unscored, noRecord].filter(Boolean).join(" "));
   }
 

@@ -3,7 +3,7 @@
 /** @import { Match, MatchListener } from "./match.js" */
 /** @import { Choice } from "./settings.js" */
 /** @import { Tickets } from "./tickets.js" */
-/** @import { Action, Op, Receipt, Recording } from "./types.js" */
+/** @import { Action, Op, Receipt } from "./types.js" */
 import { sentenceOf } from "../../ui/dom.js";
 import { reportStart, submitLog } from "../api.js";
 import { Board } from "../rules/board.js";
@@ -25,8 +25,8 @@ export class InstantMatch {
   #deal = null;
   /** @type {Action[]} */
   #actions = [];
-  /** @type {{ op: Op, cell: Point }[] | null} The moves that wait while the mines are laid. */
-  #queue = null;
+  /** While the mines are laid the board shows nothing, and a click on it would be blind. */
+  #isBlind = false;
   /** @type {Point | null} The cell that they are being laid for. */
   #first = null;
   /** @type {Promise<unknown>} */
@@ -46,7 +46,7 @@ export class InstantMatch {
     this.listener = listener;
     this.position = new Board(settingsOf(choice));
     tickets.order(this.position.settings);
-    if (saved) this.#holdMovesFor(this.#restore(saved));
+    if (saved) this.#waitFor(this.#restore(saved));
   }
 
   get seconds() {
@@ -85,12 +85,11 @@ export class InstantMatch {
    * @param {Point} cell
    */
   play(op, cell) {
-    if (isOver(this.position)) return;
+    if (isOver(this.position) || this.#isBlind) return;
     if (this.#actions.length >= this.rules.most_actions) {
       return this.listener.refusal(`A game takes at most ${this.rules.most_actions.toLocaleString("en")} moves.`);
     }
-    if (this.#queue) this.#queue.push({ op, cell });
-    else if (this.position.needsMines(op, cell.x, cell.y)) this.#holdMovesFor(this.#begin(cell));
+    if (this.position.needsMines(op, cell.x, cell.y)) this.#waitFor(this.#begin(cell));
     else this.#apply([op, cell.x, cell.y, this.#msNow]);
     this.listener.change();
   }
@@ -100,18 +99,14 @@ export class InstantMatch {
   }
 
   /** @param {Promise<void>} laying */
-  async #holdMovesFor(laying) {
-    /** @type {{ op: Op, cell: Point }[]} */
-    const queue = [];
-    this.#queue = queue;
+  async #waitFor(laying) {
+    this.#isBlind = true;
     try {
       await laying;
     } catch (error) {
-      queue.length = 0;
       this.listener.refusal(sentenceOf(error));
     }
-    [this.#queue, this.#first] = [null, null];
-    for (const { op, cell } of queue) this.play(op, cell);
+    [this.#isBlind, this.#first] = [false, null];
     this.listener.change();
   }
 
@@ -138,12 +133,14 @@ export class InstantMatch {
 
   /** @param {SavedInstant} saved */
   async #restore({ deal, actions }) {
+    // At once, so that another reload meanwhile saves the same game.
+    [this.#deal, this.#actions] = [deal, actions];
     const board = new Board(this.position.settings);
     for (const [op, x, y] of actions) {
       if (deal && board.needsMines(op, x, y)) board.lay(await layMines(board.settings, deal.seed, x, y));
       board.play(op, x, y);
     }
-    [this.position, this.#deal, this.#actions] = [board, deal, actions];
+    this.position = board;
   }
 
   /** @param {Action} action */
@@ -154,24 +151,32 @@ export class InstantMatch {
     const { settings, mines } = this.position;
     if (!isOver(this.position) || !mines || !this.#deal) return;
     const recording = { settings, mines, actions: this.#actions };
-    const receipt = this.#submit(this.#deal, recording);
+    const link = linkToRecording(recording);
+    const receipt = this.#submit(this.#deal, link);
     this.listener.change();
-    this.listener.end({ seconds: ms / 1000, clicks: this.#actions.length, receipt, recording: async () => recording });
+    this.listener.end({
+      key: this.#deal.seed,
+      seconds: ms / 1000,
+      clicks: this.#actions.length,
+      link,
+      receipt,
+      recording: async () => recording,
+    });
   }
 
   /**
    * @param {Deal} deal
-   * @param {Recording} recording
+   * @param {string} link One that holds the whole game.
    * @returns {Promise<Receipt>}
    */
-  async #submit(deal, recording) {
+  async #submit(deal, link) {
     await this.#started;
-    if (deal.problem) return { link: linkToRecording(recording), problem: deal.problem };
+    if (deal.problem) return { link, problem: deal.problem };
     try {
-      await submitLog(deal.id, this.position.status, recording.actions);
+      await submitLog(deal.id, this.position.status, this.#actions);
       return { link: linkToGame(deal.id), problem: "" };
     } catch (error) {
-      return { link: linkToRecording(recording), problem: sentenceOf(error) };
+      return { link, problem: sentenceOf(error) };
     }
   }
 }

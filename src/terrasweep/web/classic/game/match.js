@@ -4,8 +4,10 @@
 
 /**
  * @typedef {object} Ending
+ * @property {string} key Tells this game from any other.
  * @property {number} seconds
  * @property {number} clicks
+ * @property {string} link To its replay, until the receipt has a better one.
  * @property {Promise<Receipt>} receipt
  * @property {() => Promise<Recording>} recording
  */

@@ -23,7 +23,7 @@ const CREATE_AGAIN_MS = 3000;
 /** @typedef {{ id: string, unanswered: Move[] }} SavedRanked */
 /**
  * @typedef {{ type: "game", id: string | null, game: Game }
- *   | { type: "error", id: string | null, error: string }} Answer
+ *   | { type: "error", id: string | null, status: number, error: string }} Answer
  */
 
 /**
@@ -102,6 +102,8 @@ export class RankedMatch {
    */
   play(op, { x, y }) {
     if (isOver(this.#known) || this.#isGone || this.#isBlind) return;
+    // Until the first cell has opened, a second would be blind too.
+    if (op === "reveal" && this.#known.status === "ready" && this.awaited.length) return;
     /** @type {Move} */
     const move = { id: `${this.#moveIdPrefix}-${this.#movesMade++}`, op, x, y };
     if (op === "flag") move.becomes = codeAt(this.position, move) === FLAGGED ? HIDDEN : FLAGGED;
@@ -151,6 +153,11 @@ export class RankedMatch {
     this.#unanswered = this.#unanswered.filter(({ id }) => id !== answer.id);
     if (answer.type === "error") {
       this.listener.refusal(answer.error);
+      // Another tab may have ended the game, and a new socket is told how it stands.
+      if (answer.status === 409 && this.#known.status === "playing") {
+        this.#hangUp();
+        this.#connect();
+      }
       return this.listener.change();
     }
     this.#adopt(answer.game);
@@ -177,10 +184,13 @@ export class RankedMatch {
 
   /** @param {Game} game */
   #end({ id, clicks = 0 }) {
+    const link = linkToGame(id);
     this.listener.end({
+      key: id,
       seconds: this.#finalSeconds,
       clicks,
-      receipt: Promise.resolve({ link: linkToGame(id), problem: "" }),
+      link,
+      receipt: Promise.resolve({ link, problem: "" }),
       recording: async () => recordingOf(await fetchReplay(id)),
     });
   }

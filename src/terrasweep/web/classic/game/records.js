@@ -1,5 +1,6 @@
 // A player's own wins on one size of board, kept in the browser.
 
+/** @import { Ending } from "./match.js" */
 /** @import { Measures } from "./measures.js" */
 /** @import { Choice } from "./settings.js" */
 /** @import { Mode, Size } from "./types.js" */
@@ -9,12 +10,15 @@ const WINS_KEPT = 10;
 /** A link that holds a large game would crowd everything else out of the browser's storage. */
 const LONGEST_LINK = 8000;
 
-/** @typedef {{ seconds: number, bbbv: number, clicks: number, mode: Mode, no_guess: boolean, at: number, link: string }} Win */
+/** @typedef {{ key: string, seconds: number, bbbv: number, clicks: number, mode: Mode, no_guess: boolean, at: number, link: string }} Win */
 /** @typedef {{ wins: Win[], speed: number, efficiency: number }} Records The fastest wins first, and the other bests. */
 
 /** @type {(size: Size) => Keepsake<Records>} */
 const keptFor = ({ width, height, mines }) =>
   new Keepsake("localStorage", `classic/records/${width}x${height}x${mines}`);
+
+/** @type {(link: string) => string} */
+const ifShort = (link) => (link.length > LONGEST_LINK ? "" : link);
 
 /** @type {(win: Win) => boolean} */
 const isSound = (win) =>
@@ -28,16 +32,26 @@ export function readRecords(size) {
 }
 
 /**
- * Returns the bests that the win has set.
- * @type {(choice: Choice, measures: Measures, link: string) => ("time" | "speed" | "efficiency")[]}
+ * Returns the bests that the win has set. A game that two tabs have shown counts once.
+ * @type {(choice: Choice, measures: Measures, game: Pick<Ending, "key" | "link">) => ("time" | "speed" | "efficiency")[]}
  */
-export function noteWin(choice, { seconds, bbbv, clicks, speed, efficiency }, link) {
+export function noteWin(choice, { seconds, bbbv, clicks, speed, efficiency }, { key, link }) {
   const old = readRecords(choice);
+  if (old.wins.some((win) => win.key === key)) return [];
   const { mode, no_guess } = choice;
-  const win = { seconds, bbbv, clicks, mode, no_guess, at: Date.now(), link: link.length > LONGEST_LINK ? "" : link };
+  const win = { key, seconds, bbbv, clicks, mode, no_guess, at: Date.now(), link: ifShort(link) };
   const wins = [...old.wins, win].sort((a, b) => a.seconds - b.seconds).slice(0, WINS_KEPT);
   const now = { wins, speed: Math.max(old.speed, speed ?? 0), efficiency: Math.max(old.efficiency, efficiency) };
   keptFor(choice).write(now);
   const isBest = { time: wins[0] === win, speed: now.speed > old.speed, efficiency: now.efficiency > old.efficiency };
   return /** @type {const} */ (["time", "speed", "efficiency"]).filter((best) => isBest[best]);
+}
+
+/** @type {(size: Size, game: Pick<Ending, "key" | "link">) => void} */
+export function relinkWin(size, { key, link }) {
+  const records = readRecords(size);
+  const win = records.wins.find((kept) => kept.key === key);
+  if (!win) return;
+  win.link = ifShort(link);
+  keptFor(size).write(records);
 }

@@ -4,8 +4,8 @@ import { sentenceOf } from "../../ui/dom.js";
 import { fetchTicket } from "../api.js";
 import { areSameSettings } from "./settings.js";
 
-/** A click that beats its ticket would rather wait this long than go unscored. */
-const PATIENCE_MS = 700;
+/** A click that beats its ticket would rather wait this long, off the clock, than go unscored. */
+const PATIENCE_MS = 4000;
 const [FIRST_RETRY_MS, LONGEST_RETRY_MS] = [1000, 30_000];
 const LATE = "The server's seed did not arrive in time.";
 

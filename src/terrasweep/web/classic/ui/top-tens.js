@@ -37,7 +37,7 @@ export class TopTens {
 
   /** @param {Choice} choice */
   async show(choice) {
-    this.#showOwn(choice);
+    this.showOwn(choice);
     const [serial, list, title] = [
       ++this.#serial,
       byId("leader-list", HTMLElement),
@@ -70,7 +70,7 @@ export class TopTens {
   }
 
   /** @param {Choice} choice */
-  #showOwn(choice) {
+  showOwn(choice) {
     const { wins, speed, efficiency } = readRecords(choice);
     setText("own-board", nameOfSize(choice, this.rules));
     setText("own-note", wins.length ? "" : "Your ten fastest wins will be kept here, in this browser.");

@@ -14,6 +14,7 @@ from terrasweep.codes import HIDDEN
 from terrasweep.grid import Cell
 from terrasweep.protocol.classic import Setup
 from terrasweep.solver.odds import mine_odds
+from tests.storage.saves import query
 
 BEGINNER = Setup(9, 9, 10)
 MIDDLE = (4, 4)
@@ -74,7 +75,7 @@ class Classic:
         self.page.click("#custom-form [type=submit]")
 
     def point_of(self, x, y):
-        box = self.page.locator("#extent").bounding_box()
+        box = self.page.evaluate("document.getElementById('extent').getBoundingClientRect().toJSON()")
         side = box["width"] / self.setup.width
         return box["x"] + (x + 0.5) * side, box["y"] + (y + 0.5) * side
 
@@ -104,6 +105,12 @@ class Classic:
                 (click or self.click)(*cell)
         self.expect_status("won")
 
+    def begin_ranked(self):
+        """Opens the middle of a known board, which one click cannot win and whose 3BV can hold a record."""
+        self.ready()
+        query(self.game.server.data_dir, "UPDATE games SET seed = ? WHERE id = ?", SEED, self.ranked_ids[-1])
+        self.click_ranked(*MIDDLE)
+
     def ranked_game(self):
         return self._client.get(f"/api/games/{self.ranked_ids[-1]}").raise_for_status().json()
 
@@ -120,6 +127,11 @@ class Classic:
 
     def number(self, selector):
         return float(re.search(r"-?[\d.]+", self.page.inner_text(selector).replace(",", ""))[0])
+
+    def lit_segments(self, counter):
+        """How many, in each of its digits."""
+        lit = self.page.locator(f"{counter} polygon").evaluate_all("all => all.map((one) => one.matches('.lit'))")
+        return np.reshape(lit, (-1, 7)).sum(axis=1).tolist()
 
     def picture_of(self, x, y):
         """A cell's pixels after the next frame, on a board that shows whole."""

@@ -57,6 +57,7 @@ def test_an_instant_win_outlasts_a_reload_joins_both_top_tens_under_a_name_as_te
     expect(page.locator("#mines-left")).to_have_text("013")
     classic.finish(twin, mines)
     link = classic.replay_link()
+    assert classic.number("#timer") == pytest.approx(classic.number("#result-time") - 0.5, abs=0.51)
     assert classic.number("#result-bbbv") == bbbv(mines)
     assert 0 < classic.number("#result-score") <= 1140
     expect(page.locator("#result-note")).to_contain_text("Your best time")
@@ -93,7 +94,7 @@ def test_a_ranked_no_guess_game_outlasts_a_reload_and_a_restart_and_is_won_by_lo
         page.check("#no-guess")
         page.keyboard.press("Escape")
         page.click("#modes [value=ranked]")
-        classic.ready().click_ranked(*MIDDLE)
+        classic.begin_ranked()
         page.reload()
         classic.ready().expect_status("playing")
 
@@ -119,7 +120,7 @@ def test_a_ranked_no_guess_game_outlasts_a_reload_and_a_restart_and_is_won_by_lo
         expect(page.locator("#leader-list .time")).to_have_text([page.inner_text("#result-time")])
 
         page.keyboard.press("F2")
-        classic.ready().click_ranked(*MIDDLE)
+        classic.begin_ranked()
         while classic.ranked_game()["status"] == "playing":
             classic.click_ranked(*cells_where(classic.ranked_odds() == np.nanmax(classic.ranked_odds()))[0])
         expect(page.locator("#verdict")).to_contain_text("There was a certain move")
@@ -152,7 +153,9 @@ def test_a_loss_shows_the_mines_and_then_the_odds_and_nothing_moves_after_it(cla
     assert share_of(classic.picture_of(*safe), SAFE_GREEN) > 0.5
     page.mouse.move(*classic.point_of(*hit))
     expect(page.locator("#cell-odds")).to_have_text(f"Row {hit[1] + 1}, column {hit[0] + 1} was {chance}")
-    page.keyboard.press("n")
+    is_menu_shown = "part => part.dispatchEvent(new Event('contextmenu', { bubbles: true, cancelable: true }))"
+    assert not page.locator("#well").evaluate(is_menu_shown)
+    page.click("#restart")
     classic.expect_status("ready")
     assert np.array_equal(classic.picture_of(*safe), hidden)
 
@@ -219,8 +222,9 @@ def test_offline_an_instant_game_plays_by_keys_unscored_and_its_link_holds_the_r
     for cell in cells_where(twin.codes == HIDDEN)[1:11]:
         classic.click(*cell, button="right")
     expect(page.locator("#mines-left")).to_have_text("-01")
+    assert classic.lit_segments("#mines-left") == [1, 6, 2]
 
-    keys.press("F2")
+    keys.press("n")
     classic.finish(*classic.begin())
     link, time = classic.replay_link(), page.inner_text("#result-time")
     expect(page.locator("#result-note")).to_contain_text("Unscored. The server cannot be reached.")
@@ -259,7 +263,12 @@ def test_on_a_phone_a_hold_or_the_toggle_flags_a_double_tap_chords_and_a_large_b
     moves = [*(("flag", *cell) for cell in flags), ("chord", *number)]
     for op, x, y in moves:
         twin.play(op, Cell(x, y))
+    unanswered = []
+    page.route("**/log", lambda route: unanswered.append(route))
     log = logged(classic, lambda: classic.finish(twin, mines, classic.tap))
+    expect(page.locator("#own-list a")).to_have_attribute("href", re.compile("#replay="))
+    classic.game.until(lambda: unanswered)
+    unanswered[0].fulfill(json={})
     assert log[1 : len(moves) + 1] == moves
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
@@ -279,6 +288,8 @@ def test_on_a_phone_a_hold_or_the_toggle_flags_a_double_tap_chords_and_a_large_b
     touch("touchEnd")
     classic.game.until(lambda: page.locator("#extent").bounding_box()["width"] < before["width"])
     classic.expect_status("ready")
+    page.keyboard.press("0")
+    assert page.locator("#extent").bounding_box()["width"] <= page.locator("#scroller").bounding_box()["width"]
     for width, height in [(740, 360), (360, 740)]:
         page.set_viewport_size({"width": width, "height": height})
         for part in ("#scroller", "#timer", "#flag-mode"):

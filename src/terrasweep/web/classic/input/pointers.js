@@ -53,6 +53,9 @@ export function listenToBoard(viewport, listener, hover) {
   };
   listenToPointers(canvas, viewport, fingers, { longPressMs: LONG_PRESS_MS, ignoresMouse: true });
 
+  // A right click that just misses the board would put a menu over a running game.
+  canvas.closest("#console")?.addEventListener("contextmenu", (event) => event.preventDefault());
+
   const mouse = new Mouse(listener);
   for (const type of /** @type {const} */ (["pointerdown", "pointermove", "pointerup"])) {
     canvas.addEventListener(type, (event) => {

@@ -1,13 +1,11 @@
 /** @import { Position } from "../game/types.js" */
 import { contextOf } from "../../render/canvas.js";
 import { onThemeChange } from "../../render/themes.js";
-import { byId, setAttribute, setText } from "../../ui/dom.js";
+import { byId, setAttribute } from "../../ui/dom.js";
 import { minesLeft } from "../game/position.js";
+import { showCount } from "../view/counter.js";
 import { drawFace } from "../view/faces.js";
 import { inTheme } from "./sentences.js";
-
-/** @type {(count: number) => string} At least three places, as on the old counters. */
-const formatCounter = (count) => (count < 0 ? `-${String(-count).padStart(2, "0")}` : String(count).padStart(3, "0"));
 
 /** The mine counter, the face and the timer. */
 export class Dashboard {
@@ -30,7 +28,7 @@ export class Dashboard {
    */
   show(position, isPressing) {
     const { status } = position;
-    setText("mines-left", formatCounter(minesLeft(position)));
+    showCount(byId("mines-left", HTMLElement), minesLeft(position));
     this.#mood = status === "won" || status === "lost" ? status : isPressing ? "tense" : "calm";
     this.#face.canvas.dataset.mood = this.#mood;
     drawFace(this.#face, this.#mood);
@@ -38,6 +36,6 @@ export class Dashboard {
 
   /** @param {number} seconds */
   showTime(seconds) {
-    setText("timer", formatCounter(Math.min(Math.floor(seconds), 9999)));
+    showCount(byId("timer", HTMLElement), Math.min(Math.floor(seconds), 9999));
   }
 }

@@ -14,11 +14,12 @@ import { MINE, WRONG_FLAG } from "./looks.js";
 /** @type {Record<ThemeName, Skin>} */
 const SKINS = {
   classic: {
-    face: "#c6c6c6",
+    face: "#bdbdbd",
     light: WHITE,
-    shade: "#808080",
-    ground: "#c6c6c6",
-    grid: "#8c8c8c",
+    shade: "#757575",
+    // Paler than a button, so that the last hidden cells of a large board stand out.
+    ground: "#dcdcdc",
+    grid: "#a6a6a6",
     mine: "#111111",
     ink: "#454545",
     numbers: ["#0000f0", "#007000", "#d80000", "#000080", "#800000", "#007272", "#000000", "#5e5e5e"],

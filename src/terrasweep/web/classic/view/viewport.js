@@ -7,10 +7,12 @@ import { byId } from "../../ui/dom.js";
 
 /** In CSS pixels a cell: what a board may shrink or grow to by itself, and what the player may zoom it to. */
 const [LEAST_FOR_MOUSE, LEAST_FOR_FINGERS, MOST_FITTED] = [20, 28, 44];
-const [LEAST_ZOOM, MOST_ZOOM] = [12, 64];
+const [LEAST_ZOOM, MOST_ZOOM] = [10, 64];
 const LEAST_ROOM = 160;
 /** A frame's grid wraps from east to west. This one is too wide for any board to meet the seam. */
 const ENDLESS = { width: 2 ** 20, height: 2 ** 20 };
+
+const leastFitted = () => (hasFingers() ? LEAST_FOR_FINGERS : LEAST_FOR_MOUSE);
 
 /** @type {(element: HTMLElement, width: number, height: number) => void} */
 function resize({ style }, width, height) {
@@ -72,11 +74,7 @@ export class Viewport {
   layOut() {
     const [scroller, { width, height }] = [this.#scroller, this.grid];
     const room = this.#room();
-    const fitted = clamp(
-      Math.min(room.width / width, room.height / height),
-      hasFingers() ? LEAST_FOR_FINGERS : LEAST_FOR_MOUSE,
-      MOST_FITTED,
-    );
+    const fitted = clamp(this.#wholeZoom(room), leastFitted(), MOST_FITTED);
     this.zoom = Math.floor(clamp(this.#wished ?? fitted, LEAST_ZOOM, MOST_ZOOM) * devicePixelRatio) / devicePixelRatio;
     const board = { width: width * this.zoom, height: height * this.zoom };
     resize(byId("extent", HTMLElement), board.width, board.height);
@@ -156,10 +154,16 @@ export class Viewport {
     );
   }
 
-  /** Forgets the player's zoom. */
+  /** Shows the whole board, even in smaller cells than it would shrink to by itself. */
   fit() {
-    this.#wished = null;
-    this.#keptZoom.write(0);
+    const whole = this.#wholeZoom(this.#room());
+    this.#wished = whole < leastFitted() ? Math.max(whole, LEAST_ZOOM) : null;
+    this.#keptZoom.write(this.#wished ?? 0);
     this.layOut();
+  }
+
+  /** @param {Size} room */
+  #wholeZoom({ width, height }) {
+    return Math.min(width / this.grid.width, height / this.grid.height);
   }
 }

@@ -3,7 +3,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from terrasweep.classic.layout import lay_mines
+from terrasweep.classic.logs import check_times
+from terrasweep.errors import BadInputError
 from terrasweep.grid import Cell
+from terrasweep.protocol.classic import Action, Log
 from tests.classic.boards import as_cells
 from tests.classic.games import FIRST, Instant, assert_refused_for
 from tests.server.answers import assert_refused
@@ -78,6 +81,14 @@ def test_a_forged_log_is_refused_with_its_cause_and_changes_nothing(game, forger
     assert_refused_for(game.log(forged), status, cause)
     game.began_ago(60_000)
     assert game.log(honest).json()["status"] == "won"
+
+
+@pytest.mark.parametrize(("taken", "refused"), [(8, 7.99), (12, 12.01)])
+def test_a_log_may_differ_from_the_servers_clock_by_two_seconds(taken, refused):
+    log = Log("won", [Action("reveal", 0, 0, 10_000)])
+    check_times(log, taken)
+    with pytest.raises(BadInputError, match="disagrees"):
+        check_times(log, refused)
 
 
 def test_a_log_must_be_of_its_own_seed_and_end_as_it_says(server, player):

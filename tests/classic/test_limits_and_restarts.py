@@ -12,7 +12,7 @@ LIMITS = {
     "games_a_minute": 1,
     "games_burst": 4,
     "solving_ms_a_second": 1,
-    "solving_ms_burst": 200,
+    "solving_ms_burst": 100,
     "moves_a_second": 1,
     "moves_burst": 60,
     "messages_a_second": 1,
@@ -42,7 +42,8 @@ def test_new_games_of_both_modes_share_a_limit(strict):
 
 
 def test_a_search_stops_when_its_address_has_had_its_time_and_plain_games_go_on(strict):
-    hopeless = Ranked(strict, newcomer(strict), width=100, height=100, mines=2400, no_guess=True)
+    # This seed's draws fail late, so its search needs many times the burst.
+    hopeless = Ranked(strict, newcomer(strict), bytes(32), width=100, height=100, mines=2100, no_guess=True)
     assert_refused_for(hopeless.send("reveal", 50, 50), 429, "hard boards")
     assert hopeless.shown()["status"] == "ready"
     assert Ranked(strict, hopeless.client).move("reveal", *FIRST)["status"] == "playing"

@@ -1,3 +1,6 @@
+import asyncio
+
+import httpx
 import numpy as np
 import pytest
 import rasterio
@@ -6,6 +9,8 @@ from rasterio.warp import reproject
 from rasterio.windows import Window
 
 from terrasweep.grid import Rect
+from terrasweep.server.app import create_app
+from terrasweep.settings import Limits
 from terrasweep.tiles import palette
 from terrasweep.world.windows import cut_window, unpack_words
 from tests.reference.mercator import cells_under, pixel_over, tile_over
@@ -98,6 +103,19 @@ def test_any_page_may_read_these_routes_and_their_refusals_but_with_no_cookie(pl
     assert [each.status_code for each in answers] == [200, 200, 200, 204, 304, 404, 404, 405]
     assert {each.headers["access-control-allow-origin"] for each in answers} == {"*"}
     assert not any("access-control-allow-credentials" in each.headers for each in answers)
+
+
+def test_a_page_may_read_a_fault_too_and_it_is_still_raised_for_the_log():
+    def ask(**options):
+        # An application that was never started has no worlds to look in.
+        transport = httpx.ASGITransport(create_app(None, None, Limits()), **options)
+        return asyncio.run(httpx.AsyncClient(transport=transport).get("http://test/xyz/earth/0/0/0.png"))
+
+    answer = ask(raise_app_exceptions=False)
+    assert_refused(answer, 500)
+    assert answer.headers.get_list("access-control-allow-origin") == ["*"]
+    with pytest.raises(KeyError):
+        ask()
 
 
 @pytest.mark.parametrize("method", ["GET", "OPTIONS"])

@@ -2,8 +2,11 @@
 
 from typing import Final
 
+from starlette.middleware.errors import ServerErrorMiddleware
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from terrasweep.server.failures import HANDLERS
 
 _OPEN_PREFIX: Final = "/xyz/"
 # Sent whether or not there is an Origin, as Starlette's own middleware does not, so one cached copy serves all.
@@ -23,6 +26,8 @@ class OpenToMapClients:
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
+        # Starlette answers a fault outside all middleware, where it would miss the headers.
+        self._answering_faults = ServerErrorMiddleware(app, HANDLERS[Exception])
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or not scope["path"].startswith(_OPEN_PREFIX):
@@ -33,5 +38,5 @@ class OpenToMapClients:
                 message["headers"] = [*message["headers"], *_ON_EVERY_ANSWER]
             await send(message)
 
-        app = Response(status_code=204, headers=_PREFLIGHT) if scope["method"] == "OPTIONS" else self._app
+        app = Response(status_code=204, headers=_PREFLIGHT) if scope["method"] == "OPTIONS" else self._answering_faults
         return await app(scope, receive, send_openly)

@@ -12,6 +12,7 @@ import rasterio.shutil
 import terrasweep.landbuild
 from terrasweep import codes
 from terrasweep.tiles import palette
+from terrasweep.world.windows import cut_window
 from tests.storage.saves import query
 from tests.support.atlases import patchwork
 from tests.support.commands import failure_of, output_of
@@ -36,7 +37,9 @@ def test_a_mask_reads_back_as_the_same_cells_in_the_right_place(tmp_path, land, 
     out = tmp_path / "Côte d'Azur #1!" / "mask.TIF"
     out.parent.mkdir()
     out.write_text("An earlier export.")
-    assert "4,608×2,304" in output_of("export", "--land", land, "--out", out)
+    with mock.patch("terrasweep.landbuild.geotiff.cut_window", wraps=cut_window) as reads:
+        assert "4,608×2,304" in output_of("export", "--land", land, "--out", out)
+    assert max(call.args[1][2:] for call in reads.call_args_list) == (4096, 512)
     assert list(out.parent.iterdir()) == [out]
     with rasterio.open(out) as tiff:
         assert np.array_equal(tiff.read(1), cells)

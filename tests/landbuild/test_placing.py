@@ -41,6 +41,7 @@ ASTRIDE = box(170, 0, 190, 10)
 COAST = [(x, -70 + 6 * np.sin(x / 40)) for x in range(-175, 180, 10)]
 ANTARCTICA = Polygon([(-185, COAST[-1][1]), *COAST, (185, COAST[0][1]), (185, -90), (-185, -90)])
 SHORE = [(-180, -72), *COAST, (180, -72)]
+TROPIC = [(x, 25 + 8 * np.sin(x / 20)) for x in range(-175, 180, 10)]
 # Starts on a headland that reaches back west over the start's own meridian.
 HOOK = [(0, 70), (20, 70), (20, 60), (-30, 60), (-30, 50), (100, 50), (200, 55), (300, 75)]
 
@@ -65,6 +66,7 @@ PLACES = {
     "a band": ([box(-180, 60, 180, 70)], None, None),
     "a slanted band": ([Polygon([(-180, 0), (180, 10), (180, 30), (-180, 21)])], None, None),
     "a full-width triangle": ([Polygon([(-180, 0), (180, 0), (1, 60)])], None, DRAWN),
+    "a wide dome": ([Polygon([(-170, 5), (170, 5), (90, 50), (0, 60), (-90, 50)])], None, DRAWN),
     "a wide box": ([box(-100, 0, 100, 30)], None, DRAWN),
     "Antarctica": ([Polygon([*SHORE, (180, -90), (-180, -90)])], None, None),
     "Antarctica, cut off at 85": ([Polygon([*SHORE, (180, -85), (180, -85), (-180, -85)])], None, None),
@@ -81,6 +83,11 @@ PLACES = {
         [box(-180, 60, 180, 80)],
         JUMPED,
     ),
+    "round a pole, as far out as the tropics": (
+        [Polygon(TROPIC)],
+        [Polygon([(-185, TROPIC[-1][1]), *TROPIC, (185, TROPIC[0][1]), (185, 90), (-185, 90)])],
+        JUMPED,
+    ),
     "round a pole, with a headland": (
         [wrapped(Polygon(HOOK))],
         [Polygon([(x + shift, y) for shift in (-720, -360, 0, 360) for x, y in HOOK] + [(660, 90), (-720, 90)])],
@@ -94,10 +101,28 @@ def test_the_date_line_and_the_poles_leave_no_band(gives, tmp_path, drawn, meant
     gives(meant or drawn, saved(tmp_path / "land.json", collection(drawn)), notice=notice)
 
 
-def test_a_shapefile_keeps_the_holes_of_a_shell_that_jumps(gives, tmp_path):
-    parts = [wrapped(FIJI), box(0, 40, 9, 50)]
-    file = written(tmp_path / "land.shp", [shapely.MultiPolygon(parts)])
-    gives([*all_round(FIJI), parts[1]], file, notice=JUMPED)
+ARCHIPELAGO = [
+    box(160, -30, 200, 10) - box(175, -20, 186, -5) - box(188, -9, 192, -5),
+    box(177, -15, 183, -10),  # An island in a hole.
+    box(150, 20, 210, 60) - box(155, 30, 160, 40) - box(200, 30, 205, 40),
+    box(140, 50, 156, 70),  # Over a corner of the last.
+    Polygon(box(0, 30, 20, 50).exterior, [[(-1e-7, 40), (10, 40), (10, 45)]]),  # It touches.
+]
+
+
+@pytest.mark.parametrize("crs", ["EPSG:4326", "EPSG:3857"])
+@pytest.mark.parametrize("exterior_cw", [True, False, None], ids=["wound true", "wound backwards", "wound by GDAL"])
+def test_a_shapefile_keeps_its_holes_and_overlaps_where_rings_jump(gives, tmp_path, crs, exterior_cw):
+    parts = projected(wrapped(shapely.orient_polygons(ARCHIPELAGO, exterior_cw=bool(exterior_cw))), crs)
+    file = written(tmp_path / "land.shp", [shapely.MultiPolygon(parts)], crs)
+    if exterior_cw is not None:
+        raw_shapefile(file, [list(map(shapely.get_coordinates, shapely.get_rings(parts)))])
+    gives(all_round(*ARCHIPELAGO), file, notice=JUMPED, slack=2)  # The slanted edge bends in Mercator.
+
+
+def test_a_shapefile_keeps_a_hole_that_circles_the_pole_with_its_shell(gives, tmp_path):
+    shell, hole = ([((start + x) % 360 - 180, y) for x in range(0, 360, 10)] for start, y in ((5, 60), (185, 80)))
+    gives([box(-180, 60, 180, 80)], written(tmp_path / "land.shp", [Polygon(shell, [hole])]), notice=JUMPED)
 
 
 def test_long_edges_go_the_way_that_the_user_says(gives, tmp_path):
@@ -156,6 +181,18 @@ def test_a_projected_world_rounded_outward_keeps_its_edges(gives, tmp_path):
 def test_a_ring_that_jumps_in_a_world_projection_leaves_no_band(gives, tmp_path, crs):
     file = written(tmp_path / "land.gpkg", projected([wrapped(ASTRIDE.segmentize(0.7))], crs), crs)
     gives(all_round(ASTRIDE), file, notice=JUMPED)
+
+
+def test_antarctica_comes_back_from_web_mercator_where_its_pole_is_far_off_the_map(gives, tmp_path):
+    land = [box(-180, -90, 180, -70)]
+    far = projected(land, "EPSG:3857")
+    assert far[0].bounds[1] < -2e8
+    gives(land, written(tmp_path / "land.shp", far, "EPSG:3857"))
+
+
+def test_a_pole_that_a_projection_puts_at_infinity_is_refused(refused, tmp_path):
+    file = written(tmp_path / "land.gpkg", projected([box(-90, -90, 0, -70)], "EPSG:3413"), "EPSG:3413")
+    refused([file, "outside its CRS", "--crs"], "--land", file)
 
 
 @pytest.mark.parametrize("crs", ["ESRI:54009", "EPSG:8857"], ids=["Mollweide", "Equal Earth"])

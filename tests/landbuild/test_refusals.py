@@ -37,6 +37,12 @@ def scrambled(path):
     return patched(path, 144, b"\xff\xff\xff\x7f" * 2)  # The first record's counts of parts and points.
 
 
+def half_downloaded(path):
+    """At its full size, with zeros from the last record on."""
+    start = 2 * int.from_bytes(path.with_suffix(".shx").read_bytes()[-8:-4], "big")
+    return patched(path, start, bytes(path.stat().st_size - start))
+
+
 def with_first_member(path, offset, content):
     """Changes a field of the zip's directory."""
     return patched(path, path.read_bytes().index(b"PK\1\2") + offset, content)
@@ -85,6 +91,8 @@ UNREADABLE = {
     "index cut short": (lambda path: cut(path, ".shx", 8), ".shx is cut short"),
     "no index, and cut short": (lambda path: cut(without(path, ".shx")), ".shx cannot be restored"),
     "no index, and damaged": (lambda path: patched(without(path, ".shx"), 104, b"\x7f" * 4), "cannot be restored"),
+    "zeros for the rest": (half_downloaded, "shape 2 of 2 is blank"),
+    "no index, and zeros for the rest": (lambda path: without(half_downloaded(path), ".shx"), "cannot be restored"),
     "a damaged record": (scrambled, "damaged"),
     "FlatGeobuf cut between features": (cut_between_features, "cut short"),
     "only null geometries": (lambda path: written(path, [None]), "no polygons"),

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Final, NamedTuple
 
 import numpy as np
+import shapely
 
 from terrasweep.kernels.scanline import Integers, Points
 from terrasweep.landbuild.rings import Rings
@@ -66,12 +67,19 @@ def _is_meant_to_jump(ring: Points, turns: Integers) -> bool:
     if lengths.max() > 360 + 2 * _ROUNDING:
         return False
     if turns.sum() and np.abs(latitudes).max() < 90 - _ROUNDING:
-        return bool(latitudes.min() >= _POLAR_LATITUDE or latitudes.max() <= -_POLAR_LATITUDE)
+        is_polar = latitudes.min() >= _POLAR_LATITUDE or latitudes.max() <= -_POLAR_LATITUDE
+        # Farther out it may be a wide flat shape, unless its long edge would cut through its own coast.
+        return bool(is_polar or (lengths.max() >= _PLAIN_JUMP and _is_cut_by(ring, int(turns.nonzero()[0][0]))))
     # A world box typed as ±179.9 would otherwise be a sliver along the date line.
     is_nearly_world = np.abs(longitudes).min() >= 179 and np.ptp(latitudes) > 90
     # A full-width edge may be either, so the others decide.
     others = lengths[lengths < 360 - 2 * _ROUNDING]
     return bool((not len(others) or others.max() >= _PLAIN_JUMP) and not is_nearly_world)
+
+
+def _is_cut_by(ring: Points, edge: int) -> bool:
+    ends, rest = np.split(np.roll(ring[:-1], -edge, axis=0), [2])
+    return len(rest) > 1 and bool(shapely.LineString(ends).intersects(shapely.LineString(rest)))
 
 
 def unwrapped(rings: Rings, points: Integers, turns: Integers) -> Rings:

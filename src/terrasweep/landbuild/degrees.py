@@ -13,13 +13,15 @@ from terrasweep.kernels.scanline import Integers, Points
 from terrasweep.landbuild import dateline, limits
 from terrasweep.landbuild.crs import ADVICE, LATITUDE_FIRST, WGS84
 from terrasweep.landbuild.dateline import Jumps
+from terrasweep.landbuild.nesting import homes_after_jumps
 from terrasweep.landbuild.rings import Rings, signed_area
 
 _LONGITUDE_LIMIT: Final = 360.5
 _LATITUDE_LIMIT: Final = 90.5
 """A little past the edge of the map, where rounding leaves real coordinates."""
 _LONGEST_EDGE_METRES: Final = 5_000
-_FARTHEST_METRES: Final = 1e8
+_FARTHEST_METRES: Final = 1e9
+"""Past the poles of Mercator, which PROJ puts at 2.4e8."""
 _JUST_INSIDE: Final = 1 - 1e-6
 _BATCH: Final = 2**18
 """rasterio answers in lists, which take four times the memory."""
@@ -32,9 +34,13 @@ class Placed(NamedTuple):
     jumps: Jumps
 
 
-def to_degrees(rings: Rings, crs: CRS | None, long_edges: str | None) -> Placed:
-    """With no CRS, coordinates are taken to be degrees already."""
+def to_degrees(rings: Rings, crs: CRS | None, long_edges: str | None, features: Integers | None) -> Placed:
+    """With no CRS, coordinates are taken to be degrees already.
+
+    `features` has each polygon's feature, for a format that does not say which of a feature's rings belong together.
+    """
     poles: dict[int, int] = {}
+    ends = rings.ends
     if crs is not None and crs.is_projected:
         rings, jumps, poles = _from_projection(rings, crs, long_edges)
     else:
@@ -43,7 +49,14 @@ def to_degrees(rings: Rings, crs: CRS | None, long_edges: str | None) -> Placed:
     rings = dateline.close_at_poles(rings, poles)
     if np.abs(rings.degrees[:, 0]).max() > 4 * 360:
         raise SourceError("a ring winds round the planet again and again, so try --long-edges flat or another --crs")
-    return Placed(*dateline.fold(rings, windings), jumps)
+    origins = np.arange(rings.polygon_count)
+    if features is not None and jumps.crossing_rings:
+        homes = homes_after_jumps(rings, features, np.unique(np.searchsorted(ends, jumps.points, "right")))
+        shells, polygons = np.unique(homes, return_inverse=True)
+        origins, order = rings.polygons[shells], np.argsort(polygons, kind="stable")
+        rings, windings = rings._replace(polygons=polygons).take(order), windings[order]
+    rings, kept = dateline.fold(rings, windings)
+    return Placed(rings, origins[kept], jumps)
 
 
 def _from_angles(rings: Rings, crs: CRS | None, long_edges: str | None) -> tuple[Rings, Jumps]:

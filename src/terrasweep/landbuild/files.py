@@ -4,6 +4,7 @@ GDAL then sees nothing but those parts, however they were named and whatever lay
 """
 
 import lzma
+import re
 import shutil
 import zipfile
 import zlib
@@ -38,6 +39,8 @@ _MAGIC: Final = {b"\0\0\x27\x0a": Format.SHAPEFILE, b"SQLite format 3\0": Format
 _SIDECARS: Final = {Format.SHAPEFILE: (".shx", ".dbf", ".prj", ".cpg"), Format.GEOPACKAGE: (".gpkg-wal",)}
 # Byte order marks, the zeros of UTF-16, and the separator of GeoJSON sequences.
 _BEFORE_TEXT: Final = b"\xef\xbb\xbf\xff\xfe\0\x1e \t\r\n"
+_MAYBE_GEOJSON: Final = (".json", ".geojsonl", ".geojsons")
+_GEOJSON_WORD: Final = re.compile(rb'"(feature|features|featurecollection|geometries|coordinates)"', re.IGNORECASE)
 
 
 def stage(path: Path, layer: str | None, scratch: Path) -> Staged:
@@ -112,15 +115,16 @@ def _parts(name: str, format_: Format, siblings: Iterable[str]) -> dict[str, str
 
 def _unzip(archive: zipfile.ZipFile, layer: str | None, scratch: Path) -> Staged:
     names = [name for name in archive.namelist() if not _is_clutter(name)]
-    # A .json beside another map is its metadata.
-    maps = _ending(names, *(format_.value for format_ in Format)) or _ending(names, ".json")
+    if any(member.flag_bits & 1 for member in archive.infolist()):
+        raise SourceError("it needs a password, so unzip it first")
+    texts = _ending(names, *_MAYBE_GEOJSON)
+    maps = _ending(names, *(format_.value for format_ in Format))
+    maps = maps + [name for name in texts if _is_geojson(archive, name)] or texts
     if not maps:
         held = f"only {listed(names)}" if names else "nor anything else"
         raise SourceError(f"it holds no shapefile, GeoJSON, GeoPackage or FlatGeobuf, {held}")
     name = choose_layer(maps, layer) if len(maps) > 1 else maps[0]
     limits.check_bytes(archive.getinfo(name).file_size)
-    if any(member.flag_bits & 1 for member in archive.infolist()):
-        raise SourceError("it needs a password, so unzip it first")
     with archive.open(name) as file:
         format_ = _format_of(file.read(_HEAD))
     parts = _parts(name, format_, names)
@@ -131,6 +135,12 @@ def _unzip(archive: zipfile.ZipFile, layer: str | None, scratch: Path) -> Staged
             shutil.copyfileobj(file, copy)
     was_chosen = len(maps) > 1 or (format_ != Format.GEOPACKAGE and layer is not None and is_called(name, layer))
     return Staged(scratch / f"map{format_.value}", format_, PurePosixPath(name).stem, was_chosen)
+
+
+def _is_geojson(archive: zipfile.ZipFile, name: str) -> bool:
+    """Other JSON beside a map is its metadata."""
+    with archive.open(name) as file:
+        return bool(_GEOJSON_WORD.search(file.read(_HEAD).replace(b"\0", b"")))
 
 
 def _is_clutter(name: str) -> bool:

@@ -33,10 +33,7 @@ def read_geojson(path: Path) -> Table:
 
 def _text_of(path: Path) -> str:
     content = path.read_bytes()
-    try:
-        return content.decode(json.detect_encoding(content))
-    except UnicodeDecodeError:
-        return content.decode("cp1252", "replace")
+    return content.decode(json.detect_encoding(content), "replace")
 
 
 def _parse(text: str) -> Iterator[Any]:

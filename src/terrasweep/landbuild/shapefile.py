@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import Final
 
 import numpy as np
-import shapely
 
 from terrasweep.errors import SourceError
 from terrasweep.landbuild import limits
 from terrasweep.landbuild.files import Format
+from terrasweep.landbuild.nesting import with_stray_holes
 from terrasweep.landbuild.ogr import open_table
-from terrasweep.landbuild.rings import signed_area
-from terrasweep.landbuild.shapes import Polygon, Table
+from terrasweep.landbuild.shapes import Table
 
 _HEADER: Final = 100
+_RECORD_HEADER: Final = 8
 _STATED_LENGTH: Final = slice(24, 28)
 _STATED_ROWS: Final = slice(4, 8)
 _LONGEST_PRJ: Final = 2**16
@@ -37,7 +37,8 @@ def open_shapefile(path: Path, fields: Sequence[str]) -> Iterator[Table]:
     try:
         with open_table(path, Format.SHAPEFILE, fields) as table:
             _check_rows(path.with_suffix(".dbf"), (index.stat().st_size - _HEADER) // 8)
-            yield table._replace(crs=crs, regroup=_with_stray_holes)
+            _check_records(path, index)
+            yield table._replace(crs=crs, regroup=with_stray_holes)
     except SourceError as error:
         if has_index or not str(error).startswith("it is cut short or damaged"):
             raise
@@ -60,6 +61,16 @@ def _check_rows(table: Path, shapes: int) -> None:
         raise SourceError(f"its parts do not belong together: the .dbf has {rows:,} rows for {shapes:,} shapes")
 
 
+def _check_records(path: Path, index: Path) -> None:
+    """A download that reserved its room and then stopped leaves zeros, which GDAL reads as null shapes."""
+    starts = np.fromfile(index, ">u4", offset=_HEADER)[::2]  # In words of two bytes.
+    with path.open("rb") as file:
+        for number, start in enumerate(starts.tolist(), 1):
+            file.seek(2 * start)
+            if not any(file.read(_RECORD_HEADER)):
+                raise SourceError(f"it is cut short or damaged (shape {number:,} of {len(starts):,} is blank)")
+
+
 def _take_crs(path: Path) -> str:
     """Kept from GDAL, which takes a .prj that it cannot parse for none at all."""
     if not path.exists():
@@ -67,31 +78,3 @@ def _take_crs(path: Path) -> str:
     content = _head(path, _LONGEST_PRJ)
     path.unlink()
     return content.decode(json.detect_encoding(content), "replace").strip("\0 \t\r\n")
-
-
-def _with_stray_holes(polygons: list[Polygon]) -> list[Polygon]:
-    """Gives holes back to their shells.
-
-    Only its winding marks a ring as a hole. Where rings are unclosed or wound the other way, or a shell jumps the date
-    line, GDAL finds no shell for a hole and makes land of it. The sign of each is a shell that runs anticlockwise.
-    """
-    areas = np.array([signed_area(polygon[0]) for polygon in polygons])
-    if not (areas > 0).any():
-        return polygons
-    shells = np.array([shapely.Polygon(polygon[0]) for polygon in polygons])
-    jumping = [n for n, polygon in enumerate(polygons) if 180 < np.abs(np.diff(polygon[0][:, 0])).max() <= 360]
-    homes = np.arange(len(polygons))
-    if jumping:
-        homes[areas > 0] = jumping[0]
-    tree = shapely.STRtree(shells)
-    for outer in np.argsort(-np.abs(areas)):
-        inner = tree.query(shells[outer])
-        shapely.prepare(shells[outer])
-        # By vertices, as GEOS will not compare rings that cross themselves.
-        for n in inner[(np.abs(areas[inner]) < abs(areas[outer])) & (np.maximum(areas[inner], areas[outer]) > 0)]:
-            if shapely.intersects_xy(shells[outer], polygons[n][0]).all():
-                homes[n] = homes[outer]
-    grouped: dict[int, Polygon] = {}
-    for home, polygon in zip(homes.tolist(), polygons, strict=True):
-        grouped.setdefault(home, []).extend(polygon)
-    return list(grouped.values())

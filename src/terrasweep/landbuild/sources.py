@@ -15,6 +15,7 @@ from rasterio._err import CPLE_BaseError
 from rasterio.errors import CRSError
 
 from terrasweep.errors import SourceError
+from terrasweep.kernels.scanline import Integers
 from terrasweep.landbuild import limits
 from terrasweep.landbuild.crs import ADVICE, GivenCrs, overrules_projection, parse_label
 from terrasweep.landbuild.degrees import Placed, to_degrees
@@ -78,24 +79,26 @@ def read_layer(
 def _read(path: Path, scratch: Path, fields: Sequence[str], reading: Reading, progress: Progress) -> Layer:
     staged = stage(path, reading.layer, scratch)
     values: list[tuple[str, ...]] = []
+    counts: list[int] = []
     with _open(staged, reading.layer, [*fields, *reading.where]) as table:
         if missing := [name for name in fields if name not in table.fields]:
             raise SourceError(f"it has no field {missing[0]}")
-        picker, gatherer, picked = Picker(reading.where, table.fields), Gatherer(table), 0
+        picker, gatherer = Picker(reading.where, table.fields), Gatherer(table)
         for geometry, properties in progress.track(table.features, f"Reading {path.name}", table.size):
             if picker.picks(properties):
-                picked += 1
-                values += [tuple(str(properties[name]) for name in fields)] * gatherer.add(geometry)
+                counts.append(gatherer.add(geometry))
+                values += [tuple(str(properties[name]) for name in fields)] * counts[-1]
     notices = picker.misses()
-    if reading.where and table.size and not picked:
+    if reading.where and table.size and not counts:
         raise NoMatchError(notices[0] if notices else "no feature matches every --where at once")
     if not values:
         others = " and ".join(counted(count, *kind) for kind, count in gatherer.skipped.items())
         raise SourceError(
-            f"it has no polygons{' that match --where' * bool(picked and reading.where)}"
+            f"it has no polygons{' that match --where' * bool(counts and reading.where)}"
             + (others and f", only {others}")
         )
-    placed = _place(gatherer.take_rings(), table.crs, reading, notices)
+    features = np.repeat(np.arange(len(counts)), counts) if table.regroup else None
+    placed = _place(gatherer.take_rings(), features, table.crs, reading, notices)
     with path.open("rb") as file:
         sha256 = hashlib.file_digest(file, "sha256").hexdigest()
     has_layer = staged.was_chosen or staged.format == Format.GEOPACKAGE
@@ -119,7 +122,7 @@ def _open(staged: Staged, layer: str | None, fields: Sequence[str]) -> Iterator[
             yield table
     else:
         if staged.format == Format.GEOPACKAGE:
-            layer = checked_layer(staged.path, None if staged.was_chosen else layer)
+            layer = checked_layer(staged, layer)
         else:
             layer = None
             limits.check_points(staged.path.stat().st_size // limits.POINT_BYTES)
@@ -127,13 +130,13 @@ def _open(staged: Staged, layer: str | None, fields: Sequence[str]) -> Iterator[
             yield table
 
 
-def _place(rings: Rings, label: str, reading: Reading, notices: list[str]) -> Placed:
+def _place(rings: Rings, features: Integers | None, label: str, reading: Reading, notices: list[str]) -> Placed:
     if reading.crs and reading.crs.is_latitude_first:
         rings = rings._replace(degrees=np.ascontiguousarray(rings.degrees[:, ::-1]))
     try:
         with rasterio.Env():  # Without it, GDAL prints its complaints.
             crs = reading.crs.crs if reading.crs else parse_label(label)
-            placed = to_degrees(rings, crs, reading.long_edges)
+            placed = to_degrees(rings, crs, reading.long_edges, features)
             if reading.crs and overrules_projection(reading.crs.crs, label):
                 notices.append("--crs overruled the file's own projection")
     except (CRSError, CPLE_BaseError) as error:

@@ -1,10 +1,12 @@
 import { showPlanet } from "./modes/planet.js";
 import { EARTH, ensurePlayer, fetchAtlas, fetchBalance, fetchLandBox, hasStatus, UnreachableError } from "./net/api.js";
+import { reloadWhenServed } from "./rescue.js";
 import { openWorld } from "./ui/address.js";
-import { loadStyles, sentenceOf, setText } from "./ui/dom.js";
+import { loadStyles, MISSING_PART, sentenceOf, setShown, setText } from "./ui/dom.js";
 import { setUpThemes } from "./ui/theme.js";
 
 const RETRY_MS = 2000;
+const LONGEST_LIMIT_MS = 60_000;
 
 /** Returns why the visitor has no player, or "". Without one they can still watch. */
 async function admit() {
@@ -22,6 +24,25 @@ async function open() {
   return { world, whyNoPlayer: world.id === EARTH ? await admit() : "" };
 }
 
+/** @param {unknown} error */
+function fail(error) {
+  // Trying through an outage can itself use up a limit.
+  const passes = error instanceof UnreachableError || (hasStatus(error, 429) && error.retryMs <= LONGEST_LIMIT_MS);
+  const waiting = hasStatus(error, 503) ? "The server cannot save just now" : "Please wait";
+  document.body.dataset.state = "failed";
+  setText("failure-title", passes ? waiting : "This planet will not open");
+  setText("failure", sentenceOf(error) + (passes ? " This page will try again by itself." : ""));
+  setShown("way-out", !passes);
+  if (passes) setTimeout(start, (error.retryMs || RETRY_MS) * (1 + Math.random() / 2));
+}
+
+async function loadShared() {
+  const [shared] = await Promise.all([import("./modes/shared.js"), loadStyles("shared")]).catch(() => {
+    throw new Error(MISSING_PART);
+  });
+  return shared;
+}
+
 async function start() {
   try {
     // Two tabs on a first visit would each make a player, and the second one's cookie would replace the first's.
@@ -30,8 +51,7 @@ async function start() {
       fetchBalance(),
       fetchAtlas(world.id),
       fetchLandBox(world.id),
-      world.season ? import("./modes/shared.js") : null,
-      world.season && loadStyles("shared"),
+      world.season ? loadShared() : null,
     ]);
     document.body.dataset.state = "playing";
     document.body.classList.toggle("shared", shared !== null);
@@ -39,9 +59,8 @@ async function start() {
     scene.planet.whyNoPlayer = whyNoPlayer;
     shared?.joinOthers(scene);
   } catch (error) {
-    document.body.dataset.state = "failed";
-    setText("failure", sentenceOf(error));
-    if (error instanceof UnreachableError) setTimeout(start, RETRY_MS);
+    if (sentenceOf(error) === MISSING_PART) reloadWhenServed();
+    else fail(error);
   }
 }
 

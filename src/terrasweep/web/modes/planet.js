@@ -129,7 +129,12 @@ export function showPlanet(world, balance, atlas, landBox) {
   };
   belt.onUse = (tool, cell) => feedback.anticipate(tool, cell);
   vitals.onRecovery = () => feedback.recovery();
-  planet.onStatus = updateGame;
+  planet.onStatus = () => {
+    const { waitingCells } = planet;
+    if (waitingCells.length || renderer.overlay.waiting.length) renderer.repaint();
+    renderer.overlay.waiting = waitingCells;
+    updateGame();
+  };
   planet.onRefusal = (sentence) => feedback.refusal(sentence);
   planet.onTriumph = (countries) => celebration.honour(countries);
   planet.player.onNews = (before, after) => feedback.news(before, after);

@@ -6,7 +6,7 @@
 import { isLand } from "../core/codes.js";
 import { fromPair } from "../core/grid.js";
 import { listenToKeys } from "../input/keys.js";
-import { EARTH, fetchVisitor } from "../net/api.js";
+import { EARTH, fetchVisitor, UnreachableError } from "../net/api.js";
 import { fetchActivity } from "../net/community.js";
 import { flares, paintDiggersNames, paintHotspots } from "../render/hotspots.js";
 import { Activity } from "../state/activity.js";
@@ -22,6 +22,7 @@ import { keepCompany } from "./company.js";
 
 /** For how long after a move in a country its clearing is still the player's own to celebrate. */
 const WORKING_MS = 10 * 60_000;
+const ASK_AGAIN_MS = 5000;
 /** In CSS pixels. */
 const HOTSPOT = { onMap: 4.5, onMinimap: 2 };
 
@@ -48,6 +49,13 @@ export function joinOthers(scene) {
   function know(player) {
     me = player;
     setText("own-name", player?.name ?? "");
+  }
+
+  function askWhoPlays() {
+    fetchVisitor().then(
+      ({ player }) => know(player),
+      (error) => error instanceof UnreachableError && setTimeout(askWhoPlays, ASK_AGAIN_MS),
+    );
   }
 
   async function goToAction() {
@@ -98,10 +106,7 @@ export function joinOthers(scene) {
 
   celebrateOnlyOwnWork(planet);
   if (!isOver) followSeasons(planet);
-  fetchVisitor().then(
-    ({ player }) => know(player),
-    () => know(null),
-  );
+  askWhoPlays();
 }
 
 /** @param {Planet} planet */

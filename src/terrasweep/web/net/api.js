@@ -54,16 +54,15 @@ import { fromPair } from "../core/grid.js";
 /** The id of the shared world's current season. */
 export const EARTH = "earth";
 
+const UNREACHABLE = "The server cannot be reached.";
 const READ_TRIES = 3;
 const LONGEST_WAIT_MS = 5000;
 
-export class UnreachableError extends Error {}
-
-/** The server's answer was an error. */
+/** A request has failed. */
 export class RefusedError extends Error {
   /**
    * @param {string} sentence
-   * @param {number} status
+   * @param {number} status 0 without an answer.
    * @param {number} retryMs How long the server asks to be left alone, or 0.
    */
   constructor(sentence, status, retryMs) {
@@ -72,6 +71,9 @@ export class RefusedError extends Error {
     this.retryMs = retryMs;
   }
 }
+
+/** The server is away or cannot save, which passes. A write that ends so may have been made all the same. */
+export class UnreachableError extends RefusedError {}
 
 /**
  * @param {unknown} error
@@ -86,12 +88,14 @@ export const hasStatus = (error, status) => error instanceof RefusedError && err
  */
 export async function request(path, options) {
   const response = await fetch(path, options).catch(() => {
-    throw new UnreachableError("The server cannot be reached.");
+    throw new UnreachableError(UNREACHABLE, 0, 0);
   });
   if (response.ok) return response;
-  const answer = await response.json().catch(() => ({}));
-  const sentence = answer.error ?? `The server answered with status ${response.status}.`;
-  throw new RefusedError(sentence, response.status, 1000 * Number(response.headers.get("Retry-After")) || 0);
+  const { status, headers } = response;
+  const { error } = await response.json().catch(() => ({}));
+  const retryMs = 1000 * Number(headers.get("Retry-After")) || 0;
+  if (status >= 502 && status <= 504) throw new UnreachableError(error ?? UNREACHABLE, status, retryMs);
+  throw new RefusedError(error ?? `The server answered with status ${status}.`, status, retryMs);
 }
 
 /** @type {(path: string, body: object, method?: string) => Promise<any>} */

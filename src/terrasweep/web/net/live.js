@@ -36,7 +36,7 @@ import { Socket } from "./socket.js";
  * @property {number} online
  */
 /** @typedef {[playerId: string, name: string, x: number, y: number, what: string]} Mark */
-/** @typedef {{ type: "error", id: string | null, error: string, retry_after: number | null }} Refusal */
+/** @typedef {{ type: "error", id: string | null, status: number, error: string, retry_after: number | null }} Refusal */
 /**
  * @typedef {Hello
  *   | Tick

@@ -2,7 +2,7 @@
 
 /** @import { Order, Delivery } from "./tiles.js" */
 import { tileOf } from "../core/grid.js";
-import { hasStatus, request, UnreachableError } from "./api.js";
+import { request, UnreachableError } from "./api.js";
 import { decodeClose } from "./codec.js";
 
 /** @type {Map<number, AbortController>} */
@@ -29,7 +29,7 @@ addEventListener("message", async (/** @type {MessageEvent<Order | { cancel: num
   const controller = new AbortController();
   running.set(data.id, controller);
   await fill(data, controller.signal).catch((error) => {
-    if (hasStatus(error, 429)) return deliver({ id: data.id, tile: null, retryMs: error.retryMs });
+    if (error.retryMs) return deliver({ id: data.id, tile: null, retryMs: error.retryMs * (1 + Math.random() / 2) });
     if (!controller.signal.aborted && !(error instanceof UnreachableError)) console.warn(error);
     deliver({ id: data.id, tile: null });
   });

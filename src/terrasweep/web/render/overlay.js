@@ -8,7 +8,7 @@ import { theme } from "./themes.js";
 
 const LEFTOVER = "rgb(60 30 0 / 22%)";
 
-/** What points at cells, over the map: the cursors, pressed cells, a tool's reach, and what is left of a country. */
+/** What points at cells, over the map: the cursors, pressed and waiting cells, a tool's reach, and what is left of a country. */
 export class Overlay {
   /** @type {Point | null} */
   hovered = null;
@@ -20,6 +20,8 @@ export class Overlay {
   reach = null;
   /** @type {() => Point[]} */
   leftovers = () => [];
+  /** @type {Point[]} Those of the moves that wait for the server. */
+  waiting = [];
 
   /**
    * @param {Context} context
@@ -39,6 +41,11 @@ export class Overlay {
     }
     context.fillStyle = theme.pressed;
     for (const cell of this.pressed) context.fillRect(...frame.placeCell(cell));
+    if (this.waiting.length) {
+      context.beginPath();
+      for (const cell of this.waiting) circle(context, frame.middleOf(cell), frame.scale * 0.36);
+      strokeCased(context, frame, WHITE, 2);
+    }
     if (this.hovered) {
       const [x, y, width, height] = frame.placeCell(this.hovered);
       const line = Math.max(1, Math.round(frame.scale / 14));

@@ -11,10 +11,12 @@ import { LiveCache } from "./cache.js";
 import { ChunkStore } from "./chunks.js";
 import { Countries } from "./countries.js";
 import { Keepsake } from "./keepsake.js";
+import { Outbox } from "./outbox.js";
 import { Player } from "./player.js";
 
 /** @typedef {"defuse" | "drop" | "pulse" | "insight" | "sweep" | "shield"} Tool */
 /** @typedef {"reveal" | "flag" | "chord" | Tool} Op */
+/** @typedef {"connecting" | "live" | "lost" | "unavailable" | "refused" | "gone" | "banned"} Link */
 /** @typedef {{ op: Op, cell: Point, madeAt: number }} Move */
 
 const SPARE_PICTURES = 160;
@@ -24,12 +26,12 @@ const SHARED_PICTURE_REFETCH = { leastMs: 1000, msAPlayer: 20 };
 const COUNTRIES_RETRY_MS = 2000;
 const MOST_WATCHED_CHUNKS = 64;
 const MOST_UNANSWERED_MOVES = 200;
-/** Well within the ten minutes for which the server remembers a move's id. */
-const RESEND_WITHIN_MS = 5 * 60_000;
+/** Fewer may only have met a server that was starting. */
+const TRIES_UNTIL_REFUSED = 3;
 
 /** The page's copy of a world. Moves go up from here, and only the server's word changes it. */
 export class Planet {
-  /** @type {"connecting" | "live" | "lost" | "gone" | "banned"} */
+  /** @type {Link} */
   link = "connecting";
   canPlay = true;
   whyNoPlayer = "";
@@ -51,13 +53,13 @@ export class Planet {
   /** From then on this copy is of no use, and sends nothing. */
   onNewSeason = () => {};
 
-  /** @type {Map<string, Move>} */
-  #unanswered;
   #moveIdPrefix = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
   #movesMade = 0;
   /** @type {number[]} */
   #watched = [];
   #watchTimer = 0;
+  /** Sockets in a row that failed while the server answered requests. */
+  #refusals = 0;
   #live;
 
   /**
@@ -83,7 +85,16 @@ export class Planet {
     });
     /** @type {Keepsake<[string, Move][]>} */
     const unanswered = new Keepsake("sessionStorage", `moves/${this.memoryName}`);
-    this.#unanswered = new Map(unanswered.handOver(() => [...this.#unanswered]));
+    /** @type {Outbox} */
+    this.outbox = new Outbox(
+      unanswered.handOver(() => [...this.outbox.moves]),
+      (id, { op, cell }) => this.#live.send({ type: "move", op, ...cell, id }),
+      (id, { cell }) => {
+        this.chunks.settle(cell, id);
+        this.onRefusal("Moves that waited five minutes for the server were given up.");
+        this.onStatus();
+      },
+    );
     this.#live = new Live(world.id, (event) => this.#handle(event));
   }
 
@@ -98,6 +109,11 @@ export class Planet {
     return this.isShared ? this.player.standing?.landed === false : this.world.revealed === 0;
   }
 
+  /** The cells of the moves that wait for the server to be back. */
+  get waitingCells() {
+    return this.outbox.isHeld ? [...this.outbox.moves.values()].map(({ cell }) => cell) : [];
+  }
+
   /** @param {number[]} keys The chunks to load and keep current, the most urgent first. */
   watch(keys) {
     const watched = keys.slice(0, MOST_WATCHED_CHUNKS).sort((a, b) => a - b);
@@ -109,23 +125,28 @@ export class Planet {
   }
 
   /**
-   * A move made while the connection is down is sent when it is back.
+   * A move made while the server is away, or cannot save, is sent when it is back.
    * @param {Op} op
    * @param {Point} cell
    */
   play(op, cell) {
     if (!this.canPlay) return this.onRefusal(this.whyWatching);
     if (this.link === "banned") return;
-    if (this.#unanswered.size >= MOST_UNANSWERED_MOVES) return this.onRefusal("Wait for the server to catch up.");
+    const { moves, isHeld } = this.outbox;
+    if (moves.size >= MOST_UNANSWERED_MOVES) return this.onRefusal("Wait for the server to catch up.");
+    // Only one dig is safe, and a player who sees nothing open would try another.
+    if (op === "reveal" && isHeld && this.isFirstDig && [...moves.values()].some((move) => move.op === op)) {
+      return this.onRefusal("Your first dig is still waiting. A second one would not be safe.");
+    }
     const id = `${this.#moveIdPrefix}-${this.#movesMade++}`;
-    this.#unanswered.set(id, { op, cell, madeAt: Date.now() });
+    this.outbox.add(id, { op, cell, madeAt: Date.now() });
     const code = this.chunks.codeAt(cell.x, cell.y);
     // Where flags are judged, only the server knows whether one will stand.
     if (op === "flag" && isCovered(code) && !this.isShared) {
       this.chunks.predict(cell, code === HIDDEN ? FLAGGED : HIDDEN, id);
     }
-    if (this.link === "live") this.#live.send({ type: "move", op, ...cell, id });
     this.onPlay(cell);
+    if (isHeld) this.onStatus();
   }
 
   /** @param {Point} cell Where to show others that the player points. */
@@ -165,10 +186,13 @@ export class Planet {
   }
 
   /** @param {Refusal} refusal */
-  #takeRefusal({ id, error, retry_after: seconds }) {
+  #takeRefusal({ id, status, error, retry_after: seconds }) {
     if (id) {
-      this.#settle(id);
-      this.onRefusal(error);
+      if (!this.outbox.postpone(id, status, seconds ?? 1)) {
+        this.#settle(id);
+        this.onRefusal(error);
+      }
+      this.onStatus();
     } else if (seconds) {
       // It may have been a `watch`, without which the cells in view would stand still.
       clearTimeout(this.#watchTimer);
@@ -177,17 +201,20 @@ export class Planet {
   }
 
   async #lose() {
-    if (this.link === "live" || this.link === "connecting") this.link = "lost";
+    if (["live", "connecting"].includes(this.link)) this.link = "lost";
+    this.outbox.setOpen(false);
     this.onStatus();
     // A page cannot see why a socket was refused.
     const problem = await fetchWorld(this.world.id)
       .then(fetchVisitor)
       .catch((error) => error);
-    if (this.link === "lost" && hasStatus(problem, 404)) this.link = "gone";
-    if (this.link === "lost" && hasStatus(problem, 403)) {
-      this.link = "banned";
-      this.#live.close();
-    }
+    if (this.link === "live" || this.link === "banned") return;
+    this.#refusals = problem instanceof Error ? 0 : this.#refusals + 1;
+    if (hasStatus(problem, 403)) this.link = "banned";
+    else if (hasStatus(problem, 404)) this.link = "gone";
+    else if (hasStatus(problem, 503)) this.link = "unavailable";
+    else this.link = this.#refusals >= TRIES_UNTIL_REFUSED ? "refused" : "lost";
+    if (this.link === "banned") this.#live.close();
     this.onStatus();
   }
 
@@ -211,7 +238,7 @@ export class Planet {
       this.#live.close();
       return this.onNewSeason();
     }
-    this.link = "live";
+    [this.link, this.#refusals] = ["live", 0];
     this.playerId = playerId;
     this.#countOnline(online);
     this.canPlay = canPlay;
@@ -220,14 +247,7 @@ export class Planet {
     this.#sendWatch();
     if (world.version !== this.world.version) this.pictures.expire();
     this.world = world;
-    for (const [id, { op, cell, madeAt }] of this.#unanswered) {
-      if (Date.now() - madeAt < RESEND_WITHIN_MS) {
-        this.#live.send({ type: "move", op, ...cell, id });
-      } else {
-        this.#settle(id);
-        this.onRefusal("Moves made more than five minutes ago, while the server was away, were not sent.");
-      }
-    }
+    this.outbox.setOpen(true);
     this.onStatus();
   }
 
@@ -250,8 +270,7 @@ export class Planet {
 
   /** @param {string} id */
   #settle(id) {
-    const move = this.#unanswered.get(id);
-    this.#unanswered.delete(id);
+    const move = this.outbox.settle(id);
     if (move) this.chunks.settle(move.cell, id);
     return move;
   }

@@ -30,12 +30,14 @@ export const onClick = (id, action) => byId(id, HTMLElement).addEventListener("c
 /** @type {(error: unknown) => string} */
 export const sentenceOf = (error) => (error instanceof Error ? error.message : String(error));
 
+export const MISSING_PART = "A part of the page did not arrive. Reload it.";
+
 /** @type {(name: string) => Promise<unknown>} Adds a file of `styles/` that the first picture can do without. */
 export function loadStyles(name) {
   const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href: `/page/styles/${name}.css` });
   return new Promise((resolve, reject) => {
     link.onload = resolve;
-    link.onerror = () => reject(new Error("A part of the page did not arrive. Reload it."));
+    link.onerror = () => reject(new Error(MISSING_PART));
     document.head.append(link);
   });
 }

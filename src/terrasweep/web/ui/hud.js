@@ -7,15 +7,7 @@ import { terrainOf } from "../core/regions.js";
 import { fetchRegion } from "../net/api.js";
 import { Surveyor } from "../state/surveyor.js";
 import { formatCount, formatDensity, setText } from "./dom.js";
-import { roughly } from "./sentences.js";
-
-const LINK_NOTICES = {
-  connecting: "",
-  live: "",
-  lost: "Connection lost. Reconnecting…",
-  gone: "The server no longer has this planet.",
-  banned: "You have been banned from this server.",
-};
+import { describeLink, roughly } from "./sentences.js";
 
 /** The planet's counts, the connection, and the place under the cursor. */
 export class Hud {
@@ -31,7 +23,7 @@ export class Hud {
 
   /** @param {Point | null} cell Null past a pole. */
   update(cell) {
-    const { world, link, isShared } = this.planet;
+    const { world, link, outbox, isShared } = this.planet;
     setText("revealed", formatCount(world.revealed));
     setText("flags", formatCount(world.flagged));
     const minesLeft = world.mines - world.flagged - world.defused - world.exploded;
@@ -43,7 +35,7 @@ export class Hud {
     );
     setText("region", cell ? this.regionName(cell) : "Past the pole");
     setText("place", cell ? this.#coordinates(cell) : "");
-    setText("connection", LINK_NOTICES[link]);
+    setText("connection", describeLink(link, outbox.isStalled, outbox.moves.size));
   }
 
   /**

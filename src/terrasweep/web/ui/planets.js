@@ -1,9 +1,19 @@
 // The dialog that makes a new planet and lists the earlier ones.
 
 /** @import { Listing } from "../net/api.js" */
-import { createWorld, fetchVisitor } from "../net/api.js";
+import { createWorld, fetchVisitor, UnreachableError } from "../net/api.js";
 import { addressOf, readRecipe } from "./address.js";
-import { byId, formatCount, formatDay, formatDensity, onClick, sentenceOf, setText, sheetById } from "./dom.js";
+import {
+  byId,
+  formatCount,
+  formatDay,
+  formatDensity,
+  MISSING_PART,
+  onClick,
+  sentenceOf,
+  setText,
+  sheetById,
+} from "./dom.js";
 
 /** @type {(planet: Listing, isOpen: boolean) => HTMLElement} */
 function rowFor(planet, isOpen) {
@@ -42,7 +52,10 @@ export function setUpPlanetsDialog(openWorldId) {
     listPlanets().catch(showProblem);
   });
   onClick("planets-profile", () =>
-    import("./profile.js").then(({ openProfile }) => openProfile()).then(() => dialog.close(), showProblem),
+    import("./profile.js").then(
+      ({ openProfile }) => openProfile().then(() => dialog.close(), showProblem),
+      () => showProblem(MISSING_PART),
+    ),
   );
   onClick("close-planets", () => dialog.close());
   const density = byId("density", HTMLInputElement);
@@ -66,6 +79,8 @@ export function setUpPlanetsDialog(openWorldId) {
       location.assign(addressOf((await createWorld(readRecipe(new FormData(form)))).id));
     } catch (error) {
       showProblem(error);
+      // It may have been made all the same.
+      if (error instanceof UnreachableError) listPlanets().catch(() => {});
     }
     create.disabled = false;
   });

@@ -1,9 +1,9 @@
-// What the page says about cells and moves.
+// What the page says about cells, moves and the connection.
 
 /** @import { Point } from "../core/grid.js" */
 /** @import { CountryRow } from "../net/api.js" */
 /** @import { Answer } from "../net/live.js" */
-/** @import { Op } from "../state/planet.js" */
+/** @import { Link, Op } from "../state/planet.js" */
 import { CHEST, DEFUSED, EXPLODED, FLAGGED, HIDDEN, isMarkedMine, MAX_NUMBER, WATER } from "../core/codes.js";
 import { AROUND, neighboursOf } from "../core/grid.js";
 
@@ -113,6 +113,20 @@ export function explainShared(op, { result, cell, player }) {
   if (op === "flag") return "That cell is settled. Every flag here is true, and stays for good.";
   if (op === "defuse") return "Only a hidden cell can be defused here. No kit was spent.";
   return op === "reveal" && !player?.landed ? "There is no safe ground to land on near there. Try elsewhere." : "";
+}
+
+/**
+ * What keeps moves from being played, or "".
+ * @type {(link: Link, isStalled: boolean, waitingMoves: number) => string}
+ */
+export function describeLink(link, isStalled, waitingMoves) {
+  if (link === "gone") return "The server no longer has this planet.";
+  if (link === "banned") return "You have been banned from this server.";
+  const moves = waitingMoves === 1 ? "move" : `${waitingMoves} moves`;
+  const next = waitingMoves ? `Your ${moves} will be sent again.` : "Reconnecting…";
+  if (isStalled || link === "unavailable") return `The server cannot save just now. ${next}`;
+  if (link === "refused") return `The server refuses a live connection. Your network may have too many open. ${next}`;
+  return link === "lost" ? `Connection lost. ${next}` : "";
 }
 
 /** @type {(country: CountryRow) => string} Or "", with nothing to count. */

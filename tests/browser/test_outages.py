@@ -1,0 +1,151 @@
+"""The page while the server cannot save, or a proxy cannot reach it."""
+
+import json
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+
+from terrasweep.codes import FLAGGED, HIDDEN
+from tests.storage.saves import query
+from tests.support.browser import fragment
+from tests.support.homeland import WHOLE, homeland_server
+
+WIDTH = WHOLE[2]
+PLACE = (100, 100)
+VIEW = fragment(24, *PLACE, WIDTH)
+PAST_A_RETRY_MS = 8000
+"""The server asks for five seconds, and jitter adds up to half."""
+
+
+@pytest.fixture(scope="module")
+def homeland(tmp_path_factory):
+    with homeland_server(tmp_path_factory.mktemp("homeland"), "--limit", "sockets_an_address=1") as running:
+        yield running
+
+
+@pytest.fixture
+def game(visit, homeland):
+    """Not yet opened, and with a clock that can skip the waits."""
+    game = visit(None, homeland, WIDTH)
+    game.page.clock.install()
+    return game
+
+
+@contextmanager
+def failing(server, table):
+    query(server.data_dir, f"CREATE TRIGGER cut BEFORE INSERT ON {table} BEGIN SELECT RAISE(ABORT, 'cut'); END")
+    try:
+        yield
+    finally:
+        query(server.data_dir, "DROP TRIGGER cut")
+
+
+def skip_waits_until(game, condition):
+    game.until(lambda: condition() or game.page.clock.fast_forward(1000))
+
+
+def is_playing(game):
+    return game.page.is_visible("#tools")
+
+
+def test_moves_that_cannot_be_saved_are_kept_and_played_in_their_order(game):
+    page, notice, sent, refused = game.page, game.page.locator("#connection"), [], []
+
+    def listen(socket):
+        socket.on("framesent", lambda text: '"move"' in text and sent.append(json.loads(text)))
+        socket.on("framereceived", lambda text: '"status":503' in str(text) and refused.append(text))
+
+    page.on("websocket", listen)
+    game.open("/?seed=7" + VIEW).wait_for_cells()
+    with failing(game.server, "journal"):
+        game.click(110, 100, button="right")
+        expect(notice).to_have_text("The server cannot save just now. Your move will be sent again.")
+        game.click(90, 100, button="right")
+        game.click(90, 100, button="right")
+        game.click(*PLACE)
+        game.click(90, 100)
+        expect(page.locator("#toast")).to_contain_text("A second one would not be safe")
+        page.clock.fast_forward(PAST_A_RETRY_MS)
+        game.until(lambda: len(refused) >= 2)
+        expect(notice).to_have_text("The server cannot save just now. Your 4 moves will be sent again.")
+        assert all(move == sent[0] for move in sent)
+    page.clock.fast_forward(PAST_A_RETRY_MS)
+    expect(page.locator("#revealed")).not_to_have_text("0")
+    expect(notice).to_be_hidden()
+    assert [(move["op"], move["x"]) for move in sent[-4:]] == [
+        ("flag", 110),
+        ("flag", 90),
+        ("flag", 90),
+        ("reveal", 100),
+    ]
+    assert len({move["id"] for move in sent}) == 4
+    assert [game.planet.cells(x, 100, 1, 1) for x in (110, 90)] == [FLAGGED, HIDDEN]
+
+
+def test_a_move_that_was_saved_after_all_is_played_once_even_across_a_reload(game):
+    answers = []
+
+    def deny_the_first_answer(socket):
+        def pass_down(message):
+            if '"type":"answer"' in str(message):
+                answers.append(json.loads(message))
+                if len(answers) == 1:
+                    refusal = {"type": "error", "id": answers[0]["id"], "status": 503, "error": "", "retry_after": 99}
+                    message = json.dumps(refusal)
+            socket.send(message)
+
+        socket.connect_to_server().on_message(pass_down)
+
+    game.page.route_web_socket("**/live", deny_the_first_answer)
+    game.open("/" + VIEW).wait_for_cells().click(*PLACE, button="right")
+    expect(game.page.locator("#connection")).to_contain_text("cannot save")
+    game.page.reload()
+    game.until(lambda: len(answers) == 2)
+    expect(game.page.locator("#connection")).to_be_hidden()
+    assert (answers[1], game.planet.cells(*PLACE, 1, 1)) == (answers[0], FLAGGED)
+
+
+@pytest.mark.parametrize(
+    ("address", "table", "planets"), [("/", "players", 1), ("/", "worlds", 1), ("/?world=earth", "players", 0)]
+)
+def test_a_first_visit_in_an_outage_says_so_and_ends_with_one_player_and_planet(game, address, table, planets):
+    def counts():
+        return [query(game.server.data_dir, f"SELECT count(*) FROM {name}")[0][0] for name in ("players", "worlds")]
+
+    before = counts()
+    with failing(game.server, table):
+        game.page.goto(game.server.url + address)
+        expect(game.page.locator("#failure-title")).to_have_text("The server cannot save just now")
+        expect(game.page.locator("#failure")).to_contain_text("try again by itself")
+    skip_waits_until(game, lambda: is_playing(game))
+    expect(game.page.locator("#failure")).to_be_hidden()
+    assert counts() == [before[0] + 1, before[1] + planets]
+
+
+def test_a_planet_whose_making_timed_out_at_the_proxy_is_not_made_again(game):
+    game.page.route("**/api/worlds", lambda route: route.fetch() and route.fulfill(status=504), times=1)
+    game.page.goto(game.server.url)
+    expect(game.page.locator("#failure")).to_contain_text("cannot be reached")
+    skip_waits_until(game, lambda: is_playing(game))
+    assert len(game.own_planet.client.get("/page/visitor").json()["planets"]) == 1
+
+
+@pytest.mark.parametrize("part", ["core/grid.js", "styles/hud.css", "modes/shared.js"])
+def test_a_part_of_the_page_that_a_proxy_failed_to_bring_comes_by_itself(game, part):
+    game.page.route(f"**/page/{part}", lambda route: route.fulfill(status=502), times=1)
+    game.page.goto(game.server.url + "/?world=earth")
+    skip_waits_until(game, lambda: game.requests.count(f"{game.server.url}/page/rescue.js") == 2)
+    game.wait_for_cells()
+    expect(game.page.locator("#failure")).to_be_hidden()
+
+
+def test_a_refused_socket_is_explained_until_it_is_let_in(game, visit):
+    other = visit("/", game.server, WIDTH).wait_for_cells()
+    notice = game.open("/").page.locator("#connection")
+    skip_waits_until(game, lambda: "may have too many open" in notice.text_content())
+    game.page.route("**/page/visitor", lambda route: route.fulfill(status=503))
+    skip_waits_until(game, lambda: notice.text_content() == "The server cannot save just now. Reconnecting…")
+    other.page.close()
+    skip_waits_until(game, lambda: is_playing(game))
+    expect(notice).to_be_hidden()

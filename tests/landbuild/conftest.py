@@ -1,3 +1,4 @@
+import os
 import re
 from typing import NamedTuple
 
@@ -38,6 +39,7 @@ def run(command, out, capfd, monkeypatch, picture_width):
     """Runs `build-land` into `out`. GDAL prints past Python, so this listens at the file descriptors."""
     monkeypatch.setattr(cli, "app", command)
     monkeypatch.setattr(progress, "monotonic", lambda: 0)
+    monkeypatch.setattr(os, "fsync", lambda _: None)  # Hundreds of builds would each wait for the disk.
     monkeypatch.setattr(outputs, "_PICTURE_WIDTH", picture_width)
 
     def run(*arguments):

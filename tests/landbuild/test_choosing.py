@@ -3,7 +3,7 @@
 import pytest
 from shapely import Point, box
 
-from tests.support.maps import DRIVERS, collection, feature, saved, without, written, zipped
+from tests.support.maps import DRIVERS, collection, feature, patched, saved, without, written, zipped
 
 A, B, C = box(0, 0, 20, 20), box(30, 0, 50, 20), box(60, 0, 80, 20)
 POND = box(35, 5, 40, 10)
@@ -93,6 +93,11 @@ def test_values_of_one_field_add_up_and_fields_narrow_down(gives, countries, con
 
 def test_accents_match_in_a_shapefile_that_has_lost_its_encoding(gives, countries):
     gives([A], without(countries, ".cpg"), "--where", "NAME=Côte d'Ivoire")
+
+
+def test_a_field_with_no_name_leaves_the_others_as_they_are(gives, countries):
+    patched(countries.with_suffix(".dbf"), 32, bytes(4))
+    gives([B, C], countries, "--where", "rank=2")
 
 
 def test_a_value_or_a_file_that_matches_nothing_beside_one_that_does_gets_a_notice(gives, countries, tmp_path):

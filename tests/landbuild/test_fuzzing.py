@@ -5,6 +5,7 @@ import os
 import random
 import re
 
+import numpy as np
 import pytest
 from shapely import GeometryCollection, Point
 
@@ -26,7 +27,7 @@ VALUES = [None, True, 0, -180, 180, 90, 359, 1e308, 10**400, "", "Point", "Polyg
 def spoilt_bytes(content, rng):
     content = bytearray(content)
     # A GeoPackage is mostly empty pages.
-    places = [place for place, byte in enumerate(content) if byte]
+    places = np.flatnonzero(content).tolist()
     for place in rng.choices(places, k=rng.choice([1, 1, 2, 8])):
         new = rng.choice([*BYTES, *(rng.randbytes(1) for _ in BYTES)])
         content[place : place + rng.choice([len(new)] * 18 + [0, len(content)])] = new

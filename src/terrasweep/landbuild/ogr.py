@@ -2,6 +2,7 @@
 
 import logging
 import sys
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from logging.handlers import BufferingHandler
@@ -64,7 +65,8 @@ def _refusing_damage(path: Path) -> Iterator[None]:
     complaints.setLevel(logging.ERROR)
     logging.getLogger("fiona").addHandler(complaints)
     try:
-        yield
+        with warnings.catch_warnings(action="ignore", category=UserWarning):  # Of fields with no name, and the like.
+            yield
     except (FionaError, CPLE_BaseError, ValueError, RuntimeError) as error:
         raise damaged(error.__cause__ or error) from error
     finally:

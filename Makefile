@@ -4,13 +4,16 @@ BIN := $(VENV)/bin
 BENCH_VENV := .venv-bench
 
 .DEFAULT_GOAL := help
-.PHONY: help run test land sources bench lint format
+.PHONY: help run cluster test land sources bench lint format
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-8s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 run: $(VENV)/.play ## Serve the game (options go in ARGS, such as ARGS="--port 9000")
 	@$(BIN)/terrasweep serve $(ARGS)
+
+cluster: $(VENV)/.cluster ## Serve it from two nodes on PostgreSQL and NATS, behind nginx, until Ctrl-C
+	@$(BIN)/python -m scripts.cluster $(ARGS)
 
 # With no Node, the tests that need it or Leaflet are skipped.
 test: $(VENV)/.dev $(if $(shell command -v npm),node_modules/.installed) ## Run the tests
@@ -45,14 +48,15 @@ format: $(VENV)/.dev node_modules/.installed ## Reformat Python and JavaScript
 
 $(VENV)/.play: EXTRAS :=
 $(VENV)/.land: EXTRAS := [land]
-$(VENV)/.dev: EXTRAS := [land,dev]
-$(VENV)/.play $(VENV)/.land $(VENV)/.dev: pyproject.toml | $(BIN)/pip
+$(VENV)/.cluster: EXTRAS := [cluster]
+$(VENV)/.dev: EXTRAS := [land,cluster,dev]
+$(VENV)/.play $(VENV)/.land $(VENV)/.cluster $(VENV)/.dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.$(EXTRAS)'
 	@touch $@
 
 # A peer that will not install shows as missing in the table, and is tried again the next time.
 $(BENCH_VENV)/.peers: pyproject.toml benchmarks/peers.txt | $(BENCH_VENV)/bin/pip
-	$(BENCH_VENV)/bin/pip install --quiet --editable '.[land,bench]'
+	$(BENCH_VENV)/bin/pip install --quiet --editable '.[land,cluster,bench]'
 	@has_all=yes; for peer in $$(grep -v '^#' benchmarks/peers.txt); do \
 		$(BENCH_VENV)/bin/pip install --quiet "$$peer" || has_all=no; done; \
 	if [ $$has_all = yes ]; then touch $@; fi

@@ -1,7 +1,9 @@
 import pytest
 from hypothesis import settings
 
+from scripts.cluster.programs import Nats, Postgres
 from terrasweep import LandMask
+from tests.support.programs import nginx, running
 from tests.support.server import Server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -18,3 +20,17 @@ def server(tmp_path_factory):
     """One server on the real Earth, for tests that leave it running."""
     with Server(tmp_path_factory.mktemp("data")) as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with running(Postgres()) as program:
+        yield program
+
+
+@pytest.fixture(scope="session")
+def nats():
+    """With small messages, so that any flood's news must be cut in pieces."""
+    nginx()  # A cluster has that too.
+    with running(Nats(most_message_bytes=16 << 10)) as program:
+        yield program

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Final, TypeAlias
 import platformdirs
 import typer
 
-from terrasweep.errors import BadInputError, TerrasweepError
+from terrasweep.errors import BadInputError, TerrasweepError, needing_extra
 from terrasweep.grid import Grid
-from terrasweep.settings import Limits, Settings, read_networks
+from terrasweep.settings import Limits, Settings, read_cluster, read_networks
 
 if TYPE_CHECKING:
     from terrasweep.storage.database import Database
@@ -36,9 +36,13 @@ def _setting(name: str, help_text: str, **options: Any) -> object:
 DataDir: TypeAlias = Annotated[
     Path | None, _setting("data-dir", "Where games are saved.  [default: your data folder]", metavar="DIR")
 ]
+DatabaseUrl: TypeAlias = Annotated[
+    str | None, _setting("database-url", "A cluster's PostgreSQL, in place of the data folder.", metavar="URL")
+]
 Land: TypeAlias = Annotated[
     Path | None, _setting("land", "The built mask to play on.  [default: Earth]", metavar="DIR")
 ]
+UnwantedUrl: TypeAlias = Annotated[str | None, _setting("database-url", "", hidden=True)]
 PlayerId: TypeAlias = Annotated[str, typer.Argument(metavar="ID", help="As `terrasweep players` shows it.")]
 
 
@@ -57,11 +61,24 @@ def _folder(data_dir: Path | None) -> Path:
 
 
 @contextmanager
-def _beside_server(data_dir: Path | None) -> Iterator["Database"]:
-    from terrasweep.storage.database import Database
+def _beside_server(data_dir: Path | None, database_url: str | None) -> Iterator["Database"]:
+    database: Database
+    if database_url:
+        with needing_extra("PostgreSQL", "cluster"):
+            from terrasweep.storage.postgres import PostgresDatabase
+        database = PostgresDatabase(database_url, may_migrate=False)
+    else:
+        from terrasweep.storage.sqlite import SqliteDatabase
 
-    with closing(Database(_folder(data_dir), is_owner=False)) as database:
+        database = SqliteDatabase(_folder(data_dir), is_owner=False)
+    with closing(database):
         yield database
+
+
+def _only_for_a_folder(database_url: str | None, instead: str) -> None:
+    """The URL can come from the environment, and the data folder would then be the wrong thing to work on."""
+    if database_url:
+        raise BadInputError(f"This command is for a data folder. With a database URL, use PostgreSQL's {instead}.")
 
 
 @app.command()
@@ -77,18 +94,26 @@ def serve(
     limit: Annotated[list[str] | None, _setting("limit", "Changes a limit. Repeatable.", metavar="NAME=N")] = None,
     no_rate_limits: Annotated[bool, _setting("no-rate-limits", "Lifts the rates and quotas, for benchmarks.")] = False,
     log_level: Annotated[LogLevel, _setting("log-level", "With info, refusals are logged too.")] = LogLevel.WARNING,
+    database_url: DatabaseUrl = None,
+    nats_url: Annotated[str | None, _setting("nats-url", "A cluster's NATS.", metavar="URL")] = None,
 ) -> None:
     """Serve the game."""
     limits = (Limits().lifted() if no_rate_limits else Limits()).changed(limit or [])
-    settings = Settings(host, port, _folder(data_dir), land, limits, read_networks(trusted_proxy or []), log_level)
+    proxies, cluster = read_networks(trusted_proxy or []), read_cluster(database_url, nats_url)
+    settings = Settings(host, port, _folder(data_dir), land, limits, proxies, log_level, cluster)
     from terrasweep.server.serve import run_server
 
     run_server(settings)
 
 
 @app.command()
-def backup(file: Annotated[Path, typer.Argument(help="A new file.")], data_dir: DataDir = None) -> None:
+def backup(
+    file: Annotated[Path, typer.Argument(help="A new file.")],
+    data_dir: DataDir = None,
+    database_url: UnwantedUrl = None,
+) -> None:
     """Copy all that is saved to one file, even while the server runs."""
+    _only_for_a_folder(database_url, "pg_dump")
     from terrasweep.storage.backups import back_up
 
     back_up(_folder(data_dir), file)
@@ -96,22 +121,39 @@ def backup(file: Annotated[Path, typer.Argument(help="A new file.")], data_dir: 
 
 
 @app.command()
-def restore(file: Annotated[Path, typer.Argument(help="A backup.")], data_dir: DataDir = None) -> None:
+def restore(
+    file: Annotated[Path, typer.Argument(help="A backup.")], data_dir: DataDir = None, database_url: UnwantedUrl = None
+) -> None:
     """Put a backup in the data folder, while the server is stopped."""
+    _only_for_a_folder(database_url, "pg_restore")
     from terrasweep.storage import backups
 
     aside = backups.restore(file, _folder(data_dir))
     print(f"Restored {file}." + (f" The save that it replaced is in {aside}." if aside else ""))
 
 
+@app.command()
+def migrate(
+    database_url: Annotated[str, _setting("database-url", "An empty PostgreSQL database.", metavar="URL")],
+    data_dir: DataDir = None,
+) -> None:
+    """Copy a data folder into PostgreSQL and verify it, while the server is stopped."""
+    with needing_extra("PostgreSQL", "cluster"):
+        from terrasweep.storage.moving import move_to_postgres
+
+    rows = move_to_postgres(_folder(data_dir), database_url)
+    print(f"Copied players: {rows['players']:,}, worlds: {rows['worlds']:,}, classic games: {rows['games']:,}.")
+    print(f"All {sum(rows.values()):,} rows read back the same. {_folder(data_dir)} is as it was.")
+
+
 @app.command("new-season")
-def new_season(data_dir: DataDir = None, land: Land = None) -> None:
+def new_season(data_dir: DataDir = None, land: Land = None, database_url: DatabaseUrl = None) -> None:
     """End the shared world's season. The server starts the next, with a new key."""
     from terrasweep.storage.seasons import end_season, open_season
     from terrasweep.world.maskfile import MaskFile, earth_folder
 
     mask_sha256 = MaskFile.read(land or earth_folder()).info.sha256
-    with _beside_server(data_dir) as database, database.writing() as connection:
+    with _beside_server(data_dir, database_url) as database, database.writing() as connection:
         if (world_id := open_season(connection, mask_sha256)) is None:
             raise TerrasweepError("No season is under way on this mask. If the server has --land, give the same here.")
         end_season(connection, world_id)
@@ -124,11 +166,12 @@ def new_season(data_dir: DataDir = None, land: Land = None) -> None:
 def players(
     name: Annotated[str, typer.Argument(help="A part of the name.")] = "",
     data_dir: DataDir = None,
+    database_url: DatabaseUrl = None,
 ) -> None:
     """List the newest 50 players, or those with a name."""
     from terrasweep.storage.players import search_accounts
 
-    with _beside_server(data_dir) as database:
+    with _beside_server(data_dir, database_url) as database:
         for account in search_accounts(database, name):
             print(account.id, "banned" if account.is_banned else "active", account.name, sep="  ")
 
@@ -138,22 +181,23 @@ def ban(
     player: PlayerId,
     undo: Annotated[bool, typer.Option("--undo", help="Lift the ban.")] = False,
     data_dir: DataDir = None,
+    database_url: DatabaseUrl = None,
 ) -> None:
     """Shut a player out, and hide them from the leaderboards."""
     from terrasweep.storage.players import change_account
 
-    with _beside_server(data_dir) as database:
+    with _beside_server(data_dir, database_url) as database:
         account = change_account(database, player, is_banned=not undo)
     print(f"{account.name} is {'no longer banned' if undo else 'banned'}.")
 
 
 @app.command()
-def rename(player: PlayerId, name: str, data_dir: DataDir = None) -> None:
+def rename(player: PlayerId, name: str, data_dir: DataDir = None, database_url: DatabaseUrl = None) -> None:
     """Change a player's name."""
     from terrasweep.game.names import choose_name
     from terrasweep.storage.players import change_account
 
-    with _beside_server(data_dir) as database:
+    with _beside_server(data_dir, database_url) as database:
         account = change_account(database, player, name=choose_name(name))
     print(f"Player {account.id} is now called {account.name}.")
 
@@ -196,17 +240,13 @@ def build_land(
     if width is not None and target_cells is not None:
         raise BadInputError("Give --width or --target-cells, not both.")
     grid = None if width is None else Grid(width)
-    try:
+    with needing_extra("Building a mask", "land"):
         from terrasweep.landbuild import build
         from terrasweep.landbuild.bounds import Bounds
         from terrasweep.landbuild.crs import parse_crs_option
         from terrasweep.landbuild.progress import shown_progress
         from terrasweep.landbuild.sources import Reading
         from terrasweep.landbuild.where import parse_where
-    except ModuleNotFoundError as error:
-        raise TerrasweepError(
-            f"Building a mask needs {error.name}: install Terrasweep with its land extra, pip install '.[land]'."
-        ) from error
     summary = build.build_land(
         land,
         lakes or [],
@@ -230,18 +270,15 @@ def export(
     ] = None,
     land: Annotated[Path | None, _setting("land", "A built mask.  [default: Earth]", metavar="DIR")] = None,
     data_dir: DataDir = None,
+    database_url: DatabaseUrl = None,
 ) -> None:
     """Write a mask, or what players see of a planet, as a Cloud Optimized GeoTIFF."""
     if out.suffix.lower() not in (".tif", ".tiff"):
         raise BadInputError(f"--out must name a .tif or .tiff file, not {out}.")
-    try:
+    with needing_extra("Exporting", "land"):
         from terrasweep.landbuild import geotiff
-    except ModuleNotFoundError as error:
-        raise TerrasweepError(
-            f"Exporting needs {error.name}: install Terrasweep with its land extra, pip install '.[land]'."
-        ) from error
     from terrasweep.storage.masks import Masks
-    from terrasweep.storage.snapshot import read_board
+    from terrasweep.storage.snapshot import board_in, read_board
     from terrasweep.world.atlasfile import AtlasFile
     from terrasweep.world.maskfile import MaskFile, earth_folder
 
@@ -249,6 +286,9 @@ def export(
     masks = Masks(MaskFile.read(land), AtlasFile.read(land))
     if world is None:
         raster = geotiff.raster_of_mask(masks.current)
+    elif database_url:
+        with _beside_server(data_dir, database_url) as database:
+            raster = geotiff.raster_of_planet(board_in(database, world, masks))
     else:
         raster = geotiff.raster_of_planet(read_board(_folder(data_dir), world, masks))
     geotiff.write_geotiff(raster, out)

@@ -1,5 +1,8 @@
 """Failures that are not bugs. Each message is a sentence that names the cause, fit to show to a user."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class TerrasweepError(Exception):
     """The base of every error that Terrasweep raises on purpose."""
@@ -19,6 +22,17 @@ class SourceError(TerrasweepError):
 
 class StorageError(TerrasweepError):
     """The database cannot be opened, read or written."""
+
+
+class NotWriterError(StorageError):
+    """Another node has taken the world, so nothing was written."""
+
+    def __init__(self) -> None:
+        super().__init__("This world is changing hands between servers.")
+
+
+class UnavailableError(TerrasweepError):
+    """This node cannot reach what it needs to play."""
 
 
 class UnknownPlayerError(TerrasweepError):
@@ -51,3 +65,14 @@ class NotFoundError(TerrasweepError):
 
 class TooLargeError(TerrasweepError):
     """A request past the size limit."""
+
+
+@contextmanager
+def needing_extra(what: str, extra: str) -> Iterator[None]:
+    """For the imports of what a plain install leaves out."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise TerrasweepError(
+            f"{what} needs {error.name}: install Terrasweep with its {extra} extra, pip install '.[{extra}]'."
+        ) from error

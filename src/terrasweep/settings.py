@@ -3,7 +3,7 @@
 import ipaddress
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Final, Self
 
@@ -39,13 +39,13 @@ class Limits:
 
     def lifted(self) -> Self:
         """With no rates and quotas. Sizes stay, and a burst means nothing until its rate is set again."""
-        names = [field.name for field in fields(self) if field.name not in _SIZES and not field.name.endswith("_burst")]
+        names = [each.name for each in fields(self) if each.name not in _SIZES and not each.name.endswith("_burst")]
         endless: dict[str, Any] = dict.fromkeys(names, math.inf)
         return replace(self, **endless)
 
     def changed(self, settings: Iterable[str]) -> Self:
         """Takes `name=number` settings."""
-        names, changes = [field.name for field in fields(self)], {}
+        names, changes = [each.name for each in fields(self)], {}
         for setting in settings:
             name, _, text = setting.partition("=")
             if name not in names:
@@ -57,6 +57,14 @@ class Limits:
 
 
 @dataclass(frozen=True)
+class ClusterUrls:
+    """Either may hold a password."""
+
+    database: str = field(repr=False)
+    nats: str = field(repr=False)
+
+
+@dataclass(frozen=True)
 class Settings:
     host: str
     port: int
@@ -65,6 +73,13 @@ class Settings:
     limits: Limits
     trusted_proxies: list[str]
     log_level: str
+    cluster: ClusterUrls | None
+
+
+def read_cluster(database_url: str | None, nats_url: str | None) -> ClusterUrls | None:
+    if bool(database_url) != bool(nats_url):
+        raise BadInputError("A node of a cluster needs both --database-url and --nats-url.")
+    return ClusterUrls(database_url, nats_url) if database_url and nats_url else None
 
 
 def read_networks(texts: Iterable[str]) -> list[str]:

@@ -1,3 +1,3 @@
-from tests.storage.conftest import saves
+from tests.storage.conftest import database, saves
 
-__all__ = ["saves"]
+__all__ = ["database", "saves"]

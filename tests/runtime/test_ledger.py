@@ -9,7 +9,7 @@ from terrasweep.runtime import ledger as ledger_module
 from terrasweep.runtime.audience import Audience
 from terrasweep.runtime.ledger import Ledger
 from terrasweep.runtime.viewer import Viewer
-from tests.storage.saves import likeness, query, scattered_moves
+from tests.storage.saves import likeness, scattered_moves
 
 CLOCK = count(step=60)  # A minute a move, so that a player who went down is up for the next.
 
@@ -63,17 +63,16 @@ def test_moves_made_during_a_checkpoint_are_kept(saves, ledger):
 
 
 @pytest.mark.parametrize(
-    ("cut", "chunks_saved"), [("INSERT ON chunks WHEN (SELECT count(*) FROM chunks) >= 4", 4), ("DELETE ON journal", 8)]
+    ("cut", "chunks_saved"),
+    [(("INSERT", "chunks", "(SELECT count(*) FROM chunks) >= 4"), 4), (("DELETE", "journal"), 8)],
 )
 def test_a_checkpoint_cut_short_loses_nothing(saves, ledger, cut, chunks_saved):
     async def story():
         await play(ledger, scattered_moves(60))
-        query(saves.folder, f"CREATE TRIGGER cut BEFORE {cut} BEGIN SELECT RAISE(ABORT, 'cut'); END")
-        with pytest.raises(StorageError):
+        with saves.failing(*cut), pytest.raises(StorageError):
             await ledger.checkpoint()
         assert saves.rows("chunks") == chunks_saved
         await assert_saved_as_shown(saves, ledger)
-        query(saves.folder, "DROP TRIGGER cut")
         await ledger.checkpoint()
         assert saves.rows("journal") == 0
         await assert_saved_as_shown(saves, ledger)

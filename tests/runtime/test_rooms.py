@@ -11,7 +11,7 @@ from terrasweep.runtime import ledger as ledger_module
 from terrasweep.runtime import rooms as rooms_module
 from terrasweep.runtime.rooms import MOST_IDLE_ROOMS, Rooms
 from terrasweep.runtime.viewer import Viewer
-from tests.storage.saves import query, scattered_moves
+from tests.storage.saves import scattered_moves
 
 
 def run(saves, story):
@@ -143,7 +143,7 @@ def test_a_damaged_planet_says_so_and_holds_up_no_other_flood(saves):
 
     run(saves, begin_floods)
     assert saves.rows("floods") == 2
-    query(saves.folder, "INSERT INTO chunks VALUES (?, 0, 0, 1, x'00')", damaged)
+    saves.change("INSERT INTO chunks VALUES (:world, 0, 0, 1, :state)", world=damaged, state=b"\0")
     run(saves, come_back)
 
 

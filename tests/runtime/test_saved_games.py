@@ -1,7 +1,6 @@
 """Players and countries, through a room and its save."""
 
 import asyncio
-from contextlib import closing
 
 import numpy as np
 import pytest
@@ -13,17 +12,17 @@ from terrasweep.runtime.floods import FloodTurns
 from terrasweep.runtime.ledger import Ledger
 from terrasweep.runtime.room import Room
 from terrasweep.storage.masks import Masks
-from tests.storage.saves import Saves, likeness, query
+from tests.storage.saves import Saves, likeness
 from tests.support.atlases import files_of
 from tests.support.countries import Archipelago
 
 
 def open_room(saves, world_id):
-    return Room(saves.store, saves.store.load(world_id), FloodTurns())
+    return Room(Ledger(saves.store, saves.store.load(world_id), Audience()), FloodTurns())
 
 
 @pytest.mark.parametrize("density", [None, 0.04, 0.4])
-def test_countries_and_players_reopen_as_they_were_and_go_on_counting(tmp_path, density):
+def test_countries_and_players_reopen_as_they_were_and_go_on_counting(database, density):
     islands, rng = Archipelago(1), np.random.default_rng(1)
 
     async def story(saves):
@@ -46,8 +45,7 @@ def test_countries_and_players_reopen_as_they_were_and_go_on_counting(tmp_path, 
             assert Ledger(saves.store, saved, Audience()).countries() == ledger.countries()
         assert was_cleared.any()
 
-    with closing(Saves(tmp_path, Masks(*files_of(islands.land)))) as saves:
-        asyncio.run(story(saves))
+    asyncio.run(story(Saves(database, Masks(*files_of(islands.land)))))
 
 
 def test_a_refused_move_leaves_the_others_of_its_tick_played_and_keeps_no_receipt(saves):
@@ -80,14 +78,10 @@ def test_a_failed_commit_changes_neither_the_board_nor_the_player(saves, op, fai
             return board, room.ledger.summary, await room.ledger.standing(saves.owner)
 
         before = await shown()
-        query(
-            saves.folder, f"CREATE TRIGGER cut BEFORE INSERT ON {failing_table} BEGIN SELECT RAISE(ABORT, 'cut'); END"
-        )
-        with pytest.raises(StorageError):
+        with saves.failing("INSERT", failing_table), pytest.raises(StorageError):
             await room.play(saves.player, move)
         assert await room.ledger.standing(saves.owner) == before[2]
         assert await shown() == before
-        query(saves.folder, "DROP TRIGGER cut")
         answer = await room.play(saves.player, move)
         assert (answer.result, answer.player.kits) == ("revealed", 2 if op == "defuse" else 3)
         assert answer.player == await room.ledger.standing(saves.owner) != before[2]

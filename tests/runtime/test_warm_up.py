@@ -20,6 +20,7 @@ from terrasweep.runtime.viewer import Viewer
 from terrasweep.runtime.rooms import Rooms
 from terrasweep.runtime.warm_up import warm_up
 from terrasweep.storage.masks import Masks
+from terrasweep.storage.sqlite import SqliteDatabase
 from terrasweep.tiles.xyz import XyzTile, xyz_png
 from terrasweep.world.atlasfile import AtlasFile
 from terrasweep.world.maskfile import MaskFile
@@ -59,7 +60,7 @@ async def play_together(saves):
 warm_up()
 warm = signatures()
 folder = pathlib.Path(sys.argv[1])
-saves = Saves(folder, Masks(MaskFile.read(folder), AtlasFile.read(folder)))
+saves = Saves(SqliteDatabase(folder), Masks(MaskFile.read(folder), AtlasFile.read(folder)))
 saves.store.load(saves.planet(density=None))
 world_id = saves.veterans_planet(density=0.06)
 for seed in range(2):

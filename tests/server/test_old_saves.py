@@ -6,7 +6,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from terrasweep.storage import schema
-from terrasweep.storage.database import Database
+from terrasweep.storage.sqlite import SqliteDatabase
 from terrasweep.tiles import palette
 from tests.reference.rules import NaiveWorld, mine_roll
 from tests.server.answers import assert_refused, pixels
@@ -135,7 +135,7 @@ def test_a_backup_of_the_second_schema_keeps_its_players_who_can_then_join_the_s
 
 
 def test_a_migrated_save_has_the_schema_of_a_new_one(tmp_path, twin):
-    with closing(Database(tmp_path / "data")) as database, database.reading() as connection:
+    with closing(SqliteDatabase(tmp_path / "data")) as database, database.reading() as connection:
         context = MigrationContext.configure(connection)
         assert (compare_metadata(context, schema.metadata), context.get_current_revision()) == ([], schema.VERSION)
 

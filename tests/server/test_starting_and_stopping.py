@@ -8,7 +8,7 @@ import sys
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from terrasweep.storage.database import FILE_NAME, Database
+from terrasweep.storage.sqlite import FILE_NAME, SqliteDatabase
 from tests.server.answers import assert_sentence
 from tests.storage.saves import query, write_mask
 from tests.support.live import live
@@ -50,7 +50,7 @@ def test_a_file_that_is_not_a_database_is_left_alone(tmp_path):
 
 
 def test_a_newer_schema_is_left_alone(tmp_path):
-    Database(tmp_path).close()
+    SqliteDatabase(tmp_path).close()
     query(tmp_path, "UPDATE alembic_version SET version_num = '99'")
     assert "schema version 99" in failure_of(tmp_path)
     assert query(tmp_path, "SELECT * FROM alembic_version") == [("99",)]

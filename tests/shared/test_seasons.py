@@ -8,6 +8,7 @@ from websockets.exceptions import ConnectionClosed
 from terrasweep import codes
 from terrasweep.client import Client
 from terrasweep.storage.masks import Masks
+from terrasweep.storage.sqlite import SqliteDatabase
 from tests.server.answers import assert_refused
 from tests.storage.saves import Saves, all_land, query, write_mask
 from tests.support.commands import failure_of, output_of
@@ -77,7 +78,7 @@ def test_a_live_client_follows_earth_into_the_next_season(tmp_path):
 
 def test_each_mask_has_a_season_of_its_own_and_only_that_one_is_ended(tmp_path):
     def current_season(width):
-        with closing(Saves(tmp_path, Masks(all_land(width), None))) as saves:
+        with closing(Saves(SqliteDatabase(tmp_path), Masks(all_land(width), None))) as saves:
             return saves.store.current_season()
 
     assert [current_season(width) for width in (512, 1024, 512)] == ["earth-1", "earth-2", "earth-1"]

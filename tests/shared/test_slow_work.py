@@ -10,7 +10,7 @@ from websockets.exceptions import ConnectionClosed
 
 from terrasweep.client import ApiError, Client
 from terrasweep.runtime.threads import MAKING
-from terrasweep.storage.database import FILE_NAME, Database
+from terrasweep.storage.sqlite import FILE_NAME, SqliteDatabase
 from tests.support.live import live
 from tests.support.server import SAHARA, Planet, Server
 
@@ -28,9 +28,9 @@ def test_a_queue_of_slow_jobs_leaves_the_threads_of_commits_free():
 
 
 def test_a_save_that_others_could_read_is_closed_to_them(tmp_path):
-    Database(tmp_path).close()
+    SqliteDatabase(tmp_path).close()
     (tmp_path / FILE_NAME).chmod(0o644)
-    with closing(Database(tmp_path)) as database, database.writing():
+    with closing(SqliteDatabase(tmp_path)) as database, database.writing():
         assert {stat.S_IMODE(file.stat().st_mode) for file in tmp_path.glob(f"{FILE_NAME}*")} == {0o600}
 
 

@@ -6,17 +6,17 @@ import numpy as np
 import pytest
 
 from terrasweep import codes
-from terrasweep.storage.database import FILE_NAME
+from terrasweep.storage.sqlite import FILE_NAME
 from tests.storage.saves import query
 from tests.support.commands import output_of
 from tests.support.homeland import CELL_XP, FLAG_XP, WHOLE, homeland_server
 from tests.support.kills import kill_under_load
-from tests.support.load import Audit, under_load
+from tests.support.load import under_load
 from tests.support.server import Planet, Server
 
 
 def assert_clean(audit, least_answered):
-    assert audit == Audit(audit.answered, lost=0, not_played_once=0, wrong_totals=0, pictures_that_differ=0)
+    assert audit.is_clean, audit
     assert audit.answered >= least_answered
 
 
@@ -28,7 +28,7 @@ def test_kills_lose_no_answered_move_play_none_twice_and_leave_every_picture_rig
 
 def test_sigterm_stops_cleanly_and_the_bots_go_on_after_the_next_start(tmp_path):
     async def story(server):
-        async with under_load(server, 20) as load:
+        async with under_load(20, server) as load:
             await load.more_answers(150)
             await asyncio.to_thread(server.stop)
             assert (server.process.returncode, server.errors()) == (0, "")
@@ -45,7 +45,7 @@ def test_a_backup_taken_under_load_restores_to_a_consistent_planet(tmp_path, gro
     backup, restored = tmp_path / "backup", tmp_path / "restored"
 
     async def story(server):
-        async with under_load(server, 20) as load:
+        async with under_load(20, server) as load:
             await load.more_answers(700)
             before = load.played
             await asyncio.to_thread(output_of, "backup", "--data-dir", server.data_dir, backup)

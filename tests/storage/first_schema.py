@@ -14,7 +14,7 @@ from alembic.config import Config
 from sqlalchemy import create_engine
 
 import terrasweep.storage
-from terrasweep.storage.database import FILE_NAME
+from terrasweep.storage.sqlite import FILE_NAME
 
 WORLD, PLAYER, TOKEN = "0" * 32, "ada", "a token from the first release"
 

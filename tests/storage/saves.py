@@ -1,18 +1,19 @@
 """Small masks and saved planets, for tests of storage and of the layers above it."""
 
 import sqlite3
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import numpy as np
+from sqlalchemy import text
 
 from terrasweep.game.player import PlayerState
 from terrasweep.grid import CHUNK, Grid, TileKey
 from terrasweep.protocol.play import Move
-from terrasweep.storage.database import FILE_NAME, Database
 from terrasweep.storage.masks import Masks
 from terrasweep.storage.planets import PlanetStore
 from terrasweep.storage.player_states import save_player_states
 from terrasweep.storage.players import create_player
+from terrasweep.storage.sqlite import FILE_NAME, SqliteDatabase
 from terrasweep.tiles.pictures import paint
 from terrasweep.world.maskfile import MaskFile
 from terrasweep.world.plane import Plane
@@ -41,9 +42,8 @@ def query(data_dir, sql, *parameters):
 class Saves:
     """A database with one player, whose planets are 1024×512 and all land unless `masks` say otherwise."""
 
-    def __init__(self, folder, masks=None):
-        self.folder = folder
-        self.database = Database(folder)
+    def __init__(self, database, masks=None):
+        self.database = database
         self.store = PlanetStore(self.database, masks or Masks(all_land(1024), None))
         self.player = create_player(self.database, "Ada")
         self.owner = self.player.id
@@ -72,7 +72,25 @@ class Saves:
         return [move_id for _, move_id in found]
 
     def rows(self, table):
-        return query(self.folder, f"SELECT count(*) FROM {table}")[0][0]
+        with self.database.reading() as connection:
+            return connection.scalar(text(f"SELECT count(*) FROM {table}"))
+
+    def change(self, sql, **parameters):
+        with self.database.writing() as connection:
+            connection.execute(text(sql), parameters)
+
+    @contextmanager
+    def failing(self, event, table, when="true"):
+        """Has the database itself refuse such a change of a row."""
+        start = f"CREATE TRIGGER cut BEFORE {event} ON {table}"
+        if is_sqlite := isinstance(self.database, SqliteDatabase):
+            self.change(f"{start} WHEN {when} BEGIN SELECT RAISE(ABORT, 'cut'); END")
+        else:
+            body = f"BEGIN IF {when} THEN RAISE 'cut'; END IF; RETURN coalesce(NEW, OLD); END"
+            self.change(f"CREATE FUNCTION cut() RETURNS trigger LANGUAGE plpgsql AS $${body}$$")
+            self.change(f"{start} FOR EACH ROW EXECUTE FUNCTION cut()")
+        yield
+        self.change("DROP TRIGGER cut" if is_sqlite else "DROP FUNCTION cut CASCADE")
 
 
 def scattered_moves(count, seed=0):

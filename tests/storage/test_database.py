@@ -1,4 +1,5 @@
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from unittest import mock
 
@@ -7,13 +8,18 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import insert
 
-from terrasweep.errors import StorageError
+from terrasweep.classic.game import Game
+from terrasweep.errors import NotFoundError, NotWriterError, StorageError, TooManyError, UnknownPlayerError
 from terrasweep.game.player import PlayerState
+from terrasweep.grid import ChunkKey
+from terrasweep.protocol.classic import GameMove, Setup
 from terrasweep.protocol.play import Move
 from terrasweep.storage import receipts, schema
-from terrasweep.storage.database import Database
+from terrasweep.storage.games import GameStore
 from terrasweep.storage.planets import Commit
+from terrasweep.storage.players import change_account, claim_transfer, start_transfer
 from terrasweep.storage.receipts import ReceiptIndex
+from terrasweep.storage.sqlite import SqliteDatabase
 from tests.storage.saves import query
 
 
@@ -23,9 +29,10 @@ def commit_flag(saves, world_id, move_id, player_id=None):
     answer = game.play(saves.owner, Move("flag", saved.version, 0), 0)
     answers = ReceiptIndex().new_batch({(saves.owner, move_id): answer})
     changes = game.board.take_changes(), game.board.progress(), game.countries.counts()
-    saves.store.commit(
-        world_id, Commit(saved.version + 1, *changes, {player_id or saves.owner: PlayerState(kits=1)}, answers, {}, [])
-    )
+    players = {player_id or saves.owner: PlayerState(kits=1)}
+    commit = Commit(saved.serial + 1, saved.version + 1, *changes, players, answers, {}, [])
+    saves.store.commit(world_id, saved.fence, commit)
+    return commit
 
 
 def test_the_migrations_give_the_schema(saves):
@@ -38,21 +45,22 @@ def test_the_migrations_give_the_schema(saves):
 def test_a_migration_that_fails_leaves_nothing_behind(tmp_path):
     query(tmp_path, "CREATE TABLE receipts (shop)")
     with pytest.raises(StorageError, match="already exists"):
-        Database(tmp_path)
+        SqliteDatabase(tmp_path)
     assert query(tmp_path, "SELECT name FROM sqlite_master") == [("receipts",)]
 
 
 def test_an_installation_keeps_an_id_of_its_own(tmp_path):
     ids = []
     for name in ("50% off?", "50% off?", "other"):
-        with closing(Database(tmp_path / name)) as database:
+        with closing(SqliteDatabase(tmp_path / name)) as database:
             ids.append(database.installation_id)
     assert ids[0] == ids[1] != ids[2]
 
 
 def test_a_commit_waits_for_the_disk(saves):
     with saves.database.writing() as connection:
-        assert connection.exec_driver_sql("PRAGMA synchronous").scalar() == 2
+        question = "PRAGMA synchronous" if connection.dialect.name == "sqlite" else "SHOW synchronous_commit"
+        assert connection.exec_driver_sql(question).scalar() in (2, "on")
 
 
 def test_a_reader_sees_one_picture(saves):
@@ -65,7 +73,7 @@ def test_a_reader_sees_one_picture(saves):
 
 def test_a_commit_is_all_or_nothing(saves):
     world_id = saves.planet()
-    with pytest.raises(StorageError, match="nothing was changed"):
+    with pytest.raises(StorageError, match="cannot save"):
         commit_flag(saves, world_id, "a", player_id="nobody")
     saved = saves.store.load(world_id)
     assert (saved.version, saved.game.board.tally.flagged, saves.rows("journal")) == (0, 0, 0)
@@ -100,6 +108,64 @@ def test_planets_share_one_copy_of_their_mask(saves):
 
 def test_a_planet_with_unknown_mines_is_refused(saves):
     world_id = saves.planet()
-    query(saves.folder, "UPDATE worlds SET generator = 'hash64/1'")
+    saves.change("UPDATE worlds SET generator = 'hash64/1'")
     with pytest.raises(StorageError, match="newer Terrasweep"):
         saves.store.load(world_id)
+
+
+def test_every_write_checks_the_fence_and_a_commit_is_saved_once(saves):
+    world_id = saves.planet()
+    first = commit_flag(saves, world_id, "a")
+    with pytest.raises(NotWriterError):
+        saves.store.commit(world_id, 0, first)
+    saves.change("UPDATE worlds SET fence = 1")
+    chunk = ChunkKey(0, 0)
+    for write, what in {
+        saves.store.commit: first._replace(serial=2, version=2, receipts=None),
+        saves.store.save_chunks: {chunk: (1, saves.store.load(world_id).game.board.chunk_state(chunk))},
+        saves.store.trim_journal: 2,
+    }.items():
+        before = saves.rows("journal"), saves.rows("chunks")
+        with pytest.raises(NotWriterError):
+            write(world_id, 0, what)
+        assert (saves.rows("journal"), saves.rows("chunks")) == before
+        write(world_id, 1, what)
+        assert (saves.rows("journal"), saves.rows("chunks")) != before
+
+
+def test_an_id_with_a_nul_is_not_found(saves):
+    for load in (saves.store.load, GameStore(saves.database).load):
+        with pytest.raises(NotFoundError):
+            load("a\0b")
+
+
+def all_at_once(work, refusal=()):
+    """What came of eight tries, but those that met `refusal`."""
+    with ThreadPoolExecutor(8) as threads:
+        tries = [threads.submit(work, number) for number in range(8)]
+    return [each.result() for each in tries if not isinstance(each.exception(), refusal)]
+
+
+def test_writers_at_once_start_one_season(saves):
+    assert set(all_at_once(lambda _: saves.store.current_season())) == {"earth-1"}
+
+
+def test_writers_at_once_keep_to_the_quota_of_planets(saves):
+    assert len(all_at_once(lambda seed: saves.store.create(saves.owner, seed, 0.1, 3), TooManyError)) == 3
+
+
+def test_writers_at_once_use_a_transfer_code_once(saves):
+    code = start_transfer(saves.database, saves.owner).code
+    assert len(all_at_once(lambda _: claim_transfer(saves.database, code), UnknownPlayerError)) == 1
+
+
+def test_writers_at_once_give_each_change_of_an_account_its_own_revision(saves):
+    accounts = all_at_once(lambda number: change_account(saves.database, saves.owner, name=str(number)))
+    assert sorted(account.revision for account in accounts) == list(range(1, 9))
+
+
+def test_writers_at_once_lose_no_classic_move_and_play_none_twice(saves):
+    store, game = GameStore(saves.database), Game.new(saves.owner, "ranked", Setup(9, 9, 10))
+    store.add(game)
+    all_at_once(lambda number: store.play(game.id, GameMove("flag", number // 2, 0, str(number // 2)), 0, None))
+    assert store.load(game.id).board.codes[0].tolist() == [10] * 4 + [9] * 5

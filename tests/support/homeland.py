@@ -11,9 +11,9 @@ from unittest import mock
 import numpy as np
 
 from terrasweep.regions import MOUNTAINS
-from terrasweep.storage.database import Database
 from terrasweep.storage.masks import Masks
 from terrasweep.storage.planets import PlanetStore
+from terrasweep.storage.sqlite import SqliteDatabase
 from tests.reference.keyed import keyed_mines, neighbours_in
 from tests.support.atlases import files_of, land_with_atlas, write_land
 from tests.support.server import Planet, Server
@@ -43,7 +43,7 @@ def _geography():
 
 
 def start_season(data_dir, masks, key=KEY):
-    with closing(Database(data_dir)) as database, mock.patch("secrets.token_bytes", return_value=key):
+    with closing(SqliteDatabase(data_dir)) as database, mock.patch("secrets.token_bytes", return_value=key):
         PlanetStore(database, masks).current_season()
 
 

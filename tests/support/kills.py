@@ -11,7 +11,7 @@ def kill_under_load(folder, kills, bots, moves_between):
 
     async def story(server):
         cut_off = 0
-        async with under_load(server, bots) as load:
+        async with under_load(bots, server) as load:
             for _ in range(kills):
                 await load.more_answers(moves_between)
                 await asyncio.to_thread(server.kill)

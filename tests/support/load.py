@@ -10,6 +10,7 @@ import numpy as np
 
 from terrasweep import codes
 from terrasweep.client import Answer, ApiError, Client
+from tests.reference.keyed import neighbours_in
 from tests.support.homeland import CELL_XP, CONTINENT, FLAG_XP, Ground
 
 _VIEWS = [CONTINENT, (0, 0, 256, 512), (256, 0, 256, 256), (200, 200, 100, 100)]
@@ -44,7 +45,8 @@ class _Bot:
         self._chance, self._ground = random.Random(number), ground
 
     async def land(self):
-        self.xp = (await self.live.move("reveal", *self._ground.take("zero"))).player.xp
+        self.landing = await self.live.move("reveal", *self._ground.take("zero"))
+        self.xp = self.landing.player.xp
         await self.live.view(*self.view)
 
     async def play(self, moves, stop):
@@ -71,11 +73,30 @@ class Audit(NamedTuple):
     wrong_totals: int
     """Players' XP and the world's tallies that are not what the answers and the cells add up to."""
     pictures_that_differ: int
+    cells_unlike_the_replay: int
+    """Over every server's `/cells`."""
+
+    @property
+    def is_clean(self):
+        return not any(self[1:])
+
+
+def _replay(ground, bots):
+    """The continent's codes after the answered moves, in any order, with every chest opened."""
+    is_open, is_flagged = np.zeros((2, *ground.mines.shape), bool)
+    for bot in bots:
+        is_open[bot.landing.cell.y, bot.landing.cell.x] = True
+        for kind, (x, y), *_ in bot.played:
+            (is_flagged if kind == "mine" else is_open)[y, x] = True
+    while (reached := (neighbours_in(is_open & ground.kinds["zero"]) > 0) & ground.is_land & ~is_open).any():
+        is_open |= reached
+    _, _, width, height = CONTINENT
+    return np.select([is_open, is_flagged], [ground.numbers.astype(int), codes.FLAGGED], codes.HIDDEN)[:height, :width]
 
 
 class Load:
-    def __init__(self, nobody, bots):
-        self._nobody, self.bots = nobody, bots
+    def __init__(self, nobodies, bots, ground):
+        self._nobodies, self.bots, self._ground = nobodies, bots, ground
         self._stop = asyncio.Event()
         self.tasks = [asyncio.create_task(bot.play(_MOST_MOVES // len(bots), self._stop)) for bot in bots]
 
@@ -85,8 +106,17 @@ class Load:
 
     async def more_answers(self, count):
         goal = len(self.played) + count
+        await self._until(lambda: sum(len(bot.played) for bot in self.bots) >= goal)
+
+    async def each_plays(self, servers):
+        """Until every bot on those servers has had a new move answered. One answer may be on its way already."""
+        urls = {server.url for server in servers}
+        goals = {bot: len(bot.played) + 2 for bot in self.bots if bot.client.url in urls}
+        await self._until(lambda: all(len(bot.played) >= goal for bot, goal in goals.items()))
+
+    async def _until(self, condition):
         async with asyncio.timeout(_PATIENCE_SECONDS):
-            while sum(len(bot.played) for bot in self.bots) < goal:
+            while not condition():
                 for task in (await asyncio.wait(self.tasks, timeout=0.01, return_when=asyncio.FIRST_EXCEPTION))[0]:
                     task.result()
 
@@ -94,7 +124,10 @@ class Load:
         """Stops the bots, once each has its last answer."""
         self._stop.set()
         await asyncio.wait_for(asyncio.gather(*self.tasks), _PATIENCE_SECONDS)
-        cells, world, played = await self._nobody.cells(*CONTINENT), await self._nobody.world(), self.played
+        while (world := await self._nobodies[0].world()).flooding:  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+        shown, played = [await nobody.cells(*CONTINENT) for nobody in self._nobodies], self.played
+        cells, replayed = shown[0], _replay(self._ground, self.bots)
         totals = [((await bot.client.me()).xp, bot.xp) for bot in self.bots] + [
             (world.revealed, ((cells <= codes.MAX_NUMBER) | (cells == codes.CHEST)).sum()),
             (world.flagged, (cells == codes.FLAGGED).sum()),
@@ -110,19 +143,21 @@ class Load:
             not_played_once=sum(not move.was_played_once for move in played),
             wrong_totals=sum(int(ours != theirs) for ours, theirs in totals),
             pictures_that_differ=len(behind),
+            cells_unlike_the_replay=sum(int((each % codes.CHEST != replayed).sum()) for each in shown),
         )
 
 
 @asynccontextmanager
-async def under_load(server, count):
-    """For a new `homeland_server`."""
+async def under_load(count, *servers):
+    """For a new homeland. The bots take the servers in turn."""
     ground, bots = Ground(), []
-    async with Client(server.url) as nobody, AsyncExitStack() as sockets:
+    async with AsyncExitStack() as sockets:
+        nobodies = [await sockets.enter_async_context(Client(server.url)) for server in servers]
         for number in range(count):
-            client = await nobody.new_player(f"Bot {number}")
+            client = await nobodies[number % len(servers)].new_player(f"Bot {number}")
             bots.append(_Bot(client, await sockets.enter_async_context(client.live()), number, ground))
             await bots[-1].land()
-        load = Load(nobody, bots)
+        load = Load(nobodies, bots, ground)
         try:
             yield load
         finally:

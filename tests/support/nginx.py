@@ -58,7 +58,7 @@ def nginx_before(server, folder):
         proxy = Proxy(one.getsockname()[1], other.getsockname()[1], _certify(folder))
     site = _SITE.read_text()
     for theirs, ours in {
-        "127.0.0.1:8000;": f"127.0.0.1:{server.port};",
+        "127.0.0.1:8000 ": f"127.0.0.1:{server.port} ",
         "listen 80;": f"listen 127.0.0.1:{proxy.http_port};",
         "listen 443 ": f"listen 127.0.0.1:{proxy.https_port} ",
         "/etc/ssl/terrasweep": str(folder),

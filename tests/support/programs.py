@@ -2,9 +2,12 @@
 
 import os
 import shutil
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
+
+from scripts.cluster.programs import MissingProgramError
 
 CHROMIUM_NAMES = (os.environ.get("CHROMIUM") or "chromium", "chromium-browser", "google-chrome")
 
@@ -22,6 +25,17 @@ def _do_without(name, how_to_install):
     if os.environ.get("CI"):
         pytest.fail(message, pytrace=False)
     pytest.skip(message)
+
+
+@contextmanager
+def running(program):
+    """One of `scripts.cluster.programs`."""
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(program)
+        except MissingProgramError as error:
+            _do_without(*str(error).rstrip(".").split(" is missing: "))
+        yield program
 
 
 def chromium():

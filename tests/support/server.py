@@ -86,6 +86,10 @@ class Server:
         self._errors.seek(0)
         return self._errors.read()
 
+    def metric(self, name):
+        text = httpx.get(f"{self.url}/metrics", trust_env=False, verify=False).text
+        return float(re.search(rf"^terrasweep_{name} (\S+)", text, re.MULTILINE)[1])
+
     def client(self):
         """An HTTP client that is nobody."""
         self._clients.append(httpx.Client(base_url=self.url, timeout=60, trust_env=False, verify=False))

@@ -30,7 +30,9 @@ _GIVE_UP_SECONDS: Final = 300.0
 _MOST_WATCHED_CHUNKS: Final = 256
 """More would pass the server's limit on a message, which closes the socket."""
 _MOST_MESSAGE_BYTES: Final = 8 << 20
-_WORTH_RETRYING: Final = frozenset({None, 429, 502, 503, 504})
+_CANNOT_SAVE: Final = 503
+_WORTH_RETRYING: Final = frozenset({None, 429, 502, _CANNOT_SAVE, 504})
+_SEASON_ENDED: Final = "The season ended before the move was answered."
 
 
 class _Tick(msgspec.Struct, tag="tick"):
@@ -71,8 +73,20 @@ class Live:
         await self._socket.close()
 
     async def move(self, op: Op, x: int, y: int) -> Answer:
-        """Waits for the answer, through a reconnect if need be."""
+        """Waits for the answer, through a reconnect or a spell in which the server cannot save."""
         message = messages.MoveMessage(op, int(x), int(y), next(self._move_ids))
+        season, deadline = self.world.season, time.monotonic() + _GIVE_UP_SECONDS
+        while True:
+            try:
+                return await self._try_move(message)
+            except ApiError as error:
+                if error.status != _CANNOT_SAVE or self._failure or time.monotonic() > deadline:
+                    raise
+                await asyncio.sleep((error.retry_after or 1) * random.uniform(1, 1.25))
+            if self.world.season != season:
+                raise ApiError(_SEASON_ENDED, 409)
+
+    async def _try_move(self, message: messages.MoveMessage) -> Answer:
         answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
         self._unanswered[message.id] = message, answer
         try:
@@ -174,7 +188,7 @@ class Live:
         self._picture.forget_cells()  # After a restored backup, versions go back and then mean other cells.
         if self.world.season != season:
             for message in waiting:
-                self._settle(message.id, ApiError("The season ended before the move was answered.", 409))
+                self._settle(message.id, ApiError(_SEASON_ENDED, 409))
             waiting = []
         while self._watches:
             self._settle_watch(None)

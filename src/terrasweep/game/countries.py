@@ -78,6 +78,10 @@ class Countries:
     def counts(self) -> CountryCounts:
         return CountryCounts(self._board.mines.by_country().copy(), self._revealed.copy(), self.cleared.copy())
 
+    def follow(self, revealed: Totals, cleared: NDArray[np.bool_]) -> None:
+        """Takes on the counts of another copy of the planet."""
+        self._revealed[:], self.cleared[:] = revealed, cleared
+
     def add_revealed(self, number: int, cells: int) -> bool:
         """Tells whether those were the country's last safe cells."""
         self._revealed[number] += cells

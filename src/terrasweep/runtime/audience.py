@@ -1,6 +1,6 @@
 """The sockets that watch one world."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from terrasweep.protocol.live import Mark
 from terrasweep.protocol.play import Standing
@@ -14,18 +14,28 @@ class Audience:
     def __init__(self) -> None:
         self.viewers: set[Viewer] = set()
         self._by_player: dict[str, set[Viewer]] = {}
+        self._elsewhere: set[str] = set()
+        self._only_here = 0
         self.nearby = Nearby()
         self.sightings = Sightings()
-        self.ticker = Ticker(self.viewers, self._by_player.__len__)
+        self.ticker = Ticker(self.viewers, lambda: self.online)
 
     @property
     def online(self) -> int:
-        """Players, however many sockets each has."""
-        return len(self._by_player)
+        """Players, however many sockets each has, and on however many nodes."""
+        return self._only_here + len(self._elsewhere)
+
+    @property
+    def player_ids(self) -> Collection[str]:
+        return self._by_player.keys()
+
+    def count_in(self, on_other_nodes: set[str]) -> None:
+        self._elsewhere, self._only_here = on_other_nodes, len(self._by_player.keys() - on_other_nodes)
 
     def join(self, viewer: Viewer) -> None:
         self.viewers.add(viewer)
         if viewer.player_id:
+            self._only_here += viewer.player_id not in self._by_player and viewer.player_id not in self._elsewhere
             self._by_player.setdefault(viewer.player_id, set()).add(viewer)
 
     def leave(self, viewer: Viewer) -> None:
@@ -35,6 +45,7 @@ class Audience:
             self._by_player[viewer.player_id].remove(viewer)
             if not self._by_player[viewer.player_id]:
                 del self._by_player[viewer.player_id]
+                self._only_here -= viewer.player_id not in self._elsewhere
 
     def viewers_of(self, player_id: str) -> Iterable[Viewer]:
         return self._by_player.get(player_id, ())

@@ -2,16 +2,19 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable, Collection
+from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Final, TypeVar
 
 import msgspec
+import numpy as np
 
+from terrasweep.errors import NotWriterError
 from terrasweep.game.countries import CountryCounts, changed_countries
 from terrasweep.game.game import Game
+from terrasweep.grid import ChunkKey
 from terrasweep.protocol.live import Mark
 from terrasweep.protocol.play import Answer, Standing
 from terrasweep.protocol.worlds import CountryRow, Summary
@@ -19,11 +22,11 @@ from terrasweep.runtime import metrics
 from terrasweep.runtime.audience import Audience
 from terrasweep.runtime.patches import make_patches
 from terrasweep.runtime.reads import Reads
-from terrasweep.storage.planets import Backlog, Commit, PlanetStore, SavedPlanet
+from terrasweep.storage.planets import Backlog, Commit, PlanetStore, SavedPlanet, Step
 from terrasweep.storage.receipts import ReceiptIndex, ReceiptKey
 from terrasweep.tiles.versions import TileVersions
 from terrasweep.world.board import Board
-from terrasweep.world.plane import chunks_of
+from terrasweep.world.plane import chunks_of, distinct
 
 T = TypeVar("T")
 
@@ -54,6 +57,7 @@ class Draft:
 class Ledger:
     """`summary`, `tile_versions` and `countries` are always as committed, and can be read at any time."""
 
+    serial: int
     summary: Summary
     tile_versions: TileVersions
     _countries: CountryCounts
@@ -67,8 +71,10 @@ class Ledger:
         self.planet = saved.planet
         self.land = saved.game.board.land
         self.grid = self.land.grid
+        self.audience = audience
+        self.fence: int | None = saved.fence
+        """None while another node writes the world."""
         self._store = store
-        self._audience = audience
         self._lock = asyncio.Lock()
         self._reads = Reads(self._committed_game)
         self._table = saved.game.table
@@ -109,11 +115,12 @@ class Ledger:
     ) -> AsyncIterator[tuple[Game, Draft]]:
         """Lends the game, with those players in it, then commits and announces what changed."""
         async with self._committed_game() as game:
+            fence = self._own_fence()
             await self._admit(game, player_ids)
             draft = Draft(await self._find_answers(receipt_keys) if receipt_keys else {})
             self._game = None
             yield game, draft
-            await self._commit(game, draft)
+            await self._commit(game, fence, draft)
             self._game = game
 
     def release(self) -> None:
@@ -123,20 +130,26 @@ class Ledger:
     async def checkpoint(self) -> None:
         """Folds the journal into chunks, a few at a time, so that moves go on meanwhile."""
         async with self._committed_game():
+            fence = self._own_fence()
             version, backlog, self._backlog = self.summary.version, self._backlog, Backlog(set())
         waiting = iter(backlog.chunks)
         try:
-            is_crowded = self._audience.online >= _CROWD
+            is_crowded = self.audience.online >= _CROWD
             size = _CHUNKS_A_TRANSACTION_IN_A_CROWD if is_crowded else _CHUNKS_A_TRANSACTION
             while batch := list(islice(waiting, size)):
                 await asyncio.sleep(_REST_IN_A_CROWD_SECONDS if is_crowded else 0)
                 async with self._committed_game() as game:
                     states = {key: (self.tile_versions.of_chunk(key), game.board.chunk_state(key)) for key in batch}
-                await asyncio.to_thread(self._store.save_chunks, self.planet.id, states)
-            await asyncio.to_thread(self._store.trim_journal, self.planet.id, version)
+                await asyncio.to_thread(self._store.save_chunks, self.planet.id, fence, states)
+            await asyncio.to_thread(self._store.trim_journal, self.planet.id, fence, version)
         except BaseException:
             self._backlog.absorb(backlog)
             raise
+
+    def _own_fence(self) -> int:
+        if self.fence is None:
+            raise NotWriterError
+        return self.fence
 
     @asynccontextmanager
     async def _committed_game(self) -> AsyncIterator[Game]:
@@ -149,13 +162,13 @@ class Ledger:
         self._adopt(saved)
         if saved.version != announced:
             # The commit reached the disk after all. Viewers catch up when they come back.
-            self._audience.drop_all()
+            self.audience.drop_all()
         return saved.game
 
     def _adopt(self, saved: SavedPlanet) -> None:
         self._game, self._backlog, self.tile_versions = saved.game, saved.backlog, saved.tile_versions
-        self._countries, self._receipts = saved.game.countries.counts(), None
-        self.summary = self._summarise(saved.game.board, saved.version)
+        self.serial, self._countries, self._receipts = saved.serial, saved.game.countries.counts(), None
+        self.summary = self._summarise(saved.game.board, saved.version, bool(saved.game.board.floods))
 
     async def _admit(self, game: Game, player_ids: Collection[str]) -> None:
         if len(game.roster) > _MOST_PLAYERS_IN_MEMORY:
@@ -169,7 +182,7 @@ class Ledger:
         batches = self._receipts.batches_with(keys)
         return await asyncio.to_thread(self._store.receipts, self.planet.id, batches, keys) if batches else {}
 
-    async def _commit(self, game: Game, draft: Draft) -> None:
+    async def _commit(self, game: Game, fence: int, draft: Draft) -> None:
         board = game.board
         blocks, players, earnings = board.take_changes(), game.roster.take_changed(), game.roster.take_earnings()
         has_news = len(blocks.keys) > 0 or bool(board.floods) != self.summary.flooding
@@ -179,32 +192,58 @@ class Ledger:
         cleared = (countries.cleared & ~self._countries.cleared).nonzero()[0].tolist()
         ranked = (earnings, cleared) if game.is_shared else ({}, [])
         receipts = self._receipts.new_batch(draft.receipts) if self._receipts and draft.receipts else None
-        commit = Commit(version, blocks, board.progress(), countries, players, receipts, *ranked)
+        commit = Commit(self.serial + 1, version, blocks, board.progress(), countries, players, receipts, *ranked)
         with metrics.COMMIT_SECONDS.time():
-            await asyncio.to_thread(self._store.commit, self.planet.id, commit)
-        if has_news:
-            self._announce(board, commit, draft)
+            try:
+                await asyncio.to_thread(self._store.commit, self.planet.id, fence, commit)
+            except NotWriterError:
+                self.fence = None
+                raise
         now, known = time.time(), draft.standings
-        self._audience.tell_players({name: known.get(name) or state.standing(now) for name, state in players.items()})
+        standings = {name: known.get(name) or state.standing(now) for name, state in players.items()}
+        self._after_commit(game, commit, standings, draft.marks)
+
+    def _after_commit(self, game: Game, commit: Commit, standings: dict[str, Standing], marks: list[Mark]) -> None:
+        steps, is_flooding = [Step(commit.version, commit.blocks)], bool(commit.progress.floods)
+        self._announce(game, commit.serial, commit.version, is_flooding, steps, standings, marks)
+
+    def _announce(
+        self,
+        game: Game,
+        serial: int,
+        version: int,
+        is_flooding: bool,
+        steps: Sequence[Step],
+        standings: Mapping[str, Standing],
+        marks: list[Mark],
+    ) -> None:
+        """Shows what the game has just become, and is saved as."""
+        audience, self.serial = self.audience, serial
+        if version != self.summary.version:
+            changed, countries = self._patch(game.board, steps), game.countries.counts()
+            rows = self._table.rows(countries, changed_countries(self._countries, countries))
+            self._countries = countries
+            self.summary = self._summarise(game.board, version, is_flooding)
+            audience.nearby.catch_up((viewer, mark) for mark in marks for viewer in audience.viewers_of(mark.player_id))
+            audience.ticker.announce(self.summary, changed, rows)
+        audience.tell_players(standings)
         if game.is_shared:
-            self._audience.show_moves(draft.marks)
+            audience.show_moves(marks)
 
-    def _announce(self, board: Board, commit: Commit, draft: Draft) -> None:
-        audience, changed = self._audience, chunks_of(commit.blocks.keys)
-        watched = {chunk for chunk in changed if chunk in audience.nearby.watchers}
-        patches = make_patches(board, commit.blocks.keys, watched, self.tile_versions, commit.version)
-        self._backlog.add(commit.blocks, changed)
-        self.tile_versions.advance(changed, commit.version)
-        rows = self._table.rows(commit.countries, changed_countries(self._countries, commit.countries))
-        self._countries = commit.countries
-        self.summary = self._summarise(board, commit.version)
-        audience.nearby.send_patches(patches)
-        audience.nearby.catch_up(
-            (viewer, mark) for mark in draft.marks for viewer in audience.viewers_of(mark.player_id)
-        )
-        audience.ticker.announce(self.summary, changed, rows)
+    def _patch(self, board: Board, steps: Sequence[Step]) -> set[ChunkKey]:
+        """Returns the chunks that changed."""
+        nearby, versions, by_step = self.audience.nearby, self.tile_versions, [chunks_of(s.blocks.keys) for s in steps]
+        changed = set[ChunkKey]().union(*by_step)
+        watched = {chunk: versions.of_chunk(chunk) for chunk in changed if chunk in nearby.watchers}
+        for step, chunks in zip(steps, by_step, strict=True):
+            self._backlog.add(step.blocks, chunks)
+            versions.advance(chunks, step.version)
+        if watched:
+            keys = distinct(np.concatenate([step.blocks.keys for step in steps]))
+            nearby.send_patches(make_patches(board, keys, watched, versions))
+        return changed
 
-    def _summarise(self, board: Board, version: int) -> Summary:
+    def _summarise(self, board: Board, version: int, is_flooding: bool) -> Summary:
         planet = self.planet
         return Summary(
             id=self._shown_id,
@@ -216,6 +255,6 @@ class Ledger:
             season=planet.season,
             version=version,
             mines=self._table.mines(self._countries),
-            flooding=bool(board.floods),
+            flooding=is_flooding,
             **vars(board.tally),
         )

@@ -1,5 +1,6 @@
 """A commit's changed blocks, as a patch for each chunk."""
 
+from collections.abc import Mapping
 from itertools import pairwise
 
 import numpy as np
@@ -12,9 +13,8 @@ from terrasweep.world.board import Board
 from terrasweep.world.plane import locate_blocks
 
 
-def make_patches(board: Board, keys: Keys, watched: set[ChunkKey], before: TileVersions, version: int) -> list[Patch]:
-    if not watched:
-        return []
+def make_patches(board: Board, keys: Keys, watched: Mapping[ChunkKey, int], versions: TileVersions) -> list[Patch]:
+    """`watched` has the version that each of those chunks had before."""
     chunk_y, chunk_x, places = locate_blocks(keys)
     is_watched = np.zeros(board.land.plane.slots.shape, bool)
     is_watched[[chunk.y for chunk in watched], [chunk.x for chunk in watched]] = True
@@ -28,7 +28,7 @@ def make_patches(board: Board, keys: Keys, watched: set[ChunkKey], before: TileV
     for start, end in pairwise([0, *starts.tolist(), len(chosen)]):
         chunk = ChunkKey(chunk_keys.item(start) & KEY_COLUMN, chunk_keys.item(start) >> KEY_SHIFT)
         own = place_bytes[start * PLACE_BYTES : end * PLACE_BYTES], block_bytes[start * BLOCK_BYTES : end * BLOCK_BYTES]
-        patches.append(Patch(chunk, before.of_chunk(chunk), version, *own))
+        patches.append(Patch(chunk, watched[chunk], versions.of_chunk(chunk), *own))
     return patches
 
 

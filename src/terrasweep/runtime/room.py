@@ -12,12 +12,10 @@ from terrasweep.protocol.live import Mark
 from terrasweep.protocol.play import Answer, Move
 from terrasweep.protocol.players import Player
 from terrasweep.protocol.worlds import EARTH
-from terrasweep.runtime.audience import Audience
 from terrasweep.runtime.floods import FloodTurns
 from terrasweep.runtime.ledger import Ledger
 from terrasweep.runtime.viewer import Viewer
 from terrasweep.runtime.writer import Reply, Submission, Writer
-from terrasweep.storage.planets import PlanetStore, SavedPlanet
 
 T = TypeVar("T")
 
@@ -26,9 +24,9 @@ _REST_A_SEARCH: Final = 3
 
 
 class Room:
-    def __init__(self, store: PlanetStore, saved: SavedPlanet, flood_turns: FloodTurns) -> None:
-        self.audience = Audience()
-        self.ledger = Ledger(store, saved, self.audience)
+    def __init__(self, ledger: Ledger, flood_turns: FloodTurns) -> None:
+        self.ledger = ledger
+        self.audience = ledger.audience
         self._writer = Writer(self.ledger, flood_turns)
         self._searching = asyncio.Lock()
         self._is_open_to_all = False
@@ -74,13 +72,13 @@ class Room:
     def point(self, player: Player, cell: Cell) -> None:
         self.check_player(player.id)
         if self._is_open_to_all:
-            self.audience.nearby.mark(Mark(player.id, player.name, cell.x, cell.y, "cursor"))
+            self._show_cursor(Mark(player.id, player.name, cell.x, cell.y, "cursor"))
 
     def submit(self, player: Player, move: Move, reply: Reply) -> None:
         """The move is played whether or not its sender stays to hear the answer."""
         self.check_player(player.id)
         self.ledger.grid.cell(move.x, move.y)
-        self._writer.submit(Submission(player, move, reply))
+        self._hand_on(Submission(player, move, reply))
 
     async def play(self, player: Player, move: Move) -> Answer:
         """Returns once the move is committed."""
@@ -98,9 +96,22 @@ class Room:
             await asyncio.sleep(min(time.perf_counter() - start, _LONGEST_SEARCH_SECONDS) * _REST_A_SEARCH)
         return found
 
+    async def refresh(self) -> None:
+        """Before a read. Only a node of a cluster can be behind."""
+
+    def release(self) -> None:
+        """For an idle room. All is saved already."""
+        self.ledger.release()
+
     async def close(self) -> None:
         self.audience.close()
         await self._writer.close()
+
+    def _hand_on(self, submission: Submission) -> None:
+        self._writer.submit(submission)
+
+    def _show_cursor(self, mark: Mark) -> None:
+        self.audience.nearby.mark(mark)
 
     def _announce_online(self, viewer: Viewer) -> None:
         if self._is_open_to_all and viewer.player_id:

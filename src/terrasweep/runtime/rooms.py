@@ -12,10 +12,12 @@ from typing import Final
 from terrasweep.errors import TerrasweepError
 from terrasweep.protocol.worlds import EARTH
 from terrasweep.runtime import metrics
+from terrasweep.runtime.audience import Audience
 from terrasweep.runtime.floods import FloodTurns
+from terrasweep.runtime.ledger import Ledger
 from terrasweep.runtime.room import Room
 from terrasweep.runtime.threads import LOADING
-from terrasweep.storage.planets import PlanetStore
+from terrasweep.storage.planets import PlanetStore, SavedPlanet
 
 _log = logging.getLogger("terrasweep")
 
@@ -49,12 +51,15 @@ class Rooms:
         self._finding_season = asyncio.Lock()
         metrics.OPEN_WORLDS.set_function(self._entries.__len__)
 
-    def visit(self, world_id: str, charge: Callable[[], None] | None = None) -> "Visit":
+    def visit(self, world_id: str, charge: Callable[[], None] | None = None, *, is_read: bool = True) -> "Visit":
         """For `async with`. A world stays open during a visit, so it never has two rooms.
 
-        `charge` is called before a world is loaded, and may refuse.
+        `charge` is called before a world is loaded, and may refuse. A read sees every move that has been answered.
         """
-        return Visit(self, world_id, charge)
+        return Visit(self, world_id, charge, is_read)
+
+    def check_health(self) -> None:
+        """Raises if no move could be played just now."""
 
     def open(self) -> list[Room]:
         return [entry.room for entry in self._entries.values() if entry.room]
@@ -86,12 +91,7 @@ class Rooms:
 
     async def keep_house(self) -> None:
         """Takes up the floods that the last run left, then drops idle rooms until it is cancelled."""
-        for world_id in await asyncio.to_thread(self._store.flooding):
-            try:
-                async with self.visit(world_id):
-                    pass
-            except Exception as error:
-                _log.warning("A flood could not go on: %s", error, exc_info=not isinstance(error, TerrasweepError))
+        await self._take_up_floods()
         while True:
             await asyncio.sleep(IDLE_SECONDS / 6)
             self._drop_idle()
@@ -101,6 +101,21 @@ class Rooms:
         await asyncio.gather(*(room.close() for room in self.open()))
         self._entries.clear()
 
+    async def _take_up_floods(self) -> None:
+        for world_id in await asyncio.to_thread(self._store.flooding):
+            try:
+                async with self.visit(world_id):
+                    pass
+            except Exception as error:
+                _log.warning("A flood could not go on: %s", error, exc_info=not isinstance(error, TerrasweepError))
+
+    def _touch(self, world_id: str) -> Room | None:
+        """The world's room if it is open, which then counts as visited."""
+        if entry := self._entries.get(world_id):
+            self._entries.move_to_end(world_id)
+            entry.last_visit = time.monotonic()
+        return entry.room if entry else None
+
     async def _open(self, world_id: str) -> Room:
         try:
             saved = await LOADING.run(self._store.load, world_id)
@@ -108,12 +123,14 @@ class Rooms:
             del self._entries[world_id]
             raise
         self._drop_idle()
-        room = Room(self._store, saved, self._flood_turns)
+        room = self._make_room(saved)
         room.set_open_to_all(world_id == self.season_id)
         return room
 
+    def _make_room(self, saved: SavedPlanet) -> Room:
+        return Room(Ledger(self._store, saved, Audience()), self._flood_turns)
+
     def _drop_idle(self) -> None:
-        # All is saved already, so dropping a room writes nothing.
         idle = [world_id for world_id, entry in self._entries.items() if entry.is_idle]
         oldest_kept = time.monotonic() - IDLE_SECONDS
         held = 0
@@ -124,11 +141,12 @@ class Rooms:
             if rank >= MOST_IDLE_ROOMS or (rank > 0 and held > MOST_IDLE_BYTES) or entry.last_visit < oldest_kept:
                 del self._entries[world_id]
                 if entry.room:
-                    entry.room.ledger.release()
+                    entry.room.release()
 
 
 class Visit:
-    def __init__(self, rooms: Rooms, world_id: str, charge: Callable[[], None] | None) -> None:
+    def __init__(self, rooms: Rooms, world_id: str, charge: Callable[[], None] | None, is_read: bool) -> None:
+        self._is_read = is_read
         self._rooms = rooms
         self._world_id = world_id
         self._charge = charge
@@ -136,7 +154,10 @@ class Visit:
     async def __aenter__(self) -> Room:
         self._entry = await self._rooms._enter(self._world_id, self._charge)
         try:
-            return await asyncio.shield(self._entry.opening)
+            room = await asyncio.shield(self._entry.opening)
+            if self._is_read:
+                await room.refresh()
+            return room
         except BaseException:
             self._entry.visitors -= 1
             raise

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Coroutine, Sequence
 from typing import Final, NamedTuple, TypeAlias
 
-from terrasweep.errors import RefusedError, StorageError
+from terrasweep.errors import NotWriterError, RefusedError, StorageError
 from terrasweep.protocol.live import Mark
 from terrasweep.protocol.play import Answer, Move
 from terrasweep.protocol.players import Player
@@ -44,7 +44,7 @@ class Writer:
         self._flooded_at = self._queued_at = time.monotonic()
         self._queue: list[Submission] = []
         self._jobs: dict[_Job, asyncio.Task[None]] = {}
-        self._start_due_jobs()
+        self.start_due_jobs()
 
     @property
     def is_busy(self) -> bool:
@@ -54,7 +54,7 @@ class Writer:
         self._queue.append(submission)
         if len(self._queue) == 1:
             self._queued_at = time.monotonic()
-            self._start_due_jobs()
+            self.start_due_jobs()
 
     async def close(self) -> None:
         """Stops at once. Whatever was answered is saved, and floods go on when the world next opens."""
@@ -63,11 +63,12 @@ class Writer:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
 
-    def _start_due_jobs(self) -> None:
+    def start_due_jobs(self) -> None:
+        is_writer = self._ledger.fence is not None
         due: dict[_Job, bool] = {
             self._play_queued: bool(self._queue),
-            self._flood: self._ledger.summary.flooding,
-            self._ledger.checkpoint: self._ledger.needs_checkpoint,
+            self._flood: is_writer and self._ledger.summary.flooding,
+            self._ledger.checkpoint: is_writer and self._ledger.needs_checkpoint,
         }
         for job, is_due in due.items():
             if is_due and job not in self._jobs:
@@ -76,11 +77,13 @@ class Writer:
     async def _run(self, job: _Job) -> None:
         try:
             await job()
+        except NotWriterError:
+            await asyncio.sleep(TICK_SECONDS)
         except Exception as error:
             _log.warning("A world will try again: %s", error, exc_info=not isinstance(error, StorageError))
             await asyncio.sleep(_RETRY_SECONDS)
         del self._jobs[job]
-        self._start_due_jobs()
+        self.start_due_jobs()
 
     async def _play_queued(self) -> None:
         batch, self._queue, queued_at = self._queue[:_MOVES_A_TICK], self._queue[_MOVES_A_TICK:], self._queued_at
@@ -134,4 +137,4 @@ class Writer:
                 await asyncio.sleep(TICK_SECONDS)
                 continue
             kept_pace = await self._flood_turns.run(self._ledger, self._take_flood_seconds())
-            self._start_due_jobs()
+            self.start_due_jobs()

@@ -15,7 +15,6 @@ from starlette.websockets import WebSocket
 from terrasweep.errors import NotFoundError
 from terrasweep.runtime.classic import ClassicGames
 from terrasweep.runtime.recent import RecentReads
-from terrasweep.runtime.rooms import Rooms
 from terrasweep.runtime.tiles import TileService
 from terrasweep.server import (
     community,
@@ -32,18 +31,20 @@ from terrasweep.server import (
     tiles,
     worlds,
 )
+from terrasweep.server.backends import Backend
 from terrasweep.server.bodies import JsonResponse
 from terrasweep.server.cors import OpenToMapClients
 from terrasweep.server.limits import Limiter
-from terrasweep.server.services import Services
+from terrasweep.server.services import Services, services_of
 from terrasweep.settings import Limits
-from terrasweep.storage.database import Database
 from terrasweep.storage.games import GameStore
 from terrasweep.storage.masks import Masks
 from terrasweep.storage.planets import PlanetStore
+from terrasweep.storage.players import latest_revision
 
 
-async def _health(_request: Request) -> Response:
+async def _health(request: Request) -> Response:
+    services_of(request).rooms.check_health()
     return JsonResponse({"status": "ok"})
 
 
@@ -55,14 +56,17 @@ async def _metrics(_request: Request) -> Response:
     return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
 
 
-def create_app(database: Database, masks: Masks, limits: Limits) -> Starlette:
+def create_app(backend: Backend, masks: Masks, limits: Limits) -> Starlette:
     @asynccontextmanager
     async def lifespan(_app: Starlette) -> AsyncIterator[dict[str, Services]]:
+        database, limiter = backend.database, Limiter(limits)
+        with database.reading() as connection:
+            revision = latest_revision(connection)
         planets = PlanetStore(database, masks)
-        rooms = Rooms(planets)
+        rooms = await backend.start_rooms(planets, limiter)
         classic = ClassicGames(GameStore(database))
-        services = Services(database, planets, rooms, classic, TileService(), RecentReads(), Limiter(limits))
-        chores = [rooms.keep_house(), operator.follow_changes(services, operator.current_revision(services))]
+        services = Services(database, planets, rooms, classic, TileService(), RecentReads(), limiter)
+        chores = [rooms.keep_house(), operator.follow_changes(services, revision)]
         tasks = [asyncio.create_task(chore) for chore in chores]
         try:
             yield {"services": services}

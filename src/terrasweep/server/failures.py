@@ -25,7 +25,7 @@ _STATUSES: Final = {
     errors.TooManyError: 429,
 }
 _UNAVAILABLE: Final = 503
-_UNAVAILABLE_SECONDS: Final = 5
+_UNAVAILABLE_SECONDS: Final = 2
 _ROUTER_SENTENCES: Final = {
     404: "There is nothing at this address.",
     405: "This address does not take that method.",

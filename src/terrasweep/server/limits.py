@@ -48,6 +48,8 @@ class Rate:
         self._seconds_each = 1 / a_second
         self._burst = burst
         self._full_at: OrderedDict[str, float] = OrderedDict()
+        self._untold: dict[str, float] | None = None
+        """Charges that other nodes have yet to hear of, if there are other nodes."""
 
     def __len__(self) -> int:
         return len(self._full_at)
@@ -63,6 +65,19 @@ class Rate:
             raise TooManyError(f"Too many {self._what}: try again in {math.ceil(wait)} s.", math.ceil(wait))
 
     def charge(self, key: str, cost: float) -> None:
+        self._book(key, cost)
+        if self._untold is not None and self._seconds_each:
+            self._untold[key] = self._untold.get(key, 0) + cost
+
+    def take_charges(self) -> dict[str, float]:
+        untold, self._untold = self._untold, {}
+        return untold or {}
+
+    def add_charges(self, charges: Mapping[str, float], /) -> None:
+        for key, cost in charges.items():
+            self._book(key, cost)
+
+    def _book(self, key: str, cost: float) -> None:
         now = time.monotonic()
         self._full_at[key] = max(self._full_at.get(key, now), now) + cost * self._seconds_each
         self._full_at.move_to_end(key)
@@ -99,6 +114,11 @@ class Limiter:
         self.games = Rate("new games from this address", limits.games_a_minute / 60, limits.games_burst)
         self.solving = Rate("hard boards from this address", limits.solving_ms_a_second, limits.solving_ms_burst)
         self._sockets: Counter[str] = Counter()
+
+    @property
+    def shared_rates(self) -> dict[str, Rate]:
+        """Those that count over all nodes of a cluster. The others only guard the node that is asked."""
+        return {name: getattr(self, name) for name in ("moves", "players", "saves", "games", "solving")}
 
     def socket_messages(self) -> Rate:
         """For one socket."""

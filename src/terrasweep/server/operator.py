@@ -6,17 +6,12 @@ from typing import Final
 
 from terrasweep.errors import StorageError
 from terrasweep.server.services import Services
-from terrasweep.storage.players import Account, accounts_changed_after, latest_revision
+from terrasweep.storage.players import Account, accounts_changed_after
 from terrasweep.storage.seasons import open_season
 
 _log = logging.getLogger("terrasweep")
 
 _EVERY_SECONDS: Final = 1.0
-
-
-def current_revision(services: Services) -> int:
-    with services.database.reading() as connection:
-        return latest_revision(connection)
 
 
 async def follow_changes(services: Services, revision: int) -> None:

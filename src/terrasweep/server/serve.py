@@ -6,7 +6,8 @@ import logging
 import signal
 import socket
 import sys
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Final
 
 import uvicorn
@@ -15,10 +16,10 @@ from terrasweep.errors import TerrasweepError
 from terrasweep.kernels.jit import announcing_compiles
 from terrasweep.runtime.warm_up import warm_up
 from terrasweep.server.app import create_app
+from terrasweep.server.backends import open_backend
 from terrasweep.server.line import SocketProtocol
 from terrasweep.server.logs import start_logging
 from terrasweep.settings import Settings
-from terrasweep.storage.database import Database
 from terrasweep.storage.masks import Masks
 from terrasweep.world.atlasfile import AtlasFile
 from terrasweep.world.maskfile import MaskFile, earth_folder
@@ -34,7 +35,7 @@ _log = logging.getLogger("terrasweep")
 
 
 def run_server(settings: Settings) -> None:
-    host, data_folder = settings.host, settings.data_folder
+    host = settings.host
     start_logging(settings.log_level)
     # uvicorn stops cleanly on SIGTERM and then raises it again. As an exit, that still closes the database.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
@@ -42,14 +43,14 @@ def run_server(settings: Settings) -> None:
     mask_file, atlas_file = MaskFile.read(land_folder), AtlasFile.read(land_folder)
     with (
         suppress(KeyboardInterrupt),
-        _listen(host, settings.port) as listener,
-        closing(Database(data_folder)) as database,
+        _bind(host, settings.port) as listener,
+        open_backend(settings) as backend,
     ):
         with announcing_compiles(lambda: print("Compiling the engine for this machine, once...", flush=True)):
             masks = Masks(mask_file, atlas_file)
             warm_up()
         config = uvicorn.Config(
-            create_app(database, masks, settings.limits),
+            create_app(backend, masks, settings.limits),
             log_config=None,
             access_log=False,
             proxy_headers=bool(settings.trusted_proxies),
@@ -62,9 +63,12 @@ def run_server(settings: Settings) -> None:
         )
         config.load()
         _prepare_for_a_crowd(listener)
+        # Only now, so that a load balancer sends nobody to wait on a server that is still starting.
+        with _naming_the_cause(host, settings.port):
+            listener.listen()
         shown_host = f"[{host}]" if ":" in host else host
         print(f"Terrasweep is at http://{shown_host}:{listener.getsockname()[1]}/", flush=True)
-        print(f"Games are saved in {data_folder}. Ctrl-C stops.", flush=True)
+        print(f"Games are saved in {backend.whereabouts}. Ctrl-C stops.", flush=True)
         _log.info("The server has started.", extra={"fields": {"port": listener.getsockname()[1]}})
         uvicorn.Server(config).run([listener])
 
@@ -82,12 +86,25 @@ def _prepare_for_a_crowd(listener: socket.socket) -> None:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _UNREAD_SECONDS * 1000)
 
 
-def _listen(host: str, port: int) -> socket.socket:
+@contextmanager
+def _bind(host: str, port: int) -> Iterator[socket.socket]:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    with _naming_the_cause(host, port):
+        # asyncio turns Nagle's delay off only on sockets that name their protocol.
+        listener = socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
+    with listener:
+        with _naming_the_cause(host, port):
+            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, sys.platform != "win32")
+            if family == socket.AF_INET6:
+                listener.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, True)
+            listener.bind(socket.getaddrinfo(host, port, family, socket.SOCK_STREAM)[0][-1])
+        yield listener
+
+
+@contextmanager
+def _naming_the_cause(host: str, port: int) -> Iterator[None]:
     try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        _, kind, protocol, _, address = socket.getaddrinfo(host, port, family, socket.SOCK_STREAM)[0]
-        # asyncio turns Nagle's delay off only on sockets that name their protocol, as create_server's do not.
-        return socket.socket(family, kind, protocol, socket.create_server(address, family=family).detach())
+        yield
     except (OSError, UnicodeError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             raise TerrasweepError(f"Port {port} is already in use on {host}: choose another with --port.") from error

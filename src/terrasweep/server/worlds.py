@@ -51,7 +51,7 @@ async def _move(request: Request) -> Response:
     limiter = services_of(request).limiter
     limiter.moves.spend(player.id)
     limiter.traffic.spend(address_of(request))
-    async with visit(request) as room:
+    async with visit(request, is_read=False) as room:
         return JsonResponse(await room.play(player, decode(body, _MOVE)))
 
 

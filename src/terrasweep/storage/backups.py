@@ -9,7 +9,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from terrasweep.errors import StorageError
-from terrasweep.storage.database import FILE_NAME, check_version, lock_folder, save_files, saved_file
+from terrasweep.storage.database import check_version
+from terrasweep.storage.sqlite import FILE_NAME, lock_folder, save_files, saved_file
 
 
 def back_up(folder: Path, backup: Path) -> None:
@@ -57,6 +58,14 @@ def _checked_copy(source: Path, folder: Path) -> Iterator[Path]:
             yield path
     except (OSError, sqlite3.Error) as error:
         raise StorageError(f"Cannot copy {source} to {folder}: {getattr(error, 'strerror', error)}.") from error
+
+
+def check_save(copy: Path, source: Path) -> None:
+    try:
+        with closing(sqlite3.connect(copy)) as connection:
+            _check(connection, source)
+    except sqlite3.Error as error:
+        raise StorageError(f"Cannot read {source}: {error}.") from error
 
 
 def _check(copy: sqlite3.Connection, source: Path) -> None:

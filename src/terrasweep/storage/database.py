@@ -1,168 +1,87 @@
-"""The SQLite file in a data folder: its lock, its schema version and its transactions."""
+"""What SQLite and PostgreSQL share: transactions, one schema, and its migrations."""
 
-import os
-import sqlite3
-import threading
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Final
 
-from filelock import FileLock, Timeout
-from sqlalchemy import URL, Connection, create_engine, event, inspect, select, text
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import Connection, Engine, exc, inspect, select, text
 
 from terrasweep.errors import StorageError
 from terrasweep.storage import schema
 
-FILE_NAME: Final = "terrasweep.sqlite3"
-
-_PRAGMAS: Final = (
-    "journal_mode = WAL",
-    "synchronous = FULL",  # An answered move survives a power cut too.
-    "foreign_keys = ON",
-    f"cache_size = -{16 << 10}",  # KiB. The default would have a crowd read its receipts from the file.
-    "wal_autocheckpoint = 8000",  # Only for when `_fold_wal` falls behind.
-    "temp_store = MEMORY",
-    f"journal_size_limit = {64 << 20}",
-)
-_FOLD_WAL_EVERY_SECONDS: Final = 0.25
-_BEGIN_WRITING: Final = "BEGIN IMMEDIATE"
-"""Waits for a command in another process, where a plain BEGIN would fail on meeting its write."""
+CANNOT_READ: Final = "The server cannot read its saved games"
 
 
-class Database:
-    def __init__(self, folder: Path, *, is_owner: bool = True) -> None:
-        """The owner locks the folder, and makes or migrates the file. Others work beside it, on the file as it is."""
-        self._path = folder / FILE_NAME if is_owner else saved_file(folder)
-        self._folder_lock = ExitStack()
-        # SQLite has one writer, and waits for it by sleeping. A lock wakes the next one at once.
-        self._write_lock = threading.Lock()
-        self._has_written, self._is_closing = threading.Event(), threading.Event()
-        self._wal_thread = threading.Thread(target=self._fold_wal, name="wal", daemon=True)
-        self._engine = create_engine(
-            URL.create("sqlite", database=str(self._path)), max_overflow=-1, pool_use_lifo=True, hide_parameters=True
-        )
-        event.listen(self._engine, "connect", _configure)
-        self._wal_thread.start()
-        try:
-            if is_owner:
-                self._folder_lock.enter_context(lock_folder(folder))
-                with suppress(OSError):  # It holds the shared world's key. SQLite will name any other trouble.
-                    self._path.touch()
-                    for file in save_files(folder):
-                        file.chmod(file.stat().st_mode & 0o700)
-            self._open(may_migrate=is_owner)
-        except BaseException:
-            self.close()
-            raise
+class Database(ABC):
+    installation_id: str
 
-    def close(self) -> None:
-        self._is_closing.set()
-        self._has_written.set()
-        self._wal_thread.join()
-        self._engine.dispose()
-        self._folder_lock.close()
-
-    @contextmanager
-    def reading(self) -> Iterator[Connection]:
+    @abstractmethod
+    def reading(self) -> AbstractContextManager[Connection]:
         """One consistent picture, whatever is written meanwhile."""
-        with self._transaction("The server cannot read its saved games", "BEGIN") as connection:
-            yield connection
+
+    @abstractmethod
+    def writing(self, turn: str | None = None) -> AbstractContextManager[Connection]:
+        """All or nothing. Writers that name the same `turn` go one at a time, so what they read stays true."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    @abstractmethod
+    def _cause_of(self, error: BaseException) -> str:
+        """The driver's error, as the end of a sentence that anyone may read."""
 
     @contextmanager
-    def writing(self) -> Iterator[Connection]:
-        with (
-            self._write_lock,
-            self._transaction("The server cannot save, so nothing was changed", _BEGIN_WRITING) as connection,
-        ):
-            yield connection
-        self._has_written.set()
-
-    def _fold_wal(self) -> None:
-        """Left to SQLite, this work would fall on one commit in a few, and hold up its moves."""
-        while self._has_written.wait() and not self._is_closing.wait(_FOLD_WAL_EVERY_SECONDS):
-            self._has_written.clear()
-            # A failure here loses nothing, and the next commit will report its cause.
-            with suppress(sqlite3.Error), closing(sqlite3.connect(self._path)) as connection:
-                connection.execute("PRAGMA wal_checkpoint(PASSIVE)")
-
-    @contextmanager
-    def _transaction(self, failure: str, *opening: str) -> Iterator[Connection]:
+    def _transaction(self, engine: Engine, failure: str, *opening: str) -> Iterator[Connection]:
         try:
-            with self._engine.begin() as connection:
+            with engine.begin() as connection:
                 for statement in opening:
                     connection.exec_driver_sql(statement)
                 yield connection
-        except DBAPIError as error:
-            hint = ". Its disk may be full" if "I/O" in str(error.orig) else ""
-            raise StorageError(f"{failure}: {error.orig}{hint}.") from error
+        except exc.DBAPIError as error:
+            raise StorageError(f"{failure}: {self._cause_of(error.orig or error)}.") from error
+        except exc.TimeoutError as error:
+            raise StorageError(f"{failure}: every connection to its database is busy.") from error
 
-    def _open(self, *, may_migrate: bool) -> None:
-        # SQLite changes a table by making it anew, which its foreign keys would refuse.
-        with self._transaction(f"Cannot open {self._path}", "PRAGMA foreign_keys = OFF", _BEGIN_WRITING) as connection:
-            self._migrate(connection, may_migrate)
-            self.installation_id: str = connection.execute(select(schema.installation.c.id)).scalar_one()
-        self._engine.dispose()
-
-    def _migrate(self, connection: Connection, is_allowed: bool) -> None:
-        version = None
-        if inspect(connection).has_table("alembic_version"):
-            version = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    def _bring_up_to_date(self, connection: Connection, name: object, *, may_migrate: bool) -> None:
+        version = saved_version(connection) if inspect(connection).has_table("alembic_version") else None
+        check_version(version, name)
         if version == schema.VERSION:
-            # A file that cannot be written should stop the start, not the first move.
-            connection.execute(text("UPDATE alembic_version SET version_num = version_num WHERE 0"))
-            return
-        check_version(version, self._path)
-        if not is_allowed:
-            raise StorageError(f"{self._path} is from an earlier Terrasweep: start the server once, to upgrade it.")
-        # Importing Alembic takes a fifth of a second, which most starts need not pay.
-        from alembic import command
-        from alembic.config import Config
-
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", str(Path(__file__).parent / "migrations").replace("%", "%%"))
-        command.upgrade(config, schema.VERSION)
+            # A database that cannot be written should stop the start, not the first move.
+            connection.execute(text("UPDATE alembic_version SET version_num = version_num WHERE 0 = 1"))
+        elif may_migrate:
+            _migrate(connection)
+        elif version is None:
+            raise StorageError(f"{name} holds no saved games: give the one that the server uses.")
+        else:
+            raise StorageError(f"{name} is from an earlier Terrasweep: start the server once, to upgrade it.")
+        self.installation_id = connection.execute(select(schema.installation.c.id)).scalar_one()
 
 
-def check_version(version: str | None, path: Path) -> None:
+def saved_version(connection: Connection) -> str | None:
+    version: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    return version
+
+
+def check_version(version: str | None, name: object) -> None:
     if version is not None and not (version.isdecimal() and int(version) <= int(schema.VERSION)):
         raise StorageError(
-            f"{path} has schema version {version}, and this Terrasweep knows only up to {schema.VERSION}: "
+            f"{name} has schema version {version}, and this Terrasweep knows only up to {schema.VERSION}: "
             "upgrade Terrasweep."
         )
 
 
-def save_files(folder: Path) -> list[Path]:
-    """Those that are there, with SQLite's own companions first."""
-    return [path for ending in ("-shm", "-wal", "") if (path := folder / f"{FILE_NAME}{ending}").is_file()]
+def could_be_saved(given_id: str) -> bool:
+    """PostgreSQL's text has no NUL, and it refuses even to look for one."""
+    return "\0" not in given_id
 
 
-def saved_file(folder: Path) -> Path:
-    if not os.access(folder / FILE_NAME, os.R_OK):
-        raise StorageError(f"There is no save that you can read in {folder}: give the server's --data-dir.")
-    return folder / FILE_NAME
+def _migrate(connection: Connection) -> None:
+    # Importing Alembic takes a fifth of a second, which most starts need not pay.
+    from alembic import command
+    from alembic.config import Config
 
-
-@contextmanager
-def lock_folder(folder: Path) -> Iterator[None]:
-    lock = FileLock(folder / "terrasweep.lock", thread_local=False)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        lock.acquire(blocking=False)
-    except Timeout as error:
-        raise StorageError(f"Another Terrasweep is using {folder}: stop it, or choose another --data-dir.") from error
-    except OSError as error:
-        cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
-        raise StorageError(f"Cannot write to the data folder {folder}: {cause}.") from error
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-def _configure(connection: sqlite3.Connection, _record: object) -> None:
-    # Left to itself, sqlite3 begins no transaction for a SELECT or a CREATE.
-    connection.isolation_level = None
-    for pragma in _PRAGMAS:
-        connection.execute(f"PRAGMA {pragma}")
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(Path(__file__).parent / "migrations").replace("%", "%%"))
+    command.upgrade(config, schema.VERSION)

@@ -14,7 +14,7 @@ from terrasweep.classic.game import Game, Result
 from terrasweep.errors import NotFoundError, RefusedError
 from terrasweep.grid import Cell
 from terrasweep.protocol.classic import Action, GameMove, Replay, Setup
-from terrasweep.storage.database import Database
+from terrasweep.storage.database import Database, could_be_saved
 from terrasweep.storage.records import save_record
 from terrasweep.storage.schema import game_moves, games, players
 
@@ -28,6 +28,7 @@ _SAVE: Final = update(games).where(_IS_THIS)
 _FIND_MOVE: Final = select(game_moves.c.number).where(_IS_ITS_MOVE, game_moves.c.move_id == bindparam("move"))
 _ACTIONS: Final = select(*game_moves.c[*Action._fields]).where(_IS_ITS_MOVE).order_by(game_moves.c.number)
 _UNTOUCHED: Final = select(games.c.id).where(games.c.expires_at < bindparam("now")).limit(_EXPIRIES_A_GAME)
+_EXPIRE: Final = delete(games).where(games.c.id.in_(_UNTOUCHED.with_for_update(skip_locked=True)))
 
 
 class GameStore:
@@ -39,7 +40,7 @@ class GameStore:
         row = {"id": game.id, "player_id": game.player_id, "mode": game.mode, "seed": game.seed, "created_at": now}
         row |= msgspec.structs.asdict(game.board.setup) | _state(game) | {"expires_at": now + _UNSTARTED_KEPT_SECONDS}
         with self._database.writing() as connection:
-            connection.execute(delete(games).where(games.c.id.in_(_UNTOUCHED)), {"now": now})
+            connection.execute(_EXPIRE, {"now": now})
             connection.execute(insert(games), row)
 
     def load(self, game_id: str) -> Game:
@@ -47,7 +48,7 @@ class GameStore:
             return _load(connection, game_id)
 
     def play(self, game_id: str, move: GameMove, now: float, mines: Mines | None) -> Game:
-        with self._database.writing() as connection:
+        with self._database.writing(f"game {game_id}") as connection:
             game, this_game = _load(connection, game_id), {"game": game_id}
             if move.id and (
                 move.id == game.last_move_id or connection.execute(_FIND_MOVE, this_game | {"move": move.id}).first()
@@ -64,13 +65,13 @@ class GameStore:
         return game
 
     def start(self, game_id: str, first: Cell, now: float) -> None:
-        with self._database.writing() as connection:
+        with self._database.writing(f"game {game_id}") as connection:
             game = _load(connection, game_id)
             game.start(first, now)
             connection.execute(_SAVE, {"game": game_id} | _state(game))
 
     def end_as_logged(self, game_id: str, board: Board, actions: list[Action]) -> Game:
-        with self._database.writing() as connection:
+        with self._database.writing(f"game {game_id}") as connection:
             game = _load(connection, game_id)
             game.end_as_logged(board, actions)
             _finish(connection, game, actions)
@@ -111,7 +112,7 @@ def _state(game: Game) -> dict[str, object]:
 
 
 def _load(connection: Connection, game_id: str) -> Game:
-    if (row := connection.execute(_LOAD, {"game": game_id}).first()) is None:
+    if not could_be_saved(game_id) or (row := connection.execute(_LOAD, {"game": game_id}).first()) is None:
         raise NotFoundError("There is no game with that id.")
     first = None if row.first_x is None else Cell(row.first_x, row.first_y)
     progress = row.started_at, first, row.clicks, row.ms, row.last_move_id

@@ -11,7 +11,7 @@ from typing import Any, Final, NamedTuple
 import msgspec
 from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
 
-from terrasweep.errors import NotFoundError, StorageError, TooManyError
+from terrasweep.errors import NotFoundError, NotWriterError, StorageError, TooManyError
 from terrasweep.game.countries import Countries, CountryCounts
 from terrasweep.game.game import Game
 from terrasweep.game.player import PlayerState
@@ -19,8 +19,8 @@ from terrasweep.game.roster import Earnings
 from terrasweep.grid import Cell, ChunkKey
 from terrasweep.protocol.play import Answer
 from terrasweep.storage import blobs, seasons
-from terrasweep.storage.bulk import write_rows
-from terrasweep.storage.database import Database
+from terrasweep.storage.bulk import BulkInsert
+from terrasweep.storage.database import Database, could_be_saved
 from terrasweep.storage.masks import LandKey, Masks
 from terrasweep.storage.player_states import load_player_states, save_player_states
 from terrasweep.storage.receipts import Batch, ReceiptIndex, ReceiptKey, find_receipts, index_receipts, save_receipts
@@ -36,14 +36,14 @@ from terrasweep.world.mines import Minefield
 from terrasweep.world.plane import chunks_of
 from terrasweep.world.state import Blocks, ChunkState, Progress, Tally
 
-_UPDATE_WORLD: Final = update(worlds).where(worlds.c.id == bindparam("world"))
+_IS_THIS: Final = worlds.c.id == bindparam("world")
+_IS_STILL_OURS: Final = _IS_THIS & (worlds.c.fence == bindparam("our_fence"))
+_ADVANCE: Final = update(worlds).where(_IS_STILL_OURS, worlds.c.serial == bindparam("last_serial"))
+_HOLD_FENCE: Final = select(worlds.c.id).where(_IS_STILL_OURS).with_for_update(read=True)
 _APPEND: Final = insert(journal)
 _CLEAR_FLOODS: Final = delete(floods).where(floods.c.world_id == bindparam("world"))
-_SAVE_FLOODS: Final = "INSERT INTO floods (world_id, position, player_id, opened, waiting, is_blind) {rows}"
-_SAVE_CHUNKS: Final = """
-    INSERT INTO chunks (world_id, x, y, version, state) {rows}
-    ON CONFLICT (world_id, x, y) DO UPDATE SET version = excluded.version, state = excluded.state
-"""
+_SAVE_FLOODS: Final = BulkInsert(floods)
+_SAVE_CHUNKS: Final = BulkInsert(chunks)
 _RETRY_FULL_QUOTA_SECONDS: Final = 24 * 3600
 
 
@@ -86,15 +86,26 @@ class Backlog:
         self.size += other.size
 
 
+class Step(NamedTuple):
+    """Blocks as they were at a version of their world."""
+
+    version: int
+    blocks: Blocks
+
+
 class SavedPlanet(NamedTuple):
     planet: Planet
     game: Game
+    fence: int
+    serial: int
+    """Counts the world's commits. Its version counts only those that changed what everyone sees."""
     version: int
     tile_versions: TileVersions
     backlog: Backlog
 
 
 class Commit(NamedTuple):
+    serial: int
     version: int
     blocks: Blocks
     progress: Progress
@@ -116,14 +127,12 @@ class PlanetStore:
         return self._masks.current_key.mask_sha256
 
     def create(self, owner_id: str, seed: int, density: float | None, most_planets: float = math.inf) -> str:
-        """One call at a time, or two could pass the quota together."""
         with self._database.reading() as connection:
-            owned = connection.execute(select(func.count()).where(worlds.c.owner_id == owner_id)).scalar_one()
-        if owned >= most_planets:
-            raise TooManyError(f"A player may have at most {most_planets:.0f} planets.", _RETRY_FULL_QUOTA_SECONDS)
+            _check_quota(connection, owner_id, most_planets)  # Before the work of counting mines.
         land, world_id = self._masks.current, secrets.token_hex(16)
         row = self._new_row(SeededGenerator(land, seed, densities_for(land, density)))
-        with self._database.writing() as connection:
+        with self._database.writing("new worlds") as connection:
+            _check_quota(connection, owner_id, most_planets)
             self._insert(connection, row | {"id": world_id, "owner_id": owner_id, "seed": seed, "density": density})
         return world_id
 
@@ -134,7 +143,9 @@ class PlanetStore:
                 return world_id
         land, key = self._masks.current, secrets.token_bytes(KEY_BYTES)
         row = self._new_row(KeyedGenerator(land, key, densities_for(land, None)))
-        with self._database.writing() as connection:
+        with self._database.writing("new worlds") as connection:
+            if world_id := seasons.open_season(connection, self.mask_sha256):
+                return world_id
             number = seasons.next_number(connection)
             self._insert(connection, row | {"id": seasons.season_id(number), "season": number, "key": key})
         return seasons.season_id(number)
@@ -166,8 +177,8 @@ class PlanetStore:
 
     def _load(self, world_id: str) -> SavedPlanet:
         with self._database.reading() as connection:
-            row = connection.execute(select(worlds).where(worlds.c.id == world_id)).first()
-            if row is None:
+            this_world = select(worlds).where(worlds.c.id == world_id)
+            if not could_be_saved(world_id) or (row := connection.execute(this_world).first()) is None:
                 raise NotFoundError("There is no world with that id.")
             saved_key = key = LandKey(row.mask_sha256, row.atlas_sha256)
             # With no atlas a planet has one density, so it can take up its mask's atlas and keep its mines.
@@ -175,23 +186,18 @@ class PlanetStore:
                 key = self._masks.current_key
             land = self._masks.load(connection, key)
             chunk_rows = connection.execute(select(chunks).where(chunks.c.world_id == world_id)).all()
-            in_order = select(journal).where(journal.c.world_id == world_id).order_by(journal.c.version)
-            entries = {entry.version: blobs.unpack_blocks(entry.blocks) for entry in connection.execute(in_order)}
-            progress = Progress(
-                Tally(row.revealed, row.flagged, row.defused, row.exploded),
-                None if row.first_dig_x is None else Cell(row.first_dig_x, row.first_dig_y),
-                _load_floods(connection, world_id),
-            )
+            steps = journal_after(connection, world_id, 0)
+            progress = progress_in(row, _load_floods(connection, world_id))
             players = load_player_states(connection, world_id, {flood.player_id or "" for flood in progress.floods})
         states = ((ChunkKey(chunk.x, chunk.y), blobs.unpack_chunk(chunk.state)) for chunk in chunk_rows)
         counts = blobs.unpack_countries(row.countries) if row.countries and key == saved_key else None
         mines = Minefield(land, _generator(land, row), progress.first_dig, counts.mines if counts else None)
-        board = Board.restore(land, mines, progress, states, entries.values())
-        countries = Countries(board, counts) if counts else self._count_countries(world_id, key, board)
+        board = Board.restore(land, mines, progress, states, (step.blocks for step in steps))
+        countries = Countries(board, counts) if counts else self._count_countries(row, key, board)
         tile_versions, backlog = TileVersions(land.grid), Backlog(set())
         for chunk in chunk_rows:
             tile_versions.advance([ChunkKey(chunk.x, chunk.y)], chunk.version)
-        for version, blocks in entries.items():
+        for version, blocks in steps:
             changed = chunks_of(blocks.keys)
             backlog.add(blocks, changed)
             tile_versions.advance(changed, version)
@@ -199,14 +205,16 @@ class PlanetStore:
         for number in countries.cleared.nonzero()[0].tolist():
             tile_versions.advance(land.atlas.countries[number].chunks, 1)
         planet = Planet(row.id, row.owner_id, key, row.seed, row.density, row.season)
-        return SavedPlanet(planet, Game(board, countries, players), row.version, tile_versions, backlog)
+        game = Game(board, countries, players)
+        return SavedPlanet(planet, game, row.fence, row.serial, row.version, tile_versions, backlog)
 
-    def _count_countries(self, world_id: str, key: LandKey, board: Board) -> Countries:
+    def _count_countries(self, row: Row[Any], key: LandKey, board: Board) -> Countries:
         countries = Countries.recount(board)
         columns = {"atlas_sha256": key.atlas_sha256, "countries": blobs.pack_countries(countries.counts())}
-        with self._database.writing() as connection:
+        with self._database.writing("new worlds") as connection:
             self._masks.save_current(connection)
-            connection.execute(_UPDATE_WORLD, {"world": world_id} | columns)
+            # If the world has moved on, its writer has counted them too.
+            connection.execute(_ADVANCE, {"world": row.id, "our_fence": row.fence, "last_serial": row.serial} | columns)
         return countries
 
     def receipt_index(self, world_id: str) -> ReceiptIndex:
@@ -223,17 +231,18 @@ class PlanetStore:
         with self._database.reading() as connection:
             return load_player_states(connection, world_id, player_ids)
 
-    def commit(self, world_id: str, commit: Commit) -> None:
+    def commit(self, world_id: str, fence: int, commit: Commit) -> None:
         """Saves the effects of one tick, all or none."""
         this_world = {"world": world_id}
         flood_rows = [
             (world_id, position, flood.player_id, flood.opened, blobs.pack_queue(flood.waiting), flood.is_blind)
             for position, flood in enumerate(commit.progress.floods)
         ]
+        columns = _progress_columns(commit.version, commit.progress, commit.countries) | {"serial": commit.serial}
+        expected = this_world | {"our_fence": fence, "last_serial": commit.serial - 1}
         with self._database.writing() as connection:
-            connection.execute(
-                _UPDATE_WORLD, this_world | _progress_columns(commit.version, commit.progress, commit.countries)
-            )
+            if not connection.execute(_ADVANCE, expected | columns).rowcount:
+                raise NotWriterError
             if len(commit.blocks.keys):
                 entry = {
                     "world_id": world_id,
@@ -242,22 +251,45 @@ class PlanetStore:
                 }
                 connection.execute(_APPEND, entry)
             connection.execute(_CLEAR_FLOODS, this_world)
-            write_rows(connection, _SAVE_FLOODS, flood_rows)
+            _SAVE_FLOODS.write(connection, flood_rows)
             add_scores(connection, world_id, commit.earnings, commit.cleared)
             save_player_states(connection, world_id, commit.players)
             if commit.receipts:
                 save_receipts(connection, world_id, commit.receipts)
 
-    def save_chunks(self, world_id: str, states: Mapping[ChunkKey, tuple[int, ChunkState]]) -> None:
+    def save_chunks(self, world_id: str, fence: int, states: Mapping[ChunkKey, tuple[int, ChunkState]]) -> None:
         """Saves chunks, each with its version. Replaying an older journal over them is harmless."""
         rows = [(world_id, *key, version, blobs.pack_chunk(state)) for key, (version, state) in states.items()]
         with self._database.writing() as connection:
-            write_rows(connection, _SAVE_CHUNKS, rows)
+            _hold_fence(connection, world_id, fence)
+            _SAVE_CHUNKS.write(connection, rows)
 
-    def trim_journal(self, world_id: str, version: int) -> None:
+    def trim_journal(self, world_id: str, fence: int, version: int) -> None:
         """Drops the entries up to `version`, once every chunk that they touch is saved."""
         with self._database.writing() as connection:
+            _hold_fence(connection, world_id, fence)
             connection.execute(delete(journal).where(journal.c.world_id == world_id, journal.c.version <= version))
+
+
+def journal_after(connection: Connection, world_id: str, version: int) -> list[Step]:
+    entries = select(journal).where(journal.c.world_id == world_id, journal.c.version > version)
+    in_order = connection.execute(entries.order_by(journal.c.version))
+    return [Step(entry.version, blobs.unpack_blocks(entry.blocks)) for entry in in_order]
+
+
+def progress_in(row: Row[Any], floods: tuple[SavedFlood, ...] = ()) -> Progress:
+    first_dig = None if row.first_dig_x is None else Cell(row.first_dig_x, row.first_dig_y)
+    return Progress(Tally(row.revealed, row.flagged, row.defused, row.exploded), first_dig, floods)
+
+
+def _hold_fence(connection: Connection, world_id: str, fence: int) -> None:
+    if connection.execute(_HOLD_FENCE, {"world": world_id, "our_fence": fence}).first() is None:
+        raise NotWriterError
+
+
+def _check_quota(connection: Connection, owner_id: str, most_planets: float) -> None:
+    if connection.execute(select(func.count()).where(worlds.c.owner_id == owner_id)).scalar_one() >= most_planets:
+        raise TooManyError(f"A player may have at most {most_planets:.0f} planets.", _RETRY_FULL_QUOTA_SECONDS)
 
 
 def _generator(land: LandMask, row: Row[Any]) -> Generator:

@@ -7,17 +7,14 @@ import msgspec
 from sqlalchemy import Connection, bindparam, select
 
 from terrasweep.game.player import PlayerState
-from terrasweep.storage.bulk import write_rows
+from terrasweep.storage.bulk import BulkInsert
 from terrasweep.storage.schema import player_states
 
 _FIELDS: Final = PlayerState.__struct_fields__
 _LOAD: Final = select(*player_states.c["player_id", *_FIELDS]).where(
     player_states.c.world_id == bindparam("world"), player_states.c.player_id.in_(bindparam("players"))
 )
-_SAVE: Final = f"""
-    INSERT INTO player_states (world_id, player_id, {", ".join(_FIELDS)}) {{rows}}
-    ON CONFLICT (world_id, player_id) DO UPDATE SET {", ".join(f"{name} = excluded.{name}" for name in _FIELDS)}
-"""
+_SAVE: Final = BulkInsert(player_states)
 
 
 def load_player_states(connection: Connection, world_id: str, player_ids: Collection[str]) -> dict[str, PlayerState]:
@@ -31,4 +28,4 @@ def save_player_states(connection: Connection, world_id: str, states: Mapping[st
         fields = msgspec.structs.asdict(state)
         fields["ready_at"] = msgspec.json.encode(state.ready_at).decode()
         rows.append((world_id, player_id, *fields.values()))
-    write_rows(connection, _SAVE, rows)
+    _SAVE.write(connection, rows)

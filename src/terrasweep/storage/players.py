@@ -62,7 +62,7 @@ def start_transfer(database: Database, player_id: str) -> Transfer:
     groups = ["".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_GROUP_LETTERS)) for _ in range(_CODE_GROUPS)]
     transfer = Transfer("-".join(groups), time.time() + _CODE_SECONDS)
     row = {"player_id": player_id, "sha256": _digest("".join(groups)), "expires_at": transfer.expires_at}
-    with database.writing() as connection:
+    with database.writing("transfers") as connection:
         connection.execute(delete(transfers).where(transfers.c.player_id == player_id))
         connection.execute(insert(transfers), row)
     return transfer
@@ -71,7 +71,7 @@ def start_transfer(database: Database, player_id: str) -> Transfer:
 def claim_transfer(database: Database, typed: str) -> SignedIn:
     digest = _digest("".join(letter for letter in typed.upper() if letter.isalnum()))
     claimant = _ACCOUNTS.join(transfers).where(transfers.c.sha256 == digest, transfers.c.expires_at > time.time())
-    with database.writing() as connection:
+    with database.writing("transfers") as connection:
         if (row := connection.execute(claimant).first()) is None:
             raise UnknownPlayerError("That code is wrong, used or more than ten minutes old.")
         connection.execute(delete(transfers).where(transfers.c.sha256 == digest))
@@ -81,7 +81,7 @@ def claim_transfer(database: Database, typed: str) -> SignedIn:
 
 def change_account(database: Database, player_id: str, **changes: object) -> Account:
     change = update(players).where(players.c.id == player_id)
-    with database.writing() as connection:
+    with database.writing("revisions") as connection:
         connection.execute(change.values(revision=latest_revision(connection) + 1, **changes))
         row = connection.execute(_ACCOUNTS.where(players.c.id == player_id)).first()
     if row is None:

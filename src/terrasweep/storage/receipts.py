@@ -35,9 +35,8 @@ _FIND: Final = select(receipts.c.answers).where(_IS_OF_WORLD, receipts.c.batch.i
 _ALL: Final = select(receipts.c.batch, receipts.c.answers).where(_IS_OF_WORLD).order_by(receipts.c.batch)
 # A few at a time, or the first move after a crowd has left would wait for all its receipts to go.
 _OLDEST: Final = select(receipts.c.world_id, receipts.c.batch).where(receipts.c.batch < bindparam("oldest"))
-_EXPIRE: Final = delete(receipts).where(
-    tuple_(receipts.c.world_id, receipts.c.batch).in_(_OLDEST.limit(2 * _EXPIRE_ONE_COMMIT_IN))
-)
+_SOME_OLDEST: Final = _OLDEST.limit(2 * _EXPIRE_ONE_COMMIT_IN).with_for_update(skip_locked=True)
+_EXPIRE: Final = delete(receipts).where(tuple_(receipts.c.world_id, receipts.c.batch).in_(_SOME_OLDEST))
 
 
 class Batch(NamedTuple):

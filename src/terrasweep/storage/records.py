@@ -29,6 +29,8 @@ def _matching(columns: dict[str, object]) -> list[ColumnElement[bool]]:
 def save_record(connection: Connection, game: Game) -> None:
     """Unless its player has a time as good."""
     key = _kind(game.mode, game.board.setup) | {"player_id": game.player_id}
+    # Two nodes can each end a game of theirs at once.
+    connection.execute(select(players.c.id).where(players.c.id == game.player_id).with_for_update(key_share=True))
     best = connection.scalar(select(records.c.ms).where(*_matching(key)))
     if best is None or game.ms < best:
         connection.execute(delete(records).where(*_matching(key)))

@@ -19,7 +19,7 @@ from sqlalchemy import (
     true,
 )
 
-VERSION: Final = "5"
+VERSION: Final = "6"
 
 metadata = MetaData()
 
@@ -95,6 +95,16 @@ worlds = Table(
     Column("season", Integer, index=True, unique=True),
     Column("key", LargeBinary),
     Column("ended_at", Double),
+    Column("fence", BigInteger, nullable=False, server_default="0"),
+    Column("serial", BigInteger, nullable=False, server_default="0"),
+)
+
+leases = Table(
+    "leases",
+    metadata,
+    _world_id(),
+    Column("node", String, nullable=False),
+    Column("expires_at", Double, nullable=False),
 )
 
 player_states = Table(

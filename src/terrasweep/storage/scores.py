@@ -8,17 +8,18 @@ from sqlalchemy import Connection, func, select
 
 from terrasweep.game.roster import Earnings
 from terrasweep.protocol.worlds import Leader, Period
-from terrasweep.storage.bulk import write_rows
+from terrasweep.storage.bulk import BulkInsert
 from terrasweep.storage.schema import clearings, players, scores
 
-_ADD: Final = """
-    INSERT INTO scores (world_id, player_id, country, xp, day, day_xp) {rows}
-    ON CONFLICT (world_id, player_id, country) DO UPDATE SET
-        xp = scores.xp + excluded.xp,
-        day_xp = excluded.xp + CASE WHEN scores.day = excluded.day THEN scores.day_xp ELSE 0 END,
-        day = excluded.day
-"""
-_CLEAR: Final = "INSERT INTO clearings (world_id, country, cleared_at) {rows}"
+_ADD: Final = BulkInsert(
+    scores,
+    """
+    xp = scores.xp + excluded.xp,
+    day_xp = excluded.xp + CASE WHEN scores.day = excluded.day THEN scores.day_xp ELSE 0 END,
+    day = excluded.day
+    """,
+)
+_CLEAR: Final = BulkInsert(clearings)
 
 
 def _today() -> int:
@@ -28,8 +29,8 @@ def _today() -> int:
 
 def add_scores(connection: Connection, world_id: str, earnings: Earnings, cleared: Collection[int]) -> None:
     today = _today()
-    write_rows(connection, _ADD, [(world_id, *whose, xp, today, xp) for whose, xp in earnings.items()])
-    write_rows(connection, _CLEAR, [(world_id, country, time.time()) for country in cleared])
+    _ADD.write(connection, [(world_id, *whose, xp, today, xp) for whose, xp in earnings.items()])
+    _CLEAR.write(connection, [(world_id, country, time.time()) for country in cleared])
 
 
 def leaders(connection: Connection, world_id: str, period: Period, country: int | None, most: int) -> list[Leader]:

@@ -7,10 +7,11 @@ from pathlib import Path
 from terrasweep.errors import NotFoundError, StorageError
 from terrasweep.protocol.worlds import EARTH
 from terrasweep.storage.backups import back_up
-from terrasweep.storage.database import FILE_NAME, Database
+from terrasweep.storage.database import Database
 from terrasweep.storage.masks import Masks
 from terrasweep.storage.planets import PlanetStore
 from terrasweep.storage.seasons import open_season
+from terrasweep.storage.sqlite import FILE_NAME, SqliteDatabase
 from terrasweep.world.board import Board
 
 
@@ -19,11 +20,15 @@ def read_board(folder: Path, world_id: str, masks: Masks) -> Board:
     try:
         with tempfile.TemporaryDirectory(prefix="terrasweep-") as scratch:
             back_up(folder, Path(scratch, FILE_NAME))
-            with closing(Database(Path(scratch))) as copy:
-                saved_id = _current_season(copy, masks) if world_id == EARTH else world_id
-                return PlanetStore(copy, masks).load(saved_id).game.board
+            with closing(SqliteDatabase(Path(scratch))) as copy:
+                return board_in(copy, world_id, masks)
     except OSError as error:
         raise StorageError(f"Cannot make a temporary copy of the save in {folder}: {error.strerror}.") from error
+
+
+def board_in(database: Database, world_id: str, masks: Masks) -> Board:
+    saved_id = _current_season(database, masks) if world_id == EARTH else world_id
+    return PlanetStore(database, masks).load(saved_id).game.board
 
 
 def _current_season(database: Database, masks: Masks) -> str:

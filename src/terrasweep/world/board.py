@@ -1,7 +1,7 @@
 """A planet in play: two bits of state a cell, and the rules that change them."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Final, Literal, NamedTuple, Self, TypeAlias
 
@@ -16,7 +16,7 @@ from terrasweep.kernels.view import block_codes, codes_around
 from terrasweep.world.flood import Flood
 from terrasweep.world.land import LandMask
 from terrasweep.world.mines import Minefield
-from terrasweep.world.plane import Plane, distinct
+from terrasweep.world.plane import Plane, chunks_of, distinct
 from terrasweep.world.state import Blocks, ChunkState, Progress, Tally
 from terrasweep.world.windows import cut_window
 
@@ -69,13 +69,20 @@ class Board:
             board.opened.set_chunk(chunk, state.opened)
             board.marked.set_chunk(chunk, state.marked)
         for blocks in journal:
-            board.opened.set_blocks(blocks.keys, blocks.opened)
-            board.marked.set_blocks(blocks.keys, blocks.marked)
+            board._set_blocks(blocks)
         if board.tally.exploded:
-            for chunk in board.opened.chunks():
-                revealed = board.opened.chunk(chunk) & ~board.marked.chunk(chunk)
-                board.craters.set_chunk(chunk, revealed & board.mines.chunk(chunk))
+            board._find_craters(board.opened.chunks())
         return board
+
+    def follow(self, progress: Progress, changes: Sequence[Blocks]) -> None:
+        """Takes on what was played on another copy of the planet, all but its floods."""
+        if progress.first_dig and not self.mines.first_dig:
+            self.mines.dig_first(progress.first_dig)
+        for blocks in changes:
+            self._set_blocks(blocks)
+        if progress.tally.exploded != self.tally.exploded:
+            self._find_craters({chunk for blocks in changes for chunk in chunks_of(blocks.keys)})
+        self.tally = replace(progress.tally)
 
     @property
     def nbytes(self) -> int:
@@ -231,6 +238,15 @@ class Board:
             for i, code in enumerate(around)
             if code == codes.HIDDEN
         ]
+
+    def _set_blocks(self, blocks: Blocks) -> None:
+        self.opened.set_blocks(blocks.keys, blocks.opened)
+        self.marked.set_blocks(blocks.keys, blocks.marked)
+
+    def _find_craters(self, chunks: Iterable[ChunkKey]) -> None:
+        for chunk in chunks:
+            revealed = self.opened.chunk(chunk) & ~self.marked.chunk(chunk)
+            self.craters.set_chunk(chunk, revealed & self.mines.chunk(chunk))
 
     def _toggle(self, plane: Plane, cell: Cell) -> None:
         plane.toggle(cell)

@@ -45,6 +45,12 @@ def chunks_of(keys: Keys) -> list[ChunkKey]:
     return [ChunkKey(key & KEY_COLUMN, key >> KEY_SHIFT) for key in packed]
 
 
+def blocks_of(chunk: ChunkKey) -> Keys:
+    """In the order of the chunk's words."""
+    rows, columns = np.divmod(np.arange(BLOCKS_IN_CHUNK, dtype=np.uint32), BLOCKS_ACROSS_CHUNK)
+    return np.asarray((rows << KEY_SHIFT | columns) + chunk.first_cell.block_key, np.uint32)
+
+
 class Plane:
     """See `terrasweep.kernels.bits` for the layout of `slots` and `words`."""
 

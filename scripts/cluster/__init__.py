@@ -1,0 +1,1 @@
+"""A whole cluster on loopback, from the installed programs. The tests and benchmarks use it too."""

@@ -1,0 +1,171 @@
+"""PostgreSQL, NATS and nginx, each in a scratch folder of its own and on a free port."""
+
+import os
+import pwd
+import secrets
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, ClassVar, Final, Self
+
+import psycopg
+
+from terrasweep.errors import TerrasweepError
+
+_PATIENCE_SECONDS: Final = 60
+
+
+class MissingProgramError(TerrasweepError):
+    pass
+
+
+def find(name: str, package: str, *folders: Path) -> str:
+    for candidate in (name, *(str(folder / name) for folder in folders)):
+        if path := shutil.which(candidate):
+            return path
+    raise MissingProgramError(f"{name} is missing: install it (Debian: apt install {package}).")
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        port: int = listener.getsockname()[1]
+        return port
+
+
+class Program:
+    """Keeps its port and its files when it is started again."""
+
+    STOP_SIGNAL: ClassVar = signal.SIGTERM
+
+    def __init__(self, port: int | None = None) -> None:
+        self.port = port or free_port()
+        self.process: subprocess.Popen[bytes] | None = None
+        self._process_options: dict[str, Any] = {}
+
+    def __enter__(self) -> Self:
+        self.folder = Path(tempfile.mkdtemp(prefix="terrasweep-cluster-"))
+        try:
+            self._command = self._prepare()
+            self.start()
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+        shutil.rmtree(self.folder)
+
+    def start(self) -> None:
+        log = self.folder / "log"
+        with log.open("ab") as output:
+            # In a group of its own, so that Ctrl-C reaches only whoever stops things in order.
+            self.process = subprocess.Popen(
+                self._command, stdout=output, stderr=output, process_group=0, **self._process_options
+            )
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while not self._is_ready():
+            if self.process.poll() is not None or time.monotonic() > deadline:
+                raise TerrasweepError(f"{type(self).__name__} did not start:\n{log.read_text()}")
+            time.sleep(0.02)
+
+    def stop(self, how: signal.Signals | None = None) -> None:
+        if self.process:
+            self.process.send_signal(how or self.STOP_SIGNAL)
+            with suppress(subprocess.TimeoutExpired):
+                self.process.wait(_PATIENCE_SECONDS)
+            self.process.kill()
+            self.process.wait()
+
+    def _prepare(self) -> Sequence[str]:
+        """Writes what the program needs, and returns its command."""
+        raise NotImplementedError
+
+    def _is_ready(self) -> bool:
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+
+class Postgres(Program):
+    STOP_SIGNAL = signal.SIGINT  # SIGTERM would wait for its clients to leave.
+
+    def url(self, database: str) -> str:
+        return f"postgresql://terrasweep:{self._password}@127.0.0.1:{self.port}/{database}"
+
+    def new_database(self, options: str = "") -> str:
+        """Returns its URL."""
+        name = f"terrasweep_{secrets.token_hex(4)}"
+        with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name} {options}")
+        return self.url(name)
+
+    def _prepare(self) -> Sequence[str]:
+        newest_first = sorted(Path("/usr/lib/postgresql").glob("*/bin"), key=lambda path: -float(path.parent.name))
+        initdb = Path(find("initdb", "postgresql", *newest_first)).resolve()
+        self._password = secrets.token_hex(16)
+        (self.folder / "password").write_text(self._password)
+        self._process_options = {"cwd": self.folder}
+        if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
+            user = pwd.getpwnam("nobody")
+            self._process_options |= {"user": user.pw_uid, "group": user.pw_gid, "extra_groups": []}
+            for path in (self.folder, self.folder / "password"):
+                os.chown(path, user.pw_uid, user.pw_gid)
+        options = [
+            "-Ddata",
+            "-Uterrasweep",
+            "--pwfile=password",
+            "-Ascram-sha-256",
+            "-EUTF8",
+            "--no-locale",
+            "--no-sync",
+        ]
+        made = subprocess.run([initdb, *options], capture_output=True, **self._process_options)
+        if made.returncode:
+            raise TerrasweepError(f"initdb failed:\n{made.stderr.decode()}")
+        return [str(initdb.with_name("postgres")), "-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
+
+    def _is_ready(self) -> bool:
+        with suppress(psycopg.OperationalError), psycopg.connect(self.url("postgres")):
+            return True
+        return False
+
+
+class Nats(Program):
+    def __init__(self, most_message_bytes: int = 1 << 20) -> None:
+        super().__init__()
+        self._most_message_bytes = most_message_bytes
+        self._password = secrets.token_hex(16)
+        self.url = f"nats://terrasweep:{self._password}@127.0.0.1:{self.port}"
+
+    def _prepare(self) -> Sequence[str]:
+        (self.folder / "nats.conf").write_text(f"""
+            listen: "127.0.0.1:{self.port}"
+            max_payload: {self._most_message_bytes}
+            authorization {{ user: terrasweep, password: "{self._password}" }}
+        """)
+        return [find("nats-server", "nats-server", Path("/usr/sbin")), "--config", str(self.folder / "nats.conf")]
+
+
+class Nginx(Program):
+    """Plain round robin."""
+
+    def __init__(self, node_ports: Sequence[int], port: int | None = None) -> None:
+        super().__init__(port)
+        self._node_ports = node_ports
+        self.url = f"http://127.0.0.1:{self.port}"
+
+    def _prepare(self) -> Sequence[str]:
+        servers = " ".join(f"server 127.0.0.1:{port} fail_timeout=1s;" for port in self._node_ports)
+        template = Path(__file__).with_name("nginx.conf").read_text()
+        (self.folder / "nginx.conf").write_text(template.replace("PORT", str(self.port)).replace("SERVERS", servers))
+        return [find("nginx", "nginx", Path("/usr/sbin")), "-p", str(self.folder), "-c", "nginx.conf", "-e", "log"]
+
+    def _is_ready(self) -> bool:
+        # Whatever answers on a chosen port may be another program. nginx writes this once the port is its own.
+        return (self.folder / "nginx.pid").exists()

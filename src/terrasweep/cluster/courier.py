@@ -1,0 +1,143 @@
+"""Gets a world's moves to its owner, whoever that is by the time they arrive."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Final
+
+import msgspec
+
+from terrasweep.cluster import metrics
+from terrasweep.cluster.links import Links
+from terrasweep.cluster.messages import Errand, Errands, Fate, Fates, Refusal, encode
+from terrasweep.cluster.replica import Replica
+from terrasweep.cluster.tenure import Tenure
+from terrasweep.errors import NotWriterError, RefusedError, StorageError, UnavailableError
+from terrasweep.protocol.play import Answer, Move
+from terrasweep.protocol.players import Player
+from terrasweep.runtime.writer import Submission, Writer
+from terrasweep.storage.leases import LEASE_SECONDS
+
+_log = logging.getLogger("terrasweep")
+
+_MOVES_A_REQUEST: Final = 100
+_GATHERING_SECONDS: Final = 0.005
+"""While a request is out, later moves wait this long for company, as each request costs the owner time."""
+_PATIENCE_SECONDS: Final = 2 * LEASE_SECONDS
+"""Long enough for a dead owner's lease to lapse, so that its players see only a pause."""
+
+_FATES: Final = msgspec.msgpack.Decoder(Fates)
+
+
+class Courier:
+    def __init__(self, links: Links, replica: Replica, tenure: Tenure, writer: Writer) -> None:
+        self._links = links
+        self._replica = replica
+        self._tenure = tenure
+        self._writer = writer
+        self._waiting: list[Submission] = []
+        self._is_sending = False
+        self._deliveries = 0
+
+    @property
+    def is_busy(self) -> bool:
+        return self._is_sending or self._deliveries > 0
+
+    def submit(self, submission: Submission) -> None:
+        if self._tenure.is_ours:
+            self._play_here(submission)
+            return
+        if submission.move.id is None:  # So that however often it is sent, it is played once.
+            submission = submission._replace(move=msgspec.structs.replace(submission.move, id=secrets.token_hex(8)))
+        self._waiting.append(submission)
+        if not self._is_sending:
+            self._is_sending = True
+            self._links.spawn(self._send_waiting())
+
+    def take(self, errands: list[Errand], respond: Callable[[bytes], None]) -> None:
+        """Another node's moves, which it has already checked."""
+        fates: dict[int, Fate] = {}
+
+        def note(index: int, outcome: Answer | Exception) -> None:
+            fates[index] = _fate_of(outcome)
+            if len(fates) == len(errands):
+                respond(encode(Fates(self._replica.serial, [fates[i] for i in range(len(errands))])))
+
+        for index, (player_id, name, op, x, y, move_id) in enumerate(errands):
+            self._writer.submit(Submission(Player(player_id, name), Move(op, x, y, move_id), partial(note, index)))
+
+    def _play_here(self, submission: Submission) -> None:
+        def reply(outcome: Answer | Exception) -> None:
+            if isinstance(outcome, NotWriterError):
+                self.submit(submission)
+            else:
+                submission.reply(outcome)
+
+        self._writer.submit(Submission(submission.player, submission.move, reply))
+
+    async def _send_waiting(self) -> None:
+        while self._waiting:
+            batch, self._waiting = self._waiting[:_MOVES_A_REQUEST], self._waiting[_MOVES_A_REQUEST:]
+            self._deliveries += 1
+            delivery = self._links.spawn(self._deliver(batch))
+            if len(self._waiting) < _MOVES_A_REQUEST:
+                await asyncio.wait([delivery], timeout=_GATHERING_SECONDS)
+        self._is_sending = False
+
+    async def _deliver(self, unplayed: list[Submission]) -> None:
+        try:
+            async with asyncio.timeout(_PATIENCE_SECONDS):
+                while unplayed and not self._tenure.is_ours:
+                    self._links.check()
+                    if owner := self._tenure.other_owner:
+                        await self._send(owner, unplayed)
+                    else:
+                        await self._tenure.find_owner()
+        except Exception as error:
+            silence = UnavailableError("The server that holds this world does not answer.")
+            for submission in unplayed:
+                submission.reply(silence if isinstance(error, TimeoutError) else error)
+        else:
+            for submission in unplayed:
+                self._play_here(submission)
+        finally:
+            self._deliveries -= 1
+
+    async def _send(self, owner: str, unplayed: list[Submission]) -> None:
+        """Leaves in `unplayed` what must be sent again."""
+        errands = [Errand(player.id, player.name, m.op, m.x, m.y, m.id or "") for player, m, _ in unplayed]
+        metrics.FORWARDED_MOVES.inc(len(errands))
+        if response := await self._links.bus.ask(owner, encode(Errands(self._replica.planet.id, errands))):
+            fates = _FATES.decode(response)
+            with suppress(StorageError):  # They are committed, whether or not this node can show it yet.
+                await self._replica.reach(fates.serial)
+            settled = list(zip(unplayed, fates.moves, strict=True))
+            unplayed[:] = [submission for submission, fate in settled if fate is None]
+            for submission, fate in settled:
+                if fate is not None:
+                    submission.reply(_outcome_of(fate))
+        if unplayed and self._tenure.other_owner == owner:
+            self._tenure.other_owner = None
+
+
+def _fate_of(outcome: Answer | Exception) -> Fate:
+    match outcome:
+        case Answer():
+            return outcome
+        case NotWriterError():
+            return None
+        case RefusedError():
+            return Refusal(True, str(outcome), outcome.seconds)
+        case StorageError():
+            return Refusal(False, str(outcome), None)
+    _log.error("A move met a fault.", exc_info=outcome)
+    return Refusal(False, "The server that holds this world met a fault of its own, and has logged it.", None)
+
+
+def _outcome_of(fate: Answer | Refusal) -> Answer | Exception:
+    if isinstance(fate, Answer):
+        return fate
+    return RefusedError(fate.sentence, fate.seconds) if fate.is_by_the_rules else UnavailableError(fate.sentence)

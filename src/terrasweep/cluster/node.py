@@ -1,0 +1,119 @@
+"""One node's worlds, and the chores that keep it a part of the cluster."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Final, cast
+
+import msgspec
+
+from terrasweep.cluster import metrics
+from terrasweep.cluster.links import Links
+from terrasweep.cluster.messages import Errands
+from terrasweep.cluster.room import NodeRoom
+from terrasweep.errors import StorageError, TerrasweepError, UnavailableError
+from terrasweep.runtime.rooms import Rooms
+from terrasweep.storage.database import Database
+from terrasweep.storage.leases import LEASE_SECONDS
+from terrasweep.storage.planets import PlanetStore, SavedPlanet
+
+_log = logging.getLogger("terrasweep")
+
+_BEAT_SECONDS: Final = 1.0
+_RETRY_SECONDS: Final = 0.25
+_REST_AFTER_A_BAD_WORLD_SECONDS: Final = 60
+
+_ERRANDS: Final = msgspec.msgpack.Decoder(Errands)
+
+
+class Node(Rooms):
+    def __init__(self, store: PlanetStore, database: Database, nats_url: str, name: str) -> None:
+        super().__init__(store)
+        self.links = Links(database, nats_url, name, self._take_errands)
+        metrics.OWNED_WORLDS.set_function(lambda: sum(room.tenure.is_ours for room in self._rooms()))
+
+    async def start(self) -> None:
+        for chore in (self.links.bus.run, self._renew_leases, self._beat):
+            self.links.spawn(chore())
+        # So that the first request is not refused for a node that is only half awake.
+        deadline = time.monotonic() + LEASE_SECONDS
+        while not self._is_healthy() and time.monotonic() < deadline:  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+
+    def check_health(self) -> None:
+        self.links.check()
+
+    async def close(self) -> None:
+        self.links.is_stopping = True
+        with suppress(TimeoutError):
+            await asyncio.wait_for(super().close(), LEASE_SECONDS)
+        await self.links.bus.flush()
+        await self.links.cancel_tasks()
+
+    def _make_room(self, saved: SavedPlanet) -> NodeRoom:
+        return NodeRoom(self.links, self._store, saved, self._flood_turns)
+
+    def _rooms(self) -> list[NodeRoom]:
+        return cast(list[NodeRoom], self.open())
+
+    def _is_healthy(self) -> bool:
+        try:
+            self.links.check()
+        except UnavailableError:
+            return False
+        return True
+
+    def _take_errands(self, request: bytes, respond: Callable[[bytes], None]) -> None:
+        errands = _ERRANDS.decode(request)
+        room = cast(NodeRoom | None, self._touch(errands.world_id))
+        if room and room.tenure.is_ours:
+            room.courier.take(errands.moves, respond)
+        else:
+            respond(b"")
+
+    async def _beat(self) -> None:
+        while True:
+            await asyncio.sleep(_BEAT_SECONDS)
+            for room in self._rooms():
+                room.beat()
+
+    async def _renew_leases(self) -> None:
+        while True:
+            try:
+                await self._renew_once()
+                self.links.database_trouble = None
+            except StorageError as error:
+                self.links.database_trouble = str(error)
+            await asyncio.sleep(_RETRY_SECONDS if self.links.database_trouble else _BEAT_SECONDS)
+
+    async def _renew_once(self) -> None:
+        rooms = {room.ledger.planet.id: room for room in self._rooms() if room.tenure.needs_renewing}
+        fences, asked_at = {world_id: room.ledger.fence for world_id, room in rooms.items()}, time.monotonic()
+        # With no NATS, nobody else's moves could get here, and another node may do better.
+        held = await self.links.renew(list(rooms) if self.links.bus.is_connected else [])
+        for world_id, room in rooms.items():
+            if world_id in held:
+                room.tenure.renewed(asked_at)
+            elif fences[world_id] is not None and room.ledger.fence == fences[world_id]:
+                self.links.spawn(room.hand_over())
+
+    async def _take_up_floods(self) -> None:
+        self.links.spawn(self._adopt_floods())
+
+    async def _adopt_floods(self) -> None:
+        """Those of a node that has gone, which no move may come to wake."""
+        left_until: dict[str, float] = {}
+        while True:
+            with suppress(StorageError):
+                for world_id in await asyncio.to_thread(self.links.leases.abandoned_floods):
+                    if self._is_healthy() and time.monotonic() > left_until.get(world_id, 0):
+                        try:
+                            async with self.visit(world_id) as room:
+                                await cast(NodeRoom, room).tenure.find_owner()
+                        except Exception as error:
+                            is_fault = not isinstance(error, TerrasweepError)
+                            _log.warning("A flood could not go on: %s", error, exc_info=is_fault)
+                            left_until[world_id] = time.monotonic() + _REST_AFTER_A_BAD_WORLD_SECONDS
+            await asyncio.sleep(_BEAT_SECONDS)

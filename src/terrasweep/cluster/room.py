@@ -1,0 +1,118 @@
+"""An open world on one node of several."""
+
+import asyncio
+import time
+from contextlib import suppress
+from typing import Final
+
+import msgspec
+
+from terrasweep.cluster.courier import Courier
+from terrasweep.cluster.links import Links
+from terrasweep.cluster.messages import Arrival, Beat, Cursors, News, OfWorld, Sightings, Vacancy, encode
+from terrasweep.cluster.presence import Presence
+from terrasweep.cluster.replica import Replica
+from terrasweep.cluster.tenure import Tenure
+from terrasweep.errors import StorageError
+from terrasweep.protocol.live import Mark
+from terrasweep.runtime.floods import FloodTurns
+from terrasweep.runtime.room import Room
+from terrasweep.runtime.writer import Submission
+from terrasweep.storage.planets import PlanetStore, SavedPlanet
+
+_REFRESH_PATIENCE_SECONDS: Final = 2
+_SILENCE_SECONDS: Final = 2
+
+_MESSAGE: Final[msgspec.msgpack.Decoder[OfWorld]] = msgspec.msgpack.Decoder(OfWorld)
+
+
+class NodeRoom(Room):
+    def __init__(self, links: Links, store: PlanetStore, saved: SavedPlanet, flood_turns: FloodTurns) -> None:
+        self._replica = Replica(links.database, store, saved, self._publish)
+        super().__init__(self._replica, flood_turns)
+        self.tenure = Tenure(links, self._replica, self._writer.start_due_jobs)
+        self.courier = Courier(links, self._replica, self.tenure, self._writer)
+        self._links = links
+        self._presence = Presence(self._replica, self._publish)
+        self._topic = f"world.{saved.planet.id}"
+        self._heard_owner_at = time.monotonic()
+        self._had_players = False
+        links.bus.listen(self._topic, self._hear)
+        self._publish(Arrival())
+
+    @property
+    def is_busy(self) -> bool:
+        return super().is_busy or self.courier.is_busy or self.tenure.is_claiming
+
+    async def refresh(self) -> None:
+        """The next request may come here with no sticky session. With no database, what is at hand must do."""
+        if not (self.tenure.is_ours or self._links.database_trouble):
+            with suppress(StorageError, TimeoutError):
+                async with asyncio.timeout(_REFRESH_PATIENCE_SECONDS):
+                    await self._replica.reach(await self._links.latest_serial(self.ledger.planet.id))
+
+    def beat(self) -> None:
+        self._say_who_is_here()
+        self._presence.recount()
+        if self._replica.is_in_doubt:
+            self._links.spawn(self._replica.settle_doubt())
+        if self.audience.viewers and time.monotonic() > self._heard_owner_at + _SILENCE_SECONDS:
+            self._links.spawn(self.refresh())  # An owner can die between a commit and its news.
+
+    async def hand_over(self) -> None:
+        if self.tenure.needs_renewing:
+            await self.tenure.give_up()
+            self._publish(Vacancy())
+
+    def release(self) -> None:
+        self._links.bus.ignore(self._topic)
+        self._links.spawn(self.hand_over())
+        super().release()
+
+    async def close(self) -> None:
+        await self.hand_over()
+        self._publish(Beat(None, []))
+        await super().close()
+
+    def _hand_on(self, submission: Submission) -> None:
+        self.courier.submit(submission)
+
+    def _show_cursor(self, mark: Mark) -> None:
+        super()._show_cursor(mark)
+        self._presence.share_cursor(mark)
+
+    def _say_who_is_here(self) -> None:
+        players = list(self.audience.player_ids)
+        if self.tenure.is_ours or players or self._had_players:
+            self._publish(Beat(self._replica.serial if self.tenure.is_ours else None, players))
+        self._had_players = bool(players)
+
+    def _publish(self, message: OfWorld) -> None:
+        self._links.bus.publish(self._topic, encode(message))
+
+    async def _hear(self, node: str, encoded: bytes) -> None:
+        with suppress(StorageError):  # The next beat tries again.
+            match message := _MESSAGE.decode(encoded):
+                case News():
+                    self._note_owner(node, message.serial)
+                    await self._replica.follow(message)
+                case Beat():
+                    self._presence.hear(node, message.players)
+                    if message.serial is not None:
+                        self._note_owner(node, message.serial)
+                        await self._replica.mend(message.serial)
+                case Cursors():
+                    for mark in message.marks:
+                        self.audience.nearby.mark(mark)
+                case Arrival():
+                    self._say_who_is_here()
+                    if self.tenure.is_ours and self.ledger.planet.season:
+                        self._publish(Sightings(self.audience.sightings.all()))
+                case Sightings():
+                    self.audience.sightings.merge(message.seen)
+                case Vacancy() if self.tenure.other_owner == node:
+                    self.tenure.other_owner = None
+
+    def _note_owner(self, node: str, serial: int) -> None:
+        if serial >= self._replica.serial:
+            self.tenure.other_owner, self._heard_owner_at = node, time.monotonic()

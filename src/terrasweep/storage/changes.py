@@ -1,0 +1,51 @@
+"""What has happened on a world since some version, for a node that missed the news."""
+
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from sqlalchemy import exists, select
+
+from terrasweep.game.countries import CountryCounts
+from terrasweep.game.player import PlayerState
+from terrasweep.grid import ChunkKey
+from terrasweep.storage import blobs
+from terrasweep.storage.database import Database
+from terrasweep.storage.planets import Step, journal_after, progress_in
+from terrasweep.storage.player_states import load_player_states
+from terrasweep.storage.schema import chunks, floods, worlds
+from terrasweep.world.plane import blocks_of
+from terrasweep.world.state import Blocks, Progress
+
+
+class Changes(NamedTuple):
+    serial: int
+    version: int
+    steps: list[Step]
+    """To apply in order."""
+    progress: Progress
+    """Without its floods."""
+    is_flooding: bool
+    countries: CountryCounts
+    players: Mapping[str, PlayerState]
+
+
+def changes_after(database: Database, world_id: str, version: int, player_ids: Collection[str]) -> Changes:
+    """The chunks that were saved with a later version, and then the journal, as when a planet loads."""
+    is_flooding = exists().where(floods.c.world_id == world_id).label("is_flooding")
+    with database.reading() as connection:
+        row = connection.execute(select(worlds, is_flooding).where(worlds.c.id == world_id)).one()
+        later = connection.execute(select(chunks).where(chunks.c.world_id == world_id, chunks.c.version > version))
+        steps = [
+            Step(chunk.version, Blocks(blocks_of(ChunkKey(chunk.x, chunk.y)), *blobs.unpack_chunk(chunk.state)))
+            for chunk in later
+        ]
+        steps += journal_after(connection, world_id, version)
+        players = load_player_states(connection, world_id, player_ids)
+    countries = blobs.unpack_countries(row.countries)
+    return Changes(row.serial, row.version, steps, progress_in(row), row.is_flooding, countries, players)
+
+
+def latest_serials(database: Database, world_ids: Collection[str]) -> dict[str, int]:
+    with database.reading() as connection:
+        rows = connection.execute(select(worlds.c.id, worlds.c.serial).where(worlds.c.id.in_(world_ids)))
+        return {row.id: row.serial for row in rows}

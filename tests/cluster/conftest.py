@@ -1,0 +1,3 @@
+from tests.storage.conftest import database, saves
+
+__all__ = ["database", "saves"]

@@ -7,7 +7,20 @@ from pathlib import Path
 from benchmarks import report
 from benchmarks.rows import ROOT
 
-GROUPS = ("build", "engine", "classic", "tiles", "serving", "crowd", "kills", "page", "scale", "balance")
+GROUPS = (
+    "build",
+    "engine",
+    "classic",
+    "tiles",
+    "serving",
+    "crowd",
+    "kills",
+    "cluster",
+    "troubles",
+    "page",
+    "scale",
+    "balance",
+)
 
 
 def main() -> None:

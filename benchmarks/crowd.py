@@ -5,7 +5,6 @@ import gc
 import os
 import random
 import resource
-import sqlite3
 import statistics
 import tempfile
 import time
@@ -17,13 +16,16 @@ from typing import NamedTuple
 
 import numpy as np
 import uvloop
+from sqlalchemy import select
 
-from benchmarks.rows import MIB, Row, agree, percentile, resident_bytes
+from benchmarks.rows import MIB, Row, agree, cpu_seconds, percentile, resident_bytes
 from terrasweep import LandMask
 from terrasweep.client import Client, Live
 from terrasweep.grid import CHUNK, ChunkKey, Rect
 from terrasweep.solver.deductions import touches
-from terrasweep.storage.database import FILE_NAME
+from terrasweep.storage.database import Database
+from terrasweep.storage.schema import worlds
+from terrasweep.storage.sqlite import SqliteDatabase
 from terrasweep.world.generators import densities_for
 from terrasweep.world.keyed import KeyedGenerator
 from terrasweep.world.mines import Minefield
@@ -31,7 +33,7 @@ from terrasweep.world.windows import unpack_chunk
 from tests.support.server import Server
 
 PLAYERS, SECONDS = 2000, 60
-_WARM_UP_SECONDS = 5
+WARM_UP_SECONDS = 5
 _SETTLING_SECONDS = 4
 _ARRIVING_TOGETHER = 10
 _OWN_VIEW = 48
@@ -39,21 +41,23 @@ _HIMALAYA = ChunkKey(72, 15)
 """The first of the 2×2 chunks of the crowded view."""
 _SHARES = {"mine": 0.15, "zero": 0.05, "number": 0.8}
 
+Moves = list[tuple[str, int, int]]
+
 
 class Script(NamedTuple):
     view: Rect
-    moves: list[tuple[str, int, int]]
+    moves: Moves
 
 
-def secret_mines(data_dir: Path) -> Minefield:
-    """From the key in the server's own file. Bots that guessed would be down for most of the minute."""
-    with closing(sqlite3.connect(data_dir / FILE_NAME)) as database:
-        (key,) = database.execute("SELECT key FROM worlds ORDER BY season DESC").fetchone()
+def secret_mines(database: Database) -> Minefield:
+    """From the key in the server's own save. Bots that guessed would be down for most of the minute."""
+    with closing(database), database.reading() as connection:
+        key = connection.scalar(select(worlds.c.key).order_by(worlds.c.season.desc()))
     land = LandMask.earth()
     return Minefield(land, KeyedGenerator(land, key, densities_for(land, None)))
 
 
-def _moves_in(mines: Minefield, rect: Rect, count: int, chance: np.random.Generator) -> list[tuple[str, int, int]]:
+def _moves_in(mines: Minefield, rect: Rect, count: int, chance: np.random.Generator) -> Moves:
     """Right moves on distinct cells of a rectangle within one chunk."""
     chunk = ChunkKey(rect.x // CHUNK, rect.y // CHUNK)
     inside = np.s_[rect.y % CHUNK :, rect.x % CHUNK :]
@@ -90,17 +94,43 @@ def scripts(mines: Minefield, players: int, together: int, moves: int) -> list[S
     return planned
 
 
-def _cpu_seconds(pid: int) -> float:
-    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
-    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+async def arrive(nobody: Client, sockets: AsyncExitStack, planned: list[Script]) -> list[Live]:
+    async def arrive_one(script: Script) -> Live:
+        live = await sockets.enter_async_context((await nobody.new_player()).live())
+        await live.watch(*script.view)
+        await live.move("reveal", script.view.x, script.view.y)
+        return live
+
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    crowd = []
+    for first in range(0, len(planned), _ARRIVING_TOGETHER):
+        crowd += await asyncio.gather(*map(arrive_one, planned[first : first + _ARRIVING_TOGETHER]))
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(50_000)  # The generator's own pauses would count as the server's.
+    return crowd
 
 
-async def _play(live: Live, script: Script, start: float, waits: list[float], results: Counter[str]) -> None:
-    for second, move in enumerate(script.moves[: _WARM_UP_SECONDS + SECONDS]):
+async def start_playing(
+    crowd: list[Live], planned: list[Script], seconds: int, waits: list[float], results: Counter[str]
+) -> asyncio.Future[list[None]]:
+    """Returns when the warm-up is over, with the rest of the play to await."""
+    chance, start = random.Random(7), time.monotonic() + 0.5
+    moves = (script.moves[: WARM_UP_SECONDS + seconds] for script in planned)
+    playing = asyncio.gather(
+        *(_play(*each, start + chance.random(), waits, results) for each in zip(crowd, moves, strict=True))
+    )
+    await asyncio.sleep(start + WARM_UP_SECONDS - time.monotonic())
+    return playing
+
+
+async def _play(live: Live, moves: Moves, start: float, waits: list[float], results: Counter[str]) -> None:
+    for second, move in enumerate(moves):
         due = start + second
         await asyncio.sleep(due - time.monotonic())
         answer = await live.move(*move)
-        if second >= _WARM_UP_SECONDS:
+        if second >= WARM_UP_SECONDS:
             # From when the move was due, so that a late answer cannot hide the wait of the move behind it.
             waits.append(time.monotonic() - due)
             results[answer.result] += 1
@@ -109,37 +139,22 @@ async def _play(live: Live, script: Script, start: float, waits: list[float], re
 async def _run(server: Server, name: str, together: int) -> list[Row]:
     async with Client(server.url) as nobody, AsyncExitStack() as sockets:
         await nobody.world()
-        planned = scripts(secret_mines(server.data_dir), PLAYERS, together, _WARM_UP_SECONDS + SECONDS + 2)
-
-        async def arrive(script: Script) -> Live:
-            live = await sockets.enter_async_context((await nobody.new_player()).live())
-            await live.watch(*script.view)
-            await live.move("reveal", script.view.x, script.view.y)
-            return live
-
-        crowd = []
-        for first in range(0, PLAYERS, _ARRIVING_TOGETHER):
-            crowd += await asyncio.gather(*map(arrive, planned[first : first + _ARRIVING_TOGETHER]))
+        mines = secret_mines(SqliteDatabase(server.data_dir, is_owner=False))
+        planned = scripts(mines, PLAYERS, together, WARM_UP_SECONDS + SECONDS + 2)
+        crowd = await arrive(nobody, sockets, planned)
         witness = crowd[0], planned[0].view
         await witness[0].view(*witness[1])
-        gc.collect()
-        gc.freeze()
-        gc.set_threshold(50_000)  # The generator's own pauses would count as the server's.
         waits: list[float] = []
         results: Counter[str] = Counter()
-        chance, start = random.Random(7), time.monotonic() + 0.5
-        playing = asyncio.gather(
-            *(_play(*each, start + chance.random(), waits, results) for each in zip(crowd, planned, strict=True))
-        )
-        await asyncio.sleep(start + _WARM_UP_SECONDS - time.monotonic())
+        playing = await start_playing(crowd, planned, SECONDS, waits, results)
         pids, memory = (server.process.pid, os.getpid()), []
-        before, began = [_cpu_seconds(pid) for pid in pids], time.monotonic()
+        before, began = [cpu_seconds(pid) for pid in pids], time.monotonic()
         while not (await asyncio.wait([playing], timeout=1))[0]:
             memory.append(resident_bytes(server.process.pid) / MIB)
         await playing
         elapsed = time.monotonic() - began
         server_share, own_share = (
-            50 * (_cpu_seconds(pid) - was) / elapsed for pid, was in zip(pids, before, strict=True)
+            50 * (cpu_seconds(pid) - was) / elapsed for pid, was in zip(pids, before, strict=True)
         )
         await asyncio.sleep(_SETTLING_SECONDS)
         agree(
@@ -162,8 +177,6 @@ async def _run(server: Server, name: str, together: int) -> list[Row]:
 
 
 def measure() -> Iterator[Row]:
-    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     for name, together in (("A crowd, spread out", 0), ("A crowd, 500 in one view", 500)):
         with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server:
             yield from uvloop.run(_run(server, name, together))

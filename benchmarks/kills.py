@@ -21,3 +21,4 @@ def measure() -> Iterator[Row]:
     yield Row(f"{name}: moves not played exactly once", "moves", audit.not_played_once, most=0)
     yield Row(f"{name}: XP and tallies that are wrong", "totals", audit.wrong_totals, most=0)
     yield Row(f"{name}: pictures that differ from /cells", "pictures", audit.pictures_that_differ, most=0)
+    yield Row(f"{name}: cells unlike a replay of the answers", "cells", audit.cells_unlike_the_replay, most=0)

@@ -1,5 +1,6 @@
 """What a benchmark reports, and the few things that all of them need."""
 
+import os
 import re
 import statistics
 import time
@@ -63,6 +64,17 @@ def timed(work: Callable[[], T], runs: int = 1) -> tuple[T, float]:
 
 def percentile(values: Sequence[float], rank: int) -> float:
     return statistics.quantiles(values, n=100, method="inclusive")[rank - 1]
+
+
+def cpu_seconds(pid: int) -> float:
+    """With its children's, living or not."""
+    process = Path(f"/proc/{pid}")
+    try:
+        ticks = sum(map(int, (process / "stat").read_text().rpartition(")")[2].split()[11:15]))
+        children = (process / "task" / str(pid) / "children").read_text().split()
+    except (FileNotFoundError, ProcessLookupError):
+        return 0.0
+    return ticks / os.sysconf("SC_CLK_TCK") + sum(cpu_seconds(int(child)) for child in children)
 
 
 def resident_bytes(pid: int | str = "self", *, peak: bool = False) -> int:

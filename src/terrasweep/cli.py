@@ -1,5 +1,6 @@
 """The `terrasweep` command. Each command imports what it needs, so that `--help` is instant."""
 
+import io
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -296,6 +297,8 @@ def export(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A terminal may have no code for × or for a player's name.
     try:
         app(arguments, prog_name="terrasweep")
     except TerrasweepError as error:

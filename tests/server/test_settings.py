@@ -1,9 +1,12 @@
 import json
 import os
 import subprocess
+from contextlib import closing
 
 import pytest
 
+from terrasweep.storage.players import create_player
+from terrasweep.storage.sqlite import SqliteDatabase
 from tests.storage.saves import write_mask
 from tests.support.commands import failure_of
 from tests.support.refusals import allowed_before_429
@@ -64,3 +67,11 @@ def test_a_bad_setting_gets_a_sentence_and_starts_nothing(tmp_path, flag, value,
     # With no mask there, a setting that was wrongly accepted fails too, and does not serve for ever.
     assert cause in failure_of("serve", "--data-dir", tmp_path / "data", "--land", tmp_path, flag, value)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_name_that_the_terminal_cannot_show_is_no_traceback(tmp_path):
+    with closing(SqliteDatabase(tmp_path)) as database:
+        player = create_player(database, "Zoë")
+    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
+    done = subprocess.run([*COMMAND, "players", "--data-dir", tmp_path], capture_output=True, env=environment)
+    assert (done.stdout.decode(), done.stderr) == (f"{player.id}  active  Zo?\n", b"")

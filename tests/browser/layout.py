@@ -2,16 +2,28 @@
 
 import itertools
 
+_RECTS = """() => [...document.querySelectorAll(".hud :is(.panel, .button, canvas)")]
+    .filter((part) => part.checkVisibility({ visibilityProperty: true }))
+    .map((part) => part.getBoundingClientRect())
+    .map(({ left, top, right, bottom }) => [left, top, right, bottom])
+"""
+
+
+def assert_panels_are_apart(page):
+    """And on the screen. Returns their edges."""
+    size, rects = page.viewport_size, page.evaluate(_RECTS)
+    for left, top, right, bottom in rects:
+        assert 0 <= left < right <= size["width"], size
+        assert 0 <= top < bottom <= size["height"], size
+    for a, b in itertools.combinations(rects, 2):
+        assert min(a[2], b[2]) <= max(a[0], b[0]) or min(a[3], b[3]) <= max(a[1], b[1]), (size, a, b)
+    return rects
+
 
 def assert_hud_fits(page):
-    """Its parts are on the screen, apart, and leave the middle and most of the rest to the map."""
-    width, height = page.viewport_size["width"], page.viewport_size["height"]
-    boxes = [part.bounding_box() for part in page.locator(".hud :is(.panel, .button, canvas):visible").all()]
-    rects = [(box["x"], box["y"], box["x"] + box["width"], box["y"] + box["height"]) for box in boxes]
-    assert all(0 <= left < right <= width and 0 <= top < bottom <= height for left, top, right, bottom in rects)
-    for a, b in itertools.combinations(rects, 2):
-        assert min(a[2], b[2]) <= max(a[0], b[0]) or min(a[3], b[3]) <= max(a[1], b[1])
-    assert sum(box["width"] * box["height"] for box in boxes) < 0.4 * width * height
+    """Its parts leave the middle and most of the rest to the map."""
+    area = sum((right - left) * (bottom - top) for left, top, right, bottom in assert_panels_are_apart(page))
+    assert 0 < area < 0.4 * page.viewport_size["width"] * page.viewport_size["height"]
     assert page.evaluate("document.elementFromPoint(innerWidth / 2, innerHeight / 2).id") == "map"
 
 

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from terrasweep.codes import FLAGGED, HIDDEN, MAX_NUMBER
-from tests.browser.layout import assert_dialog_fits, assert_hud_fits
+from tests.browser.layout import assert_dialog_fits, assert_hud_fits, assert_panels_are_apart
 from tests.support.browser import PHONE, camera_of, fragment
 from tests.support.commands import output_of
 from tests.support.homeland import FLAG_XP, ROCKS, SEA, WHOLE, Digger, Ground, homeland_server
@@ -206,6 +206,18 @@ def test_leaders_by_period_and_country_fit_a_phone_whatever_their_names(join, ho
     assert_dialog_fits(page)
 
 
+def test_the_hud_fits_on_both_sides_of_every_width_at_which_it_changes(join):
+    game = join(SEA)
+    game.own_planet.client.patch("/api/players/me", json={"name": "W" * 24}).raise_for_status()
+    game.page.reload()
+    expect(game.page.locator("#own-name")).to_have_text("W" * 24)
+    game.wait_for_cells()
+    upright = [(width, 740) for width in (320, 360, 739, 740, 819, 820, 899, 900, 1099, 1100, 1269, 1270)]
+    for width, height in [*upright, (568, 320), (739, 360), (740, 360), (932, 430)]:
+        game.page.set_viewport_size({"width": width, "height": height})
+        assert_panels_are_apart(game.page)
+
+
 def test_the_overview_shows_the_action_rests_and_flies_there(join, homeland, ground):
     cell = ground.take("mine", 1)
     Digger(homeland, "Grace").move("flag", *cell)
@@ -268,7 +280,7 @@ def test_a_refused_visitor_watches_a_new_season_starts_afresh_and_a_ban_is_said(
         game.click(*mine)
         game.until(lambda: moves)
         output_of("new-season", "--data-dir", server.data_dir, *server.arguments[:2])
-        expect(page.locator("#news")).to_contain_text("Season 2 has begun", timeout=20_000)
+        expect(page.locator("#news")).to_contain_text("Season 2 has begun")
         game.wait_for_cells()
         page.click("#online")
         page.click("#show-seasons")
@@ -279,6 +291,6 @@ def test_a_refused_visitor_watches_a_new_season_starts_afresh_and_a_ban_is_said(
 
         game.open(EARTH).wait_for_cells()
         output_of("ban", identity_of(game)["id"], "--data-dir", server.data_dir)
-        expect(page.locator("#connection")).to_contain_text("banned", timeout=20_000)
+        expect(page.locator("#connection")).to_contain_text("banned")
         page.reload()
         expect(page.locator("#failure")).to_contain_text("banned")

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.support.browser import camera_of
+from tests.support.browser import camera_of, fragment
 from tests.support.masks import write_mask
 from tests.support.server import Server
 
@@ -25,6 +25,13 @@ def test_the_page_opens_on_the_land_and_comes_back_to_it(visit, island):
     game.look_at(2, 999, 500)
     game.page.click("#whole-planet")
     game.until(lambda: camera_of(game.page.evaluate("location.hash"), WIDTH) == fitted)
+
+
+def test_the_minimap_shows_the_land_and_jumps_on_it(visit, island):
+    game = visit("/" + fragment(20, *MIDDLE, WIDTH), island, WIDTH)
+    box = game.page.locator("#minimap").bounding_box()
+    game.page.mouse.click(box["x"] + box["width"] * (0.5 - 0.9 / 4), box["y"] + box["height"] / 2)
+    assert game.camera() == pytest.approx((20, WIDTH + MIDDLE[0] - 200 / 4, MIDDLE[1]), abs=2)
 
 
 def test_map_clients_are_pointed_at_the_land_too(island):

@@ -8,7 +8,7 @@ import { WHITE } from "../render/palette.js";
 
 const SMALLEST_MARKER = 7;
 
-/** The whole planet with the view marked on it. A click or a drag on it moves the view there. */
+/** All the land, with the view marked on it. A click or a drag on it moves the view there. */
 export class Minimap {
   /** @type {(context: Context, frame: Frame) => void} Paints over the land, and under the view's marker. */
   decorate = () => {};
@@ -28,8 +28,10 @@ export class Minimap {
     /** @param {PointerEvent} event */
     const jump = (event) => {
       const box = canvas.getBoundingClientRect();
-      const x = ((event.clientX - box.left) / box.width) * camera.grid.width;
-      camera.moveTo({ x, y: ((event.clientY - box.top) / box.height) * camera.grid.height, zoom: camera.zoom });
+      const { centre, scale, pixelRatio } = this.frame;
+      const x = centre.x + ((event.clientX - box.left - box.width / 2) * pixelRatio) / scale;
+      const y = centre.y + ((event.clientY - box.top - box.height / 2) * pixelRatio) / scale;
+      camera.moveTo({ x, y, zoom: camera.zoom });
     };
     canvas.addEventListener("pointerdown", (event) => {
       canvas.setPointerCapture(event.pointerId);
@@ -47,7 +49,8 @@ export class Minimap {
   get frame() {
     if (!this.#frame) {
       const width = Math.max(this.#context.canvas.getBoundingClientRect().width, 2);
-      this.#frame = new Frame(new Camera(this.camera.grid, { width, height: width / 2 }), devicePixelRatio);
+      const { grid, landBox } = this.camera;
+      this.#frame = new Frame(new Camera(grid, { width, height: width / 2 }, landBox), devicePixelRatio);
     }
     return this.#frame;
   }
@@ -67,15 +70,16 @@ export class Minimap {
       Math.max(Math.round((pixels / camera.zoom) * frame.scale), SMALLEST_MARKER * frame.pixelRatio),
     );
     if (width >= frame.width - 1) return;
-    const left = Math.round(camera.x * frame.scale - width / 2);
-    const top = Math.round(camera.y * frame.scale - height / 2);
+    const left = Math.round(camera.x * frame.scale - width / 2) - frame.left;
+    const top = Math.round(camera.y * frame.scale - height / 2) - frame.top;
+    const around = frame.edge(frame.grid.width);
     for (const [colour, line] of /** @type {const} */ ([
       ["rgb(0 0 0 / 55%)", 4],
       [WHITE, 2],
     ])) {
       context.strokeStyle = colour;
       context.lineWidth = line * frame.pixelRatio;
-      for (const lap of [-frame.width, 0, frame.width]) context.strokeRect(left + lap, top, width, height);
+      for (const lap of [-around, 0, around]) context.strokeRect(left + lap, top, width, height);
     }
   }
 }

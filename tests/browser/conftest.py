@@ -1,10 +1,29 @@
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from terrasweep import World
 from tests.support import programs
 from tests.support.browser import EARTH_WIDTH, QUIET, Game
 from tests.support.server import SAHARA
+
+_UNUSED_FEATURES = [
+    # Each window would draw its address bar in a renderer of its own, for a quarter of a short test's CPU time.
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI",
+    "SpareRendererForSitePerProcess",
+    # This list replaces Playwright's, of which these keep the browser predictable and off the network.
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,PaintHolding,LensOverlay",
+    "MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch",
+]
+_VIEWPORT = {"width": 1000, "height": 640}
+
+expect.set_options(timeout=20_000)
+
+
+def _leave(game):
+    """No page may throw, or ask another host for anything."""
+    game.page.context.close()
+    assert game.problems == []
+    assert all(url.startswith(game.server.url) for url in game.requests)
 
 
 # Playwright runs an event loop in this thread, which must be gone before other tests start their own.
@@ -12,7 +31,8 @@ from tests.support.server import SAHARA
 def browser():
     path = programs.chromium()
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        flags = [*QUIET, f"--disable-features={','.join(_UNUSED_FEATURES)}"]
+        yield playwright.chromium.launch(executable_path=path, args=flags)
 
 
 @pytest.fixture
@@ -26,16 +46,35 @@ def twin(earth):
 
 @pytest.fixture
 def visit(browser, server):
-    """Opens an address as a new visitor. No page may throw, or ask another host for anything."""
+    """Opens an address as a new visitor."""
     games = []
 
     def visit(address, server=server, width=EARTH_WIDTH, **options):
-        context = browser.new_context(**{"viewport": {"width": 1000, "height": 640}} | options)
+        context = browser.new_context(**{"viewport": _VIEWPORT} | options)
         games.append(Game(context.new_page(), server, width))
         return games[-1] if address is None else games[-1].open(address)
 
     yield visit
     for game in games:
-        game.page.context.close()
-        assert game.problems == []
-        assert all(url.startswith(game.server.url) for url in game.requests)
+        _leave(game)
+
+
+@pytest.fixture(scope="module")
+def _sightseer(browser, server):
+    game = Game(browser.new_context(viewport=_VIEWPORT).new_page(), server)
+    yield game.open("/#1/0/0").wait_for_cells()
+    _leave(game)
+
+
+@pytest.fixture
+def look(_sightseer):
+    """Turns to a cell on an untouched planet. Tests that only look share the page, as opening one costs the most."""
+
+    def look(zoom, x, y, motion="no-preference"):
+        _sightseer.page.emulate_media(reduced_motion=motion)
+        _sightseer.page.keyboard.press("Escape")  # An earlier test may have left the cell cursor out.
+        _sightseer.look_at(zoom, x, y)
+        _sightseer.camera()
+        return _sightseer
+
+    return look

@@ -205,16 +205,19 @@ def test_moves_sound_until_muted_and_mute_is_remembered(visit, twin):
     game.until(lambda: page.evaluate("notes") == 1)
 
 
-@pytest.mark.parametrize(("motion", "moves"), [("no-preference", True), ("reduce", False)])
-def test_a_blast_is_animated_unless_motion_is_reduced(visit, twin, motion, moves):
-    game = visit(AT_SAHARA, reduced_motion=motion)
+def test_a_blast_is_animated_unless_motion_is_reduced(visit, twin):
+    game = visit(AT_SAHARA, reduced_motion="reduce")
     dig(game)
-    point = game.point_of(*hidden_near_the_dig(twin)[0][0])
-    game.page.mouse.move(*point)
     game.count_frames()
-    game.page.mouse.click(*point)
-    expect(game.page.locator("#toast")).to_contain_text("crater")
-    assert (game.steady(lambda: game.page.evaluate("framesAsked")) > 6) == moves
+    mines, _ = hidden_near_the_dig(twin)
+    for blasts, (motion, moves) in enumerate([("reduce", False), ("no-preference", True)], 1):
+        game.page.emulate_media(reduced_motion=motion)
+        point = game.point_of(*mines[blasts])
+        game.page.mouse.move(*point)
+        before = game.page.evaluate("framesAsked")
+        game.page.mouse.click(*point)
+        expect(game.page.locator("#blasts")).to_have_text(str(blasts))
+        assert (game.steady(lambda: game.page.evaluate("framesAsked")) - before > 6) == moves
 
 
 def test_the_hud_follows_the_colour_scheme(visit):

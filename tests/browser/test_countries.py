@@ -66,8 +66,8 @@ def test_malta_is_found_cleared_and_celebrated_through_the_page(visit):
     expect(page.locator("#goal-percent")).to_have_text("0%")
 
 
-def test_the_panel_searches_without_accents_and_flies_over_the_date_line(visit):
-    game = visit("/")
+def test_the_panel_searches_without_accents_and_flies_over_the_date_line(look):
+    game = look(0.04, *SAHARA)
     page, names = game.page, game.page.locator("#country-list .name")
     page.keyboard.press("c")
     expect(names).to_have_count(253)
@@ -129,7 +129,7 @@ def test_a_country_cleared_while_the_page_was_offline_is_celebrated_when_it_is_b
     expect(game.page.locator("#connection")).to_be_visible()
     planet.move("reveal", *CLIPPERTON)
     game.page.context.set_offline(False)
-    expect(game.page.locator("#celebration-name")).to_have_text("Clipperton I.", timeout=20_000)
+    expect(game.page.locator("#celebration-name")).to_have_text("Clipperton I.")
 
 
 def test_a_move_just_over_the_border_keeps_the_goal_and_one_far_beyond_it_does_not(visit, earth):
@@ -144,8 +144,8 @@ def test_a_move_just_over_the_border_keeps_the_goal_and_one_far_beyond_it_does_n
 
 
 @pytest.mark.parametrize("zoom", [0.5, 4, 20])
-def test_terrain_has_its_colour_and_its_name_at_every_zoom(visit, zoom):
-    game = visit("/" + fragment(zoom, *ALPS))
+def test_terrain_has_its_colour_and_its_name_at_every_zoom(look, zoom):
+    game = look(zoom, *ALPS)
     assert share_of(middle(game.picture(), 20), palette.MOUNTAINS) > 0.4
     game.page.mouse.move(500, 320)
     expect(game.page.locator("#region")).to_have_text(re.compile("(Italy|Switzerland|Austria) · Mountains"))
@@ -153,8 +153,8 @@ def test_terrain_has_its_colour_and_its_name_at_every_zoom(visit, zoom):
     expect(game.page.locator("#region")).to_have_text("Water")
 
 
-def test_borders_show_from_close_up_and_from_the_middle(visit):
-    game = visit("/" + fragment(12, *LUXEMBOURG))
+def test_borders_show_from_close_up_and_from_the_middle(look):
+    game = look(12, *LUXEMBOURG)
     picture = game.picture()
     assert share_of(picture, BORDER) > 0.002
     assert share_of(middle(picture, 100), BORDER) == 0

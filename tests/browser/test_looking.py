@@ -13,8 +13,8 @@ CHUKOTKA = (0, 1466)
 """Where a coast crosses the date line."""
 
 
-def test_the_wheel_multiplies_the_zoom_around_the_cursor(visit):
-    game = visit("/" + fragment(5, *SAHARA))
+def test_the_wheel_multiplies_the_zoom_around_the_cursor(look):
+    game = look(5, *SAHARA)
     game.page.mouse.move(800, 200)
     game.page.mouse.wheel(0, -300)
     zoom = 5 * math.exp(300 * 0.0016)
@@ -24,8 +24,8 @@ def test_the_wheel_multiplies_the_zoom_around_the_cursor(visit):
     expect(game.page.locator("#place")).to_have_text("23.34°N 10.86°E (cell 13300, 4645)")
 
 
-def test_a_drag_and_the_arrows_pan_over_the_date_line_and_dig_nothing(visit):
-    game = visit("/" + fragment(20, 2, 1600))
+def test_a_drag_and_the_arrows_pan_over_the_date_line_and_dig_nothing(look):
+    game = look(20, 2, 1600)
     mouse = game.page.mouse
     mouse.move(400, 300)
     mouse.down()
@@ -39,20 +39,20 @@ def test_a_drag_and_the_arrows_pan_over_the_date_line_and_dig_nothing(visit):
 
 
 @pytest.mark.parametrize(("zoom", "motion"), [(0.1, "no-preference"), (5, "no-preference"), (0.1, "reduce")])
-def test_a_click_from_afar_flies_in_and_digs_nothing_even_if_it_is_double(visit, zoom, motion):
-    game = visit("/" + fragment(zoom, *SAHARA), reduced_motion=motion)
+def test_a_click_from_afar_flies_in_and_digs_nothing_even_if_it_is_double(look, zoom, motion):
+    game = look(zoom, *SAHARA, motion)
     game.page.mouse.dblclick(500, 320, delay=30)
     expect(game.page.locator("#map")).to_have_attribute("data-lod", "close")
     assert game.camera() == pytest.approx((26, SAHARA[0] + 0.5, SAHARA[1] + 0.5), abs=0.01)
     assert game.planet.summary()["version"] == 0
 
 
-def test_open_water_says_where_to_go(visit):
-    expect(visit("/#20/0/0").page.locator("#hint")).to_contain_text("Open water")
+def test_open_water_says_where_to_go(look):
+    expect(look(20, 12544, 6272).page.locator("#hint")).to_contain_text("Open water")
 
 
-def test_the_minimap_jumps(visit):
-    game = visit("/" + fragment(20, *SAHARA))
+def test_the_minimap_jumps(look):
+    game = look(20, *SAHARA)
     game.page.click("#minimap", position={"x": 52, "y": 26})
     assert game.camera() == pytest.approx((20, 25088 / 4, 12544 / 4), abs=1)
 
@@ -105,13 +105,13 @@ def test_a_flood_is_seen_to_spread(visit, server, zoom):
     assert game.page.evaluate("stages.size") > 3
 
 
-@pytest.mark.parametrize("zoom", [0.5, 2, 5, 20])
-def test_land_shows_while_the_tiles_of_a_new_level_are_late(visit, zoom):
+def test_land_shows_while_the_tiles_of_a_new_level_are_late(visit):
     game = visit("/")
     game.picture()
     game.page.route("**/tiles/**", lambda route: route.abort())
-    game.look_at(zoom, *SAHARA)
-    assert share_of(game.picture(), palette.DESERT, palette.MOUNTAINS) > 0.5
+    for zoom in (0.5, 2, 5, 20):
+        game.look_at(zoom, *SAHARA)
+        assert share_of(game.picture(), palette.DESERT, palette.MOUNTAINS) > 0.5, zoom
 
 
 def test_the_map_appears_even_if_its_worker_fails_to_load_at_first(visit):

@@ -73,13 +73,8 @@ def test_moves_that_cannot_be_saved_are_kept_and_played_in_their_order(game):
     page.clock.fast_forward(PAST_A_RETRY_MS)
     expect(page.locator("#revealed")).not_to_have_text("0")
     expect(notice).to_be_hidden()
-    assert [(move["op"], move["x"]) for move in sent[-4:]] == [
-        ("flag", 110),
-        ("flag", 90),
-        ("flag", 90),
-        ("reveal", 100),
-    ]
-    assert len({move["id"] for move in sent}) == 4
+    by_id = {move["id"]: (move["op"], move["x"]) for move in sent}
+    assert list(by_id.values()) == [("flag", 110), ("flag", 90), ("flag", 90), ("reveal", 100)]
     assert [game.planet.cells(x, 100, 1, 1) for x in (110, 90)] == [FLAGGED, HIDDEN]
 
 

@@ -5,18 +5,20 @@ from playwright.sync_api import expect
 from terrasweep.codes import EXPLODED
 from tests.browser.scenes import AT_SAHARA, CLASSIC, WINDOW, chordable, dig
 from tests.support.browser import fragment
+from tests.support.masks import write_mask
 from tests.support.server import SAHARA, Server
 
 
 def flag_for_a_chord(game, twin):
     number, mines = chordable(twin)
+    flags = game.planet.summary()["flagged"] + len(mines)
     for mine in mines:
         game.click(*mine, button="right")
         twin.flag(*mine)
-    expect(game.page.locator("#flags")).to_have_text(str(len(mines)))
+    expect(game.page.locator("#flags")).to_have_text(str(flags))
     assert twin.chord(*number) == "revealed"
     twin.step(10**6)
-    return number, len(mines)
+    return number, flags
 
 
 def test_a_player_zooms_in_digs_flags_chords_and_finds_it_all_after_a_reload(visit, twin):
@@ -48,17 +50,17 @@ def test_a_player_zooms_in_digs_flags_chords_and_finds_it_all_after_a_reload(vis
     np.testing.assert_array_equal(watcher.picture(), picture)
 
 
-@pytest.mark.parametrize("buttons", [["middle"], ["left", "right"], ["right", "left"]], ids=" and ".join)
-def test_the_middle_button_or_both_chord(visit, twin, buttons):
+def test_the_middle_button_or_both_chord(visit, twin):
     game = visit(AT_SAHARA)
     dig(game)
-    number, flags = flag_for_a_chord(game, twin)
-    game.page.mouse.move(*game.point_of(*number))
-    for action in (game.page.mouse.down, game.page.mouse.up):
-        for button in buttons:
-            action(button=button)
-    expect(game.page.locator("#revealed")).to_have_text(str(twin.revealed))
-    assert game.planet.summary()["flagged"] == flags
+    for buttons in (["middle"], ["left", "right"], ["right", "left"]):
+        number, flags = flag_for_a_chord(game, twin)
+        game.page.mouse.move(*game.point_of(*number))
+        for action in (game.page.mouse.down, game.page.mouse.up):
+            for button in buttons:
+                action(button=button)
+        expect(game.page.locator("#revealed")).to_have_text(str(twin.revealed))
+        assert game.planet.summary()["flagged"] == flags, buttons
 
 
 def test_a_mine_leaves_a_crater_and_play_goes_on(visit, twin):
@@ -71,8 +73,8 @@ def test_a_mine_leaves_a_crater_and_play_goes_on(visit, twin):
     assert game.planet.cells(*mine, 1, 1) == EXPLODED
 
 
-def test_a_watcher_cannot_dig(visit):
-    watcher = visit(f"/?world={visit(CLASSIC).planet.id}{fragment(20, *SAHARA)}")
+def test_a_watcher_cannot_dig(visit, server):
+    watcher = visit(f"/?world={server.planet().id}{fragment(20, *SAHARA)}")
     expect(watcher.page.locator("#hint")).to_contain_text("watching")
     expect(watcher.page.locator("#tools")).to_be_hidden()
     watcher.click(*SAHARA)
@@ -100,32 +102,37 @@ def test_new_planets_take_a_seed_and_a_density_and_earlier_ones_stay_reachable(v
     assert game.open("/?seed=0&density=0.2").planet.id == second
 
 
-@pytest.mark.parametrize(
-    ("query", "cause"), [("world=nope", "no world"), ("seed=-1", "seed"), ("density=2", "density")]
-)
-def test_a_bad_address_says_why(visit, server, query, cause):
+def test_a_bad_address_says_why(visit, server):
     page = visit(None).page
-    page.goto(f"{server.url}/?{query}")
-    expect(page.locator("#failure")).to_contain_text(cause)
-    expect(page.locator("#failure")).to_be_visible()
+    for query, cause in [("world=nope", "no world"), ("seed=-1", "seed"), ("density=2", "density")]:
+        page.goto(f"{server.url}/?{query}")
+        expect(page.locator("#failure")).to_contain_text(cause)
+        expect(page.get_by_role("link", name="Go to my planet")).to_be_visible()
+        expect(page.locator("#failure")).to_be_visible()
 
 
-def test_a_lost_connection_shows_heals_and_catches_up(visit, tmp_path):
-    with Server(tmp_path) as server:
-        game = visit(AT_SAHARA, server)
-        watcher = visit(f"/?world={game.planet.id}{fragment(20, *SAHARA)}", server)
+def test_a_lost_connection_shows_heals_and_catches_up_and_a_planet_that_is_gone_says_so(visit, tmp_path):
+    cell, width = (100, 100), 512
+    with Server(tmp_path / "first", "--land", write_mask(tmp_path / "land", np.ones((256, width), bool))) as server:
+        game = visit(CLASSIC + fragment(20, *cell, width), server, width).wait_for_cells()
+        watcher = visit(f"/?world={game.planet.id}{fragment(20, *cell, width)}", server, width)
         before = watcher.picture()
         server.kill()
         expect(game.page.locator("#connection")).to_contain_text("Connection lost")
         watcher.page.context.set_offline(True)
-        game.click(*SAHARA)
+        game.click(*cell)
         server.start()
-        expect(game.page.locator("#revealed")).to_have_text("109", timeout=20_000)
+        expect(game.page.locator("#revealed")).not_to_have_text("0")
         expect(game.page.locator("#connection")).to_be_hidden()
         np.testing.assert_array_equal(watcher.picture(), before)
         watcher.page.context.set_offline(False)
-        expect(watcher.page.locator("#revealed")).to_have_text("109", timeout=20_000)
+        expect(watcher.page.locator("#revealed")).to_have_text(str(game.planet.settled()["revealed"]))
         np.testing.assert_array_equal(watcher.picture(), game.picture())
+
+        server.stop()
+        server.data_dir = tmp_path / "second"
+        server.start()
+        expect(game.page.locator("#connection")).to_contain_text("no longer has")
 
 
 def test_tabs_opened_together_on_a_first_visit_share_one_player_and_planet(visit, server):
@@ -157,12 +164,3 @@ def test_a_returning_player_flies_back_to_their_digging(visit):
     dig(game)
     game.open("/").page.click("#last-move")
     assert game.camera() == pytest.approx((26, SAHARA[0] + 0.5, SAHARA[1] + 0.5), abs=0.01)
-
-
-def test_a_planet_that_the_server_no_longer_has_says_so(visit, tmp_path):
-    with Server(tmp_path / "first") as server:
-        game = visit("/", server)
-        server.stop()
-        server.data_dir = tmp_path / "second"
-        server.start()
-        expect(game.page.locator("#connection")).to_contain_text("no longer has", timeout=20_000)

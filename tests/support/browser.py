@@ -2,6 +2,7 @@
 
 import base64
 import io
+import time
 
 import numpy as np
 from PIL import Image
@@ -11,6 +12,16 @@ from tests.support.server import Planet
 EARTH_WIDTH = 25088
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+_TILE_SECONDS = 5
+"""After this long a tile counts as lost: Playwright hears no more of a worker whose page has gone."""
+_DIGEST_OF_MAP = """() => {
+    const map = document.getElementById("map");
+    const pixels = new Int32Array(map.getContext("2d").getImageData(0, 0, map.width, map.height).data.buffer);
+    let digest = 0;
+    for (let i = 0; i < pixels.length; i++) digest = (Math.imul(digest, 31) + pixels[i]) | 0;
+    return digest;
+}"""
 
 
 def fragment(zoom, x, y, width=EARTH_WIDTH):
@@ -36,9 +47,20 @@ class Game:
         self.problems = []
         self.requests = []
         self._resting_at = None
+        self._tiles_due = {}
         page.on("pageerror", lambda error: self.problems.append(str(error)))
         page.on("console", lambda line: "Content Security Policy" in line.text and self.problems.append(line.text))
-        page.on("request", lambda request: self.requests.append(request.url))
+        page.on("request", self._note)
+        for ending in ("requestfinished", "requestfailed"):
+            page.on(ending, lambda request: self._tiles_due.pop(request, None))
+
+    def _note(self, request):
+        self.requests.append(request.url)
+        if "/tiles/" in request.url:
+            self._tiles_due[request] = time.monotonic() + _TILE_SECONDS
+
+    def _awaits_tiles(self):
+        return any(time.monotonic() < due for due in self._tiles_due.values())
 
     def open(self, address):
         self.page.goto(self.server.url + address)
@@ -106,5 +128,6 @@ class Game:
     def picture(self):
         """The canvas's own pixels, with no cursor on it, once they have stopped changing."""
         self.page.hover("#open-help")
-        address = self.steady(lambda: self.page.evaluate("document.getElementById('map').toDataURL()"))
+        self.steady(lambda: object() if self._awaits_tiles() else self.page.evaluate(_DIGEST_OF_MAP))
+        address = self.page.evaluate("document.getElementById('map').toDataURL()")
         return np.asarray(Image.open(io.BytesIO(base64.b64decode(address.partition(",")[2]))).convert("RGB"))

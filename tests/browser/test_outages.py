@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from terrasweep.codes import FLAGGED, HIDDEN
+from tests.browser.classic import Classic
 from tests.storage.saves import query
 from tests.support.browser import fragment
 from tests.support.homeland import WHOLE, homeland_server
@@ -14,8 +15,8 @@ from tests.support.homeland import WHOLE, homeland_server
 WIDTH = WHOLE[2]
 PLACE = (100, 100)
 VIEW = fragment(24, *PLACE, WIDTH)
-PAST_A_RETRY_MS = 8000
-"""The server asks for five seconds, and jitter adds up to half."""
+PAST_A_RETRY_MS = 3500
+"""The server asks for two seconds, and jitter adds up to half."""
 
 
 @pytest.fixture(scope="module")
@@ -99,6 +100,17 @@ def test_a_move_that_was_saved_after_all_is_played_once_even_across_a_reload(gam
     game.until(lambda: len(answers) == 2)
     expect(game.page.locator("#connection")).to_be_hidden()
     assert (answers[1], game.planet.cells(*PLACE, 1, 1)) == (answers[0], FLAGGED)
+
+
+def test_a_ranked_classic_move_that_cannot_be_saved_is_sent_again(game):
+    classic = Classic(game).open()
+    game.page.click("#modes [value=ranked]")
+    classic.ready()
+    with failing(game.server, "game_moves"):
+        classic.click(2, 3, button="right")
+        expect(game.page.get_by_text("cannot save just now").first).to_be_visible()
+    skip_waits_until(game, lambda: classic.ranked_game()["cells"][3][2] == FLAGGED)
+    expect(game.page.get_by_text("cannot save just now").first).to_be_hidden()
 
 
 @pytest.mark.parametrize(

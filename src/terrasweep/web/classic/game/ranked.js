@@ -23,7 +23,7 @@ const CREATE_AGAIN_MS = 3000;
 /** @typedef {{ id: string, unanswered: Move[] }} SavedRanked */
 /**
  * @typedef {{ type: "game", id: string | null, game: Game }
- *   | { type: "error", id: string | null, status: number, error: string }} Answer
+ *   | { type: "error", id: string | null, status: number, error: string, retry_after: number | null }} Answer
  */
 
 /**
@@ -150,6 +150,7 @@ export class RankedMatch {
 
   /** @param {Answer} answer */
   #receive(answer) {
+    if (answer.type === "error" && answer.status === 503) return this.#waitOut(answer.retry_after ?? 1);
     this.#unanswered = this.#unanswered.filter(({ id }) => id !== answer.id);
     if (answer.type === "error") {
       this.listener.refusal(answer.error);
@@ -168,6 +169,14 @@ export class RankedMatch {
     }
     this.listener.change();
     if (isOver(this.#known)) this.#end(answer.game);
+  }
+
+  /** @param {number} seconds A new socket then sends all that has no answer, in its order. */
+  #waitOut(seconds) {
+    this.#hangUp();
+    this.warning = "The server cannot save just now. Your moves will be sent again.";
+    setTimeout(() => this.listener === NOBODY || this.#connect(), seconds * 1000 * (1 + Math.random() / 2));
+    this.listener.change();
   }
 
   /** @param {Game} game */

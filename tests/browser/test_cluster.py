@@ -18,6 +18,14 @@ def east_of_the_cursor(game):
     return game.page.locator("#speech p").last.text_content().lower().partition(". east ")[2].partition(".")[0]
 
 
+def stand_west_of_hidden(game, x, y):
+    game.look_at(24, x - 1, y)
+    game.camera()
+    game.page.focus("#map")
+    game.page.keyboard.press("Escape")
+    game.until(lambda: east_of_the_cursor(game) == "hidden")
+
+
 def test_pages_on_different_nodes_see_each_others_digs_and_play_through_an_outage(visit, postgres, nats, tmp_path):
     ground = Ground()
     with homeland_cluster(postgres, nats, tmp_path) as cluster:
@@ -33,11 +41,7 @@ def test_pages_on_different_nodes_see_each_others_digs_and_play_through_an_outag
             watcher.until(lambda watcher=watcher, cell=(y, x): east_of_the_cursor(watcher) == str(ground.numbers[cell]))
 
         mine = ground.take("mine")
-        bob.look_at(
-            24,
-            *mine,
-        )
-        bob.until(lambda: east_of_the_cursor(bob))
+        stand_west_of_hidden(bob, *mine)
         postgres.stop()
         try:
             bob.click(*mine, button="right")

@@ -115,10 +115,10 @@ async def _flat_out(cluster: Cluster) -> list[Row]:
     await send(warm_up)
     news_bytes.clear()
     pids = [program.process.pid for program in (*cluster.nodes, cluster.postgres)]
-    before, start = [cpu_seconds(pid) for pid in pids], time.monotonic()
+    before, start = [cpu_seconds(pid, with_children=True) for pid in pids], time.monotonic()
     await asyncio.gather(*(send(requests) for _ in range(_REQUESTS_AT_ONCE)))
     seconds, moves = time.monotonic() - start, _MOVERS * (_MOVES_EACH - 1)
-    spent = [1e6 * (cpu_seconds(pid) - was) / moves for pid, was in zip(pids, before, strict=True)]
+    spent = [1e6 * (cpu_seconds(pid, with_children=True) - was) / moves for pid, was in zip(pids, before, strict=True)]
     connection.cancel()
     async with Client(cluster.nodes[0].url) as one, Client(cluster.nodes[1].url) as other:
         agree("the flags", (await one.world()).flagged, (await other.world()).flagged)

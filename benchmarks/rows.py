@@ -66,15 +66,14 @@ def percentile(values: Sequence[float], rank: int) -> float:
     return statistics.quantiles(values, n=100, method="inclusive")[rank - 1]
 
 
-def cpu_seconds(pid: int) -> float:
-    """With its children's, living or not."""
+def cpu_seconds(pid: int, *, with_children: bool = False) -> float:
     process = Path(f"/proc/{pid}")
     try:
-        ticks = sum(map(int, (process / "stat").read_text().rpartition(")")[2].split()[11:15]))
-        children = (process / "task" / str(pid) / "children").read_text().split()
+        ticks = (process / "stat").read_text().rpartition(")")[2].split()[11 : 15 if with_children else 13]
+        living = (process / "task" / str(pid) / "children").read_text().split() if with_children else []
     except (FileNotFoundError, ProcessLookupError):
         return 0.0
-    return ticks / os.sysconf("SC_CLK_TCK") + sum(cpu_seconds(int(child)) for child in children)
+    return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK") + sum(cpu_seconds(int(child)) for child in living)
 
 
 def resident_bytes(pid: int | str = "self", *, peak: bool = False) -> int:

@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, ClassVar, Final, Self
+from urllib.parse import quote
 
 import psycopg
 
@@ -137,11 +138,11 @@ class Postgres(Program):
 
 
 class Nats(Program):
-    def __init__(self, most_message_bytes: int = 1 << 20) -> None:
+    def __init__(self, most_message_bytes: int = 1 << 20, password: str | None = None) -> None:
         super().__init__()
         self._most_message_bytes = most_message_bytes
-        self._password = secrets.token_hex(16)
-        self.url = f"nats://terrasweep:{self._password}@127.0.0.1:{self.port}"
+        self._password = password or secrets.token_hex(16)
+        self.url = f"nats://terrasweep:{quote(self._password, safe='')}@127.0.0.1:{self.port}"
 
     def _prepare(self) -> Sequence[str]:
         (self.folder / "nats.conf").write_text(f"""

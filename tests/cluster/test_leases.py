@@ -5,6 +5,8 @@ from contextlib import closing
 import pytest
 from sqlalchemy import text
 
+from scripts.cluster.programs import free_port
+from terrasweep.cluster.links import Links
 from terrasweep.cluster.messages import News
 from terrasweep.cluster.node import Node
 from terrasweep.cluster.room import NodeRoom
@@ -13,6 +15,7 @@ from terrasweep.protocol.play import Move
 from terrasweep.runtime.viewer import Viewer
 from terrasweep.storage.leases import Claim, Leases
 from terrasweep.storage.postgres import PostgresDatabase
+from tests.support.cluster import frozen
 from tests.support.server import wait_until
 
 LAPSE = "UPDATE leases SET expires_at = expires_at - 60"
@@ -166,6 +169,54 @@ def test_a_commit_that_the_database_refuses_is_a_refusal_on_the_other_node_too(s
             assert (await other.play(saves.player, Move("flag", 2, 2))).result == "flagged"
 
     with_two_nodes(saves, nats, story)
+
+
+def test_a_frozen_database_refuses_moves_on_both_nodes_and_each_is_played_once_afterwards(
+    saves, postgres, nats, monkeypatch
+):
+    world_id = saves.planet()
+
+    async def story(ada, bob):
+        async with ada.visit(world_id) as owner, bob.visit(world_id) as other:
+            await owner.play(saves.player, Move("flag", 1, 1))
+            moves = {owner: Move("flag", 2, 2, "here"), other: Move("flag", 3, 3, "there")}
+            with frozen(postgres), monkeypatch.context() as patch:
+                patch.setattr("terrasweep.storage.postgres._SILENCE_SECONDS", 0.2)
+                plays = [room.play(saves.player, move) for room, move in moves.items()]
+                for outcome in await asyncio.gather(*plays, return_exceptions=True):
+                    assert isinstance(outcome, StorageError | UnavailableError)
+                await until(lambda: ada.links.database_trouble and bob.links.database_trouble)
+            await until(lambda: not (ada.links.database_trouble or bob.links.database_trouble))
+            for room, move in moves.items():
+                assert (await room.play(saves.player, move)).result == "flagged"
+            assert other.ledger.summary.flagged == 3
+
+    with_two_nodes(saves, nats, story)
+
+
+def test_only_one_thread_waits_for_a_database_that_is_known_to_be_frozen(postgres, url, caplog):
+    def read(_=None):
+        with pytest.raises(StorageError, match="away"), database.reading():
+            pass
+
+    with closing(PostgresDatabase(f"{url}?connect_timeout=2")) as database, frozen(postgres):
+        read()
+        with ThreadPoolExecutor(4) as threads:
+            list(threads.map(read, range(12)))
+    assert caplog.text.count("timeout expired") == 2
+
+
+def test_a_nodes_chores_stop_at_any_step_of_connecting_to_a_nats_that_is_away(database):
+    async def stop_after(steps):
+        links = Links(database, f"nats://127.0.0.1:{free_port()}", "ada", print)
+        chore = links.spawn(links.bus.run())
+        for _ in range(steps):
+            await asyncio.sleep(0)
+        await asyncio.wait_for(asyncio.shield(links.cancel_tasks()), 30)
+        assert chore.done()
+
+    for steps in range(16):
+        asyncio.run(stop_after(steps))
 
 
 def test_a_node_that_stops_gives_its_worlds_up_and_another_finishes_their_floods_unasked(saves, nats):

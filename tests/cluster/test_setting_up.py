@@ -1,5 +1,6 @@
 """Starting nodes, `terrasweep migrate` and `make cluster`."""
 
+import asyncio
 import re
 import signal
 import socket
@@ -14,7 +15,9 @@ import numpy as np
 import psycopg
 import pytest
 
-from scripts.cluster.programs import free_port
+from scripts.cluster.programs import Nats, free_port
+from terrasweep.cluster.bus import check_reachable
+from terrasweep.errors import BadInputError
 from terrasweep.storage import schema
 from terrasweep.storage.postgres import PostgresDatabase
 from terrasweep.storage.sqlite import FILE_NAME, SqliteDatabase
@@ -22,6 +25,7 @@ from tests.storage.saves import Saves, query, write_mask
 from tests.support.cluster import landed, through
 from tests.support.commands import failure_of, output_of
 from tests.support.homeland import WHOLE, Ground, homeland_server
+from tests.support.programs import running
 from tests.support.server import COMMAND, Server
 
 
@@ -72,12 +76,21 @@ def test_a_node_that_cannot_start_says_why_in_a_sentence_with_no_password(postgr
         f"postgresql://{nowhere}/db": "Connection refused",
         f"mysql://{nowhere}/db": "must be of the form",
         f"postgresql://{nowhere}/db?secret": "must be of the form",
+        f"postgresql://me:a@secret@127.0.0.1:{free_port()}/db?hostaddr=127.0.0.1": "percent-encoded",
+        f"postgresql://127.0.0.1:secret/a@127.0.0.1:{free_port()}/db": "percent-encoded",
         postgres.url("absent"): "does not exist",
         postgres.new_database(): "no saved games",
         postgres.new_database("ENCODING LATIN1 TEMPLATE template0"): "UTF8",
     }.items():
         assert cause in (sentence := failure_of("players", "--database-url", url))
         assert "secret" not in sentence
+
+
+def test_a_nats_password_may_hold_anything_once_it_is_percent_encoded():
+    with running(Nats(password="a/b@c,d:e%41")) as nats:
+        asyncio.run(check_reachable(f"{nats.url},{nats.url}"))
+        with pytest.raises(BadInputError, match="percent-encoded"):
+            asyncio.run(check_reachable(f"nats://127.0.0.1:{nats.port}/secret@127.0.0.1:{nats.port}"))
 
 
 def test_migrate_brings_a_killed_servers_games_whole_and_leaves_its_folder_untouched(postgres, nats, tmp_path):

@@ -2,7 +2,16 @@
 
 import pytest
 
+from scripts.cluster.programs import Postgres
+from tests.support.programs import running
 from tests.support.troubles import TROUBLES, trouble_under_load
+
+
+@pytest.fixture(scope="module")
+def postgres():
+    """Its own. Recovering from a crash, the shared one would replay and sync every other test's database."""
+    with running(Postgres()) as program:
+        yield program
 
 
 @pytest.mark.parametrize("trouble", TROUBLES)

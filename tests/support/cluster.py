@@ -1,7 +1,10 @@
 """Real nodes on a real PostgreSQL and NATS. The benchmarks use it too."""
 
+import os
+import signal
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from scripts.cluster.programs import Nats, Nginx, Postgres
@@ -40,6 +43,23 @@ def homeland_cluster(postgres, nats, folder, *arguments, **options):
     alone, database_url = homeland_server(folder), postgres.new_database()
     output_of("migrate", "--data-dir", alone.data_dir, "--database-url", database_url)
     return cluster_on(postgres, nats, database_url, folder, *alone.arguments, *arguments, **options)
+
+
+@contextmanager
+def frozen(program):
+    """With its children, as PostgreSQL has one for each connection."""
+    pid = program.process.pid
+    with ExitStack() as thaw:
+
+        def freeze(process):
+            with suppress(ProcessLookupError):
+                os.kill(process, signal.SIGSTOP)
+                thaw.callback(os.kill, process, signal.SIGCONT)
+
+        freeze(pid)
+        for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+            freeze(int(child))
+        yield
 
 
 def through(node, planet):

@@ -3,10 +3,12 @@
 import asyncio
 import itertools
 import logging
+import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
-from typing import Final, TypeAlias
+from typing import Any, Final, TypeAlias
+from urllib.parse import unquote
 
 import nats.errors
 from nats.aio.client import Client
@@ -22,6 +24,7 @@ _log = logging.getLogger("terrasweep")
 _RETRY_SECONDS: Final = 0.25
 _PATIENCE_SECONDS: Final = 2
 _TROUBLE: Final = (OSError, nats.errors.Error)
+_URL: Final = re.compile(r"(?:nats|tls)://(?:(?P<user>[^:/?#]*)(?::(?P<password>[^/?#]*))?@)?[^@/?#]+/?")
 
 Listener: TypeAlias = Callable[[str, bytes], Awaitable[None]]
 """Takes the sender and the message. The topic's next message waits for it."""
@@ -29,7 +32,7 @@ Responder: TypeAlias = Callable[[bytes, Callable[[bytes], None]], None]
 
 
 async def connect(urls: str) -> Client:
-    """`urls` has commas between servers."""
+    """`urls` has commas between servers, which share the first one's password."""
     client, causes = Client(), []
 
     async def note(error: Exception) -> None:
@@ -37,14 +40,10 @@ async def connect(urls: str) -> Client:
         if client.is_connected:
             _log.warning("NATS reported: %s", error, exc_info=None if isinstance(error, _TROUBLE) else error)
 
-    if not all(url.startswith(("nats://", "tls://")) for url in urls.split(",")):
-        raise BadInputError(
-            "--nats-url must be of the form nats://USER:PASSWORD@HOST:PORT, with commas between several."
-        )
     try:
         # The client's own reconnecting stops for good at some of the server's errors, so `Bus` makes a new one instead.
         await client.connect(
-            urls.split(","),
+            **_read_urls(urls),
             error_cb=note,
             allow_reconnect=False,
             max_reconnect_attempts=1,
@@ -57,8 +56,22 @@ async def connect(urls: str) -> Client:
     except _TROUBLE as error:
         await _hang_up(client)
         cause = causes[-1] if causes else error
-        raise UnavailableError(f"Cannot reach NATS: {str(cause) or 'it did not answer'}.") from None
+        # A refusal's own words can be lost as NATS hangs up.
+        said = "it hung up, as it does when Authorization fails" if isinstance(cause, ConnectionResetError) else cause
+        raise UnavailableError(f"Cannot reach NATS: {str(said) or 'it did not answer'}.") from None
     return client
+
+
+def _read_urls(urls: str) -> dict[str, Any]:
+    """The client decodes no password, and would take the start of one that has a bare / for the address."""
+    servers = urls.split(",")
+    if not (all(map(_URL.fullmatch, servers)) and (first := _URL.fullmatch(servers[0]))):
+        raise BadInputError(
+            "--nats-url must be of the form nats://USER:PASSWORD@HOST:PORT, with the password percent-encoded, "
+            "and commas between several."
+        )
+    login = {name: unquote(part) for name, part in first.groupdict().items()} if first["password"] else {}
+    return {"servers": servers, **login}
 
 
 async def check_reachable(urls: str) -> None:

@@ -56,9 +56,10 @@ class Links:
         return task
 
     async def cancel_tasks(self) -> None:
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+        while self._tasks:  # The NATS client can swallow a cancellation.
+            for task in self._tasks:
+                task.cancel()
+            await asyncio.wait(self._tasks, timeout=0.1)
 
     def claim(self, world_id: str) -> asyncio.Future[Claim]:
         return _CLAIMING.run(self.leases.claim, world_id)

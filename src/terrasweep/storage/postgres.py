@@ -1,16 +1,23 @@
 """A PostgreSQL database that several nodes share."""
 
 import logging
-from collections.abc import Iterator
+import threading
+import time
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from typing import Final
+from functools import partial
+from typing import Any, Final, TypeVar
 
 import psycopg
+from psycopg.abc import PQGen
 from psycopg.conninfo import conninfo_to_dict
-from sqlalchemy import Connection, Engine, create_engine, text
+from psycopg.errors import ConnectionTimeout
+from sqlalchemy import Connection, Engine, NullPool, create_engine, text
 
 from terrasweep.errors import BadInputError, StorageError
 from terrasweep.storage.database import CANNOT_READ, Database
+
+T = TypeVar("T")
 
 _log = logging.getLogger("terrasweep")
 
@@ -22,10 +29,12 @@ _NOTICING_SILENCE: Final = {
     "keepalives_interval": 1,
 }
 """The URL's own settings overrule these."""
-_READING: Final = "-c idle_in_transaction_session_timeout=5min"
+_MIGRATING: Final = "-c idle_in_transaction_session_timeout=5min"
+_READING: Final = f"{_MIGRATING} -c lock_timeout=6s"
 _WRITING: Final = "-c idle_in_transaction_session_timeout=5s -c lock_timeout=6s"
 """So that a paused node loses its locks, and nobody waits for them for good."""
-_PATIENCE: Final = ("SET LOCAL idle_in_transaction_session_timeout = '5min'", "SET LOCAL lock_timeout = 0")
+_SILENCE_SECONDS: Final = 7
+"""Longer than a wait for a lock, which would go on in the server after its connection was given up."""
 _TAKE_TURN: Final = text("SELECT pg_advisory_xact_lock(hashtextextended(:turn, 0))")
 
 
@@ -33,8 +42,10 @@ class PostgresDatabase(Database):
     def __init__(self, url: str, *, client_name: str = "terrasweep", may_migrate: bool = True) -> None:
         """`url` is read by libpq, as `psql` would read it."""
         settings = {**_NOTICING_SILENCE, **_read_url(url), "application_name": client_name, "client_encoding": "utf8"}
-        self._readers = _engine(settings, _READING, "REPEATABLE READ")
-        self._writers = _engine(settings, _WRITING, "READ COMMITTED")
+        dialler = _Dialler()
+        self._readers = _engine(dialler.connect, settings, _READING, "REPEATABLE READ", **_POOL)
+        self._writers = _engine(dialler.connect, settings, _WRITING, "READ COMMITTED", **_POOL)
+        self._migrator = _engine(psycopg.connect, settings, _MIGRATING, "READ COMMITTED", poolclass=NullPool)
         self._is_open = False
         try:
             with self.at_length("Cannot open the PostgreSQL database") as connection:
@@ -64,7 +75,7 @@ class PostgresDatabase(Database):
     def at_length(self, failure: str) -> Iterator[Connection]:
         """For migrations, which take as long as they take. Nodes that start meanwhile wait."""
         self._is_open = False
-        with self._transaction(self._writers, failure, *_PATIENCE) as connection:
+        with self._transaction(self._migrator, failure) as connection:
             connection.execute(_TAKE_TURN, {"turn": "migrating"})
             yield connection
         self._is_open = True
@@ -81,17 +92,75 @@ class PostgresDatabase(Database):
 def _read_url(url: str) -> dict[str, object]:
     try:
         if url.startswith(("postgresql://", "postgres://")):
-            return dict(conninfo_to_dict(url))
+            settings: dict[str, object] = dict(conninfo_to_dict(url))
+            # A bare @ or / in a password makes its rest a host or a database, whose name an error would quote.
+            if "@" not in f"{settings.get('host')}{settings.get('dbname')}":
+                return settings
     except (psycopg.Error, UnicodeError):
         pass  # Its message would quote the password.
-    raise BadInputError("--database-url must be of the form postgresql://USER:PASSWORD@HOST:PORT/DATABASE.")
+    form = "postgresql://USER:PASSWORD@HOST:PORT/DATABASE"
+    raise BadInputError(f"--database-url must be of the form {form}, with the password percent-encoded.")
 
 
-def _engine(settings: dict[str, object], options: str, isolation_level: str) -> Engine:
+def _engine(
+    connect: Callable[..., object], settings: dict[str, object], options: str, isolation_level: str, **pool: Any
+) -> Engine:
     return create_engine(
         "postgresql+psycopg://",
-        connect_args=settings | {"options": f"{options} {settings.get('options', '')}"},
+        creator=partial(connect, **settings | {"options": f"{options} {settings.get('options', '')}"}),
         isolation_level=isolation_level,
         hide_parameters=True,
-        **_POOL,
+        **pool,
     )
+
+
+class _SilenceError(psycopg.OperationalError):
+    pass
+
+
+class _Connection(psycopg.Connection[Any]):
+    """Gives up on a server that has frozen. Its kernel still answers, so TCP notices nothing."""
+
+    def wait(self, gen: PQGen[T], *arguments: Any, **options: Any) -> T:
+        try:
+            return super().wait(_until_silence(gen), *arguments, **options)
+        except _SilenceError:
+            self.pgconn.finish()
+            raise
+
+
+def _until_silence(exchange: PQGen[T]) -> PQGen[T]:
+    """psycopg resumes an exchange ten times a second, with nothing if its socket is not ready."""
+    try:
+        awaited, heard_at = next(exchange), time.monotonic()
+        while True:
+            if ready := (yield awaited):
+                heard_at = time.monotonic()
+            elif time.monotonic() > heard_at + _SILENCE_SECONDS:
+                raise _SilenceError(f"no answer in {_SILENCE_SECONDS} s")
+            awaited = exchange.send(ready)
+    except StopIteration as end:
+        result: T = end.value
+        return result
+
+
+class _Dialler:
+    """Once a connection has timed out, one thread at a time tries again. Or a crowd would tie up every thread."""
+
+    def __init__(self) -> None:
+        self._is_silent = False
+        self._trying = threading.Lock()
+
+    def connect(self, **settings: Any) -> psycopg.Connection[Any]:
+        if (is_trial := self._is_silent) and not self._trying.acquire(blocking=False):
+            raise _SilenceError("still no answer")
+        timed_out = False
+        try:
+            return _Connection.connect(**settings)
+        except ConnectionTimeout:
+            timed_out = True
+            raise
+        finally:
+            self._is_silent = timed_out
+            if is_trial:
+                self._trying.release()

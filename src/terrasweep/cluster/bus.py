@@ -3,12 +3,11 @@
 import asyncio
 import itertools
 import logging
-import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any, Final, TypeAlias
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 import nats.errors
 from nats.aio.client import Client
@@ -24,7 +23,6 @@ _log = logging.getLogger("terrasweep")
 _RETRY_SECONDS: Final = 0.25
 _PATIENCE_SECONDS: Final = 2
 _TROUBLE: Final = (OSError, nats.errors.Error)
-_URL: Final = re.compile(r"(?:nats|tls)://(?:(?P<user>[^:/?#]*)(?::(?P<password>[^/?#]*))?@)?[^@/?#]+/?")
 
 Listener: TypeAlias = Callable[[str, bytes], Awaitable[None]]
 """Takes the sender and the message. The topic's next message waits for it."""
@@ -64,14 +62,13 @@ async def connect(urls: str) -> Client:
 
 def _read_urls(urls: str) -> dict[str, Any]:
     """The client decodes no password, and would take the start of one that has a bare / for the address."""
-    servers = urls.split(",")
-    if not (all(map(_URL.fullmatch, servers)) and (first := _URL.fullmatch(servers[0]))):
-        raise BadInputError(
-            "--nats-url must be of the form nats://USER:PASSWORD@HOST:PORT, with the password percent-encoded, "
-            "and commas between several."
-        )
-    login = {name: unquote(part) for name, part in first.groupdict().items()} if first["password"] else {}
-    return {"servers": servers, **login}
+    with suppress(ValueError):  # Its message would quote the password.
+        first, *_ = parsed = [urlsplit(url) for url in urls.split(",")]
+        if all(url.scheme in ("nats", "tls") and "@" not in url.path + url.query + url.fragment for url in parsed):
+            login = {"user": unquote(first.username or ""), "password": unquote(first.password or "")}
+            return {"servers": urls.split(","), **(login if first.password else {})}
+    form = "nats://USER:PASSWORD@HOST:PORT, with the password percent-encoded"
+    raise BadInputError(f"--nats-url must be of the form {form}, and commas between several.")
 
 
 async def check_reachable(urls: str) -> None:

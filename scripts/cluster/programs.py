@@ -162,7 +162,8 @@ class Nginx(Program):
         self.url = f"http://127.0.0.1:{self.port}"
 
     def _prepare(self) -> Sequence[str]:
-        servers = " ".join(f"server 127.0.0.1:{port} fail_timeout=1s;" for port in self._node_ports)
+        # Or nginx shuns a node that is back already, and answers 502 when the next one stops.
+        servers = " ".join(f"server 127.0.0.1:{port} max_fails=0;" for port in self._node_ports)
         template = Path(__file__).with_name("nginx.conf").read_text()
         (self.folder / "nginx.conf").write_text(template.replace("PORT", str(self.port)).replace("SERVERS", servers))
         return [find("nginx", "nginx", Path("/usr/sbin")), "-p", str(self.folder), "-c", "nginx.conf", "-e", "log"]

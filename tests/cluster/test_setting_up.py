@@ -15,7 +15,7 @@ import numpy as np
 import psycopg
 import pytest
 
-from scripts.cluster.programs import Nats, free_port
+from scripts.cluster.programs import Nats, Nginx, free_port
 from terrasweep.cluster.bus import check_reachable
 from terrasweep.errors import BadInputError
 from terrasweep.storage import schema
@@ -164,3 +164,11 @@ def test_make_cluster_serves_through_nginx_and_ctrl_c_leaves_nothing_behind(tmp_
     for port in ports:
         with socket.socket() as probe:
             assert probe.connect_ex(("127.0.0.1", port)) != 0
+
+
+def test_nginx_uses_a_node_as_soon_as_it_is_back(server):
+    port = free_port()
+    with running(Nginx([port, free_port()])) as balancer:
+        assert httpx.get(f"{balancer.url}/healthz", trust_env=False).status_code == 502
+        with running(Nginx([server.port], port)):
+            assert httpx.get(f"{balancer.url}/healthz", trust_env=False).status_code == 200

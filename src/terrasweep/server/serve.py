@@ -25,6 +25,8 @@ from terrasweep.world.atlasfile import AtlasFile
 from terrasweep.world.maskfile import MaskFile, earth_folder
 
 _SHUTDOWN_SECONDS: Final = 3
+_NODE_SHUTDOWN_SECONDS: Final = 12
+"""A node's moves may be waiting for another node's lease to lapse."""
 _UNREAD_SECONDS: Final = 60
 _SWITCH_SECONDS: Final = 0.0005
 """How long a commit's thread waits for a busy event loop, at each of its steps."""
@@ -59,7 +61,7 @@ def run_server(settings: Settings) -> None:
             ws=SocketProtocol,
             ws_max_size=settings.limits.message_bytes,
             ws_per_message_deflate=False,
-            timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+            timeout_graceful_shutdown=_NODE_SHUTDOWN_SECONDS if settings.cluster else _SHUTDOWN_SECONDS,
         )
         config.load()
         _prepare_for_a_crowd(listener)

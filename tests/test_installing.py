@@ -4,8 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
-import sysconfig
 import venv
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -35,30 +35,37 @@ def repository(tmp_path_factory):
     return folder
 
 
-def wheel(repository, scratch):
-    run(sys.executable, "-m", "build", "--outdir", scratch, repository)  # By way of the source distribution.
-    return next(scratch.glob("*.whl"))
+@pytest.fixture(scope="module")
+def wheel(repository, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dist")
+    run(sys.executable, "-m", "build", "--outdir", folder, repository)  # By way of the source distribution.
+    return next(folder.glob("*.whl"))
 
 
-def git_url(repository, _scratch):
-    return f"git+{repository.as_uri()}"
-
-
-def borrow_dependencies(environment):
-    """Saves a minute. A folder named in a .pth file has its own .pth files skipped, so the checkout stays out."""
-    packages = run(environment / "bin" / "python", "-c", "import sysconfig; print(sysconfig.get_path('purelib'))")
-    Path(packages, "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+def test_a_git_url_installs_the_wheels_files(repository, wheel, tmp_path):
+    run(
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "--no-deps",
+        "--no-compile",
+        "--target",
+        tmp_path,
+        f"git+{repository.as_uri()}",
+    )
+    with zipfile.ZipFile(wheel) as archive:
+        expected = {name: archive.read(name) for name in archive.namelist() if name.startswith("terrasweep/")}
+    assert {
+        str(file.relative_to(tmp_path)): file.read_bytes() for file in tmp_path.glob("terrasweep/**/*.*")
+    } == expected
 
 
 @pytest.mark.timeout(600)
-@pytest.mark.parametrize(("source", "fetches_dependencies"), [(wheel, True), (git_url, False)])
-def test_an_installed_terrasweep_plays_earth(repository, tmp_path, source, fetches_dependencies):
+def test_an_installed_terrasweep_plays_earth(wheel, tmp_path):
     environment = tmp_path / "environment"
     venv.create(environment, with_pip=True)
-    pip_options = ["--no-compile"] if fetches_dependencies else ["--no-deps"]
-    run(environment / "bin" / "pip", "install", *pip_options, source(repository, tmp_path))
-    if not fetches_dependencies:
-        borrow_dependencies(environment)
+    run(environment / "bin" / "pip", "install", "--no-compile", wheel)
     outside = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": "", "NUMBA_CACHE_DIR": str(tmp_path / "cache")}}
     where = run(environment / "bin" / "python", "-c", "import terrasweep; print(terrasweep.__file__)", **outside)
     assert Path(where).is_relative_to(environment)
@@ -77,8 +84,12 @@ def test_an_installed_terrasweep_plays_earth(repository, tmp_path, source, fetch
         server.start()
         assert "Compiling" not in server.greeting
 
-    if fetches_dependencies:
-        build = [environment / "bin" / "terrasweep", "build-land", "--land", "land.zip", "--out", "mask"]
-        refused = subprocess.run(build, capture_output=True, text=True, **outside)
+    for extra, command in {
+        "land": ["build-land", "--land", "land.zip", "--out", "mask"],
+        "cluster": ["serve", "--port", "0", "--database-url", "unread", "--nats-url", "unread"],
+    }.items():
+        refused = subprocess.run(
+            [environment / "bin" / "terrasweep", *command], capture_output=True, text=True, **outside
+        )
         assert (refused.returncode, refused.stderr.count("\n")) == (1, 1)
-        assert "land extra" in refused.stderr
+        assert f"{extra} extra" in refused.stderr

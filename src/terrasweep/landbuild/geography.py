@@ -77,6 +77,17 @@ def _sort_key(name: str) -> str:
 
 def build_atlas(land: LandMask, geography: Geography, progress: Progress = SILENT) -> Atlas:
     packer = _Packer(land)
+    found = describe_countries(_survey(land, geography, packer, progress), land.grid, geography.names)
+    slots, entries, old_regions, words = packer.arrays()
+    # Countries too small to hold a cell drop out, and the numbers close up.
+    numbers = np.zeros(len(geography.names) + 1, np.uint16)
+    numbers[list(found)] = range(1, len(found) + 1)
+    new_regions = numbers[old_regions >> COUNTRY_SHIFT] << COUNTRY_SHIFT | old_regions % (1 << COUNTRY_SHIFT)
+    return Atlas((slots, entries, new_regions, words), dict(enumerate(found.values(), 1)))
+
+
+def _survey(land: LandMask, geography: Geography, packer: "_Packer", progress: Progress) -> Slots:
+    """Fills the packer, and returns the countries' runs."""
     above = np.full(land.width, NO_COUNTRY, np.uint16)
     band_runs = np.empty((CHUNK * land.width, 4), np.int32)  # Room for the worst case, of which little is touched.
     runs: list[Slots] = []
@@ -85,13 +96,7 @@ def build_atlas(land: LandMask, geography: Geography, progress: Progress = SILEN
         count = trace_countries(band, np.ascontiguousarray(land_bits), above, band_runs)
         runs.append(band_runs[:count] + np.array([chunk_y * CHUNK, 0, 0, 0], np.int32))
         packer.add_band(chunk_y, band)
-    found = describe_countries(np.concatenate(runs), land.grid, geography.names)
-    slots, entries, old_regions, words = packer.arrays()
-    # Countries too small to hold a cell drop out, and the numbers close up.
-    numbers = np.zeros(len(geography.names) + 1, np.uint16)
-    numbers[list(found)] = range(1, len(found) + 1)
-    new_regions = numbers[old_regions >> COUNTRY_SHIFT] << COUNTRY_SHIFT | old_regions % (1 << COUNTRY_SHIFT)
-    return Atlas((slots, entries, new_regions, words), dict(enumerate(found.values(), 1)))
+    return np.concatenate(runs)
 
 
 def _paint(land: LandMask, geography: Geography) -> Iterator[Regions]:

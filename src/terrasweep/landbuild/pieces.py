@@ -12,12 +12,11 @@ from terrasweep.world.atlas import Country
 
 def describe_countries(runs: Slots, grid: Grid, names: Sequence[tuple[str, str]]) -> dict[int, Country]:
     """By number, those that have a run. Runs come row by row, from west to east."""
-    wide = runs.astype(np.int64)
-    pieces = _pieces(wide, grid)
+    pieces = _pieces(runs, grid)
     found = {}
-    for number in np.unique(wide[:, 3]).tolist():
-        is_own = wide[:, 3] == number
-        own, own_pieces = wide[is_own], np.unique(pieces[is_own], return_inverse=True)[1]
+    for number in np.unique(runs[:, 3]).tolist():
+        is_own = runs[:, 3] == number
+        own, own_pieces = runs[is_own].astype(np.int64), np.unique(pieces[is_own], return_inverse=True)[1]
         lengths = own[:, 2] - own[:, 1]
         sizes = np.bincount(own_pieces, lengths)
         largest = own[own_pieces == sizes.argmax()]
@@ -28,12 +27,12 @@ def describe_countries(runs: Slots, grid: Grid, names: Sequence[tuple[str, str]]
     return found
 
 
-def _pieces(runs: Integers, grid: Grid) -> Integers:
-    """For each run, the first run of its piece."""
+def _pieces(runs: Slots, grid: Grid) -> Slots:
+    """For each run, the first run of its piece. In 32 bits, as this is where a large build's memory peaks."""
     one, other = np.concatenate((_touching_above(runs, grid), _touching_over_date_line(runs, grid)), axis=1)
     is_same_country = runs[one, 3] == runs[other, 3]
     one, other = one[is_same_country], other[is_same_country]
-    roots = np.arange(len(runs))
+    roots = np.arange(len(runs), dtype=np.int32)
     while (roots[one] != roots[other]).any():
         np.minimum.at(roots, np.maximum(roots[one], roots[other]), np.minimum(roots[one], roots[other]))
         while (roots[roots] != roots).any():
@@ -41,16 +40,17 @@ def _pieces(runs: Integers, grid: Grid) -> Integers:
     return roots
 
 
-def _touching_above(runs: Integers, grid: Grid) -> Integers:
-    stride = grid.width + 1
+def _touching_above(runs: Slots, grid: Grid) -> Slots:
+    stride = np.int64(grid.width + 1)
     starts, ends = (runs[:, 0] * stride + runs[:, column] for column in (1, 2))
-    firsts = np.searchsorted(ends, starts - stride)
-    counts = np.searchsorted(starts, ends - stride, "right") - firsts
-    below = np.repeat(np.arange(len(runs)), counts)
-    return np.array([below, np.arange(len(below)) + (firsts - counts.cumsum() + counts)[below]])
+    firsts = np.searchsorted(ends, starts - stride).astype(np.int32)
+    counts = np.searchsorted(starts, ends - stride, "right").astype(np.int32) - firsts
+    below = np.repeat(np.arange(len(runs), dtype=np.int32), counts)
+    offsets = firsts - counts.cumsum(dtype=np.int32) + counts
+    return np.array([below, np.arange(len(below), dtype=np.int32) + offsets[below]])
 
 
-def _touching_over_date_line(runs: Integers, grid: Grid) -> Integers:
+def _touching_over_date_line(runs: Slots, grid: Grid) -> Slots:
     eastern = {runs.item(run, 0): run for run in np.flatnonzero(runs[:, 2] == grid.width).tolist()}
     pairs = [
         (run, eastern[row])
@@ -58,7 +58,7 @@ def _touching_over_date_line(runs: Integers, grid: Grid) -> Integers:
         for row in range(runs.item(run, 0) - 1, runs.item(run, 0) + 2)
         if row in eastern
     ]
-    return np.array(pairs, np.int64).reshape(-1, 2).T
+    return np.array(pairs, np.int32).reshape(-1, 2).T
 
 
 def _box(piece: Integers, grid: Grid) -> tuple[int, int, int, int]:

@@ -167,9 +167,10 @@ def test_a_dropped_room_frees_its_board_with_no_garbage_collection(saves, monkey
         async with rooms.visit(saves.planet()) as room:
             await room.play(saves.player, Move("flag", 0, 0))
             board = await room.ledger.read(lambda game: weakref.ref(game.board))
+            ledger = weakref.ref(room.ledger)
         del room
         await room_of(rooms, saves.planet())
-        assert board() is None
+        assert (board(), ledger()) == (None, None)
 
     gc.disable()
     try:

@@ -76,7 +76,7 @@ class Ledger:
         """None while another node writes the world."""
         self._store = store
         self._lock = asyncio.Lock()
-        self._reads = Reads(self._committed_game)
+        self._reads: Reads | None = None
         self._table = saved.game.table
         self._shown_id = self.planet.id
         self._adopt(saved)
@@ -107,6 +107,7 @@ class Ledger:
 
     async def read(self, look: Callable[[Game], T]) -> T:
         """Calls `look` in a thread, between ticks. It must return a copy."""
+        self._reads = self._reads or Reads(self._committed_game)
         return await self._reads.submit(look)
 
     @asynccontextmanager
@@ -124,8 +125,8 @@ class Ledger:
             self._game = game
 
     def release(self) -> None:
-        """Frees the game now. The ledger itself is in reference cycles, which can wait long for a collection."""
-        self._game = None
+        """Frees the game now, and breaks the ledger's reference cycle, which could wait long for a collection."""
+        self._game = self._reads = None
 
     async def checkpoint(self) -> None:
         """Folds the journal into chunks, a few at a time, so that moves go on meanwhile."""

@@ -30,8 +30,8 @@ _NODE_SHUTDOWN_SECONDS: Final = 12
 _UNREAD_SECONDS: Final = 60
 _SWITCH_SECONDS: Final = 0.0005
 """How long a commit's thread waits for a busy event loop, at each of its steps."""
-_GC_THRESHOLDS: Final = (100_000, 5, 50)
-"""A collection walks every socket's latest objects, so it waits until there is real garbage."""
+_GC_THRESHOLDS: Final = (4000, 125, 50)
+"""Young collections come often enough to be short. An older one walks every socket's objects, so it is rare."""
 
 _log = logging.getLogger("terrasweep")
 

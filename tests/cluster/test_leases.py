@@ -16,7 +16,7 @@ from terrasweep.runtime.viewer import Viewer
 from terrasweep.storage.leases import Claim, Leases
 from terrasweep.storage.postgres import PostgresDatabase
 from tests.support.cluster import frozen
-from tests.support.server import wait_until
+from tests.support.server import until, wait_until
 
 LAPSE = "UPDATE leases SET expires_at = expires_at - 60"
 
@@ -90,11 +90,6 @@ def with_two_nodes(saves, nats, story):
             await asyncio.gather(*(node.close() for node in nodes))
 
     asyncio.run(run())
-
-
-async def until(condition):
-    while not condition():  # noqa: ASYNC110
-        await asyncio.sleep(0.01)
 
 
 def test_the_owners_beat_heals_a_lost_last_patch_and_a_read_does_not_wait_for_it(saves, nats, monkeypatch):

@@ -12,6 +12,7 @@ from terrasweep.runtime import rooms as rooms_module
 from terrasweep.runtime.rooms import MOST_IDLE_ROOMS, Rooms
 from terrasweep.runtime.viewer import Viewer
 from tests.storage.saves import scattered_moves
+from tests.support.server import until
 
 
 def run(saves, story):
@@ -31,11 +32,6 @@ def run(saves, story):
 async def room_of(rooms, world_id):
     async with rooms.visit(world_id) as room:
         return room
-
-
-async def until(condition):
-    while not condition():  # noqa: ASYNC110
-        await asyncio.sleep(0.01)
 
 
 @asynccontextmanager

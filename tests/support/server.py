@@ -1,5 +1,6 @@
 """A real `terrasweep serve` in a process of its own, on loopback. The benchmarks use it too."""
 
+import asyncio
 import re
 import subprocess
 import sys
@@ -20,6 +21,11 @@ def wait_until(condition, seconds=60):
         assert time.monotonic() < deadline, f"still waiting after {seconds} s"
         time.sleep(0.02)
     return result
+
+
+async def until(condition):
+    while not condition():  # noqa: ASYNC110
+        await asyncio.sleep(0.01)
 
 
 class Server:

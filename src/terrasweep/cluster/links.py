@@ -28,7 +28,6 @@ def new_node_name() -> str:
 
 class Links:
     def __init__(self, database: Database, nats_url: str, name: str, responder: Responder) -> None:
-        self.name = name
         self.database = database
         self.bus = Bus(nats_url, database.installation_id, name, responder)
         self.leases = Leases(database, name)

@@ -240,7 +240,7 @@ class Ledger:
             self._backlog.add(step.blocks, chunks)
             versions.advance(chunks, step.version)
         if watched:
-            keys = distinct(np.concatenate([step.blocks.keys for step in steps]))
+            keys = steps[0].blocks.keys if len(steps) == 1 else distinct(np.concatenate([s.blocks.keys for s in steps]))
             nearby.send_patches(make_patches(board, keys, watched, versions))
         return changed
 

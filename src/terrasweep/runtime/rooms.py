@@ -84,8 +84,7 @@ class Rooms:
             if charge:
                 charge()
             entry = self._entries[world_id] = _Entry(asyncio.create_task(self._open(world_id)))
-        self._entries.move_to_end(world_id)
-        entry.last_visit = time.monotonic()
+        self._touch(world_id)
         entry.visitors += 1
         return entry
 

@@ -31,10 +31,14 @@ def _find_cache_folder() -> Path | None:
     return folder
 
 
-class _OptionalCache(FunctionCache):  # type: ignore[misc]
-    """A full disk costs a compile at the next start, and nothing else."""
+class _KernelCache(FunctionCache):  # type: ignore[misc]
+    def load_overload(self, signature: object, context: object) -> object:
+        """numba's own first loads its allocator and all that it can compile, scipy too. Kernels need none of it."""
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
     def save_overload(self, signature: object, compiled: object) -> None:
+        """A full disk costs a compile at the next start, and nothing else."""
         with suppress(OSError):
             super().save_overload(signature, compiled)
 
@@ -52,7 +56,7 @@ def kernel(function: Function) -> Function:
         # The setting is global, so other users of numba in this process get theirs back.
         theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE_FOLDER)
         try:
-            compiled._cache = _OptionalCache(function)
+            compiled._cache = _KernelCache(function)
         finally:
             numba.config.CACHE_DIR = theirs
     return cast(Function, compiled)

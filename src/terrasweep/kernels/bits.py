@@ -19,6 +19,7 @@ Keys: TypeAlias = NDArray[np.uint32]
 Bytes: TypeAlias = NDArray[np.uint8]
 Slots: TypeAlias = NDArray[np.int32]
 PlaneArrays: TypeAlias = tuple[Slots, Words]
+Three: TypeAlias = tuple[uint64, uint64, uint64]
 
 EMPTY_SLOT: Final = 0
 """Shared by all chunks that have no bit set."""
@@ -127,24 +128,42 @@ def from_south(word: uint64, southern: uint64) -> uint64:
 
 
 @inline
-def _with_sides(plane: PlaneArrays, block_x: int, block_y: int) -> tuple[uint64, uint64, uint64]:
+def _row_around(plane: PlaneArrays, block_x: int, block_y: int) -> Three:
     if block_y < 0 or block_y > last_row(plane):
         return NONE, NONE, NONE
     west, east = columns_beside(plane, block_x)
-    word = word_at(plane, block_x, block_y)
-    return (
-        from_west(word, word_at(plane, west, block_y)),
-        word,
-        from_east(word, word_at(plane, east, block_y)),
-    )
+    return word_at(plane, west, block_y), word_at(plane, block_x, block_y), word_at(plane, east, block_y)
+
+
+@inline
+def _row_at(words: Words, slot: np.uint32, within: uint64) -> Three:
+    return words[slot, within - ONE], words[slot, within], words[slot, within + ONE]
+
+
+@inline
+def words_around(plane: PlaneArrays, block_x: int, block_y: int) -> tuple[Three, Three, Three]:
+    """A block and its eight neighbours, row by row. Nothing lies past the poles."""
+    if (0 < block_x & _WITHIN_CHUNK < _WITHIN_CHUNK) & (0 < block_y & _WITHIN_CHUNK < _WITHIN_CHUNK):
+        # Seven blocks in eight have them all in their own chunk, so one slot serves.
+        (slot, within), words, down = place_of(plane, block_x, block_y), plane[1], uint64(BLOCKS_ACROSS_CHUNK)
+        return _row_at(words, slot, within - down), _row_at(words, slot, within), _row_at(words, slot, within + down)
+    north, south = _row_around(plane, block_x, block_y - 1), _row_around(plane, block_x, block_y + 1)
+    return north, _row_around(plane, block_x, block_y), south
+
+
+@inline
+def _with_sides(row: Three) -> Three:
+    western, word, eastern = row
+    return from_west(word, western), word, from_east(word, eastern)
 
 
 @inline
 def neighbours(plane: PlaneArrays, block_x: int, block_y: int) -> tuple[uint64, ...]:
     """Eight words, one for each direction, that give every cell of a block the bit of its neighbour there."""
-    north_west, north, north_east = _with_sides(plane, block_x, block_y - 1)
-    west, centre, east = _with_sides(plane, block_x, block_y)
-    south_west, south, south_east = _with_sides(plane, block_x, block_y + 1)
+    northern, middle, southern = words_around(plane, block_x, block_y)
+    north_west, north, north_east = _with_sides(northern)
+    west, centre, east = _with_sides(middle)
+    south_west, south, south_east = _with_sides(southern)
     return (
         from_north(west, north_west),
         from_north(centre, north),

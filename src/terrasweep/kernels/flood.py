@@ -11,18 +11,19 @@ from terrasweep.kernels.bits import (
     NONE,
     ONE_ROW,
     PlaneArrays,
+    Three,
     Words,
     columns_beside,
     from_east,
     from_west,
     is_known_around,
-    last_row,
     neighbours,
     place_of,
     popcount,
     slot_of,
     split_key,
     word_at,
+    words_around,
 )
 from terrasweep.kernels.jit import inline, kernel
 
@@ -50,10 +51,7 @@ def _heighten(word: uint64) -> uint64:
 
 
 @inline
-def _push(ground: _Ground, queue: Words, tail: int, block_x: int, block_y: int, reached: uint64) -> int:
-    if reached == NONE or block_y < 0 or block_y > last_row(ground[0]):
-        return tail
-    reached &= _hidden_land(ground, block_x, block_y)
+def _push(queue: Words, tail: int, block_x: int, block_y: int, reached: uint64) -> int:
     # Writing first and keeping the entry only if it has cells spares a branch that no processor can predict.
     queue[uint64(tail), 0] = block_y << KEY_SHIFT | block_x
     queue[uint64(tail), 1] = reached
@@ -61,40 +59,50 @@ def _push(ground: _Ground, queue: Words, tail: int, block_x: int, block_y: int, 
 
 
 @inline
-def _spill(ground: _Ground, queue: Words, tail: int, block_x: int, block_y: int, zeros: uint64) -> int:
-    """Queues the cells of the eight blocks around that touch one of `zeros`."""
-    west, east = columns_beside(ground[0], block_x)
-    for column, reached in (
-        (block_x, _widen(zeros)),
-        (west, from_east(NONE, zeros)),
-        (east, from_west(NONE, zeros)),
+def _hidden_in_row(land: Three, opened: Three, marked: Three) -> Three:
+    return land[0] & ~(opened[0] | marked[0]), land[1] & ~(opened[1] | marked[1]), land[2] & ~(opened[2] | marked[2])
+
+
+@inline
+def _spill(ground: _Ground, queue: Words, tail: int, x: int, y: int, zeros: uint64) -> int:
+    """Queues the hidden cells that touch one of `zeros`, in the eight blocks around block (x, y)."""
+    land, opened, marked = words_around(ground[0], x, y), words_around(ground[1], x, y), words_around(ground[2], x, y)
+    north = _hidden_in_row(land[0], opened[0], marked[0])
+    beside = _hidden_in_row(land[1], opened[1], marked[1])
+    south = _hidden_in_row(land[2], opened[2], marked[2])
+    west, east = columns_beside(ground[0], x)
+    for column, reached, above, level, below in (
+        (x, _widen(zeros), north[1], NONE, south[1]),
+        (west, from_east(NONE, zeros), north[0], beside[0], south[0]),
+        (east, from_west(NONE, zeros), north[2], beside[2], south[2]),
     ):
-        if column != block_x:
-            tail = _push(ground, queue, tail, column, block_y, _heighten(reached))
-        tail = _push(ground, queue, tail, column, block_y - 1, reached << ACROSS_ROWS)
-        tail = _push(ground, queue, tail, column, block_y + 1, reached >> ACROSS_ROWS)
+        if column != x:
+            tail = _push(queue, tail, column, y, _heighten(reached) & level)
+        tail = _push(queue, tail, column, y - 1, reached << ACROSS_ROWS & above)
+        tail = _push(queue, tail, column, y + 1, reached >> ACROSS_ROWS & below)
     return tail
 
 
 @kernel
 def spread(
     ground: _Ground, mines: PlaneArrays, queue: Words, head: int, tail: int, budget: int
-) -> tuple[int, int, int, bool]:
+) -> tuple[int, int, int, int, bool]:
     """Works off `queue[head:tail]`, whose rows are a block's key and the cells in it that the flood has reached.
 
-    `ground` is the land, opened and marked planes. Each row that is taken keeps the cells that it opened.
-    Stops when the budget is met, the queue is empty or its array is full, or it stalls: the block at the head
-    needs mines or a chunk of state that only the caller can provide. Returns head, tail, cells opened, stalled.
+    `ground` is the land, opened and marked planes. The cells that open are written over the rows that were taken,
+    from the first `head` up to `done`. Stops when the budget is met, the queue is empty or its array is full, or it
+    stalls: the block at the head needs mines or a chunk of state that only the caller can provide.
+    Returns done, head, tail, cells opened, stalled.
     """
     opened = ground[1]
-    count = 0
+    count, done = 0, head
     while head < tail and count < budget and tail + MOST_PUSHES <= queue.shape[0]:
         block_x, block_y = split_key(queue[uint64(head), 0])
         hidden = _hidden_land(ground, block_x, block_y)
         fresh = queue[uint64(head), 1] & hidden
         if fresh != NONE:
             if slot_of(opened, block_x, block_y) == EMPTY_SLOT or not is_known_around(mines, block_x, block_y):
-                return head, tail, count, True
+                return done, head, tail, count, True
             numbered = NONE
             for mine_there in neighbours(mines, block_x, block_y):
                 numbered |= mine_there
@@ -105,6 +113,7 @@ def spread(
             opened[1][place_of(opened, block_x, block_y)] |= fresh
             count += popcount(fresh)
             tail = _spill(ground, queue, tail, block_x, block_y, fresh & ~numbered)
-        queue[uint64(head), 1] = fresh
+            queue[uint64(done), 0], queue[uint64(done), 1] = queue[uint64(head), 0], fresh
+            done += 1
         head += 1
-    return head, tail, count, False
+    return done, head, tail, count, False

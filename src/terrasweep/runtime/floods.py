@@ -11,6 +11,8 @@ from terrasweep.runtime.ledger import Ledger
 TICK_SECONDS: Final = 1 / 30
 _SLICE_SECONDS: Final = 0.006
 """About how long floods may hold the loop at a stretch. It then rests for as long as they took."""
+_MOST_REST_AHEAD_SECONDS: Final = 0.02
+"""Time lost to a slow commit counts as rest for the next few turns too."""
 _CELLS_BETWEEN_CLOCK_CHECKS: Final = 100_000
 
 
@@ -19,6 +21,7 @@ class FloodTurns:
 
     def __init__(self) -> None:
         self._turn = asyncio.Lock()
+        self._rested_at = 0.0
 
     async def run(self, ledger: Ledger, seconds: float) -> bool:
         """Gives a world's floods their budget for `seconds`. Returns whether a slice was enough for that."""
@@ -28,7 +31,8 @@ class FloodTurns:
                 kept_pace = spread_a_slice(game, seconds)
                 end = time.perf_counter()
             # The loop is free during the commit, so that counts as rest.
-            await asyncio.sleep(max(end + (end - start) - time.perf_counter(), 0))
+            self._rested_at = max(self._rested_at, start - _MOST_REST_AHEAD_SECONDS) + 2 * (end - start)
+            await asyncio.sleep(max(self._rested_at - time.perf_counter(), 0))
         return kept_pace
 
 

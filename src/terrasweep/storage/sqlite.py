@@ -23,6 +23,7 @@ _PRAGMAS: Final = (
     f"cache_size = -{16 << 10}",  # KiB. The default would have a crowd read its receipts from the file.
     "wal_autocheckpoint = 8000",  # Only for when `_fold_wal` falls behind.
     "temp_store = MEMORY",
+    "secure_delete = FAST",  # Debian's default writes zeros over a trimmed journal, which doubles a flood's writes.
     f"journal_size_limit = {64 << 20}",
 )
 _FOLD_WAL_EVERY_SECONDS: Final = 0.25

@@ -192,14 +192,14 @@ class Board:
         while total < budget and not flood.is_over:
             flood.make_room()
             start = flood.head
-            flood.head, flood.tail, count, stalled = spread(
+            done, flood.head, flood.tail, count, stalled = spread(
                 self._ground(), self.mines.arrays, flood.queue, start, flood.tail, budget - total
             )
             total += count
             if count and self._changed is not None:
-                taken = flood.queue[start : flood.head]
-                count_in_blocks(self.land.atlas.arrays, taken, self._flooded_by_region)
-                self._changed.append(taken[:, 0].compress(taken[:, 1] != 0).astype(np.uint32))
+                opened = flood.queue[start:done]
+                count_in_blocks(self.land.atlas.arrays, opened, self._flooded_by_region)
+                self._changed.append(opened[:, 0].astype(np.uint32))
             if stalled:
                 key = flood.queue.item(flood.head, 0)
                 self.opened.own_chunk(Cell.first_of_block(key).chunk)

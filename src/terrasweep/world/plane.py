@@ -35,7 +35,7 @@ def distinct(keys: Keys) -> Keys:
     keys = np.sort(keys)
     is_first = np.ones(len(keys), bool)
     is_first[1:] = keys[1:] != keys[:-1]
-    return keys[is_first]
+    return keys.compress(is_first)
 
 
 def chunks_of(keys: Keys) -> list[ChunkKey]:
@@ -109,7 +109,9 @@ class Plane:
 
     def blocks(self, keys: Keys) -> Words:
         chunk_y, chunk_x, places = locate_blocks(keys)
-        return self.words[self.slots[chunk_y, chunk_x], places]
+        # `take` is twice as fast as indexing by rows and columns.
+        slots = self.slots.take(chunk_y * self.slots.shape[1] + chunk_x)
+        return self.words.take(slots * BLOCKS_IN_CHUNK + places)
 
     def set_blocks(self, keys: Keys, words: Words) -> None:
         for chunk in chunks_of(keys[words != 0]):

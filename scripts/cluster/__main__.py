@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 
-from scripts.cluster.programs import Nats, Nginx, Postgres, Program
+from scripts.cluster.programs import Balancer, Nats, Postgres, Program
 from terrasweep.errors import TerrasweepError
 
 
@@ -38,7 +38,7 @@ def main() -> None:
         postgres, nats = running.enter_context(Postgres()), running.enter_context(Nats())
         database_url = postgres.new_database()
         nodes = [running.enter_context(Node(database_url, nats.url, serve_options)) for _ in range(2)]
-        nginx = running.enter_context(Nginx([node.port for node in nodes], arguments.port))
+        nginx = running.enter_context(Balancer([node.port for node in nodes], arguments.port))
         print(f"Terrasweep is at {nginx.url}/")
         for node in nodes:
             assert node.process

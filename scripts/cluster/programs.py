@@ -33,6 +33,10 @@ def find(name: str, package: str, *folders: Path) -> str:
     raise MissingProgramError(f"{name} is missing: install it (Debian: apt install {package}).")
 
 
+def find_nginx() -> str:
+    return find("nginx", "nginx", Path("/usr/sbin"))
+
+
 def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port: int = listener.getsockname()[1]
@@ -154,6 +158,21 @@ class Nats(Program):
 
 
 class Nginx(Program):
+    def _site(self) -> str:
+        """Its configuration."""
+        raise NotImplementedError
+
+    def _prepare(self) -> Sequence[str]:
+        shutil.copy(Path(__file__).with_name("nginx.conf"), self.folder)
+        (self.folder / "site.conf").write_text(self._site())
+        return [find_nginx(), "-p", str(self.folder), "-c", "nginx.conf", "-e", "log"]
+
+    def _is_ready(self) -> bool:
+        # Whatever answers on a chosen port may be another program. nginx writes this once the port is its own.
+        return (self.folder / "nginx.pid").exists()
+
+
+class Balancer(Nginx):
     """Plain round robin."""
 
     def __init__(self, node_ports: Sequence[int], port: int | None = None) -> None:
@@ -161,13 +180,8 @@ class Nginx(Program):
         self._node_ports = node_ports
         self.url = f"http://127.0.0.1:{self.port}"
 
-    def _prepare(self) -> Sequence[str]:
+    def _site(self) -> str:
         # Or nginx shuns a node that is back already, and answers 502 when the next one stops.
         servers = " ".join(f"server 127.0.0.1:{port} max_fails=0;" for port in self._node_ports)
-        template = Path(__file__).with_name("nginx.conf").read_text()
-        (self.folder / "nginx.conf").write_text(template.replace("PORT", str(self.port)).replace("SERVERS", servers))
-        return [find("nginx", "nginx", Path("/usr/sbin")), "-p", str(self.folder), "-c", "nginx.conf", "-e", "log"]
-
-    def _is_ready(self) -> bool:
-        # Whatever answers on a chosen port may be another program. nginx writes this once the port is its own.
-        return (self.folder / "nginx.pid").exists()
+        template = Path(__file__).with_name("balancer.conf").read_text()
+        return template.replace("PORT", str(self.port)).replace("SERVERS", servers)

@@ -15,7 +15,7 @@ import numpy as np
 import psycopg
 import pytest
 
-from scripts.cluster.programs import Nats, Nginx, free_port
+from scripts.cluster.programs import Balancer, Nats, free_port
 from terrasweep.cluster.bus import check_reachable
 from terrasweep.errors import BadInputError
 from terrasweep.storage import schema
@@ -168,7 +168,7 @@ def test_make_cluster_serves_through_nginx_and_ctrl_c_leaves_nothing_behind(tmp_
 
 def test_nginx_uses_a_node_as_soon_as_it_is_back(server):
     port = free_port()
-    with running(Nginx([port, free_port()])) as balancer:
+    with running(Balancer([port, free_port()])) as balancer:
         assert httpx.get(f"{balancer.url}/healthz", trust_env=False).status_code == 502
-        with running(Nginx([server.port], port)):
+        with running(Balancer([server.port], port)):
             assert httpx.get(f"{balancer.url}/healthz", trust_env=False).status_code == 200

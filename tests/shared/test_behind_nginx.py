@@ -9,7 +9,8 @@ from websockets.sync.client import connect
 from tests.server.answers import assert_refused
 from tests.support.homeland import CONTINENT_CHUNKS, SEA, Ground, homeland_server
 from tests.support.live import Live
-from tests.support.nginx import nginx_before
+from tests.support.nginx import Proxy
+from tests.support.programs import running
 from tests.support.refusals import allowed_before_429
 
 PLAYERS_BURST = 3
@@ -21,8 +22,8 @@ ELSEWHERE = "https://elsewhere.example"
 def proxy(tmp_path_factory):
     folder = tmp_path_factory.mktemp("nginx")
     flags = ["--trusted-proxy=127.0.0.1", f"--limit=players_burst={PLAYERS_BURST}", "--limit=players_an_hour=1"]
-    with homeland_server(folder, *flags, limited=True) as server, nginx_before(server, folder) as running:
-        yield running
+    with homeland_server(folder, *flags, limited=True) as server, running(Proxy(server)) as nginx:
+        yield nginx
 
 
 @pytest.fixture
@@ -75,7 +76,7 @@ def test_a_secure_socket_plays_with_the_cookie_only_for_our_own_page(proxy, new_
     cookie = {"Cookie": new_browser().post("/api/players").headers["set-cookie"].partition(";")[0]}
 
     def socket_from(origin):
-        address = f"wss://127.0.0.1:{proxy.https_port}/api/worlds/earth/live"
+        address = f"wss://127.0.0.1:{proxy.port}/api/worlds/earth/live"
         return connect(address, ssl=proxy.trust, origin=origin, additional_headers=cookie, proxy=None)
 
     with socket_from(proxy.url) as socket:

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from scripts.cluster.programs import Nats, Nginx, Postgres
+from scripts.cluster.programs import Balancer, Nats, Postgres
 from tests.support.commands import output_of
 from tests.support.homeland import Digger, homeland_server
 from tests.support.server import Planet, Server, wait_until
@@ -18,7 +18,7 @@ class Cluster(NamedTuple):
     nats: Nats
     database_url: str
     nodes: list[Server]
-    balancer: Nginx
+    balancer: Balancer
 
     def owner_and_other(self):
         """Of two nodes, when only one world is being played."""
@@ -34,7 +34,7 @@ def cluster_on(postgres, nats, database_url, folder, *arguments, **options):
     with ExitStack() as stack:
         with ThreadPoolExecutor() as threads:
             list(threads.map(stack.enter_context, nodes))
-        balancer = stack.enter_context(Nginx([node.port for node in nodes]))
+        balancer = stack.enter_context(Balancer([node.port for node in nodes]))
         yield Cluster(postgres, nats, database_url, nodes, balancer)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from scripts.cluster.programs import MissingProgramError
+from scripts.cluster.programs import MissingProgramError, find_nginx
 
 CHROMIUM_NAMES = (os.environ.get("CHROMIUM") or "chromium", "chromium-browser", "google-chrome")
 
@@ -28,14 +28,25 @@ def _do_without(name, how_to_install):
 
 
 @contextmanager
+def _skipped_if_missing():
+    try:
+        yield
+    except MissingProgramError as error:
+        _do_without(*str(error).rstrip(".").split(" is missing: "))
+
+
+@contextmanager
 def running(program):
     """One of `scripts.cluster.programs`."""
     with ExitStack() as stack:
-        try:
+        with _skipped_if_missing():
             stack.enter_context(program)
-        except MissingProgramError as error:
-            _do_without(*str(error).rstrip(".").split(" is missing: "))
         yield program
+
+
+def nginx():
+    with _skipped_if_missing():
+        return find_nginx()
 
 
 def chromium():
@@ -50,10 +61,6 @@ def node():
 def leaflet():
     folder = Path(__file__).parents[2] / "node_modules" / "leaflet" / "dist"
     return folder if folder.is_dir() else _do_without("Leaflet", "install Node with npm, and run make test or npm ci")
-
-
-def nginx():
-    return need("nginx", "install it (Debian: apt install nginx)", "nginx", "/usr/sbin/nginx")
 
 
 def openssl():

@@ -1,5 +1,15 @@
+import { jittered } from "./core/timing.js";
 import { showPlanet } from "./modes/planet.js";
-import { EARTH, ensurePlayer, fetchAtlas, fetchBalance, fetchLandBox, hasStatus, UnreachableError } from "./net/api.js";
+import {
+  EARTH,
+  ensurePlayer,
+  fetchAtlas,
+  fetchBalance,
+  fetchLandBox,
+  hasStatus,
+  oneTabAtATime,
+  UnreachableError,
+} from "./net/api.js";
 import { reloadWhenServed } from "./rescue.js";
 import { openWorld } from "./ui/address.js";
 import { loadStyles, MISSING_PART, sentenceOf, setShown, setText } from "./ui/dom.js";
@@ -33,7 +43,7 @@ function fail(error) {
   setText("failure-title", passes ? waiting : "This planet will not open");
   setText("failure", sentenceOf(error) + (passes ? " This page will try again by itself." : ""));
   setShown("way-out", !passes);
-  if (passes) setTimeout(start, (error.retryMs || RETRY_MS) * (1 + Math.random() / 2));
+  if (passes) setTimeout(start, jittered(error.retryMs || RETRY_MS));
 }
 
 async function loadShared() {
@@ -45,8 +55,7 @@ async function loadShared() {
 
 async function start() {
   try {
-    // Two tabs on a first visit would each make a player, and the second one's cookie would replace the first's.
-    const { world, whyNoPlayer } = await (navigator.locks?.request("terrasweep", open) ?? open());
+    const { world, whyNoPlayer } = await oneTabAtATime(open);
     const [balance, atlas, landBox, shared] = await Promise.all([
       fetchBalance(),
       fetchAtlas(world.id),

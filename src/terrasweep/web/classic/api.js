@@ -2,7 +2,7 @@
 
 /** @import { Point } from "../core/grid.js" */
 /** @import { Action, Mode, Op, Settings, Size, Status } from "./game/types.js" */
-import { ensurePlayer, get, hasStatus, post } from "../net/api.js";
+import { ensurePlayer, get, hasStatus, oneTabAtATime, post } from "../net/api.js";
 import { deliver } from "./deliver.js";
 import { settingsOf } from "./game/settings.js";
 
@@ -35,8 +35,7 @@ import { settingsOf } from "./game/settings.js";
 /** @type {() => Promise<Rules>} */
 export const fetchRules = () => get("/page/classic-rules");
 
-/** Two tabs on a first visit would each make a player, and the second one's cookie would replace the first's. */
-export const signIn = async () => navigator.locks?.request("terrasweep", ensurePlayer) ?? ensurePlayer();
+export const signIn = () => oneTabAtATime(ensurePlayer);
 
 /** @type {(path: string, settings: Settings) => Promise<any>} The visitor may have lost their cookie since signing in. */
 async function create(path, settings) {

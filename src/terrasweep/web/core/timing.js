@@ -17,3 +17,19 @@ export function throttle(work, milliseconds) {
     work();
   };
 }
+
+/** @type {(work: () => void) => () => void} A function that runs `work` at the next frame, however often it is called. */
+export function onceAFrame(work) {
+  let asked = false;
+  return () => {
+    if (asked) return;
+    asked = true;
+    requestAnimationFrame(() => {
+      asked = false;
+      work();
+    });
+  };
+}
+
+/** @type {(wait: number) => number} Up to half as long again, so that a server does not meet all its pages at once. */
+export const jittered = (wait) => wait * (1 + Math.random() / 2);

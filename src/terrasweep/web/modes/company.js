@@ -2,7 +2,7 @@
 /** @import { Mark } from "../net/live.js" */
 /** @import { Scene } from "./planet.js" */
 import { isSameCell } from "../core/grid.js";
-import { throttle } from "../core/throttle.js";
+import { throttle } from "../core/timing.js";
 import { OthersPainter, ripple } from "../render/others.js";
 import { FLAG } from "../render/palette.js";
 import { blast } from "../render/spectacles.js";

@@ -1,11 +1,12 @@
 /** @import { Pilot } from "../input/pilot.js" */
 /** @import { Country } from "../state/countries.js" */
 /** @import { Planet } from "../state/planet.js" */
+
+import { counted } from "../core/formats.js";
 import { Leftovers } from "../state/leftovers.js";
 import { Quest } from "../state/quest.js";
 import { sentenceOf } from "../ui/dom.js";
 import { toast } from "../ui/notices.js";
-import { counted } from "../ui/sentences.js";
 
 /** The ways to take up a country, which the HUD, the panel, the welcome and the keys share. */
 export class Expedition {

@@ -4,7 +4,7 @@
 /** @import { Balance, Outline, World } from "../net/api.js" */
 import { Camera } from "../core/camera.js";
 import { fromPair } from "../core/grid.js";
-import { throttle } from "../core/throttle.js";
+import { throttle } from "../core/timing.js";
 import { Belt } from "../input/belt.js";
 import { Cursor } from "../input/cursor.js";
 import { Digging } from "../input/digging.js";

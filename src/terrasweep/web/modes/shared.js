@@ -4,6 +4,7 @@
 /** @import { Planet } from "../state/planet.js" */
 /** @import { Scene } from "./planet.js" */
 import { isLand } from "../core/codes.js";
+import { formatCount } from "../core/formats.js";
 import { fromPair } from "../core/grid.js";
 import { listenToKeys } from "../input/keys.js";
 import { EARTH, fetchVisitor, UnreachableError } from "../net/api.js";
@@ -12,7 +13,7 @@ import { flares, paintDiggersNames, paintHotspots } from "../render/hotspots.js"
 import { Activity } from "../state/activity.js";
 import { Keepsake } from "../state/keepsake.js";
 import { Community } from "../ui/community.js";
-import { byId, formatCount, onClick, sentenceOf, setAttribute, setShown, setText } from "../ui/dom.js";
+import { byId, onClick, sentenceOf, setAttribute, setShown, setText } from "../ui/dom.js";
 import { isolated } from "../ui/names.js";
 import { toast } from "../ui/notices.js";
 import { openProfile } from "../ui/profile.js";

@@ -1,6 +1,7 @@
 /** @import { Box } from "../core/camera.js" */
 /** @import { Point } from "../core/grid.js" */
 import { fromPair } from "../core/grid.js";
+import { jittered } from "../core/timing.js";
 
 /**
  * @typedef {object} World
@@ -58,6 +59,12 @@ const UNREACHABLE = "The server cannot be reached.";
 const READ_TRIES = 3;
 const LONGEST_WAIT_MS = 5000;
 
+const MOVE_ID_PREFIX = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+let movesMade = 0;
+
+/** The server plays an id once, so a move can be sent again. */
+export const newMoveId = () => `${MOVE_ID_PREFIX}-${movesMade++}`;
+
 /** A request has failed. */
 export class RefusedError extends Error {
   /**
@@ -114,7 +121,7 @@ export async function get(path) {
       return await (await request(path)).json();
     } catch (error) {
       if (!hasStatus(error, 429) || error.retryMs > LONGEST_WAIT_MS || tries === READ_TRIES) throw error;
-      await new Promise((resume) => setTimeout(resume, error.retryMs * (1 + Math.random() / 2)));
+      await new Promise((resume) => setTimeout(resume, jittered(error.retryMs)));
     }
   }
 }
@@ -146,6 +153,12 @@ export async function fetchLeftovers(worldId, countryId, { x, y }) {
   const { cells, more } = await get(`/page/worlds/${worldId}/leftovers/${encodeURIComponent(countryId)}?x=${x}&y=${y}`);
   return { cells: cells.map(fromPair), more };
 }
+
+/**
+ * Two tabs on a first visit would each make a player, and the second one's cookie would replace the first's.
+ * @type {<T>(work: () => Promise<T>) => Promise<T>}
+ */
+export const oneTabAtATime = async (work) => navigator.locks?.request("terrasweep", work) ?? work();
 
 /**
  * This browser's player, made if it has none.

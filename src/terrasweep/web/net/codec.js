@@ -30,12 +30,9 @@ function checkedHeader(buffer, magic, start = 0) {
 
 /** @type {(packed: Uint8Array) => Uint8Array} */
 function oneToAByte(packed) {
-  const codes = new Uint8Array(packed.length * 2);
-  for (let i = 0; i < packed.length; i++) {
-    codes[2 * i] = packed[i] & 15;
-    codes[2 * i + 1] = packed[i] >> 4;
-  }
-  return codes;
+  const pairs = new Uint16Array(packed.length);
+  for (let i = 0; i < packed.length; i++) pairs[i] = (packed[i] & 15) | ((packed[i] >> 4) << 8);
+  return new Uint8Array(pairs.buffer);
 }
 
 /** @type {(runs: Uint16Array) => { regions: Uint16Array, borders: Uint16Array }} */

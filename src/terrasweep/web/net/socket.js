@@ -1,5 +1,7 @@
-const FIRST_RETRY_MS = 250;
-const LONGEST_RETRY_MS = 4000;
+import { jittered } from "../core/timing.js";
+
+const FIRST_RETRY_MS = 150;
+const LONGEST_RETRY_MS = 2400;
 const GREETING_MS = 35_000;
 const ANSWER_MS = 6000;
 
@@ -77,8 +79,7 @@ export class Socket {
   #lose() {
     if (!this.#socket) return;
     this.#hangUp();
-    // With jitter, so that a restarted server does not meet all its pages at once.
-    this.#after(this.#retryMs * (0.5 + Math.random() / 2), () => this.#connect());
+    this.#after(jittered(this.#retryMs), () => this.#connect());
     this.#retryMs = Math.min(this.#retryMs * 2, LONGEST_RETRY_MS);
     this.listener.lose();
   }

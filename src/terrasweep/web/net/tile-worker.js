@@ -2,6 +2,7 @@
 
 /** @import { Order, Delivery } from "./tiles.js" */
 import { tileOf } from "../core/grid.js";
+import { jittered } from "../core/timing.js";
 import { request, UnreachableError } from "./api.js";
 import { decodeClose } from "./codec.js";
 
@@ -29,7 +30,7 @@ addEventListener("message", async (/** @type {MessageEvent<Order | { cancel: num
   const controller = new AbortController();
   running.set(data.id, controller);
   await fill(data, controller.signal).catch((error) => {
-    if (error.retryMs) return deliver({ id: data.id, tile: null, retryMs: error.retryMs * (1 + Math.random() / 2) });
+    if (error.retryMs) return deliver({ id: data.id, tile: null, retryMs: jittered(error.retryMs) });
     if (!controller.signal.aborted && !(error instanceof UnreachableError)) console.warn(error);
     deliver({ id: data.id, tile: null });
   });

@@ -35,14 +35,16 @@ const PIXELS = palette.TURFS.map((_, soil) =>
   ),
 );
 
+const MOST_DIRTY_RECTS = 256;
+
+/** @typedef {{ context: Context, image: ImageData, dirty: Rect[] }} Picture */
+
 /** The middle painter: each chunk is a picture of one pixel a cell, stretched without smoothing. */
 export class MidPainter {
-  /** @type {Map<number, { context: Context, dirty: Rect | null }>} */
+  /** @type {Map<number, Picture>} */
   #pictures = new Map();
-  /** @type {Context[]} */
+  /** @type {Picture[]} */
   #pool = [];
-  #image = new ImageData(CHUNK, CHUNK);
-  #pixels = new Uint32Array(this.#image.data.buffer);
 
   /**
    * @param {ChunkStore} chunks
@@ -54,7 +56,7 @@ export class MidPainter {
   }
 
   invalidateAll() {
-    for (const picture of this.#pictures.values()) picture.dirty = WHOLE_CHUNK;
+    for (const picture of this.#pictures.values()) picture.dirty = [WHOLE_CHUNK];
   }
 
   /**
@@ -63,7 +65,7 @@ export class MidPainter {
    */
   invalidate(key, cells) {
     const picture = this.#pictures.get(key);
-    if (picture) picture.dirty = picture.dirty ? unite(picture.dirty, cells) : cells;
+    if (picture && picture.dirty.push(cells) > MOST_DIRTY_RECTS) picture.dirty = [WHOLE_CHUNK];
   }
 
   /**
@@ -74,35 +76,46 @@ export class MidPainter {
   paint(context, frame, pieces) {
     for (const [key, picture] of this.#pictures) {
       if (pieces.some((piece) => piece.key === key)) continue;
-      this.#pool.push(picture.context);
+      this.#pool.push(picture);
       this.#pictures.delete(key);
     }
     context.imageSmoothingEnabled = false;
     for (const { key, cells } of pieces) {
       const chunk = this.chunks.get(key);
       if (!chunk) continue;
-      const picture = this.#pictures.get(key) ?? { context: this.#pool.pop() ?? offscreen(), dirty: WHOLE_CHUNK };
-      if (picture.dirty) this.#upload(picture.context, chunk, picture.dirty);
-      picture.dirty = null;
+      const picture = this.#pictures.get(key) ?? this.#newPicture();
+      if (picture.dirty.length) this.#upload(picture, chunk);
       this.#pictures.set(key, picture);
       context.drawImage(picture.context.canvas, ...frame.place(cells));
     }
   }
 
+  /** @returns {Picture} */
+  #newPicture() {
+    const { context, image } = this.#pool.pop() ?? { context: offscreen(), image: new ImageData(CHUNK, CHUNK) };
+    fit(context, image);
+    return { context, image, dirty: [WHOLE_CHUNK] };
+  }
+
   /**
-   * @param {Context} context
+   * A flood's front is thin, and the rectangle around it large. So only the front is coloured.
+   * @param {Picture} picture
    * @param {Chunk} chunk
-   * @param {Rect} dirty
    */
-  #upload(context, chunk, { left, top, right, bottom }) {
-    for (let y = top; y < bottom; y++) {
-      for (let from = y * CHUNK + left, end = y * CHUNK + right; from < end; ) {
-        const region = chunk.regions[from];
-        from = paintRun(this.#pixels, chunk, from, end, PIXELS[this.soilOf(region)][Number(isBorder(region))]);
+  #upload(picture, chunk) {
+    const pixels = new Uint32Array(picture.image.data.buffer);
+    const dirty = picture.dirty.includes(WHOLE_CHUNK) ? [WHOLE_CHUNK] : picture.dirty;
+    for (const { left, top, right, bottom } of dirty) {
+      for (let y = top; y < bottom; y++) {
+        for (let from = y * CHUNK + left, end = y * CHUNK + right; from < end; ) {
+          const region = chunk.regions[from];
+          from = paintRun(pixels, chunk, from, end, PIXELS[this.soilOf(region)][Number(isBorder(region))]);
+        }
       }
     }
-    fit(context, this.#image);
-    context.putImageData(this.#image, 0, 0, left, top, right - left, bottom - top);
+    const { left, top, right, bottom } = dirty.reduce(unite);
+    picture.context.putImageData(picture.image, 0, 0, left, top, right - left, bottom - top);
+    picture.dirty = [];
   }
 }
 

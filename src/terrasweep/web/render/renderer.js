@@ -3,6 +3,7 @@
 /** @import { Planet } from "../state/planet.js" */
 /** @import { Context } from "./canvas.js" */
 import { Frame } from "../core/frame.js";
+import { onceAFrame } from "../core/timing.js";
 import { drawCell } from "./art.js";
 import { paintBorders } from "./borders.js";
 import { contextOf, fit } from "./canvas.js";
@@ -28,7 +29,7 @@ export class Renderer {
   onNeeds = () => {};
   /** @type {(context: Context, frame: Frame, lod: Lod) => void} Paints over the map, and under the player's own marks. */
   decorate = () => {};
-  #isAsked = false;
+  repaint = onceAFrame(() => this.#paint());
   #context;
   #painters;
 
@@ -62,15 +63,6 @@ export class Renderer {
       painters.close.invalidateAll();
       this.repaint();
     };
-  }
-
-  repaint() {
-    if (this.#isAsked) return;
-    this.#isAsked = true;
-    requestAnimationFrame(() => {
-      this.#isAsked = false;
-      this.#paint();
-    });
   }
 
   #paint() {

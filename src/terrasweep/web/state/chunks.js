@@ -12,21 +12,30 @@ const NO_CHUNK = { key: -1 };
 const chunkKeyOf = (x, y) => tileKey(0, Math.floor(x / CHUNK), Math.floor(y / CHUNK));
 
 /**
- * Returns the blocks that changed: none, if the chunk is too old for the patch or already has it.
+ * Returns the runs of blocks that changed: none, if the chunk is too old for the patch or already has it.
  * @type {(chunk: Chunk, patch: Patch) => Rect[]}
  */
-function applyPatch(chunk, patch) {
-  if (chunk.version < patch.previous || chunk.version >= patch.version) return [];
-  chunk.version = patch.version;
-  return Array.from(patch.places, (place, block) => {
-    const left = (place % BLOCKS_ACROSS_CHUNK) * BLOCK;
-    const top = Math.floor(place / BLOCKS_ACROSS_CHUNK) * BLOCK;
-    let from = block * BLOCK * BLOCK;
-    for (let y = top; y < top + BLOCK; y++) {
-      for (let x = left; x < left + BLOCK; x++) chunk.codes[y * CHUNK + x] = patch.codes[from++];
-    }
-    return { left, top, right: left + BLOCK, bottom: top + BLOCK };
-  });
+function applyPatch(chunk, { previous, version, places, codes }) {
+  if (chunk.version < previous || chunk.version >= version) return [];
+  chunk.version = version;
+  /** @type {Rect[]} */
+  const runs = [];
+  for (let block = 0; block < places.length; block++) {
+    const left = (places[block] % BLOCKS_ACROSS_CHUNK) * BLOCK;
+    const top = Math.floor(places[block] / BLOCKS_ACROSS_CHUNK) * BLOCK;
+    copyBlock(codes, block * BLOCK * BLOCK, chunk.codes, top * CHUNK + left);
+    const last = runs.at(-1);
+    if (last?.top === top && last.right === left) last.right += BLOCK;
+    else runs.push({ left, top, right: left + BLOCK, bottom: top + BLOCK });
+  }
+  return runs;
+}
+
+/** @type {(block: Uint8Array, from: number, chunk: Uint8Array, to: number) => void} */
+function copyBlock(block, from, chunk, to) {
+  for (let row = 0; row < BLOCK; row++) {
+    for (let x = 0; x < BLOCK; x++) chunk[to + row * CHUNK + x] = block[from + row * BLOCK + x];
+  }
 }
 
 /** The cells near the view. Patches keep them current, and a missed patch fetches the chunk again. */
@@ -111,7 +120,7 @@ export class ChunkStore {
     const key = tileKey(0, patch.x, patch.y);
     this.#inboxes.get(key)?.push(patch);
     const chunk = this.#cache.get(key);
-    if (chunk) for (const block of applyPatch(chunk, patch)) this.onChange(key, block);
+    if (chunk) for (const run of applyPatch(chunk, patch)) this.onChange(key, run);
     this.#announce(key, patch.version);
   }
 

@@ -2,7 +2,7 @@
 /** @import { Planet } from "./planet.js" */
 import { isCovered, UNKNOWN } from "../core/codes.js";
 import { isSameCell } from "../core/grid.js";
-import { throttle } from "../core/throttle.js";
+import { throttle } from "../core/timing.js";
 import { fetchLeftovers } from "../net/api.js";
 
 const RECHECK_MS = 1000;

@@ -1,4 +1,5 @@
 /** @import { Move } from "./planet.js" */
+import { jittered } from "../core/timing.js";
 
 /** Well within the ten minutes for which the server remembers a move's id. */
 const RESEND_WITHIN_MS = 5 * 60_000;
@@ -76,13 +77,12 @@ export class Outbox {
     if (status !== 503 && !(status === 429 && this.#hasBacklog)) return false;
     this.#onTheirWay.delete(id);
     [this.#couldNotSave, this.#hasBacklog] = [status === 503, true];
-    // With jitter, so that a server that is back does not meet all its pages at once.
     this.#pause ??= setTimeout(
       () => {
         this.#pause = null;
         this.#sendNext();
       },
-      seconds * 1000 * (1 + Math.random() / 2),
+      jittered(seconds * 1000),
     );
     return true;
   }

@@ -4,7 +4,7 @@
 /** @import { Country } from "./countries.js" */
 import { FLAGGED, HIDDEN, isCovered } from "../core/codes.js";
 import { tileKey, tileOf, tilesOver } from "../core/grid.js";
-import { EARTH, fetchCountries, fetchVisitor, fetchWorld, hasStatus } from "../net/api.js";
+import { EARTH, fetchCountries, fetchVisitor, fetchWorld, hasStatus, newMoveId } from "../net/api.js";
 import { Live } from "../net/live.js";
 import { tileFetcher } from "../net/tiles.js";
 import { LiveCache } from "./cache.js";
@@ -53,8 +53,6 @@ export class Planet {
   /** From then on this copy is of no use, and sends nothing. */
   onNewSeason = () => {};
 
-  #moveIdPrefix = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
-  #movesMade = 0;
   /** @type {number[]} */
   #watched = [];
   #watchTimer = 0;
@@ -138,7 +136,7 @@ export class Planet {
     if (op === "reveal" && isHeld && this.isFirstDig && [...moves.values()].some((move) => move.op === op)) {
       return this.onRefusal("Your first dig is still waiting. A second one would not be safe.");
     }
-    const id = `${this.#moveIdPrefix}-${this.#movesMade++}`;
+    const id = newMoveId();
     this.outbox.add(id, { op, cell, madeAt: Date.now() });
     const code = this.chunks.codeAt(cell.x, cell.y);
     // Where flags are judged, only the server knows whether one will stand.

@@ -2,7 +2,7 @@
 
 /** @import { Camera } from "../core/camera.js" */
 /** @import { Recipe, World } from "../net/api.js" */
-import { throttle } from "../core/throttle.js";
+import { throttle } from "../core/timing.js";
 import { createWorld, fetchVisitor, fetchWorld } from "../net/api.js";
 import { Keepsake } from "../state/keepsake.js";
 

@@ -1,7 +1,9 @@
 /** @import { Countries, Country } from "../state/countries.js" */
+
+import { counted } from "../core/formats.js";
 import { setShown, setText } from "./dom.js";
 import { announce } from "./notices.js";
-import { counted, listCountries } from "./sentences.js";
+import { listCountries } from "./sentences.js";
 
 const SHOWS_MS = 7000;
 

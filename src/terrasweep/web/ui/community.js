@@ -3,25 +3,16 @@
 /** @import { Clearing, Season, Sighting } from "../net/community.js" */
 /** @import { Activity } from "../state/activity.js" */
 /** @import { Planet } from "../state/planet.js" */
+
+import { counted, formatDay } from "../core/formats.js";
 import { fromPair } from "../core/grid.js";
 import { fetchRegion } from "../net/api.js";
 import { fetchSeasons } from "../net/community.js";
 import { addressOf } from "./address.js";
-import {
-  byId,
-  formatDay,
-  onClick,
-  partOf,
-  sentenceOf,
-  setAttribute,
-  setShown,
-  setText,
-  sheetById,
-  stamp,
-} from "./dom.js";
+import { byId, onClick, partOf, sentenceOf, setAttribute, setShown, setText, sheetById, stamp } from "./dom.js";
 import { Leaders } from "./leaders.js";
 import { nameElement } from "./names.js";
-import { counted, timeAgo } from "./sentences.js";
+import { timeAgo } from "./sentences.js";
 
 const PAGES = /** @type {const} */ (["leaders", "activity", "seasons"]);
 const CLEARINGS_IN_THE_HUD = 3;

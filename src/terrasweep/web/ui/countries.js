@@ -1,9 +1,10 @@
 /** @import { Expedition } from "../modes/expedition.js" */
 /** @import { Country } from "../state/countries.js" */
+
+import { counted } from "../core/formats.js";
 import { hasFingers } from "../core/preferences.js";
 import { matches, percentOf, progressOf } from "../state/countries.js";
 import { byId, onClick, partOf, setAttribute, setShare, setText, sheetById, stamp } from "./dom.js";
-import { counted } from "./sentences.js";
 
 /** @type {(country: Country) => number} Unfinished work first, then trophies, then the rest. */
 const rankOf = (country) => (country.cleared ? 1 : country.revealed ? -progressOf(country) : 2);

@@ -42,14 +42,6 @@ export function loadStyles(name) {
   });
 }
 
-export const formatDay = new Intl.DateTimeFormat("en", { dateStyle: "medium" }).format;
-
-export const formatCount = new Intl.NumberFormat("en").format;
-
-/** @type {(density: number | null) => string} */
-export const formatDensity = (density) =>
-  density === null ? "mines by terrain" : `${Number((density * 100).toFixed(2))}% mines`;
-
 /**
  * A copy of a template's element.
  * @type {(id: string) => HTMLElement}

@@ -1,7 +1,9 @@
 /** @import { Belt } from "../input/belt.js" */
+
+import { formatDensity } from "../core/formats.js";
 import { TOOLS } from "../input/belt.js";
 import { TURFS } from "../render/palette.js";
-import { byId, formatDensity, onClick, partOf, setIcon, setText, sheetById, stamp } from "./dom.js";
+import { byId, onClick, partOf, setIcon, setText, sheetById, stamp } from "./dom.js";
 
 /**
  * Fills the help sheet from the balance table. Returns what opens it.

@@ -2,12 +2,13 @@
 /** @import { Point } from "../core/grid.js" */
 /** @import { Planet } from "../state/planet.js" */
 import { isLand, WATER } from "../core/codes.js";
+import { formatCount, formatDensity, roughly } from "../core/formats.js";
 import { toDegrees } from "../core/grid.js";
 import { terrainOf } from "../core/regions.js";
 import { fetchRegion } from "../net/api.js";
 import { Surveyor } from "../state/surveyor.js";
-import { formatCount, formatDensity, setText } from "./dom.js";
-import { describeLink, roughly } from "./sentences.js";
+import { setText } from "./dom.js";
+import { describeLink } from "./sentences.js";
 
 /** The planet's counts, the connection, and the place under the cursor. */
 export class Hud {

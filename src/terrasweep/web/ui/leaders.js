@@ -1,10 +1,12 @@
 /** @import { Identity } from "../net/api.js" */
 /** @import { Leader } from "../net/community.js" */
 /** @import { Planet } from "../state/planet.js" */
+
+import { formatCount } from "../core/formats.js";
 import { EARTH } from "../net/api.js";
 import { fetchLeaders } from "../net/community.js";
 import { colourOf } from "../state/others.js";
-import { byId, formatCount, partOf, sentenceOf, setShown, setText, stamp } from "./dom.js";
+import { byId, partOf, sentenceOf, setShown, setText, stamp } from "./dom.js";
 
 /** The leaderboards: of today or the season, overall or in a country. */
 export class Leaders {

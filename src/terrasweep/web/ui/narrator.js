@@ -4,9 +4,10 @@
 /** @import { Move } from "../state/planet.js" */
 /** @import { Hud } from "./hud.js" */
 import { isLand, UNKNOWN } from "../core/codes.js";
+import { counted } from "../core/formats.js";
 import { eastward, fromPair } from "../core/grid.js";
 import { announce } from "./notices.js";
-import { counted, describeCell, describeNeighbours, wayOf } from "./sentences.js";
+import { describeCell, describeNeighbours, wayOf } from "./sentences.js";
 
 /** Tells a screen reader what the cell cursor is on, and what the marks that a skill draws say. */
 export class Narrator {

@@ -1,19 +1,10 @@
 // The dialog that makes a new planet and lists the earlier ones.
 
+import { formatCount, formatDay, formatDensity } from "../core/formats.js";
 /** @import { Listing } from "../net/api.js" */
 import { createWorld, fetchVisitor, UnreachableError } from "../net/api.js";
 import { addressOf, readRecipe } from "./address.js";
-import {
-  byId,
-  formatCount,
-  formatDay,
-  formatDensity,
-  MISSING_PART,
-  onClick,
-  sentenceOf,
-  setText,
-  sheetById,
-} from "./dom.js";
+import { byId, MISSING_PART, onClick, sentenceOf, setText, sheetById } from "./dom.js";
 
 /** @type {(planet: Listing, isOpen: boolean) => HTMLElement} */
 function rowFor(planet, isOpen) {

@@ -5,6 +5,7 @@
 /** @import { Answer } from "../net/live.js" */
 /** @import { Link, Op } from "../state/planet.js" */
 import { CHEST, DEFUSED, EXPLODED, FLAGGED, HIDDEN, isMarkedMine, MAX_NUMBER, WATER } from "../core/codes.js";
+import { counted, formatCount, roughly } from "../core/formats.js";
 import { AROUND, neighboursOf } from "../core/grid.js";
 
 /** @typedef {(cell: Point) => number} CodeAt */
@@ -30,14 +31,6 @@ const FOUND_NOTHING = {
   sweep: "There is no certain move near there. Sweep is still ready.",
   shield: "Your shield is already up.",
 };
-
-/** @type {(count: number, noun: string) => string} */
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-
-const formatCompact = new Intl.NumberFormat("en", { notation: "compact" }).format;
-
-/** @type {(expected: number) => string} Such as "about 14M". */
-export const roughly = (expected) => `about ${formatCompact(expected)}`;
 
 /** @type {(code: number) => string} */
 export const nameOf = (code) => CELL_NAMES[code] ?? (code <= MAX_NUMBER ? String(code) : "not loaded");
@@ -133,7 +126,7 @@ export function describeLink(link, isStalled, waitingMoves) {
 export function describeWorkLeft({ cleared, revealed, safe_cells: safe, expected_safe_cells: expected }) {
   if (cleared) return "";
   const left = (safe ?? expected ?? 0) - revealed;
-  if (expected === undefined) return left > 0 ? `${left.toLocaleString("en")} to go` : "";
+  if (expected === undefined) return left > 0 ? `${formatCount(left)} to go` : "";
   return left > 0 ? `${roughly(left)} to go` : "nearly done";
 }
 

@@ -1,8 +1,9 @@
 /** @import { Belt } from "../input/belt.js" */
 /** @import { Tool } from "../state/planet.js" */
+
+import { counted } from "../core/formats.js";
 import { TOOLS } from "../input/belt.js";
 import { byId, partOf, setAttribute, setIcon, setShare, setShown, setText, stamp } from "./dom.js";
-import { counted } from "./sentences.js";
 
 /** The buttons for the flag, the kits and the skills. */
 export class Toolbar {

@@ -1,5 +1,7 @@
 /** @import { Player } from "../state/player.js" */
-import { byId, formatCount, setAttribute, setShare, setShown, setText, stamp } from "./dom.js";
+
+import { formatCount } from "../core/formats.js";
+import { byId, setAttribute, setShare, setShown, setText, stamp } from "./dom.js";
 
 /** Hit points, the shield, the level and XP, and the countdown of a player who is down. */
 export class Vitals {

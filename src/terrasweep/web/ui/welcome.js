@@ -1,6 +1,7 @@
 /** @import { Expedition } from "../modes/expedition.js" */
+
+import { counted } from "../core/formats.js";
 import { byId, onClick, setShown, setText } from "./dom.js";
-import { counted } from "./sentences.js";
 
 /** The card that offers a first country before a first dig. The map stays in play around it. */
 export class Welcome {

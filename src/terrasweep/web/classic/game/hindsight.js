@@ -2,7 +2,7 @@
 
 /** @import { Position, Recording } from "./types.js" */
 import { EXPLODED } from "../../core/codes.js";
-import { counted } from "../../ui/sentences.js";
+import { counted } from "../../core/formats.js";
 import { mineOdds } from "../rules/odds.js";
 import { boardAfter } from "./recording.js";
 

@@ -4,6 +4,8 @@
 /** @import { Choice } from "./settings.js" */
 /** @import { Tickets } from "./tickets.js" */
 /** @import { Action, Op, Receipt } from "./types.js" */
+
+import { formatCount } from "../../core/formats.js";
 import { sentenceOf } from "../../ui/dom.js";
 import { reportStart, submitLog } from "../api.js";
 import { Board } from "../rules/board.js";
@@ -87,7 +89,7 @@ export class InstantMatch {
   play(op, cell) {
     if (isOver(this.position) || this.#isBlind) return;
     if (this.#actions.length >= this.rules.most_actions) {
-      return this.listener.refusal(`A game takes at most ${this.rules.most_actions.toLocaleString("en")} moves.`);
+      return this.listener.refusal(`A game takes at most ${formatCount(this.rules.most_actions)} moves.`);
     }
     if (this.position.needsMines(op, cell.x, cell.y)) this.#waitFor(this.#begin(cell));
     else this.#apply([op, cell.x, cell.y, this.#msNow]);

@@ -5,7 +5,8 @@
 /** @import { Op, Position } from "./types.js" */
 import { FLAGGED, HIDDEN, isCovered } from "../../core/codes.js";
 import { neighboursOf } from "../../core/grid.js";
-import { hasStatus } from "../../net/api.js";
+import { jittered } from "../../core/timing.js";
+import { hasStatus, newMoveId } from "../../net/api.js";
 import { Socket } from "../../net/socket.js";
 import { sentenceOf } from "../../ui/dom.js";
 import { createRankedGame, fetchReplay, sendMove } from "../api.js";
@@ -45,8 +46,6 @@ export class RankedMatch {
   #isBlind = false;
   #startedAt = Number.POSITIVE_INFINITY;
   #finalSeconds = 0;
-  #moveIdPrefix = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
-  #movesMade = 0;
 
   /**
    * @param {Choice} choice
@@ -105,7 +104,7 @@ export class RankedMatch {
     // Until the first cell has opened, a second would be blind too.
     if (op === "reveal" && this.#known.status === "ready" && this.awaited.length) return;
     /** @type {Move} */
-    const move = { id: `${this.#moveIdPrefix}-${this.#movesMade++}`, op, x, y };
+    const move = { id: newMoveId(), op, x, y };
     if (op === "flag") move.becomes = codeAt(this.position, move) === FLAGGED ? HIDDEN : FLAGGED;
     this.#unanswered.push(move);
     if (this.#isLive) this.#send(move);
@@ -126,7 +125,7 @@ export class RankedMatch {
     } catch (error) {
       this.warning = `${sentenceOf(error)} A ranked game needs the server, and an instant one does not.`;
       const waitMs = Math.max(CREATE_AGAIN_MS, hasStatus(error, 429) ? error.retryMs : 0);
-      setTimeout(() => this.#create(), waitMs * (1 + Math.random()));
+      setTimeout(() => this.#create(), jittered(waitMs));
     }
     this.listener.change();
   }
@@ -175,7 +174,7 @@ export class RankedMatch {
   #waitOut(seconds) {
     this.#hangUp();
     this.warning = "The server cannot save just now. Your moves will be sent again.";
-    setTimeout(() => this.listener === NOBODY || this.#connect(), seconds * 1000 * (1 + Math.random() / 2));
+    setTimeout(() => this.listener === NOBODY || this.#connect(), jittered(seconds * 1000));
     this.listener.change();
   }
 

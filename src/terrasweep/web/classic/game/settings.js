@@ -1,5 +1,6 @@
 /** @import { Rules } from "../api.js" */
 /** @import { Mode, Settings, Size } from "./types.js" */
+import { formatCount } from "../../core/formats.js";
 
 /** The first cell and its neighbours. */
 const ALWAYS_SAFE = 9;
@@ -45,7 +46,7 @@ export function problemWith({ width, height, mines }, { least_side: least, most_
   }
   const room = width * height - ALWAYS_SAFE;
   if (Number.isInteger(mines) && mines >= 1 && mines <= room) return "";
-  return `A board of ${width}×${height} takes from 1 to ${room.toLocaleString("en")} mines.`;
+  return `A board of ${width}×${height} takes from 1 to ${formatCount(room)} mines.`;
 }
 
 /**

@@ -1,5 +1,7 @@
 /** @import { Ticket } from "../api.js" */
 /** @import { Settings } from "./types.js" */
+
+import { jittered } from "../../core/timing.js";
 import { sentenceOf } from "../../ui/dom.js";
 import { fetchTicket } from "../api.js";
 import { areSameSettings } from "./settings.js";
@@ -43,7 +45,7 @@ export class Tickets {
       [order.ticket, order.problem] = [await fetchTicket(order.settings), ""];
     } catch (error) {
       order.problem = sentenceOf(error);
-      setTimeout(() => this.#fetch(order, Math.min(2 * retryMs, LONGEST_RETRY_MS)), retryMs * (1 + Math.random()));
+      setTimeout(() => this.#fetch(order, Math.min(2 * retryMs, LONGEST_RETRY_MS)), jittered(retryMs));
     }
     this.onChange();
   }

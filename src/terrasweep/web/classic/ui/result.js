@@ -2,8 +2,10 @@
 /** @import { Measures } from "../game/measures.js" */
 /** @import { Position, Recording } from "../game/types.js" */
 /** @import { Table } from "../table.js" */
+
+import { formatCount } from "../../core/formats.js";
 import { onThemeChange } from "../../render/themes.js";
-import { byId, formatCount, onClick, sentenceOf, setAttribute, setShown, setText } from "../../ui/dom.js";
+import { byId, onClick, sentenceOf, setAttribute, setShown, setText } from "../../ui/dom.js";
 import { announce } from "../../ui/notices.js";
 import { shareLink } from "../../ui/share.js";
 import { lookBack, verdictOf } from "../game/hindsight.js";

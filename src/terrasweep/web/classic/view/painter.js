@@ -4,6 +4,7 @@
 /** @import { Position } from "../game/types.js" */
 /** @import { Viewport } from "./viewport.js" */
 import { HIDDEN } from "../../core/codes.js";
+import { onceAFrame } from "../../core/timing.js";
 import { contextOf, fit } from "../../render/canvas.js";
 import { ClosePainter } from "../../render/close.js";
 import { Effects } from "../../render/effects.js";
@@ -21,6 +22,7 @@ const SHADOW_PIXELS = 14;
 
 /** Paints a board with the planet's close painter, and only when something has changed. */
 export class BoardPainter {
+  repaint = onceAFrame(() => this.#width && this.#paint());
   overlay = new Overlay();
   effects = new Effects(() => this.repaint());
   /** @type {Hindsight | null} While it is set, its odds show. */
@@ -28,7 +30,6 @@ export class BoardPainter {
   /** @type {Uint8Array} */
   #looks = new Uint8Array();
   #width = 0;
-  #isAsked = false;
   #context;
   #close = new ClosePainter(
     (x, y) => this.#looks[y * this.#width + x] ?? HIDDEN,
@@ -64,15 +65,6 @@ export class BoardPainter {
     [this.#looks, this.#width, this.#hindsight] = [looks, settings.width, hindsight];
     this.viewport.hold(settings);
     this.repaint();
-  }
-
-  repaint() {
-    if (this.#isAsked) return;
-    this.#isAsked = true;
-    requestAnimationFrame(() => {
-      this.#isAsked = false;
-      if (this.#width) this.#paint();
-    });
   }
 
   #paint() {

@@ -1,0 +1,17 @@
+// Numbers and days as the page writes them.
+
+export const formatDay = new Intl.DateTimeFormat("en", { dateStyle: "medium" }).format;
+
+export const formatCount = new Intl.NumberFormat("en").format;
+
+/** @type {(density: number | null) => string} */
+export const formatDensity = (density) =>
+  density === null ? "mines by terrain" : `${Number((density * 100).toFixed(2))}% mines`;
+
+/** @type {(count: number, noun: string) => string} */
+export const counted = (count, noun) => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+const formatCompact = new Intl.NumberFormat("en", { notation: "compact" }).format;
+
+/** @type {(expected: number) => string} Such as "about 14M". */
+export const roughly = (expected) => `about ${formatCompact(expected)}`;

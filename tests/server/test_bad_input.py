@@ -1,6 +1,7 @@
 import socket
 
 import pytest
+from websockets.exceptions import ConnectionClosed
 
 from tests.server.answers import assert_refused, assert_sentence
 from tests.storage.saves import query
@@ -110,6 +111,15 @@ def test_a_bad_move_is_refused_over_http_and_the_socket(planet, fields):
 )
 def test_the_socket_refuses_other_bad_messages(planet, message):
     assert_socket_refuses(planet, message)
+
+
+def test_text_that_is_not_utf8_closes_the_socket_and_logs_nothing(server, planet):
+    logged = server.errors()
+    with live(planet.client, planet.id) as player:
+        player.socket.send(b'{"type": "\xff"}', text=True)
+        with pytest.raises(ConnectionClosed) as closed:
+            player.next_of("error")
+    assert (closed.value.rcvd.code, server.errors()) == (1007, logged)
 
 
 def assert_socket_refuses(planet, message):

@@ -24,4 +24,6 @@ def start_logging(level: str) -> None:
     # Libraries stay at warnings: below that, they quote requests.
     logging.basicConfig(handlers=[handler], level=logging.WARNING)
     logging.getLogger("terrasweep").setLevel(level.upper())
+    # The sender is told by its socket's close code, and must not be able to fill the log with tracebacks.
+    logging.getLogger("uvicorn.error").addFilter(lambda record: not str(record.msg).startswith("Invalid UTF-8"))
     logging.captureWarnings(True)

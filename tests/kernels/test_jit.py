@@ -1,5 +1,8 @@
+import os
 import subprocess
 import sys
+
+import pytest
 
 _SERVE_AND_BUILD = """
 import sys
@@ -18,3 +21,28 @@ def test_cached_kernels_run_without_the_compilers_libraries():
 
     land_cells, _ = run()
     assert run() == [land_cells, "False"]
+
+
+_ADD = """
+from terrasweep.kernels.jit import announcing_compiles, kernel
+
+@kernel
+def add(a, b):
+    return a + b
+
+with announcing_compiles(lambda: print("compiling")):
+    print(add(2, 3))
+"""
+
+
+@pytest.mark.parametrize(("suffix", "kept_bytes"), [("nbc", 0), ("nbc", 1000), ("nbi", 0), ("nbi", 60)])
+def test_a_cache_that_was_cut_short_is_compiled_again(tmp_path, suffix, kept_bytes):
+    def run():
+        environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+        return subprocess.check_output([sys.executable, tmp_path / "add.py"], env=environment, text=True).split()
+
+    (tmp_path / "add.py").write_text(_ADD)
+    run()
+    (cached,) = tmp_path.rglob(f"*.{suffix}")
+    os.truncate(cached, kept_bytes)
+    assert [run(), run()] == [["compiling", "5"], ["5"]]

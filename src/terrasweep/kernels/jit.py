@@ -34,8 +34,12 @@ def _find_cache_folder() -> Path | None:
 class _KernelCache(FunctionCache):  # type: ignore[misc]
     def load_overload(self, signature: object, context: object) -> object:
         """numba's own first loads its allocator and all that it can compile, scipy too. Kernels need none of it."""
-        with self._guard_against_spurious_io_errors():
+        try:
             return self._load_overload(signature, context)
+        except Exception:  # A damaged pickle can raise anything, and costs only a compile.
+            with suppress(OSError):
+                self.flush()
+            return None
 
     def save_overload(self, signature: object, compiled: object) -> None:
         """A full disk costs a compile at the next start, and nothing else."""

@@ -2,6 +2,7 @@ import socket
 
 import pytest
 from websockets.exceptions import ConnectionClosed
+from websockets.frames import Close, Frame, Opcode
 
 from tests.server.answers import assert_refused, assert_sentence
 from tests.storage.saves import query
@@ -120,6 +121,22 @@ def test_text_that_is_not_utf8_closes_the_socket_and_logs_nothing(server, planet
         with pytest.raises(ConnectionClosed) as closed:
             player.next_of("error")
     assert (closed.value.rcvd.code, server.errors()) == (1007, logged)
+
+
+@pytest.mark.parametrize("text", [b"\xff", b"{", b'{"type": "cursor", "x": 0, "y": 0}'])
+def test_text_with_a_close_right_behind_it_logs_nothing(server, planet, text):
+    logged = server.errors()
+    frames = [Frame(Opcode.TEXT, text), Frame(Opcode.CLOSE, Close(1000, "").serialize())]
+    with live(planet.client, planet.id) as player:
+        player.socket.socket.sendall(b"".join(frame.serialize(mask=True) for frame in frames))
+        with pytest.raises(ConnectionClosed) as closed:
+            player.next_of("no such type")
+    assert (closed.value.rcvd.code, server.errors()) == (1000, logged)
+
+
+def test_a_control_character_in_a_moves_id_is_named(planet):
+    refusal = planet.client.post(f"{planet.path}/moves", json={"op": "flag", "x": 0, "y": 0, "id": "a\tb"})
+    assert refusal.json()["error"].endswith("Expected `str` with no control characters - at `$.id`.")
 
 
 def assert_socket_refuses(planet, message):

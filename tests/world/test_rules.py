@@ -113,6 +113,11 @@ def test_worlds_on_one_mask_share_no_state():
     assert other.count_mines() == 512 * 256
 
 
+def test_a_folders_name_is_refused_as_land():
+    with pytest.raises(TerrasweepError, match=r"must be a LandMask, .* not str"):
+        World("data", 7)
+
+
 @pytest.mark.parametrize("seed", [-1, 2**32, 1.5, 7.0, True, "7", None])
 def test_a_seed_that_is_not_a_32_bit_integer_is_refused(earth, seed):
     with pytest.raises(TerrasweepError, match="The seed must be"):

@@ -13,6 +13,7 @@ T = TypeVar("T")
 
 MOST_BODY_BYTES: Final = 64 << 10
 _LONGEST_CAUSE: Final = 200
+_MOVE_ID_PATTERN: Final = re.compile(r"matching regex '.*'")  # No other field has a pattern.
 
 
 class JsonResponse(Response):
@@ -27,7 +28,8 @@ def decode(text: bytes | str, decoder: msgspec.json.Decoder[T]) -> T:
     try:
         return decoder.decode(text)
     except msgspec.ValidationError as error:
-        raise BadInputError(f"The JSON is not as expected: {str(error)[:_LONGEST_CAUSE]}.") from error
+        cause = _MOVE_ID_PATTERN.sub("with no control characters", str(error)[:_LONGEST_CAUSE])
+        raise BadInputError(f"The JSON is not as expected: {cause}.") from error
     except msgspec.DecodeError as error:
         raise BadInputError(f"That is not valid JSON: {str(error).removeprefix('JSON is malformed: ')}.") from error
     except UnicodeError as error:

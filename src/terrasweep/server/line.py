@@ -6,10 +6,12 @@ Through ASGI each message costs a task's wake-up and system calls of its own, wh
 import asyncio
 import struct
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Any, Final
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.exceptions import InvalidState
 from websockets.frames import Frame
 
 from terrasweep.runtime.viewer import Viewer
@@ -35,6 +37,10 @@ class SocketProtocol(WebSocketsSansIOProtocol):
         may_skip, self._is_first_of_read = self._is_first_of_read and event.fin and self.queue.empty(), False
         if not (may_skip and self.take_text and self.take_text(bytes(event.data))):
             super().handle_text(event)
+
+    def send_receive_event_to_app(self) -> None:
+        with suppress(InvalidState):  # uvicorn closes on broken text, even if the same read has closed already.
+            super().send_receive_event_to_app()
 
     def handle_ping(self) -> None:
         now = self.loop.time()

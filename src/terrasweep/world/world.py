@@ -16,6 +16,8 @@ class World:
 
     def __init__(self, land: LandMask, seed: int, density: float | None = None) -> None:
         """With no `density`, each terrain has its own."""
+        if not isinstance(land, LandMask):
+            raise BadInputError(f"The land must be a LandMask, as from LandMask.load, not {type(land).__name__}.")
         self._grid = land.grid
         self._board = Board(land, Minefield(land, SeededGenerator(land, seed, densities_for(land, density))))
 

@@ -31,6 +31,12 @@ def test_every_described_route_is_in_the_docs():
     ] == []
 
 
+def test_every_route_that_loads_a_world_says_that_it_can_be_limited():
+    paths = document()["paths"]
+    answers = [each["responses"] for path in paths if "{world}" in path for each in paths[path].values()]
+    assert {"429" in responses for responses in answers} == {True}
+
+
 @pytest.fixture(scope="module")
 def api(tmp_path_factory):
     """With a leader and a cleared country, so that no list is empty."""
@@ -64,6 +70,7 @@ def test_the_server_keeps_to_its_description(api, method, path):
             case.path_parameters = data.draw(real_path)
         if is_valid and path == "/api/games" and isinstance(case.body, dict):
             case.body = case.body | {"mines": 1 + case.body["mines"] % 7}  # So few that they fit any board.
+        case.headers.pop("Content-Length", None)  # A made-up one is not even HTTP.
         # A schema cannot say that a cell must be on the grid, so a valid request may still get a 400.
         response = case.call_and_validate(
             headers={"Authorization": f"Bearer {digger.token}"}, excluded_checks=[positive_data_acceptance]

@@ -56,20 +56,18 @@ _OPERATIONS: Final = (
     _Operation("claim", "POST /api/players/claim", "Sign in with a code", SignedIn, (401, 403, 429), Claim, 201),
     _Operation("create_world", "POST /api/worlds", "Make a planet", Summary, (429,), NewWorld, 201, needs_player=True),
     _Operation("get_world", f"GET {_WORLD}", "A world's size and counts", Summary),
-    _Operation("move", f"POST {_WORLD}/moves", "Play a move", Answer, (409, 429), Move, needs_player=True),
-    _Operation("cells", f"GET {_WORLD}/cells", "The codes of a window", _BYTES, (429,), query=("x", "y", "w", "h")),
+    _Operation("move", f"POST {_WORLD}/moves", "Play a move", Answer, (409,), Move, needs_player=True),
+    _Operation("cells", f"GET {_WORLD}/cells", "The codes of a window", _BYTES, query=("x", "y", "w", "h")),
     _Operation("me", f"GET {_WORLD}/me", "The player on a world", Standing, needs_player=True),
     _Operation("countries", f"GET {_WORLD}/countries", "Each country's progress", list[CountryRow]),
-    _Operation(
-        "leaders", f"GET {_WORLD}/leaderboard", "The best players", list[Leader], (429,), query=("period", "country")
-    ),
-    _Operation("activity", f"GET {_WORLD}/activity", "Where people are playing", Activity, (429,)),
+    _Operation("leaders", f"GET {_WORLD}/leaderboard", "The best players", list[Leader], query=("period", "country")),
+    _Operation("activity", f"GET {_WORLD}/activity", "Where people are playing", Activity),
     _Operation("seasons", "GET /api/seasons", "The seasons of the shared world", list[Season], (429,)),
-    _Operation("overview_tile", f"GET {_TILES}/overview/{{level}}/{{x}}/{{y}}.png", "A far picture", _PNG, (429,)),
-    _Operation("mid_tile", f"GET {_TILES}/mid/{{x}}/{{y}}.png", "A picture of a chunk", _PNG, (429,)),
-    _Operation("close_tile", f"GET {_TILES}/close/{{x}}/{{y}}.bin", "The codes of a chunk", _BYTES, (429,)),
-    _Operation("xyz_tile", f"GET {_XYZ}/{{z}}/{{x}}/{{y}}.png", "A Web Mercator picture", _PNG, (429,)),
-    _Operation("tilejson", f"GET {_XYZ}/tilejson.json", "What a map client needs to know", TileJson, (400, 429)),
+    _Operation("overview_tile", f"GET {_TILES}/overview/{{level}}/{{x}}/{{y}}.png", "A far picture", _PNG),
+    _Operation("mid_tile", f"GET {_TILES}/mid/{{x}}/{{y}}.png", "A picture of a chunk", _PNG),
+    _Operation("close_tile", f"GET {_TILES}/close/{{x}}/{{y}}.bin", "The codes of a chunk", _BYTES),
+    _Operation("xyz_tile", f"GET {_XYZ}/{{z}}/{{x}}/{{y}}.png", "A Web Mercator picture", _PNG),
+    _Operation("tilejson", f"GET {_XYZ}/tilejson.json", "What a map client needs to know", TileJson, (400,)),
     _Operation(
         "create_game", "POST /api/games", "Make a ranked game", ClassicGame, (429,), Setup, 201, needs_player=True
     ),
@@ -125,6 +123,7 @@ def _describe(operation: _Operation, schemas: dict[Any, _Json]) -> _Json:
 
     places = dict.fromkeys(re.findall(r"{(\w+)}", operation.route), "path") | dict.fromkeys(operation.query, "query")
     implied = {400: operation.body or operation.query, 404: "path" in places.values(), 413: operation.body, 503: True}
+    implied[429] = "world" in places  # Loading a world is charged as a read.
     implied |= dict.fromkeys((401, 403), operation.needs_player)
     failures = sorted({*operation.failures, *(status for status, applies in implied.items() if applies)})
     responses = {str(operation.status): {"description": "Done", "content": content(operation.answer)}}

@@ -1,4 +1,7 @@
-"""The numbers of the game. The page fetches this table, and `docs/game.md` says how it was tuned."""
+"""The numbers of the game. The page fetches this table, and `docs/game.md` says how it was tuned.
+
+The densities and the rarity of chests are part of each generator: other values can move the chests of saved planets.
+"""
 
 from typing import Final
 
@@ -12,7 +15,6 @@ class Terrain(Struct, frozen=True):
     pay: float
     """XP for a safe cell."""
     zeros_a_chest: int
-    """Part of each generator: another value would move the chests of saved planets."""
 
 
 class Skill(Struct, frozen=True):

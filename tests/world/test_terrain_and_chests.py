@@ -7,6 +7,7 @@ from terrasweep import World
 from terrasweep.grid import ChunkKey, Rect
 from terrasweep.regions import DESERT, ICE, MOUNTAINS, PLAINS, ROUGH
 from terrasweep.world.board import Board
+from terrasweep.world.generators import _chest_limit
 from terrasweep.world.state import ChunkState, Progress, Tally
 from terrasweep.world.windows import unpack_chunk
 from tests.reference.chests import is_chest_spot, zeros_a_chest
@@ -88,6 +89,11 @@ def test_chests_lie_on_the_zeros_that_the_twin_names(patched, seed):
 def test_the_chests_of_a_saved_planet_never_move():
     codes = laid_bare(mask_of(np.ones((256, 512), bool)), 7, 0.16)
     assert [(x, y) for y, x in np.argwhere(codes == CHEST).tolist()][:6] == PINNED_CHESTS
+
+
+def test_no_tuning_changes_how_rare_a_densitys_chests_are():
+    pinned = {0: 100_000, 0.0959: 100_000, 0.096: 8000, 0.11: 8000, 0.1101: 2000, 0.13: 2000, 0.16: 2000, 1: 2000}
+    assert {density: 2**38 // _chest_limit(density) for density in pinned} == pinned
 
 
 def test_about_one_zero_in_2000_has_a_chest_and_fewer_where_floods_are_large():

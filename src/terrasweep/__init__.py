@@ -1,6 +1,6 @@
 """Minesweeper on the whole Earth.
 
-The names in `__all__` and `terrasweep.landbuild.rasterize` are public. Every other module is private.
+The names in `__all__`, `terrasweep.client` and `terrasweep.landbuild.rasterize` are public. All else is private.
 """
 
 from importlib import import_module

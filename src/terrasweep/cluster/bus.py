@@ -22,21 +22,29 @@ _log = logging.getLogger("terrasweep")
 
 _RETRY_SECONDS: Final = 0.25
 _PATIENCE_SECONDS: Final = 2
-_TROUBLE: Final = (OSError, nats.errors.Error)
+_NETWORK_ERRORS: Final = (OSError, nats.errors.Error)
+_TROUBLE: Final = (*_NETWORK_ERRORS, RuntimeError)  # The last is uvloop's, for a write to a socket that has just died.
 
 Listener: TypeAlias = Callable[[str, bytes], Awaitable[None]]
 """Takes the sender and the message. The topic's next message waits for it."""
 Responder: TypeAlias = Callable[[bytes, Callable[[bytes], None]], None]
 
 
+class _Client(Client):
+    async def _close(self, status: int, do_cbs: bool = True) -> None:
+        """Drops what is unsent. Writing it to a dead socket would fail before the subscriptions' tasks are ended."""
+        self._pending, self._pending_data_size = [], 0
+        await super()._close(status, do_cbs)
+
+
 async def connect(urls: str) -> Client:
     """`urls` has commas between servers, which share the first one's password."""
-    client, causes = Client(), []
+    client, causes = _Client(), []
 
     async def note(error: Exception) -> None:
         causes.append(error)
         if client.is_connected:
-            _log.warning("NATS reported: %s", error, exc_info=None if isinstance(error, _TROUBLE) else error)
+            _log.warning("NATS reported: %s", error, exc_info=None if isinstance(error, _NETWORK_ERRORS) else error)
 
     try:
         # The client's own reconnecting stops for good at some of the server's errors, so `Bus` makes a new one instead.
@@ -76,7 +84,7 @@ async def check_reachable(urls: str) -> None:
 
 
 async def _hang_up(client: Client) -> None:
-    with suppress(*_TROUBLE, RuntimeError, AssertionError):
+    with suppress(*_TROUBLE, AssertionError):
         await asyncio.wait_for(client.close(), _PATIENCE_SECONDS)
 
 

@@ -30,10 +30,12 @@ def main() -> None:
     arguments = parser.parse_args()
     start = time.monotonic()
     rows = []
-    for group in arguments.only:
-        print(f"Measuring: {group}", file=sys.stderr, flush=True)
-        rows += importlib.import_module(f"benchmarks.{group}").measure()
-    print(report.table(rows))
+    try:
+        for group in arguments.only:
+            print(f"Measuring: {group}", file=sys.stderr, flush=True)
+            rows += importlib.import_module(f"benchmarks.{group}").measure()
+    finally:  # A group that fails, or Ctrl-C, does not cost the figures before it.
+        print(report.table(rows))
     report.save(rows, arguments.out)
     verdicts = [row.verdict for row in rows]
     print("\nTargets:", ", ".join(f"{verdicts.count(kind)} {kind.lower()}" for kind in ("met", "NOT MET", "missing")))

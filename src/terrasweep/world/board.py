@@ -11,7 +11,7 @@ from terrasweep import codes
 from terrasweep.grid import BLOCK, Cell, ChunkKey, Rect
 from terrasweep.kernels.atlas import count_in_blocks
 from terrasweep.kernels.bits import Bytes, Keys, PlaneArrays
-from terrasweep.kernels.flood import spread
+from terrasweep.kernels.flood import HINTS, spread
 from terrasweep.kernels.view import block_codes, codes_around
 from terrasweep.world.flood import Flood
 from terrasweep.world.land import LandMask
@@ -48,6 +48,7 @@ class Board:
         self._opened_by_region: dict[int, int] = defaultdict(int)
         self._flooded_by_region = land.atlas.new_totals()
         self._nine_codes = np.empty(9, np.uint8)
+        self._queue_hints = np.zeros(HINTS, np.uint32)
         self._changed: list[Keys] | None = None
         self._touched: list[int] = []
 
@@ -193,7 +194,7 @@ class Board:
             flood.make_room()
             start = flood.head
             done, flood.head, flood.tail, count, stalled = spread(
-                self._ground(), self.mines.arrays, flood.queue, start, flood.tail, budget - total
+                self._ground(), self.mines.arrays, flood.queue, self._queue_hints, start, flood.tail, budget - total
             )
             total += count
             if count and self._changed is not None:

@@ -1,4 +1,4 @@
-"""Runs the floods of all worlds within one share of the event loop's time."""
+"""Spreads the floods of all worlds in turn, a slice of time each."""
 
 import asyncio
 import time
@@ -7,38 +7,30 @@ from typing import Final
 from terrasweep.game.game import Game
 from terrasweep.game.pacing import flood_budget
 from terrasweep.runtime.ledger import Ledger
+from terrasweep.runtime.threads import FLOODING
 
 TICK_SECONDS: Final = 1 / 30
-_SLICE_SECONDS: Final = 0.006
-"""About how long floods may hold the loop at a stretch. It then rests for as long as they took."""
-_MOST_REST_AHEAD_SECONDS: Final = 0.02
-"""Time lost to a slow commit counts as rest for the next few turns too."""
+_TURN_SECONDS: Final = 0.025
+"""A longer turn would save commits, but a world's own moves wait for it."""
+_SLICE_BESIDE_MOVES_SECONDS: Final = 0.006
 _CELLS_BETWEEN_CLOCK_CHECKS: Final = 100_000
 
 
 class FloodTurns:
-    """Worlds take turns, so however many flood, a request waits behind one slice and one commit."""
+    """A turn is off the event loop. However many worlds flood, a move waits behind one turn and its commit."""
 
     def __init__(self) -> None:
         self._turn = asyncio.Lock()
-        self._rested_at = 0.0
 
     async def run(self, ledger: Ledger, seconds: float) -> bool:
-        """Gives a world's floods their budget for `seconds`. Returns whether a slice was enough for that."""
-        async with self._turn:
-            async with ledger.tick() as (game, _):
-                start = time.perf_counter()
-                kept_pace = spread_a_slice(game, seconds)
-                end = time.perf_counter()
-            # The loop is free during the commit, so that counts as rest.
-            self._rested_at = max(self._rested_at, start - _MOST_REST_AHEAD_SECONDS) + 2 * (end - start)
-            await asyncio.sleep(max(self._rested_at - time.perf_counter(), 0))
-        return kept_pace
+        """Gives a world's floods their budget for `seconds`. Returns whether a turn was enough for that."""
+        async with self._turn, ledger.tick() as (game, _):
+            return await FLOODING.run(spread_a_slice, game, seconds, _TURN_SECONDS)
 
 
-def spread_a_slice(game: Game, seconds: float) -> bool:
-    """Returns whether that was enough for the floods' budget for `seconds`."""
-    deadline = time.perf_counter() + _SLICE_SECONDS
+def spread_a_slice(game: Game, seconds: float, slice_seconds: float = _SLICE_BESIDE_MOVES_SECONDS) -> bool:
+    """Returns whether the slice was enough for the floods' budget for `seconds`."""
+    deadline = time.perf_counter() + slice_seconds
     # Smallest first, so that a continent never holds up the opening that a player is looking at.
     for flood in sorted(game.board.floods, key=lambda flood: flood.opened):
         budget = flood_budget(flood.opened, game.board.land.land_cells, seconds)

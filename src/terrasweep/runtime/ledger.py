@@ -35,7 +35,8 @@ _CHECKPOINT_AFTER_COMMITS: Final = 500
 _CHECKPOINT_AFTER_BYTES: Final = 2 << 20
 _CHECKPOINT_AFTER_BYTES_A_CHUNK: Final = 8 << 10
 """Or a flood with a long front would have each of its chunks written many times over."""
-_CHUNKS_A_TRANSACTION: Final = 32
+_CHUNKS_A_TRANSACTION: Final = 64
+"""A checkpoint gets one batch for each turn of a flood, and must outrun it."""
 _CHUNKS_A_TRANSACTION_IN_A_CROWD: Final = 8
 _REST_IN_A_CROWD_SECONDS: Final = 0.1
 _CROWD: Final = 100

@@ -21,6 +21,7 @@ class Lane:
 
 
 MAKING: Final = Lane("making")
+FLOODING: Final = Lane("flooding")
 LOADING: Final = Lane("loading")
 RANKING: Final = Lane("ranking")
 CLASSIC: Final = Lane("classic")

@@ -1,4 +1,4 @@
-"""Ten times Earth's cells, beside Earth. Every command here starts with no compiled kernel."""
+"""Ten times Earth's cells, beside Earth. Every command whose peak is taken starts with no compiled kernel."""
 
 import os
 import statistics
@@ -29,15 +29,27 @@ atexit.register(lambda: print(resident_bytes(peak=True)))
 runpy.run_path("scripts/build_land.py", run_name="__main__")
 """
 
+_COMPILE = """
+import resource
+from benchmarks.rows import resident_bytes
+from terrasweep.server.serve import load_kernels
+load_kernels(print)
+print(resident_bytes(peak=True) + 1024 * resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
 
 def _environment(cache: Path) -> dict[str, str]:
     return os.environ | {"NUMBA_CACHE_DIR": str(cache)}
 
 
+def _peak_of(script: str, cache: Path, *arguments: str) -> float:
+    command = [sys.executable, "-c", script, *arguments]
+    return int(subprocess.check_output(command, cwd=ROOT, env=_environment(cache)).split()[-1]) / MB
+
+
 def _build(width: int, folder: Path) -> float:
     """Peak MB of the whole command."""
-    command = [sys.executable, "-c", _BUILD, f"--width={width}", f"--out={folder / 'land'}"]
-    return int(subprocess.check_output(command, cwd=ROOT, env=_environment(folder / "build-cache")).split()[-1]) / MB
+    return _peak_of(_BUILD, folder / "build-cache", f"--width={width}", f"--out={folder / 'land'}")
 
 
 def _growing_part(width: int, polygons: tuple[list, list]) -> tuple[float, float]:
@@ -97,6 +109,8 @@ def measure() -> Iterator[Row]:
         (small_seconds, small_peak), (seconds, peak) = (_growing_part(width, polygons) for width in LAND_CELLS)
         yield Row("Tenfold: build memory, times Earth's", "×", peak / small_peak, most=10)
         yield Row("Tenfold: build time, times Earth's", "×", seconds / small_seconds, most=10)
+        compiling = _peak_of(_COMPILE, folders[EARTH] / "serve-cache")
+        yield Row("A first start's compile, peak memory of both processes", "MB", compiling, most=600)
         with _serve(EARTH, folders[EARTH]) as small, _serve(TENFOLD, folders[TENFOLD]) as large:
             planets = {EARTH: small.planet(seed=7, density=_DENSITY), TENFOLD: large.planet(seed=7, density=_DENSITY)}
             agree(

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.rows import resident_bytes
 from tests.support.server import SAHARA, Server
 
 ROOT = Path(__file__).parents[1]
@@ -72,6 +73,7 @@ def test_an_installed_terrasweep_plays_earth(wheel, tmp_path):
 
     with Server(tmp_path / "data", command=[environment / "bin" / "terrasweep"], **outside) as server:
         assert "Compiling" in server.greeting
+        first_start_bytes = resident_bytes(server.process.pid)
         planet = server.planet(seed=7, density=0.16)
         assert planet.move("reveal", *SAHARA) == "revealed"
         assert planet.settled().items() >= {"land_cells": 103_305_897, "revealed": 109}.items()
@@ -83,6 +85,7 @@ def test_an_installed_terrasweep_plays_earth(wheel, tmp_path):
         server.stop()
         server.start()
         assert "Compiling" not in server.greeting
+        assert first_start_bytes < 1.2 * resident_bytes(server.process.pid), "the compiler stayed in the server"
 
     for extra, command in {
         "land": ["build-land", "--land", "land.zip", "--out", "mask"],

@@ -1,5 +1,6 @@
 """The `terrasweep` command. Each command imports what it needs, so that `--help` is instant."""
 
+import gc
 import io
 import sys
 from collections.abc import Iterator
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from terrasweep.storage.database import Database
 
 DEFAULT_TARGET_CELLS: Final = 100_000_000
+_OBJECTS_A_COLLECTION_WHILE_STARTING: Final = 100_000
+"""Imports leave little garbage, and looking for it as often as usual takes a tenth of a start."""
 
 app = typer.Typer(
     help="Minesweeper on the whole Earth.",
@@ -102,6 +105,7 @@ def serve(
     limits = (Limits().lifted() if no_rate_limits else Limits()).changed(limit or [])
     proxies, cluster = read_networks(trusted_proxy or []), read_cluster(database_url, nats_url)
     settings = Settings(host, port, _folder(data_dir), land, limits, proxies, log_level, cluster)
+    gc.set_threshold(_OBJECTS_A_COLLECTION_WHILE_STARTING)
     from terrasweep.server.serve import run_server
 
     run_server(settings)

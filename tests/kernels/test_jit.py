@@ -24,14 +24,15 @@ def test_cached_kernels_run_without_the_compilers_libraries():
 
 
 _ADD = """
-from terrasweep.kernels.jit import announcing_compiles, kernel
+from terrasweep.kernels.jit import kernel, runs_from_cache
 
 @kernel
 def add(a, b):
     return a + b
 
-with announcing_compiles(lambda: print("compiling")):
-    print(add(2, 3))
+if not runs_from_cache(lambda: add(2, 3)):
+    print("compiling")
+print(add(2, 3))
 """
 
 

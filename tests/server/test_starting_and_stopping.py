@@ -4,6 +4,8 @@ import resource
 import signal
 import subprocess
 import sys
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -12,7 +14,7 @@ from terrasweep.storage.sqlite import FILE_NAME, SqliteDatabase
 from tests.server.answers import assert_sentence
 from tests.storage.saves import query, write_mask
 from tests.support.live import live
-from tests.support.server import COMMAND, Server
+from tests.support.server import COMMAND, Server, wait_until
 
 
 def failure_of(data_dir, *arguments, **options):
@@ -22,6 +24,21 @@ def failure_of(data_dir, *arguments, **options):
     assert "http://" not in done.stdout
     assert_sentence(done.stderr.removesuffix("\n"))
     return done.stderr
+
+
+def children_of(pid):
+    """Their status files."""
+    found = []
+    for status in Path("/proc").glob("[0-9]*/status"):
+        with suppress(OSError):
+            found += [status] * (f"PPid:\t{pid}\n" in status.read_text())
+    return found
+
+
+def is_running(status):
+    with suppress(OSError):
+        return "State:\tZ" not in status.read_text()
+    return False
 
 
 def test_a_taken_port_is_named(server, tmp_path):
@@ -83,6 +100,24 @@ def test_a_signal_stops_cleanly_with_a_socket_open_and_a_flood_running(tmp_path,
         assert server.errors() == ""
         assert not (server.data_dir / f"{FILE_NAME}-wal").exists()
         assert query(server.data_dir, "SELECT count(*) FROM floods") == [(1,)]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It finds the compiler's process in /proc.")
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT], ids=lambda stop: stop.name)
+def test_a_signal_stops_the_first_compile_too(tmp_path, stop):
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    command = [*COMMAND, "serve", "--port", "0", "--data-dir", tmp_path]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, env=environment) as process:
+        try:
+            wait_until(lambda: any(tmp_path.rglob("*.nbc")))
+            [compiler] = children_of(process.pid)
+            process.send_signal(stop)
+            said, errors = process.communicate(timeout=30)
+        finally:
+            process.kill()
+    assert (process.returncode, errors) == (0, b"")
+    assert b"http://" not in said
+    wait_until(lambda: not is_running(compiler), seconds=5)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Other systems keep a user's data elsewhere.")

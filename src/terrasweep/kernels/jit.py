@@ -3,8 +3,8 @@
 import hashlib
 import os
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -47,7 +47,7 @@ class _KernelCache(FunctionCache):  # type: ignore[misc]
             super().save_overload(signature, compiled)
 
 
-_CACHE_FOLDER = _find_cache_folder()
+CACHE_FOLDER = _find_cache_folder()
 
 # Kernels never allocate, so they go without reference counts, which would cost an atomic step per array and call.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
@@ -56,9 +56,9 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
 def kernel(function: Function) -> Function:
     """A function that Python calls. It runs without the GIL."""
     compiled = numba.njit(**_OPTIONS)(function)
-    if _CACHE_FOLDER is not None:
+    if CACHE_FOLDER is not None:
         # The setting is global, so other users of numba in this process get theirs back.
-        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE_FOLDER)
+        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(CACHE_FOLDER)
         try:
             compiled._cache = _KernelCache(function)
         finally:
@@ -71,20 +71,21 @@ def inline(function: Function) -> Function:
     return cast(Function, numba.njit(forceinline=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
 
 
-@contextmanager
-def announcing_compiles(announce: Callable[[], None]) -> Iterator[None]:
-    """Calls `announce` once, just before the first kernel that is not in the cache compiles."""
+class _NotCachedError(Exception):
+    pass
 
-    class Listener(event.Listener):  # type: ignore[misc]
-        has_announced = False
 
-        def on_start(self, _event: object) -> None:
-            if not self.has_announced:
-                self.has_announced = True
-                announce()
+class _RefuseToCompile(event.Listener):  # type: ignore[misc]
+    def on_start(self, _event: object) -> None:
+        raise _NotCachedError
 
-        def on_end(self, _event: object) -> None:
-            pass
+    def on_end(self, _event: object) -> None:
+        pass
 
-    with event.install_listener("numba:compile", Listener()):
-        yield
+
+def runs_from_cache(work: Callable[[], None]) -> bool:
+    """Runs `work`, but gives up at the first kernel that would have to be compiled."""
+    with suppress(_NotCachedError), event.install_listener("numba:compile", _RefuseToCompile()):
+        work()
+        return True
+    return False

@@ -1,10 +1,16 @@
 """Compiles or loads every kernel that serving needs, so that no request waits for one."""
 
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+
 import numpy as np
 
 from terrasweep.classic.field import needs_no_guess
 from terrasweep.codes import HIDDEN
 from terrasweep.grid import CHUNK, WIDTH_STEP, Cell, ChunkKey, Grid, TileKey
+from terrasweep.kernels.jit import CACHE_FOLDER, runs_from_cache
 from terrasweep.solver.deductions import Deductions, Spot
 from terrasweep.tiles.mercator import XyzTile
 from terrasweep.tiles.pictures import paint
@@ -14,6 +20,18 @@ from terrasweep.world.generators import SeededGenerator, densities_for
 from terrasweep.world.land import LandMask
 from terrasweep.world.mines import Minefield
 from terrasweep.world.state import Progress, Tally
+
+
+def load_kernels(announce_compiling: Callable[[], None]) -> None:
+    """The compiler never gives its 150 MB back, so another process fills the cache. What that leaves compiles here."""
+    if runs_from_cache(warm_up):
+        return
+    announce_compiling()
+    if CACHE_FOLDER is not None:
+        with suppress(OSError):
+            command = [sys.executable, "-P", "-c", f"from {__name__} import warm_up; warm_up()"]
+            subprocess.run(command, stderr=subprocess.DEVNULL, check=False)
+    warm_up()
 
 
 def warm_up() -> None:

@@ -13,8 +13,7 @@ from typing import Final
 import uvicorn
 
 from terrasweep.errors import TerrasweepError
-from terrasweep.kernels.jit import announcing_compiles
-from terrasweep.runtime.warm_up import warm_up
+from terrasweep.runtime.warm_up import load_kernels
 from terrasweep.server.app import create_app
 from terrasweep.server.backends import open_backend
 from terrasweep.server.line import SocketProtocol
@@ -48,11 +47,9 @@ def run_server(settings: Settings) -> None:
         _bind(host, settings.port) as listener,
         open_backend(settings) as backend,
     ):
-        with announcing_compiles(lambda: print("Compiling the engine for this machine, once...", flush=True)):
-            masks = Masks(mask_file, atlas_file)
-            warm_up()
+        load_kernels(lambda: print("Compiling the engine for this machine, once...", flush=True))
         config = uvicorn.Config(
-            create_app(backend, masks, settings.limits),
+            create_app(backend, Masks(mask_file, atlas_file), settings.limits),
             log_config=None,
             access_log=False,
             proxy_headers=bool(settings.trusted_proxies),

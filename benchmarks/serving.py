@@ -1,5 +1,6 @@
 """How the server answers while a continent floods, how fast it starts, and what many planets cost."""
 
+import compileall
 import itertools
 import random
 import statistics
@@ -10,10 +11,11 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.rows import MIB, Row, agree, percentile, resident_bytes, timed
+from benchmarks.rows import MIB, ROOT, Row, agree, percentile, resident_bytes, timed
 from tests.support.server import SAHARA, Planet, Server
 
 _FLOODS = 3
+_STARTS = 7
 _PLANETS = 1000
 _FLOODED_PLANETS = 16
 
@@ -43,8 +45,9 @@ def _during_floods(server: Server) -> Iterator[Row]:
 
 
 def _starting(server: Server) -> Iterator[Row]:
+    compileall.compile_dir(ROOT / "src", quiet=1)  # As an install does. The environment may keep Python from it.
     seconds = []
-    for _ in range(3):
+    for _ in range(_STARTS):
         server.stop()
         seconds.append(timed(server.start)[1])
     yield Row("Start until healthy, compiled before", "s", statistics.median(seconds), most=2)

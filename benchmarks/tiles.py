@@ -23,6 +23,8 @@ from terrasweep.tiles import palette
 from tests.support.server import SAHARA, Server
 
 _SAMPLE = 500
+_TURNS = 15
+"""Many and short, so that a machine's slow spells fall on both sides."""
 _PEER_SETTINGS = {
     "PYTHONWARNINGS": "ignore",
     "GDAL_CACHEMAX": "200",
@@ -75,7 +77,8 @@ def _cached(folder: Path) -> Row:
         (folder / "tile.png").write_bytes(body)
         with peer_server("bare_route", TILE_FILE=str(folder / "tile.png")) as port:
             agree("the tile's bytes", [body], fetch_each(port, ["/tile.png"]))
-            ours, theirs = zip(*((wrk(server.port, path, 2), wrk(port, "/tile.png", 2)) for _ in range(5)), strict=True)
+            turns = [(wrk(server.port, path, 1), wrk(port, "/tile.png", 1)) for _ in range(_TURNS)]
+    ours, theirs = zip(*turns, strict=True)
     return Row(work, "tiles/s", statistics.median(ours), peer, statistics.median(theirs), least_ratio=0.7)
 
 

@@ -10,8 +10,9 @@ from terrasweep.runtime.ledger import Ledger
 from terrasweep.runtime.threads import FLOODING
 
 TICK_SECONDS: Final = 1 / 30
-_TURN_SECONDS: Final = 0.025
-"""A longer turn would save commits, but a world's own moves wait for it."""
+_ROUND_SECONDS: Final = 0.025
+"""Shared by the worlds that wait. More would save commits, but moves and small floods wait for it."""
+_SHORTEST_TURN_SECONDS: Final = 0.004
 _SLICE_BESIDE_MOVES_SECONDS: Final = 0.006
 _CELLS_BETWEEN_CLOCK_CHECKS: Final = 100_000
 
@@ -21,11 +22,17 @@ class FloodTurns:
 
     def __init__(self) -> None:
         self._turn = asyncio.Lock()
+        self._worlds = 0
 
     async def run(self, ledger: Ledger, seconds: float) -> bool:
         """Gives a world's floods their budget for `seconds`. Returns whether a turn was enough for that."""
-        async with self._turn, ledger.tick() as (game, _):
-            return await FLOODING.run(spread_a_slice, game, seconds, _TURN_SECONDS)
+        self._worlds += 1
+        try:
+            async with self._turn, ledger.tick() as (game, _):
+                share = max(_ROUND_SECONDS / self._worlds, _SHORTEST_TURN_SECONDS)
+                return await FLOODING.run(spread_a_slice, game, seconds, share)
+        finally:
+            self._worlds -= 1
 
 
 def spread_a_slice(game: Game, seconds: float, slice_seconds: float = _SLICE_BESIDE_MOVES_SECONDS) -> bool:

@@ -85,6 +85,14 @@ def test_a_damaged_atlas_is_named(tmp_path):
     assert "atlas.bin.gz is truncated or damaged" in failure_of(tmp_path / "data", "--land", tmp_path / "land")
 
 
+@pytest.mark.parametrize("name", ["land.bin.gz", "atlas.bin.gz"])
+def test_damaged_land_is_named_before_the_first_compile(tmp_path, name):
+    (write_mask(tmp_path / "land", 512) / name).write_bytes(b"Not gzip.")
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    assert name in failure_of(tmp_path / "data", "--land", tmp_path / "land", env=environment)
+    assert not any(tmp_path.rglob("*.nbc"))
+
+
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT], ids=lambda stop: stop.name)
 def test_a_signal_stops_cleanly_with_a_socket_open_and_a_flood_running(tmp_path, stop):
     with Server(tmp_path / "data", "--land", write_mask(tmp_path / "land", 2048)) as server:

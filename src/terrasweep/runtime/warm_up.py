@@ -22,11 +22,11 @@ from terrasweep.world.mines import Minefield
 from terrasweep.world.state import Progress, Tally
 
 
-def load_kernels(announce_compiling: Callable[[], None]) -> None:
+def load_kernels(before_compiling: Callable[[], None]) -> None:
     """The compiler never gives its 150 MB back, so another process fills the cache. What that leaves compiles here."""
     if runs_from_cache(warm_up):
         return
-    announce_compiling()
+    before_compiling()
     if CACHE_FOLDER is not None:
         with suppress(OSError):
             command = [sys.executable, "-P", "-c", f"from {__name__} import warm_up; warm_up()"]

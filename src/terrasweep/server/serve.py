@@ -47,7 +47,7 @@ def run_server(settings: Settings) -> None:
         _bind(host, settings.port) as listener,
         open_backend(settings) as backend,
     ):
-        load_kernels(lambda: print("Compiling the engine for this machine, once...", flush=True))
+        load_kernels(lambda: _before_compiling(mask_file, atlas_file))
         config = uvicorn.Config(
             create_app(backend, Masks(mask_file, atlas_file), settings.limits),
             log_config=None,
@@ -70,6 +70,13 @@ def run_server(settings: Settings) -> None:
         print(f"Games are saved in {backend.whereabouts}. Ctrl-C stops.", flush=True)
         _log.info("The server has started.", extra={"fields": {"port": listener.getsockname()[1]}})
         uvicorn.Server(config).run([listener])
+
+
+def _before_compiling(mask_file: MaskFile, atlas_file: AtlasFile | None) -> None:
+    mask_file.check()
+    if atlas_file:
+        atlas_file.decode(mask_file.info)
+    print("Compiling the engine for this machine, once...", flush=True)
 
 
 def _prepare_for_a_crowd(listener: socket.socket) -> None:

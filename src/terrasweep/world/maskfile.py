@@ -5,6 +5,7 @@ import hashlib
 import io
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Final, Self
@@ -82,15 +83,26 @@ class MaskFile:
         return msgspec.json.format(msgspec.json.encode(self.info)) + b"\n"
 
     def decode(self) -> Plane:
-        try:
+        with self._naming_damage():
             plane, land_cells = Plane.from_bands(Grid(self.info.width), self._checked_bands())
+        if land_cells != self.info.land_cells:
+            raise self._mismatch(f"it has {land_cells:,} land cells, not {self.info.land_cells:,}")
+        return plane
+
+    def check(self) -> None:
+        """Finds damaged bits as `decode` does, but needs no kernel."""
+        with self._naming_damage():
+            for _ in self._checked_bands():
+                pass
+
+    @contextmanager
+    def _naming_damage(self) -> Iterator[None]:
+        try:
+            yield
         except EOFError as error:
             raise MaskError(f"{self.origin} is truncated: its gzip stream ends early.") from error
         except (gzip.BadGzipFile, zlib.error) as error:
             raise MaskError(f"{self.origin} is damaged or not a gzip file: {error}.") from error
-        if land_cells != self.info.land_cells:
-            raise self._mismatch(f"it has {land_cells:,} land cells, not {self.info.land_cells:,}")
-        return plane
 
     def _checked_bands(self) -> Iterator[Bytes]:
         grid, digest = Grid(self.info.width), hashlib.sha256()

@@ -59,7 +59,6 @@ class SqliteDatabase(Database):
 
     def close(self) -> None:
         self._is_closing.set()
-        self._has_written.set()
         self._wal_thread.join()
         self._engine.dispose()
         self._folder_lock.close()
@@ -76,7 +75,9 @@ class SqliteDatabase(Database):
 
     def _fold_wal(self) -> None:
         """Left to SQLite, this work would fall on one commit in a few, and hold up its moves."""
-        while self._has_written.wait() and not self._is_closing.wait(_FOLD_WAL_EVERY_SECONDS):
+        while not self._is_closing.wait(_FOLD_WAL_EVERY_SECONDS):
+            if not self._has_written.is_set():
+                continue
             self._has_written.clear()
             # A failure here loses nothing, and the next commit will report its cause.
             with suppress(sqlite3.Error), closing(sqlite3.connect(self._path)) as connection:

@@ -5,7 +5,6 @@ import hashlib
 import io
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Final, Self
@@ -83,39 +82,33 @@ class MaskFile:
         return msgspec.json.format(msgspec.json.encode(self.info)) + b"\n"
 
     def decode(self) -> Plane:
-        with self._naming_damage():
-            plane, land_cells = Plane.from_bands(Grid(self.info.width), self._checked_bands())
+        plane, land_cells = Plane.from_bands(Grid(self.info.width), self._checked_bands())
         if land_cells != self.info.land_cells:
             raise self._mismatch(f"it has {land_cells:,} land cells, not {self.info.land_cells:,}")
         return plane
 
     def check(self) -> None:
         """Finds damaged bits as `decode` does, but needs no kernel."""
-        with self._naming_damage():
-            for _ in self._checked_bands():
-                pass
-
-    @contextmanager
-    def _naming_damage(self) -> Iterator[None]:
-        try:
-            yield
-        except EOFError as error:
-            raise MaskError(f"{self.origin} is truncated: its gzip stream ends early.") from error
-        except (gzip.BadGzipFile, zlib.error) as error:
-            raise MaskError(f"{self.origin} is damaged or not a gzip file: {error}.") from error
+        for _ in self._checked_bands():
+            pass
 
     def _checked_bands(self) -> Iterator[Bytes]:
         grid, digest = Grid(self.info.width), hashlib.sha256()
         band = np.empty((CHUNK, grid.width // 8), np.uint8)
         size = f"{grid.width}×{grid.height} cells"
-        with gzip.open(io.BytesIO(self.gzipped)) as stream:
-            for _ in range(grid.chunks_down):
-                if stream.readinto(band.data) < band.nbytes:
-                    raise self._mismatch(f"it is truncated, with fewer bits than {size}")
-                digest.update(band.data)
-                yield band
-            if stream.read(1):
-                raise self._mismatch(f"it has more bits than {size}")
+        try:
+            with gzip.open(io.BytesIO(self.gzipped)) as stream:
+                for _ in range(grid.chunks_down):
+                    if stream.readinto(band.data) < band.nbytes:
+                        raise self._mismatch(f"it is truncated, with fewer bits than {size}")
+                    digest.update(band.data)
+                    yield band
+                if stream.read(1):
+                    raise self._mismatch(f"it has more bits than {size}")
+        except EOFError as error:
+            raise MaskError(f"{self.origin} is truncated: its gzip stream ends early.") from error
+        except (gzip.BadGzipFile, zlib.error) as error:
+            raise MaskError(f"{self.origin} is damaged or not a gzip file: {error}.") from error
         if digest.hexdigest() != self.info.sha256:
             raise self._mismatch("its SHA-256 differs")
 

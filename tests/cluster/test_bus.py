@@ -8,11 +8,7 @@ import uvloop
 from scripts.cluster.programs import Nats
 from terrasweep.cluster.bus import Bus
 from tests.support.programs import running
-
-
-async def until(is_so):
-    while not is_so():  # noqa: ASYNC110 (the bus has no event for it)
-        await asyncio.sleep(0.01)
+from tests.support.server import until
 
 
 @pytest.mark.parametrize("new_loop", [uvloop.new_event_loop, asyncio.new_event_loop], ids=["uvloop", "asyncio"])

@@ -14,7 +14,7 @@ from terrasweep.storage.sqlite import FILE_NAME, SqliteDatabase
 from tests.server.answers import assert_sentence
 from tests.storage.saves import query, write_mask
 from tests.support.live import live
-from tests.support.server import COMMAND, Server, wait_until
+from tests.support.server import COMMAND, Server, children_of, wait_until
 
 
 def failure_of(data_dir, *arguments, **options):
@@ -26,18 +26,9 @@ def failure_of(data_dir, *arguments, **options):
     return done.stderr
 
 
-def children_of(pid):
-    """Their status files."""
-    found = []
-    for status in Path("/proc").glob("[0-9]*/status"):
-        with suppress(OSError):
-            found += [status] * (f"PPid:\t{pid}\n" in status.read_text())
-    return found
-
-
-def is_running(status):
+def is_running(pid):
     with suppress(OSError):
-        return "State:\tZ" not in status.read_text()
+        return "State:\tZ" not in Path(f"/proc/{pid}/status").read_text()
     return False
 
 

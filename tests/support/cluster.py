@@ -4,13 +4,12 @@ import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path
 from typing import NamedTuple
 
 from scripts.cluster.programs import Balancer, Nats, Postgres
 from tests.support.commands import output_of
 from tests.support.homeland import Digger, homeland_server
-from tests.support.server import Planet, Server, wait_until
+from tests.support.server import Planet, Server, children_of, wait_until
 
 
 class Cluster(NamedTuple):
@@ -57,8 +56,8 @@ def frozen(program):
                 thaw.callback(os.kill, process, signal.SIGCONT)
 
         freeze(pid)
-        for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
-            freeze(int(child))
+        for child in children_of(pid):
+            freeze(child)
         yield
 
 

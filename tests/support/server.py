@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 
 import httpx
 import numpy as np
@@ -26,6 +27,10 @@ def wait_until(condition, seconds=60):
 async def until(condition):
     while not condition():  # noqa: ASYNC110
         await asyncio.sleep(0.01)
+
+
+def children_of(pid):
+    return [int(child) for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
 
 
 class Server:

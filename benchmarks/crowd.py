@@ -106,9 +106,8 @@ async def arrive(nobody: Client, sockets: AsyncExitStack, planned: list[Script])
     crowd = []
     for first in range(0, len(planned), _ARRIVING_TOGETHER):
         crowd += await asyncio.gather(*map(arrive_one, planned[first : first + _ARRIVING_TOGETHER]))
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(50_000)  # The generator's own pauses would count as the server's.
+    gc.disable()  # The generator's own pauses would count as the server's.
+    sockets.callback(gc.enable)
     return crowd
 
 

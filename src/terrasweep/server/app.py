@@ -22,6 +22,7 @@ from terrasweep.server import (
     failures,
     game_socket,
     games,
+    garbage,
     live,
     openapi,
     operator,
@@ -66,7 +67,7 @@ def create_app(backend: Backend, masks: Masks, limits: Limits) -> Starlette:
         rooms = await backend.start_rooms(planets, limiter)
         classic = ClassicGames(GameStore(database))
         services = Services(database, planets, rooms, classic, TileService(), RecentReads(), limiter)
-        chores = [rooms.keep_house(), operator.follow_changes(services, revision)]
+        chores = [rooms.keep_house(), operator.follow_changes(services, revision), garbage.keep_collecting()]
         tasks = [asyncio.create_task(chore) for chore in chores]
         try:
             yield {"services": services}

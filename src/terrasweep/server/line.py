@@ -53,7 +53,14 @@ class SocketProtocol(WebSocketsSansIOProtocol):
 
     async def run_asgi(self) -> None:
         self.scope["extensions"][_EXTENSION] = {"protocol": self}
-        await super().run_asgi()
+        try:
+            await super().run_asgi()
+        finally:
+            del self.scope["extensions"][_EXTENSION]
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        self.conn.parser.close()  # It holds `conn`, and such a cycle would wait for a full collection.
 
 
 def frame(message: str | bytes) -> bytes:

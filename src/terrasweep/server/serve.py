@@ -1,7 +1,6 @@
 """Starts the server. The quick ways to fail come before the slow steps."""
 
 import errno
-import gc
 import logging
 import signal
 import socket
@@ -14,6 +13,7 @@ import uvicorn
 
 from terrasweep.errors import TerrasweepError
 from terrasweep.runtime.warm_up import load_kernels
+from terrasweep.server import garbage
 from terrasweep.server.app import create_app
 from terrasweep.server.backends import open_backend
 from terrasweep.server.line import SocketProtocol
@@ -29,8 +29,6 @@ _NODE_SHUTDOWN_SECONDS: Final = 12
 _UNREAD_SECONDS: Final = 60
 _SWITCH_SECONDS: Final = 0.0005
 """How long a commit's thread waits for a busy event loop, at each of its steps."""
-_GC_THRESHOLDS: Final = (4000, 125, 50)
-"""Young collections come often enough to be short. An older one walks every socket's objects, so it is rare."""
 
 _log = logging.getLogger("terrasweep")
 
@@ -80,8 +78,7 @@ def _before_compiling(mask_file: MaskFile, atlas_file: AtlasFile | None) -> None
 
 
 def _prepare_for_a_crowd(listener: socket.socket) -> None:
-    gc.freeze()  # Or each full collection stalls the loop to walk all that numba has loaded.
-    gc.set_threshold(*_GC_THRESHOLDS)
+    garbage.take_over()
     sys.setswitchinterval(_SWITCH_SECONDS)
     if sys.platform == "linux":
         import resource

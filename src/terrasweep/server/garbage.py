@@ -1,0 +1,37 @@
+"""Collects cyclic garbage on the server's own schedule, as every collection stops the event loop.
+
+Python's schedule goes by how many more objects were made than freed. A steady crowd frees as many as it makes, so the
+young ones pile up, and a collection comes seldom and walks them all.
+"""
+
+import asyncio
+import gc
+import sys
+from typing import Final
+
+_YOUNG_SECONDS: Final = 0.1
+_YOUNG_TURNS_A_LOOK: Final = 50
+_GROWTH_FOR_A_FULL_COLLECTION: Final = 2
+_THRESHOLDS: Final = (4000, 1, 2**31 - 1)
+"""Python still collects the young in a burst, and never starts a full collection."""
+
+
+def take_over() -> None:
+    """Call when all that stays for good is loaded."""
+    gc.freeze()  # Or each full collection would walk all that numba has loaded.
+    gc.set_threshold(*_THRESHOLDS)
+
+
+async def keep_collecting() -> None:
+    """A full collection walks every socket's objects, so it waits until the heap has grown enough to hide much garbage."""
+    least_blocks = sys.getallocatedblocks()
+    while True:
+        for _ in range(_YOUNG_TURNS_A_LOOK):
+            await asyncio.sleep(_YOUNG_SECONDS)
+            gc.collect(1)
+        blocks = sys.getallocatedblocks()
+        if blocks >= _GROWTH_FOR_A_FULL_COLLECTION * least_blocks:
+            gc.collect()
+            least_blocks = sys.getallocatedblocks()
+        else:
+            least_blocks = min(least_blocks, blocks)

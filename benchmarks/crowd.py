@@ -167,6 +167,7 @@ async def _run(server: Server, name: str, together: int) -> list[Row]:
     return [
         Row(f"{name}: move to answer, p99", "ms", 1000 * percentile(waits, 99), most=100),
         Row(f"{name}: move to answer, median", "ms", 1000 * statistics.median(waits)),
+        Row(f"{name}: move to answer, longest", "ms", 1000 * max(waits)),
         Row(f"{name}: moves that found their cell already open", "%", 100 * results["nothing"] / len(waits)),
         Row(f"{name}: server memory at the end", "MiB", memory[-1]),
         Row(f"{name}: its growth in the last 40 s", "MiB", memory[-1] - memory[third], most=16),

@@ -23,7 +23,7 @@ def take_over() -> None:
 
 
 async def keep_collecting() -> None:
-    """A full collection walks every socket's objects, so it waits until the heap has grown enough to hide much garbage."""
+    """A full collection walks every socket's objects, so it waits until the heap could hide much garbage."""
     least_blocks = sys.getallocatedblocks()
     while True:
         for _ in range(_YOUNG_TURNS_A_LOOK):

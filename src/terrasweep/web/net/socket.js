@@ -18,6 +18,8 @@ export class Socket {
   #retryMs = FIRST_RETRY_MS;
   /** Gives up on a silent socket, or tries a new one. */
   #timer = 0;
+  /** When to give up. A message only moves this, as a new timer for each would slow a flood's frames. */
+  #deadline = 0;
   #awaitsAnswer = false;
   #closing = new AbortController();
 
@@ -45,7 +47,7 @@ export class Socket {
     this.#socket.send(JSON.stringify(message));
     if (needsAnswer && !this.#awaitsAnswer) {
       this.#awaitsAnswer = true;
-      this.#after(ANSWER_MS, () => this.#lose());
+      this.#expectWithin(ANSWER_MS);
     }
   }
 
@@ -63,10 +65,20 @@ export class Socket {
     socket.onmessage = ({ data }) => {
       this.#retryMs = FIRST_RETRY_MS;
       this.#awaitsAnswer = false;
-      this.#after(this.silenceMs, () => this.#lose());
+      this.#deadline = performance.now() + this.silenceMs;
       this.listener.receive(data);
     };
-    this.#after(GREETING_MS, () => this.#lose());
+    this.#expectWithin(GREETING_MS);
+  }
+
+  /** @param {number} milliseconds */
+  #expectWithin(milliseconds) {
+    this.#deadline = performance.now() + milliseconds;
+    this.#after(milliseconds, () => {
+      const left = this.#deadline - performance.now();
+      if (left > 0) this.#expectWithin(left);
+      else this.#lose();
+    });
   }
 
   #hangUp() {

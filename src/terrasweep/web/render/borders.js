@@ -25,14 +25,29 @@ export function paintBorders(context, frame, chunks, pieces) {
   for (const { key, cells } of pieces) {
     const chunk = chunks.get(key);
     if (!chunk) continue;
-    for (const index of chunk.borders) {
+    const { borders } = chunk;
+    const end = (south + 1 - cells.top) * CHUNK;
+    for (let i = firstFrom(borders, (north - cells.top) * CHUNK); i < borders.length && borders[i] < end; i++) {
+      const index = borders[i];
       const x = cells.left + (index % CHUNK);
       const y = cells.top + Math.floor(index / CHUNK);
-      if (x < west || x > east || y < north || y > south || !isLand(chunk.codes[index])) continue;
+      if (x < west || x > east || !isLand(chunk.codes[index])) continue;
       const country = countryOf(chunk.regions[index]);
-      const [left, top, width, height] = frame.place({ left: x, top: y, right: x + 1, bottom: y + 1 });
-      if (isAbroad(x - 1, y, country)) context.fillRect(left - inset, top - inset, line, height + line);
-      if (isAbroad(x, y - 1, country)) context.fillRect(left - inset, top - inset, width + line, line);
+      const left = frame.edge(x) - frame.left - inset;
+      const top = frame.edge(y) - frame.top - inset;
+      if (isAbroad(x - 1, y, country)) context.fillRect(left, top, line, frame.edge(y + 1) - frame.edge(y) + line);
+      if (isAbroad(x, y - 1, country)) context.fillRect(left, top, frame.edge(x + 1) - frame.edge(x) + line, line);
     }
   }
+}
+
+/** @type {(sorted: Uint16Array, least: number) => number} Where the values of at least `least` begin. */
+function firstFrom(sorted, least) {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle] < least) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }

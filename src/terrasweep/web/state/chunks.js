@@ -6,6 +6,8 @@ import { LiveCache } from "./cache.js";
 
 const SPARE_CHUNKS = 96;
 const REFETCH_MS = 50;
+/** Patches are copied this many cells at a time. */
+const WORD = 4;
 const NO_CHUNK = { key: -1 };
 
 /** @type {(x: number, y: number) => number} */
@@ -20,10 +22,11 @@ function applyPatch(chunk, { previous, version, places, codes }) {
   chunk.version = version;
   /** @type {Rect[]} */
   const runs = [];
+  const [blockWords, chunkWords] = [wordsOf(codes), wordsOf(chunk.codes)];
   for (let block = 0; block < places.length; block++) {
     const left = (places[block] % BLOCKS_ACROSS_CHUNK) * BLOCK;
     const top = Math.floor(places[block] / BLOCKS_ACROSS_CHUNK) * BLOCK;
-    copyBlock(codes, block * BLOCK * BLOCK, chunk.codes, top * CHUNK + left);
+    copyBlock(blockWords, (block * BLOCK * BLOCK) / WORD, chunkWords, (top * CHUNK + left) / WORD);
     const last = runs.at(-1);
     if (last?.top === top && last.right === left) last.right += BLOCK;
     else runs.push({ left, top, right: left + BLOCK, bottom: top + BLOCK });
@@ -31,10 +34,14 @@ function applyPatch(chunk, { previous, version, places, codes }) {
   return runs;
 }
 
-/** @type {(block: Uint8Array, from: number, chunk: Uint8Array, to: number) => void} */
+/** @type {(codes: Uint8Array) => Int32Array} */
+const wordsOf = (codes) => new Int32Array(codes.buffer, codes.byteOffset, codes.length / WORD);
+
+/** @type {(block: Int32Array, from: number, chunk: Int32Array, to: number) => void} A block's row is two words. */
 function copyBlock(block, from, chunk, to) {
-  for (let row = 0; row < BLOCK; row++) {
-    for (let x = 0; x < BLOCK; x++) chunk[to + row * CHUNK + x] = block[from + row * BLOCK + x];
+  for (let row = 0; row < BLOCK; row++, from += 2, to += CHUNK / WORD) {
+    chunk[to] = block[from];
+    chunk[to + 1] = block[from + 1];
   }
 }
 

@@ -99,6 +99,21 @@ test("patches that overtake a chunk are applied to it, and older ones are not", 
   assert.equal(net.requests.length, 0);
 });
 
+test("each cell of a patch lands in its own place, and no other changes", async (context) => {
+  const net = network(context);
+  const store = storeOn(net);
+  await net.answer(chunk(3));
+  const places = [0, 1, 31, 32, 500, 1023];
+  const codes = Uint8Array.from({ length: 64 * places.length }, (_, index) => index % 7);
+  store.patch({ ...patch(3, 4), places, codes });
+  const expected = chunk(4).codes;
+  for (const [index, code] of codes.entries()) {
+    const [place, cell] = [places[index >> 6], index & 63];
+    expected[((place >> 5) * 8 + (cell >> 3)) * 256 + (place & 31) * 8 + (cell & 7)] = code;
+  }
+  assert.deepEqual(store.get(0).codes, expected);
+});
+
 test("a gap in the patches fetches the chunk again", async (context) => {
   const net = network(context);
   const store = storeOn(net);

@@ -25,7 +25,7 @@ export class Socket {
 
   /**
    * @param {string} path
-   * @param {number} silenceMs After this long without a message, the connection counts as dropped.
+   * @param {number} silenceMs After this long without a message, it counts as dropped. At least `GREETING_MS`.
    * @param {SocketListener} listener
    */
   constructor(path, silenceMs, listener) {

@@ -1,5 +1,7 @@
 import asyncio
 import gc
+import os
+import subprocess
 import sys
 import weakref
 
@@ -19,6 +21,26 @@ KINDS = {"SocketProtocol", "ServerProtocol", "WebSocket", "Line", "_Connection",
 census = lambda: sum(type(each).__name__ in KINDS for each in gc.get_objects())
 prometheus_client.Gauge("terrasweep_socket_parts", "").set_function(census)
 main()
+"""
+
+COUNTING_COLLECTIONS = """
+import gc, prometheus_client
+from terrasweep.cli import main
+
+asked = prometheus_client.Gauge("terrasweep_collections_asked", "")
+gc.collect = lambda *_: asked.inc()
+prometheus_client.Gauge("terrasweep_full_threshold", "").set_function(lambda: gc.get_threshold()[2])
+main()
+"""
+
+WITH_NO_COUNT_OF_BLOCKS = """
+import asyncio, gc
+from terrasweep.server import garbage
+
+pythons_own = gc.get_threshold()
+garbage.take_over()
+asyncio.run(asyncio.wait_for(garbage.keep_collecting(), 10))
+assert gc.get_threshold() == pythons_own
 """
 
 
@@ -81,12 +103,42 @@ def test_old_garbage_goes_when_the_heap_has_doubled(turns):
     assert gc.get_stats()[2]["collections"] == before
 
 
+def test_doubling_counts_from_the_smallest_heap(turns):
+    def full_collections_for(blocks):
+        before = gc.get_stats()[2]["collections"]
+        growth = [object() for _ in range(blocks)]
+        turns(20)
+        del growth
+        turns(20)
+        return gc.get_stats()[2]["collections"] - before
+
+    blocks = sys.getallocatedblocks() * 11 // 10
+    assert [full_collections_for(blocks), full_collections_for(blocks)] == [1, 1]
+
+
+def test_python_keeps_its_schedule_where_the_heap_cannot_be_sized():
+    environment = os.environ | {"PYTHONMALLOC": "malloc"}
+    subprocess.run([sys.executable, "-c", WITH_NO_COUNT_OF_BLOCKS], env=environment, check=True)
+
+
+def test_a_server_keeps_the_schedule(tmp_path):
+    with Server(tmp_path, command=(sys.executable, "-c", COUNTING_COLLECTIONS)) as server:
+        assert server.metric("full_threshold") > 10**9
+        before = server.metric("collections_asked")
+        wait_until(lambda: server.metric("collections_asked") >= before + 3, seconds=20)
+
+
 def test_a_closed_socket_needs_no_collection(tmp_path):
     with Server(tmp_path, command=(sys.executable, "-c", NEVER_COLLECTING)) as server:
-        with live(server.player(), "earth") as polite, live(server.player(), "earth") as abrupt:
-            for socket in (polite, abrupt):
+        with (
+            live(server.player(), "earth") as polite,
+            live(server.player(), "earth") as abrupt,
+            live(server.player(), "earth") as oversized,
+        ):
+            for socket in (polite, abrupt, oversized):
                 socket.watch([[SAHARA[0] // 256, SAHARA[1] // 256]])
                 socket.move("reveal", *SAHARA)
-            assert server.metric("socket_parts") >= 2 * 6
+            assert server.metric("socket_parts") >= 3 * 6
             abrupt.socket.close_socket()
+            oversized.socket.send("x" * 70_000)
         wait_until(lambda: server.metric("socket_parts") == 0, seconds=20)

@@ -16,14 +16,22 @@ _THRESHOLDS: Final = (4000, 1, 2**31 - 1)
 """Python still collects the young in a burst, and never starts a full collection."""
 
 
+def _can_size_the_heap() -> bool:
+    """Under PYTHONMALLOC=malloc no blocks are counted, so Python keeps its own schedule."""
+    return sys.getallocatedblocks() > 0
+
+
 def take_over() -> None:
     """Call when all that stays for good is loaded."""
     gc.freeze()  # Or each full collection would walk all that numba has loaded.
-    gc.set_threshold(*_THRESHOLDS)
+    if _can_size_the_heap():
+        gc.set_threshold(*_THRESHOLDS)
 
 
 async def keep_collecting() -> None:
     """A full collection walks every socket's objects, so it waits until the heap could hide much garbage."""
+    if not _can_size_the_heap():
+        return
     least_blocks = sys.getallocatedblocks()
     while True:
         for _ in range(_YOUNG_TURNS_A_LOOK):

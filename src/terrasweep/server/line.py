@@ -60,7 +60,9 @@ class SocketProtocol(WebSocketsSansIOProtocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
-        self.conn.parser.close()  # It holds `conn`, and such a cycle would wait for a full collection.
+        # Both hold `conn`, and such cycles would wait for a full collection.
+        self.conn.parser.close()
+        self.conn.parser_exc = None
 
 
 def frame(message: str | bytes) -> bytes:

@@ -24,6 +24,14 @@ class StorageError(TerrasweepError):
     """The database cannot be opened, read or written."""
 
 
+class NotSavedError(StorageError):
+    """A write failed, and it is certain that none of it was saved."""
+
+
+class DamagedError(StorageError):
+    """Something that was saved cannot be read back."""
+
+
 class NotWriterError(StorageError):
     """Another node has taken the world, so nothing was written."""
 

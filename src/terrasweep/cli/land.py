@@ -1,0 +1,114 @@
+"""The commands that read and write map files."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Final
+
+import typer
+
+from terrasweep.cli.options import DatabaseUrl, DataDir, beside_server, data_folder, setting
+from terrasweep.errors import BadInputError, needing_extra
+from terrasweep.grid import Grid
+
+DEFAULT_TARGET_CELLS: Final = 100_000_000
+
+commands = typer.Typer()
+
+
+class LongEdges(StrEnum):
+    SHORT = "short"
+    FLAT = "flat"
+
+
+@commands.command("build-land")
+def build_land(
+    land: Annotated[list[Path], typer.Option(metavar="FILE", help="A map of land. Repeatable.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the mask.")],
+    lakes: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="A map of water to cut out. Repeatable.")
+    ] = None,
+    width: Annotated[int | None, typer.Option(metavar="N", help="Cells around the equator: a multiple of 512.")] = None,
+    target_cells: Annotated[
+        int | None,
+        typer.Option(metavar="N", help=f"Land cells to aim for.  [default: {DEFAULT_TARGET_CELLS}]"),
+    ] = None,
+    crs: Annotated[
+        str | None,
+        typer.Option(
+            "--crs", metavar="CRS", help="Overrules every file's CRS: EPSG:3857, say, or latlon for swapped axes."
+        ),
+    ] = None,
+    layer: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The layer to read from each GeoPackage or zip.")
+    ] = None,
+    where: Annotated[
+        list[str] | None, typer.Option(metavar="FIELD=VALUE", help="Keeps only such land features. Repeatable.")
+    ] = None,
+    bounds: Annotated[
+        str | None, typer.Option(metavar="W,S,E,N", help="Keeps only the land inside. It may cross the date line.")
+    ] = None,
+    long_edges: Annotated[
+        LongEdges | None,
+        typer.Option(help="Whether edges of over 180° go the short way round, or flat across the map."),
+    ] = None,
+    # Private to `make land`: a folder with Natural Earth's countries, regions and ice.
+    geography: Annotated[Path | None, typer.Option(hidden=True)] = None,
+) -> None:
+    """Build a land mask from shapefiles, GeoJSON, GeoPackages or FlatGeobuf, zipped or not."""
+    if width is not None and target_cells is not None:
+        raise BadInputError("Give --width or --target-cells, not both.")
+    grid = None if width is None else Grid(width)
+    with needing_extra("Building a mask", "land"):
+        from terrasweep.landbuild import build
+        from terrasweep.landbuild.bounds import Bounds
+        from terrasweep.landbuild.crs import parse_crs_option
+        from terrasweep.landbuild.progress import shown_progress
+        from terrasweep.landbuild.sources import Reading
+        from terrasweep.landbuild.where import parse_where
+    summary = build.build_land(
+        land,
+        lakes or [],
+        out,
+        size=grid or (DEFAULT_TARGET_CELLS if target_cells is None else target_cells),
+        reading=Reading(None if crs is None else parse_crs_option(crs), layer, long_edges, parse_where(where or [])),
+        bounds=None if bounds is None else Bounds.parse(bounds),
+        progress=shown_progress(),
+        geography_folder=geography,
+    )
+    for notice in summary.notices:
+        print(notice, file=sys.stderr)
+    print(*summary.lines(), sep="\n")
+
+
+@commands.command()
+def export(
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The .tif file to write.")],
+    world: Annotated[
+        str | None, typer.Option(metavar="ID", help="A planet's id, or earth.  [default: only the mask]")
+    ] = None,
+    land: Annotated[Path | None, setting("land", "A built mask.  [default: Earth]", metavar="DIR")] = None,
+    data_dir: DataDir = None,
+    database_url: DatabaseUrl = None,
+) -> None:
+    """Write a mask, or what players see of a planet, as a Cloud Optimized GeoTIFF."""
+    if out.suffix.lower() not in (".tif", ".tiff"):
+        raise BadInputError(f"--out must name a .tif or .tiff file, not {out}.")
+    with needing_extra("Exporting", "land"):
+        from terrasweep.landbuild import geotiff
+    from terrasweep.storage.masks import Masks
+    from terrasweep.storage.snapshot import board_in, read_board
+    from terrasweep.world.atlasfile import AtlasFile
+    from terrasweep.world.maskfile import MaskFile, earth_folder
+
+    land = land or earth_folder()
+    masks = Masks(MaskFile.read(land), AtlasFile.read(land))
+    if world is None:
+        raster = geotiff.raster_of_mask(masks.current)
+    elif database_url:
+        with beside_server(data_dir, database_url) as database:
+            raster = geotiff.raster_of_planet(board_in(database, world, masks))
+    else:
+        raster = geotiff.raster_of_planet(read_board(data_folder(data_dir), world, masks))
+    geotiff.write_geotiff(raster, out)
+    print(f"Wrote {raster.grid.width:,}×{raster.grid.height:,} cells to {out}: {raster.legend}.")

@@ -1,0 +1,69 @@
+"""The commands that look after seasons and players, while the server runs."""
+
+from typing import Annotated, TypeAlias
+
+import typer
+
+from terrasweep.cli.options import DatabaseUrl, DataDir, Land, beside_server
+from terrasweep.errors import TerrasweepError
+
+PlayerId: TypeAlias = Annotated[str, typer.Argument(metavar="ID", help="As `terrasweep players` shows it.")]
+
+
+commands = typer.Typer()
+
+
+@commands.command("new-season")
+def new_season(data_dir: DataDir = None, land: Land = None, database_url: DatabaseUrl = None) -> None:
+    """End the shared world's season. The server starts the next, with a new key."""
+    from terrasweep.storage.seasons import end_season, open_season
+    from terrasweep.world.maskfile import MaskFile, earth_folder
+
+    mask_sha256 = MaskFile.read(land or earth_folder()).info.sha256
+    with beside_server(data_dir, database_url) as database, database.writing() as connection:
+        if (world_id := open_season(connection, mask_sha256)) is None:
+            raise TerrasweepError("No season is under way on this mask. If the server has --land, give the same here.")
+        end_season(connection, world_id)
+    print(
+        f"The season has ended, and stays on view as {world_id}. The next begins when someone opens the shared Earth."
+    )
+
+
+@commands.command()
+def players(
+    name: Annotated[str, typer.Argument(help="A part of the name.")] = "",
+    data_dir: DataDir = None,
+    database_url: DatabaseUrl = None,
+) -> None:
+    """List the newest 50 players, or those with a name."""
+    from terrasweep.storage.players import search_accounts
+
+    with beside_server(data_dir, database_url) as database:
+        for account in search_accounts(database, name):
+            print(account.id, "banned" if account.is_banned else "active", account.name, sep="  ")
+
+
+@commands.command()
+def ban(
+    player: PlayerId,
+    undo: Annotated[bool, typer.Option("--undo", help="Lift the ban.")] = False,
+    data_dir: DataDir = None,
+    database_url: DatabaseUrl = None,
+) -> None:
+    """Shut a player out, and hide them from the leaderboards."""
+    from terrasweep.storage.players import change_account
+
+    with beside_server(data_dir, database_url) as database:
+        account = change_account(database, player, is_banned=not undo)
+    print(f"{account.name} is {'no longer banned' if undo else 'banned'}.")
+
+
+@commands.command()
+def rename(player: PlayerId, name: str, data_dir: DataDir = None, database_url: DatabaseUrl = None) -> None:
+    """Change a player's name."""
+    from terrasweep.game.names import choose_name
+    from terrasweep.storage.players import change_account
+
+    with beside_server(data_dir, database_url) as database:
+        account = change_account(database, player, name=choose_name(name))
+    print(f"Player {account.id} is now called {account.name}.")

@@ -1,0 +1,47 @@
+"""The options that several commands take, and the save that they name."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
+
+import platformdirs
+import typer
+
+from terrasweep.errors import needing_extra
+
+if TYPE_CHECKING:
+    from terrasweep.storage.database import Database
+
+
+def setting(name: str, help_text: str, **options: Any) -> object:
+    """An option that the environment can give too."""
+    return typer.Option(f"--{name}", envvar=f"TERRASWEEP_{name.upper().replace('-', '_')}", help=help_text, **options)
+
+
+DataDir: TypeAlias = Annotated[
+    Path | None, setting("data-dir", "Where games are saved.  [default: your data folder]", metavar="DIR")
+]
+DatabaseUrl: TypeAlias = Annotated[
+    str | None, setting("database-url", "A cluster's PostgreSQL, in place of the data folder.", metavar="URL")
+]
+Land: TypeAlias = Annotated[Path | None, setting("land", "The built mask to play on.  [default: Earth]", metavar="DIR")]
+
+
+def data_folder(data_dir: Path | None) -> Path:
+    return data_dir or platformdirs.user_data_path("terrasweep")
+
+
+@contextmanager
+def beside_server(data_dir: Path | None, database_url: str | None) -> Iterator["Database"]:
+    database: Database
+    if database_url:
+        with needing_extra("PostgreSQL", "cluster"):
+            from terrasweep.storage.postgres import PostgresDatabase
+        database = PostgresDatabase(database_url, may_migrate=False)
+    else:
+        from terrasweep.storage.sqlite import SqliteDatabase
+
+        database = SqliteDatabase(data_folder(data_dir), is_owner=False)
+    with closing(database):
+        yield database

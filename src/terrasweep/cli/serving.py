@@ -1,0 +1,46 @@
+"""The command that serves the game."""
+
+import gc
+from enum import StrEnum
+from typing import Annotated, Final
+
+import typer
+
+from terrasweep.cli.options import DatabaseUrl, DataDir, Land, data_folder, setting
+from terrasweep.settings import Limits, Settings, read_cluster, read_networks
+
+_OBJECTS_A_COLLECTION_WHILE_STARTING: Final = 100_000
+"""Imports leave little garbage, and looking for it as often as usual takes a tenth of a start."""
+
+commands = typer.Typer()
+
+
+class LogLevel(StrEnum):
+    WARNING = "warning"
+    INFO = "info"
+
+
+@commands.command()
+def serve(
+    host: Annotated[str, setting("host", "The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, setting("port", "The port to listen on; 0 picks a free one.", min=0, max=65535)] = 8000,
+    data_dir: DataDir = None,
+    land: Land = None,
+    trusted_proxy: Annotated[
+        list[str] | None,
+        setting("trusted-proxy", "A proxy whose X-Forwarded-For and -Proto count. Repeatable.", metavar="IP[/BITS]"),
+    ] = None,
+    limit: Annotated[list[str] | None, setting("limit", "Changes a limit. Repeatable.", metavar="NAME=N")] = None,
+    no_rate_limits: Annotated[bool, setting("no-rate-limits", "Lifts the rates and quotas, for benchmarks.")] = False,
+    log_level: Annotated[LogLevel, setting("log-level", "With info, refusals are logged too.")] = LogLevel.WARNING,
+    database_url: DatabaseUrl = None,
+    nats_url: Annotated[str | None, setting("nats-url", "A cluster's NATS.", metavar="URL")] = None,
+) -> None:
+    """Serve the game."""
+    limits = (Limits().lifted() if no_rate_limits else Limits()).changed(limit or [])
+    proxies, cluster = read_networks(trusted_proxy or []), read_cluster(database_url, nats_url)
+    settings = Settings(host, port, data_folder(data_dir), land, limits, proxies, log_level, cluster)
+    gc.set_threshold(_OBJECTS_A_COLLECTION_WHILE_STARTING)
+    from terrasweep.server.serve import run_server
+
+    run_server(settings)

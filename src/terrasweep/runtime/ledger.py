@@ -192,7 +192,7 @@ class Ledger:
             return
         version, countries = self.summary.version + has_news, game.countries.counts()
         cleared = (countries.cleared & ~self._countries.cleared).nonzero()[0].tolist()
-        ranked = (earnings, cleared) if game.is_shared else ({}, [])
+        ranked = (earnings, cleared, draft.marks) if game.is_shared else ({}, [], [])
         receipts = self._receipts.new_batch(draft.receipts) if self._receipts and draft.receipts else None
         commit = Commit(self.serial + 1, version, blocks, board.progress(), countries, players, receipts, *ranked)
         with metrics.COMMIT_SECONDS.time():

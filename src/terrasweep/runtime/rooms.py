@@ -72,6 +72,15 @@ class Rooms:
                 if room.ledger.planet.id == ended:
                     room.set_open_to_all(False)
 
+    async def forget(self, world_id: str) -> None:
+        """Closes a world that has been deleted, and hangs up on its viewers."""
+        if entry := self._entries.get(world_id):
+            await asyncio.wait([entry.opening])
+            if (room := entry.room) and self._entries.pop(world_id, None):
+                room.audience.drop_all()
+                await room.close()
+                room.release()
+
     async def _enter(self, world_id: str, charge: Callable[[], None] | None) -> _Entry:
         # A season's own id needs the current one too, as that tells whether it is over.
         while world_id.startswith(EARTH) and self.season_id is None:

@@ -16,6 +16,11 @@ CANNOT_READ: Final = "The server cannot read its saved games"
 
 class Database(ABC):
     installation_id: str
+    trouble: str | None = None
+    """Why nothing can be saved just now, as a sentence. It clears by itself once a write would work."""
+
+    def check_room(self) -> None:  # noqa: B027
+        """Refuses new planets and games while the disk is low, so that what is left goes to those under way."""
 
     @abstractmethod
     def reading(self) -> AbstractContextManager[Connection]:

@@ -4,7 +4,7 @@ import math
 import secrets
 import time
 import zlib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Final, NamedTuple
 
@@ -17,6 +17,7 @@ from terrasweep.game.game import Game
 from terrasweep.game.player import PlayerState
 from terrasweep.game.roster import Earnings
 from terrasweep.grid import Cell, ChunkKey
+from terrasweep.protocol.live import Mark
 from terrasweep.protocol.play import Answer
 from terrasweep.storage import blobs, seasons
 from terrasweep.storage.bulk import BulkInsert
@@ -114,6 +115,8 @@ class Commit(NamedTuple):
     receipts: Batch | None
     earnings: Earnings
     cleared: list[int]
+    marks: Sequence[Mark] = ()
+    """The moves on the shared world that others may see."""
 
 
 class PlanetStore:

@@ -19,7 +19,7 @@ from sqlalchemy import (
     true,
 )
 
-VERSION: Final = "6"
+VERSION: Final = "7"
 
 metadata = MetaData()
 
@@ -203,6 +203,9 @@ games = Table(
     Column("cells", LargeBinary, nullable=False),
     Column("layout", LargeBinary),
     Column("log", LargeBinary),
+    Column("counter_id", String),
+    Column("started_counter", Double),
+    Column("is_mistimed", Boolean, nullable=False, server_default=false()),
 )
 
 game_moves = Table(

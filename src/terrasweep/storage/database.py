@@ -8,7 +8,7 @@ from typing import Final
 
 from sqlalchemy import Connection, Engine, exc, inspect, select, text
 
-from terrasweep.errors import StorageError
+from terrasweep.errors import NotSavedError, StorageError
 from terrasweep.storage import schema
 
 CANNOT_READ: Final = "The server cannot read its saved games"
@@ -37,17 +37,27 @@ class Database(ABC):
     def _cause_of(self, error: BaseException) -> str:
         """The driver's error, as the end of a sentence that anyone may read."""
 
+    def _undid_commit(self, error: BaseException) -> bool:
+        """Whether a COMMIT that failed so is sure to have saved nothing. Over a network, only its reply may be lost."""
+        return False
+
     @contextmanager
     def _transaction(self, engine: Engine, failure: str, *opening: str) -> Iterator[Connection]:
+        """A write fails with `NotSavedError` where that is certain, and otherwise with a plain `StorageError`."""
+        not_saved = StorageError if failure == CANNOT_READ else NotSavedError
+        is_committing = False
         try:
             with engine.begin() as connection:
                 for statement in opening:
                     connection.exec_driver_sql(statement)
                 yield connection
+                is_committing = True
         except exc.DBAPIError as error:
-            raise StorageError(f"{failure}: {self._cause_of(error.orig or error)}.") from error
+            cause = error.orig or error
+            kind = StorageError if is_committing and not self._undid_commit(cause) else not_saved
+            raise kind(f"{failure}: {self._cause_of(cause)}.") from error
         except exc.TimeoutError as error:
-            raise StorageError(f"{failure}: every connection to its database is busy.") from error
+            raise not_saved(f"{failure}: every connection to its database is busy.") from error
 
     def _bring_up_to_date(self, connection: Connection, name: object, *, may_migrate: bool) -> None:
         version = saved_version(connection) if inspect(connection).has_table("alembic_version") else None

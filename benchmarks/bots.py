@@ -12,7 +12,6 @@ from terrasweep.balance import BALANCE
 from terrasweep.codes import CHEST, HIDDEN
 from terrasweep.game.countries import Countries, CountryCounts
 from terrasweep.game.game import Game
-from terrasweep.game.player import PlayerState
 from terrasweep.grid import CHUNK, Cell
 from terrasweep.protocol.play import Answer, Move
 from terrasweep.regions import TERRAIN_BITS
@@ -37,19 +36,21 @@ class _HourIsOverError(Exception):
 class Hour:
     """One player's hour on a new planet, and its `tally`."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, is_shared: bool) -> None:
         land = LandMask.earth()
         mines = Minefield(land, SeededGenerator(land, seed, densities_for(land, None)))
+        mines.is_secret = self.is_shared = is_shared
         board = Board.restore(land, mines, Progress(Tally()), [], [])
         self._game = Game(board, Countries(board, CountryCounts.untouched(mines.by_country())), {})
         self._now = 0.0
         self.view = board.view
-        self.player = PlayerState().standing(self._now)
+        self.player = self._game.roster.saved("bot").standing(self._now)
         self.tally: Counter[str] = Counter()
         self.minute_of_level = {1: 0.0}
 
     def can_use(self, skill: str) -> bool:
-        return self.player.level >= BALANCE.skills[skill].level and self.player.ready_at.get(skill, 0) <= self._now
+        level = BALANCE.skills[skill].shared_level if self.is_shared else BALANCE.skills[skill].level
+        return self.player.level >= level and self.player.ready_at.get(skill, 0) <= self._now
 
     def play(self, op: str, cell: Cell) -> Answer:
         self._now = max(self._now + 1, self.player.down_until or 0)
@@ -70,6 +71,16 @@ class Hour:
             kits_spent=op == "defuse",
         )
         return answer
+
+    def xp_of_a_follower(self) -> float:
+        """What a second player earns by flagging each mine that the numbers now prove."""
+        board, follower = self._game.board, self._game.roster["follower"]
+        for chunk in board.opened.chunks():
+            left, top, side = chunk.first_cell.x - _MARGIN, chunk.first_cell.y - _MARGIN, CHUNK + 2 * _MARGIN
+            codes = self.view(left, top, side, side)
+            for y, x in np.argwhere(Deductions(codes).verdicts(codes == HIDDEN) == MINE).tolist():
+                self._game.play("follower", Move("flag", (left + x) % board.land.width, top + y), self._now)
+        return follower.xp
 
 
 def _plots(terrain: int, chance: random.Random) -> Iterator[Cell]:
@@ -147,8 +158,15 @@ def _click_far_apart(hour: Hour, corner: Cell, chance: random.Random) -> None:
         hour.play("reveal", Cell(corner.x + x, corner.y + y))
 
 
-def _play(bot: Callable[[Hour, Cell, random.Random], None], terrain: int, seed: int) -> Hour:
-    hour, chance = Hour(seed), random.Random(seed)
+def _drop_and_wait(hour: Hour, corner: Cell, _chance: random.Random) -> None:
+    """Takes the free landing and each drop, and risks nothing."""
+    while not hour.can_use("drop"):
+        hour.play("chord", corner)
+    hour.play("drop" if hour.player.landed else "reveal", corner)
+
+
+def _play(bot: Callable[[Hour, Cell, random.Random], None], terrain: int, seed: int, is_shared: bool) -> Hour:
+    hour, chance = Hour(seed, is_shared), random.Random(seed)
     try:
         for corner in itertools.chain(_plots(terrain, chance), _plots(terrain, chance)):
             bot(hour, corner, chance)
@@ -157,12 +175,16 @@ def _play(bot: Callable[[Hour, Cell, random.Random], None], terrain: int, seed: 
     raise AssertionError("the bot ran out of ground before its hour was over")
 
 
-def careful_hour(terrain: int, seed: int) -> Hour:
-    return _play(_clear_carefully, terrain, seed)
+def careful_hour(terrain: int, seed: int, is_shared: bool = False) -> Hour:
+    return _play(_clear_carefully, terrain, seed, is_shared)
 
 
-def blind_hour(terrain: int, seed: int) -> Hour:
+def blind_hour(terrain: int, seed: int, is_shared: bool = False) -> Hour:
     """The better of two ways to click blindly."""
-    return max(
-        (_play(bot, terrain, seed) for bot in (_click_nearby, _click_far_apart)), key=lambda hour: hour.player.xp
-    )
+    hours = (_play(bot, terrain, seed, is_shared) for bot in (_click_nearby, _click_far_apart))
+    return max(hours, key=lambda hour: hour.player.xp)
+
+
+def dropping_hour(terrain: int, seed: int) -> Hour:
+    """On the shared world, by luck alone."""
+    return _play(_drop_and_wait, terrain, seed, is_shared=True)

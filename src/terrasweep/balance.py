@@ -14,11 +14,15 @@ class Terrain(Struct, frozen=True):
     density: float
     pay: float
     """XP for a safe cell."""
+    flag_pay: float
+    """XP for a flag on the shared world. It is small, as anyone can flag what another's digging has proven."""
     zeros_a_chest: int
 
 
 class Skill(Struct, frozen=True):
     level: int
+    shared_level: int
+    """Its level on the shared world, where a throwaway player could scout for another."""
     cooldown_seconds: int
     radius: int = 0
     shows_seconds: int = 0
@@ -50,8 +54,6 @@ class Balance(Struct, frozen=True):
     blind_flood_share: float
     defuse_cells: int
     """A defused mine pays as much as this many safe cells of its terrain."""
-    true_flag_cells: int
-    """The same for a flag on the shared world."""
     chest_xp: int
     chest_odds: dict[str, int]
     country_xp_a_root_cell: int
@@ -71,11 +73,11 @@ class Balance(Struct, frozen=True):
 
 BALANCE: Final = Balance(
     terrains=(
-        Terrain("plains", "Plains", density=0.13, pay=2, zeros_a_chest=2_000),
-        Terrain("rough", "Rough country", density=0.16, pay=3, zeros_a_chest=2_000),
-        Terrain("desert", "Desert", density=0.10, pay=1, zeros_a_chest=8_000),
-        Terrain("mountains", "Mountains", density=0.20, pay=5, zeros_a_chest=2_000),
-        Terrain("ice", "Ice", density=0.12, pay=1.5, zeros_a_chest=2_000),
+        Terrain("plains", "Plains", density=0.13, pay=2, flag_pay=0.5, zeros_a_chest=2_000),
+        Terrain("rough", "Rough country", density=0.16, pay=3, flag_pay=1, zeros_a_chest=2_000),
+        Terrain("desert", "Desert", density=0.10, pay=1, flag_pay=0.125, zeros_a_chest=8_000),
+        Terrain("mountains", "Mountains", density=0.20, pay=5, flag_pay=2, zeros_a_chest=2_000),
+        Terrain("ice", "Ice", density=0.12, pay=1.5, flag_pay=0.25, zeros_a_chest=2_000),
     ),
     floods_join_below_density=0.096,
     zeros_a_chest_where_floods_join=100_000,
@@ -87,7 +89,6 @@ BALANCE: Final = Balance(
     fully_paid_flood_cells=8,
     blind_flood_share=0.02,
     defuse_cells=10,
-    true_flag_cells=2,
     chest_xp=100,
     chest_odds={"kit": 2, "hp": 1, "xp": 1},
     country_xp_a_root_cell=20,
@@ -96,11 +97,11 @@ BALANCE: Final = Balance(
     second_level_xp=150,
     level_exponent=2.3,
     skills={
-        "drop": Skill(level=1, cooldown_seconds=45, radius=64),
-        "pulse": Skill(level=2, cooldown_seconds=60, radius=6, shows_seconds=5),
-        "insight": Skill(level=3, cooldown_seconds=15, radius=16, shows_seconds=10),
-        "sweep": Skill(level=4, cooldown_seconds=90, radius=10),
-        "shield": Skill(level=5, cooldown_seconds=180),
+        "drop": Skill(level=1, shared_level=1, cooldown_seconds=45, radius=64),
+        "pulse": Skill(level=2, shared_level=5, cooldown_seconds=60, radius=6, shows_seconds=5),
+        "insight": Skill(level=3, shared_level=3, cooldown_seconds=15, radius=16, shows_seconds=10),
+        "sweep": Skill(level=4, shared_level=4, cooldown_seconds=90, radius=10),
+        "shield": Skill(level=5, shared_level=5, cooldown_seconds=180),
     },
     first_country=FirstCountry(least_cells=100, most_cells=2_000, most_pieces=2),
     long_press_ms=500,

@@ -30,3 +30,15 @@ def test_a_careful_hour_pays_more_on_harder_terrain():
     easiest_first = sorted(range(5), key=lambda terrain: BALANCE.terrains[terrain].density)
     earned = [careful_hour(terrain, SEED).player.xp for terrain in easiest_first]
     assert all(less < more for less, more in pairwise(earned)), earned
+
+
+@each_terrain
+def test_digging_pays_several_times_more_than_flagging_the_mines_that_it_proved(terrain):
+    hour = careful_hour(terrain, SEED, is_shared=True)
+    assert 0 < 3 * hour.xp_of_a_follower() < hour.player.xp
+
+
+def test_luck_in_the_mountains_does_not_soon_unlock_pulse_on_the_shared_earth():
+    level, mountains = BALANCE.skills["pulse"].shared_level, 3
+    assert bots.dropping_hour(mountains, SEED).minute_of_level[level] > 20
+    assert 3 < careful_hour(mountains, SEED, is_shared=True).minute_of_level[level] < 10

@@ -3,13 +3,14 @@ import pytest
 
 from terrasweep import codes
 from terrasweep.errors import RefusedError
+from terrasweep.game.player import xp_for_level
 from tests.support.atlases import land_with_atlas
 from tests.support.tables import Table
 
 NEWCOMER = "bob"
 LONG = "." * 70
 """Too many cells for a pocket, so that no guess beside them is free."""
-PLAINS_XP = 2
+PLAINS_XP, FLAG_XP = 2, 0.5
 
 
 def shared(drawing, **player):
@@ -32,9 +33,24 @@ def test_once_landed_a_player_has_no_safe_zone():
     assert (answer.result, answer.player.hp, table.board.mines.count()) == ("exploded", 2, 2)
 
 
-def test_a_newcomer_with_only_mines_in_reach_is_not_hurt_and_has_not_landed():
+@pytest.mark.parametrize("gap", [70, 300], ids=["in the same chunk", "in another"])
+def test_a_newcomer_with_only_mines_in_reach_lands_on_safe_ground_further_off(gap):
+    answer = shared(f"***{'~' * gap}*.*").play("reveal", 1, 0, NEWCOMER)
+    assert (answer.result, answer.cell) == ("revealed", (gap + 4, 0))
+    assert (answer.player.hp, answer.player.landed, answer.player.ready_at) == (3, True, {})
+
+
+def test_a_newcomer_on_a_planet_with_no_safe_cell_left_is_not_hurt():
     answer = shared("***").play("reveal", 1, 0, NEWCOMER)
-    assert (answer.result, answer.player.hp, answer.player.landed) == ("nothing", 3, False)
+    assert (answer.result, answer.player.hp, answer.player.landed) == ("nothing", 3, True)
+
+
+def test_pulse_unlocks_later_than_on_a_planet_of_ones_own():
+    xp = xp_for_level(5)
+    assert Table.drawn("*.", xp=xp_for_level(2)).play("pulse").mines == [(0, 0)]
+    assert shared("*.", xp=xp).play("pulse").mines == [(0, 0)]
+    with pytest.raises(RefusedError, match="locked until level 5"):
+        shared("*.", xp=xp - 1).play("pulse")
 
 
 def test_a_newcomer_has_no_kit():
@@ -44,10 +60,10 @@ def test_a_newcomer_has_no_kit():
     assert table.code(0, 0) == codes.HIDDEN
 
 
-def test_a_flag_on_a_mine_pays_as_two_cells():
+def test_a_flag_on_a_mine_pays_less_than_a_cell():
     table = shared("*.")
     answer = table.play("flag")
-    assert (answer.result, answer.player.xp, table.code(0, 0)) == ("flagged", 2 * PLAINS_XP, codes.FLAGGED)
+    assert (answer.result, table.state.xp, table.code(0, 0)) == ("flagged", FLAG_XP, codes.FLAGGED)
 
 
 @pytest.mark.parametrize("op", ["flag", "defuse", "reveal", "chord"])
@@ -100,11 +116,23 @@ def test_a_guess_is_not_forced_where_a_true_flag_settles_it():
 def test_a_sweeps_flags_pay_like_any_other():
     table = shared("o*", xp=1e6)
     assert table.play("sweep").result == "swept"
-    assert (table.code(1, 0), table.me.xp) == (codes.FLAGGED, 1e6 + 2 * PLAINS_XP)
+    assert (table.code(1, 0), table.state.xp) == (codes.FLAGGED, 1e6 + FLAG_XP)
 
 
-@pytest.mark.parametrize(("drawing", "op", "xp"), [(".*", "reveal", PLAINS_XP), ("*", "flag", 2 * PLAINS_XP)])
+@pytest.mark.parametrize(("drawing", "op", "xp"), [(".*", "reveal", PLAINS_XP), ("*", "flag", FLAG_XP)])
 def test_a_countrys_last_cell_pays_only_as_a_cell(drawing, op, xp):
     table = shared(drawing, make_land=lambda cells: land_with_atlas(cells, cells.astype(np.int64)))
-    assert table.play(op).player.xp == xp
+    table.play(op)
+    assert table.state.xp == xp
     assert table.game.countries.cleared.tolist() == [False, True]
+
+
+@pytest.mark.parametrize(("op", "result"), [("flag", "flagged"), ("defuse", "defused"), ("sweep", "swept")])
+def test_a_mine_pays_only_until_its_country_is_cleared(op, result):
+    def pay_in(drawing):
+        table = shared(drawing, make_land=lambda cells: land_with_atlas(cells, cells.astype(np.int64)), xp=1e6)
+        assert table.play(op, 1).result == result
+        return table.state.xp - 1e6, len(table.game.roster.take_earnings())
+
+    assert pay_in("o*~~o") == (0, 0)
+    assert pay_in("o*~~.") > (0, 0)

@@ -26,7 +26,7 @@ ISLETS = [(x, y) for x in range(540, 1000, 24) for y in range(12, 250, 24)]
 """The middles of squares of 3×3, in no country."""
 ROCKS = {f"C{number}": (500 + 12 * number, 400) for number in range(3, 43)}
 """Countries of one cell."""
-CELL_XP, FLAG_XP = 5, 10
+CELL_XP, FLAG_XP = 5, 2
 """On the continent."""
 
 

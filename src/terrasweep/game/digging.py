@@ -53,5 +53,5 @@ def defuse(turn: Turn, cell: Cell) -> Outcome:
     if not board.mines.has(cell):
         return turn.open([cell])
     board.defuse(cell)
-    turn.purse.pay_for_mine(turn.player_id, cell, BALANCE.defuse_cells)
+    turn.purse.pay_for_mine(turn.player_id, cell, is_defused=True)
     return Outcome("defused")

@@ -2,12 +2,16 @@
 
 import math
 from functools import lru_cache
+from typing import Final
 
 import msgspec
 
 from terrasweep.balance import BALANCE
 from terrasweep.errors import RefusedError
 from terrasweep.protocol.play import Standing
+
+_CLOCK_SLACK_SECONDS: Final = 2
+"""By how much two nodes' clocks may differ."""
 
 
 @lru_cache
@@ -19,6 +23,11 @@ def _seconds_until(time: float, now: float) -> int:
     return math.ceil(time - now)
 
 
+def _is_running(end: float, seconds: int, now: float) -> bool:
+    """Whether a wait of `seconds` is on. One that ends further off was set by a clock that ran ahead, and is over."""
+    return now < end <= now + seconds + _CLOCK_SLACK_SECONDS
+
+
 class PlayerState(msgspec.Struct):
     hp: int = BALANCE.hit_points
     xp: float = 0.0
@@ -28,7 +37,7 @@ class PlayerState(msgspec.Struct):
     down_until: float = 0.0
     ready_at: dict[str, float] = {}
     landed: bool = True
-    """False on the shared world until a reveal has opened something."""
+    """False on the shared world until a reveal has been aimed at hidden cells."""
 
     @property
     def level(self) -> int:
@@ -39,7 +48,7 @@ class PlayerState(msgspec.Struct):
         return msgspec.structs.replace(self, ready_at=dict(self.ready_at))
 
     def standing(self, now: float) -> Standing:
-        is_down, level = now < self.down_until, self.level
+        is_down, level = self._is_down(now), self.level
         return Standing(
             hp=0 if is_down else self.hp,
             xp=int(self.xp),
@@ -49,23 +58,28 @@ class PlayerState(msgspec.Struct):
             next_level_xp=xp_for_level(level + 1),
             shielded=self.shielded,
             down_until=self.down_until if is_down else None,
-            ready_at={skill: time for skill, time in self.ready_at.items() if now < time},
+            ready_at=self._cooldowns(now),
             landed=self.landed,
         )
 
     def check_up(self, now: float) -> None:
-        if now < self.down_until:
+        """Comes before each move. It forgets the waits of a clock that ran ahead, lest they come round again."""
+        if self._is_down(now):
             seconds = _seconds_until(self.down_until, now)
             raise RefusedError(f"You are down, and will be back with full health in {seconds} s.", seconds)
+        if self.down_until > now:
+            self.down_until = 0.0
+        running = self._cooldowns(now)
+        self.ready_at = {skill: end for skill, end in self.ready_at.items() if end <= now or skill in running}
 
     def check_kit(self) -> None:
         if self.kits == 0:
             raise RefusedError("You have no kit left. Chests hold more.")
 
-    def check_skill(self, skill: str, now: float) -> None:
-        if self.level < (level := BALANCE.skills[skill].level):
+    def check_skill(self, skill: str, level: int, now: float) -> None:
+        if self.level < level:
             raise RefusedError(f"The skill {skill} is locked until level {level}.")
-        if now < (ready_at := self.ready_at.get(skill, 0.0)):
+        if ready_at := self._cooldowns(now).get(skill):
             seconds = _seconds_until(ready_at, now)
             raise RefusedError(f"The skill {skill} is cooling down for {seconds} s more.", seconds)
 
@@ -81,3 +95,13 @@ class PlayerState(msgspec.Struct):
         if self.hp <= 0:
             # `hp` is already what the player returns with, so getting up needs no write.
             self.hp, self.down_until = BALANCE.hit_points, now + BALANCE.down_seconds
+
+    def _is_down(self, now: float) -> bool:
+        return _is_running(self.down_until, BALANCE.down_seconds, now)
+
+    def _cooldowns(self, now: float) -> dict[str, float]:
+        return {
+            skill: end
+            for skill, end in self.ready_at.items()
+            if _is_running(end, BALANCE.skills[skill].cooldown_seconds, now)
+        }

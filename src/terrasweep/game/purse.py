@@ -17,14 +17,14 @@ class Purse:
         self._atlas = board.land.atlas
         self._countries = countries
         self._roster = roster
-        self._pays = [terrain_like(density).pay for density in board.mines.densities]
+        self._terrains = [terrain_like(density) for density in board.mines.densities]
 
     def pay_for_opened(self, player_id: str | None, share: float = 1.0) -> None:
         for region, cells in self.board.take_opened().items():
             country = region >> COUNTRY_SHIFT
             has_cleared = self._countries.add_revealed(country, cells)
             if player_id and share:
-                self._roster.pay(player_id, cells * share * self._pays[region & TERRAIN_BITS], country)
+                self._roster.pay(player_id, cells * share * self._terrains[region & TERRAIN_BITS].pay, country)
                 if has_cleared:
                     self._pay_for_country(player_id, country)
 
@@ -33,9 +33,12 @@ class Purse:
             self.pay_for_opened(flood.player_id, paid_share(flood, cells))
         return cells
 
-    def pay_for_mine(self, player_id: str, mine: Cell, as_cells: int) -> None:
+    def pay_for_mine(self, player_id: str, mine: Cell, *, is_defused: bool) -> None:
+        """A cleared country's mines pay nothing, as all its hidden cells are known to be mines."""
         region = self._atlas.region_at(mine)
-        self._roster.pay(player_id, as_cells * self._pays[region & TERRAIN_BITS], region >> COUNTRY_SHIFT)
+        terrain, country = self._terrains[region & TERRAIN_BITS], region >> COUNTRY_SHIFT
+        if not self._countries.cleared[country]:
+            self._roster.pay(player_id, terrain.pay * BALANCE.defuse_cells if is_defused else terrain.flag_pay, country)
 
     def pay_for_chest(self, player_id: str, chest: Cell) -> None:
         self._roster.pay(player_id, BALANCE.chest_xp, self._atlas.region_at(chest) >> COUNTRY_SHIFT)

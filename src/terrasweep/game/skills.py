@@ -16,11 +16,17 @@ _FIRST_DROP_REACH: Final = 8
 
 
 def use(turn: Turn, skill: SkillName, cell: Cell) -> Outcome:
-    turn.player.check_skill(skill, turn.now)
-    outcome = _SKILLS[skill](turn, cell, BALANCE.skills[skill].radius)
-    if outcome != NOTHING:
+    rules, is_shared = BALANCE.skills[skill], turn.board.mines.is_secret
+    turn.player.check_skill(skill, rules.shared_level if is_shared else rules.level, turn.now)
+    outcome = _SKILLS[skill](turn, cell, rules.radius)
+    # A drop that finds nothing among hidden cells has told that they are all mines.
+    if outcome != NOTHING or (is_shared and skill == "drop" and has_hidden_cells(turn, cell, rules.radius)):
         turn.player.cool_down(skill, turn.now)
     return outcome
+
+
+def has_hidden_cells(turn: Turn, centre: Cell, radius: int) -> bool:
+    return bool(Surroundings(turn.board, centre, radius, margin=0).hidden.any())
 
 
 def drop(turn: Turn, centre: Cell, radius: int) -> Outcome:

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from terrasweep.balance import BALANCE
 from terrasweep.game.pacing import OPENS_AT_ONCE
 from terrasweep.game.player import PlayerState
 from terrasweep.game.purse import Purse
@@ -24,7 +23,7 @@ class Turn(NamedTuple):
     def flag_mine(self, mine: Cell) -> None:
         self.board.flag(mine)
         if self.board.mines.is_secret:  # Elsewhere a flag can be lifted and set again.
-            self.purse.pay_for_mine(self.player_id, mine, BALANCE.true_flag_cells)
+            self.purse.pay_for_mine(self.player_id, mine, is_defused=False)
 
     def open(self, cells: list[Cell], *, is_blind: bool = False, is_paid: bool = True) -> Outcome:
         """Opens hidden cells, with all that follows for the player. A small opening is whole when this returns."""

@@ -141,3 +141,24 @@ test("a ranked game that another tab has ended shows its end at the next click",
   socket.show(null, "won", { mine_cells: [], seconds: 7, clicks: 3 });
   assert.deepEqual([match.position.status, endings[0].key, endings[0].seconds], ["won", "game", 7]);
 });
+
+for (const status of [503, 429]) {
+  test(`ranked moves refused with ${status} go again in their order and under their ids, over a new socket too`, async () => {
+    const match = await ranked("playing");
+    const first = socket;
+    for (const op of ["flag", "reveal"]) match.play(op, CORNER);
+    for (const { id } of first.sent) first.answer({ type: "error", id, status, error: "Later.", retry_after: 2 });
+    match.play("reveal", MIDDLE);
+    assert.match(match.warning, /Your 3 moves will be/);
+    first.onclose();
+    await pass(300);
+    socket.show(null, "playing");
+    assert.deepEqual([first.sent.length, socket.sent], [2, []]);
+    await pass(3000);
+    for (const count of [1, 2, 3]) {
+      assert.equal(socket.sent.length, count);
+      socket.show(socket.sent.at(-1).id, "playing");
+    }
+    assert.deepEqual([socket.sent.slice(0, 2), socket.sent[2].x, match.warning], [first.sent, MIDDLE.x, ""]);
+  });
+}

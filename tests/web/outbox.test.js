@@ -6,11 +6,8 @@ import { Outbox } from "../../src/terrasweep/web/state/outbox.js";
 function setUp(context) {
   context.mock.timers.enable({ apis: ["setTimeout", "Date"] });
   const [sent, expired] = [[], []];
-  const outbox = new Outbox(
-    null,
-    (id) => sent.push(id),
-    (id) => expired.push(id),
-  );
+  const outbox = new Outbox(null, (id) => sent.push(id));
+  outbox.onExpiry = (moves) => expired.push(...moves.map(([id]) => id));
   outbox.setOpen(true);
   const play = (ids) => {
     for (const id of ids) outbox.add(id, { madeAt: Date.now() });
@@ -18,23 +15,28 @@ function setUp(context) {
   return { outbox, play, expired, news: () => sent.splice(0).join(""), wait: (ms) => context.mock.timers.tick(ms) };
 }
 
-test("moves that cannot be saved wait as long as asked, then go one at a time with later ones behind", (context) => {
-  const { outbox, play, news, wait } = setUp(context);
-  play("ab");
-  assert.equal(news(), "ab");
-  for (const id of "ab") assert.ok(outbox.postpone(id, 503, 4));
-  play("c");
-  wait(3999);
-  assert.deepEqual([news(), outbox.isStalled], ["", true]);
-  wait(2001);
-  assert.deepEqual([news(), outbox.isStalled], ["a", true]);
-  outbox.settle("a");
-  play("d");
-  assert.deepEqual([news(), outbox.isStalled], ["b", false]);
-  for (const id of "bcd") outbox.settle(id);
-  play("ef");
-  assert.equal(news(), "cdef");
-});
+for (const [status, delay] of [
+  [503, "unsaved"],
+  [429, "busy"],
+]) {
+  test(`moves refused with ${status} wait as long as asked, then go one at a time with later ones behind`, (context) => {
+    const { outbox, play, news, wait } = setUp(context);
+    play("ab");
+    assert.equal(news(), "ab");
+    for (const id of "ab") assert.ok(outbox.postpone(id, status, 4));
+    play("c");
+    wait(3999);
+    assert.deepEqual([news(), outbox.delay], ["", delay]);
+    wait(2001);
+    assert.deepEqual([news(), outbox.delay], ["a", delay]);
+    outbox.settle("a");
+    play("d");
+    assert.equal(news(), "b");
+    for (const id of "bcd") outbox.settle(id);
+    play("ef");
+    assert.deepEqual([news(), outbox.delay, outbox.isWaiting], ["cdef", "", false]);
+  });
+}
 
 test("a pause outlasts a reconnection, and waits for the moves that are on their way", (context) => {
   const { outbox, play, news, wait } = setUp(context);
@@ -44,31 +46,43 @@ test("a pause outlasts a reconnection, and waits for the moves that are on their
   assert.equal(news(), "ab");
   outbox.postpone("b", 503, 1);
   for (const isOpen of [false, true]) outbox.setOpen(isOpen);
-  assert.deepEqual([news(), outbox.isStalled], ["", true]);
+  assert.deepEqual([news(), outbox.delay], ["", "unsaved"]);
   wait(1500);
   assert.equal(news(), "a");
 });
 
-test("a backlog waits out the limit on moves, while haste and the rules refuse for good", (context) => {
-  const { outbox, play, news, wait } = setUp(context);
+test("no wait for a limit is so long that a move is dropped, while the rules refuse for good", (context) => {
+  const { outbox, play, news, wait, expired } = setUp(context);
   play("a");
-  assert.equal(outbox.postpone("a", 429, 1), false);
-  for (const isOpen of [false, true]) outbox.setOpen(isOpen);
-  assert.deepEqual([outbox.postpone("a", 409, 1), outbox.postpone("a", 429, 1)], [false, true]);
-  wait(1500);
-  assert.deepEqual([news(), outbox.isStalled], ["aaa", false]);
+  assert.deepEqual([outbox.postpone("a", 409, 1), outbox.postpone("a", 429, 400)], [false, true]);
+  play("b");
+  wait(600_000);
+  outbox.settle("a");
+  assert.deepEqual([news(), expired], ["aab", []]);
 });
 
-test("a move is given up after five minutes, and the stall ends with the last", (context) => {
+test("a move is given up after five minutes, and takes those behind it along", (context) => {
   const { outbox, play, news, wait, expired } = setUp(context);
   play("a");
   wait(299_500);
   outbox.postpone("a", 503, 1);
   play("b");
   wait(1500);
-  assert.deepEqual([news(), expired, outbox.isStalled], ["ab", ["a"], true]);
-  wait(299_000);
-  outbox.postpone("b", 503, 1);
-  wait(1500);
-  assert.deepEqual([news(), expired, outbox.isStalled, outbox.isHeld], ["", ["a", "b"], false, false]);
+  assert.deepEqual([news(), expired, outbox.delay, outbox.isWaiting], ["a", ["a", "b"], "", false]);
+});
+
+test("a slow answer is told once, and a prompt one never", (context) => {
+  const { outbox, play, news, wait } = setUp(context);
+  outbox.onSlow = context.mock.fn();
+  play("a");
+  wait(1400);
+  play("bc");
+  outbox.settle("a");
+  wait(1400);
+  assert.equal(outbox.isWaiting, false);
+  wait(100);
+  assert.deepEqual([outbox.delay, outbox.isWaiting, outbox.onSlow.mock.callCount()], ["busy", true, 1]);
+  for (const id of "bc") outbox.settle(id);
+  play("d");
+  assert.deepEqual([news(), outbox.isWaiting], ["abcd", false]);
 });

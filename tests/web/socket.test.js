@@ -55,6 +55,17 @@ test("the wait for an answer counts from the first move that has none", (context
   assert.deepEqual(losses, [16_000]);
 });
 
+test("a server that was too slow for one socket gets longer on the next, until it has answered", (context) => {
+  const { socket, losses, waitUntil, hear } = connected(context);
+  for (const time of [0, 7000, 30_000]) {
+    waitUntil(time);
+    hear();
+    socket.send({}, true);
+  }
+  waitUntil(40_000);
+  assert.deepEqual(losses, [6000, 36_000]);
+});
+
 test("an answer brings back the longer wait", (context) => {
   const { socket, losses, waitUntil, hear } = connected(context);
   socket.send({}, true);

@@ -21,6 +21,8 @@ export class Socket {
   /** When to give up. A message only moves this, as a new timer for each would slow a flood's frames. */
   #deadline = 0;
   #awaitsAnswer = false;
+  /** A server that let one socket's wait run out may only be slow, so the next socket gives it longer. */
+  #answerMs = ANSWER_MS;
   #closing = new AbortController();
 
   /**
@@ -47,7 +49,7 @@ export class Socket {
     this.#socket.send(JSON.stringify(message));
     if (needsAnswer && !this.#awaitsAnswer) {
       this.#awaitsAnswer = true;
-      this.#expectWithin(ANSWER_MS);
+      this.#expectWithin(this.#answerMs);
     }
   }
 
@@ -64,6 +66,7 @@ export class Socket {
     socket.onclose = () => this.#lose();
     socket.onmessage = ({ data }) => {
       this.#retryMs = FIRST_RETRY_MS;
+      if (this.#awaitsAnswer) this.#answerMs = ANSWER_MS;
       this.#awaitsAnswer = false;
       this.#deadline = performance.now() + this.silenceMs;
       this.listener.receive(data);
@@ -76,8 +79,9 @@ export class Socket {
     this.#deadline = performance.now() + milliseconds;
     this.#after(milliseconds, () => {
       const left = this.#deadline - performance.now();
-      if (left > 0) this.#expectWithin(left);
-      else this.#lose();
+      if (left > 0) return this.#expectWithin(left);
+      if (this.#awaitsAnswer) this.#answerMs = GREETING_MS;
+      this.#lose();
     });
   }
 
@@ -85,7 +89,7 @@ export class Socket {
     if (!this.#socket) return;
     this.#socket.onclose = this.#socket.onmessage = null;
     this.#socket.close();
-    this.#socket = null;
+    [this.#socket, this.#awaitsAnswer] = [null, false];
   }
 
   #lose() {

@@ -1,43 +1,51 @@
-/** @import { Move } from "./planet.js" */
 import { jittered } from "../core/timing.js";
 
-/** Well within the ten minutes for which the server remembers a move's id. */
+/** Well within the ten minutes for which a world remembers a move's id. */
 const RESEND_WITHIN_MS = 5 * 60_000;
+/** An answer that takes longer than this is worth a word to the player. */
+const SLOW_MS = 1500;
+
+/** @typedef {"unsaved" | "busy" | ""} Delay Why moves wait: the server cannot save, or it limits them or is slow. */
 
 /**
  * The moves that have no answer yet, in their order. The server plays an id once, so sending one again is safe.
- * A backlog goes one move at a time: of several, the server might refuse the first and play the second.
+ * Once it has put a move off, it refuses those behind it too, and they all go again one at a time.
+ * @template {{ op: string, madeAt?: number }} Move One with no `madeAt` is never given up.
  */
 export class Outbox {
   /** @type {Map<string, Move>} */
   moves;
+  /** @type {(moves: [string, Move][]) => void} Told of the moves that are given up, as the first is too old. */
+  onExpiry = () => {};
+  onSlow = () => {};
   /** @type {Set<string>} */
   #onTheirWay = new Set();
   #isOpen = false;
   #hasBacklog = false;
-  #couldNotSave = false;
-  /** @type {ReturnType<typeof setTimeout> | null} */
-  #pause = null;
+  /** @type {Delay} */
+  #delay = "";
+  /** A move that met a limit was not played, so that wait does not count towards its age. */
+  #limitedUntil = 0;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #pause;
 
   /**
    * @param {[string, Move][] | null} moves Left by the page before a reload.
    * @param {(id: string, move: Move) => void} send
-   * @param {(id: string, move: Move) => void} onExpiry Told of a move that is too old to send again.
    */
-  constructor(moves, send, onExpiry) {
+  constructor(moves, send) {
     this.moves = new Map(moves);
     this.send = send;
-    this.onExpiry = onExpiry;
   }
 
-  /** From a move that the server could not save, until it answers one or none is left. */
-  get isStalled() {
-    return this.#couldNotSave && this.moves.size > 0;
+  /** @returns {Delay} */
+  get delay() {
+    return this.moves.size ? this.#delay : "";
   }
 
-  /** Whether a new move would have to wait. */
-  get isHeld() {
-    return !this.#isOpen || this.#hasBacklog;
+  /** Whether moves take long enough for the player to notice. */
+  get isWaiting() {
+    return !this.#isOpen || this.#hasBacklog || this.delay !== "";
   }
 
   /**
@@ -46,7 +54,7 @@ export class Outbox {
    */
   add(id, move) {
     this.moves.set(id, move);
-    if (!this.isHeld) this.#dispatch(id, move);
+    if (this.#isOpen && !this.#hasBacklog) this.#dispatch(id, move);
   }
 
   /** @param {boolean} isOpen Whether there is a connection. A new one knows nothing of what the last one carried. */
@@ -61,7 +69,7 @@ export class Outbox {
     const move = this.moves.get(id);
     this.moves.delete(id);
     this.#onTheirWay.delete(id);
-    if (!this.#pause) this.#couldNotSave = false;
+    if (!this.#pause && this.#delay === "unsaved") this.#delay = "";
     this.#sendNext();
     return move;
   }
@@ -73,13 +81,13 @@ export class Outbox {
    * @param {number} seconds
    */
   postpone(id, status, seconds) {
-    // A backlog can meet the limit on moves through no haste of the player's.
-    if (status !== 503 && !(status === 429 && this.#hasBacklog)) return false;
+    if (status !== 503 && status !== 429) return false;
     this.#onTheirWay.delete(id);
-    [this.#couldNotSave, this.#hasBacklog] = [status === 503, true];
+    [this.#delay, this.#hasBacklog] = [status === 503 ? "unsaved" : "busy", true];
+    if (status === 429) this.#limitedUntil = Date.now() + seconds * 1000;
     this.#pause ??= setTimeout(
       () => {
-        this.#pause = null;
+        this.#pause = undefined;
         this.#sendNext();
       },
       jittered(seconds * 1000),
@@ -87,14 +95,27 @@ export class Outbox {
     return true;
   }
 
+  /** Gives up every move, and returns them. */
+  clear() {
+    const moves = [...this.moves];
+    this.moves.clear();
+    this.#onTheirWay.clear();
+    this.#sendNext();
+    return moves;
+  }
+
   #sendNext() {
     if (!this.#isOpen || this.#pause || this.#onTheirWay.size) return;
-    for (const [id, move] of this.moves) {
-      if (Date.now() - move.madeAt < RESEND_WITHIN_MS) return this.#dispatch(id, move);
-      this.moves.delete(id);
-      this.onExpiry(id, move);
-    }
-    this.#couldNotSave = this.#hasBacklog = false;
+    const [first] = this.moves;
+    if (!first) [this.#delay, this.#hasBacklog] = ["", false];
+    // The later ones may count on the first, as a dig does on a flag, so they go with it.
+    else if (this.#isTooOld(first[1])) this.onExpiry(this.clear());
+    else this.#dispatch(...first);
+  }
+
+  /** @param {Move} move */
+  #isTooOld({ madeAt = Number.POSITIVE_INFINITY }) {
+    return Date.now() - Math.max(madeAt, this.#limitedUntil) >= RESEND_WITHIN_MS;
   }
 
   /**
@@ -104,5 +125,10 @@ export class Outbox {
   #dispatch(id, move) {
     this.#onTheirWay.add(id);
     this.send(id, move);
+    setTimeout(() => {
+      if (!this.#onTheirWay.has(id) || this.#delay) return;
+      this.#delay = "busy";
+      this.onSlow();
+    }, SLOW_MS);
   }
 }

@@ -83,16 +83,17 @@ export class Planet {
     });
     /** @type {Keepsake<[string, Move][]>} */
     const unanswered = new Keepsake("sessionStorage", `moves/${this.memoryName}`);
-    /** @type {Outbox} */
+    /** @type {Outbox<Move>} */
     this.outbox = new Outbox(
       unanswered.handOver(() => [...this.outbox.moves]),
       (id, { op, cell }) => this.#live.send({ type: "move", op, ...cell, id }),
-      (id, { cell }) => {
-        this.chunks.settle(cell, id);
-        this.onRefusal("Moves that waited five minutes for the server were given up.");
-        this.onStatus();
-      },
     );
+    this.outbox.onSlow = () => this.onStatus();
+    this.outbox.onExpiry = (moves) => {
+      for (const [id, { cell }] of moves) this.chunks.settle(cell, id);
+      this.onRefusal("The server was away for five minutes, so the moves that waited were given up.");
+      this.onStatus();
+    };
     this.#live = new Live(world.id, (event) => this.#handle(event));
   }
 
@@ -107,9 +108,9 @@ export class Planet {
     return this.isShared ? this.player.standing?.landed === false : this.world.revealed === 0;
   }
 
-  /** The cells of the moves that wait for the server to be back. */
+  /** The cells of the moves that wait for the server. */
   get waitingCells() {
-    return this.outbox.isHeld ? [...this.outbox.moves.values()].map(({ cell }) => cell) : [];
+    return this.outbox.isWaiting ? [...this.outbox.moves.values()].map(({ cell }) => cell) : [];
   }
 
   /** @param {number[]} keys The chunks to load and keep current, the most urgent first. */
@@ -123,17 +124,17 @@ export class Planet {
   }
 
   /**
-   * A move made while the server is away, or cannot save, is sent when it is back.
+   * A move made while the server is away, cannot save or is busy waits behind the earlier ones.
    * @param {Op} op
    * @param {Point} cell
    */
   play(op, cell) {
     if (!this.canPlay) return this.onRefusal(this.whyWatching);
     if (this.link === "banned") return;
-    const { moves, isHeld } = this.outbox;
+    const { moves, isWaiting } = this.outbox;
     if (moves.size >= MOST_UNANSWERED_MOVES) return this.onRefusal("Wait for the server to catch up.");
     // Only one dig is safe, and a player who sees nothing open would try another.
-    if (op === "reveal" && isHeld && this.isFirstDig && [...moves.values()].some((move) => move.op === op)) {
+    if (op === "reveal" && isWaiting && this.isFirstDig && [...moves.values()].some((move) => move.op === op)) {
       return this.onRefusal("Your first dig is still waiting. A second one would not be safe.");
     }
     const id = newMoveId();
@@ -144,7 +145,7 @@ export class Planet {
       this.chunks.predict(cell, code === HIDDEN ? FLAGGED : HIDDEN, id);
     }
     this.onPlay(cell);
-    if (isHeld) this.onStatus();
+    if (isWaiting) this.onStatus();
   }
 
   /** @param {Point} cell Where to show others that the player points. */

@@ -7,11 +7,18 @@ import { toDegrees } from "../core/grid.js";
 import { terrainOf } from "../core/regions.js";
 import { fetchRegion } from "../net/api.js";
 import { Surveyor } from "../state/surveyor.js";
-import { setText } from "./dom.js";
+import { byId, setText } from "./dom.js";
 import { describeLink } from "./sentences.js";
+
+/** A flood that has opened nothing for this long is waiting for others to finish. */
+const FLOOD_WAITS_MS = 3000;
+const FLOOD_WAITS = "The flood is waiting its turn on a busy server, and will go on by itself.";
 
 /** The planet's counts, the connection, and the place under the cursor. */
 export class Hud {
+  /** @type {{ revealed: number, waits: boolean, timer: number } | null} How far a flood had got when it last moved. */
+  #flood = null;
+
   /**
    * @param {Planet} planet
    * @param {Camera} camera
@@ -24,7 +31,7 @@ export class Hud {
 
   /** @param {Point | null} cell Null past a pole. */
   update(cell) {
-    const { world, link, outbox, isShared } = this.planet;
+    const { world, isShared } = this.planet;
     setText("revealed", formatCount(world.revealed));
     setText("flags", formatCount(world.flagged));
     const minesLeft = world.mines - world.flagged - world.defused - world.exploded;
@@ -36,7 +43,28 @@ export class Hud {
     );
     setText("region", cell ? this.regionName(cell) : "Past the pole");
     setText("place", cell ? this.#coordinates(cell) : "");
-    setText("connection", describeLink(link, outbox.isStalled, outbox.moves.size));
+    this.#followFlood();
+    this.#showDelay();
+  }
+
+  #followFlood() {
+    const { flooding, revealed } = this.planet.world;
+    if (flooding && revealed === this.#flood?.revealed) return;
+    clearTimeout(this.#flood?.timer);
+    const flood = { revealed, waits: false, timer: 0 };
+    this.#flood = flooding ? flood : null;
+    if (!flooding) return;
+    flood.timer = window.setTimeout(() => {
+      flood.waits = true;
+      this.#showDelay();
+    }, FLOOD_WAITS_MS);
+  }
+
+  #showDelay() {
+    const { link, outbox } = this.planet;
+    const notice = byId("connection", HTMLElement);
+    setText(notice, describeLink(link, outbox.delay, outbox.moves.size) || (this.#flood?.waits ? FLOOD_WAITS : ""));
+    notice.classList.toggle("calm", link === "live" && outbox.delay !== "unsaved");
   }
 
   /**

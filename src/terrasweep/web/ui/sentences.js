@@ -3,6 +3,7 @@
 /** @import { Point } from "../core/grid.js" */
 /** @import { CountryRow } from "../net/api.js" */
 /** @import { Answer } from "../net/live.js" */
+/** @import { Delay } from "../state/outbox.js" */
 /** @import { Link, Op } from "../state/planet.js" */
 import { CHEST, DEFUSED, EXPLODED, FLAGGED, HIDDEN, isMarkedMine, MAX_NUMBER, WATER } from "../core/codes.js";
 import { counted, formatCount, roughly } from "../core/formats.js";
@@ -110,16 +111,19 @@ export function explainShared(op, { result, cell, player }) {
 
 /**
  * What keeps moves from being played, or "".
- * @type {(link: Link, isStalled: boolean, waitingMoves: number) => string}
+ * @type {(link: Link, delay: Delay, waitingMoves: number) => string}
  */
-export function describeLink(link, isStalled, waitingMoves) {
+export function describeLink(link, delay, waitingMoves) {
   if (link === "gone") return "The server no longer has this planet.";
   if (link === "banned") return "You have been banned from this server.";
   const moves = waitingMoves === 1 ? "move" : `${waitingMoves} moves`;
   const next = waitingMoves ? `Your ${moves} will be sent again.` : "Reconnecting…";
-  if (isStalled || link === "unavailable") return `The server cannot save just now. ${next}`;
+  if (delay === "unsaved" || link === "unavailable") return `The server cannot save just now. ${next}`;
   if (link === "refused") return `The server refuses a live connection. Your network may have too many open. ${next}`;
-  return link === "lost" ? `Connection lost. ${next}` : "";
+  if (link === "lost") return `Connection lost. ${next}`;
+  return delay
+    ? `The server is busy. Your ${moves} will be played ${waitingMoves === 1 ? "shortly" : "in order"}.`
+    : "";
 }
 
 /** @type {(country: CountryRow) => string} Or "", with nothing to count. */

@@ -1,4 +1,5 @@
 /** @import { Point } from "../../core/grid.js" */
+/** @import { Refusal } from "../../net/live.js" */
 /** @import { Game } from "../api.js" */
 /** @import { Match, MatchListener } from "./match.js" */
 /** @import { Choice } from "./settings.js" */
@@ -6,9 +7,11 @@
 import { FLAGGED, HIDDEN, isCovered } from "../../core/codes.js";
 import { neighboursOf } from "../../core/grid.js";
 import { jittered } from "../../core/timing.js";
-import { hasStatus, newMoveId } from "../../net/api.js";
+import { hasStatus, newMoveId, RefusedError } from "../../net/api.js";
 import { Socket } from "../../net/socket.js";
+import { Outbox } from "../../state/outbox.js";
 import { sentenceOf } from "../../ui/dom.js";
+import { describeLink } from "../../ui/sentences.js";
 import { createRankedGame, fetchReplay, sendMove } from "../api.js";
 import { linkToGame } from "./links.js";
 import { NOBODY } from "./match.js";
@@ -22,22 +25,19 @@ const CREATE_AGAIN_MS = 3000;
 
 /** @typedef {{ id: string, op: Op, x: number, y: number, becomes?: number }} Move A flag's cell `becomes` a code. */
 /** @typedef {{ id: string, unanswered: Move[] }} SavedRanked */
-/**
- * @typedef {{ type: "game", id: string | null, game: Game }
- *   | { type: "error", id: string | null, status: number, error: string, retry_after: number | null }} Answer
- */
+/** @typedef {{ type: "game", id: string | null, game: Game } | Refusal} Answer */
 
 /**
  * A game whose mines and clock the server holds. The page predicts nothing but flags.
  * @implements {Match}
  */
 export class RankedMatch {
-  warning = "";
+  #problem = "";
   #id = "";
   /** @type {Position} As the server last told it. */
   #known;
-  /** @type {Move[]} */
-  #unanswered = [];
+  /** @type {Outbox<Move>} */
+  #outbox;
   /** @type {Socket | null} */
   #socket = null;
   #isLive = false;
@@ -57,10 +57,22 @@ export class RankedMatch {
     this.listener = listener;
     const codes = new Uint8Array(choice.width * choice.height).fill(HIDDEN);
     this.#known = { settings: settingsOf(choice), status: "ready", codes, mines: null };
+    this.#outbox = new Outbox(saved?.unanswered.map((move) => [move.id, move]) ?? null, (id, { op, x, y }) =>
+      this.#socket?.send({ op, x, y, id }, true),
+    );
+    this.#outbox.onSlow = () => this.listener.change();
     if (saved) {
-      [this.#id, this.#unanswered, this.#isBlind] = [saved.id, saved.unanswered, true];
+      [this.#id, this.#isBlind] = [saved.id, true];
       this.#connect();
     } else this.#create();
+  }
+
+  get #unanswered() {
+    return [...this.#outbox.moves.values()];
+  }
+
+  get warning() {
+    return this.#problem || describeLink("live", this.#outbox.delay, this.#outbox.moves.size);
   }
 
   /** @returns {Position} */
@@ -106,9 +118,8 @@ export class RankedMatch {
     /** @type {Move} */
     const move = { id: newMoveId(), op, x, y };
     if (op === "flag") move.becomes = codeAt(this.position, move) === FLAGGED ? HIDDEN : FLAGGED;
-    this.#unanswered.push(move);
-    if (this.#isLive) this.#send(move);
-    else if (this.#id) this.#connect();
+    this.#outbox.add(move.id, move);
+    if (this.#id) this.#connect();
     this.listener.change();
   }
 
@@ -123,8 +134,8 @@ export class RankedMatch {
       this.#id = (await createRankedGame(this.choice)).id;
       if (this.listener !== NOBODY) this.#connect();
     } catch (error) {
-      this.warning = `${sentenceOf(error)} A ranked game needs the server, and an instant one does not.`;
-      const waitMs = Math.max(CREATE_AGAIN_MS, hasStatus(error, 429) ? error.retryMs : 0);
+      this.#problem = `${sentenceOf(error)} A ranked game needs the server, and an instant one does not.`;
+      const waitMs = Math.max(CREATE_AGAIN_MS, error instanceof RefusedError ? error.retryMs : 0);
       setTimeout(() => this.#create(), jittered(waitMs));
     }
     this.listener.change();
@@ -140,41 +151,33 @@ export class RankedMatch {
   #hangUp() {
     this.#socket?.close();
     [this.#socket, this.#isLive] = [null, false];
-  }
-
-  /** @param {Move} move */
-  #send({ op, x, y, id }) {
-    this.#socket?.send({ op, x, y, id }, true);
+    this.#outbox.setOpen(false);
   }
 
   /** @param {Answer} answer */
   #receive(answer) {
-    if (answer.type === "error" && answer.status === 503) return this.#waitOut(answer.retry_after ?? 1);
-    this.#unanswered = this.#unanswered.filter(({ id }) => id !== answer.id);
-    if (answer.type === "error") {
-      this.listener.refusal(answer.error);
-      // Another tab may have ended the game, and a new socket is told how it stands.
-      if (answer.status === 409 && this.#known.status === "playing") {
-        this.#hangUp();
-        this.#connect();
-      }
-      return this.listener.change();
-    }
+    if (answer.type === "error") return this.#takeRefusal(answer);
     this.#adopt(answer.game);
-    if (answer.id === null && !isOver(this.#known)) {
-      [this.#isLive, this.warning] = [true, ""];
-      // The server skips any that it had played before the connection dropped.
-      for (const move of this.#unanswered) this.#send(move);
+    if (answer.id !== null) this.#outbox.settle(answer.id);
+    else if (!isOver(this.#known)) {
+      [this.#isLive, this.#problem] = [true, ""];
+      this.#outbox.setOpen(true);
     }
     this.listener.change();
     if (isOver(this.#known)) this.#end(answer.game);
   }
 
-  /** @param {number} seconds A new socket then sends all that has no answer, in its order. */
-  #waitOut(seconds) {
-    this.#hangUp();
-    this.warning = "The server cannot save just now. Your moves will be sent again.";
-    setTimeout(() => this.listener === NOBODY || this.#connect(), jittered(seconds * 1000));
+  /** @param {Refusal} refusal */
+  #takeRefusal({ id, status, error, retry_after: seconds }) {
+    if (id && !this.#outbox.postpone(id, status, seconds ?? 1)) {
+      // Another tab may have ended the game or deleted its player, and a new socket finds out.
+      if (status === 409 ? this.#known.status === "playing" : status !== 400) {
+        this.#hangUp();
+        this.#connect();
+      }
+      this.#outbox.settle(id);
+      this.listener.refusal(error);
+    }
     this.listener.change();
   }
 
@@ -186,8 +189,9 @@ export class RankedMatch {
     // The answer that travelled fastest says best when the server's clock began.
     if (game.elapsed !== undefined) this.#startedAt = Math.min(this.#startedAt, Date.now() - 1000 * game.elapsed);
     if (!isOver(game)) return;
-    [this.#unanswered, this.#finalSeconds, this.warning] = [[], game.seconds ?? 0, ""];
+    [this.#finalSeconds, this.#problem] = [game.seconds ?? 0, ""];
     this.#hangUp();
+    this.#outbox.clear();
   }
 
   /** @param {Game} game */
@@ -207,7 +211,8 @@ export class RankedMatch {
     // With no move waiting nothing is lost, and the next one connects again.
     if (this.#isLive && this.#unanswered.length === 0) return this.#hangUp();
     const neverOpened = !this.#isLive;
-    [this.#isLive, this.warning] = [false, "The connection is lost. Your moves will be sent when it is back."];
+    [this.#isLive, this.#problem] = [false, "The connection is lost. Your moves will be sent when it is back."];
+    this.#outbox.setOpen(false);
     this.listener.change();
     if (neverOpened) this.#checkItIsThere();
   }
@@ -224,7 +229,8 @@ export class RankedMatch {
   /** @param {string} sentence */
   #giveUp(sentence) {
     this.#hangUp();
-    [this.#isGone, this.#unanswered, this.warning] = [true, [], `${sentence} Start a new game.`];
+    this.#outbox.clear();
+    [this.#isGone, this.#problem] = [true, `${sentence} Start a new game.`];
     this.listener.change();
   }
 }

@@ -1,4 +1,4 @@
-"""The server's time. It does not jump when the machine's clock is set, so nothing that it times does either."""
+"""The server's time, which ignores a brief wrong setting of the machine's clock, and a counter that ignores any."""
 
 import secrets
 import sys
@@ -32,27 +32,37 @@ class Moment(NamedTuple):
         return self.counter - earlier.counter if self.counter_id == earlier.counter_id else self.time - earlier.time
 
 
+class _Step(NamedTuple):
+    offset: float
+    """Of the machine's clock from the counter."""
+    seen_at: float
+
+
 class Clock:
     """Follows the machine's clock as it drifts, and takes up a step only once that has lasted."""
 
     def __init__(self) -> None:
         self._counter_id = _BOOT_ID.read_text().strip() if _BOOT_ID.exists() else secrets.token_hex(16)
         self._offset = time.time() - _read_counter()
-        self._stepped_at: float | None = None
+        self._step: _Step | None = None
 
     def now(self) -> float:
         """Seconds since 1970."""
-        counter = _read_counter()
-        offset = time.time() - counter
-        if abs(offset - self._offset) > _LARGEST_DRIFT_SECONDS:
-            stepped_at = self._stepped_at = self._stepped_at or counter
-            if counter < stepped_at + _BELIEVE_A_STEP_AFTER_SECONDS:
-                return counter + self._offset
-        self._offset, self._stepped_at = offset, None
-        return counter + offset
+        return self._time_at(_read_counter())
 
     def moment(self) -> Moment:
-        return Moment(self.now(), _read_counter(), self._counter_id)
+        counter = _read_counter()
+        return Moment(self._time_at(counter), counter, self._counter_id)
+
+    def _time_at(self, counter: float) -> float:
+        offset, step = time.time() - counter, self._step
+        if abs(offset - self._offset) > _LARGEST_DRIFT_SECONDS:
+            if step is None or abs(offset - step.offset) > _LARGEST_DRIFT_SECONDS:
+                step = self._step = _Step(offset, counter)
+            if counter < step.seen_at + _BELIEVE_A_STEP_AFTER_SECONDS:
+                return counter + self._offset
+        self._offset, self._step = offset, None
+        return counter + offset
 
 
 _CLOCK: Final = Clock()

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from websockets.sync.client import connect
 
+from terrasweep import clock
 from terrasweep.protocol.classic import Setup
 from tests.reference.classic import Twin, drawn, fewest_reveals
 from tests.server.answers import assert_refused
@@ -98,8 +99,8 @@ class Instant(_Game):
 
     def began_ago(self, ms):
         """By the server's clock."""
-        now = "(julianday('now') - julianday('1970-01-01')) * 86400"
-        query(self._data_dir, f"UPDATE games SET started_at = {now} - ? WHERE id = ?", ms / 1000, self.id)
+        now, change = clock.moment(), "UPDATE games SET started_at = ?, started_counter = ? WHERE id = ?"
+        query(self._data_dir, change, now.time - ms / 1000, now.counter - ms / 1000, self.id)
 
     def winning_log(self, ms=0):
         return [["reveal", *cell, ms if place else 0] for place, cell in enumerate(self.winning_cells())]

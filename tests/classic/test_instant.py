@@ -3,12 +3,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from terrasweep.classic.layout import lay_mines
-from terrasweep.classic.logs import check_times
+from terrasweep.classic.logs import counted_ms
 from terrasweep.errors import BadInputError
 from terrasweep.grid import Cell
 from terrasweep.protocol.classic import Action, Log
 from tests.classic.boards import as_cells
-from tests.classic.games import FIRST, Instant, assert_refused_for
+from tests.classic.games import BOARD, FIRST, Instant, assert_refused_for
 from tests.server.answers import assert_refused
 from tests.storage.saves import query
 
@@ -52,7 +52,7 @@ def at(ms, action):
 
 
 FORGERIES = {
-    "empty": (lambda log, mine: [], 400, "disagrees"),
+    "empty": (lambda log, mine: [], 400, "does not win"),
     "unfinished": (lambda log, mine: log[:-1], 400, "does not win"),
     "losing": (lambda log, mine: [*log[:-1], ["reveal", *mine, 60_000]], 400, "does not win"),
     "past a mine": (lambda log, mine: [log[0], ["reveal", *mine, 1], *log[1:]], 400, "after the end"),
@@ -62,8 +62,7 @@ FORGERIES = {
     "another first cell": (lambda log, mine: [at(0, log[1]), *log], 400, "cell that was reported"),
     "a late first reveal": (lambda log, mine: [at(1, log[0]), *log[1:]], 400, "at 0 ms"),
     "off the board": (lambda log, mine: [["flag", -1, 0, 0], *log], 400, "off this"),
-    "too fast": (lambda log, mine: [at(min(each[3], 57_900), each) for each in log], 400, "disagrees"),
-    "too slow": (lambda log, mine: [*log[:-1], at(90_000, log[-1])], 400, "disagrees"),
+    "too slow": (lambda log, mine: [*log[:-1], at(90_000, log[-1])], 400, "claims 90.0 s"),
     "endless": (lambda log, mine: [*log[:-1], at(10**400, log[-1])], 400, "not as expected"),
     "a fraction of a ms": (lambda log, mine: [*log[:-1], at(60_000.5, log[-1])], 400, "not as expected"),
     "an unknown move": (lambda log, mine: [["sweep", 0, 0, 0], *log], 400, "not as expected"),
@@ -83,12 +82,26 @@ def test_a_forged_log_is_refused_with_its_cause_and_changes_nothing(game, forger
     assert game.log(honest).json()["status"] == "won"
 
 
-@pytest.mark.parametrize(("taken", "refused"), [(8, 7.99), (12, 12.01)])
-def test_a_log_may_differ_from_the_servers_clock_by_two_seconds(taken, refused):
+def test_a_log_may_differ_from_the_servers_clock_by_two_seconds():
     log = Log("won", [Action("reveal", 0, 0, 10_000)])
-    check_times(log, taken)
-    with pytest.raises(BadInputError, match="disagrees"):
-        check_times(log, refused)
+    assert [counted_ms(log, server_ms) for server_ms in (8000, 12_000, 12_001)] == [10_000, 10_000, 12_001]
+    with pytest.raises(BadInputError, match="have passed"):
+        counted_ms(log, 7999)
+
+
+def test_a_late_log_is_scored_by_the_servers_clock_and_replays_as_long(server):
+    game = Instant(server, mines=21)
+    log = game.winning_log(10_000)
+    game.start()
+    game.began_ago(60_000)
+    won = game.log(log).json()
+    assert (won["status"], won["scored"], 60 <= won["seconds"] < 90) == ("won", True, True)
+    assert game.replay().json()["actions"] == [*log[:-1], at(round(1000 * won["seconds"]), log[-1])]
+    leaders = game.client.get("/api/leaderboard", params=BOARD | {"mines": 21, "mode": "instant"}).json()
+    assert [leader["seconds"] for leader in leaders if leader["game"] == game.id] == [won["seconds"]]
+    assert game.log(log).json() == won
+    for other in (game.log(log, "lost"), game.log(log[:-1]), game.log([*log[:-1], at(99_000, log[-1])]), game.log([])):
+        assert_refused_for(other, 409, "already has its log")
 
 
 def test_a_log_must_be_of_its_own_seed_and_end_as_it_says(server, player):
@@ -120,11 +133,13 @@ def test_a_seed_belongs_to_one_player_and_starts_once(server, player, game):
     assert_refused(game.replay(), 409)
 
 
-def test_of_racing_logs_one_counts(game):
-    log = game.winning_log(500)
+def test_of_racing_logs_one_counts_and_its_copy_gets_the_same_answer(game):
+    logs = [game.winning_log(ms) for ms in (500, 600)] * 2
     game.start()
     with ThreadPoolExecutor(4) as threads:
-        assert sorted(answer.status_code for answer in threads.map(game.log, [log] * 4)) == [200, 409, 409, 409]
+        answers = list(threads.map(game.log, logs))
+    assert sorted(answer.status_code for answer in answers) == [200, 200, 409, 409]
+    assert [answer.json() for answer in answers if answer.is_success] == [game.shown()] * 2
 
 
 def test_a_game_that_never_began_is_dropped_after_a_week(server, player):

@@ -4,6 +4,7 @@ from itertools import count
 
 import pytest
 
+from terrasweep.codes import FLAGGED
 from tests.classic.games import BOARD, FIRST, Instant, Ranked, assert_refused_for
 from tests.support.refusals import allowed_before_429
 from tests.support.server import Server
@@ -53,9 +54,21 @@ def test_a_search_stops_when_its_address_has_had_its_time_and_plain_games_go_on(
 def test_ranked_moves_count_against_the_players_and_the_sockets_rates(strict):
     game = Ranked(strict, newcomer(strict))
     with game.live() as live:
-        refusal = next(answer for _ in range(50) if (answer := live.move("flag", 0, 0, id="a"))["type"] == "error")
-    assert (refusal["id"], refusal["status"], "socket messages" in refusal["error"]) == ("a", 429, True)
-    assert allowed_before_429(lambda _: game.send("flag", 0, 0, id="a")) >= 50
+        refusal = next(answer for n in range(50) if (answer := live.move("flag", 0, 0, id=f"a{n}"))["type"] == "error")
+    assert (refusal["id"][0], refusal["status"], "socket messages" in refusal["error"]) == ("a", 429, True)
+    assert allowed_before_429(lambda _: game.send("flag", 0, 0)) >= 50
+
+
+@pytest.mark.parametrize("limit", ["moves", "traffic"])
+def test_a_repeat_of_an_answered_move_is_never_refused_as_too_many(tmp_path, limit):
+    with Server(tmp_path, f"--limit={limit}_a_second=1", f"--limit={limit}_burst=5", limited=True) as server:
+        game, stranger = Ranked(server), server.player()
+        assert allowed_before_429(lambda number: game.send("flag", *divmod(number, 8), id=f"m{number}")) >= 2
+        before = game.move("flag", 0, 0, id="m0")
+        assert before["cells"][0][0] == before["cells"][1][0] == FLAGGED
+        assert [game.move("flag", 0, 1, id="m1") for _ in range(30)] == [before] * 30
+        game.client = stranger
+        assert 429 in {game.send("flag", 0, 0, id="m0").status_code for _ in range(30)}
 
 
 def test_games_and_records_survive_a_kill(strict):

@@ -8,6 +8,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import insert
 
+from terrasweep import clock
 from terrasweep.classic.game import Game
 from terrasweep.errors import NotFoundError, NotWriterError, StorageError, TooManyError, UnknownPlayerError
 from terrasweep.game.player import PlayerState
@@ -167,5 +168,6 @@ def test_writers_at_once_give_each_change_of_an_account_its_own_revision(saves):
 def test_writers_at_once_lose_no_classic_move_and_play_none_twice(saves):
     store, game = GameStore(saves.database), Game.new(saves.owner, "ranked", Setup(9, 9, 10))
     store.add(game)
-    all_at_once(lambda number: store.play(game.id, GameMove("flag", number // 2, 0, str(number // 2)), 0, None))
+    moves = [GameMove("flag", x, 0, str(x)) for x in range(4)]
+    all_at_once(lambda number: store.play(game.id, saves.owner, moves[number // 2], clock.moment(), None))
     assert store.load(game.id).board.codes[0].tolist() == [10] * 4 + [9] * 5

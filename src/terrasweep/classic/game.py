@@ -2,18 +2,23 @@
 
 import secrets
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Final, NamedTuple, Self
 
 import msgspec
 import numpy as np
 
+from terrasweep import clock
+from terrasweep.classic import logs
 from terrasweep.classic.board import Board
 from terrasweep.classic.field import Mines, bbbv
 from terrasweep.classic.layout import SEED_BYTES
 from terrasweep.classic.rules import RULES, cell_on, check_setup, counts_as_record
+from terrasweep.clock import Moment
 from terrasweep.errors import NotYoursError, RefusedError
 from terrasweep.grid import Cell
-from terrasweep.protocol.classic import Action, ClassicGame, GameMove, Mode, Setup
+from terrasweep.protocol.classic import Action, ClassicGame, GameMove, Log, Mode, Setup
+
+_NODES_MAY_DIFFER_MS: Final = 1000
 
 
 class Result(NamedTuple):
@@ -30,13 +35,15 @@ class Game:
     mode: Mode
     seed: bytes
     board: Board
-    started_at: float | None = None
+    started: Moment | None = None
     first: Cell | None = None
     clicks: int = 0
     ms: int = 0
     """The last action's."""
     last_move_id: str | None = None
     result: Result | None = None
+    is_mistimed: bool = False
+    """Whether a machine's clock was seen to step when only that could time the game, which is then unscored."""
 
     @classmethod
     def new(cls, player_id: str, mode: Mode, setup: Setup) -> Self:
@@ -50,44 +57,45 @@ class Game:
             where = "on the server" if self.mode == "ranked" else "in the browser"
             raise RefusedError(f"This game is {self.mode}, so it is played {where}.")
 
-    def start(self, first: Cell, now: float) -> None:
+    def start(self, first: Cell, now: Moment) -> None:
         if self.first:
             raise RefusedError("This game has already begun, and a seed is used once.")
-        self.first, self.started_at = cell_on(self.board.setup, *first), now
+        self.first, self.started = cell_on(self.board.setup, *first), now
 
-    def needs_mines(self, move: GameMove) -> bool:
-        return self.board.needs_mines(move.op, cell_on(self.board.setup, move.x, move.y))
-
-    def play(self, move: GameMove, now: float, mines: Mines | None) -> Action:
-        """A ranked move. `mines` are those for its cell, if it needs them."""
+    def play(self, move: GameMove, now: Moment, mines: Mines | None) -> Action | None:
+        """Plays a ranked move. The first reveal needs the `mines` for its cell, and without them returns None."""
+        cell = cell_on(self.board.setup, move.x, move.y)
         if self.result:
             raise RefusedError("This game is over.")
         if self.clicks >= RULES.most_actions:
             raise RefusedError(f"A game may have at most {RULES.most_actions} moves.")
-        if self.needs_mines(move):
+        if self.board.needs_mines(move.op, cell):
             if mines is None:
-                raise RefusedError("Another move changed the board first: try again.")
-            self.start(Cell(move.x, move.y), now)
+                return None
+            self.start(cell, now)
             self.board.lay(mines)
-        self.board.play(move.op, Cell(move.x, move.y))
-        self.clicks, self.ms, self.last_move_id = self.clicks + 1, self._ms_at(now), move.id
+        self.board.play(move.op, cell)
+        self.clicks, self.last_move_id = self.clicks + 1, move.id
+        self.ms = max(self.ms, self._read_clock(now, self.ms))  # Of racing moves, the later can be played first.
         self._judge()
         return Action(move.op, move.x, move.y, self.ms)
 
-    def check_awaits_log(self) -> tuple[Cell, float]:
-        """Returns the first cell, and when it was reported."""
-        if self.result:
-            raise RefusedError("This game already has its log, and a seed is used once.")
-        if self.first is None or self.started_at is None:
+    def reported_cell(self) -> Cell:
+        if self.first is None:
             raise RefusedError("This game's first cell was never reported, so the server could not time it.")
-        return self.first, self.started_at
+        return self.first
 
-    def end_as_logged(self, board: Board, actions: list[Action]) -> None:
-        self.check_awaits_log()
-        self.board, self.clicks, self.ms = board, len(actions), actions[-1].ms
+    def time_log(self, log: Log, now: Moment) -> int:
+        """The ms that count for an instant game's log, which arrives `now`."""
+        return logs.counted_ms(log, self._read_clock(now, logs.claimed_ms(log)))
+
+    def end_as_logged(self, board: Board, log: Log, now: Moment) -> list[Action]:
+        """Returns the actions for its replay."""
+        self.board, self.clicks, self.ms = board, len(log.actions), self.time_log(log, now)
         self._judge()
+        return logs.ending_at(log, self.ms)
 
-    def shown(self, now: float) -> ClassicGame:
+    def shown(self, _now: float = 0) -> ClassicGame:
         """The only way out for a game's state. Its mines show once it is over, and its seed never does."""
         board = self.board
         shown = ClassicGame(
@@ -96,7 +104,7 @@ class Game:
             **msgspec.structs.asdict(board.setup),
             status=board.status if self.result else "playing" if self.first else "ready",
             cells=board.codes.tolist(),
-            elapsed=self._ms_at(now) / 1000 if self.first and not self.result else None,
+            elapsed=self._elapsed(),
         )
         if self.result is None or board.mines is None:
             return shown
@@ -104,12 +112,24 @@ class Game:
         ending = {"mine_cells": mine_cells, "clicks": self.clicks, "seconds": self.ms / 1000}
         return msgspec.structs.replace(shown, **ending, **self.result._asdict())
 
-    def _ms_at(self, now: float) -> int:
-        """The clock never runs back, even if the machine's does."""
-        return 0 if self.started_at is None else max(self.ms, round((now - self.started_at) * 1000))
+    def _elapsed(self) -> float | None:
+        if self.started is None or self.result:
+            return None
+        return max(self.ms / 1000, round(clock.moment().seconds_since(self.started), 3))
+
+    def _read_clock(self, now: Moment, least_ms: int) -> int:
+        """The ms since the start, of which `least_ms` should have passed. From here on, `now`'s counter times it."""
+        if self.started is None:
+            return 0
+        seconds = now.seconds_since(self.started)
+        is_behind = seconds <= 0 or 1000 * seconds < least_ms - _NODES_MAY_DIFFER_MS
+        if is_behind and now.counter_id != self.started.counter_id:
+            self.is_mistimed, seconds = True, least_ms / 1000
+        self.started = Moment(now.time - seconds, now.counter - seconds, now.counter_id)
+        return round(1000 * seconds)
 
     def _judge(self) -> None:
         if self.board.is_over and self.board.mines is not None:
             least_clicks = bbbv(self.board.mines)
             is_record = self.board.status == "won" and counts_as_record(self.board.setup, least_clicks)
-            self.result = Result(least_clicks, is_record)
+            self.result = Result(least_clicks, is_record and not self.is_mistimed)

@@ -9,23 +9,34 @@ from terrasweep.classic.field import Mines
 from terrasweep.classic.rules import RULES, cell_on
 from terrasweep.errors import BadInputError, TooLargeError
 from terrasweep.grid import Cell
-from terrasweep.protocol.classic import Log, Setup
+from terrasweep.protocol.classic import Action, Log, Replay, Setup
 
-_CLOCK_SLACK_SECONDS: Final = 2
+_CLOCK_SLACK_MS: Final = 2000
 """The first click and the log each take a time to arrive that the server cannot know."""
 
 
-def check_times(log: Log, server_seconds: float) -> None:
-    """`server_seconds` passed between the arrivals of the first cell and the log."""
+def claimed_ms(log: Log) -> int:
+    return log.actions[-1].ms if log.actions else 0
+
+
+def counted_ms(log: Log, server_ms: int) -> int:
+    """The log's own time, or if it came late the `server_ms` between the arrivals of the first cell and the log."""
     if len(log.actions) > RULES.most_actions:
         raise TooLargeError(f"A log may have at most {RULES.most_actions} actions.")
-    times = [0, *(action.ms for action in log.actions)]
-    if any(later < earlier for earlier, later in pairwise(times)):
+    if any(later < earlier for earlier, later in pairwise([0, *(action.ms for action in log.actions)])):
         raise BadInputError("The log's times run backwards.")
-    if not server_seconds - _CLOCK_SLACK_SECONDS <= times[-1] / 1000 <= server_seconds + _CLOCK_SLACK_SECONDS:
-        raise BadInputError(
-            f"The log's time of {times[-1] / 1000:.1f} s disagrees with the server's {server_seconds:.1f} s."
-        )
+    if (ms := claimed_ms(log)) > server_ms + _CLOCK_SLACK_MS:
+        raise BadInputError(f"The log claims {ms / 1000:.1f} s, and only {server_ms / 1000:.1f} s have passed.")
+    return server_ms if server_ms > ms + _CLOCK_SLACK_MS else ms
+
+
+def ending_at(log: Log, ms: int) -> list[Action]:
+    """The log's actions, with the last put off until `ms`, so that a replay takes as long as its game counted."""
+    return [*log.actions[:-1], *(last._replace(ms=max(last.ms, ms)) for last in log.actions[-1:])]
+
+
+def is_log_of(log: Log, saved: Replay) -> bool:
+    return log.status == saved.game.status and ending_at(log, saved.actions[-1].ms) == saved.actions
 
 
 def replay(log: Log, setup: Setup, first: Cell, mines: Mines) -> Iterator[Board | None]:

@@ -4,9 +4,11 @@ import time
 from collections.abc import Iterator
 from typing import Final, Protocol, TypeVar
 
+from terrasweep import clock
 from terrasweep.classic import layout, logs
 from terrasweep.classic.field import Mines
 from terrasweep.classic.game import Game
+from terrasweep.errors import RefusedError
 from terrasweep.grid import Cell
 from terrasweep.protocol.classic import ClassicGame, GameMove, Log, Mode, Replay, Setup
 from terrasweep.runtime.threads import CLASSIC, SOLVING
@@ -40,33 +42,34 @@ class ClassicGames:
     async def replay(self, game_id: str) -> Replay:
         return await CLASSIC.run(self._store.replay, game_id)
 
+    async def has_played(self, game_id: str, player_id: str, move: GameMove) -> bool:
+        """Whether `play` would only repeat an answer. It reads no board."""
+        return move.id is not None and await CLASSIC.run(self._store.has_played, game_id, player_id, move.id)
+
     async def play(self, game_id: str, player_id: str, move: GameMove, allowance: Allowance) -> ClassicGame:
         """Returns once the move is committed."""
-        now, mines = time.time(), None
-        game = await self._own(game_id, player_id, "ranked")
-        if game.needs_mines(move):
-            mines = await _lay(game, Cell(move.x, move.y), allowance)
-            now = time.time()  # The search is not the player's time.
-        return (await CLASSIC.run(self._store.play, game_id, move, now, mines)).shown(time.time())
+        mines = None
+        # A first reveal goes round twice, and is timed anew, as the search for its mines is not the player's time.
+        while (game := await CLASSIC.run(self._store.play, game_id, player_id, move, clock.moment(), mines)) is None:
+            mines = await _lay(await self.load(game_id), Cell(move.x, move.y), allowance)
+        return game.shown()
 
     async def start(self, game_id: str, player_id: str, first: Cell) -> None:
-        now = time.time()
-        await self._own(game_id, player_id, "instant")
-        await CLASSIC.run(self._store.start, game_id, first, now)
+        await CLASSIC.run(self._store.start, game_id, player_id, first, clock.moment())
 
     async def take_log(self, game_id: str, player_id: str, log: Log, allowance: Allowance) -> ClassicGame:
-        now = time.time()
-        game = await self._own(game_id, player_id, "instant")
-        first, started_at = game.check_awaits_log()
-        logs.check_times(log, now - started_at)
-        mines = await _lay(game, first, allowance)
-        board = await _in_turns(logs.replay(log, game.board.setup, first, mines), allowance)
-        return (await CLASSIC.run(self._store.end_as_logged, game_id, board, log.actions)).shown(now)
-
-    async def _own(self, game_id: str, player_id: str, mode: Mode) -> Game:
-        game = await self.load(game_id)
-        game.check_player(player_id, mode)
-        return game
+        """The first good log ends the game, and the same log again gets the same answer."""
+        now, game = clock.moment(), await self.load(game_id)
+        game.check_player(player_id, "instant")
+        if not game.result:
+            first = game.reported_cell()
+            game.time_log(log, now)  # Refuses a wrong time before the slow steps.
+            mines = await _lay(game, first, allowance)
+            board = await _in_turns(logs.replay(log, game.board.setup, first, mines), allowance)
+            await CLASSIC.run(self._store.end_as_logged, game_id, player_id, board, log, now)
+        if not logs.is_log_of(log, saved := await self.replay(game_id)):
+            raise RefusedError("This game already has its log, and a seed is used once.")
+        return saved.game
 
 
 async def _lay(game: Game, first: Cell, allowance: Allowance) -> Mines:

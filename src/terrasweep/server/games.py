@@ -1,6 +1,5 @@
 """Routes for classic games. Those under /page are the instant game's, and private."""
 
-import time
 from typing import Final, TypeVar, cast, get_args
 
 import msgspec
@@ -10,7 +9,7 @@ from starlette.routing import Route
 
 from terrasweep.classic.game import Game
 from terrasweep.classic.rules import RULES, check_setup
-from terrasweep.errors import BadInputError
+from terrasweep.errors import BadInputError, TooManyError
 from terrasweep.grid import Cell
 from terrasweep.protocol.classic import ClassicGame, FirstCell, GameMove, Log, Mode, Setup, Ticket
 from terrasweep.protocol.players import Player
@@ -40,8 +39,17 @@ _LOG: Final = msgspec.json.Decoder(Log)
 
 async def play(connection: HTTPConnection, player: Player, move: GameMove) -> ClassicGame:
     services = services_of(connection)
-    services.limiter.moves.spend(player.id)
+    try:
+        services.limiter.moves.spend(player.id)
+    except TooManyError:
+        if not await is_repeat(connection, player, move):
+            raise
     return await services.games.play(connection.path_params["game"], player.id, move, _allowance(connection))
+
+
+async def is_repeat(connection: HTTPConnection, player: Player, move: GameMove) -> bool:
+    """No limit refuses such a move, as its sender would take it for one that was not played."""
+    return await services_of(connection).games.has_played(connection.path_params["game"], player.id, move)
 
 
 def _allowance(connection: HTTPConnection) -> Tab:
@@ -53,8 +61,12 @@ async def _sent(
 ) -> tuple[Player, T]:
     body = await read_body(request, most_bytes)
     player = required(await identify(request))
-    services_of(request).limiter.traffic.spend(address_of(request), 1 + len(body) // 4096)
+    _spend_traffic(request, body)
     return player, decode(body, decoder)
+
+
+def _spend_traffic(request: Request, body: bytes) -> None:
+    services_of(request).limiter.traffic.spend(address_of(request), 1 + len(body) // 4096)
 
 
 async def _create(request: Request, mode: Mode) -> Game:
@@ -64,7 +76,7 @@ async def _create(request: Request, mode: Mode) -> Game:
 
 
 async def _create_ranked(request: Request) -> Response:
-    return JsonResponse((await _create(request, "ranked")).shown(time.time()), 201)
+    return JsonResponse((await _create(request, "ranked")).shown(), 201)
 
 
 async def _create_instant(request: Request) -> Response:
@@ -75,11 +87,18 @@ async def _create_instant(request: Request) -> Response:
 async def _game(request: Request) -> Response:
     services = services_of(request)
     services.limiter.traffic.spend(address_of(request))
-    return JsonResponse((await services.games.load(request.path_params["game"])).shown(time.time()))
+    return JsonResponse((await services.games.load(request.path_params["game"])).shown())
 
 
 async def _move(request: Request) -> Response:
-    return JsonResponse(await play(request, *await _sent(request, MOVE)))
+    body = await read_body(request)
+    player = required(await identify(request))
+    try:
+        _spend_traffic(request, body)
+    except TooManyError:
+        if not await is_repeat(request, player, decode(body, MOVE)):
+            raise
+    return JsonResponse(await play(request, player, decode(body, MOVE)))
 
 
 async def _start(request: Request) -> Response:

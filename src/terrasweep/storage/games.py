@@ -1,19 +1,23 @@
 """Classic games. Nothing of one stays in memory: each change reads it, and writes it back in the same transaction."""
 
-import time
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Final
 
 import msgspec
 import numpy as np
-from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, exists, insert, select, update
 
+from terrasweep import clock
 from terrasweep.classic.board import Board
 from terrasweep.classic.field import Mines
 from terrasweep.classic.game import Game, Result
-from terrasweep.errors import NotFoundError, RefusedError
+from terrasweep.classic.layout import SEED_BYTES
+from terrasweep.clock import Moment
+from terrasweep.errors import DamagedError, NotFoundError, RefusedError, UnknownPlayerError
 from terrasweep.grid import Cell
-from terrasweep.protocol.classic import Action, GameMove, Replay, Setup
+from terrasweep.protocol.classic import Action, GameMove, Log, Mode, Replay, Setup
 from terrasweep.storage.database import Database, could_be_saved
 from terrasweep.storage.records import save_record
 from terrasweep.storage.schema import game_moves, games, players
@@ -25,7 +29,16 @@ _IS_THIS: Final = games.c.id == bindparam("game")
 _IS_ITS_MOVE: Final = game_moves.c.game_id == bindparam("game")
 _LOAD: Final = select(*(column for column in games.c if column.name != "log")).where(_IS_THIS)
 _SAVE: Final = update(games).where(_IS_THIS)
-_FIND_MOVE: Final = select(game_moves.c.number).where(_IS_ITS_MOVE, game_moves.c.move_id == bindparam("move"))
+_HOLD_PLAYER: Final = (
+    select(players.c.id).where(players.c.id == bindparam("player")).with_for_update(read=True, key_share=True)
+)
+_FIND_MOVE: Final = select(games.c.id).where(
+    _IS_THIS,
+    games.c.player_id == bindparam("player"),
+    # A finished game keeps only its last move's id.
+    (games.c.last_move_id == bindparam("move"))
+    | exists().where(_IS_ITS_MOVE, game_moves.c.move_id == bindparam("move")),
+)
 _ACTIONS: Final = select(*game_moves.c[*Action._fields]).where(_IS_ITS_MOVE).order_by(game_moves.c.number)
 _UNTOUCHED: Final = select(games.c.id).where(games.c.expires_at < bindparam("now")).limit(_EXPIRIES_A_GAME)
 _EXPIRE: Final = delete(games).where(games.c.id.in_(_UNTOUCHED.with_for_update(skip_locked=True)))
@@ -36,10 +49,12 @@ class GameStore:
         self._database = database
 
     def add(self, game: Game) -> None:
-        now = time.time()
+        self._database.check_room()
+        now = clock.now()
         row = {"id": game.id, "player_id": game.player_id, "mode": game.mode, "seed": game.seed, "created_at": now}
         row |= msgspec.structs.asdict(game.board.setup) | _state(game) | {"expires_at": now + _UNSTARTED_KEPT_SECONDS}
         with self._database.writing() as connection:
+            _hold_player(connection, game.player_id)
             connection.execute(_EXPIRE, {"now": now})
             connection.execute(insert(games), row)
 
@@ -47,14 +62,18 @@ class GameStore:
         with self._database.reading() as connection:
             return _load(connection, game_id)
 
-    def play(self, game_id: str, move: GameMove, now: float, mines: Mines | None) -> Game:
-        with self._database.writing(f"game {game_id}") as connection:
-            game, this_game = _load(connection, game_id), {"game": game_id}
-            if move.id and (
-                move.id == game.last_move_id or connection.execute(_FIND_MOVE, this_game | {"move": move.id}).first()
-            ):
+    def has_played(self, game_id: str, player_id: str, move_id: str) -> bool:
+        with self._database.reading() as connection:
+            return could_be_saved(game_id) and _has_played(connection, game_id, player_id, move_id)
+
+    def play(self, game_id: str, player_id: str, move: GameMove, now: Moment, mines: Mines | None) -> Game | None:
+        """Returns the game after the move, or None if the move needs `mines`."""
+        this_game = {"game": game_id}
+        with self._changing(game_id, player_id, "ranked") as (connection, game):
+            if move.id and _has_played(connection, game_id, player_id, move.id):
                 return game
-            action = game.play(move, now, mines)
+            if (action := game.play(move, now, mines)) is None:
+                return None
             row = {"game_id": game_id, "number": game.clicks, "move_id": move.id}
             connection.execute(insert(game_moves), row | action._asdict())
             if game.result:
@@ -64,28 +83,45 @@ class GameStore:
                 connection.execute(_SAVE, this_game | _state(game))
         return game
 
-    def start(self, game_id: str, first: Cell, now: float) -> None:
-        with self._database.writing(f"game {game_id}") as connection:
-            game = _load(connection, game_id)
+    def start(self, game_id: str, player_id: str, first: Cell, now: Moment) -> None:
+        with self._changing(game_id, player_id, "instant") as (connection, game):
             game.start(first, now)
             connection.execute(_SAVE, {"game": game_id} | _state(game))
 
-    def end_as_logged(self, game_id: str, board: Board, actions: list[Action]) -> Game:
-        with self._database.writing(f"game {game_id}") as connection:
-            game = _load(connection, game_id)
-            game.end_as_logged(board, actions)
-            _finish(connection, game, actions)
-        return game
+    def end_as_logged(self, game_id: str, player_id: str, board: Board, log: Log, now: Moment) -> None:
+        """Does nothing if another log came first."""
+        with self._changing(game_id, player_id, "instant") as (connection, game):
+            if not game.result:
+                _finish(connection, game, game.end_as_logged(board, log, now))
 
     def replay(self, game_id: str) -> Replay:
         query = select(games.c.log, players.c.name, players.c.is_banned).join_from(games, players).where(_IS_THIS)
         with self._database.reading() as connection:
             game = _load(connection, game_id)
             log, name, is_banned = connection.execute(query, {"game": game_id}).one()
-        if log is None:
+        if not game.result:
             raise RefusedError("This game is not over, so it has no replay yet.")
-        actions = msgspec.json.decode(zlib.decompress(log), type=list[Action])
-        return Replay(game.shown(time.time()), "A banned player" if is_banned else name, actions)
+        with _unpacking(game_id):
+            actions = msgspec.json.decode(zlib.decompress(log), type=list[Action])
+        return Replay(game.shown(), "A banned player" if is_banned else name, actions)
+
+    @contextmanager
+    def _changing(self, game_id: str, player_id: str, mode: Mode) -> Iterator[tuple[Connection, Game]]:
+        with self._database.writing(f"game {game_id}" if could_be_saved(game_id) else None) as connection:
+            _hold_player(connection, player_id)
+            game = _load(connection, game_id)
+            game.check_player(player_id, mode)
+            yield connection, game
+
+
+def _hold_player(connection: Connection, player_id: str) -> None:
+    """Keeps the player from being deleted until the commit. They may have been since their request arrived."""
+    if connection.execute(_HOLD_PLAYER, {"player": player_id}).first() is None:
+        raise UnknownPlayerError("This player has been deleted.")
+
+
+def _has_played(connection: Connection, game_id: str, player_id: str, move_id: str) -> bool:
+    return bool(connection.execute(_FIND_MOVE, {"game": game_id, "player": player_id, "move": move_id}).first())
 
 
 def _finish(connection: Connection, game: Game, actions: list[Action]) -> None:
@@ -96,10 +132,14 @@ def _finish(connection: Connection, game: Game, actions: list[Action]) -> None:
 
 def _state(game: Game) -> dict[str, object]:
     mines, (first_x, first_y) = game.board.mines, game.first or (None, None)
+    started_at, started_counter, counter_id = game.started or (None, None, None)
     return {
         "cells": zlib.compress(game.board.codes.tobytes(), 1),
         "layout": None if mines is None else np.packbits(mines, bitorder="little").tobytes(),
-        "started_at": game.started_at,
+        "started_at": started_at,
+        "started_counter": started_counter,
+        "counter_id": counter_id,
+        "is_mistimed": game.is_mistimed,
         "first_x": first_x,
         "first_y": first_y,
         "clicks": game.clicks,
@@ -115,9 +155,14 @@ def _load(connection: Connection, game_id: str) -> Game:
     if not could_be_saved(game_id) or (row := connection.execute(_LOAD, {"game": game_id}).first()) is None:
         raise NotFoundError("There is no game with that id.")
     first = None if row.first_x is None else Cell(row.first_x, row.first_y)
-    progress = row.started_at, first, row.clicks, row.ms, row.last_move_id
+    # A game from before counters were saved has none, and so goes by its time.
+    started = None if first is None else Moment(row.started_at, row.started_counter or 0, row.counter_id or "")
+    progress = started, first, row.clicks, row.ms, row.last_move_id
     result = None if row.bbbv is None else Result(row.bbbv, row.scored)
-    return Game(row.id, row.player_id, row.mode, row.seed, _board(row), *progress, result)
+    with _unpacking(game_id):
+        if len(row.seed) != SEED_BYTES:
+            raise ValueError("the seed has the wrong length")
+        return Game(row.id, row.player_id, row.mode, row.seed, _board(row), *progress, result, row.is_mistimed)
 
 
 def _board(row: Row[Any]) -> Board:
@@ -126,4 +171,14 @@ def _board(row: Row[Any]) -> Board:
     if row.layout is None:
         return Board(setup, codes)
     bits = np.unpackbits(np.frombuffer(row.layout, np.uint8), count=codes.size, bitorder="little")
+    if np.count_nonzero(bits) != setup.mines:
+        raise ValueError("the layout has the wrong number of mines")
     return Board(setup, codes, bits.reshape(codes.shape).astype(bool))
+
+
+@contextmanager
+def _unpacking(game_id: str) -> Iterator[None]:
+    try:
+        yield
+    except (zlib.error, msgspec.DecodeError, ValueError, TypeError) as error:
+        raise DamagedError(f"The saved game {game_id} is damaged: {error}.") from error

@@ -74,4 +74,5 @@ def test_a_name_that_the_terminal_cannot_show_is_no_traceback(tmp_path):
         player = create_player(database, "Zoë")
     environment = os.environ | {"PYTHONIOENCODING": "ascii"}
     done = subprocess.run([*COMMAND, "players", "--data-dir", tmp_path], capture_output=True, env=environment)
-    assert (done.stdout.decode(), done.stderr) == (f"{player.id}  active  Zo?\n", b"")
+    first, *_, last = done.stdout.decode().split()
+    assert (first, last, done.stderr) == (player.id, "Zo?", b"")

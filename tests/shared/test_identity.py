@@ -96,7 +96,8 @@ def test_another_site_cannot_use_the_cookie_or_replace_it_with_a_code(homeland, 
 def test_the_operator_finds_players_by_a_part_of_their_name(homeland):
     first, second, _other = (Digger(homeland, name) for name in ("Quill 100%", "quill 100% too", "Quill 1000"))
     lines = output_of("players", "QUILL 100%", "--data-dir", homeland.data_dir).splitlines()
-    assert lines == [f"{digger.player_id}  active  {digger.name}" for digger in (second, first)]
+    found = [(*line.split()[:2], line.rpartition("  ")[2]) for line in lines]
+    assert found == [(digger.player_id, "active", digger.name) for digger in (second, first)]
 
 
 def test_a_rename_by_the_operator_reaches_an_open_socket_and_the_leaders(homeland, ground):

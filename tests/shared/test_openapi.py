@@ -44,7 +44,7 @@ def api(tmp_path_factory):
         digger = Digger(server)
         digger.move("reveal", *ROCKS[Ground().safe_rocks()[0]])
         worlds = ["earth", digger.client.post("/api/worlds", json={"seed": 7}).json()["id"], server.planet().id]
-        yield schemathesis.openapi.from_url(f"{server.url}/openapi.json"), digger, worlds
+        yield schemathesis.openapi.from_url(f"{server.url}/openapi.json"), digger, worlds, server.planet
 
 
 def test_the_description_is_valid_openapi(api):
@@ -54,7 +54,7 @@ def test_the_description_is_valid_openapi(api):
 
 @pytest.mark.parametrize(("method", "path"), DESCRIBED)
 def test_the_server_keeps_to_its_description(api, method, path):
-    schema, digger, worlds = api
+    schema, digger, worlds, new_planet = api
     operation, statuses = schema[path][method], set()
     real = {"world": worlds, "level": [1, 2], "z": [1, 7], "x": [0, 1], "y": [0]}
     real["game"] = [digger.client.post("/api/games", json={"width": 100, "height": 100, "mines": 9}).json()["id"]]
@@ -71,9 +71,15 @@ def test_the_server_keeps_to_its_description(api, method, path):
         if is_valid and path == "/api/games" and isinstance(case.body, dict):
             case.body = case.body | {"mines": 1 + case.body["mines"] % 7}  # So few that they fit any board.
         case.headers.pop("Content-Length", None)  # A made-up one is not even HTTP.
+        token = digger.token
+        if method == "DELETE":  # Of its own, as the other tests still need theirs.
+            owner = new_planet()
+            token = owner.client.headers["Authorization"].split()[1]
+            if is_valid and case.path_parameters and 204 not in statuses:
+                case.path_parameters = {"world": owner.id}
         # A schema cannot say that a cell must be on the grid, so a valid request may still get a 400.
         response = case.call_and_validate(
-            headers={"Authorization": f"Bearer {digger.token}"}, excluded_checks=[positive_data_acceptance]
+            headers={"Authorization": f"Bearer {token}"}, excluded_checks=[positive_data_acceptance]
         )
         statuses.add(response.status_code)
 

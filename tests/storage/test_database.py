@@ -24,13 +24,13 @@ from terrasweep.storage.sqlite import SqliteDatabase
 from tests.storage.saves import query
 
 
-def commit_flag(saves, world_id, move_id, player_id=None):
+def commit_flag(saves, world_id, move_id):
     saved = saves.store.load(world_id)
     game = saved.game
     answer = game.play(saves.owner, Move("flag", saved.version, 0), 0)
     answers = ReceiptIndex().new_batch({(saves.owner, move_id): answer})
     changes = game.board.take_changes(), game.board.progress(), game.countries.counts()
-    players = {player_id or saves.owner: PlayerState(kits=1)}
+    players = {saves.owner: PlayerState(kits=1)}
     commit = Commit(saved.serial + 1, saved.version + 1, *changes, players, answers, {}, [])
     saves.store.commit(world_id, saved.fence, commit)
     return commit
@@ -74,8 +74,8 @@ def test_a_reader_sees_one_picture(saves):
 
 def test_a_commit_is_all_or_nothing(saves):
     world_id = saves.planet()
-    with pytest.raises(StorageError, match="cannot save"):
-        commit_flag(saves, world_id, "a", player_id="nobody")
+    with saves.failing("INSERT", "receipts"), pytest.raises(StorageError, match="cannot save"):
+        commit_flag(saves, world_id, "a")
     saved = saves.store.load(world_id)
     assert (saved.version, saved.game.board.tally.flagged, saves.rows("journal")) == (0, 0, 0)
     assert saves.state(world_id) is None

@@ -1,11 +1,12 @@
 """The commands that look after seasons and players, while the server runs."""
 
+from datetime import UTC, datetime
 from typing import Annotated, TypeAlias
 
 import typer
 
 from terrasweep.cli.options import DatabaseUrl, DataDir, Land, beside_server
-from terrasweep.errors import TerrasweepError
+from terrasweep.errors import BadInputError, TerrasweepError
 
 PlayerId: TypeAlias = Annotated[str, typer.Argument(metavar="ID", help="As `terrasweep players` shows it.")]
 
@@ -31,16 +32,18 @@ def new_season(data_dir: DataDir = None, land: Land = None, database_url: Databa
 
 @commands.command()
 def players(
-    name: Annotated[str, typer.Argument(help="A part of the name.")] = "",
+    name: Annotated[str, typer.Argument(help="A part of the name, or an id.")] = "",
     data_dir: DataDir = None,
     database_url: DatabaseUrl = None,
 ) -> None:
-    """List the newest 50 players, or those with a name."""
-    from terrasweep.storage.players import search_accounts
+    """List the newest 50 players, or those with a name or an id."""
+    from terrasweep.storage.players import search_players
 
     with beside_server(data_dir, database_url) as database:
-        for account in search_accounts(database, name):
-            print(account.id, "banned" if account.is_banned else "active", account.name, sep="  ")
+        for each in search_players(database, name):
+            made = f"made {datetime.fromtimestamp(each.created_at, UTC):%Y-%m-%d %H:%M} UTC"
+            has = f"{int(each.xp):>11,} XP  planets: {each.planets:<3}"
+            print(each.id, "banned" if each.is_banned else "active", made, has, each.name, sep="  ")
 
 
 @commands.command()
@@ -59,11 +62,20 @@ def ban(
 
 
 @commands.command()
-def rename(player: PlayerId, name: str, data_dir: DataDir = None, database_url: DatabaseUrl = None) -> None:
-    """Change a player's name."""
+def rename(
+    player: PlayerId,
+    name: Annotated[str | None, typer.Argument(help="The new name.", show_default=False)] = None,
+    unlock: Annotated[bool, typer.Option("--unlock", help="Let the player change their name again.")] = False,
+    data_dir: DataDir = None,
+    database_url: DatabaseUrl = None,
+) -> None:
+    """Give a player a name that they cannot change."""
     from terrasweep.game.names import choose_name
     from terrasweep.storage.players import change_account
 
+    if name is None and not unlock:
+        raise BadInputError("Give the new name, or --unlock.")
+    changes = {} if name is None else {"name": choose_name(name)}
     with beside_server(data_dir, database_url) as database:
-        account = change_account(database, player, name=choose_name(name))
-    print(f"Player {account.id} is now called {account.name}.")
+        account = change_account(database, player, is_name_locked=not unlock, **changes)
+    print(f"Player {account.id} is now called {account.name}, and {'can' if unlock else 'cannot'} change it.")

@@ -62,13 +62,22 @@ class Leader(msgspec.Struct, frozen=True):
     xp: int
 
 
+class Rank(msgspec.Struct, frozen=True):
+    """A player's place among the `players` of one leaderboard. It takes 1 XP to have one."""
+
+    rank: int | None
+    xp: int
+    players: int
+
+
 class Clearing(msgspec.Struct, frozen=True):
-    """A cleared country, with the name of the player who earned the most there."""
+    """A cleared country, with the player who had earned the most there when it was cleared."""
 
     id: str
     name: str
     cleared_at: float
     leader: str | None
+    leader_id: str | None
 
 
 class Sighting(msgspec.Struct, frozen=True):
@@ -77,6 +86,7 @@ class Sighting(msgspec.Struct, frozen=True):
     cell: Cell
     name: str
     played_at: float
+    player_id: str = ""
 
 
 class Activity(msgspec.Struct, frozen=True):

@@ -1,6 +1,7 @@
 """Routes for the shared world's seasons, leaders and activity."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from contextlib import suppress
 from typing import Final, TypeVar, cast, get_args
 
 from sqlalchemy import Connection
@@ -8,23 +9,27 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from terrasweep.errors import BadInputError, NotFoundError
-from terrasweep.protocol.worlds import EARTH, Activity, Clearing, Period
+from terrasweep.errors import BadInputError, NotFoundError, StorageError
+from terrasweep.protocol.worlds import Activity, Clearing, Period, Sighting
 from terrasweep.runtime.room import Room
+from terrasweep.runtime.threads import LOADING, RANKING
 from terrasweep.server.bodies import JsonResponse, optional_parameter
+from terrasweep.server.identity import identify, required
 from terrasweep.server.limits import SLOW_READ, address_of
 from terrasweep.server.services import services_of, visit
-from terrasweep.storage.scores import latest_clearings, leaders
+from terrasweep.storage.activity import latest_clearings, latest_sightings
+from terrasweep.storage.scores import ALL_COUNTRIES, Leaderboard, leaders, rank_of
 from terrasweep.storage.seasons import all_seasons
 
 T = TypeVar("T")
 
 _MOST_LEADERS: Final = 100
-_MOST_CLEARINGS: Final = 20
+_CROWD: Final = 20
+"""With fewer players online, each is told the activity as it is at that moment."""
 
 
-async def _shared_read(request: Request, key: tuple[object, ...], query: Callable[[Connection], T]) -> T:
-    """All who ask the same within a moment share one query, and only its first asker is charged."""
+async def _read(request: Request, query: Callable[[Connection], T], key: Hashable = None) -> T:
+    """All who give the same `key` within a moment share one query, and only its first asker is charged."""
     services = services_of(request)
 
     def read() -> T:
@@ -33,42 +38,61 @@ async def _shared_read(request: Request, key: tuple[object, ...], query: Callabl
 
     if key not in services.recent_reads:
         services.limiter.cells.spend(address_of(request), SLOW_READ)
-    return await services.recent_reads.get(key, read)
+    return await (services.recent_reads.get(key, read) if key else RANKING.run(read))
 
 
-def _check_shared(room: Room) -> None:
-    if room.ledger.planet.season is None:
-        raise NotFoundError("Only the shared world has leaders and activity. A seeded planet ranks nowhere.")
+async def _season_room(request: Request) -> Room:
+    async with visit(request) as room:
+        if room.ledger.planet.season is None:
+            raise NotFoundError("Only the shared world has leaders and activity. A seeded planet ranks nowhere.")
+        return room
 
 
-async def _seasons(request: Request) -> Response:
-    async with services_of(request).rooms.visit(EARTH) as room:
-        return JsonResponse(await _shared_read(request, ("seasons", room.ledger.planet.id), all_seasons))
-
-
-async def _leaderboard(request: Request) -> Response:
+async def _board_asked_for(request: Request) -> Leaderboard:
     period, country_id = optional_parameter(request, "period", "season"), optional_parameter(request, "country", None)
     if period not in get_args(Period):
         raise BadInputError("The period must be season or today.")
-    async with visit(request) as room:
-        _check_shared(room)
-    country = None if country_id is None else room.ledger.land.atlas.number_of(country_id)
-    question = room.ledger.planet.id, cast(Period, period), country
-    return JsonResponse(await _shared_read(request, question, lambda db: leaders(db, *question, _MOST_LEADERS)))
+    ledger = (await _season_room(request)).ledger
+    country = ALL_COUNTRIES if country_id is None else ledger.land.atlas.number_of(country_id)
+    return Leaderboard(ledger.planet.id, cast(Period, period), country)
+
+
+async def _seasons(request: Request) -> Response:
+    services = services_of(request)
+    if (current := services.rooms.season_id) is None:
+        with suppress(StorageError):  # If none can start, the past ones are still there to list.
+            current = await LOADING.run(services.planets.current_season)
+    return JsonResponse(await _read(request, all_seasons, ("seasons", current)))
+
+
+async def _leaderboard(request: Request) -> Response:
+    board = await _board_asked_for(request)
+    return JsonResponse(await _read(request, lambda connection: leaders(connection, board, _MOST_LEADERS), board))
+
+
+async def _rank(request: Request) -> Response:
+    player, board = required(await identify(request)), await _board_asked_for(request)
+    return JsonResponse(await _read(request, lambda connection: rank_of(connection, board, player.id)))
 
 
 async def _activity(request: Request) -> Response:
-    async with visit(request) as room:
-        _check_shared(room)
-    world_id, countries = room.ledger.planet.id, room.ledger.land.atlas.countries
-    key = "clearings", world_id, room.ledger.cleared_count
-    rows = await _shared_read(request, key, lambda db: latest_clearings(db, world_id, _MOST_CLEARINGS))
-    cleared = [Clearing(countries[number].id, countries[number].name, at, leader) for number, at, leader in rows]
-    return JsonResponse(Activity(room.audience.online, room.audience.sightings.latest(), cleared))
+    room = await _season_room(request)
+    world_id, countries, online = room.ledger.planet.id, room.ledger.land.atlas.countries, room.audience.online
+
+    def query(connection: Connection) -> tuple[list[Sighting], list[Clearing]]:
+        cleared = [
+            Clearing(countries[number].id, countries[number].name, cleared_at, leader, leader_id)
+            for number, cleared_at, leader, leader_id in latest_clearings(connection, world_id)
+        ]
+        return latest_sightings(connection, world_id), cleared
+
+    key = ("activity", world_id, room.ledger.cleared_count) if online >= _CROWD else None
+    return JsonResponse(Activity(online, *await _read(request, query, key)))
 
 
 ROUTES = [
     Route("/api/worlds/{world}/leaderboard", _leaderboard),
+    Route("/api/worlds/{world}/rank", _rank),
     Route("/api/worlds/{world}/activity", _activity),
     Route("/api/seasons", _seasons),
 ]

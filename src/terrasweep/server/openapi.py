@@ -14,7 +14,7 @@ from terrasweep.protocol.classic import LEAST_SIDE, MOST_SIDE, ClassicGame, Game
 from terrasweep.protocol.play import Answer, Move, Standing
 from terrasweep.protocol.players import Claim, Failure, NewName, NewPlayer, Player, SignedIn, Transfer
 from terrasweep.protocol.tilejson import TileJson
-from terrasweep.protocol.worlds import EARTH, Activity, CountryRow, Leader, NewWorld, Period, Season, Summary
+from terrasweep.protocol.worlds import EARTH, Activity, CountryRow, Leader, NewWorld, Period, Rank, Season, Summary
 from terrasweep.server.bodies import JsonResponse
 
 _Json = dict[str, Any]
@@ -25,7 +25,7 @@ class _Operation(NamedTuple):
     route: str
     summary: str
     answer: Any
-    """A type that is sent as JSON, or the media type of bytes."""
+    """A type that is sent as JSON, the media type of bytes, or None."""
     failures: tuple[int, ...] = ()
     body: Any = None
     status: int = 200
@@ -45,6 +45,9 @@ _OPERATIONS: Final = (
     _Operation("get_player", "GET /api/players/me", "Who is asking", Player, (413,), needs_player=True),
     _Operation("rename", "PATCH /api/players/me", "Change your name", Player, (429,), NewName, needs_player=True),
     _Operation(
+        "delete_player", "DELETE /api/players/me", "Delete yourself", None, (413,), status=204, needs_player=True
+    ),
+    _Operation(
         "transfer",
         "POST /api/players/me/transfer",
         "Get a code for another device",
@@ -56,11 +59,13 @@ _OPERATIONS: Final = (
     _Operation("claim", "POST /api/players/claim", "Sign in with a code", SignedIn, (401, 403, 429), Claim, 201),
     _Operation("create_world", "POST /api/worlds", "Make a planet", Summary, (429,), NewWorld, 201, needs_player=True),
     _Operation("get_world", f"GET {_WORLD}", "A world's size and counts", Summary),
+    _Operation("delete_world", f"DELETE {_WORLD}", "Delete your planet", None, status=204, needs_player=True),
     _Operation("move", f"POST {_WORLD}/moves", "Play a move", Answer, (409,), Move, needs_player=True),
     _Operation("cells", f"GET {_WORLD}/cells", "The codes of a window", _BYTES, query=("x", "y", "w", "h")),
     _Operation("me", f"GET {_WORLD}/me", "The player on a world", Standing, needs_player=True),
     _Operation("countries", f"GET {_WORLD}/countries", "Each country's progress", list[CountryRow]),
     _Operation("leaders", f"GET {_WORLD}/leaderboard", "The best players", list[Leader], query=("period", "country")),
+    _Operation("rank", f"GET {_WORLD}/rank", "Your rank", Rank, query=("period", "country"), needs_player=True),
     _Operation("activity", f"GET {_WORLD}/activity", "Where people are playing", Activity),
     _Operation("seasons", "GET /api/seasons", "The seasons of the shared world", list[Season], (429,)),
     _Operation("overview_tile", f"GET {_TILES}/overview/{{level}}/{{x}}/{{y}}.png", "A far picture", _PNG),
@@ -86,7 +91,7 @@ _OPERATIONS: Final = (
 _FAILURES: Final = {
     400: "Bad input",
     401: "No player, or an unknown token or code",
-    403: "Not yours, banned, or sent by another site's page",
+    403: "Not yours, banned, a name that the operator chose, or sent by another site's page",
     404: "No such world, country, tile or game",
     409: "The rules refuse the move",
     413: "The body is too large",
@@ -119,6 +124,8 @@ _OPTIONAL_PARAMETERS: Final[dict[str, _Json]] = {
 
 def _describe(operation: _Operation, schemas: dict[Any, _Json]) -> _Json:
     def content(kind: Any) -> _Json:
+        if kind is None:
+            return {}
         return {kind: {}} if isinstance(kind, str) else {"application/json": {"schema": schemas[kind]}}
 
     places = dict.fromkeys(re.findall(r"{(\w+)}", operation.route), "path") | dict.fromkeys(operation.query, "query")

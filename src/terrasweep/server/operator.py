@@ -1,38 +1,65 @@
-"""Follows what is changed in the database from outside a socket: bans, names, and the end of a season."""
+"""Follows what is changed in the database from outside a socket: bans, names, deletions and the end of a season."""
 
 import asyncio
 import logging
+from collections.abc import Sequence
 from typing import Final
 
 from terrasweep.errors import StorageError
 from terrasweep.server.services import Services
+from terrasweep.storage.deletions import Deletion, deletions_after, finish, tidy_some
 from terrasweep.storage.players import Account, accounts_changed_after
 from terrasweep.storage.seasons import open_season
 
 _log = logging.getLogger("terrasweep")
 
 _EVERY_SECONDS: Final = 1.0
+_WHEN_BEHIND_SECONDS: Final = 0.05
+_MOST_CHANGES_AT_ONCE: Final = 500
 
 
 async def follow_changes(services: Services, revision: int) -> None:
-    def look() -> tuple[list[Account], str | None]:
+    def look() -> tuple[list[Account | Deletion], str | None]:
         with services.database.reading() as connection:
-            return accounts_changed_after(connection, revision), open_season(connection, services.planets.mask_sha256)
+            changes: list[Account | Deletion] = [
+                *accounts_changed_after(connection, revision, _MOST_CHANGES_AT_ONCE),
+                *deletions_after(connection, revision, _MOST_CHANGES_AT_ONCE),
+            ]
+            changes.sort(key=lambda change: change.revision)
+            return changes[:_MOST_CHANGES_AT_ONCE], open_season(connection, services.planets.mask_sha256)
 
+    is_behind = False
     while True:
-        await asyncio.sleep(_EVERY_SECONDS)
-        playing = services.rooms.season_id
+        await asyncio.sleep(_WHEN_BEHIND_SECONDS if is_behind else _EVERY_SECONDS)
+        playing, is_behind = services.rooms.season_id, False
         try:
-            accounts, open_id = await asyncio.to_thread(look)
+            changes, open_id = await asyncio.to_thread(look)
+            if playing and playing != open_id:
+                _log.info("A season has ended.", extra={"fields": {"world": playing}})
+                services.rooms.end_season()
+            for change in changes:
+                revision = change.revision
+                await _follow(services, change)
+            is_behind = await asyncio.to_thread(tidy_some, services.database) or len(changes) == _MOST_CHANGES_AT_ONCE
         except StorageError as error:
             _log.warning("%s", error)
-            continue
-        for account in accounts:
-            revision = max(revision, account.revision)
-            _log.info("A player was changed.", extra={"fields": {"player": account.id, "banned": account.is_banned}})
-            (services.newly_banned.add if account.is_banned else services.newly_banned.discard)(account.id)
-            for room in services.rooms.open():
-                room.update_player(account.id, None if account.is_banned else account.name)
-        if playing and playing != open_id:
-            _log.info("A season has ended.", extra={"fields": {"world": playing}})
-            services.rooms.end_season()
+
+
+async def carry_out(services: Services, marked: Sequence[Deletion]) -> None:
+    """For deletions that this server has just marked."""
+    for deletion in marked:
+        await _follow(services, deletion)
+    try:
+        await asyncio.to_thread(finish, services.database, marked)
+    except StorageError as error:
+        _log.warning("A deletion will be finished later: %s", error)
+
+
+async def _follow(services: Services, change: Account | Deletion) -> None:
+    if isinstance(change, Account):
+        _log.info("A player was changed.", extra={"fields": {"player": change.id, "banned": change.is_banned}})
+        services.update_player(change.id, None if change.is_banned else change.name)
+    elif change.player_id:
+        services.update_player(change.player_id, None)
+    elif change.world_id:
+        await services.rooms.forget(change.world_id)

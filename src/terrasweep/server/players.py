@@ -12,8 +12,10 @@ from terrasweep.protocol.players import Claim, NewName, NewPlayer, Player, Signe
 from terrasweep.server.bodies import JsonResponse, decode, read_body
 from terrasweep.server.identity import cookie_token, identify, refuse_other_sites, required, set_cookie
 from terrasweep.server.limits import address_of
+from terrasweep.server.operator import carry_out
 from terrasweep.server.services import services_of
-from terrasweep.storage.players import change_account, claim_transfer, create_player, start_transfer
+from terrasweep.storage.deletions import delete_player
+from terrasweep.storage.players import claim_transfer, create_player, is_known, rename_self, start_transfer
 
 _NEW_PLAYER = msgspec.json.Decoder(NewPlayer)
 _NEW_NAME = msgspec.json.Decoder(NewName)
@@ -46,11 +48,22 @@ async def _claim(request: Request) -> Response:
 async def _me(request: Request) -> Response:
     body, services = await read_body(request), services_of(request)
     player = required(await identify(request))
+    if request.method == "DELETE":
+        return await _delete(request, player)
     if request.method == "PATCH":
         player = Player(player.id, choose_name(decode(body, _NEW_NAME).name))
         services.limiter.saves.spend(address_of(request))
-        await asyncio.to_thread(change_account, services.database, player.id, name=player.name)
+        await asyncio.to_thread(rename_self, services.database, player.id, player.name)
     return JsonResponse(player)
+
+
+async def _delete(request: Request, player: Player) -> Response:
+    services, response = services_of(request), Response(status_code=204)
+    await carry_out(services, await asyncio.to_thread(delete_player, services.database, player.id))
+    # A bearer token can name another player than the cookie does, and the cookie is that one's only key.
+    if (token := cookie_token(request)) and not await asyncio.to_thread(is_known, services.database, token):
+        response.delete_cookie(next(name for name, value in request.cookies.items() if value == token))
+    return response
 
 
 async def _transfer(request: Request) -> Response:
@@ -71,7 +84,7 @@ async def _visitor(request: Request) -> Response:
 
 ROUTES = [
     Route("/api/players", _create, methods=["POST"]),
-    Route("/api/players/me", _me, methods=["GET", "PATCH"]),
+    Route("/api/players/me", _me, methods=["GET", "PATCH", "DELETE"]),
     Route("/api/players/me/transfer", _transfer, methods=["POST"]),
     Route("/api/players/claim", _claim, methods=["POST"]),
     Route("/page/visitor", _visitor),

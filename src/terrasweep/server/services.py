@@ -1,8 +1,9 @@
 """What the routes share."""
 
+from collections import OrderedDict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Final
 
 from terrasweep.runtime.classic import ClassicGames
 from terrasweep.runtime.recent import RecentReads
@@ -11,6 +12,8 @@ from terrasweep.runtime.tiles import TileService
 from terrasweep.server.limits import SLOW_READ, Limiter, address_of
 from terrasweep.storage.database import Database
 from terrasweep.storage.planets import PlanetStore
+
+_MOST_NEWLY_BANNED: Final = 10_000
 
 
 @dataclass(frozen=True)
@@ -22,8 +25,18 @@ class Services:
     tiles: TileService
     recent_reads: RecentReads
     limiter: Limiter
-    newly_banned: set[str] = field(default_factory=set)
-    """For a socket that was let in just before its ban."""
+    newly_banned: OrderedDict[str, None] = field(default_factory=OrderedDict)
+    """The latest players to be banned or deleted, for a socket that was let in just before."""
+
+    def update_player(self, player_id: str, name: str | None) -> None:
+        """With no name, the player is banned or deleted."""
+        self.newly_banned.pop(player_id, None)
+        if name is None:
+            self.newly_banned[player_id] = None
+        if len(self.newly_banned) > _MOST_NEWLY_BANNED:
+            self.newly_banned.popitem(last=False)
+        for room in self.rooms.open():
+            room.update_player(player_id, name)
 
 
 def services_of(scope: Mapping[str, Any]) -> Services:

@@ -1,5 +1,6 @@
 """Routes for worlds: making one, playing on it and reading its cells."""
 
+import asyncio
 import math
 import secrets
 from typing import Final
@@ -17,7 +18,9 @@ from terrasweep.runtime.threads import MAKING
 from terrasweep.server.bodies import JsonResponse, decode, read_body, whole_parameter
 from terrasweep.server.identity import identify, required
 from terrasweep.server.limits import address_of
+from terrasweep.server.operator import carry_out
 from terrasweep.server.services import services_of, visit
+from terrasweep.storage.deletions import delete_planet
 from terrasweep.world.generators import SEEDS
 
 _LONGEST_WINDOW_SIDE: Final = 1024
@@ -40,7 +43,17 @@ async def _create(request: Request) -> Response:
         return JsonResponse(room.ledger.summary, 201)
 
 
-async def _summary(request: Request) -> Response:
+async def _delete(request: Request) -> Response:
+    player, services = required(await identify(request)), services_of(request)
+    services.limiter.traffic.spend(address_of(request))
+    marked = await asyncio.to_thread(delete_planet, services.database, request.path_params["world"], player.id)
+    await carry_out(services, marked)
+    return Response(status_code=204)
+
+
+async def _world(request: Request) -> Response:
+    if request.method == "DELETE":
+        return await _delete(request)
     async with visit(request) as room:
         return JsonResponse(room.ledger.summary)
 
@@ -79,6 +92,6 @@ ROUTES = [
     Route("/api/worlds/{world}/moves", _move, methods=["POST"]),
     Route("/api/worlds/{world}/cells", _cells),
     Route("/api/worlds/{world}/me", _me),
-    Route("/api/worlds/{world}", _summary),
+    Route("/api/worlds/{world}", _world, methods=["GET", "DELETE"]),
     Route("/api/worlds", _create, methods=["POST"]),
 ]

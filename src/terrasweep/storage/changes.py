@@ -10,7 +10,7 @@ from terrasweep.game.player import PlayerState
 from terrasweep.grid import ChunkKey
 from terrasweep.storage import blobs
 from terrasweep.storage.database import Database
-from terrasweep.storage.planets import Step, journal_after, progress_in
+from terrasweep.storage.planets import Step, journal_after, progress_in, world_row
 from terrasweep.storage.player_states import load_player_states
 from terrasweep.storage.schema import chunks, floods, worlds
 from terrasweep.world.plane import blocks_of
@@ -31,9 +31,9 @@ class Changes(NamedTuple):
 
 def changes_after(database: Database, world_id: str, version: int, player_ids: Collection[str]) -> Changes:
     """The chunks that were saved with a later version, and then the journal, as when a planet loads."""
-    is_flooding = exists().where(floods.c.world_id == world_id).label("is_flooding")
     with database.reading() as connection:
-        row = connection.execute(select(worlds, is_flooding).where(worlds.c.id == world_id)).one()
+        row = world_row(connection, world_id)
+        is_flooding = connection.execute(select(exists().where(floods.c.world_id == world_id))).scalar_one()
         later = connection.execute(select(chunks).where(chunks.c.world_id == world_id, chunks.c.version > version))
         steps = [
             Step(chunk.version, Blocks(blocks_of(ChunkKey(chunk.x, chunk.y)), *blobs.unpack_chunk(chunk.state)))
@@ -42,7 +42,7 @@ def changes_after(database: Database, world_id: str, version: int, player_ids: C
         steps += journal_after(connection, world_id, version)
         players = load_player_states(connection, world_id, player_ids)
     countries = blobs.unpack_countries(row.countries)
-    return Changes(row.serial, row.version, steps, progress_in(row), row.is_flooding, countries, players)
+    return Changes(row.serial, row.version, steps, progress_in(row), is_flooding, countries, players)
 
 
 def latest_serials(database: Database, world_ids: Collection[str]) -> dict[str, int]:

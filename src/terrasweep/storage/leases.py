@@ -10,6 +10,7 @@ from typing import Final, NamedTuple
 from sqlalchemy import Connection, text
 
 from terrasweep.storage.database import Database, check_version, saved_version
+from terrasweep.storage.planets import world_row
 
 LEASE_SECONDS: Final = 4
 
@@ -53,6 +54,7 @@ class Leases:
         ours = {"world": world_id, "node": self._node}
         with self._database.writing() as connection:
             _check_schema(connection)
+            world_row(connection, world_id)  # It may have been deleted.
             while True:
                 if (lease := connection.execute(_FIND, ours).first()) and lease.node != self._node:
                     if lease.is_live:

@@ -2,16 +2,16 @@
 
 import math
 import secrets
-import time
 import zlib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Final, NamedTuple
+from typing import Any, Final, NamedTuple, NoReturn
 
 import msgspec
-from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, insert, select, update
 
-from terrasweep.errors import NotFoundError, NotWriterError, StorageError, TooManyError
+from terrasweep import clock
+from terrasweep.errors import DamagedError, NotWriterError, StorageError, TooManyError, UnknownPlayerError
 from terrasweep.game.countries import Countries, CountryCounts
 from terrasweep.game.game import Game
 from terrasweep.game.player import PlayerState
@@ -20,12 +20,14 @@ from terrasweep.grid import Cell, ChunkKey
 from terrasweep.protocol.live import Mark
 from terrasweep.protocol.play import Answer
 from terrasweep.storage import blobs, seasons
+from terrasweep.storage.activity import save_clearings, save_sightings
 from terrasweep.storage.bulk import BulkInsert
 from terrasweep.storage.database import Database, could_be_saved
+from terrasweep.storage.deletions import no_such_world
 from terrasweep.storage.masks import LandKey, Masks
 from terrasweep.storage.player_states import load_player_states, save_player_states
 from terrasweep.storage.receipts import Batch, ReceiptIndex, ReceiptKey, find_receipts, index_receipts, save_receipts
-from terrasweep.storage.schema import chunks, floods, journal, worlds
+from terrasweep.storage.schema import chunks, floods, journal, players, worlds
 from terrasweep.storage.scores import add_scores
 from terrasweep.tiles.versions import TileVersions
 from terrasweep.world.board import Board
@@ -37,8 +39,9 @@ from terrasweep.world.mines import Minefield
 from terrasweep.world.plane import chunks_of
 from terrasweep.world.state import Blocks, ChunkState, Progress, Tally
 
-_IS_THIS: Final = worlds.c.id == bindparam("world")
+_IS_THIS: Final = (worlds.c.id == bindparam("world")) & ~worlds.c.is_deleted
 _IS_STILL_OURS: Final = _IS_THIS & (worlds.c.fence == bindparam("our_fence"))
+_ROW: Final = select(worlds).where(_IS_THIS)
 _ADVANCE: Final = update(worlds).where(_IS_STILL_OURS, worlds.c.serial == bindparam("last_serial"))
 _HOLD_FENCE: Final = select(worlds.c.id).where(_IS_STILL_OURS).with_for_update(read=True)
 _APPEND: Final = insert(journal)
@@ -130,11 +133,15 @@ class PlanetStore:
         return self._masks.current_key.mask_sha256
 
     def create(self, owner_id: str, seed: int, density: float | None, most_planets: float = math.inf) -> str:
+        self._database.check_room()
         with self._database.reading() as connection:
             _check_quota(connection, owner_id, most_planets)  # Before the work of counting mines.
         land, world_id = self._masks.current, secrets.token_hex(16)
         row = self._new_row(SeededGenerator(land, seed, densities_for(land, density)))
         with self._database.writing("new worlds") as connection:
+            owner = select(players.c.id).where(players.c.id == owner_id, ~players.c.is_deleted)
+            if connection.scalar(owner.with_for_update(read=True)) is None:
+                raise UnknownPlayerError("This player has been deleted.")
             _check_quota(connection, owner_id, most_planets)
             self._insert(connection, row | {"id": world_id, "owner_id": owner_id, "seed": seed, "density": density})
         return world_id
@@ -144,6 +151,7 @@ class PlanetStore:
         with self._database.reading() as connection:
             if world_id := seasons.open_season(connection, self.mask_sha256):
                 return world_id
+        self._database.check_room()
         land, key = self._masks.current, secrets.token_bytes(KEY_BYTES)
         row = self._new_row(KeyedGenerator(land, key, densities_for(land, None)))
         with self._database.writing("new worlds") as connection:
@@ -156,7 +164,7 @@ class PlanetStore:
     def _new_row(self, generator: Generator) -> dict[str, object]:
         mines = Minefield(self._masks.current, generator).by_country()
         row = _progress_columns(0, Progress(Tally()), CountryCounts.untouched(mines))
-        return row | {"generator": generator.NAME, "densities": generator.densities, "created_at": time.time()}
+        return row | {"generator": generator.NAME, "densities": generator.densities, "created_at": clock.now()}
 
     def _insert(self, connection: Connection, row: dict[str, object]) -> None:
         self._masks.save_current(connection)
@@ -164,7 +172,7 @@ class PlanetStore:
 
     def owned_by(self, player_id: str) -> list[Listing]:
         """The one played last comes first."""
-        query = select(*(worlds.c[name] for name in Listing.__struct_fields__)).where(worlds.c.owner_id == player_id)
+        query = select(*(worlds.c[name] for name in Listing.__struct_fields__)).where(_is_owned_by(player_id))
         with self._database.reading() as connection:
             return [Listing(*row) for row in connection.execute(query.order_by(worlds.c.played_at.desc()))]
 
@@ -175,14 +183,12 @@ class PlanetStore:
     def load(self, world_id: str) -> SavedPlanet:
         try:
             return self._load(world_id)
-        except (zlib.error, ValueError, IndexError) as error:
-            raise StorageError(f"The save of planet {world_id} is damaged: {str(error).rstrip('.')}.") from error
+        except (zlib.error, ValueError, IndexError, TypeError) as error:
+            raise DamagedError(f"The save of planet {world_id} is damaged: {str(error).rstrip('.')}.") from error
 
     def _load(self, world_id: str) -> SavedPlanet:
         with self._database.reading() as connection:
-            this_world = select(worlds).where(worlds.c.id == world_id)
-            if not could_be_saved(world_id) or (row := connection.execute(this_world).first()) is None:
-                raise NotFoundError("There is no world with that id.")
+            row = world_row(connection, world_id)
             saved_key = key = LandKey(row.mask_sha256, row.atlas_sha256)
             # With no atlas a planet has one density, so it can take up its mask's atlas and keep its mines.
             if key == (self._masks.current_key.mask_sha256, None):
@@ -191,7 +197,7 @@ class PlanetStore:
             chunk_rows = connection.execute(select(chunks).where(chunks.c.world_id == world_id)).all()
             steps = journal_after(connection, world_id, 0)
             progress = progress_in(row, _load_floods(connection, world_id))
-            players = load_player_states(connection, world_id, {flood.player_id or "" for flood in progress.floods})
+            flooders = load_player_states(connection, world_id, {flood.player_id or "" for flood in progress.floods})
         states = ((ChunkKey(chunk.x, chunk.y), blobs.unpack_chunk(chunk.state)) for chunk in chunk_rows)
         counts = blobs.unpack_countries(row.countries) if row.countries and key == saved_key else None
         mines = Minefield(land, _generator(land, row), progress.first_dig, counts.mines if counts else None)
@@ -208,7 +214,7 @@ class PlanetStore:
         for number in countries.cleared.nonzero()[0].tolist():
             tile_versions.advance(land.atlas.countries[number].chunks, 1)
         planet = Planet(row.id, row.owner_id, key, row.seed, row.density, row.season)
-        game = Game(board, countries, players)
+        game = Game(board, countries, flooders)
         return SavedPlanet(planet, game, row.fence, row.serial, row.version, tile_versions, backlog)
 
     def _count_countries(self, row: Row[Any], key: LandKey, board: Board) -> Countries:
@@ -245,7 +251,7 @@ class PlanetStore:
         expected = this_world | {"our_fence": fence, "last_serial": commit.serial - 1}
         with self._database.writing() as connection:
             if not connection.execute(_ADVANCE, expected | columns).rowcount:
-                raise NotWriterError
+                _refuse(connection, world_id)
             if len(commit.blocks.keys):
                 entry = {
                     "world_id": world_id,
@@ -255,7 +261,9 @@ class PlanetStore:
                 connection.execute(_APPEND, entry)
             connection.execute(_CLEAR_FLOODS, this_world)
             _SAVE_FLOODS.write(connection, flood_rows)
-            add_scores(connection, world_id, commit.earnings, commit.cleared)
+            add_scores(connection, world_id, commit.earnings)
+            save_clearings(connection, world_id, commit.cleared)
+            save_sightings(connection, world_id, commit.serial, commit.marks)
             save_player_states(connection, world_id, commit.players)
             if commit.receipts:
                 save_receipts(connection, world_id, commit.receipts)
@@ -274,6 +282,12 @@ class PlanetStore:
             connection.execute(delete(journal).where(journal.c.world_id == world_id, journal.c.version <= version))
 
 
+def world_row(connection: Connection, world_id: str) -> Row[Any]:
+    if could_be_saved(world_id) and (row := connection.execute(_ROW, {"world": world_id}).first()):
+        return row
+    raise no_such_world()
+
+
 def journal_after(connection: Connection, world_id: str, version: int) -> list[Step]:
     entries = select(journal).where(journal.c.world_id == world_id, journal.c.version > version)
     in_order = connection.execute(entries.order_by(journal.c.version))
@@ -287,11 +301,21 @@ def progress_in(row: Row[Any], floods: tuple[SavedFlood, ...] = ()) -> Progress:
 
 def _hold_fence(connection: Connection, world_id: str, fence: int) -> None:
     if connection.execute(_HOLD_FENCE, {"world": world_id, "our_fence": fence}).first() is None:
-        raise NotWriterError
+        _refuse(connection, world_id)
+
+
+def _refuse(connection: Connection, world_id: str) -> NoReturn:
+    """For a write that did not find its world as it had left it."""
+    world_row(connection, world_id)
+    raise NotWriterError
+
+
+def _is_owned_by(player_id: str) -> ColumnElement[bool]:
+    return (worlds.c.owner_id == player_id) & ~worlds.c.is_deleted
 
 
 def _check_quota(connection: Connection, owner_id: str, most_planets: float) -> None:
-    if connection.execute(select(func.count()).where(worlds.c.owner_id == owner_id)).scalar_one() >= most_planets:
+    if connection.execute(select(func.count()).where(_is_owned_by(owner_id))).scalar_one() >= most_planets:
         raise TooManyError(f"A player may have at most {most_planets:.0f} planets.", _RETRY_FULL_QUOTA_SECONDS)
 
 
@@ -307,7 +331,7 @@ def _generator(land: LandMask, row: Row[Any]) -> Generator:
 def _progress_columns(version: int, progress: Progress, countries: CountryCounts) -> dict[str, object]:
     x, y = progress.first_dig or (None, None)
     columns = {"version": version, "mines": int(countries.mines.sum()), "first_dig_x": x, "first_dig_y": y}
-    return {**columns, **vars(progress.tally), "countries": blobs.pack_countries(countries), "played_at": time.time()}
+    return {**columns, **vars(progress.tally), "countries": blobs.pack_countries(countries), "played_at": clock.now()}
 
 
 def _load_floods(connection: Connection, world_id: str) -> tuple[SavedFlood, ...]:

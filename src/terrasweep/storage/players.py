@@ -2,17 +2,24 @@
 
 import hashlib
 import secrets
-import time
+from collections.abc import Collection
 from typing import Final, NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
+from terrasweep import clock
 from terrasweep.errors import NotFoundError, NotYoursError, UnknownPlayerError
 from terrasweep.protocol.players import Player, SignedIn, Transfer
 from terrasweep.storage.database import Database
-from terrasweep.storage.schema import players, tokens, transfers
+from terrasweep.storage.records import hide_records
+from terrasweep.storage.schema import deletions, player_states, players, tokens, transfers, worlds
+from terrasweep.storage.scores import hide_scores
+from terrasweep.storage.seasons import lock_seasons
 
-_ACCOUNTS: Final = select(*players.c["id", "name", "is_banned", "revision"])
+REVISIONS: Final = "revisions"
+"""The turn that a writer takes to give out revisions."""
+
+_ACCOUNTS: Final = select(*players.c["id", "name", "is_banned", "revision"]).where(~players.c.is_deleted)
 _BY_TOKEN: Final = _ACCOUNTS.join(tokens).where(tokens.c.sha256 == bindparam("digest"))
 
 _CODE_LETTERS: Final = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789"
@@ -26,12 +33,28 @@ class Account(NamedTuple):
     name: str
     is_banned: bool
     revision: int
-    """Rises over all players with each change of a name or a ban, so that a server can follow them."""
+    """Rises over all players with each new name, ban or deletion, so that a server can follow them."""
 
     def admitted(self) -> Player:
         if self.is_banned:
             raise NotYoursError("This player has been banned from this server.")
         return Player(self.id, self.name)
+
+
+class Profile(NamedTuple):
+    """What tells a player from their namesakes."""
+
+    id: str
+    name: str
+    is_banned: bool
+    created_at: float
+    xp: float
+    """Over all worlds."""
+    planets: int
+
+
+def no_such_player(player_id: str) -> NotFoundError:
+    return NotFoundError(f"No player has the id {player_id}.")
 
 
 def _digest(secret: str) -> str:
@@ -47,7 +70,7 @@ def _sign_in(connection: Connection, player: Player) -> SignedIn:
 def create_player(database: Database, name: str) -> SignedIn:
     player = Player(secrets.token_hex(8), name)
     with database.writing() as connection:
-        connection.execute(insert(players), {"id": player.id, "name": name, "created_at": time.time()})
+        connection.execute(insert(players), {"id": player.id, "name": name, "created_at": clock.now()})
         return _sign_in(connection, player)
 
 
@@ -57,10 +80,15 @@ def find_player(database: Database, token: str) -> Player | None:
     return Account(*row).admitted() if row else None
 
 
+def is_known(database: Database, token: str) -> bool:
+    with database.reading() as connection:
+        return connection.execute(_BY_TOKEN, {"digest": _digest(token)}).first() is not None
+
+
 def start_transfer(database: Database, player_id: str) -> Transfer:
     """The new code replaces the player's last one."""
     groups = ["".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_GROUP_LETTERS)) for _ in range(_CODE_GROUPS)]
-    transfer = Transfer("-".join(groups), time.time() + _CODE_SECONDS)
+    transfer = Transfer("-".join(groups), clock.now() + _CODE_SECONDS)
     row = {"player_id": player_id, "sha256": _digest("".join(groups)), "expires_at": transfer.expires_at}
     with database.writing("transfers") as connection:
         connection.execute(delete(transfers).where(transfers.c.player_id == player_id))
@@ -70,7 +98,7 @@ def start_transfer(database: Database, player_id: str) -> Transfer:
 
 def claim_transfer(database: Database, typed: str) -> SignedIn:
     digest = _digest("".join(letter for letter in typed.upper() if letter.isalnum()))
-    claimant = _ACCOUNTS.join(transfers).where(transfers.c.sha256 == digest, transfers.c.expires_at > time.time())
+    claimant = _ACCOUNTS.join(transfers).where(transfers.c.sha256 == digest, transfers.c.expires_at > clock.now())
     with database.writing("transfers") as connection:
         if (row := connection.execute(claimant).first()) is None:
             raise UnknownPlayerError("That code is wrong, used or more than ten minutes old.")
@@ -80,27 +108,52 @@ def claim_transfer(database: Database, typed: str) -> SignedIn:
 
 
 def change_account(database: Database, player_id: str, **changes: object) -> Account:
+    """As the operator."""
+    with database.writing(REVISIONS) as connection:
+        return _change(connection, player_id, changes)
+
+
+def rename_self(database: Database, player_id: str, name: str) -> None:
+    with database.writing(REVISIONS) as connection:
+        if connection.scalar(select(players.c.is_name_locked).where(players.c.id == player_id)):
+            raise NotYoursError("This server's operator chose your name, so only they can change it.")
+        _change(connection, player_id, {"name": name})
+
+
+def _change(connection: Connection, player_id: str, changes: dict[str, object]) -> Account:
+    if "is_banned" in changes:
+        lock_seasons(connection)
     change = update(players).where(players.c.id == player_id)
-    with database.writing("revisions") as connection:
-        connection.execute(change.values(revision=latest_revision(connection) + 1, **changes))
-        row = connection.execute(_ACCOUNTS.where(players.c.id == player_id)).first()
-    if row is None:
-        raise NotFoundError(f"No player has the id {player_id}.")
+    connection.execute(change.values(revision=latest_revision(connection) + 1, **changes))
+    if (row := connection.execute(_ACCOUNTS.where(players.c.id == player_id)).first()) is None:
+        raise no_such_player(player_id)
+    if "is_banned" in changes:
+        hide_players(connection, [player_id], row.is_banned)
     return Account(*row)
 
 
+def hide_players(connection: Connection, player_ids: Collection[str], is_hidden: bool) -> None:
+    """On every leaderboard. The seasons must be locked, and then the players."""
+    hide_scores(connection, player_ids, is_hidden)
+    hide_records(connection, player_ids, is_hidden)
+
+
 def latest_revision(connection: Connection) -> int:
-    return connection.scalar(select(func.max(players.c.revision))) or 0
+    return max(connection.scalar(select(func.max(table.c.revision))) or 0 for table in (players, deletions))
 
 
-def accounts_changed_after(connection: Connection, revision: int) -> list[Account]:
-    return [Account(*row) for row in connection.execute(_ACCOUNTS.where(players.c.revision > revision))]
+def accounts_changed_after(connection: Connection, revision: int, most: int) -> list[Account]:
+    query = _ACCOUNTS.where(players.c.revision > revision).order_by(players.c.revision).limit(most)
+    return [Account(*row) for row in connection.execute(query)]
 
 
-def search_accounts(database: Database, part_of_name: str) -> list[Account]:
-    """The newest first."""
-    query = _ACCOUNTS.where(players.c.name.icontains(part_of_name, autoescape=True))
+def search_players(database: Database, name_or_id: str) -> list[Profile]:
+    """By a part of their name or by their id, the newest first."""
+    matches = players.c.name.icontains(name_or_id, autoescape=True) | (players.c.id == name_or_id)
+    query = select(*players.c["id", "name", "is_banned", "created_at"]).where(matches, ~players.c.is_deleted)
+    found = query.order_by(players.c.created_at.desc()).limit(_MOST_FOUND).subquery()
+    xp = select(func.coalesce(func.sum(player_states.c.xp), 0)).where(player_states.c.player_id == found.c.id)
+    planets = select(func.count()).where(worlds.c.owner_id == found.c.id, ~worlds.c.is_deleted)
+    profiles = select(found, xp.scalar_subquery(), planets.scalar_subquery()).order_by(found.c.created_at.desc())
     with database.reading() as connection:
-        return [
-            Account(*row) for row in connection.execute(query.order_by(players.c.created_at.desc()).limit(_MOST_FOUND))
-        ]
+        return [Profile(*row) for row in connection.execute(profiles)]

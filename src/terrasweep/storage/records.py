@@ -1,8 +1,9 @@
 """Each player's best time on each kind of classic board."""
 
+from collections.abc import Collection
 from typing import Final
 
-from sqlalchemy import ColumnElement, Connection, delete, insert, select
+from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from terrasweep.classic.game import Game
 from terrasweep.protocol.classic import Mode, Record, Setup
@@ -29,12 +30,18 @@ def _matching(columns: dict[str, object]) -> list[ColumnElement[bool]]:
 def save_record(connection: Connection, game: Game) -> None:
     """Unless its player has a time as good."""
     key = _kind(game.mode, game.board.setup) | {"player_id": game.player_id}
-    # Two nodes can each end a game of theirs at once.
-    connection.execute(select(players.c.id).where(players.c.id == game.player_id).with_for_update(key_share=True))
+    # The lock is for a ban, or another game of theirs, on another node.
+    player = select(players.c.is_banned | players.c.is_deleted).where(players.c.id == game.player_id)
+    is_hidden = connection.scalar(player.with_for_update(key_share=True))
     best = connection.scalar(select(records.c.ms).where(*_matching(key)))
     if best is None or game.ms < best:
         connection.execute(delete(records).where(*_matching(key)))
-        connection.execute(insert(records), key | {"ms": game.ms, "game_id": game.id})
+        row = {"ms": game.ms, "game_id": game.id, "started_at": game.started_at, "is_hidden": is_hidden}
+        connection.execute(insert(records), key | row)
+
+
+def hide_records(connection: Connection, player_ids: Collection[str], is_hidden: bool) -> None:
+    connection.execute(update(records).where(records.c.player_id.in_(player_ids)).values(is_hidden=is_hidden))
 
 
 def best_records(database: Database, mode: Mode, setup: Setup) -> list[Record]:
@@ -43,8 +50,8 @@ def best_records(database: Database, mode: Mode, setup: Setup) -> list[Record]:
         select(players.c.name, records.c.ms, games.c.id, players.c.id, games.c.bbbv, games.c.clicks)
         .join_from(records, games)
         .join(players, players.c.id == records.c.player_id)
-        .where(*_matching(_kind(mode, setup)), ~players.c.is_banned)
-        .order_by(records.c.ms, games.c.started_at)
+        .where(*_matching(_kind(mode, setup) | {"is_hidden": False}))
+        .order_by(records.c.ms, records.c.started_at)
         .limit(_MOST_SHOWN)
     )
     with database.reading() as connection:

@@ -28,6 +28,10 @@ def _world_id() -> Column[Any]:
     return Column("world_id", String, ForeignKey("worlds.id"), primary_key=True)
 
 
+def _flag(name: str) -> Column[bool]:
+    return Column(name, Boolean, nullable=False, server_default=false())
+
+
 installation = Table("installation", metadata, Column("id", String, primary_key=True))
 
 players = Table(
@@ -36,15 +40,28 @@ players = Table(
     Column("id", String, primary_key=True),
     Column("name", String, nullable=False),
     Column("created_at", Double, nullable=False),
-    Column("is_banned", Boolean, nullable=False, server_default=false()),
+    _flag("is_banned"),
     Column("revision", BigInteger, nullable=False, server_default="0", index=True),
+    _flag("is_name_locked"),
+    _flag("is_deleted"),
+)
+
+deletions = Table(
+    "deletions",
+    metadata,
+    Column("revision", BigInteger, primary_key=True, autoincrement=False),
+    Column("world_id", String),
+    Column("player_id", String),
+    Column("deleted_at", Double, nullable=False),
+    _flag("is_finished"),
+    Index("ix_deletions_unfinished", "is_finished", "revision"),
 )
 
 tokens = Table(
     "tokens",
     metadata,
     Column("sha256", String, primary_key=True),
-    Column("player_id", String, ForeignKey("players.id"), nullable=False),
+    Column("player_id", String, ForeignKey("players.id"), nullable=False, index=True),
 )
 
 transfers = Table(
@@ -97,6 +114,7 @@ worlds = Table(
     Column("ended_at", Double),
     Column("fence", BigInteger, nullable=False, server_default="0"),
     Column("serial", BigInteger, nullable=False, server_default="0"),
+    _flag("is_deleted"),
 )
 
 leases = Table(
@@ -111,7 +129,7 @@ player_states = Table(
     "player_states",
     metadata,
     _world_id(),
-    Column("player_id", String, ForeignKey("players.id"), primary_key=True),
+    Column("player_id", String, ForeignKey("players.id"), primary_key=True, index=True),
     Column("hp", Integer, nullable=False),
     Column("xp", Double, nullable=False),
     Column("kits", Integer, nullable=False),
@@ -124,13 +142,29 @@ player_states = Table(
 scores = Table(
     "scores",
     metadata,
-    _world_id(),
     Column("player_id", String, ForeignKey("players.id"), primary_key=True),
+    _world_id(),
     Column("country", Integer, primary_key=True),
     Column("xp", Double, nullable=False),
     Column("day", Integer, nullable=False),
     Column("day_xp", Double, nullable=False),
-    Index("ix_scores_country", "world_id", "country"),
+    Column("seniority", Double, nullable=False),  # The player's `created_at`, negated to sort the same way as XP.
+    _flag("is_hidden"),
+    Index("ix_scores_season", "world_id", "country", "is_hidden", "xp", "seniority"),
+    Index("ix_scores_today", "world_id", "country", "is_hidden", "day", "day_xp", "seniority"),
+    sqlite_with_rowid=False,
+)
+
+score_bands = Table(
+    "score_bands",
+    metadata,
+    _world_id(),
+    Column("country", Integer, primary_key=True),
+    Column("period", String, primary_key=True),
+    Column("band", BigInteger, primary_key=True),
+    Column("day", Integer, nullable=False),  # The one that was counted, or 0 for the season.
+    Column("players", Integer, nullable=False),
+    sqlite_with_rowid=False,
 )
 
 clearings = Table(
@@ -139,6 +173,20 @@ clearings = Table(
     _world_id(),
     Column("country", Integer, primary_key=True),
     Column("cleared_at", Double, nullable=False),
+    Column("leader_id", String, ForeignKey("players.id", name="clearings_leader_id_fkey"), index=True),
+)
+
+# A season keeps about a hundred, so an index would cost its commits more than it saved.
+sightings = Table(
+    "sightings",
+    metadata,
+    _world_id(),
+    Column("player_id", String, ForeignKey("players.id"), primary_key=True),
+    Column("x", Integer, nullable=False),
+    Column("y", Integer, nullable=False),
+    Column("played_at", Double, nullable=False),
+    Column("serial", BigInteger, nullable=False),
+    sqlite_with_rowid=False,
 )
 
 chunks = Table(
@@ -167,7 +215,7 @@ floods = Table(
     Column("player_id", String, ForeignKey("players.id")),
     Column("opened", BigInteger, nullable=False),
     Column("waiting", LargeBinary, nullable=False),
-    Column("is_blind", Boolean, nullable=False, server_default=false()),
+    _flag("is_blind"),
 )
 
 receipts = Table(
@@ -182,7 +230,7 @@ games = Table(
     "games",
     metadata,
     Column("id", String, primary_key=True),
-    Column("player_id", String, ForeignKey("players.id"), nullable=False),
+    Column("player_id", String, ForeignKey("players.id"), nullable=False, index=True),
     Column("mode", String, nullable=False),
     Column("width", Integer, nullable=False),
     Column("height", Integer, nullable=False),
@@ -205,7 +253,7 @@ games = Table(
     Column("log", LargeBinary),
     Column("counter_id", String),
     Column("started_counter", Double),
-    Column("is_mistimed", Boolean, nullable=False, server_default=false()),
+    _flag("is_mistimed"),
 )
 
 game_moves = Table(
@@ -229,8 +277,10 @@ records = Table(
     Column("height", Integer, primary_key=True),
     Column("mines", Integer, primary_key=True),
     Column("no_guess", Boolean, primary_key=True),
-    Column("player_id", String, ForeignKey("players.id"), primary_key=True),
+    Column("player_id", String, ForeignKey("players.id"), primary_key=True, index=True),
     Column("ms", BigInteger, nullable=False),
     Column("game_id", String, ForeignKey("games.id"), nullable=False, index=True),
-    Index("ix_records_ms", "mode", "width", "height", "mines", "no_guess", "ms"),
+    Column("started_at", Double),
+    _flag("is_hidden"),
+    Index("ix_records_ms", "mode", "width", "height", "mines", "no_guess", "is_hidden", "ms", "started_at"),
 )

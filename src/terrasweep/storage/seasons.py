@@ -1,11 +1,15 @@
 """The seasons of the shared world. Each is a world with a number, and a key that never leaves the database."""
 
-import time
+from typing import Final
 
 from sqlalchemy import Connection, func, select, update
 
+from terrasweep import clock
 from terrasweep.protocol.worlds import EARTH, Season
 from terrasweep.storage.schema import worlds
+
+_IS_SEASON: Final = worlds.c.season >= 1
+"""Unlike IS NOT NULL, a range has SQLite use the index, and not read every planet."""
 
 
 def season_id(number: int) -> str:
@@ -13,7 +17,7 @@ def season_id(number: int) -> str:
 
 
 def open_season(connection: Connection, mask_sha256: str) -> str | None:
-    is_open = worlds.c.season.is_not(None), worlds.c.ended_at.is_(None)
+    is_open = _IS_SEASON, worlds.c.ended_at.is_(None)
     world_id: str | None = connection.scalar(select(worlds.c.id).where(worlds.c.mask_sha256 == mask_sha256, *is_open))
     return world_id
 
@@ -22,10 +26,15 @@ def next_number(connection: Connection) -> int:
     return 1 + (connection.scalar(select(func.max(worlds.c.season))) or 0)
 
 
+def lock_seasons(connection: Connection) -> None:
+    """Waits for their commits, and holds off the next. SQLite has only one writer in any case."""
+    connection.execute(select(worlds.c.id).where(_IS_SEASON).order_by(worlds.c.season).with_for_update(key_share=True))
+
+
 def end_season(connection: Connection, world_id: str) -> None:
-    connection.execute(update(worlds).where(worlds.c.id == world_id).values(ended_at=time.time()))
+    connection.execute(update(worlds).where(worlds.c.id == world_id).values(ended_at=clock.now()))
 
 
 def all_seasons(connection: Connection) -> list[Season]:
-    query = select(*worlds.c["id", "season", "created_at", "ended_at", "revealed"]).where(worlds.c.season.is_not(None))
+    query = select(*worlds.c["id", "season", "created_at", "ended_at", "revealed"]).where(_IS_SEASON)
     return [Season(*row) for row in connection.execute(query.order_by(worlds.c.season.desc()))]

@@ -1,14 +1,16 @@
 """Routes for the page and its files."""
 
-import mimetypes
+import gzip
+import hashlib
 import os
+import re
+from functools import lru_cache
 from pathlib import Path
 from typing import Final
 
-from starlette.middleware import Middleware
-from starlette.middleware.gzip import GZipMiddleware
+from starlette.datastructures import Headers
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response
+from starlette.responses import Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
@@ -17,42 +19,53 @@ from terrasweep.balance import BALANCE
 from terrasweep.server.bodies import JsonResponse
 
 _WEB: Final = Path(__file__).parents[1] / "web"
+_MEDIA_TYPES: Final = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+    ".txt": "text/plain",
+    ".woff2": "font/woff2",
+}
+"""Our own, as any program can change the system's, and browsers refuse a script or a style of the wrong type."""
 _HEADERS: Final = {
-    "Accept-Ranges": "none",
     # The files keep their names from one version to the next, so a browser must ask before it reuses one.
     "Cache-Control": "no-cache",
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
     "Referrer-Policy": "same-origin",
+    "Vary": "Accept-Encoding",
     "X-Content-Type-Options": "nosniff",
 }
-
-# Some systems map .js to text/plain, which browsers refuse as a module.
-mimetypes.add_type("text/javascript", ".js")
+_TAKES_GZIP: Final = re.compile(r"gzip(?! *; *q=0[.0]* *(,|$))", re.IGNORECASE)
 
 
-def _ignore_range(scope: Scope) -> None:
-    """The files are small, and Starlette would refuse a bad range in plain text, past the error handlers."""
-    scope["headers"] = [(name, value) for name, value in scope["headers"] if name != b"range"]
+@lru_cache(maxsize=1024)
+def _tagged_and_gzipped(content: bytes) -> tuple[str, bytes]:
+    """Kept by content, so an edited file shows at once, and all nodes give a file the same tag."""
+    return f'"{hashlib.sha256(content).hexdigest()[:16]}"', gzip.compress(content, mtime=0)
+
+
+def _file_response(path: Path, asked: Headers) -> Response:
+    content = path.read_bytes()
+    tag, gzipped = _tagged_and_gzipped(content)
+    headers = _HEADERS | {"ETag": f"W/{tag}"}  # Weak, as it stands for both encodings.
+    if tag in (held := asked.get("if-none-match", "")) or held == "*":
+        return Response(status_code=304, headers=headers)
+    if len(gzipped) < len(content) and _TAKES_GZIP.search(asked.get("accept-encoding", "")):
+        content, headers["Content-Encoding"] = gzipped, "gzip"
+    return Response(content, headers=headers, media_type=_MEDIA_TYPES.get(path.suffix, "application/octet-stream"))
 
 
 class _PageFiles(StaticFiles):
     def file_response(
-        self,
-        full_path: str | os.PathLike[str],
-        stat_result: os.stat_result,
-        scope: Scope,
-        status_code: int = 200,
+        self, full_path: str | os.PathLike[str], stat_result: os.stat_result, scope: Scope, status_code: int = 200
     ) -> Response:
-        _ignore_range(scope)
-        response = super().file_response(full_path, stat_result, scope, status_code)
-        response.headers.update(_HEADERS)
-        return response
+        return _file_response(Path(full_path), Headers(scope=scope))
 
 
 def _page(path: str, file_name: str) -> Route:
     async def send(request: Request) -> Response:
-        _ignore_range(request.scope)
-        return FileResponse(_WEB / file_name, headers=_HEADERS)
+        return _file_response(_WEB / file_name, request.headers)
 
     return Route(path, send)
 
@@ -65,5 +78,5 @@ ROUTES = [
     _page("/", "index.html"),
     _page("/classic", "classic.html"),
     Route("/page/balance", _balance),
-    Mount("/page", _PageFiles(directory=_WEB), middleware=[Middleware(GZipMiddleware)]),
+    Mount("/page", _PageFiles(directory=_WEB)),
 ]

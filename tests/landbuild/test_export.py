@@ -1,3 +1,5 @@
+import fcntl
+import os
 import resource
 import signal
 import sys
@@ -132,6 +134,15 @@ def test_a_tile_that_gdal_loses_without_a_word_is_noticed(tmp_path, land):
     with mock.patch("rasterio.shutil.copy", copy_less_a_tile):
         assert "could not finish" in failure_of("export", "--land", land, "--out", tmp_path / "mask.tif")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_the_file_is_synced_while_open_for_writing_as_windows_demands(tmp_path):
+    modes = []
+    with mock.patch("os.fsync", lambda file: modes.append(fcntl.fcntl(file, fcntl.F_GETFL) & os.O_ACCMODE)):
+        output_of(
+            "export", "--land", write_mask(tmp_path / "land", np.ones((256, 512), bool)), "--out", tmp_path / "a.tif"
+        )
+    assert modes == [os.O_RDWR]
 
 
 def test_without_rasterio_it_names_the_extra(tmp_path, monkeypatch):

@@ -68,7 +68,7 @@ def write_geotiff(raster: Raster, path: Path) -> None:
             # GDAL can lose a tile to a full disk and raise nothing.
             if _checksum_of(finished, raster.grid) != checksum:
                 raise RasterioError("it reads back as other cells")
-            with finished.open("rb") as file:
+            with finished.open("r+b") as file:  # Windows syncs only what is open for writing.
                 os.fsync(file.fileno())
             finished.replace(path)
     except (RasterioError, CPLE_BaseError) as error:

@@ -5,10 +5,74 @@ import signal
 import pytest
 import uvloop
 
-from scripts.cluster.programs import Nats
-from terrasweep.cluster.bus import Bus
+from scripts.cluster.programs import Nats, free_port
+from terrasweep.cluster.bus import Bus, check_reachable
+from terrasweep.errors import UnavailableError
+from tests.support.cluster import frozen
 from tests.support.programs import running
 from tests.support.server import until
+
+
+class RoutedNats(Nats):
+    """One server of a NATS cluster."""
+
+    def __init__(self, route_port, other_route_port):
+        super().__init__(password="shared")
+        self._routing = [
+            *("--cluster_name", "both", "--cluster", f"nats://127.0.0.1:{route_port}"),
+            *("--routes", f"nats://127.0.0.1:{other_route_port}"),
+        ]
+
+    def _prepare(self):
+        return [*super()._prepare(), *self._routing]
+
+
+@pytest.fixture
+def pair():
+    ports = free_port(), free_port()
+    with running(RoutedNats(*ports)) as one, running(RoutedNats(*ports[::-1])) as other:
+        yield one, other, f"{one.url},nats://127.0.0.1:{other.port}"
+
+
+def test_a_node_can_start_while_either_of_two_servers_is_frozen_but_not_both(pair):
+    async def start_many():
+        await asyncio.gather(*(check_reachable(urls) for _ in range(16)))  # Each picks its first server by chance.
+
+    one, other, urls = pair
+    with frozen(one):
+        asyncio.run(start_many())
+    with frozen(other):
+        asyncio.run(start_many())
+        with frozen(one), pytest.raises(UnavailableError, match=r"^Cannot reach NATS: it did not answer\.$"):
+            asyncio.run(check_reachable(urls))
+
+
+def test_nodes_leave_a_server_that_freezes_and_hear_each_other_again(pair):
+    async def hear(sender, message):
+        heard.add((sender, message))
+
+    async def all_say(buses, message):
+        while not heard >= {(name, message) for name in buses}:
+            for bus in buses.values():
+                bus.publish("news", message)
+            await asyncio.sleep(0.1)
+
+    async def suffer(one, other, urls):
+        buses = {name: Bus(urls, "installation", name, responder=None) for name in "abcdefgh"}
+        other.stop()  # So that all begin on the first.
+        for bus in buses.values():
+            bus.listen("news", hear)
+        connecting = [asyncio.create_task(bus.run()) for bus in buses.values()]
+        await all_say(buses, b"before")
+        other.start()
+        with frozen(one):
+            await all_say(buses, b"after")
+        for task in connecting:
+            task.cancel()
+        await asyncio.wait(connecting)
+
+    heard = set()
+    asyncio.run(asyncio.wait_for(suffer(*pair), 60))
 
 
 @pytest.mark.parametrize("new_loop", [uvloop.new_event_loop, asyncio.new_event_loop], ids=["uvloop", "asyncio"])

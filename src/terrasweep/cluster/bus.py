@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import logging
+import random
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
@@ -39,6 +40,18 @@ class _Client(Client):
 
 async def connect(urls: str) -> Client:
     """`urls` has commas between servers, which share the first one's password."""
+    servers, login = _read_urls(urls)
+    causes = set()
+    # Given them all, the client would stop at the first that accepts a connection and then says nothing.
+    for server in random.sample(servers, len(servers)):
+        try:
+            return await _connect_to(server, login)
+        except UnavailableError as error:
+            causes.add(str(error))
+    raise UnavailableError(f"Cannot reach NATS: {'; '.join(sorted(causes))}.")
+
+
+async def _connect_to(server: str, login: dict[str, Any]) -> Client:
     client, causes = _Client(), []
 
     async def note(error: Exception) -> None:
@@ -49,7 +62,8 @@ async def connect(urls: str) -> Client:
     try:
         # The client's own reconnecting stops for good at some of the server's errors, so `Bus` makes a new one instead.
         await client.connect(
-            **_read_urls(urls),
+            [server],
+            **login,
             error_cb=note,
             allow_reconnect=False,
             max_reconnect_attempts=1,
@@ -64,17 +78,17 @@ async def connect(urls: str) -> Client:
         cause = causes[-1] if causes else error
         # A refusal's own words can be lost as NATS hangs up.
         said = "it hung up, as it does when Authorization fails" if isinstance(cause, ConnectionResetError) else cause
-        raise UnavailableError(f"Cannot reach NATS: {str(said) or 'it did not answer'}.") from None
+        raise UnavailableError(str(said) or "it did not answer") from None
     return client
 
 
-def _read_urls(urls: str) -> dict[str, Any]:
+def _read_urls(urls: str) -> tuple[list[str], dict[str, Any]]:
     """The client decodes no password, and would take the start of one that has a bare / for the address."""
     with suppress(ValueError):  # Its message would quote the password.
         first, *_ = parsed = [urlsplit(url) for url in urls.split(",")]
         if all(url.scheme in ("nats", "tls") and "@" not in url.path + url.query + url.fragment for url in parsed):
             login = {"user": unquote(first.username or ""), "password": unquote(first.password or "")}
-            return {"servers": urls.split(","), **(login if first.password else {})}
+            return urls.split(","), login if first.password else {}
     form = "nats://USER:PASSWORD@HOST:PORT, with the password percent-encoded"
     raise BadInputError(f"--nats-url must be of the form {form}, and commas between several.")
 

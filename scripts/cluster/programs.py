@@ -1,4 +1,4 @@
-"""PostgreSQL, NATS and nginx, each in a scratch folder of its own and on a free port."""
+"""PostgreSQL, PgBouncer, NATS and nginx, each in a scratch folder of its own and on a free port."""
 
 import os
 import pwd
@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, ClassVar, Final, Self
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 import psycopg
 
@@ -92,6 +92,15 @@ class Program:
         """Writes what the program needs, and returns its command."""
         raise NotImplementedError
 
+    def _give_up_root(self) -> None:
+        """For programs that refuse to run as root. The files that are there by now go to the new user."""
+        self._process_options = {"cwd": self.folder}
+        if os.geteuid() == 0:
+            user = pwd.getpwnam("nobody")
+            self._process_options |= {"user": user.pw_uid, "group": user.pw_gid, "extra_groups": []}
+            for path in (self.folder, *self.folder.iterdir()):
+                os.chown(path, user.pw_uid, user.pw_gid)
+
     def _is_ready(self) -> bool:
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", self.port)) == 0
@@ -115,12 +124,7 @@ class Postgres(Program):
         initdb = Path(find("initdb", "postgresql", *newest_first)).resolve()
         self._password = secrets.token_hex(16)
         (self.folder / "password").write_text(self._password)
-        self._process_options = {"cwd": self.folder}
-        if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
-            user = pwd.getpwnam("nobody")
-            self._process_options |= {"user": user.pw_uid, "group": user.pw_gid, "extra_groups": []}
-            for path in (self.folder, self.folder / "password"):
-                os.chown(path, user.pw_uid, user.pw_gid)
+        self._give_up_root()
         options = [
             "-Ddata",
             "-Uterrasweep",
@@ -139,6 +143,30 @@ class Postgres(Program):
         with suppress(psycopg.OperationalError), psycopg.connect(self.url("postgres")):
             return True
         return False
+
+
+class PgBouncer(Program):
+    """With its default settings, but for the pool's mode. It stands in for the `Postgres` behind it."""
+
+    STOP_SIGNAL = signal.SIGQUIT  # Newer versions would wait for their clients at SIGTERM.
+
+    def __init__(self, postgres: Postgres, pool_mode: str) -> None:
+        super().__init__()
+        self._postgres = postgres
+        self._pool_mode = pool_mode
+
+    def new_database(self) -> str:
+        return self._postgres.new_database().replace(f":{self._postgres.port}/", f":{self.port}/")
+
+    def _prepare(self) -> Sequence[str]:
+        (self.folder / "users").write_text(f'"terrasweep" "{urlsplit(self._postgres.url("")).password}"\n')
+        (self.folder / "pgbouncer.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={self._postgres.port}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\n"
+            f"auth_file = users\npool_mode = {self._pool_mode}\n"
+        )
+        self._give_up_root()
+        return [find("pgbouncer", "pgbouncer", Path("/usr/sbin")), "pgbouncer.ini"]
 
 
 class Nats(Program):

@@ -1,4 +1,7 @@
-"""A PostgreSQL database that several nodes share."""
+"""A PostgreSQL database that several nodes share.
+
+A pooler such as PgBouncer may give each transaction another session, so nothing here outlasts a transaction.
+"""
 
 import logging
 import threading
@@ -21,7 +24,8 @@ T = TypeVar("T")
 
 _log = logging.getLogger("terrasweep")
 
-_POOL: Final = {"pool_size": 5, "max_overflow": 5, "pool_timeout": 5, "pool_use_lifo": True}
+_POOL: Final = {"pool_size": 4, "max_overflow": 6, "pool_timeout": 5, "pool_use_lifo": True}
+"""Two nodes at rest keep 16 connections, which leaves some of PgBouncer's usual 20 for peaks and for commands."""
 _NOTICING_SILENCE: Final = {
     "connect_timeout": 3,
     "tcp_user_timeout": 5000,
@@ -29,9 +33,14 @@ _NOTICING_SILENCE: Final = {
     "keepalives_interval": 1,
 }
 """The URL's own settings overrule these."""
-_MIGRATING: Final = "-c idle_in_transaction_session_timeout=5min"
-_READING: Final = f"{_MIGRATING} -c lock_timeout=6s"
-_WRITING: Final = "-c idle_in_transaction_session_timeout=5s -c lock_timeout=6s"
+_BEGIN: Final = (
+    "BEGIN ISOLATION LEVEL {isolation}; SET LOCAL lock_timeout = '{lock}'; "
+    "SET LOCAL statement_timeout = '{statement}'; SET LOCAL idle_in_transaction_session_timeout = '{idle}'"
+)
+"""One message, so the timeouts cost no round trip."""
+_MIGRATING: Final = _BEGIN.format(isolation="READ COMMITTED", lock=0, statement=0, idle="5min")
+_READING: Final = _BEGIN.format(isolation="REPEATABLE READ", lock="6s", statement="5min", idle="5min")
+_WRITING: Final = _BEGIN.format(isolation="READ COMMITTED", lock="6s", statement="7s", idle="5s")
 """So that a paused node loses its locks, and nobody waits for them for good."""
 _SILENCE_SECONDS: Final = 7
 """Longer than a wait for a lock, which would go on in the server after its connection was given up."""
@@ -43,9 +52,9 @@ class PostgresDatabase(Database):
         """`url` is read by libpq, as `psql` would read it."""
         settings = {**_NOTICING_SILENCE, **_read_url(url), "application_name": client_name, "client_encoding": "utf8"}
         dialler = _Dialler()
-        self._readers = _engine(dialler.connect, settings, _READING, "REPEATABLE READ", **_POOL)
-        self._writers = _engine(dialler.connect, settings, _WRITING, "READ COMMITTED", **_POOL)
-        self._migrator = _engine(psycopg.connect, settings, _MIGRATING, "READ COMMITTED", poolclass=NullPool)
+        self._readers = _engine(dialler.connect, settings, **_POOL)
+        self._writers = _engine(dialler.connect, settings, **_POOL)
+        self._migrator = _engine(psycopg.connect, settings, poolclass=NullPool)
         self._is_open = False
         try:
             with self.at_length("Cannot open the PostgreSQL database") as connection:
@@ -61,12 +70,12 @@ class PostgresDatabase(Database):
         self._writers.dispose()
 
     def reading(self) -> AbstractContextManager[Connection]:
-        return self._transaction(self._readers, CANNOT_READ)
+        return self._transaction(self._readers, CANNOT_READ, _READING)
 
     @contextmanager
     def writing(self, turn: str | None = None) -> Iterator[Connection]:
         # A connection can be lost after its commit, so this cannot say that nothing was changed.
-        with self._transaction(self._writers, "The server cannot save") as connection:
+        with self._transaction(self._writers, "The server cannot save", _WRITING) as connection:
             if turn:
                 connection.execute(_TAKE_TURN, {"turn": turn})
             yield connection
@@ -75,7 +84,7 @@ class PostgresDatabase(Database):
     def at_length(self, failure: str) -> Iterator[Connection]:
         """For migrations, which take as long as they take. Nodes that start meanwhile wait."""
         self._is_open = False
-        with self._transaction(self._migrator, failure) as connection:
+        with self._transaction(self._migrator, failure, _MIGRATING) as connection:
             connection.execute(_TAKE_TURN, {"turn": "migrating"})
             yield connection
         self._is_open = True
@@ -102,16 +111,10 @@ def _read_url(url: str) -> dict[str, object]:
     raise BadInputError(f"--database-url must be of the form {form}, with the password percent-encoded.")
 
 
-def _engine(
-    connect: Callable[..., object], settings: dict[str, object], options: str, isolation_level: str, **pool: Any
-) -> Engine:
-    return create_engine(
-        "postgresql+psycopg://",
-        creator=partial(connect, **settings | {"options": f"{options} {settings.get('options', '')}"}),
-        isolation_level=isolation_level,
-        hide_parameters=True,
-        **pool,
-    )
+def _engine(connect: Callable[..., object], settings: dict[str, object], **pool: Any) -> Engine:
+    """The driver prepares no statements, and leaves BEGIN to us. It still commits and rolls back what we begin."""
+    creator = partial(connect, **settings, autocommit=True, prepare_threshold=None)
+    return create_engine("postgresql+psycopg://", creator=creator, hide_parameters=True, **pool)
 
 
 class _SilenceError(psycopg.OperationalError):
@@ -156,8 +159,10 @@ class _Dialler:
             raise _SilenceError("still no answer")
         timed_out = False
         try:
-            return _Connection.connect(**settings)
-        except ConnectionTimeout:
+            connection = _Connection.connect(**settings)
+            connection.execute("SELECT 1")  # A pooler lets us in whether or not PostgreSQL answers.
+            return connection
+        except (ConnectionTimeout, _SilenceError):
             timed_out = True
             raise
         finally:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 import platformdirs
 import typer
 
-from terrasweep.errors import needing_extra
+from terrasweep.errors import StorageError, needing_extra
 
 if TYPE_CHECKING:
     from terrasweep.storage.database import Database
@@ -29,7 +29,15 @@ Land: TypeAlias = Annotated[Path | None, setting("land", "The built mask to play
 
 
 def data_folder(data_dir: Path | None) -> Path:
-    return data_dir or platformdirs.user_data_path("terrasweep")
+    if data_dir:
+        return data_dir
+    try:
+        folder = platformdirs.user_data_path("terrasweep").expanduser()
+        folder.mkdir(parents=True, exist_ok=True)
+    except (RuntimeError, OSError) as error:
+        cause = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) else "this user has none"
+        raise StorageError(f"Games cannot be saved in a home folder ({cause}), so give --data-dir.") from error
+    return folder
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import gc
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated, Final
 
 import typer
@@ -39,7 +40,8 @@ def serve(
     """Serve the game."""
     limits = (Limits().lifted() if no_rate_limits else Limits()).changed(limit or [])
     proxies, cluster = read_networks(trusted_proxy or []), read_cluster(database_url, nats_url)
-    settings = Settings(host, port, data_folder(data_dir), land, limits, proxies, log_level, cluster)
+    folder = Path() if cluster else data_folder(data_dir)  # A node keeps no files, so it needs no home.
+    settings = Settings(host, port, folder, land, limits, proxies, log_level, cluster)
     gc.set_threshold(_OBJECTS_A_COLLECTION_WHILE_STARTING)
     from terrasweep.server.serve import run_server
 

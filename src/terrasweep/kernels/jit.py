@@ -21,12 +21,12 @@ def _find_cache_folder() -> Path | None:
     here = Path(__file__).parent
     sources = [*sorted(here.glob("*.py")), *(here.parent / f"{name}.py" for name in ("grid", "codes", "regions"))]
     digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
-    root = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("terrasweep"))
-    folder = root / f"kernels-{digest[:16]}"
     try:
+        root = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("terrasweep")).expanduser()
+        folder = root / f"kernels-{digest[:16]}"
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
+    except (OSError, RuntimeError):  # The last is for a user with no home folder.
         return None
     return folder
 

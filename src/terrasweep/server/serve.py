@@ -12,6 +12,7 @@ from typing import Final
 import uvicorn
 
 from terrasweep.errors import TerrasweepError
+from terrasweep.kernels.jit import CACHE_FOLDER
 from terrasweep.runtime.warm_up import load_kernels
 from terrasweep.server import garbage
 from terrasweep.server.app import create_app
@@ -27,6 +28,7 @@ _SHUTDOWN_SECONDS: Final = 3
 _NODE_SHUTDOWN_SECONDS: Final = 12
 """A node's moves may be waiting for another node's lease to lapse."""
 _UNREAD_SECONDS: Final = 60
+_MOST_OPEN_FILES: Final = 1 << 20
 _SWITCH_SECONDS: Final = 0.0005
 """How long a commit's thread waits for a busy event loop, at each of its steps."""
 
@@ -74,19 +76,31 @@ def _before_compiling(mask_file: MaskFile, atlas_file: AtlasFile | None) -> None
     mask_file.check()
     if atlas_file:
         atlas_file.decode(mask_file.info)
-    print("Compiling the engine for this machine, once...", flush=True)
+    how_often = "once" if CACHE_FOLDER else "at every start until NUMBA_CACHE_DIR names a folder to keep it in"
+    print(f"Compiling the engine for this machine, {how_often}...", flush=True)
 
 
 def _prepare_for_a_crowd(listener: socket.socket) -> None:
     garbage.take_over()
     sys.setswitchinterval(_SWITCH_SECONDS)
+    _allow_more_open_files()
     if sys.platform == "linux":
-        import resource
-
-        _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
         # A peer that reads nothing would otherwise keep a closed connection's last bytes waiting for good.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _UNREAD_SECONDS * 1000)
+
+
+def _allow_more_open_files() -> None:
+    """Each socket is one. macOS starts at 256, calls its ceiling unlimited, and refuses what is over the true one."""
+    if sys.platform != "win32":
+        import resource
+
+        allowed, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _MOST_OPEN_FILES if ceiling == resource.RLIM_INFINITY else ceiling
+        while wanted > allowed:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, ceiling))
+                return
+            wanted //= 2
 
 
 @contextmanager

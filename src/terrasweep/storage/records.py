@@ -36,7 +36,8 @@ def save_record(connection: Connection, game: Game) -> None:
     best = connection.scalar(select(records.c.ms).where(*_matching(key)))
     if best is None or game.ms < best:
         connection.execute(delete(records).where(*_matching(key)))
-        row = {"ms": game.ms, "game_id": game.id, "started_at": game.started_at, "is_hidden": is_hidden}
+        started_at = game.started.time if game.started else None
+        row = {"ms": game.ms, "game_id": game.id, "started_at": started_at, "is_hidden": is_hidden}
         connection.execute(insert(records), key | row)
 
 

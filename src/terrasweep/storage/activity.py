@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Final
 
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, Row, delete, select
 
 from terrasweep import clock
 from terrasweep.grid import Cell
@@ -52,11 +52,11 @@ def latest_sightings(connection: Connection, world_id: str) -> list[Sighting]:
     return [Sighting(Cell(x, y), name, played_at, player_id) for x, y, played_at, player_id, name in rows]
 
 
-def latest_clearings(connection: Connection, world_id: str) -> list[tuple[int, float, str | None, str | None]]:
+def latest_clearings(connection: Connection, world_id: str) -> list[Row[int, float, str | None, str | None]]:
     """Each one's country and time, and its leader's name and id."""
     query = (
         select(*clearings.c["country", "cleared_at"], *players.c["name", "id"])
         .outerjoin_from(clearings, players, (players.c.id == clearings.c.leader_id) & _IS_SHOWN)
         .where(clearings.c.world_id == world_id)
     )
-    return list(connection.execute(query.order_by(clearings.c.cleared_at.desc()).limit(_MOST_CLEARINGS)).tuples())
+    return list(connection.execute(query.order_by(clearings.c.cleared_at.desc()).limit(_MOST_CLEARINGS)))

@@ -133,6 +133,7 @@ def _remove_some(connection: Connection, marked: Sequence[Deletion]) -> bool:
     """Returns whether nothing of them is left."""
     world_ids = [each.world_id for each in marked if each.world_id]
     player_ids = [each.player_id for each in marked if each.player_id]
+    world_ids += connection.scalars(select(worlds.c.id).where(worlds.c.owner_id.in_(player_ids)))
     doomed: list[tuple[Table, ColumnElement[bool]]] = []
     if world_ids:
         doomed += [(table, table.c.world_id.in_(world_ids)) for table in _OF_A_PLANET]

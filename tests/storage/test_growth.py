@@ -1,0 +1,95 @@
+"""No request and no chore may cost more as players, planets and games pile up. The cost is SQLite's count of steps."""
+
+from contextlib import closing, contextmanager
+
+import pytest
+from sqlalchemy import Engine, event
+
+from terrasweep.storage import activity, deletions, players, scores, seasons
+from terrasweep.storage.changes import changes_after, latest_serials
+from terrasweep.storage.records import best_records
+from terrasweep.storage.scores import Leaderboard
+from terrasweep.storage.sqlite import SqliteDatabase
+from tests.storage.community import SETUP, Season, add_game
+from tests.storage.saves import Saves
+from tests.storage.test_database import commit_flag
+from tests.support.aged import PLAYER, TOKEN, write_aged_save
+
+SIZES = 3_000, 30_000
+EARTH = "earth-1"
+
+
+def delete(season, mark, which):
+    deletions.finish(season.database, mark(season.database, which))
+
+
+WORK = {
+    "the open season": lambda season: season.saves.store.current_season(),
+    "all seasons": lambda season: season.read(seasons.all_seasons),
+    "changed players": lambda season: season.read(players.accounts_changed_after, 0, 500),
+    "the latest revision": lambda season: season.read(players.latest_revision),
+    "floods": lambda season: season.saves.store.flooding(),
+    "the season's leaders": lambda season: season.read(scores.leaders, Leaderboard(EARTH), 100),
+    "today's leaders": lambda season: season.read(scores.leaders, Leaderboard(EARTH, "today"), 100),
+    "a country's leaders": lambda season: season.read(scores.leaders, Leaderboard(EARTH, "season", 2), 100),
+    "a country's leaders today": lambda season: season.read(scores.leaders, Leaderboard(EARTH, "today", 2), 100),
+    "a rank": lambda season: season.read(scores.rank_of, Leaderboard(EARTH), PLAYER),
+    "clearings": lambda season: season.read(activity.latest_clearings, EARTH),
+    "sightings": lambda season: season.read(activity.latest_sightings, EARTH),
+    "classic records": lambda season: best_records(season.database, "ranked", SETUP),
+    "a classic win": lambda season: add_game(season.saves, PLAYER, 1),
+    "a shared commit": lambda season: season.pay({(PLAYER, 2): 5000, (season.saves.owner, 3): 1}, cleared=[2]),
+    "loading a season": lambda season: season.saves.store.load(EARTH),
+    "catching up": lambda season: changes_after(season.database, EARTH, 0, [PLAYER]),
+    "serials": lambda season: latest_serials(season.database, [EARTH]),
+    "a new planet and its commit": lambda season: commit_flag(season.saves, season.saves.planet(), "a"),
+    "a player's planets": lambda season: season.saves.store.owned_by(PLAYER),
+    "a new player": lambda season: season.players(1),
+    "a token": lambda season: players.find_player(season.database, TOKEN),
+    "a transfer": lambda season: players.claim_transfer(
+        season.database, players.start_transfer(season.database, PLAYER).code
+    ),
+    "a rename": lambda season: players.rename_self(season.database, PLAYER, "Ada"),
+    "a ban": lambda season: players.change_account(season.database, f"{7:016x}", is_banned=True),
+    "deleting a planet": lambda season: delete(season, deletions.delete_planet, f"{11:032x}"),
+    "deleting a player": lambda season: delete(season, deletions.delete_player, f"{13:016x}"),
+    "looking for deletions": lambda season: deletions.tidy_some(season.database),
+}
+
+
+@pytest.fixture(scope="module")
+def aged(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("aged")
+    with closing(Saves(SqliteDatabase(folder / "young"))) as young:
+        young.store.current_season()
+    for size in SIZES:
+        write_aged_save(folder / str(size), folder / "young", size)
+    with (
+        closing(SqliteDatabase(folder / str(SIZES[0]))) as small,
+        closing(SqliteDatabase(folder / str(SIZES[1]))) as large,
+    ):
+        yield Season(Saves(small)), Season(Saves(large))
+
+
+@contextmanager
+def counting_steps():
+    steps = []
+
+    def watch(connection):
+        connection.connection.set_progress_handler(lambda: steps.append(1), 1)
+
+    event.listen(Engine, "engine_connect", watch)
+    try:
+        yield steps
+    finally:
+        event.remove(Engine, "engine_connect", watch)
+
+
+@pytest.mark.parametrize("work", WORK)
+def test_ten_times_the_players_cost_less_than_twice_the_steps(aged, work):
+    costs = []
+    for season in aged:
+        with counting_steps() as steps:
+            WORK[work](season)
+        costs.append(len(steps))
+    assert 0 < costs[1] < 2 * costs[0]

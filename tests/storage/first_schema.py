@@ -19,12 +19,16 @@ from terrasweep.storage.sqlite import FILE_NAME
 WORLD, PLAYER, TOKEN = "0" * 32, "ada", "a token from the first release"
 
 
+def upgrade(connection, version):
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(Path(terrasweep.storage.__file__).parent / "migrations"))
+    command.upgrade(config, version)
+
+
 def migrate_to(folder, version):
     engine = create_engine(f"sqlite:///{folder / FILE_NAME}")
     with engine.begin() as connection:
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", str(Path(terrasweep.storage.__file__).parent / "migrations"))
-        command.upgrade(config, version)
+        upgrade(connection, version)
     engine.dispose()
 
 

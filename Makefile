@@ -46,17 +46,18 @@ format: $(VENV)/.dev node_modules/.installed ## Reformat Python and JavaScript
 		{ echo "Terrasweep needs Python 3.11 or later: name one with make PYTHON=..." >&2; exit 1; }
 	$(PYTHON) -m venv $*
 
+# Where a package's newest release has no wheel for this system, an older one that has beats a compile.
 $(VENV)/.play: EXTRAS :=
 $(VENV)/.land: EXTRAS := [land]
 $(VENV)/.cluster: EXTRAS := [cluster]
 $(VENV)/.dev: EXTRAS := [land,cluster,dev]
 $(VENV)/.play $(VENV)/.land $(VENV)/.cluster $(VENV)/.dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.$(EXTRAS)'
+	$(BIN)/pip install --quiet --prefer-binary --editable '.$(EXTRAS)'
 	@touch $@
 
 # A peer that will not install shows as missing in the table, and is tried again the next time.
 $(BENCH_VENV)/.peers: pyproject.toml benchmarks/peers.txt | $(BENCH_VENV)/bin/pip
-	$(BENCH_VENV)/bin/pip install --quiet --editable '.[land,cluster,bench]'
+	$(BENCH_VENV)/bin/pip install --quiet --prefer-binary --editable '.[land,cluster,bench]'
 	@has_all=yes; for peer in $$(grep -v '^#' benchmarks/peers.txt); do \
 		$(BENCH_VENV)/bin/pip install --quiet "$$peer" || has_all=no; done; \
 	if [ $$has_all = yes ]; then touch $@; fi

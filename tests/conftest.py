@@ -1,3 +1,7 @@
+import errno
+import sys
+
+import httpx
 import pytest
 from hypothesis import settings
 
@@ -8,6 +12,19 @@ from tests.support.server import Server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    """Away from Linux, a test that turns out to need it is skipped."""
+    signs = {"'/proc/": "/proc", f"[Errno {errno.EADDRNOTAVAIL}]": "loopback addresses besides 127.0.0.1"}
+    try:
+        return (yield)
+    except (OSError, httpx.ConnectError) as error:
+        for sign, lacked in signs.items():
+            if sys.platform != "linux" and sign in str(error):
+                pytest.skip(f"Only Linux has {lacked}.")
+        raise
 
 
 @pytest.fixture(scope="session")

@@ -4,11 +4,13 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 import venv
 import zipfile
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 from benchmarks.rows import resident_bytes
 from tests.support.server import SAHARA, Server
@@ -43,6 +45,33 @@ def wheel(repository, tmp_path_factory):
     return next(folder.glob("*.whl"))
 
 
+@pytest.mark.parametrize(
+    ("system", "machine", "python", "numba", "cryptography", "has_fiona"),
+    [
+        ("linux", "x86_64", "3.13", "0.68.1", "51.0.1", True),
+        ("linux", "x86_64", "3.14", "0.68.1", "51.0.1", False),
+        ("linux", "aarch64", "3.11", "0.68.1", "51.0.1", False),
+        ("darwin", "arm64", "3.13", "0.68.1", "51.0.1", True),
+        ("darwin", "arm64", "3.14", "0.68.1", "51.0.1", False),
+        ("darwin", "x86_64", "3.13", "0.62.1", "48.0.1", True),
+        ("darwin", "x86_64", "3.14", "0.63.0b1", "48.0.1", False),
+        ("win32", "AMD64", "3.13", "0.68.1", "51.0.1", True),
+    ],
+)
+def test_each_system_is_asked_for_the_newest_that_has_a_wheel(system, machine, python, numba, cryptography, has_fiona):
+    def newest(name, *releases):
+        specifiers = [each.specifier for each in asked if each.name == name]
+        return next(release for release in releases if all(each.contains(release, True) for each in specifiers))
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    there = {"sys_platform": system, "platform_machine": machine, "python_version": python}
+    listed = map(Requirement, project["dependencies"] + project["optional-dependencies"]["land"])
+    asked = [each for each in listed if not each.marker or each.marker.evaluate(there)]
+    assert newest("numba", "0.68.1", "0.63.0", "0.63.0b1", "0.62.1") == numba
+    assert newest("cryptography", "51.0.1", "49.0.0", "48.0.1") == cryptography
+    assert any(each.name == "fiona" for each in asked) == has_fiona
+
+
 def test_a_git_url_installs_the_wheels_files(repository, wheel, tmp_path):
     run(
         sys.executable,
@@ -73,7 +102,7 @@ def test_an_installed_terrasweep_plays_earth(wheel, tmp_path):
 
     with Server(tmp_path / "data", command=[environment / "bin" / "terrasweep"], **outside) as server:
         assert "Compiling" in server.greeting
-        first_start_bytes = resident_bytes(server.process.pid)
+        first_start_bytes = sys.platform == "linux" and resident_bytes(server.process.pid)
         planet = server.planet(seed=7, density=0.16)
         assert planet.move("reveal", *SAHARA) == "revealed"
         assert planet.settled().items() >= {"land_cells": 103_305_897, "revealed": 109}.items()
@@ -85,7 +114,8 @@ def test_an_installed_terrasweep_plays_earth(wheel, tmp_path):
         server.stop()
         server.start()
         assert "Compiling" not in server.greeting
-        assert first_start_bytes < 1.2 * resident_bytes(server.process.pid), "the compiler stayed in the server"
+        if first_start_bytes:
+            assert first_start_bytes < 1.2 * resident_bytes(server.process.pid), "the compiler stayed in the server"
 
     for extra, command in {
         "land": ["build-land", "--land", "land.zip", "--out", "mask"],

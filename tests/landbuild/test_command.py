@@ -23,6 +23,7 @@ from tests.reference.scanline import naive_rasterize
 from tests.support.atlases import regions_of
 from tests.support.maps import collection, cut, saved, written
 from tests.support.masks import cells_of
+from tests.support.programs import fiona
 
 ROOT = Path(__file__).parents[2]
 ISLANDS = [box(-100, -20, -30, 40), box(10, 10, 50, 60)]
@@ -61,6 +62,7 @@ def refused(refused, build, tmp_path):
 
 
 def test_the_script_reproduces_the_committed_earth(tmp_path, monkeypatch):
+    fiona()
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "argv", ["build_land.py", "--out", str(tmp_path)])
     with pytest.raises(SystemExit, match="0"):

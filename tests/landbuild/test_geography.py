@@ -1,7 +1,6 @@
 from functools import cache
 from pathlib import Path
 
-import fiona
 import numpy as np
 import pytest
 import rasterio.features
@@ -13,6 +12,7 @@ from terrasweep.regions import BORDER, DESERT, ICE, MOUNTAINS, ROUGH, TERRAINS
 from tests.reference import geography as twin
 from tests.support.atlases import land_with_atlas, patchwork, regions_of
 from tests.support.masks import cells_of
+from tests.support.programs import fiona
 
 NATURAL_EARTH = Path(__file__).parents[2] / "data" / "natural-earth"
 WIDTH = 2560
@@ -20,7 +20,7 @@ WIDTH = 2560
 
 @cache
 def features_of(name):
-    with fiona.open(f"zip://{NATURAL_EARTH}/ne_10m_{name}.zip") as features:
+    with fiona().open(f"zip://{NATURAL_EARTH}/ne_10m_{name}.zip") as features:
         return [(feature.geometry, feature.properties) for feature in features if feature.geometry]
 
 
@@ -31,6 +31,7 @@ def gdal(burns):
 
 @pytest.fixture(scope="module")
 def small_earth(tmp_path_factory):
+    fiona()
     out = tmp_path_factory.mktemp("earth")
     options = {"land": NATURAL_EARTH / "ne_110m_land.zip", "geography": NATURAL_EARTH, "width": WIDTH, "out": out}
     with pytest.raises(SystemExit, match="0"):

@@ -13,12 +13,14 @@ from terrasweep.landbuild import rasterize
 from terrasweep.landbuild.sources import read_layer
 from tests.reference.scanline import naive_rasterize
 from tests.support.masks import cells_of
+from tests.support.programs import fiona
 
 NATURAL_EARTH = Path(__file__).parents[2] / "data" / "natural-earth"
 CELL = 360 / 512
 
 
 def natural_earth(scale):
+    fiona()
     for layer in ("land", "lakes"):
         yield list(read_layer(NATURAL_EARTH / f"ne_{scale}_{layer}.zip").polygons)
 

@@ -4,12 +4,13 @@ import json
 import struct
 import zipfile
 
-import fiona
 import numpy as np
 import shapely
 from rasterio import warp
 from shapely import MultiPolygon, Polygon, box
 from shapely.geometry import mapping
+
+from tests.support.programs import fiona
 
 DRIVERS = {".shp": "ESRI Shapefile", ".gpkg": "GPKG", ".fgb": "FlatGeobuf", ".geojson": "GeoJSON"}
 SAMPLE = [
@@ -24,8 +25,8 @@ def written(path, geometries=SAMPLE, crs="EPSG:4326", *, rows=None, layer=None, 
     schema = {"geometry": kind, "properties": {name: type(value).__name__ for name, value in rows[0].items()}}
     options = {".fgb": {"SPATIAL_INDEX": "NO"}, ".shp": {"encoding": "utf-8"}}.get(path.suffix, {})
     with (
-        fiona.Env(OGR_SQLITE_SYNCHRONOUS="OFF"),
-        fiona.open(path, "w", DRIVERS[path.suffix], schema, crs, layer=layer, **options) as file,
+        fiona().Env(OGR_SQLITE_SYNCHRONOUS="OFF"),
+        fiona().open(path, "w", DRIVERS[path.suffix], schema, crs, layer=layer, **options) as file,
     ):
         file.writerecords(
             {"geometry": None if geometry is None else mapping(geometry), "properties": row}
@@ -57,6 +58,7 @@ def saved(path, content, encoding="utf-8"):
 
 def raw_shapefile(path, records, *, measured=False):
     """A .shp and a .shx, each record a list of rings. GDAL would put their winding right."""
+    fiona()  # Nothing else could read it.
     kind = 25 if measured else 5
     body = index = b""
     for number, rings in enumerate(records, 1):

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -61,6 +62,16 @@ def node():
 def leaflet():
     folder = Path(__file__).parents[2] / "node_modules" / "leaflet" / "dist"
     return folder if folder.is_dir() else _do_without("Leaflet", "install Node with npm, and run make test or npm ci")
+
+
+def fiona():
+    return pytest.importorskip("fiona", reason="fiona is missing: it has no wheel for Arm Linux or Python 3.14.")
+
+
+def systemd_analyze():
+    if sys.platform != "linux":
+        pytest.skip("Only Linux has systemd.")
+    return need("systemd", "install it (Debian: apt install systemd)", "systemd-analyze")
 
 
 def openssl():

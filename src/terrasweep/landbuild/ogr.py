@@ -9,13 +9,16 @@ from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import Any, Final
 
-import fiona
-from fiona._err import CPLE_BaseError
-from fiona.errors import FionaError
-
 from terrasweep.errors import SourceError
 from terrasweep.landbuild.files import Format
 from terrasweep.landbuild.shapes import Feature, Geometry, Table
+
+try:
+    import fiona
+    from fiona._err import CPLE_BaseError
+    from fiona.errors import FionaError
+except ModuleNotFoundError:  # The land extra leaves it out where it has no wheel.
+    fiona = None
 
 # One driver a format, so that no file can pass itself off as a VRT or the like, which would name other files.
 _DRIVERS: Final = {Format.SHAPEFILE: "ESRI Shapefile", Format.GEOPACKAGE: "GPKG", Format.FLATGEOBUF: "FlatGeobuf"}
@@ -24,6 +27,11 @@ _DRIVERS: Final = {Format.SHAPEFILE: "ESRI Shapefile", Format.GEOPACKAGE: "GPKG"
 @contextmanager
 def open_table(path: Path, format_: Format, fields: Sequence[str], layer: str | None = None) -> Iterator[Table]:
     """Features have at least those `fields` that exist, in any letter case."""
+    if fiona is None:
+        raise SourceError(
+            "its format needs fiona, which is not installed and has no wheel for Arm Linux or Python 3.14: "
+            "save the map as GeoJSON, or install GDAL's headers and then run pip install fiona"
+        )
     options: dict[str, Any] = {"layer": layer, "enabled_drivers": [_DRIVERS[format_]]}
     is_index_lost = format_ == Format.SHAPEFILE and not path.with_suffix(".shx").exists()
     with _refusing_damage(path), fiona.Env(SHAPE_RESTORE_SHX=is_index_lost):

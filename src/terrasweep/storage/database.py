@@ -8,7 +8,7 @@ from typing import Final
 
 from sqlalchemy import Connection, Engine, exc, inspect, select, text
 
-from terrasweep.errors import NotSavedError, StorageError
+from terrasweep.errors import DamagedError, NotSavedError, StorageError
 from terrasweep.storage import schema
 
 CANNOT_READ: Final = "The server cannot read its saved games"
@@ -41,6 +41,10 @@ class Database(ABC):
         """Whether a COMMIT that failed so is sure to have saved nothing. Over a network, only its reply may be lost."""
         return False
 
+    def _is_damage(self, error: BaseException) -> bool:
+        """Whether a read that failed so met damage, and not an outage."""
+        return False
+
     @contextmanager
     def _transaction(self, engine: Engine, failure: str, *opening: str) -> Iterator[Connection]:
         """A write fails with `NotSavedError` where that is certain, and otherwise with a plain `StorageError`."""
@@ -55,6 +59,8 @@ class Database(ABC):
         except exc.DBAPIError as error:
             cause = error.orig or error
             kind = StorageError if is_committing and not self._undid_commit(cause) else not_saved
+            if failure == CANNOT_READ and self._is_damage(cause):
+                kind = DamagedError
             raise kind(f"{failure}: {self._cause_of(cause)}.") from error
         except exc.TimeoutError as error:
             raise not_saved(f"{failure}: every connection to its database is busy.") from error

@@ -4,8 +4,9 @@ import os
 import shutil
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Final
 
@@ -31,6 +32,8 @@ _PRAGMAS: Final = (
 )
 _UPKEEP_EVERY_SECONDS: Final = 0.25
 _LONG_WAL_PAGES: Final = 4000
+_OVERGROWN_WAL_PAGES: Final = 3 * _LONG_WAL_PAGES
+_OUTWAIT_READERS_SECONDS: Final = 0.05
 _FULL_BYTES: Final = 1 << 20
 _LOW_BYTES: Final = 256 << 20
 _CANNOT_SAVE: Final = "The server cannot save"
@@ -48,6 +51,7 @@ class SqliteDatabase(Database):
         self._path = folder / FILE_NAME if is_owner else saved_file(folder)
         # SQLite has one writer, and waits for it by sleeping. A lock wakes the next one at once.
         self._write_lock = threading.Lock()
+        self._readers: set[object] = set()
         self._has_written, self._is_closing = threading.Event(), threading.Event()
         self._engine = create_engine(
             URL.create("sqlite", database=str(self._path)), max_overflow=-1, pool_use_lifo=True, hide_parameters=True
@@ -74,8 +78,14 @@ class SqliteDatabase(Database):
         self._is_closing.set()
         self._held.close()
 
-    def reading(self) -> AbstractContextManager[Connection]:
-        return self._transaction(self._engine, CANNOT_READ, "BEGIN")
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        self._readers.add(reader := object())
+        try:
+            with self._transaction(self._engine, CANNOT_READ, "BEGIN") as connection:
+                yield connection
+        finally:
+            self._readers.remove(reader)
 
     @contextmanager
     def writing(self, turn: str | None = None) -> Iterator[Connection]:
@@ -94,8 +104,7 @@ class SqliteDatabase(Database):
                 with self._transaction(self._engine, _CANNOT_SAVE, _BEGIN_WRITING) as connection:
                     yield connection
             except StorageError as error:
-                cause = getattr(error.__cause__, "orig", None)
-                if getattr(cause, "sqlite_errorcode", 0) & 0xFF in _DISK_FAULTS:
+                if _code_of(getattr(error.__cause__, "orig", None)) in _DISK_FAULTS:
                     self.trouble = str(error)
                 raise
 
@@ -123,8 +132,19 @@ class SqliteDatabase(Database):
             # The log starts afresh only once all of it is copied, so writers wait for the little that they just added.
             with self._as_only_writer():
                 pages, copied = self._checkpoint()
+                # Readers that always overlap would let it grow for ever. Old ones hold up the copy, and then the start.
+                if pages > _OVERGROWN_WAL_PAGES and self._outwait_readers():
+                    pages, copied = self._checkpoint()
+                    self._outwait_readers()
         if copied < pages:
             self._has_written.set()
+
+    def _outwait_readers(self) -> bool:
+        """Whether the reads that are under way ended soon enough."""
+        readers, deadline = self._readers.copy(), time.monotonic() + _OUTWAIT_READERS_SECONDS
+        while readers & self._readers and time.monotonic() < deadline:
+            time.sleep(0.001)
+        return not readers & self._readers
 
     def _checkpoint(self) -> tuple[int, int]:
         _, pages, copied = self._checkpointer.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()[0]
@@ -147,6 +167,9 @@ class SqliteDatabase(Database):
 
     def _undid_commit(self, error: BaseException) -> bool:
         return getattr(error, "sqlite_errorname", "").startswith(_BEFORE_THE_COMMIT_RECORD)
+
+    def _is_damage(self, error: BaseException) -> bool:
+        return _code_of(error) == sqlite3.SQLITE_CORRUPT or str(error).startswith("Could not decode to UTF-8")
 
     def _cause_of(self, error: BaseException) -> str:
         return f"{error}. Its disk may be full" if "I/O" in str(error) else str(error)
@@ -200,3 +223,8 @@ def _configure(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None
     for pragma in _PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")
+
+
+def _code_of(error: BaseException | None) -> int:
+    """SQLite's result code, without its detail."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF

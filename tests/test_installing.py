@@ -69,6 +69,7 @@ def test_each_system_is_asked_for_the_newest_that_has_a_wheel(system, machine, p
     asked = [each for each in listed if not each.marker or each.marker.evaluate(there)]
     assert newest("numba", "0.68.1", "0.63.0", "0.63.0b1", "0.62.1") == numba
     assert newest("cryptography", "51.0.1", "49.0.0", "48.0.1") == cryptography
+    assert (newest("numpy", "2.4.0", "2.3.5") == "2.3.5") == (numba < "0.64")
     assert any(each.name == "fiona" for each in asked) == has_fiona
 
 

@@ -10,16 +10,18 @@ from terrasweep.world.state import Blocks, ChunkState
 
 _BLOCK = np.dtype([("key", "<u4"), ("opened", "<u8"), ("marked", "<u8")])
 BYTES_A_BLOCK = _BLOCK.itemsize
+_BYTES_A_QUEUE_ENTRY = 16
+_CHECKSUM_BYTES = 4
 
 
 def pack_blocks(blocks: Blocks) -> bytes:
     records = np.empty(len(blocks.keys), _BLOCK)
     records["key"], records["opened"], records["marked"] = blocks
-    return records.tobytes()
+    return _with_checksum(records.tobytes())
 
 
 def unpack_blocks(blob: bytes) -> Blocks:
-    records = np.frombuffer(blob, _BLOCK)
+    records = np.frombuffer(_checked(blob, BYTES_A_BLOCK), _BLOCK)
     return Blocks(records["key"], records["opened"], records["marked"])
 
 
@@ -42,8 +44,23 @@ def unpack_countries(blob: bytes) -> CountryCounts:
 
 
 def pack_queue(waiting: Words) -> bytes:
-    return waiting.astype("<u8", copy=False).tobytes()
+    return _with_checksum(waiting.astype("<u8", copy=False).tobytes())
 
 
 def unpack_queue(blob: bytes) -> Words:
-    return np.frombuffer(blob, "<u8").reshape(-1, 2)
+    return np.frombuffer(_checked(blob, _BYTES_A_QUEUE_ENTRY), "<u8").reshape(-1, 2)
+
+
+def _with_checksum(records: bytes) -> bytes:
+    """For the blobs that are not zlib streams, which bring their own."""
+    return records + zlib.crc32(records).to_bytes(_CHECKSUM_BYTES, "little")
+
+
+def _checked(blob: bytes, record_bytes: int) -> memoryview:
+    """Up to schema 6 a blob had no checksum, which shows in its length."""
+    records = memoryview(blob)
+    if len(blob) % record_bytes:
+        records = records[:-_CHECKSUM_BYTES]
+        if zlib.crc32(records) != int.from_bytes(blob[-_CHECKSUM_BYTES:], "little"):
+            raise ValueError("a checksum differs")
+    return records

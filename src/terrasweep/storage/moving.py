@@ -3,7 +3,6 @@
 import hashlib
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -14,8 +13,9 @@ from sqlalchemy import Connection, Table, delete, insert, select
 
 from terrasweep.errors import StorageError
 from terrasweep.storage import schema
-from terrasweep.storage.backups import check_save
+from terrasweep.storage.backups import Check
 from terrasweep.storage.postgres import PostgresDatabase
+from terrasweep.storage.scratch import scratch_folder
 from terrasweep.storage.sqlite import FILE_NAME, SqliteDatabase, lock_folder, save_files, saved_file
 
 _ROWS_AT_ONCE: Final = 500
@@ -27,11 +27,11 @@ class _Fingerprint(NamedTuple):
     """Summed, as the two databases sort text differently."""
 
 
-def move_to_postgres(folder: Path, url: str) -> dict[str, int]:
+def move_to_postgres(folder: Path, url: str, check: Check) -> dict[str, int]:
     """In one transaction, which commits only if every row reads back the same. Returns each table's count of rows."""
     saved_file(folder)
     with (
-        _private_copy(folder) as copy,
+        _private_copy(folder, check) as copy,
         copy.reading() as source,
         closing(PostgresDatabase(url)) as database,
         database.at_length("Nothing was copied") as target,
@@ -50,18 +50,18 @@ def move_to_postgres(folder: Path, url: str) -> dict[str, int]:
 
 
 @contextmanager
-def _private_copy(folder: Path) -> Iterator[SqliteDatabase]:
+def _private_copy(folder: Path, check: Check) -> Iterator[SqliteDatabase]:
     """Of the bytes: opening the save itself would upgrade it, and even reading it can fold its write-ahead log."""
     with ExitStack() as stack:
         if os.access(folder, os.W_OK):
             stack.enter_context(lock_folder(folder))
         try:
-            scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="terrasweep-")))
+            scratch = stack.enter_context(scratch_folder())
             for file in save_files(folder):
                 shutil.copyfile(file, scratch / file.name)
         except OSError as error:
             raise StorageError(f"Cannot make a temporary copy of the save in {folder}: {error.strerror}.") from error
-        check_save(scratch / FILE_NAME, folder / FILE_NAME)
+        check(scratch, folder / FILE_NAME)
         yield stack.enter_context(closing(SqliteDatabase(scratch)))
 
 

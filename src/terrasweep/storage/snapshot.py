@@ -1,29 +1,23 @@
 """Reads a planet as it is at one moment, beside a server or without one."""
 
-import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from terrasweep.errors import NotFoundError, StorageError
+from terrasweep.errors import NotFoundError
 from terrasweep.protocol.worlds import EARTH
-from terrasweep.storage.backups import back_up
+from terrasweep.storage.backups import private_copy
 from terrasweep.storage.database import Database
 from terrasweep.storage.masks import Masks
 from terrasweep.storage.planets import PlanetStore
 from terrasweep.storage.seasons import open_season
-from terrasweep.storage.sqlite import FILE_NAME, SqliteDatabase
+from terrasweep.storage.sqlite import SqliteDatabase, saved_file
 from terrasweep.world.board import Board
 
 
 def read_board(folder: Path, world_id: str, masks: Masks) -> Board:
     """From a private copy of the save, as loading a planet can upgrade what is saved of it."""
-    try:
-        with tempfile.TemporaryDirectory(prefix="terrasweep-") as scratch:
-            back_up(folder, Path(scratch, FILE_NAME))
-            with closing(SqliteDatabase(Path(scratch))) as copy:
-                return board_in(copy, world_id, masks)
-    except OSError as error:
-        raise StorageError(f"Cannot make a temporary copy of the save in {folder}: {error.strerror}.") from error
+    with private_copy(saved_file(folder)) as scratch, closing(SqliteDatabase(scratch)) as copy:
+        return board_in(copy, world_id, masks)
 
 
 def board_in(database: Database, world_id: str, masks: Masks) -> Board:

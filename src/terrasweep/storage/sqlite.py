@@ -15,6 +15,7 @@ from sqlalchemy import URL, Connection, create_engine, event
 
 from terrasweep.errors import NotSavedError, StorageError
 from terrasweep.storage.database import CANNOT_READ, Database
+from terrasweep.storage.scratch import clear_abandoned
 
 FILE_NAME: Final = "terrasweep.sqlite3"
 
@@ -60,6 +61,8 @@ class SqliteDatabase(Database):
         with ExitStack() as stack:
             if is_owner:
                 stack.enter_context(lock_folder(folder))
+                clear_abandoned(folder)
+                clear_abandoned()
                 with suppress(OSError):  # It holds the shared world's key. SQLite will name any other trouble.
                     self._path.touch()
                     for file in save_files(folder):

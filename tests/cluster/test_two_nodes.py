@@ -122,7 +122,8 @@ def test_the_operators_commands_reach_every_node(cluster, ground, tmp_path):
     digger, url = landed(cluster.nodes[0], ground, "Eve"), ("--database-url", cluster.database_url)
     ways = [through(node, digger) for node in cluster.nodes]
     output_of("rename", digger.player_id, "Evelyn", *url)
-    assert output_of("players", "evel", *url) == f"{digger.player_id}  active  Evelyn\n"
+    found, state, *_, name = output_of("players", "evel", *url).split()
+    assert (found, state, name) == (digger.player_id, "active", "Evelyn")
     with ExitStack() as stack:
         sockets = [stack.enter_context(live(way.client, "earth")) for way in ways]
         output_of("ban", digger.player_id, *url)

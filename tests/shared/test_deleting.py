@@ -10,7 +10,7 @@ from tests.support.cluster import homeland_cluster, through
 from tests.support.commands import failure_of, output_of
 from tests.support.homeland import ROCKS, WHOLE, Digger, Ground, homeland_server
 from tests.support.live import live
-from tests.support.server import Planet, wait_until
+from tests.support.server import SAHARA, Planet, wait_until
 
 
 def planet_of(digger):
@@ -39,13 +39,12 @@ def test_only_its_owner_deletes_a_planet_and_then_it_is_gone_for_all(homeland):
     assert query(homeland.data_dir, "SELECT * FROM worlds WHERE id = ?", planet.id) == []
 
 
-def test_a_planet_can_be_deleted_while_it_floods_or_is_damaged(server):
-    flooding, damaged = server.planet(seed=7, density=0.05), server.planet()
-    flooding.move("reveal", 13240, 4669)
-    query(server.data_dir, "INSERT INTO chunks VALUES (?, 0, 0, 1, x'00')", damaged.id)
-    assert flooding.summary()["flooding"]
-    assert [planet.client.delete(planet.path).status_code for planet in (flooding, damaged)] == [204, 204]
-    assert query(server.data_dir, "SELECT * FROM journal WHERE world_id = ?", flooding.id) == []
+def test_a_planet_can_be_deleted_while_it_floods(server):
+    planet = server.planet(seed=7, density=0.05)
+    planet.move("reveal", *SAHARA)
+    assert planet.summary()["flooding"]
+    assert planet.client.delete(planet.path).status_code == 204
+    assert query(server.data_dir, "SELECT * FROM journal WHERE world_id = ?", planet.id) == []
     assert "Traceback" not in server.errors()
 
 

@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import select
 
 from terrasweep import clock
-from terrasweep.errors import NotFoundError, StorageError, UnknownPlayerError
+from terrasweep.errors import DamagedError, NotFoundError, NotSavedError, StorageError, UnknownPlayerError
 from terrasweep.grid import ChunkKey
 from terrasweep.storage import schema
 from terrasweep.storage.changes import changes_after
@@ -116,6 +116,29 @@ def test_the_crowds_commits_go_on_while_its_players_are_deleted(saves):
     assert saves.store.player_states(season.id, players).keys() == {stayer}
     with saves.database.reading() as connection:
         assert connection.exec_driver_sql("SELECT sum(players) FROM score_bands").scalar() == 4
+
+
+def test_with_no_room_no_planet_or_season_starts_and_deleting_still_works(saves):
+    world_id = saves.planet()
+    with (
+        mock.patch.object(saves.database, "check_room", side_effect=NotSavedError("No room.")),
+        mock.patch("terrasweep.storage.planets.Minefield", side_effect=AssertionError("mines were counted")),
+    ):
+        for start in (saves.planet, saves.store.current_season):
+            with pytest.raises(NotSavedError):
+                start()
+        finish(saves.database, delete_planet(saves.database, world_id))
+    assert saves.rows("worlds") == 0
+
+
+def test_a_damaged_planet_is_named_as_that_and_can_be_deleted(saves):
+    world_id = saves.planet()
+    saves.change("INSERT INTO chunks VALUES (:world, 0, 0, 1, :state)", world=world_id, state=b"\0")
+    for read in (saves.store.load, lambda world_id: changes_after(saves.database, world_id, 0, [])):
+        with pytest.raises(DamagedError, match=world_id):
+            read(world_id)
+    finish(saves.database, delete_planet(saves.database, world_id))
+    assert saves.rows("chunks") == 0
 
 
 def test_old_deletions_are_forgotten_and_revisions_still_only_rise(saves):

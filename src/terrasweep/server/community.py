@@ -25,7 +25,7 @@ T = TypeVar("T")
 
 _MOST_LEADERS: Final = 100
 _CROWD: Final = 20
-"""With fewer players online, each is told the activity as it is at that moment."""
+"""With fewer people there, each is told the activity as it is at that moment."""
 
 
 async def _read(request: Request, query: Callable[[Connection], T], key: Hashable = None) -> T:
@@ -86,7 +86,8 @@ async def _activity(request: Request) -> Response:
         ]
         return latest_sightings(connection, world_id), cleared
 
-    key = ("activity", world_id, room.ledger.cleared_count) if online >= _CROWD else None
+    is_crowded = max(online, len(room.audience.viewers)) >= _CROWD
+    key = ("activity", world_id, room.ledger.cleared_count) if is_crowded else None
     return JsonResponse(Activity(online, *await _read(request, query, key)))
 
 

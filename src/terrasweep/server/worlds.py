@@ -17,7 +17,7 @@ from terrasweep.protocol.worlds import NewWorld
 from terrasweep.runtime.threads import MAKING
 from terrasweep.server.bodies import JsonResponse, decode, read_body, whole_parameter
 from terrasweep.server.identity import identify, required
-from terrasweep.server.limits import address_of
+from terrasweep.server.limits import SLOW_READ, address_of
 from terrasweep.server.operator import carry_out
 from terrasweep.server.services import services_of, visit
 from terrasweep.storage.deletions import delete_planet
@@ -45,7 +45,7 @@ async def _create(request: Request) -> Response:
 
 async def _delete(request: Request) -> Response:
     player, services = required(await identify(request)), services_of(request)
-    services.limiter.traffic.spend(address_of(request))
+    services.limiter.cells.spend(address_of(request), SLOW_READ)
     marked = await asyncio.to_thread(delete_planet, services.database, request.path_params["world"], player.id)
     await carry_out(services, marked)
     return Response(status_code=204)

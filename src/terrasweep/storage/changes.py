@@ -10,7 +10,7 @@ from terrasweep.game.player import PlayerState
 from terrasweep.grid import ChunkKey
 from terrasweep.storage import blobs
 from terrasweep.storage.database import Database
-from terrasweep.storage.planets import Step, journal_after, progress_in, world_row
+from terrasweep.storage.planets import Step, journal_after, naming_damage, progress_in, world_row
 from terrasweep.storage.player_states import load_player_states
 from terrasweep.storage.schema import chunks, floods, worlds
 from terrasweep.world.plane import blocks_of
@@ -31,7 +31,7 @@ class Changes(NamedTuple):
 
 def changes_after(database: Database, world_id: str, version: int, player_ids: Collection[str]) -> Changes:
     """The chunks that were saved with a later version, and then the journal, as when a planet loads."""
-    with database.reading() as connection:
+    with naming_damage(world_id), database.reading() as connection:
         row = world_row(connection, world_id)
         is_flooding = connection.execute(select(exists().where(floods.c.world_id == world_id))).scalar_one()
         later = connection.execute(select(chunks).where(chunks.c.world_id == world_id, chunks.c.version > version))
@@ -41,7 +41,7 @@ def changes_after(database: Database, world_id: str, version: int, player_ids: C
         ]
         steps += journal_after(connection, world_id, version)
         players = load_player_states(connection, world_id, player_ids)
-    countries = blobs.unpack_countries(row.countries)
+        countries = blobs.unpack_countries(row.countries)
     return Changes(row.serial, row.version, steps, progress_in(row), is_flooding, countries, players)
 
 

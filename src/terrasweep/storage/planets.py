@@ -3,7 +3,8 @@
 import math
 import secrets
 import zlib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Final, NamedTuple, NoReturn
 
@@ -181,10 +182,8 @@ class PlanetStore:
             return list(connection.scalars(select(floods.c.world_id).distinct()))
 
     def load(self, world_id: str) -> SavedPlanet:
-        try:
+        with naming_damage(world_id):
             return self._load(world_id)
-        except (zlib.error, ValueError, IndexError, TypeError) as error:
-            raise DamagedError(f"The save of planet {world_id} is damaged: {str(error).rstrip('.')}.") from error
 
     def _load(self, world_id: str) -> SavedPlanet:
         with self._database.reading() as connection:
@@ -237,7 +236,7 @@ class PlanetStore:
             return find_receipts(connection, world_id, batches, keys)
 
     def player_states(self, world_id: str, player_ids: Collection[str]) -> dict[str, PlayerState]:
-        with self._database.reading() as connection:
+        with naming_damage(world_id), self._database.reading() as connection:
             return load_player_states(connection, world_id, player_ids)
 
     def commit(self, world_id: str, fence: int, commit: Commit) -> None:
@@ -280,6 +279,15 @@ class PlanetStore:
         with self._database.writing() as connection:
             _hold_fence(connection, world_id, fence)
             connection.execute(delete(journal).where(journal.c.world_id == world_id, journal.c.version <= version))
+
+
+@contextmanager
+def naming_damage(world_id: str) -> Iterator[None]:
+    """For reading a world's blobs."""
+    try:
+        yield
+    except (zlib.error, ValueError, IndexError, TypeError) as error:
+        raise DamagedError(f"The save of planet {world_id} is damaged: {str(error).rstrip('.')}.") from error
 
 
 def world_row(connection: Connection, world_id: str) -> Row[Any]:

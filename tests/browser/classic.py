@@ -27,7 +27,7 @@ _FIX_THE_SEED = """
     const ask = fetch;
     window.fetch = async (path, options) => {
         const response = await ask(path, options);
-        if (path !== "/page/instant-games") return response;
+        if (path !== "/page/instant-games" || !response.ok) return response;
         return Response.json({ ...(await response.json()), seed: "HEX" });
     };
 """.replace("BYTE", str(SEED[0])).replace("HEX", SEED.hex())

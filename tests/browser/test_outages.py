@@ -1,6 +1,7 @@
 """The page while the server cannot save, or a proxy cannot reach it."""
 
 import json
+import re
 from contextlib import contextmanager
 
 import pytest
@@ -113,21 +114,28 @@ def test_a_ranked_classic_move_that_cannot_be_saved_is_sent_again(game):
     expect(game.page.get_by_text("cannot save just now").first).to_be_hidden()
 
 
-@pytest.mark.parametrize(
-    ("address", "table", "planets"), [("/", "players", 1), ("/", "worlds", 1), ("/?world=earth", "players", 0)]
-)
-def test_a_first_visit_in_an_outage_says_so_and_ends_with_one_player_and_planet(game, address, table, planets):
+@pytest.mark.parametrize("table", ["players", "worlds"])
+def test_a_first_visit_in_an_outage_says_so_and_ends_with_one_player_and_planet(game, table):
     def counts():
         return [query(game.server.data_dir, f"SELECT count(*) FROM {name}")[0][0] for name in ("players", "worlds")]
 
     before = counts()
     with failing(game.server, table):
-        game.page.goto(game.server.url + address)
+        game.page.goto(game.server.url)
         expect(game.page.locator("#failure-title")).to_have_text("The server cannot save just now")
         expect(game.page.locator("#failure")).to_contain_text("try again by itself")
     skip_waits_until(game, lambda: is_playing(game))
     expect(game.page.locator("#failure")).to_be_hidden()
-    assert counts() == [before[0] + 1, before[1] + planets]
+    assert counts() == [before[0] + 1, before[1] + 1]
+
+
+def test_a_newcomer_watches_the_shared_earth_while_nothing_can_be_saved_and_then_joins(game):
+    with failing(game.server, "players"):
+        game.page.goto(game.server.url)
+        game.page.get_by_role("alert").get_by_role("link", name="Shared Earth").click()
+        expect(game.page.locator("#hint")).to_contain_text(re.compile("only watch for now.*will join as soon"))
+        expect(game.page.locator("#online-count")).not_to_be_empty()
+    skip_waits_until(game, lambda: is_playing(game))
 
 
 def test_a_planet_whose_making_timed_out_at_the_proxy_is_not_made_again(game):
@@ -156,3 +164,20 @@ def test_a_refused_socket_is_explained_until_it_is_let_in(game, visit):
     other.page.close()
     skip_waits_until(game, lambda: is_playing(game))
     expect(notice).to_be_hidden()
+
+
+def test_an_instant_win_outlasts_an_outage_and_a_reload_and_shows_the_time_that_was_scored(visit, homeland):
+    classic = Classic(visit(None, homeland, WIDTH)).open()
+    page = classic.page
+    page.route("**/log", lambda route: route.fulfill(status=502))
+    classic.finish(*classic.begin())
+    played = page.inner_text("#result-time")
+    for _ in range(2):
+        page.reload()
+        expect(page.locator("#warning")).to_contain_text("Your win will be sent again")
+    page.unroute("**/log")
+    link = classic.replay_link()
+    scored = homeland.client().get(f"/api/games/{link.partition('=')[2]}").json()["seconds"]
+    expect(page.locator("#warning")).to_be_hidden()
+    expect(page.locator("#result-note")).to_contain_text(f"Played in {played}, but it reached the server late")
+    assert classic.number("#result-time") == pytest.approx(scored, abs=0.006)

@@ -132,7 +132,8 @@ def test_a_lost_connection_shows_heals_and_catches_up_and_a_planet_that_is_gone_
         server.stop()
         server.data_dir = tmp_path / "second"
         server.start()
-        expect(game.page.locator("#connection")).to_contain_text("no longer has")
+        expect(game.page.locator("#failure-title")).to_have_text("Your player is gone")
+        expect(watcher.page.locator("#failure-title")).to_have_text("This planet is gone")
 
 
 def test_tabs_opened_together_on_a_first_visit_share_one_player_and_planet(visit, server):

@@ -20,7 +20,7 @@ _NOTE_CANVAS_TEXT = """
     window.painted = [];
     const fillText = CanvasRenderingContext2D.prototype.fillText;
     CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
-        painted.push(text);
+        painted.push(text.replace(/[\\u2068\\u2069]/g, ''));
         fillText.call(this, text, ...place);
     };
 """

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { afterEach, beforeEach, mock, test } from "node:test";
 import { InstantMatch } from "../../src/terrasweep/web/classic/game/instant.js";
+import { describeScoring } from "../../src/terrasweep/web/classic/game/measures.js";
 import { RankedMatch } from "../../src/terrasweep/web/classic/game/ranked.js";
 import { Tickets } from "../../src/terrasweep/web/classic/game/tickets.js";
 import { HIDDEN } from "../../src/terrasweep/web/core/codes.js";
@@ -44,7 +45,7 @@ async function pass(milliseconds) {
 
 const instant = (saved = null) => new InstantMatch(CHOICE, { most_actions: 20_000 }, new Tickets(), listener, saved);
 
-async function receiptOfAWin() {
+async function win() {
   const match = instant();
   match.play("reveal", MIDDLE);
   await pass(0);
@@ -53,27 +54,55 @@ async function receiptOfAWin() {
   }
   assert.equal(match.position.status, "won");
   await pass(4000);
-  return endings[0].receipt;
+  return match;
 }
 
-for (const route of ["start", "log"]) {
-  for (const statuses of [[UNREACHABLE], [503, 502, 429], [UNREACHABLE, 409]]) {
-    test(`a win is scored though its ${route} meets ${statuses}`, async () => {
-      failures[route] = [...statuses];
-      assert.deepEqual(await receiptOfAWin(), { link: "/classic?replay=game", problem: "" });
-      assert.ok(requests[route].every(({ keepalive }) => keepalive));
-    });
-  }
-  for (const statuses of [[400], [409], [429, 409], Array(5).fill(503)]) {
-    test(`a win is unscored once its ${route} has met ${statuses}`, async () => {
-      failures[route] = [...statuses];
-      const { link, problem } = await receiptOfAWin();
-      assert.deepEqual([link, problem], [endings[0].link, `Refused with ${statuses.at(-1)}.`]);
-      assert.equal(requests[route].length, statuses.length);
-      assert.ok(requests[route].at(-1).at - requests[route][0].at < 2000);
-    });
-  }
+const receiptOfAWin = () => win().then(() => endings[0].receipt);
+
+const SCORED = { link: "/classic?replay=game", problem: "", game: TICKET };
+
+for (const [route, statuses] of [
+  ["start", [UNREACHABLE, 409]],
+  ["start", [503, 502, 429]],
+  ["log", [UNREACHABLE, 503, 502, 429]],
+]) {
+  test(`a win is scored though its ${route} meets ${statuses}`, async () => {
+    failures[route] = [...statuses];
+    assert.deepEqual(await receiptOfAWin(), SCORED);
+    assert.ok(requests[route].every(({ keepalive }) => keepalive));
+  });
 }
+
+for (const [route, statuses] of [
+  ["start", [400]],
+  ["start", Array(5).fill(503)],
+  ["log", [400]],
+  ["log", [UNREACHABLE, 409]],
+]) {
+  test(`a win is unscored once its ${route} has met ${statuses}`, async () => {
+    failures[route] = [...statuses];
+    const { link, problem } = await receiptOfAWin();
+    assert.deepEqual([link, problem], [endings[0].link, `Refused with ${statuses.at(-1)}.`]);
+    assert.equal(requests[route].length, statuses.length);
+    assert.ok(requests[route].at(-1).at - requests[route][0].at < 2000);
+  });
+}
+
+test("a win that the server timed otherwise says why", () => {
+  assert.equal(describeScoring({ scored: true, seconds: 12.345 }, 12.345), "");
+  assert.match(describeScoring({ scored: true, seconds: 20 }, 12), /in 12.00 s, but .* late, .* 20.00 s/);
+  assert.match(describeScoring({ scored: false, seconds: 12 }, 12), /^Unscored/);
+});
+
+test("a win's log is sent until it is taken, even once the player has begun another game", async () => {
+  failures.log = [...Array(20).fill(UNREACHABLE), 503, 429];
+  const match = await win();
+  assert.match(match.warning, /cannot be reached. Your win will be sent again/);
+  match.close();
+  await pass(60_000);
+  assert.deepEqual(await endings[0].receipt, SCORED);
+  assert.deepEqual([requests.log.length, match.saved], [23, null]);
+});
 
 for (const [lateMs, warning] of [
   [3900, ""],

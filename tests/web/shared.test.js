@@ -5,7 +5,7 @@ import { percentOf } from "../../src/terrasweep/web/state/countries.js";
 import { colourOf, Others, SHOWS_MS } from "../../src/terrasweep/web/state/others.js";
 import { describeWorkLeft, explainShared, timeAgo } from "../../src/terrasweep/web/ui/sentences.js";
 
-const place = (name, x, playedAt) => ({ name, cell: [x, 0], played_at: playedAt });
+const place = (id, x, playedAt) => ({ player_id: id, name: "Sam", cell: [x, 0], played_at: playedAt });
 
 test("another player moves from their last cell, takes a new name, and goes when unseen", () => {
   const others = new Others();
@@ -52,13 +52,13 @@ test("activity is fetched only after a change, while it shows, and at most every
   assert.equal(await fetchesAfter(0), 3);
 });
 
-test("the action is where others have lately dug, and elsewhere each time", () => {
+test("the action is where others have lately dug, whatever their names, and elsewhere each time", () => {
   const activity = new Activity();
   activity.recent.places = [place("Me", 1, 1000), place("Ada", 2, 990), place("Bob", 3, 980), place("Old", 4, 10)];
-  const trips = [1, 2, 3].map(() => activity.nextDestination("Me", () => false).name);
+  const trips = [1, 2, 3].map(() => activity.nextDestination("Me", () => false).player_id);
   assert.deepEqual(trips, ["Ada", "Bob", "Ada"]);
-  assert.equal(activity.nextDestination("Me", ({ x }) => x === 3).name, "Ada");
-  assert.equal(activity.nextDestination("Me", () => true).name, "Ada");
+  assert.equal(activity.nextDestination("Me", ({ x }) => x === 3).player_id, "Ada");
+  assert.equal(activity.nextDestination("Me", () => true).player_id, "Ada");
   activity.recent.places.length = 1;
   assert.equal(
     activity.nextDestination("Me", () => false),
@@ -77,6 +77,12 @@ test("an expected count is never given as exact, or as done", () => {
 test("a dig that does nothing is explained only before landing", () => {
   assert.match(explainShared("reveal", { result: "nothing", player: { landed: false } }), /no safe ground/);
   assert.equal(explainShared("reveal", { result: "nothing", player: { landed: true } }), "");
+});
+
+test("a drop that finds only mines is not said to be ready still", () => {
+  const saidWith = (readyAt) => explainShared("drop", { result: "nothing", player: { ready_at: readyAt } });
+  assert.match(saidWith({ drop: 45 }), /used your Drop/);
+  assert.equal(saidWith({}), "");
 });
 
 test("times are told roughly", () => {

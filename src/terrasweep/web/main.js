@@ -13,37 +13,52 @@ import {
 import { reloadWhenServed } from "./rescue.js";
 import { openWorld } from "./ui/address.js";
 import { loadStyles, MISSING_PART, sentenceOf, setShown, setText } from "./ui/dom.js";
+import { setUpFarewell } from "./ui/farewell.js";
 import { setUpThemes } from "./ui/theme.js";
 
 const RETRY_MS = 2000;
 const LONGEST_LIMIT_MS = 60_000;
 
-/** Returns why the visitor has no player, or "". Without one they can still watch. */
+const query = new URLSearchParams(location.search);
+
+/** @type {(error: unknown) => number} How long until it is worth trying again, or 0. An outage can itself use up a limit. */
+function msUntilRetry(error) {
+  const passes = error instanceof UnreachableError || (hasStatus(error, 429) && error.retryMs <= LONGEST_LIMIT_MS);
+  return passes ? jittered(error.retryMs || RETRY_MS) : 0;
+}
+
+/** @param {unknown} refusal Of a player. The page watches meanwhile, and reloads as one. */
+function joinLater(refusal) {
+  const waitMs = msUntilRetry(refusal);
+  if (waitMs) setTimeout(() => oneTabAtATime(ensurePlayer).then(() => location.reload(), joinLater), waitMs);
+}
+
+/** Returns why the visitor has no player, or null. Without one they can still watch. */
 async function admit() {
   try {
     await ensurePlayer();
-    return "";
+    return null;
   } catch (error) {
-    if (error instanceof UnreachableError || hasStatus(error, 403)) throw error;
-    return sentenceOf(error);
+    if (hasStatus(error, 403)) throw error;
+    return error;
   }
 }
 
 async function open() {
-  const world = await openWorld(new URLSearchParams(location.search));
-  return { world, whyNoPlayer: world.id === EARTH ? await admit() : "" };
+  const world = await openWorld(query);
+  return { world, refusal: world.id === EARTH ? await admit() : null };
 }
 
 /** @param {unknown} error */
 function fail(error) {
-  // Trying through an outage can itself use up a limit.
-  const passes = error instanceof UnreachableError || (hasStatus(error, 429) && error.retryMs <= LONGEST_LIMIT_MS);
+  const waitMs = msUntilRetry(error);
   const waiting = hasStatus(error, 503) ? "The server cannot save just now" : "Please wait";
   document.body.dataset.state = "failed";
-  setText("failure-title", passes ? waiting : "This planet will not open");
-  setText("failure", sentenceOf(error) + (passes ? " This page will try again by itself." : ""));
-  setShown("way-out", !passes);
-  if (passes) setTimeout(start, jittered(error.retryMs || RETRY_MS));
+  setText("failure-title", waitMs ? waiting : "This planet will not open");
+  setText("failure", sentenceOf(error) + (waitMs ? " This page will try again by itself." : ""));
+  setShown("way-out", !waitMs && location.search !== "");
+  setShown("way-to-earth", query.get("world") !== EARTH);
+  if (waitMs) setTimeout(start, waitMs);
 }
 
 async function loadShared() {
@@ -55,7 +70,7 @@ async function loadShared() {
 
 async function start() {
   try {
-    const { world, whyNoPlayer } = await oneTabAtATime(open);
+    const { world, refusal } = await oneTabAtATime(open);
     const [balance, atlas, landBox, shared] = await Promise.all([
       fetchBalance(),
       fetchAtlas(world.id),
@@ -65,8 +80,11 @@ async function start() {
     document.body.dataset.state = "playing";
     document.body.classList.toggle("shared", shared !== null);
     const scene = showPlanet(world, balance, atlas, landBox);
-    scene.planet.whyNoPlayer = whyNoPlayer;
     shared?.joinOthers(scene);
+    if (!refusal) return;
+    const next = msUntilRetry(refusal) ? "You will join as soon as you can." : "Reload to join in.";
+    scene.planet.whyNoPlayer = `${sentenceOf(refusal)} ${next}`;
+    joinLater(refusal);
   } catch (error) {
     if (sentenceOf(error) === MISSING_PART) reloadWhenServed();
     else fail(error);
@@ -74,4 +92,4 @@ async function start() {
 }
 
 setUpThemes();
-start();
+if (!setUpFarewell()) start();

@@ -2,7 +2,8 @@
 
 /** @import { Point } from "../core/grid.js" */
 /** @import { Action, Mode, Op, Settings, Size, Status } from "./game/types.js" */
-import { ensurePlayer, get, hasStatus, oneTabAtATime, post } from "../net/api.js";
+import { ensurePlayer, fetchVisitor, get, hasStatus, oneTabAtATime, post } from "../net/api.js";
+import { sayFarewell } from "../ui/farewell.js";
 import { deliver } from "./deliver.js";
 import { settingsOf } from "./game/settings.js";
 
@@ -27,6 +28,7 @@ import { settingsOf } from "./game/settings.js";
  * @property {[number, number][]} [mine_cells]
  * @property {number} [clicks]
  * @property {number} [seconds]
+ * @property {boolean} [scored]
  */
 /** @typedef {Required<Settings> & Progress} Game */
 /** @typedef {{ id: string, seed: string }} Ticket The right to play one instant game. */
@@ -35,18 +37,30 @@ import { settingsOf } from "./game/settings.js";
 /** @type {() => Promise<Rules>} */
 export const fetchRules = () => get("/page/classic-rules");
 
-export const signIn = () => oneTabAtATime(ensurePlayer);
+let hasSignedIn = false;
 
-/** @type {(path: string, settings: Settings) => Promise<any>} The visitor may have lost their cookie since signing in. */
-async function create(path, settings) {
+/** The visitor's player, made if this page has had none. It never makes another in place of one that is gone. */
+export async function signIn() {
+  const player = hasSignedIn ? (await fetchVisitor()).player : await oneTabAtATime(ensurePlayer);
+  hasSignedIn = true;
+  if (player) return player;
+  sayFarewell("cookie");
+  throw new Error("Your player is gone.");
+}
+
+/** @type {<T>(send: () => Promise<T>) => Promise<T>} Signing in may have failed as the page opened. */
+async function asPlayer(send) {
   try {
-    return await post(path, settingsOf(settings));
+    return await send();
   } catch (error) {
     if (!hasStatus(error, 401)) throw error;
     await signIn();
-    return post(path, settingsOf(settings));
+    return send();
   }
 }
+
+/** @type {(path: string, settings: Settings) => Promise<any>} */
+const create = (path, settings) => asPlayer(() => post(path, settingsOf(settings)));
 
 /** @type {(settings: Settings) => Promise<Game>} */
 export const createRankedGame = (settings) => create("/api/games", settings);
@@ -55,13 +69,19 @@ export const createRankedGame = (settings) => create("/api/games", settings);
 export const fetchTicket = (settings) => create("/page/instant-games", settings);
 
 /** @type {(id: string, move: Point & { op: Op }) => Promise<Game>} */
-export const sendMove = (id, move) => post(`/api/games/${id}/moves`, move);
+export const sendMove = (id, move) => asPlayer(() => post(`/api/games/${id}/moves`, move));
 
-/** @type {(id: string, cell: Point) => Promise<void>} */
-export const reportStart = (id, { x, y }) => deliver(`/page/instant-games/${id}/start`, { x, y });
+/** @type {(id: string, cell: Point) => Promise<unknown>} A 409 says that an earlier try arrived. */
+export const reportStart = (id, { x, y }) =>
+  asPlayer(() => deliver(`/page/instant-games/${id}/start`, { x, y })).catch((error) => {
+    if (!hasStatus(error, 409)) throw error;
+  });
 
-/** @type {(id: string, status: Status, actions: Action[]) => Promise<void>} */
-export const submitLog = (id, status, actions) => deliver(`/page/instant-games/${id}/log`, { status, actions });
+/**
+ * Returns the game as the server has scored it. With `onDelay`, the log is sent until it is taken.
+ * @type {(id: string, log: { status: Status, actions: Action[] }, onDelay?: (error: Error) => void) => Promise<Game>}
+ */
+export const submitLog = (id, log, onDelay) => asPlayer(() => deliver(`/page/instant-games/${id}/log`, log, onDelay));
 
 /** @type {(id: string) => Promise<{ game: Game, name: string, actions: Action[] }>} */
 export const fetchReplay = (id) => get(`/page/games/${encodeURIComponent(id)}/replay`);

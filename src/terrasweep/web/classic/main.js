@@ -1,5 +1,6 @@
 import { UnreachableError } from "../net/api.js";
 import { sentenceOf, setText } from "../ui/dom.js";
+import { setUpFarewell } from "../ui/farewell.js";
 import { setUpThemes } from "../ui/theme.js";
 import { fetchRules } from "./api.js";
 import { holdsReplay } from "./game/links.js";
@@ -25,4 +26,4 @@ async function start() {
 // A link that differs only in its fragment loads no new page.
 addEventListener("hashchange", () => location.reload());
 setUpThemes();
-start();
+if (!setUpFarewell()) start();

@@ -14,9 +14,8 @@ import { byId, onClick, setAttribute, setText } from "../ui/dom.js";
 import { announce, toast } from "../ui/notices.js";
 import { keepFocusOn } from "../ui/screen.js";
 import { InstantMatch } from "./game/instant.js";
-import { formatSeconds, measure, whyNoRecord } from "./game/measures.js";
+import { describeScoring, formatSeconds, measure, whyNoRecord } from "./game/measures.js";
 import { RankedMatch } from "./game/ranked.js";
-import { isOver } from "./game/recording.js";
 import { noteWin, relinkWin } from "./game/records.js";
 import { areSameSettings, isSameSize } from "./game/settings.js";
 import { Tickets } from "./game/tickets.js";
@@ -90,7 +89,7 @@ export async function play(rules) {
       cursor.speak();
     }
     setText("game-title", describeChoice(match.choice, rules) + (match.choice.win_by_flags ? " · unscored" : ""));
-    setText("warning", isOver(table.position) ? "" : match.warning);
+    setText("warning", match.warning);
     canvas.toggleAttribute("data-ready", match.isReady);
     runClock();
     saveSoon();
@@ -130,13 +129,15 @@ export async function play(rules) {
     result.setNote(praise || noRecord);
     topTens.showOwn(choice);
 
-    const { link, problem } = await receipt;
+    const { link, problem, game } = await receipt;
     relinkWin(choice, { key, link });
     if (measures.isWon) topTens.show(chooser.choice);
-    const unscored = problem && `Unscored. ${problem}`;
-    if (match !== ended) return measures.isWon && unscored && toast(`Your last win: ${unscored}`);
+    const scoring = game && measures.isWon && !noRecord ? describeScoring(game, seconds) : "";
+    const news = problem ? `Unscored. ${problem}` : scoring;
+    if (match !== ended) return measures.isWon && news && toast(`Your last win: ${news}`);
+    if (scoring) result.show(measure(position, game?.seconds ?? seconds, clicks, rules));
     result.setLink(link, false);
-    result.setNote([praise, unscored, noRecord].filter(Boolean).join(" "));
+    result.setNote([!scoring && praise, news, noRecord].filter(Boolean).join(" "));
   }
 
   /** @type {(cell: Point, click: Click) => void} */

@@ -14,6 +14,7 @@ import { listenToPointers } from "../input/pointer.js";
 import { listenToWheel } from "../input/wheel.js";
 import { keysOf, Renderer } from "../render/renderer.js";
 import { Speaker } from "../sound/speaker.js";
+import { forgetWorld } from "../state/keepsake.js";
 import { Planet } from "../state/planet.js";
 import { bindAddress } from "../ui/address.js";
 import { setUpBookmark } from "../ui/bookmark.js";
@@ -21,6 +22,7 @@ import { Celebration } from "../ui/celebration.js";
 import { Coach } from "../ui/coach.js";
 import { CountriesPanel } from "../ui/countries.js";
 import { byId, onClick } from "../ui/dom.js";
+import { sayFarewell } from "../ui/farewell.js";
 import { Goal } from "../ui/goal.js";
 import { setUpHelp } from "../ui/help.js";
 import { Hud } from "../ui/hud.js";
@@ -134,6 +136,10 @@ export function showPlanet(world, balance, atlas, landBox) {
     if (waitingCells.length || renderer.overlay.waiting.length) renderer.repaint();
     renderer.overlay.waiting = waitingCells;
     updateGame();
+  };
+  planet.onGone = (what) => {
+    if (!planet.isShared) forgetWorld(world.id);
+    sayFarewell(what === "player" ? "cookie" : what);
   };
   planet.onRefusal = (sentence) => feedback.refusal(sentence);
   planet.onTriumph = (countries) => celebration.honour(countries);

@@ -34,6 +34,8 @@ export function joinOthers(scene) {
   const isOver = planet.world.id !== EARTH;
   /** @type {Identity | null} */
   let me = null;
+  /** The socket names the player first, but not in a season that is over. */
+  const ownId = () => planet.playerId ?? me?.id ?? null;
 
   const isMinimapShown = () => getComputedStyle(byId("minimap", HTMLElement)).visibility === "visible";
   const activity = new Activity(
@@ -43,13 +45,14 @@ export function joinOthers(scene) {
       !document.hidden && planet.link === "live" && (camera.lod === "overview" || community.isOpen || isMinimapShown()),
   );
   /** @type {Community} */
-  const community = new Community(planet, pilot, activity, () => me);
+  const community = new Community(planet, pilot, activity, ownId);
   const company = keepCompany(scene);
 
   /** @param {Identity | null} player */
   function know(player) {
     me = player;
     setText("own-name", player?.name ?? "");
+    community.showActivity();
   }
 
   function askWhoPlays() {
@@ -65,7 +68,7 @@ export function joinOthers(scene) {
     } catch (error) {
       return toast(sentenceOf(error));
     }
-    const place = activity.nextDestination(me?.name, (cell) => camera.canAim && camera.shows(cell));
+    const place = activity.nextDestination(ownId(), (cell) => camera.canAim && camera.shows(cell));
     if (!place) return toast("Nobody else has dug in the last hour. Share a link, and bring a friend.");
     pilot.flyInTo(fromPair(place.cell));
     toast(`${isolated(place.name)} was digging here.`);

@@ -24,7 +24,7 @@ import { jittered } from "../core/timing.js";
 /** @typedef {{ id: string, name: string }} Identity */
 /** @typedef {{ player: Identity | null, planets: Listing[] }} Visitor */
 /** @typedef {{ seed?: number, density?: number }} Recipe */
-/** @typedef {{ level: number, cooldown_seconds: number, radius: number, shows_seconds: number }} Skill */
+/** @typedef {{ level: number, shared_level: number, cooldown_seconds: number, radius: number, shows_seconds: number }} Skill */
 /**
  * @typedef {object} Balance
  * @property {number} hit_points
@@ -32,7 +32,7 @@ import { jittered } from "../core/timing.js";
  * @property {number} long_press_ms
  * @property {{ least_cells: number, most_cells: number, most_pieces: number }} first_country
  * @property {{ id: string, name: string, density: number, pay: number }[]} terrains
- * @property {Record<string, Skill>} skills In the order in which they unlock.
+ * @property {Record<string, Skill>} skills In the order of their keys.
  */
 /**
  * @typedef {object} CountryRow
@@ -101,7 +101,9 @@ export async function request(path, options) {
   const { status, headers } = response;
   const { error } = await response.json().catch(() => ({}));
   const retryMs = 1000 * Number(headers.get("Retry-After")) || 0;
-  if (status >= 502 && status <= 504) throw new UnreachableError(error ?? UNREACHABLE, status, retryMs);
+  // Some proxies answer 404 while the server is away, which must not pass for a deleted planet.
+  const isAway = (status >= 502 && status <= 504) || (status === 404 && error === undefined);
+  if (isAway) throw new UnreachableError(error ?? UNREACHABLE, status, retryMs);
   throw new RefusedError(error ?? `The server answered with status ${status}.`, status, retryMs);
 }
 
@@ -178,3 +180,14 @@ export async function createWorld(recipe) {
   await ensurePlayer();
   return post("/api/worlds", recipe);
 }
+
+/** @type {(path: string, statusIfGone: number) => Promise<unknown>} What another tab or a lost try deleted is no failure. */
+const remove = (path, statusIfGone) =>
+  request(path, { method: "DELETE" }).catch((error) => {
+    if (error instanceof UnreachableError || !hasStatus(error, statusIfGone)) throw error;
+  });
+
+/** @param {string} id */
+export const deleteWorld = (id) => remove(`/api/worlds/${id}`, 404);
+
+export const deletePlayer = () => remove("/api/players/me", 401);

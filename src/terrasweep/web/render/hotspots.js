@@ -6,6 +6,7 @@
 /** @import { Context } from "./canvas.js" */
 /** @import { Effect } from "./effects.js" */
 import { fromPair } from "../core/grid.js";
+import { colourOf } from "../state/others.js";
 import { WHITE } from "./palette.js";
 import { circle, isOnCanvas, strokeCased } from "./shapes.js";
 import { TagLayout, tagOf } from "./tags.js";
@@ -43,10 +44,11 @@ export function paintDiggersNames(context, frame, places, now) {
   const [tags, gap] = [new TagLayout(context), 6 * frame.pixelRatio];
   const named = places
     .filter((place) => now - place.played_at < HOT_SECONDS)
-    .map(({ cell, name }) => ({ name, ...frame.middleOf(fromPair(cell)) }))
+    .map(({ cell, name, player_id: id }) => ({ name, id, ...frame.middleOf(fromPair(cell)) }))
     .filter((point) => isOnCanvas(frame, point))
     .slice(0, Math.ceil(frame.width / frame.pixelRatio / WIDTH_A_NAME));
-  for (const { name, x, y } of named) tags.put(tagOf(name, WHITE, frame.pixelRatio), { x: x + gap, y: y + gap });
+  for (const { name, id, x, y } of named)
+    tags.put(tagOf(name, colourOf(id), frame.pixelRatio), { x: x + gap, y: y + gap });
 }
 
 /** @type {(cells: Point[]) => Effect} Rings that spread from the places with news. */

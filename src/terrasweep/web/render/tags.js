@@ -2,6 +2,7 @@
 
 /** @import { Point } from "../core/grid.js" */
 /** @import { Context } from "./canvas.js" */
+import { isolated } from "../ui/names.js";
 import { fit, offscreen } from "./canvas.js";
 import { SPACE } from "./palette.js";
 
@@ -39,7 +40,7 @@ function draw(name, colour, pixelRatio) {
   context.fillStyle = context.strokeStyle = SPACE;
   context.stroke();
   context.font = font;
-  context.fillText(name, TAG.padding, 14, TAG.widestText);
+  context.fillText(isolated(name), TAG.padding, 14, TAG.widestText);
   return context.canvas;
 }
 

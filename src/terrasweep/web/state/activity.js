@@ -59,12 +59,12 @@ export class Activity {
 
   /**
    * Somewhere that another player has just dug. Asking again gives another place, if there is one.
-   * @param {string | undefined} ownName
+   * @param {string | null} ownId
    * @param {(cell: Point) => boolean} isInView
    * @returns {Sighting | undefined}
    */
-  nextDestination(ownName, isInView) {
-    const theirs = this.recent.places.filter(({ name }) => name !== ownName);
+  nextDestination(ownId, isInView) {
+    const theirs = this.recent.places.filter(({ player_id: id }) => id !== ownId);
     const lively = theirs.filter((place) => place.played_at > theirs[0].played_at - LIVELY_SECONDS);
     const elsewhere = lively.filter(({ cell }) => !isInView(fromPair(cell)));
     return elsewhere.length ? elsewhere[this.#trips++ % elsewhere.length] : lively[0];

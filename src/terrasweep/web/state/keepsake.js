@@ -1,15 +1,41 @@
+const PREFIX = "terrasweep/1/";
+
+/** @typedef {"localStorage" | "sessionStorage"} Store For good, or for this tab. */
+
+/** @type {Record<Store, string[]>} The endings of the keys that are forgotten, which a closing page must not write. */
+const forgotten = { localStorage: [], sessionStorage: [] };
+
+/** @type {(storage: Store, key: string) => boolean} */
+const isForgotten = (storage, key) => key.startsWith(PREFIX) && forgotten[storage].some((end) => key.endsWith(end));
+
+/** @type {(storage: Store, ending?: string) => void} Removes the keys with that ending, or all that are ours. */
+export function forget(storage, ending = "") {
+  forgotten[storage].push(ending);
+  try {
+    for (const key of Object.keys(globalThis[storage])) {
+      if (isForgotten(storage, key)) globalThis[storage].removeItem(key);
+    }
+  } catch {}
+}
+
+/** @param {string} id */
+export function forgetWorld(id) {
+  forget("localStorage", `/${id}`);
+  forget("sessionStorage", `/${id}`);
+}
+
 /**
  * A small value that the browser keeps. Nothing depends on one, so blocked or full storage only forgets it.
  * @template T
  */
 export class Keepsake {
   /**
-   * @param {"localStorage" | "sessionStorage"} storage For good, or for this tab.
+   * @param {Store} storage
    * @param {string} name
    */
   constructor(storage, name) {
     this.storage = storage;
-    this.key = `terrasweep/1/${name}`;
+    this.key = PREFIX + name;
   }
 
   /** @returns {T | null} */
@@ -23,6 +49,7 @@ export class Keepsake {
 
   /** @param {T} value */
   write(value) {
+    if (isForgotten(this.storage, this.key)) return;
     try {
       globalThis[this.storage].setItem(this.key, JSON.stringify(value));
     } catch {}

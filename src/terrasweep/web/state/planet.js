@@ -4,7 +4,7 @@
 /** @import { Country } from "./countries.js" */
 import { FLAGGED, HIDDEN, isCovered } from "../core/codes.js";
 import { tileKey, tileOf, tilesOver } from "../core/grid.js";
-import { EARTH, fetchCountries, fetchVisitor, fetchWorld, hasStatus, newMoveId } from "../net/api.js";
+import { EARTH, fetchCountries, fetchVisitor, fetchWorld, hasStatus, newMoveId, UnreachableError } from "../net/api.js";
 import { Live } from "../net/live.js";
 import { tileFetcher } from "../net/tiles.js";
 import { LiveCache } from "./cache.js";
@@ -16,7 +16,7 @@ import { Player } from "./player.js";
 
 /** @typedef {"defuse" | "drop" | "pulse" | "insight" | "sweep" | "shield"} Tool */
 /** @typedef {"reveal" | "flag" | "chord" | Tool} Op */
-/** @typedef {"connecting" | "live" | "lost" | "unavailable" | "refused" | "gone" | "banned"} Link */
+/** @typedef {"connecting" | "live" | "lost" | "unavailable" | "refused" | "banned"} Link */
 /** @typedef {{ op: Op, cell: Point, madeAt: number }} Move */
 
 const SPARE_PICTURES = 160;
@@ -28,6 +28,12 @@ const MOST_WATCHED_CHUNKS = 64;
 const MOST_UNANSWERED_MOVES = 200;
 /** Fewer may only have met a server that was starting. */
 const TRIES_UNTIL_REFUSED = 3;
+
+/** @type {(balance: Balance) => Balance} So that all that tells of a skill's level says what holds on the shared world. */
+function withSharedLevels(balance) {
+  const skills = Object.entries(balance.skills).map(([name, skill]) => [name, { ...skill, level: skill.shared_level }]);
+  return { ...balance, skills: Object.fromEntries(skills) };
+}
 
 /** The page's copy of a world. Moves go up from here, and only the server's word changes it. */
 export class Planet {
@@ -52,6 +58,8 @@ export class Planet {
   onCrowd = () => {};
   /** From then on this copy is of no use, and sends nothing. */
   onNewSeason = () => {};
+  /** @type {(what: "planet" | "player") => void} The same, as the server no longer knows one of them. */
+  onGone = () => {};
 
   /** @type {number[]} */
   #watched = [];
@@ -70,8 +78,8 @@ export class Planet {
     this.isShared = world.season !== null;
     /** What the browser's memories of this world go by, as `earth` is another world each season. */
     this.memoryName = this.isShared ? `${EARTH}-${world.season}` : world.id;
-    this.balance = balance;
-    this.player = new Player(balance);
+    this.balance = this.isShared ? withSharedLevels(balance) : balance;
+    this.player = new Player(this.balance);
     this.countries = new Countries(atlas, balance.first_country);
     this.chunks = new ChunkStore(world, tileFetcher("chunk", world.id));
     this.pictures = new LiveCache({
@@ -90,7 +98,7 @@ export class Planet {
     );
     this.outbox.onSlow = () => this.onStatus();
     this.outbox.onExpiry = (moves) => {
-      for (const [id, { cell }] of moves) this.chunks.settle(cell, id);
+      this.#abandon(moves);
       this.onRefusal("The server was away for five minutes, so the moves that waited were given up.");
       this.onStatus();
     };
@@ -100,7 +108,7 @@ export class Planet {
   get whyWatching() {
     if (!this.isShared) return "You are watching another player's planet, live. Only they can dig.";
     if (this.world.id !== EARTH) return `Season ${this.world.season} is over, so you can only look at it.`;
-    return `You can only watch for now. ${this.whyNoPlayer || "This browser has no player."} Reload to join in.`;
+    return `You can only watch for now. ${this.whyNoPlayer || "This browser has no player. Reload to join in."}`;
   }
 
   /** Whether the next dig cannot hit a mine. */
@@ -190,6 +198,7 @@ export class Planet {
       if (!this.outbox.postpone(id, status, seconds ?? 1)) {
         this.#settle(id);
         this.onRefusal(error);
+        if ([401, 403, 404].includes(status)) this.#findProblem();
       }
       this.onStatus();
     } else if (seconds) {
@@ -203,18 +212,43 @@ export class Planet {
     if (["live", "connecting"].includes(this.link)) this.link = "lost";
     this.outbox.setOpen(false);
     this.onStatus();
-    // A page cannot see why a socket was refused.
-    const problem = await fetchWorld(this.world.id)
-      .then(fetchVisitor)
-      .catch((error) => error);
+    const problem = await this.#findProblem();
     if (this.link === "live" || this.link === "banned") return;
-    this.#refusals = problem instanceof Error ? 0 : this.#refusals + 1;
+    this.#refusals = problem ? 0 : this.#refusals + 1;
     if (hasStatus(problem, 403)) this.link = "banned";
-    else if (hasStatus(problem, 404)) this.link = "gone";
     else if (hasStatus(problem, 503)) this.link = "unavailable";
     else this.link = this.#refusals >= TRIES_UNTIL_REFUSED ? "refused" : "lost";
     if (this.link === "banned") this.#live.close();
     this.onStatus();
+  }
+
+  /**
+   * A page cannot see why a socket was refused or closed, so it asks. Returns the error that it meets, if any.
+   * @returns {Promise<unknown>}
+   */
+  async #findProblem() {
+    const hadPlayer = this.playerId !== null;
+    try {
+      const { player } = await fetchVisitor();
+      if (hadPlayer && !player) this.#end("player");
+      else await fetchWorld(this.world.id);
+      return null;
+    } catch (error) {
+      if (!(error instanceof UnreachableError) && hasStatus(error, 404)) this.#end("planet");
+      return error;
+    }
+  }
+
+  /** @param {"planet" | "player"} what */
+  #end(what) {
+    this.#live.close();
+    this.#abandon(this.outbox.clear());
+    this.onGone(what);
+  }
+
+  /** @param {[string, Move][]} moves */
+  #abandon(moves) {
+    for (const [id, { cell }] of moves) this.chunks.settle(cell, id);
   }
 
   async #loadCountries() {
@@ -238,6 +272,11 @@ export class Planet {
       return this.onNewSeason();
     }
     [this.link, this.#refusals] = ["live", 0];
+    if (this.playerId && playerId !== this.playerId) {
+      // One player's moves must not be played as another's.
+      this.#abandon(this.outbox.clear());
+      this.#findProblem();
+    }
     this.playerId = playerId;
     this.#countOnline(online);
     this.canPlay = canPlay;

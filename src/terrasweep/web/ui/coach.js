@@ -119,6 +119,7 @@ export class Coach {
     }
     if (this.#seesOnlyWater()) return { text: "Open water. Zoom out to find land." };
     if (isFirstDig) {
+      if (this.planet.waitingCells.length) return { text: "" };
       const heart = this.expedition.quest.country?.heart;
       const text = isShared
         ? `${dig} any hidden cell. Your first dig lands on safe ground nearby.`

@@ -1,5 +1,4 @@
 /** @import { Pilot } from "../input/pilot.js" */
-/** @import { Identity } from "../net/api.js" */
 /** @import { Clearing, Season, Sighting } from "../net/community.js" */
 /** @import { Activity } from "../state/activity.js" */
 /** @import { Planet } from "../state/planet.js" */
@@ -8,6 +7,7 @@ import { counted, formatDay } from "../core/formats.js";
 import { fromPair } from "../core/grid.js";
 import { fetchRegion } from "../net/api.js";
 import { fetchSeasons } from "../net/community.js";
+import { colourOf } from "../state/others.js";
 import { addressOf } from "./address.js";
 import { byId, onClick, partOf, sentenceOf, setAttribute, setShown, setText, sheetById, stamp } from "./dom.js";
 import { Leaders } from "./leaders.js";
@@ -28,13 +28,14 @@ export class Community {
    * @param {Planet} planet
    * @param {Pilot} pilot
    * @param {Activity} activity
-   * @param {() => Identity | null} me
+   * @param {() => string | null} ownId
    */
-  constructor(planet, pilot, activity, me) {
+  constructor(planet, pilot, activity, ownId) {
     this.planet = planet;
     this.pilot = pilot;
     this.activity = activity;
-    this.#leaders = new Leaders(planet, me);
+    this.ownId = ownId;
+    this.#leaders = new Leaders(planet, ownId);
     setText("community-title", `Season ${planet.world.season}`);
     for (const page of PAGES) onClick(`show-${page}`, () => this.open(page));
   }
@@ -67,8 +68,9 @@ export class Community {
   /** The sheet's own rows keep their places while it is open, so that none moves from under a finger. */
   showActivity() {
     const latest = this.activity.recent.cleared.slice(0, CLEARINGS_IN_THE_HUD);
-    if (JSON.stringify(latest) === this.#feedShows) return;
-    this.#feedShows = JSON.stringify(latest);
+    const shows = JSON.stringify([latest, this.ownId()]);
+    if (shows === this.#feedShows) return;
+    this.#feedShows = shows;
     byId("feed", HTMLElement).replaceChildren(...latest.map((clearing) => this.#clearingRow(clearing)));
   }
 
@@ -92,9 +94,11 @@ export class Community {
   }
 
   /** @param {Sighting} place */
-  #diggerRow({ cell, name, played_at: playedAt }) {
+  #diggerRow({ cell, player_id: playerId, name, played_at: playedAt }) {
     const row = this.#placeRow(playedAt, () => this.pilot.flyInTo(fromPair(cell)));
+    row.style.setProperty("--player", colourOf(playerId));
     partOf(row, "strong").append(nameElement(name));
+    if (playerId === this.ownId()) partOf(row, "strong").after(stamp("you-template"));
     const { world, countries } = this.planet;
     const detail = partOf(row, ".detail");
     setText(detail, "…");
@@ -105,12 +109,13 @@ export class Community {
   }
 
   /** @param {Clearing} clearing */
-  #clearingRow({ id, name, leader, cleared_at: clearedAt }) {
+  #clearingRow({ id, name, leader, leader_id: leaderId, cleared_at: clearedAt }) {
     const outline = this.planet.countries.atlas.find((country) => country.id === id);
     const row = this.#placeRow(clearedAt, () => outline && this.pilot.flyOver(outline));
     row.classList.add("cleared");
     setText(partOf(row, "strong"), name);
-    partOf(row, ".detail").append(...(leader === null ? ["Cleared"] : ["Cleared, led by ", nameElement(leader)]));
+    const who = leader !== null && (leaderId === this.ownId() ? "you" : nameElement(leader));
+    partOf(row, ".detail").append(...(who ? ["Cleared, led by ", who] : ["Cleared"]));
     return row;
   }
 

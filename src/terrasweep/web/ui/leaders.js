@@ -1,10 +1,9 @@
-/** @import { Identity } from "../net/api.js" */
 /** @import { Leader } from "../net/community.js" */
 /** @import { Planet } from "../state/planet.js" */
 
 import { formatCount } from "../core/formats.js";
 import { EARTH } from "../net/api.js";
-import { fetchLeaders } from "../net/community.js";
+import { fetchLeaders, fetchRank } from "../net/community.js";
 import { colourOf } from "../state/others.js";
 import { byId, partOf, sentenceOf, setShown, setText, stamp } from "./dom.js";
 
@@ -17,11 +16,11 @@ export class Leaders {
 
   /**
    * @param {Planet} planet
-   * @param {() => Identity | null} me
+   * @param {() => string | null} ownId
    */
-  constructor(planet, me) {
+  constructor(planet, ownId) {
     this.planet = planet;
-    this.me = me;
+    this.ownId = ownId;
     this.#form.addEventListener("change", () => this.show());
     setShown("leaders-period", planet.world.id === EARTH);
   }
@@ -45,12 +44,18 @@ export class Leaders {
     this.#list.scrollTop = 0;
     const nobody = `Nobody has earned XP here ${period === "today" ? "today" : "in this season"}.`;
     setText("leaders-note", typeof answer === "string" ? answer : leaders.length ? "" : nobody);
-    const rank = leaders.findIndex(({ id }) => id === this.me()?.id) + 1;
-    const standing = rank ? `You are number ${rank}. ` : "";
-    setText(
-      "leaders-footnote",
-      standing + (period === "today" ? "A day starts at midnight UTC." : "The best 100, by XP."),
-    );
+    const rule = period === "today" ? "A day starts at midnight UTC." : "The best 100, by XP.";
+    const ownId = this.ownId();
+    const listed = leaders.findIndex(({ id }) => id === ownId) + 1;
+    setText("leaders-footnote", listed ? `You are number ${listed}. ${rule}` : rule);
+    if (listed || !ownId || !leaders.length) return;
+
+    // The list is of use without this, so a failure only leaves it out.
+    const own = await fetchRank(world.id, period, countryId).catch(() => null);
+    if (question !== this.#questions || !own?.rank) return;
+    setText("leaders-footnote", `You are number ${formatCount(own.rank)} of ${formatCount(own.players)}. ${rule}`);
+    const name = byId("own-name", HTMLElement).textContent ?? "";
+    if (own.rank > leaders.length) this.#list.append(this.#rowFor({ id: ownId, name, xp: own.xp }, own.rank));
   }
 
   /**
@@ -60,11 +65,12 @@ export class Leaders {
   #rowFor({ id, name, xp }, rank) {
     const row = stamp("leader-template");
     row.style.setProperty("--player", colourOf(id));
-    setText(partOf(row, ".rank"), String(rank));
+    setText(partOf(row, ".rank"), formatCount(rank));
     setText(partOf(row, "bdi"), name);
     setText(partOf(row, ".xp"), `${formatCount(xp)} XP`);
-    if (id === this.me()?.id) row.ariaCurrent = "true";
-    else partOf(row, ".you").remove();
+    if (id !== this.ownId()) return row;
+    row.ariaCurrent = "true";
+    partOf(row, "bdi").after(stamp("you-template"));
     return row;
   }
 }

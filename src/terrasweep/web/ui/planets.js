@@ -1,23 +1,40 @@
-// The dialog that makes a new planet and lists the earlier ones.
+// The dialog that makes a new planet and lists the earlier ones, to open or delete.
 
-import { formatCount, formatDay, formatDensity } from "../core/formats.js";
+import { counted, formatCount, formatDay, formatDensity } from "../core/formats.js";
 /** @import { Listing } from "../net/api.js" */
-import { createWorld, fetchVisitor, UnreachableError } from "../net/api.js";
+import { createWorld, deleteWorld, fetchVisitor, UnreachableError } from "../net/api.js";
+import { forgetWorld } from "../state/keepsake.js";
 import { addressOf, readRecipe } from "./address.js";
-import { byId, MISSING_PART, onClick, sentenceOf, setText, sheetById } from "./dom.js";
+import { confirmDeletion } from "./confirm.js";
+import { byId, MISSING_PART, onClick, partOf, sentenceOf, setText, sheetById, stamp } from "./dom.js";
+import { sayFarewell } from "./farewell.js";
 
-/** @type {(planet: Listing, isOpen: boolean) => HTMLElement} */
-function rowFor(planet, isOpen) {
-  const title = document.createElement("strong");
-  title.textContent = `Seed ${planet.seed} · ${formatDensity(planet.density)}`;
-  const detail = document.createElement("span");
-  detail.textContent = `${formatCount(planet.revealed)} revealed · ${isOpen ? "open now" : formatDay(planet.played_at * 1000)}`;
-  const link = document.createElement("a");
-  link.href = addressOf(planet.id);
+/** @type {(planet: Listing, isOpen: boolean, onDeleted: () => void) => HTMLElement} */
+function rowFor({ id, seed, density, revealed, played_at: playedAt }, isOpen, onDeleted) {
+  const row = stamp("planet-template");
+  const [link, button] = [partOf(row, "a"), partOf(row, "button")];
+  const title = `Seed ${seed} · ${formatDensity(density)}`;
+  setText(partOf(row, "strong"), title);
+  setText(
+    partOf(row, "span"),
+    `${formatCount(revealed)} revealed · ${isOpen ? "open now" : formatDay(playedAt * 1000)}`,
+  );
+  link.setAttribute("href", addressOf(id));
   if (isOpen) link.ariaCurrent = "page";
-  link.append(title, detail);
-  const row = document.createElement("li");
-  row.append(link);
+  button.ariaDescription = title;
+  const subject = {
+    noun: "planet",
+    goes: `The planet “${title}”, with its ${counted(revealed, "revealed cell")} and your level there. Links to it stop working.`,
+    stays: "Your player, your other planets, and your digging on the shared Earth.",
+  };
+  button.addEventListener("click", () =>
+    confirmDeletion(subject, async () => {
+      await deleteWorld(id);
+      forgetWorld(id);
+      if (isOpen) sayFarewell("planet");
+      else onDeleted();
+    }),
+  );
   return row;
 }
 
@@ -33,7 +50,7 @@ export function setUpPlanetsDialog(openWorldId) {
     const { planets } = await fetchVisitor();
     byId("earlier-planets", HTMLElement).hidden = planets.length === 0;
     byId("planet-list", HTMLElement).replaceChildren(
-      ...planets.map((planet) => rowFor(planet, planet.id === openWorldId)),
+      ...planets.map((planet) => rowFor(planet, planet.id === openWorldId, () => listPlanets().catch(showProblem))),
     );
   }
 

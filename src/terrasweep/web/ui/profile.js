@@ -1,8 +1,10 @@
-// The dialog with the player's name, and the codes that carry a player to another device.
+// The dialog with the player's name, the codes that carry a player to another device, and the way to leave for good.
 
 /** @import { Identity } from "../net/api.js" */
-import { EARTH, fetchVisitor, post } from "../net/api.js";
+import { deletePlayer, EARTH, fetchVisitor, post } from "../net/api.js";
+import { confirmDeletion } from "./confirm.js";
 import { byId, loadStyles, sentenceOf, setShown, setText, sheetById } from "./dom.js";
+import { announcePlayerDeleted } from "./farewell.js";
 import { isolated } from "./names.js";
 
 /** @type {HTMLDialogElement | undefined} */
@@ -31,8 +33,19 @@ function onSubmit(name, work) {
   };
 }
 
-/** @type {(player: Identity | null, onRename?: (player: Identity) => void) => void} */
-export function fillNameForm(player, onRename) {
+const THE_PLAYER = {
+  noun: "player",
+  goes: "Your name, planets, XP, classic games and records, on every device. This browser forgets your best times and settings too.",
+  stays: "Your digging on the shared Earth, without your name.",
+};
+
+/**
+ * Sets up what both pages' dialogs have: the name, and deleting the player.
+ * @type {(player: Identity | null, onRename?: (player: Identity) => void) => void}
+ */
+export function fillProfile(player, onRename) {
+  byId("delete-player", HTMLElement).onclick = () =>
+    confirmDeletion(THE_PLAYER, () => deletePlayer().then(announcePlayerDeleted));
   const nameField = byId("name", HTMLInputElement);
   nameField.value = player?.name ?? "";
   onSubmit("name", async (name) => {
@@ -48,10 +61,10 @@ export function fillNameForm(player, onRename) {
 export async function openProfile(onRename) {
   const [{ player }] = await Promise.all([fetchVisitor(), dialog ?? loadStyles("profile")]);
   dialog ??= sheetById("profile");
-  for (const id of ["name-form", "transfer-form", "claim-warning"]) setShown(id, player !== null);
+  for (const id of ["name-form", "transfer-form", "claim-warning", "delete-player"]) setShown(id, player !== null);
   setText("transfer-code", "");
 
-  fillNameForm(player, onRename);
+  fillProfile(player, onRename);
   onSubmit("transfer", async () => {
     setText("transfer-code", (await post("/api/players/me/transfer", {})).code);
     return "It works once, within ten minutes. Whoever enters it plays as you, so keep it to yourself.";

@@ -106,6 +106,8 @@ export function explainShared(op, { result, cell, player }) {
   if (result !== "nothing") return "";
   if (op === "flag") return "That cell is settled. Every flag here is true, and stays for good.";
   if (op === "defuse") return "Only a hidden cell can be defused here. No kit was spent.";
+  if (op === "drop" && player?.ready_at.drop)
+    return "Every hidden cell near there is a mine. Learning that used your Drop.";
   return op === "reveal" && !player?.landed ? "There is no safe ground to land on near there. Try elsewhere." : "";
 }
 
@@ -114,7 +116,6 @@ export function explainShared(op, { result, cell, player }) {
  * @type {(link: Link, delay: Delay, waitingMoves: number) => string}
  */
 export function describeLink(link, delay, waitingMoves) {
-  if (link === "gone") return "The server no longer has this planet.";
   if (link === "banned") return "You have been banned from this server.";
   const moves = waitingMoves === 1 ? "move" : `${waitingMoves} moves`;
   const next = waitingMoves ? `Your ${moves} will be sent again.` : "Reconnecting…";

@@ -33,6 +33,9 @@ export class InstantMatch {
   #first = null;
   /** @type {Promise<unknown>} */
   #started = Promise.resolve();
+  /** Whether the game is won, and the server has yet to take its log. */
+  #owesLog = false;
+  #whyLogWaits = "";
 
   /**
    * @param {Choice} choice
@@ -64,13 +67,19 @@ export class InstantMatch {
   }
 
   get warning() {
+    if (isOver(this.position)) {
+      return (
+        this.#whyLogWaits && `${this.#whyLogWaits} Your win will be sent again, and its clock runs until it arrives.`
+      );
+    }
     const { problem } = this.#deal ?? this.tickets;
     return problem && `${problem} This game is unscored.`;
   }
 
   /** @returns {SavedInstant | null} */
   get saved() {
-    return this.#actions.length && !isOver(this.position) ? { deal: this.#deal, actions: this.#actions } : null;
+    const isUnderWay = isOver(this.position) ? this.#owesLog : this.#actions.length > 0;
+    return isUnderWay ? { deal: this.#deal, actions: this.#actions } : null;
   }
 
   get #lastMs() {
@@ -143,13 +152,18 @@ export class InstantMatch {
       board.play(op, x, y);
     }
     this.position = board;
+    this.#endIfOver();
   }
 
   /** @param {Action} action */
   #apply(action) {
-    const [op, x, y, ms] = action;
+    const [op, x, y] = action;
     this.#actions.push(action);
     this.position.play(op, x, y);
+    this.#endIfOver();
+  }
+
+  #endIfOver() {
     const { settings, mines } = this.position;
     if (!isOver(this.position) || !mines || !this.#deal) return;
     const recording = { settings, mines, actions: this.#actions };
@@ -158,7 +172,7 @@ export class InstantMatch {
     this.listener.change();
     this.listener.end({
       key: this.#deal.seed,
-      seconds: ms / 1000,
+      seconds: this.seconds,
       clicks: this.#actions.length,
       link,
       receipt,
@@ -172,13 +186,24 @@ export class InstantMatch {
    * @returns {Promise<Receipt>}
    */
   async #submit(deal, link) {
-    await this.#started;
-    if (deal.problem) return { link, problem: deal.problem };
+    const { status } = this.position;
+    /** @param {Error} error */
+    const onDelay = (error) => {
+      this.#whyLogWaits = error.message;
+      this.listener.change();
+    };
+    this.#owesLog = status === "won";
     try {
-      await submitLog(deal.id, this.position.status, this.#actions);
-      return { link: linkToGame(deal.id), problem: "" };
+      await this.#started;
+      if (deal.problem) return { link, problem: deal.problem };
+      const log = { status, actions: this.#actions };
+      const game = await submitLog(deal.id, log, this.#owesLog ? onDelay : undefined);
+      return { link: linkToGame(deal.id), problem: "", game };
     } catch (error) {
       return { link, problem: sentenceOf(error) };
+    } finally {
+      [this.#owesLog, this.#whyLogWaits] = [false, ""];
+      this.listener.change();
     }
   }
 }

@@ -1,6 +1,6 @@
 // The figures of a finished game.
 
-/** @import { Rules } from "../api.js" */
+/** @import { Game, Rules } from "../api.js" */
 /** @import { Position, Settings } from "./types.js" */
 import { bbbv, solvedBbbv } from "../rules/board.js";
 import { leastBbbv } from "./settings.js";
@@ -39,6 +39,13 @@ export function whyNoRecord(settings, { bbbv }, rules) {
   if (settings.win_by_flags) return "A game that flags can win is unscored.";
   const least = leastBbbv(settings, rules);
   return bbbv < least ? `This board's 3BV is ${bbbv}, and a record needs ${least}.` : "";
+}
+
+/** @type {(game: Game, played: number) => string} Why the server did not score a win as it was played, or "". */
+export function describeScoring({ scored, seconds = 0 }, played) {
+  if (scored === false) return "Unscored. The server's clock was set during the game.";
+  if (seconds <= played) return "";
+  return `Played in ${formatSeconds(played)}, but it reached the server late, so the server's clock counts: ${formatSeconds(seconds)}.`;
 }
 
 /** @type {(seconds: number) => string} */

@@ -195,14 +195,15 @@ export class RankedMatch {
   }
 
   /** @param {Game} game */
-  #end({ id, clicks = 0 }) {
+  #end(game) {
+    const { id, clicks = 0 } = game;
     const link = linkToGame(id);
     this.listener.end({
       key: id,
       seconds: this.#finalSeconds,
       clicks,
       link,
-      receipt: Promise.resolve({ link, problem: "" }),
+      receipt: Promise.resolve({ link, problem: "", game }),
       recording: async () => recordingOf(await fetchReplay(id)),
     });
   }

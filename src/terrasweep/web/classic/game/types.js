@@ -23,6 +23,7 @@
  * @typedef {object} Receipt What became of a finished game.
  * @property {string} link To its replay.
  * @property {string} problem Why the server does not have it, or "".
+ * @property {import("../api.js").Game} [game] As the server has scored it.
  */
 
 export {};

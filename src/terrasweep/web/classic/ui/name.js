@@ -1,7 +1,7 @@
 /** @import { Identity } from "../../net/api.js" */
 import { onClick, sentenceOf, setText, sheetById } from "../../ui/dom.js";
 import { toast } from "../../ui/notices.js";
-import { fillNameForm } from "../../ui/profile.js";
+import { fillProfile } from "../../ui/profile.js";
 import { signIn } from "../api.js";
 
 /**
@@ -17,7 +17,7 @@ export function setUpName(onKnown) {
   }
   onClick("open-profile", async () => {
     try {
-      fillNameForm(await signIn(), show);
+      fillProfile(await signIn(), show);
       if (!dialog.open) dialog.showModal();
     } catch (error) {
       toast(sentenceOf(error));

@@ -81,6 +81,9 @@ SPOILERS = {
     "cut in half": lambda file: file.write_bytes(file.read_bytes()[: file.stat().st_size // 2]),
     "short of its last bytes": lambda file: file.write_bytes(file.read_bytes()[:-100]),
     "with a page of noise": lambda file: file.write_bytes(file.read_bytes()[:-4096] + b"\xa5" * 4096),
+    "with a flipped byte in its schema": lambda file: file.write_bytes(
+        file.read_bytes().replace(b"PRIMARY KEY", b"PRIMARY \xcbEY")
+    ),
     "empty": lambda file: file.write_bytes(b""),
     "missing": lambda file: file.unlink(),
     "text": lambda file: file.write_text("A shopping list. " * 100),

@@ -1,8 +1,10 @@
 """Whether a failed write is known to be lost, and what the database says of its disk."""
 
+import resource
 import shutil
 import sqlite3
 import subprocess
+import time
 from contextlib import closing, contextmanager
 
 import pytest
@@ -102,3 +104,20 @@ def test_a_low_disk_has_no_room_for_new_things_until_something_is_deleted(disk):
             run(database, "DELETE FROM atlases WHERE sha256 = 'large'")
             database.check_room()
             assert (stored(database), database.trouble) == (["small"], None)
+
+
+def test_a_write_that_the_disk_refuses_is_trouble_until_one_would_work(tmp_path):
+    """As under a quota, where the disk seems to have room."""
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    with closing(SqliteDatabase(tmp_path)) as database:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (4095, limits[1]))
+        try:
+            with pytest.raises(NotSavedError):
+                store(database, "refused", 1)
+            time.sleep(0.6)  # Two probes.
+            trouble = database.trouble
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        assert "cannot save" in trouble
+        wait_until(lambda: database.trouble is None)
+        assert stored(database) == []

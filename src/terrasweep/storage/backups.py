@@ -96,16 +96,22 @@ def copy_of_backup(backup: Path, parent: Path | None = None) -> Iterator[Path]:
         yield scratch
 
 
-def _read_only(file: Path) -> closing[sqlite3.Connection]:
+@contextmanager
+def _read_only(file: Path) -> Iterator[sqlite3.Connection]:
     """Such a connection never checkpoints."""
-    return closing(sqlite3.connect(f"{file.absolute().as_uri()}?mode=ro", uri=True))
+    with closing(sqlite3.connect(f"{file.absolute().as_uri()}?mode=ro", uri=True)) as connection:
+        connection.text_factory = lambda text: text.decode(errors="replace")
+        try:
+            yield connection
+        except UnicodeDecodeError as error:  # SQLite's own message can quote damaged bytes.
+            raise sqlite3.DatabaseError(error.object.decode(errors="replace")) from error
 
 
 def _version_of(file: sqlite3.Connection, source: Path) -> str | None:
     names = {name for (name,) in file.execute("SELECT name FROM sqlite_master")}
     if not {"alembic_version", "worlds", "installation"} <= names:
         raise StorageError(f"{source} is not a Terrasweep save.")
-    version: str | None = file.execute("SELECT max(version_num) FROM alembic_version").fetchone()[0]
+    version: str | None = file.execute("SELECT CAST(max(version_num) AS TEXT) FROM alembic_version").fetchone()[0]
     check_version(version, source)
     return version
 

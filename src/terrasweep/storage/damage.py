@@ -91,7 +91,9 @@ def _require(condition: object, otherwise: str) -> None:
 def _pages(database: Database, column: Column[str], *conditions: ColumnElement[bool]) -> Iterator[list[str]]:
     """No transaction is open between them, so a server's log does not pile up behind a long check."""
     query, page = select(column).where(column > bindparam("last"), *conditions).order_by(column).limit(_PAGE), [""]
-    while True:
+    ends = set()
+    while page[-1] not in ends:  # A damaged index could lead round in a circle.
+        ends.add(page[-1])
         with database.reading() as connection:
             page = list(connection.scalars(query, {"last": page[-1]}))
         if not page:

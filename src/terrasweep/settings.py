@@ -9,7 +9,7 @@ from typing import Any, Final, Self
 
 from terrasweep.errors import BadInputError
 
-_SIZES: Final = ("message_bytes", "watched_chunks")
+_SIZES: Final = ("message_bytes", "watched_chunks", "planets_mib")
 
 
 @dataclass(frozen=True)
@@ -17,23 +17,30 @@ class Limits:
     moves_a_second: float = 20
     moves_burst: float = 100
     players_an_hour: float = 120
-    players_burst: float = 80
+    players_burst: float = 300
     saves_a_minute: float = 30
-    saves_burst: float = 60
+    saves_burst: float = 500
     planets_a_player: float = 50
     tiles_a_second: float = 250
     tiles_burst: float = 1000
     cells_a_second: float = 50
     cells_burst: float = 200
-    sockets_an_address: float = 64
+    sockets_an_address: float = 500
     messages_a_second: float = 60
     messages_burst: float = 300
-    traffic_a_second: float = 300
-    traffic_burst: float = 1500
-    games_a_minute: float = 120
-    games_burst: float = 120
+    traffic_a_second: float = 600
+    traffic_burst: float = 3000
+    games_a_minute: float = 600
+    games_burst: float = 600
     solving_ms_a_second: float = 200
     solving_ms_burst: float = 10_000
+    work_ms_a_second: float = 180
+    work_ms_burst: float = 500
+    flooding_ms_a_second: float = 20
+    flooding_ms_burst: float = 2500
+    stored_mib_a_day: float = 250
+    stored_mib_burst: float = 500
+    planets_mib: int = 128
     message_bytes: int = 4096
     watched_chunks: int = 64
 

@@ -11,10 +11,10 @@ from terrasweep.runtime.ledger import Ledger
 def test_worlds_that_wait_share_a_round_off_the_event_loop(saves, monkeypatch):
     slices, threads, spread = [], set(), floods.spread_a_slice
 
-    def noting(game, seconds, slice_seconds):
+    def noting(game, seconds, slice_seconds, largest):
         slices.append(slice_seconds)
         threads.add(threading.current_thread())
-        return spread(game, seconds, slice_seconds)
+        return spread(game, seconds, slice_seconds, largest)
 
     async def story():
         turns = floods.FloodTurns()

@@ -1,6 +1,7 @@
 """Players and countries, through a room and its save."""
 
 import asyncio
+import time
 
 import numpy as np
 import pytest
@@ -11,10 +12,12 @@ from terrasweep.runtime.audience import Audience
 from terrasweep.runtime.floods import FloodTurns
 from terrasweep.runtime.ledger import Ledger
 from terrasweep.runtime.room import Room
+from terrasweep.runtime.writer import Submission, Writer
 from terrasweep.storage.masks import Masks
 from tests.storage.saves import Saves, likeness
 from tests.support.atlases import files_of
 from tests.support.countries import Archipelago
+from tests.support.server import until
 
 
 def open_room(saves, world_id):
@@ -54,11 +57,14 @@ def test_a_refused_move_leaves_the_others_of_its_tick_played_and_keeps_no_receip
     moves.insert(2, Move("shield", 0, 0, "locked"))
 
     async def story():
-        room = open_room(saves, world_id)
-        answers = await asyncio.gather(*(room.play(saves.player, move) for move in moves), return_exceptions=True)
+        ledger, answers = Ledger(saves.store, saves.store.load(world_id), Audience()), []
+        writer = Writer(ledger, FloodTurns())
+        for move in moves:
+            writer.submit(Submission(saves.player, move, answers.append))
+        await until(lambda: answers)
         assert [n for n, answer in enumerate(answers) if isinstance(answer, RefusedError)] == [2, 4]
-        assert (room.ledger.summary.version, room.ledger.summary.flagged) == (1, 2)
-        await room.close()
+        assert (ledger.summary.version, ledger.summary.flagged) == (1, 2)
+        await writer.close()
 
     asyncio.run(story())
     assert saves.state(world_id).kits == 0
@@ -102,7 +108,7 @@ def test_a_move_that_opens_no_cell_is_saved_too(saves, op):
 
     answer, saved = asyncio.run(story()), saves.store.load(world_id)
     assert op in answer.player.ready_at
-    assert saves.state(world_id).standing(0) == answer.player
+    assert saves.state(world_id).standing(time.time()) == answer.player
     assert saved.game.board.mines.first_dig == ((5, 5) if op == "pulse" else None)
 
 

@@ -9,14 +9,14 @@ from types import SimpleNamespace
 import pytest
 
 from terrasweep.errors import TooManyError
-from terrasweep.server import limits as limits_module
+from terrasweep.runtime import rates
 from terrasweep.server.limits import Limiter, address_of
 from terrasweep.settings import Limits
 
 RATES = {
     "moves": (100, 1 / 20),
-    "players": (80, 30),
-    "saves": (60, 2),
+    "players": (300, 30),
+    "saves": (500, 2),
     "tiles": (1000, 1 / 250),
     "cells": (200, 1 / 50),
 }
@@ -30,7 +30,7 @@ def clock(monkeypatch):
         return clock.now
 
     clock = SimpleNamespace(now=1000.0, monotonic=monotonic)
-    monkeypatch.setattr(limits_module, "time", clock)
+    monkeypatch.setattr(rates, "time", clock)
     return clock
 
 
@@ -86,7 +86,7 @@ def test_a_rate_remembers_only_the_latest_keys(clock):
     for number in range(60_000):
         rate.spend(str(number))
     assert len(rate) == 50_000
-    assert [spend_all(rate, key)[0] for key in ("59999", "0")] == [79, 80]
+    assert [spend_all(rate, key)[0] for key in ("59999", "0")] == [299, 300]
 
 
 def test_closed_and_refused_sockets_leave_nothing_behind():
@@ -117,7 +117,7 @@ def test_an_address_counts_whole_or_by_its_ipv6_network(one, other, is_same):
 
 def test_lifting_the_limits_leaves_only_the_sizes():
     kept = {name for name, value in asdict(Limits().lifted()).items() if value != float("inf")}
-    assert {name for name in kept if not name.endswith("_burst")} == {"message_bytes", "watched_chunks"}
+    assert {name for name in kept if not name.endswith("_burst")} == {"message_bytes", "watched_chunks", "planets_mib"}
 
 
 def test_the_docs_give_every_limit_with_its_default():

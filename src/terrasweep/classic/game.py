@@ -95,7 +95,7 @@ class Game:
         self._judge()
         return logs.ending_at(log, self.ms)
 
-    def shown(self, _now: float = 0) -> ClassicGame:
+    def shown(self) -> ClassicGame:
         """The only way out for a game's state. Its mines show once it is over, and its seed never does."""
         board = self.board
         shown = ClassicGame(

@@ -16,7 +16,7 @@ SEED_BYTES: Final = 32
 
 _WORDS: Final = 1 << 32
 _WORDS_AT_ONCE: Final = struct.Struct("<128I")
-_MOST_DRAWS: Final = 1000
+MOST_DRAWS: Final = 1000
 _MOST_CELLS_DRAWN: Final = 1_000_000
 
 
@@ -48,7 +48,7 @@ def draw_mines(setup: Setup, seed: bytes, first: Cell, draw: int = 0) -> Mines:
 
 def search(setup: Setup, seed: bytes, first: Cell) -> Iterator[Mines | None]:
     """Yields None for each draw that needs a guess, so that a long search can take turns, and then the board."""
-    most_draws = min(_MOST_DRAWS, _MOST_CELLS_DRAWN // (setup.width * setup.height))
+    most_draws = min(MOST_DRAWS, _MOST_CELLS_DRAWN // (setup.width * setup.height))
     for draw in range(most_draws):
         mines = draw_mines(setup, seed, first, draw)
         if not setup.no_guess or needs_no_guess(mines, first):

@@ -8,7 +8,7 @@ import time
 from collections import deque
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
-from typing import Final, Self
+from typing import Final, NamedTuple, Self
 
 import msgspec
 import numpy as np
@@ -47,6 +47,12 @@ _Heard = messages.Hello | messages.Watching | messages.PlayerChanged | messages.
 _DECODER: Final[msgspec.json.Decoder[_Heard | _Crowd]] = msgspec.json.Decoder(_Heard | _Crowd)
 
 
+class _OpenMove(NamedTuple):
+    message: messages.MoveMessage
+    answer: asyncio.Future[Answer]
+    give_up_at: float
+
+
 class Live:
     """Get one from `Client.live`. `world` and `player` stay current."""
 
@@ -58,7 +64,9 @@ class Live:
         self._headers = headers
         self._picture = Picture(fetch)
         self._move_ids = (f"{prefix}-{n}" for prefix in [secrets.token_urlsafe(6)] for n in itertools.count())
-        self._unanswered: dict[str | None, tuple[messages.MoveMessage, asyncio.Future[Answer]]] = {}
+        self._unanswered: dict[str | None, _OpenMove] = {}
+        self._unsent: set[str | None] = set()
+        self._pause: asyncio.Task[None] | None = None
         self._watches: deque[asyncio.Future[ApiError | None]] = deque()
         self._failure: ApiError | None = None
 
@@ -73,27 +81,39 @@ class Live:
         await self._socket.close()
 
     async def move(self, op: Op, x: int, y: int) -> Answer:
-        """Waits for the answer, through a reconnect or a spell in which the server cannot save."""
+        """Waits for the answer, through a reconnect or a spell in which the server cannot save. Moves keep order."""
         message = messages.MoveMessage(op, int(x), int(y), next(self._move_ids))
-        season, deadline = self.world.season, time.monotonic() + _GIVE_UP_SECONDS
-        while True:
-            try:
-                return await self._try_move(message)
-            except ApiError as error:
-                if error.status != _CANNOT_SAVE or self._failure or time.monotonic() > deadline:
-                    raise
-                await asyncio.sleep((error.retry_after or 1) * random.uniform(1, 1.25))
-            if self.world.season != season:
-                raise ApiError(_SEASON_ENDED, 409)
-
-    async def _try_move(self, message: messages.MoveMessage) -> Answer:
         answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
-        self._unanswered[message.id] = message, answer
+        self._unanswered[message.id] = _OpenMove(message, answer, time.monotonic() + _GIVE_UP_SECONDS)
+        self._unsent.add(message.id)
         try:
-            await self._send(message)
+            await self._send_unsent()
             return await answer
         finally:
             del self._unanswered[message.id]
+            self._unsent.discard(message.id)
+
+    async def _send_unsent(self) -> None:
+        while self._unsent and not self._pause:
+            move_id = next(each for each in self._unanswered if each in self._unsent)
+            self._unsent.remove(move_id)
+            await self._send(self._unanswered[move_id].message)
+
+    def _wait_out(self, move_id: str | None, refused: ApiError) -> None:
+        if move_id not in self._unanswered or time.monotonic() > self._unanswered[move_id].give_up_at:
+            self._settle(move_id, refused)
+            return
+        self._unsent.add(move_id)
+        self._pause = self._pause or asyncio.create_task(self._send_again(refused.retry_after or 1))
+
+    async def _send_again(self, seconds: int) -> None:
+        """Only once the moves behind the first have been refused too, or a new one could pass them."""
+        await asyncio.sleep(seconds * random.uniform(1, 1.25))
+        while self._unanswered.keys() - self._unsent:  # noqa: ASYNC110
+            await asyncio.sleep(_FIRST_RETRY_SECONDS)
+        self._pause = None
+        with suppress(ApiError):  # Every move has been told.
+            await self._send_unsent()
 
     async def watch(self, x: int, y: int, w: int, h: int) -> None:
         """From now on, gets the changes of this window, and of no other. `x` wraps."""
@@ -166,11 +186,13 @@ class Live:
 
     def _fail(self, failure: ApiError) -> None:
         self._failure = failure
+        if self._pause:
+            self._pause.cancel()
+            self._pause = None
         while self._watches:
             self._settle_watch(failure)
-        for _, answer in self._unanswered.values():
-            if not answer.done():
-                answer.set_exception(failure)
+        for move_id in self._unanswered:
+            self._settle(move_id, failure)
 
     async def _reconnect(self) -> None:
         season, deadline, wait = self.world.season, time.monotonic() + _GIVE_UP_SECONDS, _FIRST_RETRY_SECONDS
@@ -184,17 +206,15 @@ class Live:
                 if error.status not in _WORTH_RETRYING or time.monotonic() > deadline:
                     raise
                 wait = min(wait * 2, _LONGEST_RETRY_SECONDS)
-        waiting = [message for message, _ in self._unanswered.values()]
+        self._unsent = {move_id for move_id, move in self._unanswered.items() if not move.answer.done()}
         self._picture.forget_cells()  # After a restored backup, versions go back and then mean other cells.
         if self.world.season != season:
-            for message in waiting:
-                self._settle(message.id, ApiError(_SEASON_ENDED, 409))
-            waiting = []
+            for move_id in self._unanswered:
+                self._settle(move_id, ApiError(_SEASON_ENDED, 409))
         while self._watches:
             self._settle_watch(None)
         await self._send_watch()
-        for message in waiting:
-            await self._send(message)
+        await self._send_unsent()
 
     def _hear(self, data: str | bytes) -> None:
         if isinstance(data, bytes):
@@ -220,11 +240,14 @@ class Live:
                 self._settle_watch(None)
             case messages.Refused(id=None):
                 self._settle_watch(ApiError(message.error, message.status, message.retry_after))
+            case messages.Refused() if message.status == _CANNOT_SAVE:
+                self._wait_out(message.id, ApiError(message.error, message.status, message.retry_after))
             case messages.Refused():
                 self._settle(message.id, ApiError(message.error, message.status, message.retry_after))
 
     def _settle(self, move_id: str | None, outcome: Answer | ApiError) -> None:
-        if move_id not in self._unanswered or (answer := self._unanswered[move_id][1]).done():
+        self._unsent.discard(move_id)
+        if move_id not in self._unanswered or (answer := self._unanswered[move_id].answer).done():
             return
         if isinstance(outcome, ApiError):
             answer.set_exception(outcome)

@@ -15,9 +15,11 @@ from terrasweep.cluster.links import Links
 from terrasweep.cluster.messages import Errand, Errands, Fate, Fates, Refusal, encode
 from terrasweep.cluster.replica import Replica
 from terrasweep.cluster.tenure import Tenure
-from terrasweep.errors import NotWriterError, RefusedError, StorageError, UnavailableError
+from terrasweep.errors import NotFoundError, NotWriterError, RefusedError, StorageError, UnavailableError
 from terrasweep.protocol.play import Answer, Move
 from terrasweep.protocol.players import Player
+from terrasweep.runtime.budget import Budget
+from terrasweep.runtime.order import NotPlayedError
 from terrasweep.runtime.writer import Submission, Writer
 from terrasweep.storage.leases import LEASE_SECONDS
 
@@ -57,7 +59,7 @@ class Courier:
             self._is_sending = True
             self._links.spawn(self._send_waiting())
 
-    def take(self, errands: list[Errand], respond: Callable[[bytes], None]) -> None:
+    def take(self, errands: list[Errand], budget_of: Callable[[str], Budget], respond: Callable[[bytes], None]) -> None:
         """Another node's moves, which it has already checked."""
         fates: dict[int, Fate] = {}
 
@@ -66,8 +68,9 @@ class Courier:
             if len(fates) == len(errands):
                 respond(encode(Fates(self._replica.serial, [fates[i] for i in range(len(errands))])))
 
-        for index, (player_id, name, op, x, y, move_id) in enumerate(errands):
-            self._writer.submit(Submission(Player(player_id, name), Move(op, x, y, move_id), partial(note, index)))
+        for index, (player_id, name, op, x, y, move_id, address, is_only_repeat) in enumerate(errands):
+            player, move = Player(player_id, name), Move(op, x, y, move_id)
+            self._writer.submit(Submission(player, move, partial(note, index), budget_of(address), is_only_repeat))
 
     def _play_here(self, submission: Submission) -> None:
         def reply(outcome: Answer | Exception) -> None:
@@ -76,7 +79,7 @@ class Courier:
             else:
                 submission.reply(outcome)
 
-        self._writer.submit(Submission(submission.player, submission.move, reply))
+        self._writer.submit(submission._replace(reply=reply))
 
     async def _send_waiting(self) -> None:
         while self._waiting:
@@ -108,7 +111,10 @@ class Courier:
 
     async def _send(self, owner: str, unplayed: list[Submission]) -> None:
         """Leaves in `unplayed` what must be sent again."""
-        errands = [Errand(player.id, player.name, m.op, m.x, m.y, m.id or "") for player, m, _ in unplayed]
+        errands = [
+            Errand(player.id, player.name, move.op, move.x, move.y, move.id or "", payer.address, is_only_repeat)
+            for player, move, _, payer, is_only_repeat in unplayed
+        ]
         metrics.FORWARDED_MOVES.inc(len(errands))
         if response := await self._links.bus.ask(owner, encode(Errands(self._replica.planet.id, errands))):
             fates = _FATES.decode(response)
@@ -127,8 +133,10 @@ def _fate_of(outcome: Answer | Exception) -> Fate:
     match outcome:
         case Answer():
             return outcome
-        case NotWriterError():
+        case NotWriterError() | NotFoundError():  # The sender finds out when it tries to take the world.
             return None
+        case NotPlayedError():
+            return False
         case RefusedError():
             return Refusal(True, str(outcome), outcome.seconds)
         case StorageError():
@@ -137,7 +145,9 @@ def _fate_of(outcome: Answer | Exception) -> Fate:
     return Refusal(False, "The server that holds this world met a fault of its own, and has logged it.", None)
 
 
-def _outcome_of(fate: Answer | Refusal) -> Answer | Exception:
+def _outcome_of(fate: Answer | Refusal | bool) -> Answer | Exception:
+    if isinstance(fate, bool):
+        return NotPlayedError()
     if isinstance(fate, Answer):
         return fate
     return RefusedError(fate.sentence, fate.seconds) if fate.is_by_the_rules else UnavailableError(fate.sentence)

@@ -5,6 +5,7 @@ import secrets
 import time
 from collections import deque
 from collections.abc import Collection, Coroutine
+from contextvars import Context
 from typing import Any, Final
 
 from terrasweep.cluster.bus import Bus, Responder
@@ -12,6 +13,7 @@ from terrasweep.errors import UnavailableError
 from terrasweep.runtime.threads import Lane
 from terrasweep.storage.changes import latest_serials
 from terrasweep.storage.database import Database
+from terrasweep.storage.deletions import no_such_world
 from terrasweep.storage.leases import LEASE_SECONDS, Claim, Leases
 
 # Each has its own thread, so that no lease lapses behind a commit or a claim.
@@ -49,7 +51,7 @@ class Links:
             raise UnavailableError("The server cannot save: it has lost touch with its other nodes.")
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        task = asyncio.create_task(work)
+        task = asyncio.create_task(work, context=Context())
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
         return task
@@ -79,7 +81,9 @@ class Links:
         if self._next_check is None:
             self._next_check = asyncio.create_task(self._check_serials())
             self._next_check.add_done_callback(lambda task: task.cancelled() or task.exception())
-        return (await asyncio.shield(self._next_check)).get(world_id, 0)
+        if (serial := (await asyncio.shield(self._next_check)).get(world_id)) is None:
+            raise no_such_world()
+        return serial
 
     def _release_waiting(self) -> None:
         if world_ids := [self._to_release.popleft() for _ in range(len(self._to_release))]:

@@ -9,7 +9,7 @@ from terrasweep.protocol.live import Mark
 from terrasweep.protocol.play import Answer, Op, Standing
 from terrasweep.world.state import Tally
 
-FORMAT: Final = 1
+FORMAT: Final = 2
 """A part of every subject, so that nodes never hear what they cannot read."""
 
 
@@ -44,10 +44,6 @@ class Arrival(_Message, frozen=True):
     """A node has opened the world, and would know who is there."""
 
 
-class Sightings(_Message, frozen=True):
-    seen: list[tuple[Mark, float]]
-
-
 class Cursors(_Message, frozen=True):
     marks: list[Mark]
 
@@ -56,7 +52,7 @@ class Vacancy(_Message, frozen=True):
     """The owner has given the world up."""
 
 
-OfWorld: TypeAlias = News | Beat | Arrival | Sightings | Cursors | Vacancy
+OfWorld: TypeAlias = News | Beat | Arrival | Cursors | Vacancy
 
 
 class Errand(NamedTuple):
@@ -66,6 +62,9 @@ class Errand(NamedTuple):
     x: int
     y: int
     id: str
+    address: str = ""
+    """Who pays for it."""
+    is_only_repeat: bool = False
 
 
 class Errands(msgspec.Struct, frozen=True):
@@ -79,8 +78,8 @@ class Refusal(NamedTuple):
     seconds: int | None
 
 
-Fate: TypeAlias = Answer | Refusal | None
-"""None from a node that is no longer the owner."""
+Fate: TypeAlias = Answer | Refusal | bool | None
+"""False for a move that was to be a repeat, and is not. None from a node that is no longer the owner."""
 
 
 class Fates(msgspec.Struct, frozen=True):

@@ -1,7 +1,6 @@
 """One node's worlds, and the chores that keep it a part of the cluster."""
 
 import asyncio
-import logging
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,24 +12,34 @@ from terrasweep.cluster import metrics
 from terrasweep.cluster.links import Links
 from terrasweep.cluster.messages import Errands
 from terrasweep.cluster.room import NodeRoom
-from terrasweep.errors import StorageError, TerrasweepError, UnavailableError
+from terrasweep.errors import StorageError, UnavailableError
+from terrasweep.runtime.budget import FREE, Budget
 from terrasweep.runtime.rooms import Rooms
+from terrasweep.settings import Limits
 from terrasweep.storage.database import Database
 from terrasweep.storage.leases import LEASE_SECONDS
 from terrasweep.storage.planets import PlanetStore, SavedPlanet
 
-_log = logging.getLogger("terrasweep")
-
 _BEAT_SECONDS: Final = 1.0
 _RETRY_SECONDS: Final = 0.25
-_REST_AFTER_A_BAD_WORLD_SECONDS: Final = 60
 
 _ERRANDS: Final = msgspec.msgpack.Decoder(Errands)
 
 
 class Node(Rooms):
-    def __init__(self, store: PlanetStore, database: Database, nats_url: str, name: str) -> None:
-        super().__init__(store)
+    LOOK_FOR_FLOODS_SECONDS = _BEAT_SECONDS
+
+    def __init__(
+        self,
+        store: PlanetStore,
+        database: Database,
+        nats_url: str,
+        name: str,
+        budget_of: Callable[[str], Budget] = lambda _address: FREE,
+        most_mib: float = Limits.planets_mib,
+    ) -> None:
+        super().__init__(store, most_mib)
+        self._budget_of = budget_of
         self.links = Links(database, nats_url, name, self._take_errands)
         metrics.OWNED_WORLDS.set_function(lambda: sum(room.tenure.is_ours for room in self._rooms()))
 
@@ -69,7 +78,7 @@ class Node(Rooms):
         errands = _ERRANDS.decode(request)
         room = cast(NodeRoom | None, self._touch(errands.world_id))
         if room and room.tenure.is_ours:
-            room.courier.take(errands.moves, respond)
+            room.courier.take(errands.moves, self._budget_of, respond)
         else:
             respond(b"")
 
@@ -99,21 +108,6 @@ class Node(Rooms):
             elif fences[world_id] is not None and room.ledger.fence == fences[world_id]:
                 self.links.spawn(room.hand_over())
 
-    async def _take_up_floods(self) -> None:
-        self.links.spawn(self._adopt_floods())
-
-    async def _adopt_floods(self) -> None:
+    async def _find_floods(self) -> list[str]:
         """Those of a node that has gone, which no move may come to wake."""
-        left_until: dict[str, float] = {}
-        while True:
-            with suppress(StorageError):
-                for world_id in await asyncio.to_thread(self.links.leases.abandoned_floods):
-                    if self._is_healthy() and time.monotonic() > left_until.get(world_id, 0):
-                        try:
-                            async with self.visit(world_id) as room:
-                                await cast(NodeRoom, room).tenure.find_owner()
-                        except Exception as error:
-                            is_fault = not isinstance(error, TerrasweepError)
-                            _log.warning("A flood could not go on: %s", error, exc_info=is_fault)
-                            left_until[world_id] = time.monotonic() + _REST_AFTER_A_BAD_WORLD_SECONDS
-            await asyncio.sleep(_BEAT_SECONDS)
+        return await asyncio.to_thread(self.links.leases.abandoned_floods) if self._is_healthy() else []

@@ -1,16 +1,16 @@
 """A node's copy of a world. It follows the owner's commits, or makes them."""
 
 import asyncio
-import time
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import Final
 
 import numpy as np
 
+from terrasweep import clock
 from terrasweep.cluster import metrics
 from terrasweep.cluster.messages import News
-from terrasweep.errors import StorageError
+from terrasweep.errors import NotFoundError, StorageError
 from terrasweep.game.game import Game
 from terrasweep.protocol.live import Mark
 from terrasweep.protocol.play import Standing
@@ -51,10 +51,10 @@ class Replica(Ledger):
     @property
     def is_in_doubt(self) -> bool:
         """After a commit that failed, and may have been saved all the same."""
-        return self._game is None and not self._lock.locked()
+        return self._game is None and not (self.is_unloaded or self._lock.locked())
 
     async def settle_doubt(self) -> None:
-        with suppress(StorageError):
+        with suppress(StorageError, NotFoundError):
             await self.read(lambda _game: None)
 
     async def follow(self, news: News) -> None:
@@ -99,7 +99,7 @@ class Replica(Ledger):
         if late.serial <= self.serial:
             return
         metrics.GAPS.inc()
-        self.fence, now = None, time.time()
+        self.fence, now = None, clock.now()
         game.board.follow(late.progress, [step.blocks for step in late.steps])
         game.countries.follow(late.countries.revealed, late.countries.cleared)
         standings = {player_id: state.standing(now) for player_id, state in late.players.items()}

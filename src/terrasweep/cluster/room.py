@@ -9,11 +9,11 @@ import msgspec
 
 from terrasweep.cluster.courier import Courier
 from terrasweep.cluster.links import Links
-from terrasweep.cluster.messages import Arrival, Beat, Cursors, News, OfWorld, Sightings, Vacancy, encode
+from terrasweep.cluster.messages import Arrival, Beat, Cursors, News, OfWorld, Vacancy, encode
 from terrasweep.cluster.presence import Presence
 from terrasweep.cluster.replica import Replica
 from terrasweep.cluster.tenure import Tenure
-from terrasweep.errors import StorageError
+from terrasweep.errors import NotFoundError, StorageError
 from terrasweep.protocol.live import Mark
 from terrasweep.runtime.floods import FloodTurns
 from terrasweep.runtime.room import Room
@@ -46,10 +46,16 @@ class NodeRoom(Room):
 
     async def refresh(self) -> None:
         """The next request may come here with no sticky session. With no database, what is at hand must do."""
-        if not (self.tenure.is_ours or self._links.database_trouble):
+        is_sure = self.tenure.is_ours and self.ledger.planet.season  # A planet can be deleted through any node.
+        if not (is_sure or self._links.database_trouble):
             with suppress(StorageError, TimeoutError):
                 async with asyncio.timeout(_REFRESH_PATIENCE_SECONDS):
                     await self._replica.reach(await self._links.latest_serial(self.ledger.planet.id))
+
+    async def resume_floods(self) -> bool:
+        if not self.tenure.is_ours:
+            await self.tenure.find_owner()
+        return await super().resume_floods()
 
     def beat(self) -> None:
         self._say_who_is_here()
@@ -57,7 +63,7 @@ class NodeRoom(Room):
         if self._replica.is_in_doubt:
             self._links.spawn(self._replica.settle_doubt())
         if self.audience.viewers and time.monotonic() > self._heard_owner_at + _SILENCE_SECONDS:
-            self._links.spawn(self.refresh())  # An owner can die between a commit and its news.
+            self._links.spawn(self._refresh_unless_deleted())  # An owner can die between a commit and its news.
 
     async def hand_over(self) -> None:
         if self.tenure.needs_renewing:
@@ -81,6 +87,10 @@ class NodeRoom(Room):
         super()._show_cursor(mark)
         self._presence.share_cursor(mark)
 
+    async def _refresh_unless_deleted(self) -> None:
+        with suppress(NotFoundError):
+            await self.refresh()
+
     def _say_who_is_here(self) -> None:
         players = list(self.audience.player_ids)
         if self.tenure.is_ours or players or self._had_players:
@@ -91,7 +101,7 @@ class NodeRoom(Room):
         self._links.bus.publish(self._topic, encode(message))
 
     async def _hear(self, node: str, encoded: bytes) -> None:
-        with suppress(StorageError):  # The next beat tries again.
+        with suppress(StorageError, NotFoundError):  # The next beat tries again, unless the world is deleted.
             match message := _MESSAGE.decode(encoded):
                 case News():
                     self._note_owner(node, message.serial)
@@ -106,10 +116,6 @@ class NodeRoom(Room):
                         self.audience.nearby.mark(mark)
                 case Arrival():
                     self._say_who_is_here()
-                    if self.tenure.is_ours and self.ledger.planet.season:
-                        self._publish(Sightings(self.audience.sightings.all()))
-                case Sightings():
-                    self.audience.sightings.merge(message.seen)
                 case Vacancy() if self.tenure.other_owner == node:
                     self.tenure.other_owner = None
 

@@ -79,8 +79,8 @@ class Countries:
         return CountryCounts(self._board.mines.by_country().copy(), self._revealed.copy(), self.cleared.copy())
 
     def follow(self, revealed: Totals, cleared: NDArray[np.bool_]) -> None:
-        """Takes on the counts of another copy of the planet."""
-        self._revealed[:], self.cleared[:] = revealed, cleared
+        """Takes on the counts of another copy of the planet, or of an earlier time."""
+        self._revealed[:], self.cleared[:], self._all_mined = revealed, cleared, None
 
     def add_revealed(self, number: int, cells: int) -> bool:
         """Tells whether those were the country's last safe cells."""

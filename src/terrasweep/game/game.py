@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import msgspec
 
 from terrasweep.game import digging, shared, skills
-from terrasweep.game.countries import Countries, CountryTable
+from terrasweep.game.countries import Countries, CountryCounts, CountryTable
 from terrasweep.game.player import PlayerState
 from terrasweep.game.purse import Purse
 from terrasweep.game.roster import Roster
@@ -14,6 +14,7 @@ from terrasweep.grid import Cell
 from terrasweep.protocol.play import Answer, Move, Op, Outcome
 from terrasweep.world.board import Board
 from terrasweep.world.flood import Flood
+from terrasweep.world.state import Progress
 
 
 class Game:
@@ -39,6 +40,12 @@ class Game:
     def advance(self, flood: Flood, budget: int) -> int:
         """As the board's, with pay for whoever began the flood."""
         return self._purse.advance(flood, budget)
+
+    def undo(self, progress: Progress, countries: CountryCounts) -> None:
+        """Goes back to how it stood before the changes that were last taken, which could not be saved."""
+        self.board.undo(progress)
+        self.countries.follow(countries.revealed, countries.cleared)
+        self.roster.undo()
 
 
 def _play(turn: Turn, op: Op, cell: Cell) -> Outcome:

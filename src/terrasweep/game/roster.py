@@ -14,13 +14,14 @@ class Roster:
         self._saved = dict(saved)
         self._newcomer = newcomer
         self._playing: dict[str, PlayerState] = {}
+        self._replaced: dict[str, PlayerState] = {}
         self._earnings: Earnings = defaultdict(float)
 
     def __len__(self) -> int:
         return len(self._saved)
 
     def __getitem__(self, player_id: str) -> PlayerState:
-        """To change."""
+        """Returns the player's state, and marks it to be saved."""
         if player_id not in self._playing:
             self._playing[player_id] = self.saved(player_id).copy()
         return self._playing[player_id]
@@ -45,9 +46,13 @@ class Roster:
     def take_changed(self) -> dict[str, PlayerState]:
         """Those who changed since the last call, only to read."""
         changed = {name: state for name, state in self._playing.items() if state != self.saved(name)}
+        self._replaced, self._playing = {name: self.saved(name) for name in changed}, {}
         self._saved.update(changed)
-        self._playing = {}
         return changed
+
+    def undo(self) -> None:
+        """Takes back the changes that were last taken."""
+        self._saved.update(self._replaced)
 
     def take_earnings(self) -> Earnings:
         earnings, self._earnings = self._earnings, defaultdict(float)

@@ -86,7 +86,7 @@ class Sighting(msgspec.Struct, frozen=True):
     cell: Cell
     name: str
     played_at: float
-    player_id: str = ""
+    player_id: str
 
 
 class Activity(msgspec.Struct, frozen=True):

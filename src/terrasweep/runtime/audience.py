@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Mapping
 from terrasweep.protocol.live import Mark
 from terrasweep.protocol.play import Standing
 from terrasweep.runtime.nearby import Nearby
-from terrasweep.runtime.sightings import Sightings
 from terrasweep.runtime.ticker import Ticker
 from terrasweep.runtime.viewer import Viewer
 
@@ -17,7 +16,6 @@ class Audience:
         self._elsewhere: set[str] = set()
         self._only_here = 0
         self.nearby = Nearby()
-        self.sightings = Sightings()
         self.ticker = Ticker(self.viewers, lambda: self.online)
 
     @property
@@ -56,7 +54,6 @@ class Audience:
                 viewer.tell(standing)
 
     def show_moves(self, marks: list[Mark]) -> None:
-        self.sightings.add(marks)
         for mark in marks:
             self.nearby.mark(mark)
 

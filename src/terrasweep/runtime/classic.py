@@ -11,12 +11,15 @@ from terrasweep.classic.game import Game
 from terrasweep.errors import RefusedError
 from terrasweep.grid import Cell
 from terrasweep.protocol.classic import ClassicGame, GameMove, Log, Mode, Replay, Setup
+from terrasweep.runtime import budget
+from terrasweep.runtime.order import MoveOrder, NotPlayedError
 from terrasweep.runtime.threads import CLASSIC, SOLVING
 from terrasweep.storage.games import GameStore
 
 T = TypeVar("T")
 
 _TURN_SECONDS: Final = 0.01
+_STORED_BYTES_A_GAME, _STORED_BYTES_A_MOVE, _STORED_BYTES_A_LOGGED_MOVE = 1024, 128, 8
 
 
 class Allowance(Protocol):
@@ -30,9 +33,11 @@ class Allowance(Protocol):
 class ClassicGames:
     def __init__(self, store: GameStore) -> None:
         self._store = store
+        self._order: MoveOrder[Game] = MoveOrder()
 
     async def create(self, player_id: str, mode: Mode, setup: Setup) -> Game:
         game = Game.new(player_id, mode, setup)
+        budget.CURRENT.get().spend_stored(_STORED_BYTES_A_GAME + setup.width * setup.height // 2)
         await CLASSIC.run(self._store.add, game)
         return game
 
@@ -42,17 +47,24 @@ class ClassicGames:
     async def replay(self, game_id: str) -> Replay:
         return await CLASSIC.run(self._store.replay, game_id)
 
-    async def has_played(self, game_id: str, player_id: str, move: GameMove) -> bool:
-        """Whether `play` would only repeat an answer. It reads no board."""
-        return move.id is not None and await CLASSIC.run(self._store.has_played, game_id, player_id, move.id)
+    async def play(
+        self, game_id: str, player_id: str, move: GameMove, allowance: Allowance, refusal: Exception | None = None
+    ) -> ClassicGame:
+        """Returns once the move is committed. With a `refusal`, only a repeat is answered."""
+        payer = budget.CURRENT.get()
 
-    async def play(self, game_id: str, player_id: str, move: GameMove, allowance: Allowance) -> ClassicGame:
-        """Returns once the move is committed."""
-        mines = None
-        # A first reveal goes round twice, and is timed anew, as the search for its mines is not the player's time.
-        while (game := await CLASSIC.run(self._store.play, game_id, player_id, move, clock.moment(), mines)) is None:
-            mines = await _lay(await self.load(game_id), Cell(move.x, move.y), allowance)
-        return game.shown()
+        async def play(is_only_repeat: bool) -> Game:
+            if is_only_repeat and not await CLASSIC.run(self._store.has_played, game_id, player_id, move.id or ""):
+                raise NotPlayedError
+            payer.charge_stored(_STORED_BYTES_A_MOVE)
+            mines = None
+            # A first reveal goes round twice, and is timed anew, as the search for its mines is not the player's time.
+            while not (game := await CLASSIC.run(self._store.play, game_id, player_id, move, clock.moment(), mines)):
+                mines = await _lay(await self.load(game_id), Cell(move.x, move.y), allowance)
+            return game
+
+        refusal = refusal or payer.refusal_to_store()
+        return (await self._order.run((game_id, player_id), play, bool(move.id), refusal)).shown()
 
     async def start(self, game_id: str, player_id: str, first: Cell) -> None:
         await CLASSIC.run(self._store.start, game_id, player_id, first, clock.moment())
@@ -67,6 +79,7 @@ class ClassicGames:
             mines = await _lay(game, first, allowance)
             board = await _in_turns(logs.replay(log, game.board.setup, first, mines), allowance)
             await CLASSIC.run(self._store.end_as_logged, game_id, player_id, board, log, now)
+            budget.CURRENT.get().charge_stored(_STORED_BYTES_A_LOGGED_MOVE * len(log.actions))
         if not logs.is_log_of(log, saved := await self.replay(game_id)):
             raise RefusedError("This game already has its log, and a seed is used once.")
         return saved.game
@@ -93,6 +106,7 @@ async def _in_turns(steps: Iterator[T | None], allowance: Allowance) -> T:
         finally:
             allowance.use(1000 * (time.thread_time() - start))
 
-    while (result := await SOLVING.run(take_turn)) is None:
-        pass
-    return result
+    while True:
+        async with budget.CURRENT.get().turn(_TURN_SECONDS):
+            if (result := await SOLVING.run(take_turn)) is not None:
+                return result

@@ -1,12 +1,16 @@
 """Spreads the floods of all worlds in turn, a slice of time each."""
 
 import asyncio
+import math
 import time
 from typing import Final
 
 from terrasweep.game.game import Game
 from terrasweep.game.pacing import flood_budget
+from terrasweep.runtime.budget import Budget
+from terrasweep.runtime.flood_line import LARGE_FLOOD_CELLS, FloodLine
 from terrasweep.runtime.ledger import Ledger
+from terrasweep.runtime.metering import metered
 from terrasweep.runtime.threads import FLOODING
 
 TICK_SECONDS: Final = 1 / 30
@@ -15,33 +19,56 @@ _ROUND_SECONDS: Final = 0.025
 _SHORTEST_TURN_SECONDS: Final = 0.004
 _SLICE_BESIDE_MOVES_SECONDS: Final = 0.006
 _CELLS_BETWEEN_CLOCK_CHECKS: Final = 100_000
+STORED_BYTES_A_BLOCK: Final = 4
+"""What a change to a block comes to, once it is folded into its chunk and compressed."""
 
 
 class FloodTurns:
     """A turn is off the event loop. However many worlds flood, a move waits behind one turn and its commit."""
 
     def __init__(self) -> None:
+        self.line = FloodLine()
         self._turn = asyncio.Lock()
         self._worlds = 0
 
+    def can_spread(self, ledger: Ledger) -> bool:
+        """Whether a world has a flood that need not wait in line."""
+        world_id, floods = ledger.planet.id, ledger.progress.floods
+        if ledger.planet.season or self.line.has_place(world_id):
+            return bool(floods)
+        payer = self.line.payer_of(world_id)
+        return any(flood.opened < LARGE_FLOOD_CELLS for flood in floods) and payer.may_flood and payer.may_store
+
     async def run(self, ledger: Ledger, seconds: float) -> bool:
-        """Gives a world's floods their budget for `seconds`. Returns whether a turn was enough for that."""
+        """Gives a world's floods their budget for `seconds`. Returns False if they should go on at once."""
+        payer = self.line.payer_of(ledger.planet.id)
+        if not payer.may_flood:
+            return True
+        turn = self._take_turn(ledger, seconds, payer)
+        return await (metered(turn, payer.charge_flood) if payer.is_metered else turn)
+
+    async def _take_turn(self, ledger: Ledger, seconds: float, payer: Budget) -> bool:
+        largest = math.inf if ledger.planet.season or self.line.has_place(ledger.planet.id) else LARGE_FLOOD_CELLS
         self._worlds += 1
         try:
-            async with self._turn, ledger.tick() as (game, _):
+            async with self._turn, ledger.tick() as (game, draft):
                 share = max(_ROUND_SECONDS / self._worlds, _SHORTEST_TURN_SECONDS)
-                return await FLOODING.run(spread_a_slice, game, seconds, share)
+                kept_pace = await FLOODING.run(spread_a_slice, game, seconds, share, largest)
         finally:
             self._worlds -= 1
+        payer.charge_stored(draft.saved_blocks * STORED_BYTES_A_BLOCK)
+        return kept_pace
 
 
-def spread_a_slice(game: Game, seconds: float, slice_seconds: float = _SLICE_BESIDE_MOVES_SECONDS) -> bool:
-    """Returns whether the slice was enough for the floods' budget for `seconds`."""
+def spread_a_slice(
+    game: Game, seconds: float, slice_seconds: float = _SLICE_BESIDE_MOVES_SECONDS, largest: float = math.inf
+) -> bool:
+    """Returns whether the slice was enough for the floods' budget for `seconds`. Those past `largest` cells rest."""
     deadline = time.perf_counter() + slice_seconds
     # Smallest first, so that a continent never holds up the opening that a player is looking at.
     for flood in sorted(game.board.floods, key=lambda flood: flood.opened):
         budget = flood_budget(flood.opened, game.board.land.land_cells, seconds)
-        while budget > 0 and not flood.is_over:
+        while budget > 0 and not flood.is_over and flood.opened < largest:
             budget -= game.advance(flood, min(budget, _CELLS_BETWEEN_CLOCK_CHECKS))
             if time.perf_counter() > deadline:
                 return False

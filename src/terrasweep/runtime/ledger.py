@@ -11,7 +11,8 @@ from typing import Final, TypeVar
 import msgspec
 import numpy as np
 
-from terrasweep.errors import NotWriterError
+from terrasweep import clock
+from terrasweep.errors import NotSavedError, NotWriterError
 from terrasweep.game.countries import CountryCounts, changed_countries
 from terrasweep.game.game import Game
 from terrasweep.grid import ChunkKey
@@ -27,6 +28,7 @@ from terrasweep.storage.receipts import ReceiptIndex, ReceiptKey
 from terrasweep.tiles.versions import TileVersions
 from terrasweep.world.board import Board
 from terrasweep.world.plane import chunks_of, distinct
+from terrasweep.world.state import Progress
 
 T = TypeVar("T")
 
@@ -53,6 +55,8 @@ class Draft:
     standings: dict[str, Standing] = field(default_factory=dict)
     """Those that are worked out already, and final."""
     marks: list[Mark] = field(default_factory=list)
+    saved_blocks: int = 0
+    """How many the commit changed."""
 
 
 class Ledger:
@@ -61,12 +65,14 @@ class Ledger:
     serial: int
     summary: Summary
     tile_versions: TileVersions
+    progress: Progress
+    """As this copy last loaded or committed it."""
     _countries: CountryCounts
     _backlog: Backlog
     _receipts: ReceiptIndex | None
     """None until a move with an id needs it."""
     _game: Game | None
-    """None while the game may be ahead of the save, which its next use then reads again."""
+    """None once it is unloaded, and while it may be ahead of the save. Its next use reads it again."""
 
     def __init__(self, store: PlanetStore, saved: SavedPlanet, audience: Audience) -> None:
         self.planet = saved.planet
@@ -75,6 +81,8 @@ class Ledger:
         self.audience = audience
         self.fence: int | None = saved.fence
         """None while another node writes the world."""
+        self.used_at = time.monotonic()
+        self.is_unloaded = False
         self._store = store
         self._lock = asyncio.Lock()
         self._reads: Reads | None = None
@@ -104,7 +112,7 @@ class Ledger:
     async def standing(self, player_id: str) -> Standing:
         async with self._committed_game() as game:
             await self._admit(game, [player_id])
-            return game.roster.saved(player_id).standing(time.time())
+            return game.roster.saved(player_id).standing(clock.now())
 
     async def read(self, look: Callable[[Game], T]) -> T:
         """Calls `look` in a thread, between ticks. It must return a copy."""
@@ -124,6 +132,11 @@ class Ledger:
             yield game, draft
             await self._commit(game, fence, draft)
             self._game = game
+
+    def unload(self) -> None:
+        """Frees the game until it is next needed, unless it is in use. Viewers stay."""
+        if self._game and not self._lock.locked():
+            self._game, self.is_unloaded = None, True
 
     def release(self) -> None:
         """Frees the game now, and breaks the ledger's reference cycle, which could wait long for a collection."""
@@ -156,6 +169,7 @@ class Ledger:
     @asynccontextmanager
     async def _committed_game(self) -> AsyncIterator[Game]:
         async with self._lock:
+            self.used_at = time.monotonic()
             yield self._game or await self._reload()
 
     async def _reload(self) -> Game:
@@ -170,6 +184,7 @@ class Ledger:
     def _adopt(self, saved: SavedPlanet) -> None:
         self._game, self._backlog, self.tile_versions = saved.game, saved.backlog, saved.tile_versions
         self.serial, self._countries, self._receipts = saved.serial, saved.game.countries.counts(), None
+        self.progress, self.is_unloaded = saved.game.board.progress(), False
         self.summary = self._summarise(saved.game.board, saved.version, bool(saved.game.board.floods))
 
     async def _admit(self, game: Game, player_ids: Collection[str]) -> None:
@@ -201,7 +216,14 @@ class Ledger:
             except NotWriterError:
                 self.fence = None
                 raise
-        now, known = time.time(), draft.standings
+            except NotSavedError:
+                # Reading the Earth again takes most of a second, and a full disk refuses every move.
+                if commit.progress.first_dig == self.progress.first_dig:
+                    game.undo(self.progress, self._countries)
+                    self._game = game
+                raise
+        self.progress, draft.saved_blocks = commit.progress, len(blocks.keys)
+        now, known = clock.now(), draft.standings
         standings = {name: known.get(name) or state.standing(now) for name, state in players.items()}
         self._after_commit(game, commit, standings, draft.marks)
 

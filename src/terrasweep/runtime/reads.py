@@ -5,9 +5,12 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
+from contextvars import Context
 from typing import Any, Final, NamedTuple, TypeVar
 
 from terrasweep.game.game import Game
+from terrasweep.runtime import budget
+from terrasweep.runtime.metering import Bill
 
 T = TypeVar("T")
 
@@ -18,6 +21,7 @@ _TRIP_SECONDS: Final = 0.002
 class _Look(NamedTuple):
     function: Callable[[Game], Any]
     result: asyncio.Future[Any]
+    payer: budget.Budget
 
 
 class Reads:
@@ -28,17 +32,17 @@ class Reads:
         self._reader: asyncio.Task[None] | None = None
 
     def submit(self, function: Callable[[Game], T]) -> asyncio.Future[T]:
-        look = _Look(function, asyncio.get_running_loop().create_future())
+        look = _Look(function, asyncio.get_running_loop().create_future(), budget.CURRENT.get())
         self._waiting.append(look)
         if self._reader is None:
-            self._reader = asyncio.create_task(self._read_all())
+            self._reader = asyncio.create_task(self._read_all(), context=Context())
         return look.result
 
     async def _read_all(self) -> None:
         while self._waiting:
             try:
-                async with self._borrow_game() as game:
-                    outcomes = await asyncio.to_thread(self._trip, game)
+                bill = Bill()
+                outcomes = await bill.run(self._read_some(bill), [self._waiting[0].payer])
             except Exception as error:
                 outcomes = [(look, error) for look in self._waiting]
                 self._waiting.clear()
@@ -51,13 +55,18 @@ class Reads:
                     look.result.set_result(outcome)
         self._reader = None
 
-    def _trip(self, game: Game) -> list[tuple[_Look, object]]:
+    async def _read_some(self, bill: Bill) -> list[tuple[_Look, object]]:
+        async with self._borrow_game() as game:
+            return await asyncio.to_thread(self._trip, game, bill)
+
+    def _trip(self, game: Game, bill: Bill) -> list[tuple[_Look, object]]:
         deadline = time.perf_counter() + _TRIP_SECONDS
         outcomes: list[tuple[_Look, object]] = []
         while self._waiting and (not outcomes or time.perf_counter() < deadline):
-            look = self._waiting.popleft()
+            look, start = self._waiting.popleft(), time.thread_time()
             try:
                 outcomes.append((look, look.function(game)))
             except Exception as error:
                 outcomes.append((look, error))
+            bill.add_part(look.payer, time.thread_time() - start)
         return outcomes

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Final, TypeVar
 
 from terrasweep.errors import NotYoursError, RefusedError
@@ -12,15 +13,20 @@ from terrasweep.protocol.live import Mark
 from terrasweep.protocol.play import Answer, Move
 from terrasweep.protocol.players import Player
 from terrasweep.protocol.worlds import EARTH
+from terrasweep.runtime import budget
 from terrasweep.runtime.floods import FloodTurns
 from terrasweep.runtime.ledger import Ledger
+from terrasweep.runtime.order import MoveOrder, Reply, WaitingMove, outcome_of
 from terrasweep.runtime.viewer import Viewer
-from terrasweep.runtime.writer import Reply, Submission, Writer
+from terrasweep.runtime.writer import Submission, Writer
 
 T = TypeVar("T")
 
 _LONGEST_SEARCH_SECONDS: Final = 0.02
 _REST_A_SEARCH: Final = 3
+_DEPOSIT_SECONDS: Final = 0.0005
+_SKILL_DEPOSIT_SECONDS: Final = 0.02
+_PLAIN_OPS: Final = frozenset({"reveal", "flag", "chord", "defuse"})
 
 
 class Room:
@@ -28,12 +34,13 @@ class Room:
         self.ledger = ledger
         self.audience = ledger.audience
         self._writer = Writer(self.ledger, flood_turns)
+        self._order: MoveOrder[Answer] = MoveOrder()
         self._searching = asyncio.Lock()
         self._is_open_to_all = False
 
     @property
     def is_busy(self) -> bool:
-        return bool(self._writer.is_busy or self.audience.viewers or self._is_open_to_all)
+        return bool(self._writer.is_busy or self._order or self.audience.viewers or self._is_open_to_all)
 
     def set_open_to_all(self, is_open: bool) -> None:
         """For a season that is under way, or has just ended. Its viewers come back to find which."""
@@ -61,8 +68,7 @@ class Room:
         self._announce_online(viewer)
 
     def update_player(self, player_id: str, name: str | None) -> None:
-        """With no name, the player is banned."""
-        self.audience.sightings.forget(player_id)
+        """With no name, the player is banned or deleted."""
         for viewer in self.audience.viewers_of(player_id):
             if name is None:
                 viewer.dropped.set()
@@ -74,19 +80,33 @@ class Room:
         if self._is_open_to_all:
             self._show_cursor(Mark(player.id, player.name, cell.x, cell.y, "cursor"))
 
-    def submit(self, player: Player, move: Move, reply: Reply) -> None:
-        """The move is played whether or not its sender stays to hear the answer."""
+    def submit(
+        self,
+        player: Player,
+        move: Move,
+        reply: Reply[Answer],
+        payer: budget.Budget,
+        refusal: Exception | None = None,
+    ) -> None:
+        """The move is played whether or not its sender stays to hear. With a `refusal`, only a repeat is answered."""
         self.check_player(player.id)
         self.ledger.grid.cell(move.x, move.y)
-        self._hand_on(Submission(player, move, reply))
+        if not (refusal or self._is_open_to_all):
+            refusal = payer.refusal_to_store()
+        deposit = _DEPOSIT_SECONDS if refusal or move.op in _PLAIN_OPS else _SKILL_DEPOSIT_SECONDS
 
-    async def play(self, player: Player, move: Move) -> Answer:
+        def start(is_only_repeat: bool, done: Reply[Answer]) -> None:
+            def settle(outcome: Answer | Exception) -> None:
+                payer.charge(-deposit)
+                done(outcome)
+
+            payer.admit(partial(self._hand_on, Submission(player, move, settle, payer, is_only_repeat)), deposit)
+
+        self._order.submit(player.id, WaitingMove(start, reply, bool(move.id), refusal))
+
+    async def play(self, player: Player, move: Move, refusal: Exception | None = None) -> Answer:
         """Returns once the move is committed."""
-        outcome: asyncio.Future[Answer | Exception] = asyncio.get_running_loop().create_future()
-        self.submit(player, move, outcome.set_result)
-        if isinstance(answer := await asyncio.shield(outcome), Exception):
-            raise answer
-        return answer
+        return await outcome_of(partial(self.submit, player, move, payer=budget.CURRENT.get(), refusal=refusal))
 
     async def search(self, look: Callable[[Game], T]) -> T:
         """A slow read. They go one at a time with rests between, so they leave moves most of the world's time."""
@@ -95,6 +115,11 @@ class Room:
             found = await self.ledger.read(look)
             await asyncio.sleep(min(time.perf_counter() - start, _LONGEST_SEARCH_SECONDS) * _REST_A_SEARCH)
         return found
+
+    async def resume_floods(self) -> bool:
+        """For a world that has been given a place in the line. Returns whether it uses it."""
+        self._writer.start_due_jobs()
+        return self._writer.is_flooding
 
     async def refresh(self) -> None:
         """Before a read. Only a node of a cluster can be behind."""

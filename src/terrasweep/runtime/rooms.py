@@ -5,18 +5,22 @@ import logging
 import time
 from collections import OrderedDict
 from collections.abc import Callable
+from contextlib import suppress
+from contextvars import Context
 from dataclasses import dataclass
 from types import TracebackType
 from typing import Final
 
-from terrasweep.errors import TerrasweepError
+from terrasweep.errors import DamagedError, StorageError, TerrasweepError
 from terrasweep.protocol.worlds import EARTH
-from terrasweep.runtime import metrics
+from terrasweep.runtime import budget, metrics
 from terrasweep.runtime.audience import Audience
 from terrasweep.runtime.floods import FloodTurns
 from terrasweep.runtime.ledger import Ledger
+from terrasweep.runtime.metering import metered
 from terrasweep.runtime.room import Room
 from terrasweep.runtime.threads import LOADING
+from terrasweep.settings import Limits
 from terrasweep.storage.planets import PlanetStore, SavedPlanet
 
 _log = logging.getLogger("terrasweep")
@@ -24,6 +28,7 @@ _log = logging.getLogger("terrasweep")
 MOST_IDLE_ROOMS: Final = 16
 MOST_IDLE_BYTES: Final = 48 << 20
 IDLE_SECONDS: Final = 30.0
+_REST_AFTER_DAMAGE_SECONDS: Final = 60
 
 
 @dataclass
@@ -43,10 +48,14 @@ class _Entry:
 
 
 class Rooms:
-    def __init__(self, store: PlanetStore) -> None:
+    LOOK_FOR_FLOODS_SECONDS = 60.0
+
+    def __init__(self, store: PlanetStore, most_mib: float = Limits.planets_mib) -> None:
         self._store = store
+        self._most_bytes = most_mib * 2**20
         self._flood_turns = FloodTurns()
         self._entries: OrderedDict[str, _Entry] = OrderedDict()
+        self._troubled: set[str] = set()
         self.season_id: str | None = None
         self._finding_season = asyncio.Lock()
         metrics.OPEN_WORLDS.set_function(self._entries.__len__)
@@ -64,6 +73,10 @@ class Rooms:
     def open(self) -> list[Room]:
         return [entry.room for entry in self._entries.values() if entry.room]
 
+    def find_season(self) -> asyncio.Future[str]:
+        """Starts one if none is under way. Whoever happens to ask first is not charged for that."""
+        return Context().run(LOADING.run, self._store.current_season)
+
     def end_season(self) -> None:
         """The next one starts when it is asked for."""
         if ended := self.season_id:
@@ -74,48 +87,85 @@ class Rooms:
 
     async def forget(self, world_id: str) -> None:
         """Closes a world that has been deleted, and hangs up on its viewers."""
+        self._flood_turns.line.leave(world_id)
         if entry := self._entries.get(world_id):
             await asyncio.wait([entry.opening])
             if (room := entry.room) and self._entries.pop(world_id, None):
                 room.audience.drop_all()
-                await room.close()
                 room.release()
 
     async def _enter(self, world_id: str, charge: Callable[[], None] | None) -> _Entry:
         # A season's own id needs the current one too, as that tells whether it is over.
         while world_id.startswith(EARTH) and self.season_id is None:
             async with self._finding_season:
-                self.season_id = self.season_id or await LOADING.run(self._store.current_season)
+                self.season_id = self.season_id or await self.find_season()
         if world_id == EARTH and self.season_id:
             world_id = self.season_id
-        entry = self._entries.get(world_id)
-        if entry is None:
-            if charge:
-                charge()
-            entry = self._entries[world_id] = _Entry(asyncio.create_task(self._open(world_id)))
+        if world_id in self._entries or world_id == self.season_id:
+            return self._entry_of(world_id, budget.FREE)
+        if charge:
+            charge()
+        payer = budget.CURRENT.get()
+        async with payer.slow_work():
+            entry = self._entry_of(world_id, payer)
+            try:
+                await asyncio.wait([entry.opening])
+            except BaseException:
+                entry.visitors -= 1
+                raise
+        return entry
+
+    def _entry_of(self, world_id: str, payer: budget.Budget) -> _Entry:
+        """Counts one more visitor, and starts to load the world if it is not open."""
+        if world_id not in self._entries:
+            self._entries[world_id] = _Entry(asyncio.create_task(self._open(world_id, payer), context=Context()))
         self._touch(world_id)
+        entry = self._entries[world_id]
         entry.visitors += 1
         return entry
 
     async def keep_house(self) -> None:
-        """Takes up the floods that the last run left, then drops idle rooms until it is cancelled."""
-        await self._take_up_floods()
-        while True:
-            await asyncio.sleep(IDLE_SECONDS / 6)
-            self._drop_idle()
+        """Spreads the floods that wait, those of the last run too, and frees memory, until it is cancelled."""
+        async with asyncio.TaskGroup() as chores:
+            chores.create_task(self._line_up_floods())
+            chores.create_task(self._open_called_worlds())
+            while True:
+                await asyncio.sleep(IDLE_SECONDS / 30)
+                self._free_memory()
+                self._flood_turns.line.fill_places()  # An address may have paid off what it stored.
 
     async def close(self) -> None:
         await asyncio.gather(*(entry.opening for entry in self._entries.values()), return_exceptions=True)
         await asyncio.gather(*(room.close() for room in self.open()))
         self._entries.clear()
 
-    async def _take_up_floods(self) -> None:
-        for world_id in await asyncio.to_thread(self._store.flooding):
+    async def _line_up_floods(self) -> None:
+        while True:
+            with suppress(StorageError):
+                for world_id in await self._find_floods():
+                    if world_id not in self._troubled:
+                        self._flood_turns.line.join(world_id)
+            await asyncio.sleep(self.LOOK_FOR_FLOODS_SECONDS)
+
+    async def _find_floods(self) -> list[str]:
+        return await asyncio.to_thread(self._store.flooding)
+
+    async def _open_called_worlds(self) -> None:
+        line = self._flood_turns.line
+        while True:
+            world_id = await line.called.get()
             try:
-                async with self.visit(world_id):
-                    pass
+                if line.has_place(world_id) and not await self._resume_floods(world_id):
+                    line.leave(world_id)
             except Exception as error:
                 _log.warning("A flood could not go on: %s", error, exc_info=not isinstance(error, TerrasweepError))
+                line.leave(world_id)
+                self._troubled.add(world_id)
+                asyncio.get_running_loop().call_later(_REST_AFTER_DAMAGE_SECONDS, self._troubled.discard, world_id)
+
+    async def _resume_floods(self, world_id: str) -> bool:
+        async with self.visit(world_id, is_read=False) as room:
+            return await room.resume_floods()
 
     def _touch(self, world_id: str) -> Room | None:
         """The world's room if it is open, which then counts as visited."""
@@ -124,19 +174,39 @@ class Rooms:
             entry.last_visit = time.monotonic()
         return entry.room if entry else None
 
-    async def _open(self, world_id: str) -> Room:
+    async def _open(self, world_id: str, payer: budget.Budget) -> Room:
+        async def load() -> SavedPlanet:
+            return await LOADING.run(self._store.load, world_id)
+
         try:
-            saved = await LOADING.run(self._store.load, world_id)
+            saved = await metered(load(), payer.charge)
+        except DamagedError:  # Those who come soon after get the same error, with no new try.
+            asyncio.get_running_loop().call_later(_REST_AFTER_DAMAGE_SECONDS, self._try_again, world_id)
+            raise
         except BaseException:
             del self._entries[world_id]
             raise
-        self._drop_idle()
+        self._free_memory()
         room = self._make_room(saved)
         room.set_open_to_all(world_id == self.season_id)
         return room
 
     def _make_room(self, saved: SavedPlanet) -> Room:
         return Room(Ledger(self._store, saved, Audience()), self._flood_turns)
+
+    def _try_again(self, world_id: str) -> None:
+        if (entry := self._entries.get(world_id)) and entry.opening.done() and not entry.room:
+            del self._entries[world_id]
+
+    def _free_memory(self) -> None:
+        self._drop_idle()
+        # A socket keeps its world open, so the open ones need a bound too.
+        ledgers = [room.ledger for room in self.open() if room.ledger.planet.id != self.season_id]
+        held = 0
+        for rank, ledger in enumerate(sorted(ledgers, key=lambda ledger: -ledger.used_at)):
+            held += ledger.nbytes
+            if rank > 0 and held > self._most_bytes and not self._flood_turns.line.has_place(ledger.planet.id):
+                ledger.unload()
 
     def _drop_idle(self) -> None:
         idle = [world_id for world_id, entry in self._entries.items() if entry.is_idle]

@@ -2,9 +2,10 @@
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Final, ParamSpec, TypeVar
+
+from terrasweep.runtime.metering import MeteredPool
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -14,7 +15,7 @@ class Lane:
     """One job at a time."""
 
     def __init__(self, name: str) -> None:
-        self._thread = ThreadPoolExecutor(1, name)
+        self._thread = MeteredPool(1, name)
 
     def run(self, work: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> asyncio.Future[T]:
         return asyncio.get_running_loop().run_in_executor(self._thread, partial(work, *arguments, **options))

@@ -10,6 +10,7 @@ from terrasweep.errors import NotFoundError
 from terrasweep.game.game import Game
 from terrasweep.grid import CHUNK, ChunkKey, TileKey
 from terrasweep.protocol.codec import encode_close
+from terrasweep.protocol.worlds import EARTH
 from terrasweep.runtime import metrics
 from terrasweep.runtime.ledger import Ledger
 from terrasweep.tiles import mercator
@@ -37,7 +38,8 @@ class TileService:
     def __init__(self) -> None:
         self._cache = TileCache(CACHE_BYTES)
         self._making: dict[Hashable, asyncio.Task[EncodedTile]] = {}
-        self._turns: dict[tuple[str, Tile], _Turn] = {}
+        self._turns: dict[Tile, _Turn] = {}
+        self._season_of_turns: int | None = None
 
     async def get(self, ledger: Ledger, tile: Tile, encoding: Encoding, charge: Callable[[], None]) -> EncodedTile:
         """`charge` is called before a tile is made, and may refuse."""
@@ -49,7 +51,7 @@ class TileService:
         if order not in self._making:
             charge()
             is_far = isinstance(tile, TileKey) and tile.level >= _FIRST_FAR_LEVEL
-            make = self._make_in_turn if ledger.planet.season and is_far else self._make
+            make = self._make_in_turn if ledger.summary.id == EARTH and is_far else self._make
             self._making[order] = asyncio.create_task(make(ledger, tile, encoding))
             self._making[order].add_done_callback(lambda _: self._making.pop(order))
         return await asyncio.shield(self._making[order])
@@ -57,7 +59,9 @@ class TileService:
     async def _make_in_turn(self, ledger: Ledger, tile: Tile, encoding: Encoding) -> EncodedTile:
         """A far tile of the shared world is slow to paint, and every commit outdates it. Askers share a rare one."""
         version = _version_of(ledger, tile)
-        turn = self._turns.setdefault((ledger.planet.id, tile), _Turn())
+        if self._season_of_turns != ledger.planet.season:
+            self._season_of_turns, self._turns = ledger.planet.season, {}
+        turn = self._turns.setdefault(tile, _Turn())
         async with turn.lock:
             if turn.latest is None or turn.latest.version < version:
                 await asyncio.sleep(turn.next_at - time.monotonic())

@@ -4,19 +4,26 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Coroutine, Sequence
+from contextvars import Context
 from typing import Final, NamedTuple, TypeAlias
 
-from terrasweep.errors import NotWriterError, RefusedError, StorageError
+from terrasweep import clock
+from terrasweep.errors import NotFoundError, NotWriterError, RefusedError, StorageError
+from terrasweep.game.game import Game
 from terrasweep.protocol.live import Mark
 from terrasweep.protocol.play import Answer, Move
 from terrasweep.protocol.players import Player
 from terrasweep.runtime import metrics
-from terrasweep.runtime.floods import TICK_SECONDS, FloodTurns, spread_a_slice
-from terrasweep.runtime.ledger import Ledger
+from terrasweep.runtime.budget import FREE, Budget
+from terrasweep.runtime.floods import STORED_BYTES_A_BLOCK, TICK_SECONDS, FloodTurns, spread_a_slice
+from terrasweep.runtime.ledger import Draft, Ledger
+from terrasweep.runtime.metering import Bill
+from terrasweep.runtime.order import NotPlayedError, Reply
 
 _log = logging.getLogger("terrasweep")
 
 _MOVES_A_TICK: Final = 256
+_STORED_BYTES_A_MOVE: Final = 32
 _RETRY_SECONDS: Final = 1.0
 _SEEN_BY_OTHERS: Final = frozenset(
     {"revealed", "exploded", "flagged", "unflagged", "wrong_flag", "defused", "chest", "swept"}
@@ -24,14 +31,15 @@ _SEEN_BY_OTHERS: Final = frozenset(
 """The results of moves that change the map."""
 
 _Job: TypeAlias = Callable[[], Coroutine[None, None, None]]
-Reply: TypeAlias = Callable[[Answer | Exception], None]
-"""Called once, after the commit. A future and a waiting task for each move would cost a crowd a tenth of its time."""
 
 
 class Submission(NamedTuple):
     player: Player
     move: Move
-    reply: Reply
+    reply: Reply[Answer]
+    payer: Budget = FREE
+    is_only_repeat: bool = False
+    """Then it is never played, and only gets an earlier answer if there is one."""
 
 
 class Writer:
@@ -42,6 +50,7 @@ class Writer:
         self._is_shared = ledger.planet.season is not None
         self._flood_turns = flood_turns
         self._flooded_at = self._queued_at = time.monotonic()
+        self._last_payer = FREE
         self._queue: list[Submission] = []
         self._jobs: dict[_Job, asyncio.Task[None]] = {}
         self.start_due_jobs()
@@ -49,6 +58,10 @@ class Writer:
     @property
     def is_busy(self) -> bool:
         return bool(self._jobs)
+
+    @property
+    def is_flooding(self) -> bool:
+        return self._flood in self._jobs
 
     def submit(self, submission: Submission) -> None:
         self._queue.append(submission)
@@ -65,63 +78,64 @@ class Writer:
 
     def start_due_jobs(self) -> None:
         is_writer = self._ledger.fence is not None
+        if is_writer and self._ledger.summary.flooding and not self._is_shared:
+            self._flood_turns.line.join(self._ledger.planet.id, self._last_payer)
         due: dict[_Job, bool] = {
             self._play_queued: bool(self._queue),
-            self._flood: is_writer and self._ledger.summary.flooding,
+            self._flood: is_writer and self._flood_turns.can_spread(self._ledger),
             self._ledger.checkpoint: is_writer and self._ledger.needs_checkpoint,
         }
         for job, is_due in due.items():
             if is_due and job not in self._jobs:
-                self._jobs[job] = asyncio.create_task(self._run(job))
+                self._jobs[job] = asyncio.create_task(self._run(job), context=Context())
 
     async def _run(self, job: _Job) -> None:
         try:
             await job()
         except NotWriterError:
             await asyncio.sleep(TICK_SECONDS)
+        except NotFoundError:  # The world has been deleted.
+            self._ledger.fence = None
         except Exception as error:
             _log.warning("A world will try again: %s", error, exc_info=not isinstance(error, StorageError))
             await asyncio.sleep(_RETRY_SECONDS)
         del self._jobs[job]
+        if job == self._flood and (self._ledger.fence is None or not self._ledger.summary.flooding):
+            self._flood_turns.line.leave(self._ledger.planet.id)
         self.start_due_jobs()
 
     async def _play_queued(self) -> None:
         batch, self._queue, queued_at = self._queue[:_MOVES_A_TICK], self._queue[_MOVES_A_TICK:], self._queued_at
         answers: Sequence[Answer | Exception]
         try:
-            answers = await self._play_in_one_tick(batch)
+            bill = Bill()
+            answers = await bill.run(self._play_in_one_tick(batch, bill), [each.payer for each in batch])
         except Exception as error:
+            # What those players have sent since, through other nodes, must not be played first.
+            failed = {each.player.id for each in batch}
+            batch += [each for each in self._queue if each.player.id in failed]
+            self._queue = [each for each in self._queue if each.player.id not in failed]
             answers = [error] * len(batch)
         metrics.TICK_SECONDS.observe(time.monotonic() - queued_at)
         for submission, answer in zip(batch, answers, strict=True):
             submission.reply(answer)
 
-    async def _play_in_one_tick(self, batch: list[Submission]) -> list[Answer | RefusedError]:
-        keys = {(player.id, move.id) for player, move, _ in batch if move.id}
+    async def _play_in_one_tick(self, batch: list[Submission], bill: Bill) -> list[Answer | RefusedError]:
         answers: list[Answer | RefusedError] = []
-        async with self._ledger.tick({submission.player.id for submission in batch}, keys) as (game, draft):
+        keys = {(each.player.id, each.move.id) for each in batch if each.move.id}
+        async with self._ledger.tick({each.player.id for each in batch}, keys) as (game, draft):
             # A crowd's floods go with its moves, which halves the commits that a move waits for.
             if self._is_shared and time.monotonic() >= self._flooded_at + TICK_SECONDS:
                 spread_a_slice(game, self._take_flood_seconds())
-            now = time.time()
-            for player, move, _ in batch:
-                key = (player.id, move.id) if move.id else None
-                if key and (first_answer := draft.earlier.get(key) or draft.receipts.get(key)):
-                    answers.append(first_answer)
-                    continue
-                try:
-                    answer = game.play(player.id, move, now)
-                except RefusedError as refusal:
-                    answers.append(refusal)
-                    continue
-                answers.append(answer)
-                draft.standings[player.id] = answer.player
-                if key:
-                    draft.receipts[key] = answer
-                if answer.result in _SEEN_BY_OTHERS:
-                    x, y = answer.cell or (move.x, move.y)
-                    draft.marks.append(Mark(player.id, player.name, x, y, answer.result))
+            now = clock.now()
+            for submission in batch:
+                start = time.thread_time()
+                answers.append(_play(game, draft, submission, now))
+                bill.add_part(submission.payer, time.thread_time() - start)
         metrics.MOVES.inc(sum(isinstance(answer, Answer) for answer in answers))
+        if draft.saved_blocks and not self._is_shared:
+            self._last_payer = batch[-1].payer
+            self._last_payer.charge_stored(draft.saved_blocks * STORED_BYTES_A_BLOCK + _STORED_BYTES_A_MOVE)
         return answers
 
     def _take_flood_seconds(self) -> float:
@@ -130,7 +144,7 @@ class Writer:
 
     async def _flood(self) -> None:
         self._flooded_at, kept_pace = time.monotonic(), True
-        while self._ledger.summary.flooding:
+        while self._flood_turns.can_spread(self._ledger):
             if kept_pace:
                 await asyncio.sleep(max(self._flooded_at + TICK_SECONDS - time.monotonic(), 0))
             if self._is_shared and self._play_queued in self._jobs:
@@ -138,3 +152,23 @@ class Writer:
                 continue
             kept_pace = await self._flood_turns.run(self._ledger, self._take_flood_seconds())
             self.start_due_jobs()
+
+
+def _play(game: Game, draft: Draft, submission: Submission, now: float) -> Answer | RefusedError:
+    player, move = submission.player, submission.move
+    key = (player.id, move.id) if move.id else None
+    if key and (first_answer := draft.earlier.get(key) or draft.receipts.get(key)):
+        return first_answer
+    if submission.is_only_repeat:
+        return NotPlayedError()
+    try:
+        answer = game.play(player.id, move, now)
+    except RefusedError as refusal:
+        return refusal
+    draft.standings[player.id] = answer.player
+    if key:
+        draft.receipts[key] = answer
+    if answer.result in _SEEN_BY_OTHERS:
+        x, y = answer.cell or (move.x, move.y)
+        draft.marks.append(Mark(player.id, player.name, x, y, answer.result))
+    return answer

@@ -12,8 +12,9 @@ from starlette.responses import Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
-from terrasweep.errors import NotFoundError
+from terrasweep.errors import NotFoundError, UnavailableError
 from terrasweep.runtime.classic import ClassicGames
+from terrasweep.runtime.metering import MeteredPool
 from terrasweep.runtime.recent import RecentReads
 from terrasweep.runtime.tiles import TileService
 from terrasweep.server import (
@@ -37,6 +38,7 @@ from terrasweep.server.bodies import JsonResponse
 from terrasweep.server.cors import OpenToMapClients
 from terrasweep.server.limits import Limiter
 from terrasweep.server.services import Services, services_of
+from terrasweep.server.sharing import ShareTheProcessor
 from terrasweep.settings import Limits
 from terrasweep.storage.games import GameStore
 from terrasweep.storage.masks import Masks
@@ -45,7 +47,10 @@ from terrasweep.storage.players import latest_revision
 
 
 async def _health(request: Request) -> Response:
-    services_of(request).rooms.check_health()
+    services = services_of(request)
+    if services.database.trouble:
+        raise UnavailableError(services.database.trouble)
+    services.rooms.check_health()
     return JsonResponse({"status": "ok"})
 
 
@@ -60,6 +65,7 @@ async def _metrics(_request: Request) -> Response:
 def create_app(backend: Backend, masks: Masks, limits: Limits) -> Starlette:
     @asynccontextmanager
     async def lifespan(_app: Starlette) -> AsyncIterator[dict[str, Services]]:
+        asyncio.get_running_loop().set_default_executor(MeteredPool())
         database, limiter = backend.database, Limiter(limits)
         with database.reading() as connection:
             revision = latest_revision(connection)
@@ -93,5 +99,5 @@ def create_app(backend: Backend, masks: Masks, limits: Limits) -> Starlette:
         Route("/healthz", _health),
         *page.ROUTES,
     ]
-    middleware = [Middleware(OpenToMapClients)]
+    middleware = [Middleware(OpenToMapClients), Middleware(ShareTheProcessor)]
     return Starlette(routes=routes, middleware=middleware, exception_handlers=failures.HANDLERS, lifespan=lifespan)

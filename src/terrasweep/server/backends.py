@@ -22,8 +22,8 @@ class Backend(NamedTuple):
 
 @contextmanager
 def open_backend(settings: Settings) -> Iterator[Backend]:
-    async def start_rooms(store: PlanetStore, _limiter: Limiter) -> Rooms:
-        return Rooms(store)
+    async def start_rooms(store: PlanetStore, limiter: Limiter) -> Rooms:
+        return Rooms(store, limiter.limits.planets_mib)
 
     if settings.cluster:
         backend = _join_cluster(settings.cluster)
@@ -46,7 +46,7 @@ def _join_cluster(urls: ClusterUrls) -> Backend:
     database = PostgresDatabase(urls.database, client_name=name)
 
     async def start_rooms(store: PlanetStore, limiter: Limiter) -> Rooms:
-        node = Node(store, database, urls.nats, name)
+        node = Node(store, database, urls.nats, name, limiter.budget, limiter.limits.planets_mib)
         node.links.spawn(share_spending(node.links.bus, limiter.shared_rates))
         await node.start()
         return node

@@ -12,7 +12,7 @@ from starlette.routing import Route
 from terrasweep.errors import BadInputError, NotFoundError, StorageError
 from terrasweep.protocol.worlds import Activity, Clearing, Period, Sighting
 from terrasweep.runtime.room import Room
-from terrasweep.runtime.threads import LOADING, RANKING
+from terrasweep.runtime.threads import RANKING
 from terrasweep.server.bodies import JsonResponse, optional_parameter
 from terrasweep.server.identity import identify, required
 from terrasweep.server.limits import SLOW_READ, address_of
@@ -61,7 +61,7 @@ async def _seasons(request: Request) -> Response:
     services = services_of(request)
     if (current := services.rooms.season_id) is None:
         with suppress(StorageError):  # If none can start, the past ones are still there to list.
-            current = await LOADING.run(services.planets.current_season)
+            current = await services.rooms.find_season()
     return JsonResponse(await _read(request, all_seasons, ("seasons", current)))
 
 

@@ -10,6 +10,7 @@ from starlette.responses import Response
 
 from terrasweep import errors
 from terrasweep.runtime import metrics
+from terrasweep.runtime.rates import Rate
 from terrasweep.server.bodies import JsonResponse
 from terrasweep.server.limits import address_of
 
@@ -31,6 +32,8 @@ _ROUTER_SENTENCES: Final = {
     405: "This address does not take that method.",
 }
 _LONG_WORD: Final = re.compile(r"(\w{64})\w+")
+_WARNINGS: Final = Rate("", a_second=1, burst=20)
+"""A full disk refuses every move, and the log may be on that disk."""
 
 
 def note_refusal(connection: HTTPConnection, error: errors.TerrasweepError) -> int:
@@ -40,7 +43,8 @@ def note_refusal(connection: HTTPConnection, error: errors.TerrasweepError) -> i
     route = getattr(connection.scope.get("route"), "path", None)
     fields = {"status": status, "route": route, "address": address_of(connection)}
     if status == _UNAVAILABLE:
-        _log.warning("%s", error, extra={"fields": fields})
+        if not _WARNINGS.try_to_spend(str(error)):
+            _log.warning("%s", error, extra={"fields": fields})
     else:
         # A sentence can quote the client's input, and that could be a token.
         _log.info("A request was refused.", extra={"fields": fields})

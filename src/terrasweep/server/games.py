@@ -9,7 +9,7 @@ from starlette.routing import Route
 
 from terrasweep.classic.game import Game
 from terrasweep.classic.rules import RULES, check_setup
-from terrasweep.errors import BadInputError, TooManyError
+from terrasweep.errors import BadInputError
 from terrasweep.grid import Cell
 from terrasweep.protocol.classic import ClassicGame, FirstCell, GameMove, Log, Mode, Setup, Ticket
 from terrasweep.protocol.players import Player
@@ -37,19 +37,12 @@ _FIRST_CELL: Final = msgspec.json.Decoder(FirstCell)
 _LOG: Final = msgspec.json.Decoder(Log)
 
 
-async def play(connection: HTTPConnection, player: Player, move: GameMove) -> ClassicGame:
+async def play(
+    connection: HTTPConnection, player: Player, move: GameMove, refusal: Exception | None = None
+) -> ClassicGame:
     services = services_of(connection)
-    try:
-        services.limiter.moves.spend(player.id)
-    except TooManyError:
-        if not await is_repeat(connection, player, move):
-            raise
-    return await services.games.play(connection.path_params["game"], player.id, move, _allowance(connection))
-
-
-async def is_repeat(connection: HTTPConnection, player: Player, move: GameMove) -> bool:
-    """No limit refuses such a move, as its sender would take it for one that was not played."""
-    return await services_of(connection).games.has_played(connection.path_params["game"], player.id, move)
+    refusal = refusal or services.limiter.spend_move(player.id, address_of(connection))
+    return await services.games.play(connection.path_params["game"], player.id, move, _allowance(connection), refusal)
 
 
 def _allowance(connection: HTTPConnection) -> Tab:
@@ -61,12 +54,8 @@ async def _sent(
 ) -> tuple[Player, T]:
     body = await read_body(request, most_bytes)
     player = required(await identify(request))
-    _spend_traffic(request, body)
-    return player, decode(body, decoder)
-
-
-def _spend_traffic(request: Request, body: bytes) -> None:
     services_of(request).limiter.traffic.spend(address_of(request), 1 + len(body) // 4096)
+    return player, decode(body, decoder)
 
 
 async def _create(request: Request, mode: Mode) -> Game:
@@ -92,13 +81,7 @@ async def _game(request: Request) -> Response:
 
 async def _move(request: Request) -> Response:
     body = await read_body(request)
-    player = required(await identify(request))
-    try:
-        _spend_traffic(request, body)
-    except TooManyError:
-        if not await is_repeat(request, player, decode(body, MOVE)):
-            raise
-    return JsonResponse(await play(request, player, decode(body, MOVE)))
+    return JsonResponse(await play(request, required(await identify(request)), decode(body, MOVE)))
 
 
 async def _start(request: Request) -> Response:

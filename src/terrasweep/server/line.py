@@ -4,36 +4,75 @@ Through ASGI each message costs a task's wake-up and system calls of its own, wh
 """
 
 import asyncio
+import re
 import struct
+import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
-from typing import Any, Final
+from typing import Any, Final, cast
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.exceptions import InvalidState
 from websockets.frames import Frame
 
+from terrasweep.runtime.budget import FREE, Budget
 from terrasweep.runtime.viewer import Viewer
 
 _EXTENSION: Final = "terrasweep.protocol"
 _WHOLE_TEXT, _WHOLE_BINARY = 0x81, 0x82
 _PINGS_A_SECOND, _PINGS_BURST = 10, 100
+_CURSOR: Final = re.compile(rb'"type"\s*:\s*"cursor"')
+_QUESTION: Final = b"heard?"
+HEARD: Final = "terrasweep.heard"
+"""Is in the event that follows all that a client sent before `ask_if_heard` reached it."""
+_READ_SECONDS: Final = 0.00002
+"""What a read costs before it gets here."""
 
 
 class SocketProtocol(WebSocketsSansIOProtocol):
-    """uvicorn's own, which also hands itself to the route, and hangs up on a stream of pings."""
+    """uvicorn's own, which also hands itself to the route, charges for reading, and hangs up on a stream of pings."""
 
+    payer: Budget = FREE
     take_text: Callable[[bytes], bool] | None = None
     """Is offered a message that none waits before. One that it declines goes through ASGI."""
-    _is_first_of_read = False
+    _is_first_of_read = _is_asking = False
     _pings_owed = _last_ping = 0.0
 
     def data_received(self, data: bytes) -> None:
         self._is_first_of_read = True  # The rest of a burst takes turns with other sockets.
+        if not self.payer.is_metered:
+            return super().data_received(data)
+        start = time.thread_time()
         super().data_received(data)
+        self.payer.charge(time.thread_time() - start + _READ_SECONDS)
+        if self.payer.is_in_debt and not (self.read_paused or self.transport.is_closing()):
+            self.transport.pause_reading()
+            self.payer.admit(self._read_on)
+        return None
+
+    def _read_on(self) -> None:
+        if not (self.read_paused or self.transport.is_closing()):
+            self.transport.resume_reading()
+
+    def ask_if_heard(self) -> None:
+        """Sends a ping. Every client answers one, in line with its messages."""
+        with suppress(InvalidState):
+            self.conn.send_ping(_QUESTION)
+            if not self.transport.is_closing():
+                self.transport.write(b"".join(self.conn.data_to_send()))
+            self._is_asking = True
+
+    def handle_pong(self, event: Frame) -> None:
+        if self._is_asking and event.data == _QUESTION:
+            self._is_asking = False
+            self.queue.put_nowait(cast(Any, {"type": "websocket.receive", HEARD: True}))
+        else:
+            super().handle_pong(event)
 
     def handle_text(self, event: Frame) -> None:
+        if event.fin and not self.payer.has_spare and _CURSOR.search(event.data):
+            return  # Cursors are the first thing to go, and never wait in a queue.
         may_skip, self._is_first_of_read = self._is_first_of_read and event.fin and self.queue.empty(), False
         if not (may_skip and self.take_text and self.take_text(bytes(event.data))):
             super().handle_text(event)
@@ -65,6 +104,11 @@ class SocketProtocol(WebSocketsSansIOProtocol):
         self.conn.parser_exc = None
 
 
+def protocol_of(scope: Mapping[str, Any]) -> SocketProtocol:
+    protocol: SocketProtocol = scope["extensions"][_EXTENSION]["protocol"]
+    return protocol
+
+
 def frame(message: str | bytes) -> bytes:
     """As RFC 6455 has a server send it: in one piece, and unmasked."""
     kind, payload = (_WHOLE_TEXT, message.encode()) if isinstance(message, str) else (_WHOLE_BINARY, message)
@@ -80,7 +124,7 @@ class Line:
 
     def __init__(self, scope: Mapping[str, Any], viewer: Viewer, take_text: Callable[[bytes], bool]) -> None:
         """For a socket that has been accepted."""
-        self._protocol: SocketProtocol = scope["extensions"][_EXTENSION]["protocol"]
+        self._protocol = protocol_of(scope)
         self._transport = self._protocol.transport
         self._viewer = viewer
         self._loop = asyncio.get_running_loop()

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import time
 from contextlib import closing, suppress
 from typing import Final
 
@@ -11,6 +10,7 @@ from starlette.routing import WebSocketRoute
 from starlette.status import WS_1013_TRY_AGAIN_LATER
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from terrasweep import clock
 from terrasweep.errors import BadInputError, TerrasweepError
 from terrasweep.grid import ChunkKey, TileKey
 from terrasweep.protocol.live import (
@@ -18,6 +18,7 @@ from terrasweep.protocol.live import (
     Cursor,
     Heartbeat,
     Hello,
+    MoveMessage,
     Up,
     Watch,
     Watching,
@@ -25,12 +26,14 @@ from terrasweep.protocol.live import (
 )
 from terrasweep.protocol.play import Answer
 from terrasweep.protocol.players import Player
-from terrasweep.runtime import metrics
+from terrasweep.runtime import budget, metrics
+from terrasweep.runtime.metering import metered
 from terrasweep.runtime.room import Room
 from terrasweep.runtime.viewer import Viewer
+from terrasweep.server.hold import Hold
 from terrasweep.server.identity import identify, required
 from terrasweep.server.limits import address_of
-from terrasweep.server.line import Line
+from terrasweep.server.line import HEARD, Line, protocol_of
 from terrasweep.server.messages import id_in, pause_after, read_message, refusal_of
 from terrasweep.server.services import services_of, visit
 
@@ -38,6 +41,8 @@ _log = logging.getLogger("terrasweep")
 
 _HEARTBEAT_SECONDS: Final = 15.0
 _GOODBYE_SECONDS: Final = 1.0
+_CURSORS_ABOVE: Final = 0.5
+"""The share of a socket's burst that is kept for other messages."""
 
 MESSAGE: msgspec.json.Decoder[Up] = msgspec.json.Decoder(Up)
 
@@ -59,6 +64,8 @@ class _Connection:
         self._limiter = services_of(socket).limiter
         self._address = address_of(socket)
         self._messages = self._limiter.socket_messages()
+        self._payer = budget.CURRENT.get()
+        self._hold = Hold(protocol_of(socket).ask_if_heard)
         self._free = asyncio.Event()
         """One message at a time, so moves keep their order and a fast sender waits for the disk."""
         self._free.set()
@@ -73,14 +80,15 @@ class _Connection:
             viewer.dropped.set()
         metrics.SOCKETS.inc()
         hello = Hello(
-            room.ledger.summary, bool(standing), standing, time.time(), room.audience.online, viewer.player_id
+            room.ledger.summary, bool(standing), standing, clock.now(), room.audience.online, viewer.player_id
         )
         viewer.greet(hello)
         tasks: list[asyncio.Task[None]] = []
         try:
             await self._socket.accept()
             with closing(Line(self._socket, viewer, self._take_if_free)) as line:
-                tasks += map(asyncio.create_task, (self._receive(), self._beat_until_dropped(line)))
+                receiving = metered(self._receive(), self._payer.charge) if self._payer.is_metered else self._receive()
+                tasks += map(asyncio.create_task, (receiving, self._beat_until_dropped(line)))
                 done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         finally:
             room.leave(viewer)
@@ -95,9 +103,9 @@ class _Connection:
                     await self._socket.close(WS_1013_TRY_AGAIN_LATER, "This connection is out of date.")
 
     async def _beat_until_dropped(self, line: Line) -> None:
-        clock = asyncio.get_running_loop().time
+        loop = asyncio.get_running_loop()
         while not self._viewer.dropped.is_set():
-            if (seconds := line.last_sent + _HEARTBEAT_SECONDS - clock()) <= 0:
+            if (seconds := line.last_sent + _HEARTBEAT_SECONDS - loop.time()) <= 0:
                 self._viewer.post(as_text(Heartbeat()))
                 seconds = _HEARTBEAT_SECONDS
             with suppress(TimeoutError):
@@ -109,7 +117,13 @@ class _Connection:
             self._has_backlog = True
             while not self._free.is_set():
                 await self._free.wait()
-            self._take(event.get("text"))
+            if HEARD in event:
+                self._hold.note_heard()
+            elif self._payer.is_in_debt:
+                async with self._payer.turn():
+                    self._take(event.get("text"))
+            else:
+                self._take(event.get("text"))
             self._has_backlog = False
             await asyncio.sleep(0)  # Messages that have already arrived would let nobody else run.
 
@@ -120,27 +134,49 @@ class _Connection:
 
     def _take(self, text: str | None) -> None:
         try:
-            self._messages.spend("")
-            self._limiter.traffic.spend(self._address)
-            self._handle(read_message(text, MESSAGE))
+            match message := self._read(text):
+                case Cursor():
+                    self._point(message)
+                case Watch():
+                    self._spend_message()
+                    self._watch(message.chunks)
+                case _:
+                    self._move(message)
         except TerrasweepError as error:
             self._refuse(id_in(text), error)
 
-    def _handle(self, message: Up) -> None:
-        if isinstance(message, Watch):
-            self._watch(message.chunks)
-        elif isinstance(message, Cursor):
-            self._room.point(self._sender(), self._room.ledger.grid.cell(message.x, message.y))
-        else:
-            player = self._sender()
-            self._limiter.moves.spend(player.id)
-            self._room.submit(player, message, self._answer)
-            self._move_id = message.id
-            self._viewer.begin_move()
-            self._free.clear()
+    def _read(self, text: str | None) -> Up:
+        try:
+            return read_message(text, MESSAGE)
+        except BadInputError:
+            self._spend_message()
+            raise
+
+    def _spend_message(self) -> None:
+        self._messages.spend("")
+        self._limiter.traffic.spend(self._address)
+
+    def _point(self, cursor: Cursor) -> None:
+        """A cursor is dropped, with no word, long before it could use up what a move needs."""
+        if self._messages.share_left("") > _CURSORS_ABOVE:
+            self._messages.charge("", 1)
+            self._room.point(self._sender(), self._room.ledger.grid.cell(cursor.x, cursor.y))
+
+    def _move(self, move: MoveMessage) -> None:
+        player = self._sender()
+        refusal = (
+            self._hold.refusal_of(move.id)
+            or self._messages.try_to_spend("")
+            or self._limiter.spend_move(player.id, self._address)
+        )
+        self._room.submit(player, move, self._answer, self._payer, refusal)
+        self._move_id = move.id
+        self._viewer.begin_move()
+        self._free.clear()
 
     def _answer(self, answer: Answer | Exception) -> None:
         self._free.set()
+        self._hold.note_outcome(self._move_id, answer)
         if isinstance(answer, Answer):
             self._viewer.end_move(Answered(**msgspec.structs.asdict(answer), id=self._move_id))
             return

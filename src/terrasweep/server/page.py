@@ -2,23 +2,22 @@
 
 import gzip
 import hashlib
-import os
 import re
 from functools import lru_cache
 from pathlib import Path
 from typing import Final
 
 from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Mount, Route
-from starlette.staticfiles import StaticFiles
-from starlette.types import Scope
+from starlette.routing import Route
 
 from terrasweep.balance import BALANCE
 from terrasweep.server.bodies import JsonResponse
 
 _WEB: Final = Path(__file__).parents[1] / "web"
+_FILES: Final = {path.relative_to(_WEB).as_posix(): path for path in _WEB.rglob("*") if path.is_file()}
 _MEDIA_TYPES: Final = {
     ".css": "text/css",
     ".html": "text/html",
@@ -56,11 +55,10 @@ def _file_response(path: Path, asked: Headers) -> Response:
     return Response(content, headers=headers, media_type=_MEDIA_TYPES.get(path.suffix, "application/octet-stream"))
 
 
-class _PageFiles(StaticFiles):
-    def file_response(
-        self, full_path: str | os.PathLike[str], stat_result: os.stat_result, scope: Scope, status_code: int = 200
-    ) -> Response:
-        return _file_response(Path(full_path), Headers(scope=scope))
+async def _file(request: Request) -> Response:
+    if (path := _FILES.get(request.path_params["name"])) is None:
+        raise HTTPException(404)
+    return _file_response(path, request.headers)
 
 
 def _page(path: str, file_name: str) -> Route:
@@ -78,5 +76,5 @@ ROUTES = [
     _page("/", "index.html"),
     _page("/classic", "classic.html"),
     Route("/page/balance", _balance),
-    Mount("/page", _PageFiles(directory=_WEB)),
+    Route("/page/{name:path}", _file),
 ]

@@ -9,6 +9,7 @@ from starlette.routing import Route
 
 from terrasweep.game.names import choose_name
 from terrasweep.protocol.players import Claim, NewName, NewPlayer, Player, SignedIn
+from terrasweep.runtime import budget
 from terrasweep.server.bodies import JsonResponse, decode, read_body
 from terrasweep.server.identity import cookie_token, identify, refuse_other_sites, required, set_cookie
 from terrasweep.server.limits import address_of
@@ -16,6 +17,8 @@ from terrasweep.server.operator import carry_out
 from terrasweep.server.services import services_of
 from terrasweep.storage.deletions import delete_player
 from terrasweep.storage.players import claim_transfer, create_player, is_known, rename_self, start_transfer
+
+_STORED_BYTES_A_SIGN_IN = 1024
 
 _NEW_PLAYER = msgspec.json.Decoder(NewPlayer)
 _NEW_NAME = msgspec.json.Decoder(NewName)
@@ -25,6 +28,7 @@ _CLAIM = msgspec.json.Decoder(Claim)
 def _allow_sign_in(request: Request) -> None:
     refuse_other_sites(request)  # The new cookie would replace the one that holds the visitor's planets.
     services_of(request).limiter.players.spend(address_of(request))
+    budget.CURRENT.get().charge_stored(_STORED_BYTES_A_SIGN_IN)
 
 
 def _signed_in(request: Request, player: SignedIn) -> Response:

@@ -45,11 +45,9 @@ def services_of(scope: Mapping[str, Any]) -> Services:
     return services
 
 
-def visit(scope: Mapping[str, Any], *, is_read: bool = True) -> Visit:
-    """Of the world that the path names."""
+def visit(scope: Mapping[str, Any]) -> Visit:
+    """To read the world that the path names."""
     services = services_of(scope)
     return services.rooms.visit(
-        scope["path_params"]["world"],
-        lambda: services.limiter.cells.spend(address_of(scope), SLOW_READ),
-        is_read=is_read,
+        scope["path_params"]["world"], lambda: services.limiter.cells.spend(address_of(scope), SLOW_READ)
     )

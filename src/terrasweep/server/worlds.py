@@ -14,6 +14,7 @@ from terrasweep.errors import BadInputError
 from terrasweep.grid import CHUNK
 from terrasweep.protocol.play import Move
 from terrasweep.protocol.worlds import NewWorld
+from terrasweep.runtime import budget
 from terrasweep.runtime.threads import MAKING
 from terrasweep.server.bodies import JsonResponse, decode, read_body, whole_parameter
 from terrasweep.server.identity import identify, required
@@ -24,7 +25,7 @@ from terrasweep.storage.deletions import delete_planet
 from terrasweep.world.generators import SEEDS
 
 _LONGEST_WINDOW_SIDE: Final = 1024
-
+_STORED_BYTES_A_PLANET: Final = 4096
 
 _NEW_WORLD = msgspec.json.Decoder(NewWorld)
 _MOVE = msgspec.json.Decoder(Move)
@@ -37,10 +38,12 @@ async def _create(request: Request) -> Response:
     seed = secrets.randbelow(SEEDS) if wanted.seed is None else wanted.seed
     services = services_of(request)
     services.limiter.saves.spend(address_of(request))
-    quota = services.limiter.limits.planets_a_player
-    world_id = await MAKING.run(services.planets.create, player.id, seed, wanted.density, quota)
-    async with services.rooms.visit(world_id) as room:
-        return JsonResponse(room.ledger.summary, 201)
+    payer, quota = budget.CURRENT.get(), services.limiter.limits.planets_a_player
+    payer.spend_stored(_STORED_BYTES_A_PLANET)
+    async with payer.slow_work():
+        world_id = await MAKING.run(services.planets.create, player.id, seed, wanted.density, quota)
+        async with services.rooms.visit(world_id) as room:
+            return JsonResponse(room.ledger.summary, 201)
 
 
 async def _delete(request: Request) -> Response:
@@ -61,11 +64,11 @@ async def _world(request: Request) -> Response:
 async def _move(request: Request) -> Response:
     body = await read_body(request)
     player = required(await identify(request))
-    limiter = services_of(request).limiter
-    limiter.moves.spend(player.id)
-    limiter.traffic.spend(address_of(request))
-    async with visit(request, is_read=False) as room:
-        return JsonResponse(await room.play(player, decode(body, _MOVE)))
+    services = services_of(request)
+    refusal = services.limiter.spend_move(player.id, address_of(request))
+    # Only the world can tell a repeat, so no limit refuses to load it.
+    async with services.rooms.visit(request.path_params["world"], is_read=False) as room:
+        return JsonResponse(await room.play(player, decode(body, _MOVE), refusal))
 
 
 async def _me(request: Request) -> Response:

@@ -47,5 +47,7 @@ def changes_after(database: Database, world_id: str, version: int, player_ids: C
 
 def latest_serials(database: Database, world_ids: Collection[str]) -> dict[str, int]:
     with database.reading() as connection:
-        rows = connection.execute(select(worlds.c.id, worlds.c.serial).where(worlds.c.id.in_(world_ids)))
+        rows = connection.execute(
+            select(worlds.c.id, worlds.c.serial).where(worlds.c.id.in_(world_ids), ~worlds.c.is_deleted)
+        )
         return {row.id: row.serial for row in rows}

@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 from sqlalchemy import Column, ColumnElement, Connection, Row, Table, bindparam, exc, func, select
 
-from terrasweep.classic.layout import _MOST_DRAWS, SEED_BYTES, draw_mines
+from terrasweep.classic.layout import MOST_DRAWS, SEED_BYTES, draw_mines
 from terrasweep.errors import DamagedError, StorageError
 from terrasweep.grid import BLOCKS_IN_CHUNK, Cell, ChunkKey
 from terrasweep.kernels.bits import Keys, Words
@@ -18,9 +18,9 @@ from terrasweep.protocol.classic import Action
 from terrasweep.protocol.play import Answer
 from terrasweep.storage import blobs, schema
 from terrasweep.storage.database import Database
-from terrasweep.storage.games import _board
-from terrasweep.storage.masks import LandKey, _read
-from terrasweep.storage.planets import _generator, progress_in
+from terrasweep.storage.games import board_of
+from terrasweep.storage.masks import LandKey, read_land
+from terrasweep.storage.planets import generator_of, progress_in
 from terrasweep.storage.receipts import ReceiptKey
 from terrasweep.storage.schema import atlases, chunks, floods, games, journal, masks, players, receipts, worlds
 from terrasweep.world.land import LandMask
@@ -111,7 +111,7 @@ def _check_lands(database: Database, report: Report) -> list[LandKey]:
         subject = _Subject(f"The {'mask' if table is masks else 'atlas'} {sha256}", report)
         with subject.part(), database.reading() as connection:
             if table is masks:
-                _read(connection, LandKey(sha256, None))
+                read_land(connection, LandKey(sha256, None))
             else:
                 gzipped = connection.execute(select(atlases.c.gzipped).where(atlases.c.sha256 == sha256)).scalar_one()
                 _require(hashlib.sha256(gzipped).hexdigest() == sha256, "its SHA-256 differs")
@@ -125,7 +125,7 @@ def _check_worlds_on(key: LandKey, database: Database, report: Report) -> None:
     others = f", like {count - 1:,} more on its land," if count > 1 else ""
     subject = _Subject(f"World {first}{others}", report)
     with subject.part("its mask or atlas"), database.reading() as connection:
-        land = _read(connection, key)
+        land = read_land(connection, key)
     if not subject.is_sound:
         return
     for world_ids in _pages(database, worlds.c.id, is_on_it):
@@ -168,7 +168,7 @@ def _check_world(connection: Connection, world: _Subject, row: Row[Any], land: L
     if world.is_sound:
         with world.part("its cells"):
             _require(not progress.first_dig or _is_on(land, progress.first_dig), "its first dig is off the map")
-            mines = Minefield(land, _generator(land, row), progress.first_dig)
+            mines = Minefield(land, generator_of(land, row), progress.first_dig)
             _compare(progress.tally, _count_cells(opened, marked, mines))
             # Nothing else shows a damaged key. A planet's seed is left to its cells, as planets can be many.
             _require(not row.season or mines.count() == row.mines, "its key lays other mines than it had")
@@ -219,9 +219,9 @@ def _check_game(connection: Connection, game_id: str, report: Report) -> None:
     game = _Subject(f"Game {game_id}{_whose(row.player_id, row.name)}", report)
     with game.part("its cells, layout or seed"):
         _require(len(row.seed) == SEED_BYTES, "the seed has the wrong length")
-        board = _board(row)
+        board = board_of(row)
         if board.mines is not None:
-            first, draws = Cell(row.first_x, row.first_y), range(_MOST_DRAWS if row.no_guess else 1)
+            first, draws = Cell(row.first_x, row.first_y), range(MOST_DRAWS if row.no_guess else 1)
             drawn = (draw_mines(board.setup, row.seed, first, draw) for draw in draws)
             _require(any(np.array_equal(mines, board.mines) for mines in drawn), "the seed lays other mines")
     if row.bbbv is not None:

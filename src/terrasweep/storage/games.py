@@ -27,10 +27,14 @@ _EXPIRIES_A_GAME: Final = 4
 
 _IS_THIS: Final = games.c.id == bindparam("game")
 _IS_ITS_MOVE: Final = game_moves.c.game_id == bindparam("game")
-_LOAD: Final = select(*(column for column in games.c if column.name != "log")).where(_IS_THIS)
+_LOAD: Final = (
+    select(*(column for column in games.c if column.name != "log")).join(players).where(_IS_THIS, ~players.c.is_deleted)
+)
 _SAVE: Final = update(games).where(_IS_THIS)
 _HOLD_PLAYER: Final = (
-    select(players.c.id).where(players.c.id == bindparam("player")).with_for_update(read=True, key_share=True)
+    select(players.c.id)
+    .where(players.c.id == bindparam("player"), ~players.c.is_deleted)
+    .with_for_update(read=True, key_share=True)
 )
 _FIND_MOVE: Final = select(games.c.id).where(
     _IS_THIS,
@@ -162,10 +166,10 @@ def _load(connection: Connection, game_id: str) -> Game:
     with _unpacking(game_id):
         if len(row.seed) != SEED_BYTES:
             raise ValueError("the seed has the wrong length")
-        return Game(row.id, row.player_id, row.mode, row.seed, _board(row), *progress, result, row.is_mistimed)
+        return Game(row.id, row.player_id, row.mode, row.seed, board_of(row), *progress, result, row.is_mistimed)
 
 
-def _board(row: Row[Any]) -> Board:
+def board_of(row: Row[Any]) -> Board:
     setup = Setup(row.width, row.height, row.mines, row.no_guess, row.win_by_flags)
     codes = np.frombuffer(zlib.decompress(row.cells), np.uint8).reshape(row.height, row.width)
     if row.layout is None:

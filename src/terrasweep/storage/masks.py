@@ -40,11 +40,11 @@ class Masks:
             return land
         with self._loading:
             if (land := self._loaded.get(key)) is None:
-                land = self._loaded[key] = _read(connection, key)
+                land = self._loaded[key] = read_land(connection, key)
             return land
 
 
-def _read(connection: Connection, key: LandKey) -> LandMask:
+def read_land(connection: Connection, key: LandKey) -> LandMask:
     row = connection.execute(select(masks).where(masks.c.sha256 == key.mask_sha256)).one()
     origin, atlas = f"The saved mask {key.mask_sha256}", None
     if key.atlas_sha256:

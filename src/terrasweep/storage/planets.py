@@ -199,7 +199,7 @@ class PlanetStore:
             flooders = load_player_states(connection, world_id, {flood.player_id or "" for flood in progress.floods})
         states = ((ChunkKey(chunk.x, chunk.y), blobs.unpack_chunk(chunk.state)) for chunk in chunk_rows)
         counts = blobs.unpack_countries(row.countries) if row.countries and key == saved_key else None
-        mines = Minefield(land, _generator(land, row), progress.first_dig, counts.mines if counts else None)
+        mines = Minefield(land, generator_of(land, row), progress.first_dig, counts.mines if counts else None)
         board = Board.restore(land, mines, progress, states, (step.blocks for step in steps))
         countries = Countries(board, counts) if counts else self._count_countries(row, key, board)
         tile_versions, backlog = TileVersions(land.grid), Backlog(set())
@@ -327,7 +327,7 @@ def _check_quota(connection: Connection, owner_id: str, most_planets: float) -> 
         raise TooManyError(f"A player may have at most {most_planets:.0f} planets.", _RETRY_FULL_QUOTA_SECONDS)
 
 
-def _generator(land: LandMask, row: Row[Any]) -> Generator:
+def generator_of(land: LandMask, row: Row[Any]) -> Generator:
     densities = row.densities or densities_for(land, row.density)
     if row.generator == SeededGenerator.NAME:
         return SeededGenerator(land, row.seed, densities)

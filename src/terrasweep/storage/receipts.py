@@ -9,13 +9,17 @@ import time
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from typing import Final, NamedTuple, TypeAlias
+from typing import Final, NamedTuple, TypeAlias, TypeVar
 
 import msgspec
 from sqlalchemy import Connection, bindparam, delete, insert, select, tuple_
 
+from terrasweep import clock
+from terrasweep.errors import DamagedError
 from terrasweep.protocol.play import Answer
 from terrasweep.storage.schema import receipts
+
+T = TypeVar("T")
 
 KEPT_SECONDS: Final = 600
 
@@ -28,11 +32,13 @@ _ENTRY_BYTES: Final = 2 * _NUMBER.size
 _SWEEP_EVERY_SECONDS: Final = 60
 _EXPIRE_ONE_COMMIT_IN: Final = 8
 _BATCH: Final = msgspec.json.Decoder(list[tuple[ReceiptKey, msgspec.Raw]])
+_ANSWER: Final = msgspec.json.Decoder(Answer)
 
 _IS_OF_WORLD: Final = receipts.c.world_id == bindparam("world")
 _SAVE: Final = insert(receipts)
 _FIND: Final = select(receipts.c.answers).where(_IS_OF_WORLD, receipts.c.batch.in_(bindparam("batches")))
-_ALL: Final = select(receipts.c.batch, receipts.c.answers).where(_IS_OF_WORLD).order_by(receipts.c.batch)
+_IS_KEPT: Final = receipts.c.batch >= bindparam("oldest")
+_KEPT: Final = select(receipts.c.batch, receipts.c.answers).where(_IS_OF_WORLD, _IS_KEPT).order_by(receipts.c.batch)
 # A few at a time, or the first move after a crowd has left would wait for all its receipts to go.
 _OLDEST: Final = select(receipts.c.world_id, receipts.c.batch).where(receipts.c.batch < bindparam("oldest"))
 _SOME_OLDEST: Final = _OLDEST.limit(2 * _EXPIRE_ONE_COMMIT_IN).with_for_update(skip_locked=True)
@@ -47,7 +53,7 @@ class Batch(NamedTuple):
 
 
 def _oldest_kept() -> int:
-    return int((time.time() - KEPT_SECONDS) * _MICROSECONDS)
+    return int((clock.now() - KEPT_SECONDS) * _MICROSECONDS)
 
 
 class ReceiptIndex:
@@ -69,7 +75,7 @@ class ReceiptIndex:
     def new_batch(self, answers: Mapping[ReceiptKey, Answer]) -> Batch:
         if time.monotonic() > self._swept_at + _SWEEP_EVERY_SECONDS:
             self._sweep()
-        self.add(max(self._latest + 1, int(time.time() * _MICROSECONDS)), answers)
+        self.add(max(self._latest + 1, int(clock.now() * _MICROSECONDS)), answers)
         self._count += 1
         return Batch(self._latest, answers, self._count % _EXPIRE_ONE_COMMIT_IN == 1)
 
@@ -89,19 +95,26 @@ class ReceiptIndex:
 
 
 def index_receipts(connection: Connection, world_id: str) -> ReceiptIndex:
-    index = ReceiptIndex()
-    for batch, answers in connection.execute(_ALL.execution_options(yield_per=1000), {"world": world_id}):
-        index.add(batch, (key for key, _ in _BATCH.decode(answers)))
+    index, wanted = ReceiptIndex(), {"world": world_id, "oldest": _oldest_kept()}
+    for batch, answers in connection.execute(_KEPT.execution_options(yield_per=1000), wanted):
+        index.add(batch, (key for key, _ in _read(answers, _BATCH)))
     return index
+
+
+def _read(saved: bytes | msgspec.Raw, decoder: msgspec.json.Decoder[T]) -> T:
+    try:
+        return decoder.decode(saved)
+    except ValueError as error:
+        raise DamagedError("The saved answers of this world's latest moves are damaged, until they expire.") from error
 
 
 def find_receipts(
     connection: Connection, world_id: str, batches: Collection[int], keys: Collection[ReceiptKey]
 ) -> dict[ReceiptKey, Answer]:
     return {
-        key: msgspec.json.decode(answer, type=Answer)
+        key: _read(answer, _ANSWER)
         for answers in connection.scalars(_FIND, {"world": world_id, "batches": list(batches)})
-        for key, answer in _BATCH.decode(answers)
+        for key, answer in _read(answers, _BATCH)
         if key in keys
     }
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Final, Literal, NamedTuple, Self, TypeAlias
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from terrasweep import codes
 from terrasweep.grid import BLOCK, Cell, ChunkKey, Rect
 from terrasweep.kernels.atlas import count_in_blocks
-from terrasweep.kernels.bits import Bytes, Keys, PlaneArrays
+from terrasweep.kernels.bits import Bytes, Keys, PlaneArrays, Words
 from terrasweep.kernels.flood import HINTS, spread
 from terrasweep.kernels.view import block_codes, codes_around
 from terrasweep.world.flood import Flood
@@ -33,6 +33,15 @@ class Opening(NamedTuple):
     flood: Flood | None
 
 
+@dataclass
+class _Changes:
+    """Enough to save what was played, or to take it back."""
+
+    touched: list[int] = field(default_factory=list)
+    toggled: list[tuple[Plane, Cell]] = field(default_factory=list)
+    flooded: list[tuple[Keys, Words]] = field(default_factory=list)
+
+
 class Board:
     """Not safe to share between threads, even to read: looking at cells fills the cache of mines."""
 
@@ -49,8 +58,8 @@ class Board:
         self._flooded_by_region = land.atlas.new_totals()
         self._nine_codes = np.empty(9, np.uint8)
         self._queue_hints = np.zeros(HINTS, np.uint32)
-        self._changed: list[Keys] | None = None
-        self._touched: list[int] = []
+        self._changes: _Changes | None = None
+        self._taken = _Changes()
 
     @classmethod
     def restore(
@@ -65,7 +74,7 @@ class Board:
         board = cls(land, mines)
         board.tally = replace(progress.tally)
         board.floods = [Flood(saved) for saved in progress.floods]
-        board._changed = []
+        board._changes = _Changes()
         for chunk, state in chunks:
             board.opened.set_chunk(chunk, state.opened)
             board.marked.set_chunk(chunk, state.marked)
@@ -99,9 +108,18 @@ class Board:
 
     def take_changes(self) -> Blocks:
         """The blocks that changed since the last call, as they are now."""
-        keys = distinct(np.concatenate([np.array(self._touched, np.uint32), *(self._changed or ())]))
-        self._changed, self._touched = [], []
+        taken, self._changes = self._changes or _Changes(), _Changes()
+        keys = distinct(np.concatenate([np.array(taken.touched, np.uint32), *(keys for keys, _ in taken.flooded)]))
+        self._taken = taken
         return Blocks(keys, self.opened.blocks(keys), self.marked.blocks(keys))
+
+    def undo(self, before: Progress) -> None:
+        """Takes back the changes that were last taken. It cannot bring back the mines that a first dig cleared."""
+        for keys, cells in self._taken.flooded:
+            self.opened.toggle_blocks(keys, cells)
+        for plane, cell in self._taken.toggled:
+            plane.toggle(cell)
+        self.tally, self.floods = replace(before.tally), [Flood(saved) for saved in before.floods]
 
     def take_opened(self) -> dict[int, int]:
         """How many safe cells of each region opened since the last call."""
@@ -110,8 +128,8 @@ class Board:
 
     def touch(self, cell: Cell) -> None:
         """Counts a cell's block as changed."""
-        if self._changed is not None:
-            self._touched.append(cell.block_key)
+        if self._changes:
+            self._changes.touched.append(cell.block_key)
 
     def fix_mines(self, cell: Cell) -> None:
         """For a move that is about to look at the mines. The first such move's cell gets the safe zone."""
@@ -165,7 +183,7 @@ class Board:
         for cell in cells:
             around = self.codes_around(cell)
             if around[CENTRE] == codes.EXPLODED:
-                self.craters.toggle(cell)
+                self._toggle(self.craters, cell)
                 self.tally.exploded += 1
                 craters.append(cell)
                 continue
@@ -197,10 +215,10 @@ class Board:
                 self._ground(), self.mines.arrays, flood.queue, self._queue_hints, start, flood.tail, budget - total
             )
             total += count
-            if count and self._changed is not None:
+            if count and self._changes:
                 opened = flood.queue[start:done]
                 count_in_blocks(self.land.atlas.arrays, opened, self._flooded_by_region)
-                self._changed.append(opened[:, 0].astype(np.uint32))
+                self._changes.flooded.append((opened[:, 0].astype(np.uint32), opened[:, 1].copy()))
             if stalled:
                 key = flood.queue.item(flood.head, 0)
                 self.opened.own_chunk(Cell.first_of_block(key).chunk)
@@ -252,6 +270,8 @@ class Board:
     def _toggle(self, plane: Plane, cell: Cell) -> None:
         plane.toggle(cell)
         self.touch(cell)
+        if self._changes:
+            self._changes.toggled.append((plane, cell))
 
     def _ground(self) -> tuple[PlaneArrays, PlaneArrays, PlaneArrays]:
         return self.land.plane.arrays, self.opened.arrays, self.marked.arrays

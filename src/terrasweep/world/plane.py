@@ -128,6 +128,11 @@ class Plane:
         words, block = self.own_chunk(cell.chunk), cell.block_in_chunk
         words[block] = words.item(block) ^ cell.bit
 
+    def toggle_blocks(self, keys: Keys, words: Words) -> None:
+        """For chunks that are already its own. A key may come more than once."""
+        chunk_y, chunk_x, places = locate_blocks(keys)
+        np.bitwise_xor.at(self.words, (self.slots[chunk_y, chunk_x], places), words)
+
     def _reserve(self, chunks: int) -> None:
         needed = self._used + chunks
         if needed > len(self.words):

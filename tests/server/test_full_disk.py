@@ -1,0 +1,42 @@
+"""A server whose disk is low, and then full."""
+
+from tests.server.answers import assert_refused
+from tests.server.test_durability import full_disk, needs_prlimit
+from tests.storage.test_failed_writes import MIB, disk, leaving_free
+from tests.support.live import live
+from tests.support.server import SAHARA, Planet, Server, wait_until
+
+__all__ = ["disk"]
+
+
+def health(server):
+    return server.client().get("/healthz")
+
+
+@needs_prlimit
+def test_health_follows_the_disk_with_no_move_needed_to_recover(tmp_path):
+    with Server(tmp_path) as server:
+        earth = Planet(server.player(), "earth")
+        earth.summary()
+        with full_disk(server):
+            assert_refused(earth.send("reveal", *SAHARA), 503)
+            assert_refused(health(server), 503)
+            with live(server.client(), "earth") as watcher:
+                assert watcher.hello["world"]["revealed"] == 0
+        wait_until(lambda: health(server).is_success)
+        assert earth.move("reveal", *SAHARA) == "revealed"
+
+
+def test_new_planets_and_games_are_refused_before_moves_are_and_deleting_still_works(disk):
+    with Server(disk / "data") as server:
+        planet, other = server.planet(), server.planet()
+        with leaving_free(disk, 3 * MIB):
+            wait_until(lambda: planet.client.post("/api/worlds").status_code == 503)
+            assert_refused(planet.client.post("/api/games", json={"width": 9, "height": 9, "mines": 10}), 503)
+            assert planet.move("reveal", *SAHARA) == "revealed"
+            assert other.client.delete(other.path).status_code == 204
+            assert health(server).is_success
+        with leaving_free(disk, 0):
+            wait_until(lambda: health(server).status_code == 503)
+            assert planet.tile("close/51/18.bin").is_success
+        wait_until(lambda: health(server).is_success and planet.client.post("/api/worlds").is_success)

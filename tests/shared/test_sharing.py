@@ -1,0 +1,70 @@
+"""What one address can take of the processor and the disk, and what a school behind one is given."""
+
+import asyncio
+import time
+
+import pytest
+
+from benchmarks.rows import cpu_seconds
+from tests.server.answers import assert_refused
+from tests.support import greed
+from tests.support.live import live
+from tests.support.server import SAHARA, Planet, Server
+
+PROXY = "--trusted-proxy", "127.0.0.1"
+
+
+@pytest.fixture(scope="module")
+def defaults(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("defaults"), *PROXY, limited=True) as server:
+        yield server
+
+
+def test_a_school_joins_and_plays_with_no_move_refused(defaults):
+    waits, heard = asyncio.run(greed.school(defaults, 200, 4, 6, lambda pupil: (2000 + pupil, 7000)))
+    assert (heard["error"], heard["answer"]) == (0, len(waits))
+    assert len(waits) >= 200
+
+
+@pytest.mark.parametrize(
+    "way", [greed.scripts, greed.large_classic_moves, greed.new_planets, greed.tiles, greed.cursors]
+)
+def test_an_address_that_never_rests_is_held_to_its_share_of_the_processor(defaults, way):
+    """The share is counted in processor time, so it is the same on any machine. With no limit each takes a core."""
+
+    async def story():
+        async with greed.greedy_address(defaults, way, clients=24) as statuses:
+            await asyncio.sleep(1.5)  # Its burst.
+            before, start = cpu_seconds(defaults.process.pid), time.monotonic()
+            await asyncio.sleep(3)
+            assert max(statuses) < 500
+            return (cpu_seconds(defaults.process.pid) - before) / (time.monotonic() - start)
+
+    assert 0.05 < asyncio.run(story()) < 0.33
+
+
+def test_cursors_are_dropped_before_they_can_cost_a_move(defaults):
+    player = defaults.player()
+    with live(
+        player, "earth", {"Authorization": player.headers["Authorization"], "X-Forwarded-For": greed.HONEST}
+    ) as socket:
+        for _ in range(3):
+            for _ in range(1000):
+                socket.send("cursor", x=5, y=5)
+            assert socket.move("flag", 0, 0)["type"] == "answer"
+
+
+def test_an_address_that_has_stored_too_much_makes_nothing_new_and_can_still_play_the_earth(tmp_path):
+    limits = "--limit=stored_mib_a_day=1", "--limit=stored_mib_burst=1"
+    with Server(tmp_path, *PROXY, *limits) as server:
+        planet, earth = server.planet(seed=7, density=0.05), Planet(server.player(), "earth")
+        first = planet.send("reveal", *SAHARA, id="first").json()
+        assert planet.settled()["revealed"] == 39_445_909
+        for path, body in [("worlds", {}), ("games", {"width": 9, "height": 9, "mines": 10})]:
+            assert_refused(refused := planet.client.post(f"/api/{path}", json=body), 429)
+            assert "stored too much" in refused.json()["error"]
+            assert planet.client.post(f"/api/{path}", json=body, headers={"X-Forwarded-For": greed.HONEST}).is_success
+        assert_refused(planet.send("flag", 21900, 8000), 429)
+        assert planet.send("reveal", *SAHARA, id="first").json() == first
+        assert earth.move("reveal", *SAHARA) == "revealed"
+        assert planet.client.delete(planet.path).status_code == 204

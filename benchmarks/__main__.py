@@ -14,6 +14,8 @@ GROUPS = (
     "tiles",
     "serving",
     "crowd",
+    "greed",
+    "aged",
     "kills",
     "cluster",
     "troubles",

@@ -2,16 +2,18 @@
 
 import json
 import re
-from contextlib import contextmanager
+import sqlite3
+from contextlib import closing, contextmanager
 
 import pytest
 from playwright.sync_api import expect
 
 from terrasweep.codes import FLAGGED, HIDDEN
+from terrasweep.storage.sqlite import FILE_NAME
 from tests.browser.classic import Classic
 from tests.storage.saves import query
 from tests.support.browser import fragment
-from tests.support.homeland import WHOLE, homeland_server
+from tests.support.homeland import ISLETS, WHOLE, Ground, homeland_server
 
 WIDTH = WHOLE[2]
 PLACE = (100, 100)
@@ -181,3 +183,18 @@ def test_an_instant_win_outlasts_an_outage_and_a_reload_and_shows_the_time_that_
     expect(page.locator("#warning")).to_be_hidden()
     expect(page.locator("#result-note")).to_contain_text(f"Played in {played}, but it reached the server late")
     assert classic.number("#result-time") == pytest.approx(scored, abs=0.006)
+
+
+def test_a_dig_behind_a_flag_that_meets_a_locked_save_does_not_set_its_mine_off(visit, homeland):
+    game, mine = visit(None, homeland, WIDTH), Ground().take("mine")
+    game.open("/?world=earth" + fragment(24, *mine, WIDTH)).wait_for_cells()
+    game.own_planet.move("reveal", *ISLETS[0])
+    game.click(*mine, button="right")  # The first only brings a warning.
+    notice = game.page.locator("#connection")
+    with closing(sqlite3.connect(homeland.data_dir / FILE_NAME, isolation_level=None)) as save:
+        save.execute("BEGIN IMMEDIATE")
+        game.click(*mine, button="right")
+        game.click(*mine)
+        expect(notice).to_have_text("The server cannot save just now. Your 2 moves will be sent again.")
+    expect(notice).to_be_hidden()
+    assert game.planet.cells(*mine, 1, 1) == FLAGGED

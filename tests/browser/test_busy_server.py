@@ -1,5 +1,7 @@
 """The page on a server that limits it, answers slowly, or has no room for more."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -7,10 +9,12 @@ from terrasweep.codes import FLAGGED
 from tests.browser.classic import Classic
 from tests.support.browser import fragment
 from tests.support.homeland import WHOLE, homeland_server
+from tests.support.server import SAHARA, Server
 
 WIDTH = WHOLE[2]
 PLACE = (100, 100)
 VIEW = fragment(24, *PLACE, WIDTH)
+AUSTRALIA = (21900, 8000)
 NO_ROOM = "There is no room for more."
 
 
@@ -107,3 +111,17 @@ def test_with_no_room_for_planets_or_games_a_newcomer_is_told_and_still_has_some
     page.click("#modes [value=instant]")
     expect(page.locator("#warning")).to_have_text(f"{NO_ROOM} This game is unscored.")
     classic.finish(*classic.begin())
+
+
+def test_an_address_that_has_stored_too_much_is_told_why_its_move_waits(visit, tmp_path):
+    with Server(tmp_path, "--limit=stored_mib_a_day=1", "--limit=stored_mib_burst=1", limited=True) as server:
+        game = visit("/?seed=7&density=0.05" + fragment(24, *SAHARA), server).wait_for_cells()
+        page = game.page
+        game.click(*SAHARA)
+        expect(page.locator("#revealed")).to_have_text("39,445,909", timeout=60_000)
+        game.look_at(24, *AUSTRALIA)
+        game.wait_for_cells().click(*AUSTRALIA, button="right")
+        expect(page.locator("#connection")).to_contain_text(re.compile("stored too much.*Your move will be sent then"))
+        page.click("#new-planet")
+        page.click("#create-planet")
+        expect(page.locator("#planet-problem")).to_contain_text("stored too much")

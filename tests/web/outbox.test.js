@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Outbox } from "../../src/terrasweep/web/state/outbox.js";
 
+const refusal = (status, seconds) => ({ status, error: "Not now.", retry_after: seconds });
+
 /** An open outbox, with the ids that it has sent and given up. */
 function setUp(context) {
   context.mock.timers.enable({ apis: ["setTimeout", "Date"] });
@@ -23,7 +25,7 @@ for (const [status, delay] of [
     const { outbox, play, news, wait } = setUp(context);
     play("ab");
     assert.equal(news(), "ab");
-    for (const id of "ab") assert.ok(outbox.postpone(id, status, 4));
+    for (const id of "ab") assert.ok(outbox.postpone(id, refusal(status, 4)));
     play("c");
     wait(3999);
     assert.deepEqual([news(), outbox.delay], ["", delay]);
@@ -41,10 +43,10 @@ for (const [status, delay] of [
 test("a pause outlasts a reconnection, and waits for the moves that are on their way", (context) => {
   const { outbox, play, news, wait } = setUp(context);
   play("ab");
-  outbox.postpone("a", 503, 1);
+  outbox.postpone("a", refusal(503, 1));
   wait(1500);
   assert.equal(news(), "ab");
-  outbox.postpone("b", 503, 1);
+  outbox.postpone("b", refusal(503, 1));
   for (const isOpen of [false, true]) outbox.setOpen(isOpen);
   assert.deepEqual([news(), outbox.delay], ["", "unsaved"]);
   wait(1500);
@@ -54,18 +56,22 @@ test("a pause outlasts a reconnection, and waits for the moves that are on their
 test("no wait for a limit is so long that a move is dropped, while the rules refuse for good", (context) => {
   const { outbox, play, news, wait, expired } = setUp(context);
   play("a");
-  assert.deepEqual([outbox.postpone("a", 409, 1), outbox.postpone("a", 429, 400)], [false, true]);
+  assert.deepEqual([outbox.postpone("a", refusal(409, 1)), outbox.postpone("a", refusal(429, 400))], [false, true]);
   play("b");
-  wait(600_000);
-  outbox.settle("a");
-  assert.deepEqual([news(), expired], ["aab", []]);
+  wait(399_000);
+  assert.deepEqual([news(), outbox.longLimit], ["a", "Not now."]);
+  wait(3000);
+  const reloaded = new Outbox([...outbox.moves], outbox.send);
+  reloaded.setOpen(true);
+  reloaded.settle("a");
+  assert.deepEqual([news(), expired, outbox.longLimit], ["aab", [], ""]);
 });
 
 test("a move is given up after five minutes, and takes those behind it along", (context) => {
   const { outbox, play, news, wait, expired } = setUp(context);
   play("a");
   wait(299_500);
-  outbox.postpone("a", 503, 1);
+  outbox.postpone("a", refusal(503, 1));
   play("b");
   wait(1500);
   assert.deepEqual([news(), expired, outbox.delay, outbox.isWaiting], ["a", ["a", "b"], "", false]);

@@ -1,9 +1,11 @@
-import { jittered } from "../core/timing.js";
-
 /** Well within the ten minutes for which a world remembers a move's id. */
 const RESEND_WITHIN_MS = 5 * 60_000;
 /** An answer that takes longer than this is worth a word to the player. */
 const SLOW_MS = 1500;
+/** A limit that asks for a longer wait than this is no passing rush, and the player is told which it is. */
+const LONG_LIMIT_SECONDS = 10;
+/** Waits differ by up to this much, so that a server does not meet all its pages at once. */
+const MOST_JITTER_MS = 2000;
 
 /** @typedef {"unsaved" | "busy" | ""} Delay Why moves wait: the server cannot save, or it limits them or is slow. */
 
@@ -18,13 +20,14 @@ export class Outbox {
   /** @type {(moves: [string, Move][]) => void} Told of the moves that are given up, as the first is too old. */
   onExpiry = () => {};
   onSlow = () => {};
+  /** The server's sentence while a limit holds the moves for long, and else "". */
+  longLimit = "";
   /** @type {Set<string>} */
   #onTheirWay = new Set();
   #isOpen = false;
   #hasBacklog = false;
   /** @type {Delay} */
   #delay = "";
-  /** A move that met a limit was not played, so that wait does not count towards its age. */
   #limitedUntil = 0;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #pause;
@@ -54,6 +57,7 @@ export class Outbox {
    */
   add(id, move) {
     this.moves.set(id, move);
+    this.#excuse(move);
     if (this.#isOpen && !this.#hasBacklog) this.#dispatch(id, move);
   }
 
@@ -77,20 +81,22 @@ export class Outbox {
   /**
    * Keeps a refused move if waiting will help, and says whether it did.
    * @param {string} id
-   * @param {number} status
-   * @param {number} seconds
+   * @param {{ status: number, error: string, retry_after: number | null }} refusal
    */
-  postpone(id, status, seconds) {
+  postpone(id, { status, error, retry_after: retryAfter }) {
+    const seconds = retryAfter ?? 1;
     if (status !== 503 && status !== 429) return false;
     this.#onTheirWay.delete(id);
     [this.#delay, this.#hasBacklog] = [status === 503 ? "unsaved" : "busy", true];
     if (status === 429) this.#limitedUntil = Date.now() + seconds * 1000;
+    if (status === 429 && seconds > LONG_LIMIT_SECONDS) this.longLimit = error;
+    for (const move of this.moves.values()) this.#excuse(move);
     this.#pause ??= setTimeout(
       () => {
-        this.#pause = undefined;
+        [this.#pause, this.longLimit] = [undefined, ""];
         this.#sendNext();
       },
-      jittered(seconds * 1000),
+      seconds * 1000 + Math.random() * Math.min(seconds * 500, MOST_JITTER_MS),
     );
     return true;
   }
@@ -109,13 +115,13 @@ export class Outbox {
     const [first] = this.moves;
     if (!first) [this.#delay, this.#hasBacklog] = ["", false];
     // The later ones may count on the first, as a dig does on a flag, so they go with it.
-    else if (this.#isTooOld(first[1])) this.onExpiry(this.clear());
+    else if (Date.now() - (first[1].madeAt ?? Date.now()) >= RESEND_WITHIN_MS) this.onExpiry(this.clear());
     else this.#dispatch(...first);
   }
 
-  /** @param {Move} move */
-  #isTooOld({ madeAt = Number.POSITIVE_INFINITY }) {
-    return Date.now() - Math.max(madeAt, this.#limitedUntil) >= RESEND_WITHIN_MS;
+  /** @param {Move} move One that waits for a limit was not played, so its age counts from the end of that wait. */
+  #excuse(move) {
+    if (move.madeAt !== undefined) move.madeAt = Math.max(move.madeAt, this.#limitedUntil);
   }
 
   /**

@@ -193,9 +193,10 @@ export class Planet {
   }
 
   /** @param {Refusal} refusal */
-  #takeRefusal({ id, status, error, retry_after: seconds }) {
+  #takeRefusal(refusal) {
+    const { id, status, error, retry_after: seconds } = refusal;
     if (id) {
-      if (!this.outbox.postpone(id, status, seconds ?? 1)) {
+      if (!this.outbox.postpone(id, refusal)) {
         this.#settle(id);
         this.onRefusal(error);
         if ([401, 403, 404].includes(status)) this.#findProblem();

@@ -10,9 +10,9 @@ import { Surveyor } from "../state/surveyor.js";
 import { byId, setText } from "./dom.js";
 import { describeLink } from "./sentences.js";
 
-/** A flood that has opened nothing for this long is waiting for others to finish. */
+/** A flood that has opened nothing for this long is waiting for the server to get to it. */
 const FLOOD_WAITS_MS = 3000;
-const FLOOD_WAITS = "The flood is waiting its turn on a busy server, and will go on by itself.";
+const FLOOD_WAITS = "The flood is waiting its turn, and will go on by itself.";
 
 /** The planet's counts, the connection, and the place under the cursor. */
 export class Hud {
@@ -63,7 +63,7 @@ export class Hud {
   #showDelay() {
     const { link, outbox } = this.planet;
     const notice = byId("connection", HTMLElement);
-    setText(notice, describeLink(link, outbox.delay, outbox.moves.size) || (this.#flood?.waits ? FLOOD_WAITS : ""));
+    setText(notice, describeLink(link, outbox) || (this.#flood?.waits ? FLOOD_WAITS : ""));
     notice.classList.toggle("calm", link === "live" && outbox.delay !== "unsaved");
   }
 

@@ -113,15 +113,16 @@ export function explainShared(op, { result, cell, player }) {
 
 /**
  * What keeps moves from being played, or "".
- * @type {(link: Link, delay: Delay, waitingMoves: number) => string}
+ * @type {(link: Link, outbox: { delay: Delay, longLimit: string, moves: { size: number } }) => string}
  */
-export function describeLink(link, delay, waitingMoves) {
+export function describeLink(link, { delay, longLimit, moves: { size: waitingMoves } }) {
   if (link === "banned") return "You have been banned from this server.";
   const moves = waitingMoves === 1 ? "move" : `${waitingMoves} moves`;
   const next = waitingMoves ? `Your ${moves} will be sent again.` : "Reconnecting…";
   if (delay === "unsaved" || link === "unavailable") return `The server cannot save just now. ${next}`;
   if (link === "refused") return `The server refuses a live connection. Your network may have too many open. ${next}`;
   if (link === "lost") return `Connection lost. ${next}`;
+  if (delay && longLimit) return `${longLimit} Your ${moves} will be sent then.`;
   return delay
     ? `The server is busy. Your ${moves} will be played ${waitingMoves === 1 ? "shortly" : "in order"}.`
     : "";

@@ -72,7 +72,7 @@ export class RankedMatch {
   }
 
   get warning() {
-    return this.#problem || describeLink("live", this.#outbox.delay, this.#outbox.moves.size);
+    return this.#problem || describeLink("live", this.#outbox);
   }
 
   /** @returns {Position} */
@@ -168,8 +168,9 @@ export class RankedMatch {
   }
 
   /** @param {Refusal} refusal */
-  #takeRefusal({ id, status, error, retry_after: seconds }) {
-    if (id && !this.#outbox.postpone(id, status, seconds ?? 1)) {
+  #takeRefusal(refusal) {
+    const { id, status, error } = refusal;
+    if (id && !this.#outbox.postpone(id, refusal)) {
       // Another tab may have ended the game or deleted its player, and a new socket finds out.
       if (status === 409 ? this.#known.status === "playing" : status !== 400) {
         this.#hangUp();

@@ -84,7 +84,7 @@ def test_a_commit_is_all_or_nothing(saves):
 def test_receipts_are_kept_for_their_time_and_then_dropped(saves):
     world_id, now = saves.planet(), time.time()
     for move_id, age in [("old", receipts.KEPT_SECONDS + 1), ("recent", receipts.KEPT_SECONDS - 60), ("new", 0)]:
-        with mock.patch("time.time", return_value=now - age):
+        with mock.patch("terrasweep.clock.now", return_value=now - age):
             commit_flag(saves, world_id, move_id)
     assert saves.receipted(world_id, ["old", "recent", "new", "unsent"]) == ["recent", "new"]
 
@@ -93,7 +93,7 @@ def test_the_index_of_receipts_forgets_only_what_is_past_its_time():
     index, batches = ReceiptIndex(), {}
     for minute in range(25):
         with (
-            mock.patch("time.time", return_value=61 * minute),
+            mock.patch("terrasweep.clock.now", return_value=61 * minute),
             mock.patch("time.monotonic", return_value=1e9 + 61 * minute),
         ):
             key = f"player {minute % 3}", f"move {minute}"

@@ -148,7 +148,7 @@ class Postgres(Program):
 class PgBouncer(Program):
     """With its default settings, but for the pool's mode. It stands in for the `Postgres` behind it."""
 
-    STOP_SIGNAL = signal.SIGQUIT  # Newer versions would wait for their clients at SIGTERM.
+    STOP_SIGNAL = signal.SIGKILL  # It keeps nothing, and newer versions would wait for their clients at SIGTERM.
 
     def __init__(self, postgres: Postgres, pool_mode: str) -> None:
         super().__init__()

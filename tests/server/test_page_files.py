@@ -7,7 +7,6 @@ from unittest import mock
 import httpx
 import pytest
 from starlette.applications import Starlette
-from starlette.routing import Mount
 
 from terrasweep.server import page
 
@@ -59,12 +58,13 @@ async def test_a_file_is_gzipped_once_and_only_for_those_who_take_gzip():
                 assert again.headers["vary"] == "Accept-Encoding"
 
 
-async def test_a_file_is_sent_again_only_once_it_is_edited_even_if_its_size_and_time_stay(tmp_path):
+async def test_a_file_is_sent_again_only_once_it_is_edited_even_if_its_size_and_time_stay(tmp_path, monkeypatch):
     def save(text):
         (tmp_path / "main.js").write_text(text * 100)
         os.utime(tmp_path / "main.js", (0, 0))
 
-    async with browser_of([Mount("/page", page._PageFiles(directory=tmp_path))]) as browser:
+    monkeypatch.setitem(page._FILES, "main.js", tmp_path / "main.js")
+    async with browser_of(page.ROUTES) as browser:
         save("before")
         tag = (await browser.get("/page/main.js")).headers["etag"]
         for held in (tag, f'"other", {tag}', "*"):

@@ -34,16 +34,16 @@ def test_settings_come_from_the_environment_unless_a_flag_gives_them(by_environm
     assert 429 in [json.loads(line).get("status") for line in server.errors().splitlines()]
 
 
-def test_with_no_proxy_named_forwarded_headers_count_for_nothing_and_an_address_makes_80_players(by_environment):
+def test_with_no_proxy_named_forwarded_headers_count_for_nothing_and_an_address_makes_300_players(by_environment):
     client = by_environment[0].client()
 
     def sign_up(number):
-        forged = {"X-Forwarded-For": f"192.0.2.{number}", "X-Forwarded-Proto": "https"}
+        forged = {"X-Forwarded-For": f"192.0.2.{number % 250}", "X-Forwarded-Proto": "https"}
         response = client.post("/api/players", headers=forged)
         assert "secure" not in response.headers.get("set-cookie", "").lower().split("; ")
         return response
 
-    assert 1 + allowed_before_429(sign_up) == 80
+    assert 1 + allowed_before_429(sign_up, 400) == 300
 
 
 def test_the_operators_commands_take_the_data_folder_from_the_environment(by_environment):

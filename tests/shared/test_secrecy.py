@@ -19,6 +19,7 @@ from tests.support.live import live
 
 ROUTES = create_app(None, None, Limits()).routes
 PATH_VALUES = {
+    "name": ["main.js"],
     "world": ["earth", "earth-1"],
     "level": [1, 2],
     "z": [0, 1, 2, 6],
@@ -190,14 +191,17 @@ def test_no_answer_error_log_or_metric_has_the_key_or_a_token(witnesses):
     query(server.data_dir, "CREATE TRIGGER cut BEFORE INSERT ON journal BEGIN SELECT RAISE(ABORT, 'cut'); END")
     unsaved = digger.send("flag", *Ground().take("mine"))
     query(server.data_dir, "UPDATE worlds SET key = ?", key[:31])
-    damaged = client.get(f"{digger.path}/me")
+    metrics = client.get("/metrics").content
+    server.stop()
+    server.start()
+    damaged = server.client().get(digger.path)
     query(server.data_dir, "UPDATE worlds SET key = ?", key)
     query(server.data_dir, "DROP TRIGGER cut")
     assert (unsaved.status_code, damaged.status_code) == (503, 503)
     said += (
         unsaved.content,
         damaged.content,
-        client.get("/metrics").content,
+        metrics,
         (server.greeting + server.errors()).encode(),
     )
     for secret in (*spellings(key), token[:16].encode()):

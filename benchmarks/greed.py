@@ -62,12 +62,14 @@ def _greed(server: Server) -> Iterator[Row]:
 
 
 def _school(server: Server) -> Iterator[Row]:
-    before, start = cpu_seconds(server.process.pid), time.monotonic()
-    waits, heard = asyncio.run(greed.school(server, _PUPILS, 30, 20, lambda pupil: (2000 + 64 * (pupil % 40), 7000)))
-    share = (cpu_seconds(server.process.pid) - before) / (time.monotonic() - start)
-    yield Row(f"A school of {_PUPILS}: moves refused, of {len(waits):,}", "", heard["error"], most=0)
+    def cell_of(pupil: int) -> tuple[int, int]:
+        return 2000 + 64 * (pupil % 40), 7000
+
+    waits, heard, seconds = asyncio.run(greed.school(server, _PUPILS, 50, 30, cell_of, greed.open_the_page))
+    yield Row(f"A school of {_PUPILS}, who come within 50 s: until the last plays", "s", seconds, most=60)
+    yield Row(f"A school: moves refused, of {len(waits):,}", "", heard["error"], most=0)
+    yield Row("A school: move to answer, median", "ms", 1000 * percentile(waits, 50))
     yield Row("A school: move to answer, p99", "ms", 1000 * percentile(waits, 99))
-    yield Row("A school: its share of a core", "%", 100 * share)
 
 
 def _floods(server: Server) -> Iterator[Row]:

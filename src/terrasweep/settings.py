@@ -23,8 +23,8 @@ class Limits:
     planets_a_player: float = 50
     tiles_a_second: float = 250
     tiles_burst: float = 1000
-    cells_a_second: float = 50
-    cells_burst: float = 200
+    cells_a_second: float = 200
+    cells_burst: float = 1000
     sockets_an_address: float = 500
     messages_a_second: float = 60
     messages_burst: float = 300

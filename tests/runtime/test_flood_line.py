@@ -47,6 +47,17 @@ def test_an_address_that_has_stored_too_much_gets_no_place_until_that_is_paid_of
     assert line.has_place("world")
 
 
+def test_strays_share_one_budget_until_their_owner_moves():
+    limiter = Limiter(Limits(stored_mib_burst=1))
+    line = FloodLine(strays := limiter.budget("strays"))
+    strays.charge_stored(2 << 20)
+    for world_id in "ab":
+        line.join(world_id)
+    assert (placed(line, "ab"), line.payer_of("a")) == ([], strays)
+    line.join("b", limiter.budget("owner"))
+    assert placed(line, "ab") == ["b"]
+
+
 def test_floods_wait_out_of_memory_through_a_restart_and_all_end(saves, monkeypatch):
     monkeypatch.setattr(rooms, "MOST_IDLE_ROOMS", 0)
     ids, most_open = [saves.planet(density=0) for _ in range(6)], [0]

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from terrasweep.errors import NotFoundError, StorageError
+from terrasweep.errors import NotFoundError, RefusedError, StorageError
 from terrasweep.protocol.play import Move
 from terrasweep.runtime import ledger as ledger_module
 from terrasweep.runtime import rooms as rooms_module
@@ -108,6 +108,17 @@ def test_a_move_is_played_though_its_sender_leaves(saves):
             leaver.cancel()
             await stayer
             assert room.ledger.summary.flagged == 2
+
+    run(saves, story)
+
+
+def test_a_move_that_waits_past_the_end_of_its_season_is_refused(saves):
+    async def story(rooms):
+        async with rooms.visit("earth") as room:
+            moves = [room.play(saves.player, Move("reveal", x, 0)) for x in (0, 500)]
+            rooms.end_season()
+            first, second = await asyncio.gather(*moves, return_exceptions=True)
+            assert (first.result, type(second)) == ("revealed", RefusedError)
 
     run(saves, story)
 

@@ -18,7 +18,7 @@ RATES = {
     "players": (300, 30),
     "saves": (500, 2),
     "tiles": (1000, 1 / 250),
-    "cells": (200, 1 / 50),
+    "cells": (1000, 1 / 200),
 }
 """Each one's burst, and the seconds in which one more comes back."""
 

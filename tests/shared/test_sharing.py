@@ -21,7 +21,7 @@ def defaults(tmp_path_factory):
 
 
 def test_a_school_joins_and_plays_with_no_move_refused(defaults):
-    waits, heard = asyncio.run(greed.school(defaults, 200, 4, 6, lambda pupil: (2000 + pupil, 7000)))
+    waits, heard, _ = asyncio.run(greed.school(defaults, 200, 4, 6, lambda pupil: (2000 + pupil, 7000)))
     assert (heard["error"], heard["answer"]) == (0, len(waits))
     assert len(waits) >= 200
 
@@ -52,6 +52,40 @@ def test_cursors_are_dropped_before_they_can_cost_a_move(defaults):
             for _ in range(1000):
                 socket.send("cursor", x=5, y=5)
             assert socket.move("flag", 0, 0)["type"] == "answer"
+
+
+def test_requests_that_wait_for_their_address_start_in_the_order_that_they_came(defaults):
+    async def story():
+        async with greed.line_from(defaults, "192.0.2.9") as first, greed.line_from(defaults, "192.0.2.9") as second:
+            await first.sign_up()
+            second.headers = first.headers
+            moves = f"/api/worlds/{(await first.post('/api/worlds'))['id']}/moves"
+            await second.ask("GET", "/healthz")
+            flag = {"op": "flag", "x": SAHARA[0], "y": SAHARA[1]}
+            for _ in range(40):
+                answers = await asyncio.gather(first.post(moves, flag), after(0.003, second.post(moves, flag)))
+                assert [answer["result"] for answer in answers] == ["flagged", "unflagged"]
+
+    async def after(seconds, work):
+        await asyncio.sleep(seconds)
+        return await work
+
+    asyncio.run(story())
+
+
+def test_requests_that_still_wait_when_the_server_stops_get_a_503(tmp_path):
+    async def story(server):
+        async def ask():
+            async with greed.line_from(server, greed.GREEDY) as line:
+                return (await line.ask("GET", "/api/worlds/earth/countries"))[0]
+
+        asked = [asyncio.create_task(ask()) for _ in range(20)]
+        await asyncio.wait(asked, return_when=asyncio.FIRST_COMPLETED)
+        server.process.terminate()
+        return set(await asyncio.gather(*asked))
+
+    with Server(tmp_path, "--limit=work_ms_a_second=1", "--limit=work_ms_burst=1") as server:
+        assert asyncio.run(story(server)) == {200, 503}
 
 
 def test_an_address_that_has_stored_too_much_makes_nothing_new_and_can_still_play_the_earth(tmp_path):

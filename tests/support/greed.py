@@ -11,13 +11,16 @@ import re
 import time
 from collections import Counter
 from contextlib import AsyncExitStack, asynccontextmanager, closing
+from pathlib import Path
 
 from websockets.asyncio.client import connect
 
+import terrasweep
 from tests.storage.saves import query
 from tests.support.server import SAHARA
 
 GREEDY, HONEST, SCHOOL = "192.0.2.1", "192.0.2.2", "192.0.2.3"
+_WEB = Path(terrasweep.__file__).parent / "web"
 _SET_UP = (f"198.51.100.{number}" for number in itertools.cycle(range(1, 250)))
 
 
@@ -25,7 +28,7 @@ class Line:
     """One HTTP connection. A library would take more of the two cores than the server does."""
 
     def __init__(self, port, address):
-        self._port, self._reader, self._writer = port, None, None
+        self.port, self._reader, self._writer = port, None, None
         self.sockets = AsyncExitStack()
         self.headers = {"Host": "127.0.0.1", "X-Forwarded-For": address, "Accept-Encoding": "gzip"}
 
@@ -33,7 +36,7 @@ class Line:
         """The status and the body."""
         if not self._reader or self._reader.at_eof():
             self.close()
-            self._reader, self._writer = await asyncio.open_connection("127.0.0.1", self._port)
+            self._reader, self._writer = await asyncio.open_connection("127.0.0.1", self.port)
         content = b"" if body is None else json.dumps(body).encode()
         headers = "".join(f"{name}: {value}\r\n" for name, value in self.headers.items())
         self._writer.write(f"{method} {path} HTTP/1.1\r\n{headers}Content-Length: {len(content)}\r\n\r\n".encode())
@@ -174,16 +177,41 @@ async def play_flags(socket, cell, seconds, moves_a_second=1, cursors_a_move=0):
     return waits, heard
 
 
-async def school(server, pupils, joining_seconds, playing_seconds, cell_of):
-    """Each pupil signs up, and then makes a move and five cursors a second until the last has played that long."""
-    end = time.monotonic() + joining_seconds + playing_seconds
+async def open_the_page(line):
+    """Asks for what a browser's first visit does, with a new player and their planet, and then the shared Earth."""
+
+    async def get(paths):
+        async def get_some(paths):
+            with closing(Line(line.port, line.headers["X-Forwarded-For"])) as other:
+                for path in paths:
+                    assert (await other.ask("GET", path))[0] == 200, path
+
+        await asyncio.gather(*(get_some(paths[start::6]) for start in range(6)))
+
+    files = [path.relative_to(_WEB) for path in _WEB.rglob("*.*") if "classic" not in str(path.relative_to(_WEB))]
+    await get([f"/page/{file}" for file in files])
+    await line.sign_up()
+    for world in (await line.post("/api/worlds"))["id"], "earth":
+        tiles = [f"/tiles/{world}/overview/4/{x}/{y}.png" for x in range(7) for y in range(4)]
+        await get([f"/page/worlds/{world}/atlas", f"/api/worlds/{world}/countries", *tiles])
+
+
+async def school(server, pupils, joining_seconds, playing_seconds, cell_of, arrive=Line.sign_up):
+    """Each pupil arrives, and then makes a move and five cursors a second.
+
+    Returns the moves' waits, a count of what came down the sockets, and the seconds until the last pupil was in.
+    """
+    start, joined = time.monotonic(), []
+    end = start + joining_seconds + playing_seconds
 
     async def pupil(number):
         await asyncio.sleep(number * joining_seconds / pupils)
         async with line_from(server, SCHOOL) as line:
-            await line.sign_up()
+            await arrive(line)
         async with line.socket(server) as socket:
+            joined.append(time.monotonic() - start)
             return await play_flags(socket, cell_of(number), max(end - time.monotonic(), 1), cursors_a_move=5)
 
     results = await asyncio.gather(*map(pupil, range(pupils)))
-    return [wait for waits, _ in results for wait in waits], sum((heard for _, heard in results), Counter())
+    waits = [wait for waits, _ in results for wait in waits]
+    return waits, sum((heard for _, heard in results), Counter()), max(joined)

@@ -100,8 +100,11 @@ class Live:
             await self._send(self._unanswered[move_id].message)
 
     def _wait_out(self, move_id: str | None, refused: ApiError) -> None:
-        if move_id not in self._unanswered or time.monotonic() > self._unanswered[move_id].give_up_at:
-            self._settle(move_id, refused)
+        if move_id not in self._unanswered:
+            return
+        if time.monotonic() > self._unanswered[move_id].give_up_at:
+            for each in self._unanswered:  # Those behind it were meant to follow it.
+                self._settle(each, refused)
             return
         self._unsent.add(move_id)
         self._pause = self._pause or asyncio.create_task(self._send_again(refused.retry_after or 1))

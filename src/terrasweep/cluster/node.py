@@ -38,8 +38,7 @@ class Node(Rooms):
         budget_of: Callable[[str], Budget] = lambda _address: FREE,
         most_mib: float = Limits.planets_mib,
     ) -> None:
-        super().__init__(store, most_mib)
-        self._budget_of = budget_of
+        super().__init__(store, budget_of, most_mib)
         self.links = Links(database, nats_url, name, self._take_errands)
         metrics.OWNED_WORLDS.set_function(lambda: sum(room.tenure.is_ours for room in self._rooms()))
 

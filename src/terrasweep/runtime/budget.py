@@ -75,7 +75,7 @@ class Budget:
     def refusal_to_store(self) -> TooManyError | None:
         return self._storing.refusal(self.address, 0)
 
-    def admit(self, start: Callable[[], object], deposit: float = 0) -> None:
+    def admit(self, start: Callable[[], object], deposit: float = 0, *, goes_first: bool = False) -> None:
         """Calls `start` in its turn. The seconds of `deposit` are charged first, and the caller gives them back.
 
         Without one, a thousand requests that came at once would all start before the first was charged.
@@ -84,15 +84,15 @@ class Budget:
             self.charge(deposit)
             start()
             return
-        self._waiting.append((start, deposit))
+        self._waiting.insert(0 if goes_first else len(self._waiting), (start, deposit))
         if len(self._waiting) == 1:
             self._await_beat()
 
     @asynccontextmanager
-    async def turn(self, deposit: float = 0) -> AsyncIterator[None]:
+    async def turn(self, deposit: float = 0, *, goes_first: bool = False) -> AsyncIterator[None]:
         """As `admit`, for a block, at whose end the deposit is given back."""
         started = asyncio.Event()
-        self.admit(started.set, deposit)
+        self.admit(started.set, deposit, goes_first=goes_first)
         await started.wait()
         try:
             yield
@@ -105,7 +105,7 @@ class Budget:
         if not self.is_metered or self._slow_worker is asyncio.current_task():
             yield
             return
-        async with self._slow_work, self.turn():
+        async with self._slow_work, self.turn(goes_first=True):  # Its request has waited in line already.
             self._slow_worker = asyncio.current_task()
             try:
                 yield

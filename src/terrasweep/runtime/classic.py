@@ -1,7 +1,7 @@
 """Plays classic games, with the slow steps in a lane of their own."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Coroutine, Iterator
 from typing import Final, Protocol, TypeVar
 
 from terrasweep import clock
@@ -12,6 +12,7 @@ from terrasweep.errors import RefusedError
 from terrasweep.grid import Cell
 from terrasweep.protocol.classic import ClassicGame, GameMove, Log, Mode, Replay, Setup
 from terrasweep.runtime import budget
+from terrasweep.runtime.metering import metered
 from terrasweep.runtime.order import MoveOrder, NotPlayedError
 from terrasweep.runtime.threads import CLASSIC, SOLVING
 from terrasweep.storage.games import GameStore
@@ -33,7 +34,7 @@ class Allowance(Protocol):
 class ClassicGames:
     def __init__(self, store: GameStore) -> None:
         self._store = store
-        self._order: MoveOrder[Game] = MoveOrder()
+        self._order: MoveOrder[ClassicGame] = MoveOrder()
 
     async def create(self, player_id: str, mode: Mode, setup: Setup) -> Game:
         game = Game.new(player_id, mode, setup)
@@ -47,13 +48,13 @@ class ClassicGames:
     async def replay(self, game_id: str) -> Replay:
         return await CLASSIC.run(self._store.replay, game_id)
 
-    async def play(
+    def play(
         self, game_id: str, player_id: str, move: GameMove, allowance: Allowance, refusal: Exception | None = None
-    ) -> ClassicGame:
-        """Returns once the move is committed. With a `refusal`, only a repeat is answered."""
+    ) -> Coroutine[None, None, ClassicGame]:
+        """As `Room.play`. With a `refusal`, only a repeat is answered."""
         payer = budget.CURRENT.get()
 
-        async def play(is_only_repeat: bool) -> Game:
+        async def play(is_only_repeat: bool) -> ClassicGame:
             if is_only_repeat and not await CLASSIC.run(self._store.has_played, game_id, player_id, move.id or ""):
                 raise NotPlayedError
             payer.charge_stored(_STORED_BYTES_A_MOVE)
@@ -61,10 +62,10 @@ class ClassicGames:
             # A first reveal goes round twice, and is timed anew, as the search for its mines is not the player's time.
             while not (game := await CLASSIC.run(self._store.play, game_id, player_id, move, clock.moment(), mines)):
                 mines = await _lay(await self.load(game_id), Cell(move.x, move.y), allowance)
-            return game
+            return game.shown()
 
-        refusal = refusal or payer.refusal_to_store()
-        return (await self._order.run((game_id, player_id), play, bool(move.id), refusal)).shown()
+        sender, refusal = (game_id, player_id), refusal or payer.refusal_to_store()
+        return self._order.run(sender, lambda repeat: metered(play(repeat), payer.charge), bool(move.id), refusal)
 
     async def start(self, game_id: str, player_id: str, first: Cell) -> None:
         await CLASSIC.run(self._store.start, game_id, player_id, first, clock.moment())

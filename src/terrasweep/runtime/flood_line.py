@@ -15,15 +15,19 @@ _PLACES_AN_ADDRESS: Final = 2
 class FloodLine:
     """A world waits by its id, so it need not stay in memory."""
 
-    def __init__(self) -> None:
+    def __init__(self, for_strays: Budget = FREE) -> None:
+        """`for_strays` pays for all floods that an earlier run or another node left, as no address is saved."""
+        self._for_strays = for_strays
         self.called: asyncio.Queue[str] = asyncio.Queue()
         """The worlds that have been given a place, for someone to open."""
         self._waiting: dict[str, Budget] = {}
         self._placed: dict[str, Budget] = {}
 
-    def join(self, world_id: str, payer: Budget = FREE) -> None:
-        if world_id not in self._placed and world_id not in self._waiting:
-            self._waiting[world_id] = payer
+    def join(self, world_id: str, payer: Budget | None = None) -> None:
+        """A stray's owner takes it over with their next move, and so need not wait behind the other strays."""
+        earlier = self._waiting.get(world_id)
+        if world_id not in self._placed and (earlier is None or (payer and earlier is self._for_strays)):
+            self._waiting[world_id] = payer or self._for_strays
             self.fill_places()
 
     def leave(self, world_id: str) -> None:

@@ -7,7 +7,7 @@ from typing import Final
 
 from terrasweep.game.game import Game
 from terrasweep.game.pacing import flood_budget
-from terrasweep.runtime.budget import Budget
+from terrasweep.runtime.budget import FREE, Budget
 from terrasweep.runtime.flood_line import LARGE_FLOOD_CELLS, FloodLine
 from terrasweep.runtime.ledger import Ledger
 from terrasweep.runtime.metering import metered
@@ -26,8 +26,8 @@ STORED_BYTES_A_BLOCK: Final = 4
 class FloodTurns:
     """A turn is off the event loop. However many worlds flood, a move waits behind one turn and its commit."""
 
-    def __init__(self) -> None:
-        self.line = FloodLine()
+    def __init__(self, for_strays: Budget = FREE) -> None:
+        self.line = FloodLine(for_strays)
         self._turn = asyncio.Lock()
         self._worlds = 0
 
@@ -41,7 +41,7 @@ class FloodTurns:
 
     async def run(self, ledger: Ledger, seconds: float) -> bool:
         """Gives a world's floods their budget for `seconds`. Returns False if they should go on at once."""
-        payer = self.line.payer_of(ledger.planet.id)
+        payer = FREE if ledger.planet.season else self.line.payer_of(ledger.planet.id)
         if not payer.may_flood:
             return True
         turn = self._take_turn(ledger, seconds, payer)

@@ -5,6 +5,7 @@ import time
 from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from typing import Final, TypeVar
 
@@ -23,6 +24,7 @@ from terrasweep.runtime import metrics
 from terrasweep.runtime.audience import Audience
 from terrasweep.runtime.patches import make_patches
 from terrasweep.runtime.reads import Reads
+from terrasweep.runtime.threads import LOADING
 from terrasweep.storage.planets import Backlog, Commit, PlanetStore, SavedPlanet, Step
 from terrasweep.storage.receipts import ReceiptIndex, ReceiptKey
 from terrasweep.tiles.versions import TileVersions
@@ -174,7 +176,9 @@ class Ledger:
 
     async def _reload(self) -> Game:
         announced = self.summary.version
-        saved = await asyncio.to_thread(self._store.load, self.planet.id)
+        # Many planets can be wanted back at once, and those must not take the threads that commits use.
+        load = partial(self._store.load, self.planet.id)
+        saved = await (LOADING.run(load) if self.is_unloaded else asyncio.to_thread(load))
         self._adopt(saved)
         if saved.version != announced:
             # The commit reached the disk after all. Viewers catch up when they come back.

@@ -54,13 +54,13 @@ class MoveOrder(Generic[T]):
             self._lines[sender] = deque([move])
             self._start(sender)
 
-    async def run(
+    def run(
         self,
         sender: Hashable,
         play: Callable[[bool], Coroutine[None, None, T]],
         has_id: bool,
         refusal: Exception | None,
-    ) -> T:
+    ) -> Coroutine[None, None, T]:
         """As `submit`, for a move that a coroutine plays."""
 
         def start(is_only_repeat: bool, done: Reply[T]) -> None:
@@ -75,7 +75,7 @@ class MoveOrder(Generic[T]):
             self._tasks.add(task := asyncio.create_task(play_and_reply()))
             task.add_done_callback(self._tasks.discard)
 
-        return await outcome_of(lambda reply: self.submit(sender, WaitingMove(start, reply, has_id, refusal)))
+        return outcome_of(lambda reply: self.submit(sender, WaitingMove(start, reply, has_id, refusal)))
 
     def _start(self, sender: Hashable) -> None:
         move = self._lines[sender][0]
@@ -98,10 +98,14 @@ class MoveOrder(Generic[T]):
         move.reply(outcome)
 
 
-async def outcome_of(submit: Callable[[Reply[T]], None]) -> T:
-    """Waits for a reply. The move goes on whether or not its sender stays to hear it."""
+def outcome_of(submit: Callable[[Reply[T]], None]) -> Coroutine[None, None, T]:
+    """Submits a move at once. It goes on whether or not its sender stays to hear the reply."""
     replied: asyncio.Future[T | Exception] = asyncio.get_running_loop().create_future()
     submit(replied.set_result)
-    if isinstance(outcome := await asyncio.shield(replied), Exception):
-        raise outcome
-    return outcome
+
+    async def wait() -> T:
+        if isinstance(outcome := await asyncio.shield(replied), Exception):
+            raise outcome
+        return outcome
+
+    return wait()

@@ -32,7 +32,7 @@ class Rate:
 
     def share_left(self, key: str) -> float:
         """Of the burst: 1 when the bucket is full, and under 0 when it is overdrawn."""
-        owed = self._full_at.get(key, 0) - time.monotonic()
+        owed = self._full_at[key] - time.monotonic() if key in self._full_at else 0
         return 1 - owed / (self._burst * self._seconds_each) if owed > 0 else 1
 
     def spend(self, key: str, cost: int = 1) -> None:
@@ -40,6 +40,8 @@ class Rate:
             raise refusal
 
     def try_to_spend(self, key: str, cost: int = 1) -> TooManyError | None:
+        if not self._seconds_each:
+            return None
         if not (refusal := self.refusal(key, cost)):
             self.charge(key, cost)
         return refusal

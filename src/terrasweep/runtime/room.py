@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from functools import partial
 from typing import Final, TypeVar
 
@@ -25,7 +25,7 @@ T = TypeVar("T")
 _LONGEST_SEARCH_SECONDS: Final = 0.02
 _REST_A_SEARCH: Final = 3
 _DEPOSIT_SECONDS: Final = 0.0005
-_SKILL_DEPOSIT_SECONDS: Final = 0.02
+_SLOW_DEPOSIT_SECONDS: Final = 0.05
 _PLAIN_OPS: Final = frozenset({"reveal", "flag", "chord", "defuse"})
 
 
@@ -93,20 +93,27 @@ class Room:
         self.ledger.grid.cell(move.x, move.y)
         if not (refusal or self._is_open_to_all):
             refusal = payer.refusal_to_store()
-        deposit = _DEPOSIT_SECONDS if refusal or move.op in _PLAIN_OPS else _SKILL_DEPOSIT_SECONDS
+        is_slow = self.ledger.is_unloaded or not (refusal or move.op in _PLAIN_OPS)
+        deposit = _SLOW_DEPOSIT_SECONDS if is_slow else _DEPOSIT_SECONDS
 
         def start(is_only_repeat: bool, done: Reply[Answer]) -> None:
+            if not payer.is_metered:
+                self._hand_on_if_allowed(Submission(player, move, done, payer, is_only_repeat))
+                return
+
             def settle(outcome: Answer | Exception) -> None:
                 payer.charge(-deposit)
                 done(outcome)
 
-            payer.admit(partial(self._hand_on, Submission(player, move, settle, payer, is_only_repeat)), deposit)
+            payer.admit(
+                partial(self._hand_on_if_allowed, Submission(player, move, settle, payer, is_only_repeat)), deposit
+            )
 
         self._order.submit(player.id, WaitingMove(start, reply, bool(move.id), refusal))
 
-    async def play(self, player: Player, move: Move, refusal: Exception | None = None) -> Answer:
-        """Returns once the move is committed."""
-        return await outcome_of(partial(self.submit, player, move, payer=budget.CURRENT.get(), refusal=refusal))
+    def play(self, player: Player, move: Move, refusal: Exception | None = None) -> Coroutine[None, None, Answer]:
+        """The move takes its place at once, and the answer comes when it is committed."""
+        return outcome_of(partial(self.submit, player, move, payer=budget.CURRENT.get(), refusal=refusal))
 
     async def search(self, look: Callable[[Game], T]) -> T:
         """A slow read. They go one at a time with rests between, so they leave moves most of the world's time."""
@@ -131,6 +138,15 @@ class Room:
     async def close(self) -> None:
         self.audience.close()
         await self._writer.close()
+
+    def _hand_on_if_allowed(self, submission: Submission) -> None:
+        """The season may have ended while the move waited."""
+        try:
+            self.check_player(submission.player.id)
+        except RefusedError as refusal:
+            asyncio.get_running_loop().call_soon(submission.reply, refusal)
+        else:
+            self._hand_on(submission)
 
     def _hand_on(self, submission: Submission) -> None:
         self._writer.submit(submission)

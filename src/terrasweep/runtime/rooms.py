@@ -50,10 +50,16 @@ class _Entry:
 class Rooms:
     LOOK_FOR_FLOODS_SECONDS = 60.0
 
-    def __init__(self, store: PlanetStore, most_mib: float = Limits.planets_mib) -> None:
+    def __init__(
+        self,
+        store: PlanetStore,
+        budget_of: Callable[[str], budget.Budget] = lambda _address: budget.FREE,
+        most_mib: float = Limits.planets_mib,
+    ) -> None:
+        self._budget_of = budget_of
         self._store = store
         self._most_bytes = most_mib * 2**20
-        self._flood_turns = FloodTurns()
+        self._flood_turns = FloodTurns(budget_of("strays"))
         self._entries: OrderedDict[str, _Entry] = OrderedDict()
         self._troubled: set[str] = set()
         self.season_id: str | None = None
@@ -233,6 +239,10 @@ class Visit:
         self._entry = await self._rooms._enter(self._world_id, self._charge)
         try:
             room = await asyncio.shield(self._entry.opening)
+            if room.ledger.is_unloaded:
+                async with budget.CURRENT.get().slow_work():
+                    await room.ledger.read(lambda _game: None)
+                self._rooms._free_memory()
             if self._is_read:
                 await room.refresh()
             return room

@@ -50,7 +50,7 @@ class Writer:
         self._is_shared = ledger.planet.season is not None
         self._flood_turns = flood_turns
         self._flooded_at = self._queued_at = time.monotonic()
-        self._last_payer = FREE
+        self._last_payer: Budget | None = None
         self._queue: list[Submission] = []
         self._jobs: dict[_Job, asyncio.Task[None]] = {}
         self.start_due_jobs()
@@ -128,10 +128,12 @@ class Writer:
             if self._is_shared and time.monotonic() >= self._flooded_at + TICK_SECONDS:
                 spread_a_slice(game, self._take_flood_seconds())
             now = clock.now()
+            start = time.thread_time()
             for submission in batch:
-                start = time.thread_time()
                 answers.append(_play(game, draft, submission, now))
-                bill.add_part(submission.payer, time.thread_time() - start)
+                if submission.payer.is_metered:
+                    before, start = start, time.thread_time()
+                    bill.add_part(submission.payer, start - before)
         metrics.MOVES.inc(sum(isinstance(answer, Answer) for answer in answers))
         if draft.saved_blocks and not self._is_shared:
             self._last_payer = batch[-1].payer

@@ -23,7 +23,7 @@ class Backend(NamedTuple):
 @contextmanager
 def open_backend(settings: Settings) -> Iterator[Backend]:
     async def start_rooms(store: PlanetStore, limiter: Limiter) -> Rooms:
-        return Rooms(store, limiter.limits.planets_mib)
+        return Rooms(store, limiter.budget, limiter.limits.planets_mib)
 
     if settings.cluster:
         backend = _join_cluster(settings.cluster)

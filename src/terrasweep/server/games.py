@@ -1,5 +1,6 @@
 """Routes for classic games. Those under /page are the instant game's, and private."""
 
+from collections.abc import Coroutine
 from typing import Final, TypeVar, cast, get_args
 
 import msgspec
@@ -22,7 +23,7 @@ from terrasweep.server.bodies import (
     read_body,
     whole_parameter,
 )
-from terrasweep.server.identity import identify, required
+from terrasweep.server.identity import identify, in_order_of_arrival, required
 from terrasweep.server.limits import SLOW_READ, Tab, address_of
 from terrasweep.server.services import services_of
 from terrasweep.storage.records import best_records
@@ -37,12 +38,12 @@ _FIRST_CELL: Final = msgspec.json.Decoder(FirstCell)
 _LOG: Final = msgspec.json.Decoder(Log)
 
 
-async def play(
+def play(
     connection: HTTPConnection, player: Player, move: GameMove, refusal: Exception | None = None
-) -> ClassicGame:
+) -> Coroutine[None, None, ClassicGame]:
     services = services_of(connection)
     refusal = refusal or services.limiter.spend_move(player.id, address_of(connection))
-    return await services.games.play(connection.path_params["game"], player.id, move, _allowance(connection), refusal)
+    return services.games.play(connection.path_params["game"], player.id, move, _allowance(connection), refusal)
 
 
 def _allowance(connection: HTTPConnection) -> Tab:
@@ -81,7 +82,9 @@ async def _game(request: Request) -> Response:
 
 async def _move(request: Request) -> Response:
     body = await read_body(request)
-    return JsonResponse(await play(request, required(await identify(request)), decode(body, MOVE)))
+    async with in_order_of_arrival(request):
+        game = play(request, required(await identify(request)), decode(body, MOVE))
+    return JsonResponse(await game)
 
 
 async def _start(request: Request) -> Response:

@@ -2,6 +2,7 @@
 
 import asyncio
 from typing import Final
+from weakref import WeakValueDictionary
 
 from starlette.requests import HTTPConnection
 from starlette.responses import Response
@@ -13,6 +14,7 @@ from terrasweep.storage.players import find_player
 
 _COOKIE_SECONDS: Final = 400 * 24 * 3600
 """The longest that browsers allow. Each visit renews it."""
+_ARRIVALS: Final[WeakValueDictionary[str | None, asyncio.Lock]] = WeakValueDictionary()
 
 
 def _cookie_name(connection: HTTPConnection) -> str:
@@ -51,6 +53,11 @@ async def identify(connection: HTTPConnection) -> Player | None:
         refuse_other_sites(connection)
         return await asyncio.to_thread(find_player, database, cookie)
     return None
+
+
+def in_order_of_arrival(connection: HTTPConnection) -> asyncio.Lock:
+    """One sender's lock, for until a move has its place. Looking a player up takes a thread, and threads race."""
+    return _ARRIVALS.setdefault(connection.headers.get("authorization") or cookie_token(connection), asyncio.Lock())
 
 
 def required(player: Player | None) -> Player:

@@ -1,7 +1,7 @@
 """How much one player or one address may ask for."""
 
 import ipaddress
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
@@ -18,6 +18,8 @@ SLOW_READ: Final = 5
 HANDSHAKE: Final = 5
 """What opening a socket costs, as messages."""
 
+_WELCOME_MS: Final = 150
+_MOST_NEWCOMERS: Final = 1000
 _IPV6_HOST_BITS: Final = 64
 _SOCKET_RETRY_SECONDS: Final = 10
 
@@ -78,6 +80,7 @@ class Limiter:
             "This address has stored too much here", limits.stored_mib_a_day / (24 * 3600), limits.stored_mib_burst
         )
         self._budgets: WeakValueDictionary[str, Budget] = WeakValueDictionary()
+        self._newcomers: deque[str] = deque(maxlen=_MOST_NEWCOMERS)
         self._sockets: Counter[str] = Counter()
 
     @property
@@ -90,6 +93,16 @@ class Limiter:
         if (budget := self._budgets.get(address)) is None:
             budget = self._budgets[address] = Budget(Shares(self.work, self.flooding, self.storing), address)
         return budget
+
+    def welcome(self, player_id: str, address: str) -> None:
+        """Lets an address off a new player's page, and later their first planet, so that a class can come at once."""
+        self._newcomers.append(player_id)
+        self.work.charge(address, -_WELCOME_MS)
+
+    def welcome_planet(self, player_id: str, address: str) -> None:
+        if player_id in self._newcomers:
+            self._newcomers.remove(player_id)
+            self.work.charge(address, -_WELCOME_MS)
 
     def spend_move(self, player_id: str, address: str) -> TooManyError | None:
         """Returns a refusal and does not raise it, as a repeat of an answered move is answered all the same."""

@@ -175,17 +175,17 @@ class _Connection:
         self._free.clear()
 
     def _answer(self, answer: Answer | Exception) -> None:
+        if not isinstance(answer, Answer | TerrasweepError):  # The socket takes nothing more, which keeps the order.
+            _log.error("A move met a fault.", exc_info=answer)
+            self._viewer.dropped.set()
+            return
         self._free.set()
         self._hold.note_outcome(self._move_id, answer)
         if isinstance(answer, Answer):
             self._viewer.end_move(Answered(**msgspec.structs.asdict(answer), id=self._move_id))
-            return
-        self._viewer.end_move(None)
-        if isinstance(answer, TerrasweepError):
-            self._refuse(self._move_id, answer)
         else:
-            _log.error("A move met a fault.", exc_info=answer)
-            self._viewer.dropped.set()
+            self._viewer.end_move(None)
+            self._refuse(self._move_id, answer)
 
     def _refuse(self, move_id: str | None, error: TerrasweepError) -> None:
         self._viewer.post(as_text(refusal_of(self._socket, move_id, error)))

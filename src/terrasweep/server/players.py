@@ -40,7 +40,10 @@ def _signed_in(request: Request, player: SignedIn) -> Response:
 async def _create(request: Request) -> Response:
     name = choose_name(decode(await read_body(request), _NEW_PLAYER).name)
     _allow_sign_in(request)
-    return _signed_in(request, await asyncio.to_thread(create_player, services_of(request).database, name))
+    services = services_of(request)
+    player = await asyncio.to_thread(create_player, services.database, name)
+    services.limiter.welcome(player.id, address_of(request))
+    return _signed_in(request, player)
 
 
 async def _claim(request: Request) -> Response:

@@ -1,11 +1,13 @@
 """Charges each request to its address, and holds it back while that address has used up its share of the processor."""
 
+import asyncio
+from contextlib import suppress
 from typing import Final
 
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from terrasweep.errors import TooManyError, UnavailableError
+from terrasweep.errors import TerrasweepError, TooManyError, UnavailableError
 from terrasweep.runtime import budget
 from terrasweep.runtime.metering import metered
 from terrasweep.runtime.rates import Rate
@@ -38,9 +40,18 @@ class ShareTheProcessor:
         if payer.waiting >= _MOST_WAITING:
             # A move may be the repeat of one that was answered, and that never gets a 429.
             error = UnavailableError(_BUSY) if scope["path"].endswith("/moves") else TooManyError(_BUSY, 2)
-            return await (await refusal(HTTPConnection(scope), error))(scope, receive, send)
+            return await _refuse(scope, receive, send, error)
         if scope["type"] == "websocket":
             protocol_of(scope).payer = payer
-        async with payer.turn(_DEPOSIT_SECONDS):
-            payer.charge(_PARSING_SECONDS)
-            return await metered(self._app(scope, receive, send), payer.charge)
+        try:
+            async with payer.turn(_DEPOSIT_SECONDS):
+                payer.charge(_PARSING_SECONDS)
+                return await metered(self._app(scope, receive, send), payer.charge)
+        except asyncio.CancelledError:  # uvicorn has waited long enough to stop, and would log each as a fault.
+            with suppress(RuntimeError):  # The answer may have begun.
+                await _refuse(scope, receive, send, UnavailableError("This server is stopping."))
+
+
+async def _refuse(scope: Scope, receive: Receive, send: Send, error: TerrasweepError) -> None:
+    response = await refusal(HTTPConnection(scope), error)
+    await response(scope, receive, send)

@@ -17,7 +17,7 @@ from terrasweep.protocol.worlds import NewWorld
 from terrasweep.runtime import budget
 from terrasweep.runtime.threads import MAKING
 from terrasweep.server.bodies import JsonResponse, decode, read_body, whole_parameter
-from terrasweep.server.identity import identify, required
+from terrasweep.server.identity import identify, in_order_of_arrival, required
 from terrasweep.server.limits import SLOW_READ, address_of
 from terrasweep.server.operator import carry_out
 from terrasweep.server.services import services_of, visit
@@ -42,6 +42,7 @@ async def _create(request: Request) -> Response:
     payer.spend_stored(_STORED_BYTES_A_PLANET)
     async with payer.slow_work():
         world_id = await MAKING.run(services.planets.create, player.id, seed, wanted.density, quota)
+        services.limiter.welcome_planet(player.id, address_of(request))
         async with services.rooms.visit(world_id) as room:
             return JsonResponse(room.ledger.summary, 201)
 
@@ -62,13 +63,14 @@ async def _world(request: Request) -> Response:
 
 
 async def _move(request: Request) -> Response:
-    body = await read_body(request)
-    player = required(await identify(request))
-    services = services_of(request)
-    refusal = services.limiter.spend_move(player.id, address_of(request))
-    # Only the world can tell a repeat, so no limit refuses to load it.
-    async with services.rooms.visit(request.path_params["world"], is_read=False) as room:
-        return JsonResponse(await room.play(player, decode(body, _MOVE), refusal))
+    body, services = await read_body(request), services_of(request)
+    async with in_order_of_arrival(request):
+        player = required(await identify(request))
+        refusal = services.limiter.spend_move(player.id, address_of(request))
+        # Only the world can tell a repeat, so no limit refuses to load it.
+        async with services.rooms.visit(request.path_params["world"], is_read=False) as room:
+            answer = room.play(player, decode(body, _MOVE), refusal)
+    return JsonResponse(await answer)
 
 
 async def _me(request: Request) -> Response:

@@ -80,7 +80,7 @@ class Limiter:
             "This address has stored too much here", limits.stored_mib_a_day / (24 * 3600), limits.stored_mib_burst
         )
         self._budgets: WeakValueDictionary[str, Budget] = WeakValueDictionary()
-        self._newcomers: deque[str] = deque(maxlen=_MOST_NEWCOMERS)
+        self._newcomers: deque[tuple[str, str]] = deque(maxlen=_MOST_NEWCOMERS)
         self._sockets: Counter[str] = Counter()
 
     @property
@@ -96,12 +96,13 @@ class Limiter:
 
     def welcome(self, player_id: str, address: str) -> None:
         """Lets an address off a new player's page, and later their first planet, so that a class can come at once."""
-        self._newcomers.append(player_id)
+        self._newcomers.append((player_id, address))
         self.work.charge(address, -_WELCOME_MS)
 
     def welcome_planet(self, player_id: str, address: str) -> None:
-        if player_id in self._newcomers:
-            self._newcomers.remove(player_id)
+        """Only where the player signed up, or one address could spend the welcomes of many."""
+        if (player_id, address) in self._newcomers:
+            self._newcomers.remove((player_id, address))
             self.work.charge(address, -_WELCOME_MS)
 
     def spend_move(self, player_id: str, address: str) -> TooManyError | None:

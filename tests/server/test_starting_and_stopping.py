@@ -4,6 +4,7 @@ import resource
 import signal
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -99,6 +100,16 @@ def test_a_signal_stops_cleanly_with_a_socket_open_and_a_flood_running(tmp_path,
         assert server.errors() == ""
         assert not (server.data_dir / f"{FILE_NAME}-wal").exists()
         assert query(server.data_dir, "SELECT count(*) FROM floods") == [(1,)]
+
+
+def test_more_signals_do_not_break_into_a_stop(tmp_path):
+    with Server(tmp_path) as server:
+        server.planet()
+        while server.process.poll() is None:
+            server.process.terminate()
+            time.sleep(0.0002)
+        assert server.errors() == ""
+    assert not any(tmp_path.glob("*-wal"))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It finds the compiler's process in /proc.")

@@ -38,8 +38,7 @@ _log = logging.getLogger("terrasweep")
 def run_server(settings: Settings) -> None:
     host = settings.host
     start_logging(settings.log_level)
-    # uvicorn stops cleanly on SIGTERM and then raises it again. As an exit, that still closes the database.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    signal.signal(signal.SIGTERM, _exit_once)
     land_folder = settings.land_folder or earth_folder()
     mask_file, atlas_file = MaskFile.read(land_folder), AtlasFile.read(land_folder)
     with (
@@ -70,6 +69,12 @@ def run_server(settings: Settings) -> None:
         print(f"Games are saved in {backend.whereabouts}. Ctrl-C stops.", flush=True)
         _log.info("The server has started.", extra={"fields": {"port": listener.getsockname()[1]}})
         uvicorn.Server(config).run([listener])
+
+
+def _exit_once(*_: object) -> None:
+    """uvicorn stops cleanly on SIGTERM and then raises it again. As an exit, that still closes the database."""
+    signal.signal(signal.SIGTERM, lambda *_: None)  # A second would break into that.
+    sys.exit(0)
 
 
 def _before_compiling(mask_file: MaskFile, atlas_file: AtlasFile | None) -> None:

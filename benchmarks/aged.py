@@ -52,7 +52,8 @@ def _upgrade(folder: Path) -> float:
     """Returns the seconds that it took."""
     database, seconds = timed(lambda: SqliteDatabase(folder))
     with closing(database), database.writing() as connection:
-        save_sightings(connection, "earth-1", 1, [Mark(f"{n:016x}", "", n, n, "revealed") for n in range(1, 101)])
+        for n in range(1, 101):
+            save_sightings(connection, "earth-1", n, [Mark(f"{n:016x}", "", n, n, "revealed")])
     return seconds
 
 

@@ -1,11 +1,13 @@
 """A season that tests commit to directly, with a plain account of what its leaderboards should say."""
 
 from collections import defaultdict
+from unittest import mock
 
 from terrasweep.classic.game import Game
 from terrasweep.game.player import PlayerState
 from terrasweep.protocol.classic import Setup
 from terrasweep.protocol.live import Mark
+from terrasweep.storage import gains
 from terrasweep.storage.games import GameStore
 from terrasweep.storage.planets import Commit
 from terrasweep.storage.players import create_player
@@ -39,6 +41,12 @@ class Season:
             for period in ("season", today()):
                 for place in (country, ALL_COUNTRIES):
                     self.xp[period, place][player_id] += xp
+
+    def count_gains(self):
+        """As a server does some time after a crowd's commits."""
+        with mock.patch.object(gains, "WAIT_SECONDS", 0):
+            while gains.count_some(self.database):
+                pass
 
     def read(self, query, *arguments):
         with self.database.reading() as connection:

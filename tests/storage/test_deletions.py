@@ -46,6 +46,7 @@ def test_a_deleted_player_is_left_in_no_table_and_nobody_elses_rows_go(saves):
     season, ada = Season(saves), saves.owner
     (bob,) = season.players(1)
     season.pay({(ada, 1): 9, (bob, 1): 5}, cleared=[1], progress=flood_of(ada))
+    season.pay({(player, country): 1 for player in (ada, bob) for country in range(9)}, progress=flood_of(ada))
     planet, bobs_planet = filled_planet(saves, 2), saves.store.create(bob, 1, 0.1)
     for player in (ada, bob):
         add_game(saves, player, 1000)

@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 import pytest
 from sqlalchemy import Engine, event
 
-from terrasweep.storage import activity, deletions, players, scores, seasons
+from terrasweep.storage import activity, deletions, gains, players, scores, seasons
 from terrasweep.storage.changes import changes_after, latest_serials
 from terrasweep.storage.records import best_records
 from terrasweep.storage.scores import Leaderboard
@@ -39,6 +39,8 @@ WORK = {
     "classic records": lambda season: best_records(season.database, "ranked", SETUP),
     "a classic win": lambda season: add_game(season.saves, PLAYER, 1),
     "a shared commit": lambda season: season.pay({(PLAYER, 2): 5000, (season.saves.owner, 3): 1}, cleared=[2]),
+    "a crowd's commit": lambda season: season.pay({(f"{n:016x}", 4): 9 for n in range(20, 40)}, cleared=[4]),
+    "looking for gains": lambda season: gains.count_some(season.database),
     "loading a season": lambda season: season.saves.store.load(EARTH),
     "catching up": lambda season: changes_after(season.database, EARTH, 0, [PLAYER]),
     "serials": lambda season: latest_serials(season.database, [EARTH]),

@@ -9,6 +9,7 @@ import pytest
 from terrasweep import clock
 from terrasweep.storage.activity import latest_clearings, latest_sightings
 from terrasweep.storage.deletions import delete_player, finish
+from terrasweep.storage.gains import count_some
 from terrasweep.storage.players import change_account
 from terrasweep.storage.records import best_records
 from terrasweep.storage.scores import ALL_COUNTRIES, Leaderboard, leaders, rank_of, today
@@ -22,6 +23,7 @@ def season(saves):
 
 def assert_boards(season, players, hidden=()):
     """`players` has the oldest first."""
+    season.count_gains()
     for period in ("season", "today"):
         for country in (ALL_COUNTRIES, 0, 1):
             board, xp = (
@@ -48,8 +50,8 @@ def test_leaders_and_ranks_equal_plain_sums_through_bans_deletions_and_days(seas
     gains = [0.25, 0.75, 1, 1, 2, 5, 127, 128, 1000, 1003, 70_000, 70_100]
     for day in range(3):
         with mock.patch("terrasweep.clock.now", return_value=clock.now() + day * 24 * 3600):
-            for _ in range(8):
-                season.pay({(chance.choice(players), chance.randrange(3)): chance.choice(gains) for _ in range(9)})
+            for size in (3, 20, 9, 5, 30, 8, 2, 12):
+                season.pay({(chance.choice(players), chance.randrange(3)): chance.choice(gains) for _ in range(size)})
                 player = chance.choice([each for each in players[::3] if each not in deleted])
                 is_banned = chance.random() < 0.5  # Perhaps as they were.
                 change_account(season.database, player, is_banned=is_banned)
@@ -62,6 +64,27 @@ def test_leaders_and_ranks_equal_plain_sums_through_bans_deletions_and_days(seas
 def test_more_gains_than_one_statement_takes_are_all_counted(season):
     players = season.players(10)
     season.pay({(player, country): 1 + place for place, player in enumerate(players) for country in range(30)})
+    assert_boards(season, players)
+
+
+@pytest.mark.parametrize("later", [11, -3600], ids=["on time", "with the clock set back"])
+def test_a_crowds_gains_wait_and_are_then_counted_once_by_chores_that_race(season, later):
+    players = season.players(30)
+    for _ in range(2):
+        season.pay({(player, country): 2 for player in players for country in range(9)})
+    assert not count_some(season.database)
+    assert season.saves.rows("scores") == 0
+    with mock.patch("terrasweep.clock.now", return_value=clock.now() + later), ThreadPoolExecutor() as threads:
+        list(threads.map(count_some, [season.database] * 4))
+    assert season.saves.rows("gains") == 0
+    assert [each.xp for each in season.read(leaders, Leaderboard(season.id), 100)] == [36] * 30
+
+
+def test_gains_that_still_wait_decide_a_countrys_leader(season):
+    players = season.players(20)
+    season.pay({(player, 1): 1 + place for place, player in enumerate(players)})
+    season.pay({(players[0], 1): 5}, cleared=[1])
+    assert season.read(latest_clearings, season.id)[0].id == players[-1]
     assert_boards(season, players)
 
 

@@ -96,7 +96,7 @@ class Room:
         is_slow = self.ledger.is_unloaded or not (refusal or move.op in _PLAIN_OPS)
         deposit = _SLOW_DEPOSIT_SECONDS if is_slow else _DEPOSIT_SECONDS
 
-        def start(is_only_repeat: bool, done: Reply[Answer]) -> None:
+        def start(is_only_repeat: bool, done: "Reply[Answer]") -> None:  # Unquoted, each move would build the type.
             if not payer.is_metered:
                 self._hand_on_if_allowed(Submission(player, move, done, payer, is_only_repeat))
                 return

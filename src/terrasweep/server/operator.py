@@ -1,4 +1,7 @@
-"""Follows what is changed in the database from outside a socket: bans, names, deletions and the end of a season."""
+"""Follows what is changed in the database from outside a socket: bans, names, deletions and the end of a season.
+
+Between looks it does the database's chores.
+"""
 
 import asyncio
 import logging
@@ -8,6 +11,7 @@ from typing import Final
 from terrasweep.errors import StorageError
 from terrasweep.server.services import Services
 from terrasweep.storage.deletions import Deletion, deletions_after, finish, tidy_some
+from terrasweep.storage.gains import count_some
 from terrasweep.storage.players import Account, accounts_changed_after
 from terrasweep.storage.seasons import open_season
 
@@ -40,7 +44,8 @@ async def follow_changes(services: Services, revision: int) -> None:
             for change in changes:
                 revision = change.revision
                 await _follow(services, change)
-            is_behind = await asyncio.to_thread(tidy_some, services.database) or len(changes) == _MOST_CHANGES_AT_ONCE
+            has_more = [await asyncio.to_thread(chore, services.database) for chore in (tidy_some, count_some)]
+            is_behind = any(has_more) or len(changes) == _MOST_CHANGES_AT_ONCE
         except StorageError as error:
             _log.warning("%s", error)
 

@@ -14,6 +14,8 @@ from terrasweep.storage.schema import clearings, players, sightings
 from terrasweep.storage.scores import Leaderboard, leaders
 
 _MOST_PLACES: Final = 100
+_MOST_PLACES_A_COMMIT: Final = 16
+"""A crowd's next commits replace them all within a second."""
 _MOST_CLEARINGS: Final = 20
 _SHOWN_SECONDS: Final = 3600
 _TRIM_ONE_COMMIT_IN: Final = 32
@@ -27,7 +29,7 @@ def save_sightings(connection: Connection, world_id: str, serial: int, marks: Se
     """Each player has one, so that nobody can crowd the others out. `serial` is the commit's."""
     now = clock.now()
     latest = {mark.player_id: (world_id, mark.player_id, mark.x, mark.y, now, serial) for mark in marks}
-    _SEE.write(connection, list(latest.values())[-_MOST_PLACES:])
+    _SEE.write(connection, list(latest.values())[-_MOST_PLACES_A_COMMIT:])
     if serial % _TRIM_ONE_COMMIT_IN == 0:
         here = sightings.c.world_id == world_id
         serials = select(sightings.c.serial).where(here).order_by(sightings.c.serial.desc())

@@ -25,11 +25,11 @@ from terrasweep.storage.activity import save_clearings, save_sightings
 from terrasweep.storage.bulk import BulkInsert
 from terrasweep.storage.database import Database, could_be_saved
 from terrasweep.storage.deletions import no_such_world
+from terrasweep.storage.gains import save_gains
 from terrasweep.storage.masks import LandKey, Masks
 from terrasweep.storage.player_states import load_player_states, save_player_states
 from terrasweep.storage.receipts import Batch, ReceiptIndex, ReceiptKey, find_receipts, index_receipts, save_receipts
 from terrasweep.storage.schema import chunks, floods, journal, players, worlds
-from terrasweep.storage.scores import add_scores
 from terrasweep.tiles.versions import TileVersions
 from terrasweep.world.board import Board
 from terrasweep.world.flood import SavedFlood
@@ -260,7 +260,7 @@ class PlanetStore:
                 connection.execute(_APPEND, entry)
             connection.execute(_CLEAR_FLOODS, this_world)
             _SAVE_FLOODS.write(connection, flood_rows)
-            add_scores(connection, world_id, commit.earnings)
+            save_gains(connection, world_id, commit.earnings, commit.cleared)
             save_clearings(connection, world_id, commit.cleared)
             save_sightings(connection, world_id, commit.serial, commit.marks)
             save_player_states(connection, world_id, commit.players)

@@ -16,12 +16,18 @@ from sqlalchemy import (
     String,
     Table,
     false,
+    text,
     true,
 )
 
 VERSION: Final = "7"
 
 metadata = MetaData()
+
+
+def _if_shown(xp: str) -> dict[str, Any]:
+    """Makes an index partial. SQLite would take a plain `xp >= 1` for where a search starts, and not a higher bound."""
+    return {f"{dialect}_where": text(f"abs({xp}) >= 1") for dialect in ("sqlite", "postgresql")}
 
 
 def _world_id() -> Column[Any]:
@@ -143,15 +149,27 @@ scores = Table(
     "scores",
     metadata,
     Column("player_id", String, ForeignKey("players.id"), primary_key=True),
-    _world_id(),
     Column("country", Integer, primary_key=True),
+    Column("world_id", String, primary_key=True),  # With a foreign key, deleting a planet would read every row.
     Column("xp", Double, nullable=False),
     Column("day", Integer, nullable=False),
     Column("day_xp", Double, nullable=False),
     Column("seniority", Double, nullable=False),  # The player's `created_at`, negated to sort the same way as XP.
     _flag("is_hidden"),
-    Index("ix_scores_season", "world_id", "country", "is_hidden", "xp", "seniority"),
-    Index("ix_scores_today", "world_id", "country", "is_hidden", "day", "day_xp", "seniority"),
+    # Partial, so that each fits only its own queries. PostgreSQL takes a new season for empty, and would pick any.
+    Index("ix_scores_season", "world_id", "country", "is_hidden", "xp", "seniority", **_if_shown("xp")),
+    Index("ix_scores_today", "world_id", "country", "is_hidden", "day", "day_xp", "seniority", **_if_shown("day_xp")),
+    sqlite_with_rowid=False,
+)
+
+gains = Table(
+    "gains",
+    metadata,
+    Column("player_id", String, ForeignKey("players.id"), primary_key=True),
+    Column("country", Integer, primary_key=True),
+    _world_id(),
+    Column("xp", Double, nullable=False),
+    Column("since", Double, nullable=False, index=True),
     sqlite_with_rowid=False,
 )
 

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Collection
 from typing import Any, Final, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, func, select, update
+from sqlalchemy import ColumnElement, Connection, Select, func, literal_column, select, update
 
 from terrasweep import clock
 from terrasweep.game.roster import Earnings
@@ -57,7 +57,7 @@ _ADD: Final = BulkStatement(
     INSERT INTO scores (world_id, player_id, country, xp, day, day_xp, seniority, is_hidden)
     SELECT world_id, player_id, country, xp, day, xp, -created_at, is_banned
     FROM given JOIN players ON players.id = given.player_id WHERE NOT is_deleted
-    ON CONFLICT (player_id, world_id, country) DO UPDATE SET
+    ON CONFLICT (player_id, country, world_id) DO UPDATE SET
     xp = scores.xp + excluded.xp,
     day_xp = excluded.xp + CASE WHEN scores.day = excluded.day THEN scores.day_xp ELSE 0 END,
     day = excluded.day
@@ -77,10 +77,15 @@ class Leaderboard(NamedTuple):
     def xp(self) -> ColumnElement[float]:
         return scores.c.day_xp if self.period == "today" else scores.c.xp
 
+    @property
+    def row_values(self) -> dict[str, object]:
+        """What its rows have in common. Some have less than the 1 XP that it takes to be shown."""
+        day = {"day": today()} if self.period == "today" else {}
+        return {"world_id": self.world_id, "country": self.country, "is_hidden": False, **day}
+
     def select(self, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
-        """From its rows, which may have less than the 1 XP that it takes to be shown."""
-        query = select(*columns).select_from(scores).filter_by(world_id=self.world_id, country=self.country)
-        return query.filter_by(is_hidden=False, **({"day": today()} if self.period == "today" else {}))
+        is_shown = func.abs(self.xp) >= literal_column("1")  # To the letter as its index has it.
+        return select(*columns).select_from(scores).filter_by(**self.row_values).where(is_shown)
 
 
 def today() -> int:
@@ -117,14 +122,14 @@ def hide_scores(connection: Connection, player_ids: Collection[str], is_hidden: 
 def leaders(connection: Connection, board: Leaderboard, most: int) -> list[Leader]:
     """Of equal scores, the older player's comes first."""
     name = select(players.c.name).where(players.c.id == scores.c.player_id).scalar_subquery()
-    query = board.select(scores.c.player_id, name, board.xp).where(board.xp >= 1)
+    query = board.select(scores.c.player_id, name, board.xp)
     best = connection.execute(query.order_by(board.xp.desc(), scores.c.seniority.desc()).limit(most))
     return [Leader(player_id, name, int(xp)) for player_id, name, xp in best]
 
 
 def rank_of(connection: Connection, board: Leaderboard, player_id: str) -> Rank:
     """Players with the same whole XP share a rank."""
-    xp = int(connection.scalar(board.select(board.xp).where(scores.c.player_id == player_id)) or 0)
+    xp = int(connection.scalar(select(board.xp).filter_by(player_id=player_id, **board.row_values)) or 0)
     band, count = band_of(xp), func.sum(score_bands.c.players)
     counts = select(count, count.filter(score_bands.c.band >= band.stop)).select_from(score_bands)
     day = today() if board.period == "today" else 0

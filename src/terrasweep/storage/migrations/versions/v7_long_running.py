@@ -58,8 +58,8 @@ def _keep_running_totals() -> None:
     op.create_table(
         "scores",
         Column("player_id", String, ForeignKey("players.id"), primary_key=True),
-        _world_id(),
         Column("country", Integer, primary_key=True),
+        Column("world_id", String, primary_key=True),
         Column("xp", Double, nullable=False),
         Column("day", Integer, nullable=False),
         *(Column(name, Double, nullable=False) for name in ("day_xp", "seniority")),
@@ -67,7 +67,7 @@ def _keep_running_totals() -> None:
         sqlite_with_rowid=False,
     )
     op.execute("""
-        INSERT INTO scores SELECT player_id, world_id, country, xp, day, day_xp, -created_at, is_banned FROM (
+        INSERT INTO scores SELECT player_id, country, world_id, xp, day, day_xp, -created_at, is_banned FROM (
             SELECT player_id, world_id, country, xp, day, day_xp FROM old_scores
             UNION ALL
             SELECT player_id, world_id, -1, sum(xp), max(day), sum(CASE WHEN day = last_day THEN day_xp ELSE 0 END)
@@ -76,8 +76,18 @@ def _keep_running_totals() -> None:
         ) AS totals JOIN players ON players.id = player_id
     """)
     op.drop_table("old_scores")
-    op.create_index("ix_scores_season", "scores", ["world_id", "country", "is_hidden", "xp", "seniority"])
-    op.create_index("ix_scores_today", "scores", ["world_id", "country", "is_hidden", "day", "day_xp", "seniority"])
+    start = "ON scores (world_id, country, is_hidden"
+    op.execute(f"CREATE INDEX ix_scores_season {start}, xp, seniority) WHERE abs(xp) >= 1")
+    op.execute(f"CREATE INDEX ix_scores_today {start}, day, day_xp, seniority) WHERE abs(day_xp) >= 1")
+    op.create_table(
+        "gains",
+        Column("player_id", String, ForeignKey("players.id"), primary_key=True),
+        Column("country", Integer, primary_key=True),
+        _world_id(),
+        Column("xp", Double, nullable=False),
+        Column("since", Double, nullable=False, index=True),
+        sqlite_with_rowid=False,
+    )
 
 
 def _count_bands() -> None:
@@ -114,7 +124,7 @@ def _fix_leaders() -> None:
         UPDATE clearings SET leader_id = (
             SELECT player_id FROM scores
             WHERE scores.world_id = clearings.world_id AND scores.country = clearings.country
-                AND is_hidden = false AND xp >= 1
+                AND is_hidden = false AND abs(xp) >= 1
             ORDER BY xp DESC, seniority DESC LIMIT 1
         )
     """)

@@ -63,12 +63,12 @@ def test_a_step_changes_no_games_time(machine, how, step):
     instant.start()
     began = time.monotonic()
     getattr(machine, how)(step)
-    least = time.monotonic() - began - 0.001
+    least = max(time.monotonic() - began - 0.001, 0)
     assert least < ranked.shown()["elapsed"] <= time.monotonic() - before
     ranked_win, instant_win = ranked.win(), instant.log(instant.winning_log(round(1000 * least) + 1)).json()
     for won in (ranked_win, instant_win):
         assert won["scored"]
-        assert max(least, 0) < won["seconds"] <= time.monotonic() - before
+        assert least < won["seconds"] <= time.monotonic() - before
 
 
 @pytest.mark.parametrize("counter_id", ["another", None], ids=["on another machine", "before counters were saved"])

@@ -116,10 +116,16 @@ def test_a_deleted_player_leaves_only_their_digging_and_no_tab_makes_another(vis
     expect(page.get_by_role("alertdialog")).to_contain_text("StaysYour digging on the shared Earth")
     expect(page.get_by_role("button", name="Keep")).to_be_focused()
     assert_dialog_fits(page)
+    held = []
+    page.route("**/api/players/me", lambda route: held.append(route), times=1)
     page.get_by_role("button", name="Delete", exact=True).tap()
+    game.until(lambda: held)
+    answer = held[0].fetch()  # The page hears of it from its socket first.
+    expect_farewell(device.page, "Your player is gone")
+    game.steady(lambda: len(game.requests))
+    held[0].fulfill(response=answer)
     for each in (page, tab):
         expect_farewell(each, "Your player is deleted")
-    expect_farewell(device.page, "Your player is gone")
     assert (stored(page), stored(tab), count_players(homeland)) == ("", "", players - 1)
     assert earth.client.get("/api/players/me").status_code == 401
 

@@ -20,10 +20,16 @@ const FAREWELLS = {
 const CHANNEL = "terrasweep/player-deleted";
 
 let isLeaving = false;
+/** @type {Promise<unknown> | null} This tab's own request to delete its player. */
+let deleting = null;
 
 /** @param {"planet" | "player" | "cookie"} what `cookie` is a player that the server no longer knows. */
 export function sayFarewell(what) {
-  // A tab that deletes its player also sees its socket close, and knows less from that.
+  // A tab that deletes its player also sees its socket close, perhaps first, and knows less from that.
+  if (deleting && what !== "player") {
+    deleting.catch(() => sayFarewell(what));
+    return;
+  }
   if (isLeaving && what !== "player") return;
   isLeaving = true;
   if (what !== "planet") forget("sessionStorage");
@@ -32,8 +38,12 @@ export function sayFarewell(what) {
   location.replace(`${location.pathname}?gone=${what}`);
 }
 
-/** Sends every tab of this browser to the farewell, this one too. */
-export function announcePlayerDeleted() {
+/** @param {Promise<unknown>} deletion Of the player. Once it is done, every tab of this browser goes to the farewell. */
+export async function leaveAfter(deletion) {
+  deleting = deletion.finally(() => {
+    deleting = null;
+  });
+  await deleting;
   new BroadcastChannel(CHANNEL).postMessage(null);
   sayFarewell("player");
 }

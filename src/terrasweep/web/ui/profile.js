@@ -4,7 +4,7 @@
 import { deletePlayer, EARTH, fetchVisitor, post } from "../net/api.js";
 import { confirmDeletion } from "./confirm.js";
 import { byId, loadStyles, sentenceOf, setShown, setText, sheetById } from "./dom.js";
-import { announcePlayerDeleted } from "./farewell.js";
+import { leaveAfter } from "./farewell.js";
 import { isolated } from "./names.js";
 
 /** @type {HTMLDialogElement | undefined} */
@@ -44,8 +44,7 @@ const THE_PLAYER = {
  * @type {(player: Identity | null, onRename?: (player: Identity) => void) => void}
  */
 export function fillProfile(player, onRename) {
-  byId("delete-player", HTMLElement).onclick = () =>
-    confirmDeletion(THE_PLAYER, () => deletePlayer().then(announcePlayerDeleted));
+  byId("delete-player", HTMLElement).onclick = () => confirmDeletion(THE_PLAYER, () => leaveAfter(deletePlayer()));
   const nameField = byId("name", HTMLInputElement);
   nameField.value = player?.name ?? "";
   onSubmit("name", async (name) => {

@@ -63,7 +63,9 @@ def test_leaders_and_ranks_equal_plain_sums_through_bans_deletions_and_days(seas
 
 def test_more_gains_than_one_statement_takes_are_all_counted(season):
     players = season.players(10)
-    season.pay({(player, country): 1 + place for place, player in enumerate(players) for country in range(30)})
+    earnings = {(player, country): 1 + place for place, player in enumerate(players) for country in range(30)}
+    season.pay(earnings, cleared=range(30))  # A clearing counts all of them at once.
+    assert season.saves.rows("gains") == 0
     assert_boards(season, players)
 
 

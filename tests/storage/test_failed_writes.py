@@ -1,5 +1,6 @@
 """Whether a failed write is known to be lost, and what the database says of its disk."""
 
+import itertools
 import resource
 import shutil
 import sqlite3
@@ -28,7 +29,11 @@ def disk(tmp_path):
 
 @contextmanager
 def leaving_free(folder, size):
-    (filler := folder / "filler").write_bytes(bytes(shutil.disk_usage(folder).free - size))
+    """Fills the disk and gives `size` back, as a server beside it takes and frees room at any moment."""
+    with (filler := folder / "filler").open("wb", buffering=0) as file:
+        with pytest.raises(OSError, match="No space"):
+            file.writelines(itertools.repeat(bytes(4096)))
+        file.truncate(file.tell() - size)
     yield
     filler.unlink()
 

@@ -11,6 +11,8 @@ import numpy as np
 from sqlalchemy import update
 
 from benchmarks.rows import Row, agree, timed
+from harness.aged import TOKEN, write_aged_save
+from harness.server import Server
 from terrasweep.protocol.live import Mark
 from terrasweep.storage.activity import save_sightings
 from terrasweep.storage.masks import Masks
@@ -20,8 +22,6 @@ from terrasweep.storage.sqlite import SqliteDatabase
 from terrasweep.world.atlasfile import AtlasFile
 from terrasweep.world.maskfile import MaskFile, earth_folder
 from terrasweep.world.state import ChunkState
-from tests.support.aged import TOKEN, write_aged_save
-from tests.support.server import Server
 
 FEW, MANY = 100_000, 1_000_000
 _IDLE_SECONDS = 20

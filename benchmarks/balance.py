@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from statistics import mean
 
-from benchmarks.bots import Hour, blind_hour, careful_hour, dropping_hour
 from benchmarks.rows import Row
+from harness.bots import Hour, blind_hour, careful_hour, dropping_hour
 from terrasweep.balance import BALANCE
 
 _SEEDS = range(5)

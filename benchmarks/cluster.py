@@ -15,7 +15,9 @@ import uvloop
 from sqlalchemy import select
 
 from benchmarks.crowd import WARM_UP_SECONDS, Script, arrive, scripts, secret_mines, start_playing
-from benchmarks.rows import Row, agree, cpu_seconds, percentile
+from benchmarks.rows import Row, agree, percentile
+from harness.cluster import Cluster, cluster_on
+from harness.usage import cpu_seconds
 from scripts.cluster.programs import MissingProgramError, Nats, Postgres
 from terrasweep.client import Answer, Client
 from terrasweep.cluster.bus import Bus
@@ -23,7 +25,6 @@ from terrasweep.cluster.messages import Errand, Errands, Fates, encode
 from terrasweep.storage.players import create_player
 from terrasweep.storage.postgres import PostgresDatabase
 from terrasweep.storage.schema import leases
-from tests.support.cluster import Cluster, cluster_on
 
 _VIEWERS, _VIEWING_SECONDS = 1000, 20
 _MOVERS, _MOVES_EACH = 2000, 40

@@ -18,7 +18,9 @@ import numpy as np
 import uvloop
 from sqlalchemy import select
 
-from benchmarks.rows import MIB, Row, agree, cpu_seconds, percentile, resident_bytes
+from benchmarks.rows import MIB, Row, agree, percentile
+from harness.server import Server
+from harness.usage import cpu_seconds, resident_bytes
 from terrasweep import LandMask
 from terrasweep.client import Client, Live
 from terrasweep.grid import CHUNK, ChunkKey, Rect
@@ -30,7 +32,6 @@ from terrasweep.world.generators import densities_for
 from terrasweep.world.keyed import KeyedGenerator
 from terrasweep.world.mines import Minefield
 from terrasweep.world.windows import unpack_chunk
-from tests.support.server import Server
 
 PLAYERS, SECONDS = 2000, 60
 WARM_UP_SECONDS = 5

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from benchmarks.build import cells_of
 from benchmarks.rows import MIB, ROOT, Row, agree, timed
+from harness.server import SAHARA
 from terrasweep import LandMask, World
-from tests.support.server import SAHARA
 
 SEED, DENSITY, BUDGET = 7, 0.05, 100_000
 BASELINE = "per-cell JavaScript"

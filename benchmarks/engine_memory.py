@@ -2,7 +2,7 @@
 
 import random
 
-from benchmarks.rows import resident_bytes
+from harness.usage import resident_bytes
 from terrasweep.grid import Cell
 from terrasweep.runtime.warm_up import warm_up
 from terrasweep.world.board import Board

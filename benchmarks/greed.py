@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from contextlib import AsyncExitStack
 from pathlib import Path
 
-from benchmarks.rows import Row, agree, cpu_seconds, percentile, resident_bytes
-from tests.storage.saves import query
-from tests.support import greed
-from tests.support.commands import output_of
-from tests.support.server import SAHARA, Server, wait_until
+from benchmarks.rows import Row, agree, percentile
+from harness import greed
+from harness.commands import output_of
+from harness.saves import query
+from harness.server import SAHARA, Server, wait_until
+from harness.usage import cpu_seconds, resident_bytes
 
 _WAYS = {
     "insights that find nothing": (greed.empty_insights, 32),

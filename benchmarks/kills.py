@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.rows import Row
-from tests.support.kills import kill_under_load
+from harness.kills import kill_under_load
 
 KILLS, BOTS = 20, 100
 _MOVES_BETWEEN_KILLS = 2000

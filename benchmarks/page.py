@@ -13,10 +13,10 @@ import numpy as np
 from playwright.sync_api import Browser, Request, sync_playwright
 
 from benchmarks.rows import MIB, Row, agree, percentile
-from tests.support.browser import QUIET, Game, fragment
-from tests.support.live import live
-from tests.support.programs import CHROMIUM_NAMES
-from tests.support.server import SAHARA, Planet, Server
+from harness.browser import QUIET, Game, fragment
+from harness.live import live
+from harness.programs import CHROMIUM_NAMES
+from harness.server import SAHARA, Planet, Server
 
 ZOOMS = {"overview": 0.3, "mid": 3, "close": 8}
 """For mid and close, the zoom at which they have the most cells to show."""

@@ -1,7 +1,5 @@
 """What a benchmark reports, and the few things that all of them need."""
 
-import os
-import re
 import statistics
 import time
 from collections.abc import Callable, Sequence
@@ -64,19 +62,3 @@ def timed(work: Callable[[], T], runs: int = 1) -> tuple[T, float]:
 
 def percentile(values: Sequence[float], rank: int) -> float:
     return statistics.quantiles(values, n=100, method="inclusive")[rank - 1]
-
-
-def cpu_seconds(pid: int, *, with_children: bool = False) -> float:
-    process = Path(f"/proc/{pid}")
-    try:
-        ticks = (process / "stat").read_text().rpartition(")")[2].split()[11 : 15 if with_children else 13]
-        living = (process / "task" / str(pid) / "children").read_text().split() if with_children else []
-    except (FileNotFoundError, ProcessLookupError):
-        return 0.0
-    return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK") + sum(cpu_seconds(int(child)) for child in living)
-
-
-def resident_bytes(pid: int | str = "self", *, peak: bool = False) -> int:
-    """From Linux's own account. `getrusage` would count the memory of the process that forked this one."""
-    status = Path(f"/proc/{pid}/status").read_text()
-    return 1024 * int(re.findall(rf"{'VmHWM' if peak else 'VmRSS'}:\s*(\d+)", status)[0])

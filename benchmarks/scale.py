@@ -10,11 +10,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.build import earth_polygons
-from benchmarks.rows import ROOT, Row, agree, resident_bytes, timed
+from benchmarks.rows import ROOT, Row, agree, timed
+from harness.reference.rules import mine_roll
+from harness.server import SAHARA, Planet, Server
+from harness.usage import resident_bytes
 from terrasweep.landbuild import rasterize
 from terrasweep.world.maskfile import MaskFile
-from tests.reference.rules import mine_roll
-from tests.support.server import SAHARA, Planet, Server
 
 EARTH, TENFOLD = 25_088, 79_360
 LAND_CELLS = {EARTH: 103_305_897, TENFOLD: 1_033_702_612}
@@ -24,14 +25,14 @@ _DENSITY = 0.16
 
 _BUILD = """
 import atexit, runpy
-from benchmarks.rows import resident_bytes
+from harness.usage import resident_bytes
 atexit.register(lambda: print(resident_bytes(peak=True)))
 runpy.run_path("scripts/build_land.py", run_name="__main__")
 """
 
 _COMPILE = """
 import resource
-from benchmarks.rows import resident_bytes
+from harness.usage import resident_bytes
 from terrasweep.server.serve import load_kernels
 load_kernels(print)
 print(resident_bytes(peak=True) + 1024 * resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)

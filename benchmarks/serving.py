@@ -11,8 +11,9 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.rows import MIB, ROOT, Row, agree, percentile, resident_bytes, timed
-from tests.support.server import SAHARA, Planet, Server
+from benchmarks.rows import MIB, ROOT, Row, agree, percentile, timed
+from harness.server import SAHARA, Planet, Server
+from harness.usage import resident_bytes
 
 _FLOODS = 3
 _STARTS = 7

@@ -16,11 +16,11 @@ from PIL import Image
 from benchmarks.build import cells_of
 from benchmarks.loopback import fetch_each, peer_server, wrk
 from benchmarks.rows import Row, agree, timed
+from harness.server import SAHARA, Server
 from terrasweep import LandMask
 from terrasweep.grid import TileKey
 from terrasweep.kernels.bits import FULL_SLOT
 from terrasweep.tiles import palette
-from tests.support.server import SAHARA, Server
 
 _SAMPLE = 500
 _TURNS = 15

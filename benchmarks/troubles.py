@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.rows import Row
+from harness.troubles import TROUBLES, trouble_under_load
 from scripts.cluster.programs import MissingProgramError, Nats, Postgres
-from tests.support.troubles import TROUBLES, trouble_under_load
 
 BOTS, TIMES = 60, 3
 

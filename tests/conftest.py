@@ -5,10 +5,11 @@ import httpx
 import pytest
 from hypothesis import settings
 
+from harness.homeland import Ground, homeland_server
+from harness.programs import nginx, running
+from harness.server import Server
 from scripts.cluster.programs import Nats, Postgres
 from terrasweep import LandMask
-from tests.support.programs import nginx, running
-from tests.support.server import Server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -51,3 +52,15 @@ def nats():
     nginx()  # A cluster has that too.
     with running(Nats(most_message_bytes=16 << 10)) as program:
         yield program
+
+
+@pytest.fixture(scope="session")
+def homeland(tmp_path_factory):
+    """For tests that leave it running, in its first season, and take their cells from `ground`."""
+    with homeland_server(tmp_path_factory.mktemp("homeland")) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def ground():
+    return Ground()

@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
-from benchmarks.rows import resident_bytes
-from tests.support.server import SAHARA, Server
+from harness.server import SAHARA, Server
+from harness.usage import resident_bytes
 
 ROOT = Path(__file__).parents[1]
 

@@ -10,10 +10,10 @@ from pathlib import Path
 import httpx
 import pytest
 
+from harness.commands import output_of
+from harness.programs import systemd_analyze
+from harness.saves import query
 from terrasweep.kernels.jit import CACHE_FOLDER
-from tests.storage.saves import query
-from tests.support.commands import output_of
-from tests.support.programs import systemd_analyze
 
 DEPLOY = Path(__file__).parents[1] / "deploy"
 

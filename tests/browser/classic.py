@@ -8,13 +8,13 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
+from harness.saves import query
 from terrasweep.classic.board import Board
 from terrasweep.classic.layout import lay_mines
 from terrasweep.codes import HIDDEN
 from terrasweep.grid import Cell
 from terrasweep.protocol.classic import Setup
 from terrasweep.solver.odds import mine_odds
-from tests.storage.saves import query
 
 BEGINNER = Setup(9, 9, 10)
 MIDDLE = (4, 4)

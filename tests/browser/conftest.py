@@ -1,10 +1,10 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from harness import programs
+from harness.browser import EARTH_WIDTH, QUIET, Game
+from harness.server import SAHARA
 from terrasweep import World
-from tests.support import programs
-from tests.support.browser import EARTH_WIDTH, QUIET, Game
-from tests.support.server import SAHARA
 
 _UNUSED_FEATURES = [
     # Each window would draw its address bar in a renderer of its own, for a quarter of a short test's CPU time.

@@ -5,10 +5,10 @@ import math
 import numpy as np
 from playwright.sync_api import expect
 
+from harness.browser import fragment
+from harness.reference.rules import mine_roll
+from harness.server import SAHARA
 from terrasweep.codes import HIDDEN
-from tests.reference.rules import mine_roll
-from tests.support.browser import fragment
-from tests.support.server import SAHARA
 
 CLASSIC = "/?seed=7&density=0.16"
 AT_SAHARA = CLASSIC + fragment(20, *SAHARA)

@@ -5,11 +5,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from harness.browser import fragment
+from harness.homeland import WHOLE, homeland_server
+from harness.server import SAHARA, Server
 from terrasweep.codes import FLAGGED
 from tests.browser.classic import Classic
-from tests.support.browser import fragment
-from tests.support.homeland import WHOLE, homeland_server
-from tests.support.server import SAHARA, Server
 
 WIDTH = WHOLE[2]
 PLACE = (100, 100)

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from harness.browser import PHONE, share_of
+from harness.server import Server
 from terrasweep.classic.field import bbbv
 from terrasweep.codes import FLAGGED, HIDDEN
 from terrasweep.grid import Cell
@@ -13,8 +15,6 @@ from terrasweep.tiles import palette
 from tests.browser.classic import BEGINNER, MIDDLE, Classic, cells_where
 from tests.browser.layout import assert_dialog_fits
 from tests.browser.scenes import AT_SAHARA
-from tests.support.browser import PHONE, share_of
-from tests.support.server import Server
 
 DESKTOP = {"viewport": {"width": 1280, "height": 720}, "reduced_motion": "reduce"}
 SAFE_GREEN = (0x3D, 0xF0, 0x8A)

@@ -2,10 +2,10 @@
 
 from playwright.sync_api import expect
 
+from harness.browser import fragment
+from harness.cluster import homeland_cluster
+from harness.homeland import WHOLE, Ground
 from terrasweep.codes import FLAGGED
-from tests.support.browser import fragment
-from tests.support.cluster import homeland_cluster
-from tests.support.homeland import WHOLE, Ground
 
 WIDTH = WHOLE[2]
 PAST_A_RECOVERY_MS = 30_000

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from harness.browser import PHONE
+from harness.server import SAHARA
 from terrasweep.codes import FLAGGED, HIDDEN
 from tests.browser.layout import assert_dialog_fits, assert_hud_fits
 from tests.browser.scenes import AT_SAHARA, CLASSIC, WINDOW, chordable, dig, hidden_near_the_dig
-from tests.support.browser import PHONE
-from tests.support.server import SAHARA
 
 COUNT_NOTES = """
     window.notes = 0;

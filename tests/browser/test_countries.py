@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from harness.browser import fragment, share_of
+from harness.masks import write_mask
+from harness.server import SAHARA, Server
 from terrasweep.codes import FLAGGED, HIDDEN
 from terrasweep.grid import Cell
 from terrasweep.tiles import palette
 from tests.browser.scenes import ALPS, MALTA, cells_showing, get, is_mine
-from tests.support.browser import fragment, share_of
-from tests.support.masks import write_mask
-from tests.support.server import SAHARA, Server
 
 AROUND_MALTA = (MALTA[0] - 25, MALTA[1] - 17, 40, 30)
 CLIPPERTON = (4932, 5554)

@@ -3,12 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 
+from harness.browser import PHONE, fragment
+from harness.homeland import WHOLE, Ground, homeland_server
+from harness.saves import query
 from terrasweep.codes import FLAGGED
 from tests.browser.classic import Classic
 from tests.browser.layout import assert_dialog_fits
-from tests.storage.saves import query
-from tests.support.browser import PHONE, fragment
-from tests.support.homeland import WHOLE, Ground, homeland_server
 
 WIDTH = WHOLE[2]
 PLACE = (100, 100)

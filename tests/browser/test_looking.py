@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from harness.browser import fragment, share_of
+from harness.server import SAHARA
 from terrasweep.codes import FLAGGED, HIDDEN, WATER
 from terrasweep.tiles import palette
-from tests.support.browser import fragment, share_of
-from tests.support.server import SAHARA
 
 CHUKOTKA = (0, 1466)
 """Where a coast crosses the date line."""

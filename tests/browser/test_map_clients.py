@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from harness import programs
+from harness.browser import EARTH_WIDTH
+from harness.server import SAHARA
 from terrasweep.tiles import palette
-from tests.support import programs
-from tests.support.browser import EARTH_WIDTH
-from tests.support.server import SAHARA
 
 PAGE = """<!doctype html>
 <link rel="stylesheet" href="leaflet/leaflet.css"><script src="leaflet/leaflet.js"></script><body style="margin: 0">"""

@@ -8,12 +8,12 @@ from contextlib import closing, contextmanager
 import pytest
 from playwright.sync_api import expect
 
+from harness.browser import fragment
+from harness.homeland import ISLETS, WHOLE, Ground, homeland_server
+from harness.saves import query
 from terrasweep.codes import FLAGGED, HIDDEN
 from terrasweep.storage.sqlite import FILE_NAME
 from tests.browser.classic import Classic
-from tests.storage.saves import query
-from tests.support.browser import fragment
-from tests.support.homeland import ISLETS, WHOLE, Ground, homeland_server
 
 WIDTH = WHOLE[2]
 PLACE = (100, 100)

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from harness.browser import fragment, share_of
+from harness.server import SAHARA
 from terrasweep.balance import BALANCE
 from terrasweep.codes import CHEST, DEFUSED, HIDDEN, WATER
 from terrasweep.tiles import palette
 from tests.browser.scenes import AT_SAHARA, cells_showing, dig, get, hidden_near_the_dig, reach_level
-from tests.support.browser import fragment, share_of
-from tests.support.server import SAHARA
 
 MADAGASCAR = (15550, 7100, 512, 1024)
 SAFE_TICK = bytes.fromhex("3df08a")

@@ -3,11 +3,11 @@
 import pytest
 from playwright.sync_api import expect
 
+from harness.browser import PHONE, fragment
+from harness.commands import output_of
+from harness.homeland import ROCKS, SEA, WHOLE, Digger, Ground, homeland_server
 from terrasweep.balance import BALANCE
 from tests.browser.layout import assert_dialog_fits
-from tests.support.browser import PHONE, fragment
-from tests.support.commands import output_of
-from tests.support.homeland import ROCKS, SEA, WHOLE, Digger, Ground, homeland_server
 
 WIDTH = WHOLE[2]
 AT_SEA = "/?world=earth" + fragment(24, *SEA, WIDTH)

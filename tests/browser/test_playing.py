@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from harness.browser import fragment
+from harness.masks import write_mask
+from harness.server import SAHARA, Server
 from terrasweep.codes import EXPLODED
 from tests.browser.scenes import AT_SAHARA, CLASSIC, WINDOW, chordable, dig
-from tests.support.browser import fragment
-from tests.support.masks import write_mask
-from tests.support.server import SAHARA, Server
 
 
 def flag_for_a_chord(game, twin):

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from harness.browser import PHONE, camera_of, fragment
+from harness.commands import output_of
+from harness.homeland import FLAG_XP, ROCKS, SEA, WHOLE, Digger, Ground, homeland_server
 from terrasweep.codes import FLAGGED, HIDDEN, MAX_NUMBER
 from tests.browser.layout import assert_dialog_fits, assert_hud_fits, assert_panels_are_apart
-from tests.support.browser import PHONE, camera_of, fragment
-from tests.support.commands import output_of
-from tests.support.homeland import FLAG_XP, ROCKS, SEA, WHOLE, Digger, Ground, homeland_server
 
 WIDTH = WHOLE[2]
 EARTH = "/?world=earth"

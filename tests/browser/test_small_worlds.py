@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from tests.support.browser import camera_of, fragment
-from tests.support.masks import write_mask
-from tests.support.server import Server
+from harness.browser import camera_of, fragment
+from harness.masks import write_mask
+from harness.server import Server
 
 WIDTH = 4096
 MIDDLE = (20, 1230)

@@ -4,10 +4,10 @@ import random
 
 import numpy as np
 
+from harness.reference.classic import Twin, drawn
 from terrasweep.classic.board import Board
 from terrasweep.classic.layout import lay_mines
 from terrasweep.grid import Cell
-from tests.reference.classic import Twin, drawn
 
 
 def as_cells(chosen):

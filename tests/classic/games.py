@@ -5,11 +5,11 @@ from contextlib import contextmanager
 
 from websockets.sync.client import connect
 
+from harness.answers import assert_refused
+from harness.reference.classic import Twin, drawn, fewest_reveals
+from harness.saves import query
 from terrasweep import clock
 from terrasweep.protocol.classic import Setup
-from tests.reference.classic import Twin, drawn, fewest_reveals
-from tests.server.answers import assert_refused
-from tests.storage.saves import query
 
 FIRST = (0, 0)
 BOARD = {"width": 9, "height": 8, "mines": 20}

@@ -1,5 +1,6 @@
 import pytest
 
+from harness.reference.classic import fewest_reveals
 from terrasweep.classic.board import Board
 from terrasweep.classic.field import bbbv
 from terrasweep.classic.game import Game
@@ -10,7 +11,6 @@ from terrasweep.errors import RefusedError
 from terrasweep.grid import Cell
 from terrasweep.protocol.classic import GameMove, Setup
 from tests.classic.boards import as_cells, careless_game, starts
-from tests.reference.classic import fewest_reveals
 
 
 @pytest.mark.parametrize("setup", [Setup(5, 4, 3), Setup(5, 6, 5), Setup(5, 5, 4, win_by_flags=True)], ids=str)

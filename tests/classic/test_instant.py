@@ -2,6 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from harness.answers import assert_refused
+from harness.saves import query
 from terrasweep.classic.layout import lay_mines
 from terrasweep.classic.logs import counted_ms
 from terrasweep.errors import BadInputError
@@ -9,8 +11,6 @@ from terrasweep.grid import Cell
 from terrasweep.protocol.classic import Action, Log
 from tests.classic.boards import as_cells
 from tests.classic.games import BOARD, FIRST, Instant, assert_refused_for
-from tests.server.answers import assert_refused
-from tests.storage.saves import query
 
 
 @pytest.fixture(scope="module")

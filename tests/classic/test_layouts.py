@@ -5,13 +5,13 @@ from math import comb, sqrt
 import numpy as np
 import pytest
 
+from harness.reference import classic as twin
 from terrasweep.classic.field import needs_no_guess
 from terrasweep.classic.layout import draw_mines, lay_mines, rand_below, random_words, search
 from terrasweep.errors import RefusedError
 from terrasweep.grid import Cell
 from terrasweep.protocol.classic import Setup
 from tests.classic.boards import as_cells, starts
-from tests.reference import classic as twin
 
 
 def assert_even(counts):

@@ -4,10 +4,10 @@ from itertools import count
 
 import pytest
 
+from harness.refusals import allowed_before_429
+from harness.server import Server
 from terrasweep.codes import FLAGGED
 from tests.classic.games import BOARD, FIRST, Instant, Ranked, assert_refused_for
-from tests.support.refusals import allowed_before_429
-from tests.support.server import Server
 
 LIMITS = {
     "games_a_minute": 1,

@@ -4,6 +4,7 @@ import ms_toollib
 import numpy as np
 import pytest
 
+from harness.reference.classic import Twin
 from terrasweep.classic.field import bbbv
 from terrasweep.classic.layout import draw_mines
 from terrasweep.codes import EXPLODED, FLAGGED, HIDDEN
@@ -11,7 +12,6 @@ from terrasweep.grid import Cell
 from terrasweep.protocol.classic import Setup
 from terrasweep.solver.odds import _share, mine_odds
 from tests.classic.boards import as_cells, opened, reveal_all, starts
-from tests.reference.classic import Twin
 
 SIZES = [(9, 9, 10), (16, 16, 40), (30, 16, 99), (8, 8, 16)]
 THEIR_HIDDEN = 10

@@ -5,15 +5,15 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from websockets.exceptions import ConnectionClosedOK, InvalidStatus
 
+from harness.answers import assert_refused, assert_sentence
+from harness.commands import output_of
+from harness.reference.classic import Twin, drawn
+from harness.saves import query
+from harness.server import wait_until
 from terrasweep.classic.layout import lay_mines
 from terrasweep.grid import Cell
 from tests.classic.boards import as_cells
 from tests.classic.games import BOARD, FIRST, Instant, Ranked, assert_refused_for
-from tests.reference.classic import Twin, drawn
-from tests.server.answers import assert_refused, assert_sentence
-from tests.storage.saves import query
-from tests.support.commands import output_of
-from tests.support.server import wait_until
 
 
 @pytest.fixture(scope="module")

@@ -6,6 +6,8 @@ from contextlib import closing
 
 import pytest
 
+from harness.saves import query
+from harness.server import Server
 from terrasweep import clock
 from terrasweep.classic.game import Game
 from terrasweep.errors import NotSavedError, UnknownPlayerError
@@ -13,8 +15,6 @@ from terrasweep.protocol.classic import GameMove, Setup
 from terrasweep.storage.games import GameStore
 from terrasweep.storage.sqlite import SqliteDatabase
 from tests.classic.games import BOARD, FIRST, Ranked, assert_refused_for
-from tests.storage.saves import query
-from tests.support.server import Server
 
 
 @pytest.fixture(scope="module")

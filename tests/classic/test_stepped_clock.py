@@ -5,9 +5,9 @@ import time
 
 import pytest
 
+from harness.saves import query
+from harness.server import Server
 from tests.classic.games import FIRST, Instant, Ranked
-from tests.storage.saves import query
-from tests.support.server import Server
 
 DAY = 86_400
 SERVE_WITH_A_WRONG_CLOCK = """

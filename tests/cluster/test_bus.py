@@ -5,12 +5,12 @@ import signal
 import pytest
 import uvloop
 
+from harness.cluster import frozen
+from harness.programs import running
+from harness.server import until
 from scripts.cluster.programs import Nats, free_port
 from terrasweep.cluster.bus import Bus, check_reachable
 from terrasweep.errors import UnavailableError
-from tests.support.cluster import frozen
-from tests.support.programs import running
-from tests.support.server import until
 
 
 class RoutedNats(Nats):

@@ -5,6 +5,8 @@ from contextlib import closing
 import pytest
 from sqlalchemy import text
 
+from harness.cluster import frozen
+from harness.server import until, wait_until
 from scripts.cluster.programs import free_port
 from terrasweep.cluster.links import Links
 from terrasweep.cluster.messages import News
@@ -15,8 +17,6 @@ from terrasweep.protocol.play import Move
 from terrasweep.runtime.viewer import Viewer
 from terrasweep.storage.leases import Claim, Leases
 from terrasweep.storage.postgres import PostgresDatabase
-from tests.support.cluster import frozen
-from tests.support.server import until, wait_until
 
 LAPSE = "UPDATE leases SET expires_at = expires_at - 60"
 

@@ -3,10 +3,10 @@
 import pytest
 from sqlalchemy import create_engine, text
 
+from harness.cluster import homeland_cluster, through
+from harness.live import live
+from harness.server import wait_until
 from tests.server.test_order import send_flag_and_reveal
-from tests.support.cluster import homeland_cluster, through
-from tests.support.live import live
-from tests.support.server import wait_until
 
 
 @pytest.fixture(scope="module")

@@ -6,16 +6,16 @@ from contextlib import ExitStack, closing
 import pytest
 from sqlalchemy import text
 
+from harness.cluster import frozen, homeland_cluster, landed, through
+from harness.commands import output_of
+from harness.homeland import Ground
+from harness.programs import running
+from harness.saves import Saves
+from harness.server import wait_until
 from scripts.cluster.programs import PgBouncer
 from terrasweep.errors import StorageError
 from terrasweep.storage.leases import Claim, Leases
 from terrasweep.storage.postgres import PostgresDatabase
-from tests.storage.saves import Saves
-from tests.support.cluster import frozen, homeland_cluster, landed, through
-from tests.support.commands import output_of
-from tests.support.homeland import Ground
-from tests.support.programs import running
-from tests.support.server import wait_until
 
 SETTINGS = """
     SELECT current_setting('transaction_isolation'), current_setting('lock_timeout'),

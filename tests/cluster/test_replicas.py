@@ -6,6 +6,10 @@ import msgspec
 import numpy as np
 import pytest
 
+from harness.atlases import files_of
+from harness.countries import Archipelago
+from harness.live import apply_patch, decode_message
+from harness.saves import Saves, likeness
 from terrasweep.cluster.messages import News, encode
 from terrasweep.cluster.replica import Replica
 from terrasweep.errors import NotWriterError
@@ -13,10 +17,6 @@ from terrasweep.grid import CHUNK, ChunkKey
 from terrasweep.protocol.play import Move
 from terrasweep.runtime.viewer import Viewer
 from terrasweep.storage.masks import Masks
-from tests.storage.saves import Saves, likeness
-from tests.support.atlases import files_of
-from tests.support.countries import Archipelago
-from tests.support.live import apply_patch, decode_message
 
 CHUNKS = [ChunkKey(x, y) for x in range(4) for y in range(2)]
 

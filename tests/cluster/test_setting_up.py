@@ -15,18 +15,18 @@ import numpy as np
 import psycopg
 import pytest
 
+from harness.cluster import landed, through
+from harness.commands import failure_of, output_of
+from harness.homeland import WHOLE, Ground, homeland_server
+from harness.programs import running
+from harness.saves import Saves, query, write_mask
+from harness.server import COMMAND, Server
 from scripts.cluster.programs import Balancer, Nats, free_port
 from terrasweep.cluster.bus import check_reachable
 from terrasweep.errors import BadInputError
 from terrasweep.storage import schema
 from terrasweep.storage.postgres import PostgresDatabase
 from terrasweep.storage.sqlite import FILE_NAME, SqliteDatabase
-from tests.storage.saves import Saves, query, write_mask
-from tests.support.cluster import landed, through
-from tests.support.commands import failure_of, output_of
-from tests.support.homeland import WHOLE, Ground, homeland_server
-from tests.support.programs import running
-from tests.support.server import COMMAND, Server
 
 
 def sql(url, statement):

@@ -2,9 +2,9 @@
 
 import pytest
 
+from harness.programs import running
+from harness.troubles import TROUBLES, trouble_under_load
 from scripts.cluster.programs import Postgres
-from tests.support.programs import running
-from tests.support.troubles import TROUBLES, trouble_under_load
 
 
 @pytest.fixture(scope="module")

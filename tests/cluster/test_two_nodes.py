@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from harness.answers import assert_refused
+from harness.cluster import homeland_cluster, landed, through
+from harness.commands import failure_of, output_of
+from harness.homeland import FLAG_XP, WHOLE, Digger, Ground
+from harness.live import apply_patch, decode_close, live
+from harness.server import Planet, wait_until
 from terrasweep import codes
-from tests.server.answers import assert_refused
-from tests.support.cluster import homeland_cluster, landed, through
-from tests.support.commands import failure_of, output_of
-from tests.support.homeland import FLAG_XP, WHOLE, Digger, Ground
-from tests.support.live import apply_patch, decode_close, live
-from tests.support.server import Planet, wait_until
 
 MOVES_BURST, PLANETS = 100, 3
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from benchmarks import bots
+from harness import bots
 from terrasweep.balance import BALANCE
 
 SEED = 7

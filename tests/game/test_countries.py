@@ -3,15 +3,15 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from harness.atlases import land_with_atlas
+from harness.countries import Archipelago
+from harness.reference.solver import proven, spots_with
+from harness.tables import FAR_AWAY, Table, letters_of
 from terrasweep.game.countries import Countries, CountryTable
 from terrasweep.game.leftovers import leftovers_in
 from terrasweep.game.rewards import country_xp
 from terrasweep.grid import Cell, ChunkKey
-from tests.reference.solver import proven, spots_with
 from tests.solver.positions import codes_of, random_position
-from tests.support.atlases import land_with_atlas
-from tests.support.countries import Archipelago
-from tests.support.tables import FAR_AWAY, Table, letters_of
 
 
 @pytest.mark.parametrize("density", [None, 0.04, 0.4])

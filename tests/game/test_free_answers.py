@@ -6,10 +6,10 @@ from typing import get_args
 import numpy as np
 import pytest
 
+from harness.tables import START, Table
 from terrasweep.errors import RefusedError
 from terrasweep.protocol.play import Op
 from terrasweep.solver.deductions import touches
-from tests.support.tables import START, Table
 
 PLAYERS = {
     "a newcomer": {"landed": False, "kits": 0},

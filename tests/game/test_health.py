@@ -1,9 +1,9 @@
 import pytest
 
+from harness.tables import START, Table
 from terrasweep import codes
 from terrasweep.balance import BALANCE
 from terrasweep.errors import RefusedError
-from tests.support.tables import START, Table
 
 PROVEN_MINES = "****** oooooo ~~~~~~ ..*..."
 

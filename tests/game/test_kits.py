@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
+from harness.masks import mask_of
+from harness.tables import Table
 from terrasweep import codes
 from terrasweep.balance import BALANCE
 from terrasweep.errors import RefusedError
 from terrasweep.regions import PLAINS
-from tests.support.masks import mask_of
-from tests.support.tables import Table
 
 
 @pytest.mark.parametrize("mine", "*F")

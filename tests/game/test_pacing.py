@@ -1,9 +1,9 @@
 import pytest
 
+from harness.server import SAHARA
+from harness.tables import Table
 from terrasweep.game.pacing import flood_budget
 from terrasweep.runtime.floods import TICK_SECONDS
-from tests.support.server import SAHARA
-from tests.support.tables import Table
 
 
 def dig_sahara(earth, density):

@@ -2,9 +2,9 @@ from collections import Counter
 
 import pytest
 
+from harness.tables import Table
 from terrasweep import codes
 from terrasweep.balance import BALANCE
-from tests.support.tables import Table
 
 CHESTS = range(0, 480, 8)
 

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
+from harness.atlases import land_with_atlas
+from harness.tables import Table
 from terrasweep import codes
 from terrasweep.errors import RefusedError
 from terrasweep.game.player import xp_for_level
-from tests.support.atlases import land_with_atlas
-from tests.support.tables import Table
 
 NEWCOMER = "bob"
 LONG = "." * 70

@@ -4,17 +4,17 @@ from itertools import count
 import numpy as np
 import pytest
 
+from harness.masks import mask_of
+from harness.reference.rules import NaiveWorld
+from harness.reference.solver import proven, spots_with
+from harness.tables import START, Table
 from terrasweep import codes
 from terrasweep.balance import BALANCE
 from terrasweep.errors import RefusedError
 from terrasweep.game.player import xp_for_level
 from terrasweep.grid import Cell
 from terrasweep.solver import deductions
-from tests.reference.rules import NaiveWorld
-from tests.reference.solver import proven, spots_with
 from tests.solver.positions import codes_of, numbers_of, random_position
-from tests.support.masks import mask_of
-from tests.support.tables import START, Table
 from tests.world.scenes import island
 
 SKILLS = BALANCE.skills

@@ -2,8 +2,8 @@
 
 import pytest
 
+from harness.tables import START, Table
 from terrasweep.errors import RefusedError
-from tests.support.tables import START, Table
 
 DAY = 86_400
 

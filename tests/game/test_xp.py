@@ -4,13 +4,13 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from harness.atlases import land_with_atlas
+from harness.server import SAHARA
+from harness.tables import FAR_AWAY, Table
 from terrasweep.balance import BALANCE
 from terrasweep.game.player import PlayerState, xp_for_level
 from terrasweep.grid import Cell
 from terrasweep.regions import PLAINS, TERRAINS
-from tests.support.atlases import land_with_atlas
-from tests.support.server import SAHARA
-from tests.support.tables import FAR_AWAY, Table
 
 PLAINS_PAY = BALANCE.terrains[PLAINS].pay
 SAFE_CELLS_IN_A_CAREFUL_HOUR = 3600

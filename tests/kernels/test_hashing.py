@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from harness.masks import words_of
+from harness.reference import rules
 from terrasweep.grid import MAX_WIDTH
 from terrasweep.kernels import hashing
-from tests.reference import rules
-from tests.support.masks import words_of
 
 both = pytest.mark.parametrize("module", [hashing, rules], ids=["kernel", "twin"])
 

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 import typer
 
+from harness.masks import cells_of
 from terrasweep import LandMask, cli
 from terrasweep.landbuild import outputs, progress, rasterize
-from tests.support.masks import cells_of
 
 
 class Ending(NamedTuple):

@@ -3,7 +3,7 @@
 import pytest
 from shapely import Point, box
 
-from tests.support.maps import DRIVERS, collection, feature, patched, saved, without, written, zipped
+from harness.maps import DRIVERS, collection, feature, patched, saved, without, written, zipped
 
 A, B, C = box(0, 0, 20, 20), box(30, 0, 50, 20), box(60, 0, 80, 20)
 POND = box(35, 5, 40, 10)

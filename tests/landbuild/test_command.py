@@ -16,14 +16,14 @@ import pytest
 from PIL import Image
 from shapely import box
 
+from harness.atlases import regions_of
+from harness.maps import collection, cut, saved, written
+from harness.masks import cells_of
+from harness.programs import fiona
+from harness.reference.scanline import naive_rasterize
 from terrasweep import LandMask, World
 from terrasweep.landbuild import outputs, progress
 from terrasweep.tiles import palette
-from tests.reference.scanline import naive_rasterize
-from tests.support.atlases import regions_of
-from tests.support.maps import collection, cut, saved, written
-from tests.support.masks import cells_of
-from tests.support.programs import fiona
 
 ROOT = Path(__file__).parents[2]
 ISLANDS = [box(-100, -20, -30, 40), box(10, 10, 50, 60)]

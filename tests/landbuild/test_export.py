@@ -12,14 +12,14 @@ import rasterio
 import rasterio.shutil
 
 import terrasweep.landbuild
+from harness.atlases import patchwork
+from harness.commands import failure_of, output_of
+from harness.homeland import WHOLE, Digger, Ground, homeland_server
+from harness.masks import write_mask
+from harness.saves import query
 from terrasweep import codes
 from terrasweep.tiles import palette
 from terrasweep.world.windows import cut_window
-from tests.storage.saves import query
-from tests.support.atlases import patchwork
-from tests.support.commands import failure_of, output_of
-from tests.support.homeland import WHOLE, Digger, Ground, homeland_server
-from tests.support.masks import write_mask
 
 WIDTH = 4608
 """Wider than a window, and with half a tile at the bottom."""

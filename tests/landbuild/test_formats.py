@@ -10,8 +10,7 @@ import shapely
 from shapely import GeometryCollection, LineString, MultiPolygon, Point, Polygon, box
 from shapely.geometry import mapping
 
-from tests.reference.scanline import naive_rasterize
-from tests.support.maps import (
+from harness.maps import (
     DRIVERS,
     SAMPLE,
     beside,
@@ -25,6 +24,7 @@ from tests.support.maps import (
     written,
     zipped,
 )
+from harness.reference.scanline import naive_rasterize
 
 EXPECTED = naive_rasterize(SAMPLE, [], 512)
 PARTS = shapely.get_parts(SAMPLE)

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from shapely import GeometryCollection, Point
 
-from tests.support.maps import DRIVERS, SAMPLE, collection, parts_of, projected, saved, written, zipped
+from harness.maps import DRIVERS, SAMPLE, collection, parts_of, projected, saved, written, zipped
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "12"))
 BYTES = [

@@ -6,13 +6,13 @@ import pytest
 import rasterio.features
 from rasterio.transform import Affine
 
+from harness.atlases import land_with_atlas, patchwork, regions_of
+from harness.masks import cells_of
+from harness.programs import fiona
+from harness.reference import geography as twin
 from terrasweep import LandMask
 from terrasweep.cli import main
 from terrasweep.regions import BORDER, DESERT, ICE, MOUNTAINS, ROUGH, TERRAINS
-from tests.reference import geography as twin
-from tests.support.atlases import land_with_atlas, patchwork, regions_of
-from tests.support.masks import cells_of
-from tests.support.programs import fiona
 
 NATURAL_EARTH = Path(__file__).parents[2] / "data" / "natural-earth"
 WIDTH = 2560

@@ -7,7 +7,7 @@ from rasterio import warp
 from shapely import Polygon, box
 from shapely.affinity import translate
 
-from tests.support.maps import (
+from harness.maps import (
     DRIVERS,
     SAMPLE,
     beside,

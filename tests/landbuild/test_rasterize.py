@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 from rasterio.transform import Affine
 from shapely import GeometryCollection, LineString, MultiPolygon, Point, Polygon, box
 
+from harness.masks import cells_of
+from harness.programs import fiona
+from harness.reference.scanline import naive_rasterize
 from terrasweep import TerrasweepError
 from terrasweep.landbuild import rasterize
 from terrasweep.landbuild.sources import read_layer
-from tests.reference.scanline import naive_rasterize
-from tests.support.masks import cells_of
-from tests.support.programs import fiona
 
 NATURAL_EARTH = Path(__file__).parents[2] / "data" / "natural-earth"
 CELL = 360 / 512

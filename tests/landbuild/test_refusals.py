@@ -13,8 +13,7 @@ import numpy as np
 import pytest
 from shapely import LineString, Point, box
 
-from terrasweep.landbuild import limits, shapes
-from tests.support.maps import (
+from harness.maps import (
     DRIVERS,
     SAMPLE,
     beside,
@@ -28,6 +27,7 @@ from tests.support.maps import (
     written,
     zipped,
 )
+from terrasweep.landbuild import limits, shapes
 
 PAGE = "\n<!DOCTYPE html>\n<html><title>406 Not Acceptable</title></html>"
 CORNERS = [[0, 0], [0, 9], [9, 9]]

@@ -2,8 +2,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from harness.maps import collection, saved
 from terrasweep import LandMask
-from tests.support.maps import collection, saved
 
 WITHOUT_FIONA = "import sys; sys.modules['fiona'] = None; from terrasweep.cli import main; main()"
 SHAPEFILE = Path(__file__).parents[2] / "data" / "natural-earth" / "ne_110m_land.zip"

@@ -3,13 +3,13 @@ from itertools import count
 
 import pytest
 
+from harness.saves import likeness, scattered_moves
 from terrasweep.errors import StorageError
 from terrasweep.protocol.play import Move
 from terrasweep.runtime import ledger as ledger_module
 from terrasweep.runtime.audience import Audience
 from terrasweep.runtime.ledger import Ledger
 from terrasweep.runtime.viewer import Viewer
-from tests.storage.saves import likeness, scattered_moves
 
 CLOCK = count(step=60)  # A minute a move, so that a player who went down is up for the next.
 

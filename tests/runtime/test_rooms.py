@@ -5,14 +5,14 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from harness.saves import scattered_moves
+from harness.server import until
 from terrasweep.errors import NotFoundError, RefusedError, StorageError
 from terrasweep.protocol.play import Move
 from terrasweep.runtime import ledger as ledger_module
 from terrasweep.runtime import rooms as rooms_module
 from terrasweep.runtime.rooms import MOST_IDLE_ROOMS, Rooms
 from terrasweep.runtime.viewer import Viewer
-from tests.storage.saves import scattered_moves
-from tests.support.server import until
 
 
 def run(saves, story):

@@ -6,6 +6,10 @@ import time
 import numpy as np
 import pytest
 
+from harness.atlases import files_of
+from harness.countries import Archipelago
+from harness.saves import Saves, likeness
+from harness.server import until
 from terrasweep.errors import RefusedError, StorageError
 from terrasweep.protocol.play import Move
 from terrasweep.runtime.audience import Audience
@@ -14,10 +18,6 @@ from terrasweep.runtime.ledger import Ledger
 from terrasweep.runtime.room import Room
 from terrasweep.runtime.writer import Submission, Writer
 from terrasweep.storage.masks import Masks
-from tests.storage.saves import Saves, likeness
-from tests.support.atlases import files_of
-from tests.support.countries import Archipelago
-from tests.support.server import until
 
 
 def open_room(saves, world_id):

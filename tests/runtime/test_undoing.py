@@ -6,13 +6,13 @@ from unittest import mock
 import numpy as np
 import pytest
 
+from harness.atlases import files_of
+from harness.countries import Archipelago
+from harness.saves import Saves, likeness
 from terrasweep.errors import StorageError
 from terrasweep.runtime.audience import Audience
 from terrasweep.runtime.ledger import Ledger
 from terrasweep.storage.masks import Masks
-from tests.storage.saves import Saves, likeness
-from tests.support.atlases import files_of
-from tests.support.countries import Archipelago
 
 
 def floods_of(game):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tests.support.atlases import land_with_atlas, patchwork, write_land
+from harness.atlases import land_with_atlas, patchwork, write_land
 
 # In a process of its own, as other tests have already called the kernels in this one.
 STORY = """
@@ -24,7 +24,7 @@ from terrasweep.storage.sqlite import SqliteDatabase
 from terrasweep.tiles.xyz import XyzTile, xyz_png
 from terrasweep.world.atlasfile import AtlasFile
 from terrasweep.world.maskfile import MaskFile
-from tests.storage.saves import Saves, likeness, scattered_moves
+from harness.saves import Saves, likeness, scattered_moves
 
 def signatures():
     return {(repr(k), str(s)) for k in gc.get_objects() if isinstance(k, Dispatcher) for s in k.signatures}

@@ -5,9 +5,9 @@ import secrets
 
 import msgspec
 
+from harness.saves import query
+from harness.server import Planet
 from terrasweep.game.player import PlayerState
-from tests.storage.saves import query
-from tests.support.server import Planet
 
 
 def planet_of(server, player, **options):

@@ -4,10 +4,10 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import Close, Frame, Opcode
 
-from tests.server.answers import assert_refused, assert_sentence
-from tests.storage.saves import query
-from tests.support.live import live
-from tests.support.server import SAHARA, Server
+from harness.answers import assert_refused, assert_sentence
+from harness.live import live
+from harness.saves import query
+from harness.server import SAHARA, Server
 
 LIMIT = 64 << 10
 NOT_WHOLE = ["1.5", "13240.0", "true", '"7"', "NaN", "-Infinity", "1e400", "[1]", "{}"]

@@ -1,15 +1,15 @@
 import numpy as np
 import pytest
 
+from harness.answers import OCEAN, assert_refused, overview_colour, pixels
+from harness.atlases import cells_of_country, country_number, land_with_atlas, write_land
+from harness.live import live
+from harness.server import SAHARA, Planet, Server
+from harness.tables import seeded_mines
 from terrasweep.game.rewards import country_xp
 from terrasweep.grid import Cell
 from terrasweep.regions import DESERT
 from terrasweep.tiles import palette
-from tests.server.answers import OCEAN, assert_refused, overview_colour, pixels
-from tests.support.atlases import cells_of_country, country_number, land_with_atlas, write_land
-from tests.support.live import live
-from tests.support.server import SAHARA, Planet, Server
-from tests.support.tables import seeded_mines
 
 
 @pytest.fixture(scope="module")

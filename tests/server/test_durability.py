@@ -7,12 +7,12 @@ import httpx
 import numpy as np
 import pytest
 
+from harness.answers import assert_refused, mines_near_sahara, overview_colour, settle
+from harness.live import decode_close, live
+from harness.saves import query, write_mask
+from harness.server import SAHARA, Planet, Server, wait_until
 from terrasweep import World, codes
 from terrasweep.tiles import palette
-from tests.server.answers import assert_refused, mines_near_sahara, overview_colour, settle
-from tests.storage.saves import query, write_mask
-from tests.support.live import decode_close, live
-from tests.support.server import SAHARA, Planet, Server, wait_until
 
 CONTINENT = 39_445_909
 AUSTRALIA = (21900, 8000)

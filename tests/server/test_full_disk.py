@@ -1,10 +1,10 @@
 """A server whose disk is low, and then full."""
 
-from tests.server.answers import assert_refused
+from harness.answers import assert_refused
+from harness.live import live
+from harness.server import SAHARA, Planet, Server, wait_until
 from tests.server.test_durability import full_disk, needs_prlimit
 from tests.storage.test_failed_writes import MIB, disk, leaving_free
-from tests.support.live import live
-from tests.support.server import SAHARA, Planet, Server, wait_until
 
 __all__ = ["disk"]
 

@@ -7,9 +7,9 @@ import weakref
 
 import pytest
 
+from harness.live import live
+from harness.server import SAHARA, Server, wait_until
 from terrasweep.server import garbage
-from tests.support.live import live
-from tests.support.server import SAHARA, Server, wait_until
 
 NEVER_COLLECTING = """
 import gc, prometheus_client

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from websockets.exceptions import ConnectionClosedError, InvalidStatus
 
+from harness.answers import assert_sentence
+from harness.live import apply_patch, decode_close, live
+from harness.server import SAHARA, Server
 from terrasweep import codes
-from tests.server.answers import assert_sentence
-from tests.support.live import apply_patch, decode_close, live
-from tests.support.server import SAHARA, Server
 
 X, Y = SAHARA[0] // 256, SAHARA[1] // 256
 

@@ -5,17 +5,17 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+from harness.answers import assert_refused, pixels
+from harness.atlases import files_of, land_with_atlas, patchwork, write_land
+from harness.commands import failure_of, output_of
+from harness.first_schema import PLAYER, TOKEN, WORLD, migrate_to, write_first_schema
+from harness.live import decode_regions
+from harness.reference.rules import NaiveWorld, mine_roll
+from harness.saves import query, write_mask
+from harness.server import Planet, Server
 from terrasweep.storage import schema
 from terrasweep.storage.sqlite import SqliteDatabase
 from terrasweep.tiles import palette
-from tests.reference.rules import NaiveWorld, mine_roll
-from tests.server.answers import assert_refused, pixels
-from tests.storage.first_schema import PLAYER, TOKEN, WORLD, migrate_to, write_first_schema
-from tests.storage.saves import query, write_mask
-from tests.support.atlases import files_of, land_with_atlas, patchwork, write_land
-from tests.support.commands import failure_of, output_of
-from tests.support.live import decode_regions
-from tests.support.server import Planet, Server
 from tests.world.scenes import island
 
 WHOLE = (0, 0, 1024, 512)

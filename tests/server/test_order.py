@@ -10,13 +10,13 @@ from contextlib import closing, contextmanager
 import pytest
 from websockets.sync.client import connect
 
+from harness.answers import mines_near_sahara
+from harness.live import Live, live
+from harness.saves import query
+from harness.server import SAHARA, Server, wait_until
 from terrasweep import codes
 from terrasweep.client import Client
 from terrasweep.storage.sqlite import FILE_NAME
-from tests.server.answers import mines_near_sahara
-from tests.storage.saves import query
-from tests.support.live import Live, live
-from tests.support.server import SAHARA, Server, wait_until
 
 UNSAVED = 'refusals_total{status="503"}'
 

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from tests.server.answers import assert_sentence
-from tests.support.server import Server
+from harness.answers import assert_sentence
+from harness.server import Server
 
 AS_MACOS = """
 import resource, sys

@@ -6,15 +6,15 @@ import httpx
 import numpy as np
 import pytest
 
+from harness.answers import assert_refused
+from harness.masks import mask_of
+from harness.reference.chests import is_chest_spot
+from harness.saves import query, write_mask
+from harness.server import Server, wait_until
+from harness.tables import Table
 from terrasweep import codes
 from terrasweep.grid import Rect
-from tests.reference.chests import is_chest_spot
-from tests.server.answers import assert_refused
 from tests.server.players import planet_of
-from tests.storage.saves import query, write_mask
-from tests.support.masks import mask_of
-from tests.support.server import Server, wait_until
-from tests.support.tables import Table
 
 WIDTH, DENSITY, FIRST_DIG = 1024, 0.16, (0, 0)
 WHOLE = (0, 0, WIDTH, WIDTH // 2)

@@ -4,14 +4,14 @@ from concurrent.futures import ThreadPoolExecutor
 import msgspec
 import pytest
 
+from harness.answers import assert_refused, assert_sentence, mines_near_sahara
+from harness.atlases import cells_of_country
+from harness.live import live
+from harness.server import SAHARA, Planet
+from harness.tables import seeded_mines
 from terrasweep import codes
 from terrasweep.balance import BALANCE
-from tests.server.answers import assert_refused, assert_sentence, mines_near_sahara
 from tests.server.players import planet_of
-from tests.support.atlases import cells_of_country
-from tests.support.live import live
-from tests.support.server import SAHARA, Planet
-from tests.support.tables import seeded_mines
 
 
 def test_me_is_what_the_last_move_answered(server):

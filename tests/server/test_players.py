@@ -2,9 +2,9 @@ import hashlib
 
 import pytest
 
-from tests.server.answers import assert_refused
-from tests.storage.saves import query
-from tests.support.server import SAHARA
+from harness.answers import assert_refused
+from harness.saves import query
+from harness.server import SAHARA
 
 
 def test_health_needs_no_player(server):

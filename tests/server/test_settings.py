@@ -5,12 +5,12 @@ from contextlib import closing
 
 import pytest
 
+from harness.commands import failure_of
+from harness.refusals import allowed_before_429
+from harness.saves import write_mask
+from harness.server import COMMAND, Server
 from terrasweep.storage.players import create_player
 from terrasweep.storage.sqlite import SqliteDatabase
-from tests.storage.saves import write_mask
-from tests.support.commands import failure_of
-from tests.support.refusals import allowed_before_429
-from tests.support.server import COMMAND, Server
 
 
 @pytest.fixture(scope="module")

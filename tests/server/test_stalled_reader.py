@@ -4,8 +4,8 @@ import socket
 
 from websockets.sync.client import connect
 
-from tests.support.live import live
-from tests.support.server import SAHARA, Server, wait_until
+from harness.live import live
+from harness.server import SAHARA, Server, wait_until
 
 
 def metric(client, name):

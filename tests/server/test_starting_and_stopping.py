@@ -11,11 +11,11 @@ from pathlib import Path
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from harness.answers import assert_sentence
+from harness.live import live
+from harness.saves import query, write_mask
+from harness.server import COMMAND, Server, children_of, wait_until
 from terrasweep.storage.sqlite import FILE_NAME, SqliteDatabase
-from tests.server.answers import assert_sentence
-from tests.storage.saves import query, write_mask
-from tests.support.live import live
-from tests.support.server import COMMAND, Server, children_of, wait_until
 
 
 def failure_of(data_dir, *arguments, **options):

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
+from harness.answers import assert_refused, mines_near_sahara, overview_colour, pixels
+from harness.live import decode_close, decode_regions
+from harness.server import SAHARA
 from terrasweep import codes
 from terrasweep.grid import ChunkKey
 from terrasweep.tiles import palette
-from tests.server.answers import assert_refused, mines_near_sahara, overview_colour, pixels
-from tests.support.live import decode_close, decode_regions
-from tests.support.server import SAHARA
 from tests.tiles.looks import MID
 
 X, Y = SAHARA[0] // 256, SAHARA[1] // 256

@@ -3,10 +3,10 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
+from harness.answers import OCEAN, assert_refused, mines_near_sahara, settle
+from harness.server import SAHARA, Planet
 from terrasweep import World, codes
-from tests.server.answers import OCEAN, assert_refused, mines_near_sahara, settle
 from tests.server.players import planet_of
-from tests.support.server import SAHARA, Planet
 
 
 def test_a_new_world_is_an_untouched_earth_mined_by_terrain(server, earth):

@@ -8,14 +8,14 @@ from rasterio.transform import Affine
 from rasterio.warp import reproject
 from rasterio.windows import Window
 
+from harness.answers import assert_refused, pixels
+from harness.reference.mercator import cells_under, pixel_over, tile_over
+from harness.server import SAHARA
 from terrasweep.grid import Rect
 from terrasweep.server.app import create_app
 from terrasweep.settings import Limits
 from terrasweep.tiles import palette
 from terrasweep.world.windows import cut_window, unpack_words
-from tests.reference.mercator import cells_under, pixel_over, tile_over
-from tests.server.answers import assert_refused, pixels
-from tests.support.server import SAHARA
 
 WIDTH, LAST_ZOOM = 25_088, 12
 ELSEWHERE = {"Origin": "https://elsewhere.example"}

@@ -1,9 +1,9 @@
-"""Positions as drawings (see `tests.support.tables`), and what a player sees of them."""
+"""Positions as drawings (see `harness.tables`), and what a player sees of them."""
 
 import numpy as np
 
-from tests.reference.rules import CHEST, DEFUSED, EXPLODED, FLAGGED, HIDDEN, WATER
-from tests.support.tables import letters_of
+from harness.reference.rules import CHEST, DEFUSED, EXPLODED, FLAGGED, HIDDEN, WATER
+from harness.tables import letters_of
 
 _CODES = {"~": WATER, ".": HIDDEN, "*": HIDDEN, "f": FLAGGED, "F": FLAGGED, "D": DEFUSED, "X": EXPLODED, "C": CHEST}
 

@@ -3,10 +3,10 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from harness.reference.rules import FLAGGED, HIDDEN
+from harness.reference.solver import numbers_in, proven, spots_with
 from terrasweep.kernels.deduce import EITHER, MINE, NOT_HIDDEN, SAFE, TOO_HARD, UNASKED
 from terrasweep.solver.deductions import Deductions, Spot, explain
-from tests.reference.rules import FLAGGED, HIDDEN
-from tests.reference.solver import numbers_in, proven, spots_with
 from tests.solver.positions import codes_of, mines_in, random_position
 
 

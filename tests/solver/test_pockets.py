@@ -1,9 +1,9 @@
 from collections import Counter
 
+from harness.reference.rules import HIDDEN
+from harness.reference.solver import free_guesses, pockets, proven, spots_with
 from terrasweep.solver.deductions import Spot
 from terrasweep.solver.pockets import is_forced_guess
-from tests.reference.rules import HIDDEN
-from tests.reference.solver import free_guesses, pockets, proven, spots_with
 from tests.solver.positions import codes_of, random_position
 
 

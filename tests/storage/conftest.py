@@ -2,9 +2,9 @@ from contextlib import closing
 
 import pytest
 
+from harness.saves import Saves
 from terrasweep.storage.postgres import PostgresDatabase
 from terrasweep.storage.sqlite import SqliteDatabase
-from tests.storage.saves import Saves
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

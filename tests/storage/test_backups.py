@@ -4,10 +4,10 @@ from contextlib import closing
 
 import pytest
 
+from harness.commands import failure_of, output_of
+from harness.saves import query
 from terrasweep.storage.players import create_player
 from terrasweep.storage.sqlite import FILE_NAME, SqliteDatabase
-from tests.storage.saves import query
-from tests.support.commands import failure_of, output_of
 
 
 @pytest.fixture

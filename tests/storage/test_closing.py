@@ -1,7 +1,7 @@
 import threading
 
+from harness.server import wait_until
 from terrasweep.storage.sqlite import SqliteDatabase
-from tests.support.server import wait_until
 
 
 def test_a_close_just_as_the_log_is_folded_does_not_hang(tmp_path, monkeypatch):

@@ -12,6 +12,12 @@ import psycopg
 import pytest
 from sqlalchemy import LargeBinary
 
+from harness.cluster import landed
+from harness.commands import _run, failure_of, output_of
+from harness.homeland import Ground, homeland_server
+from harness.reference.rules import mine_roll
+from harness.saves import Saves, query, scattered_moves
+from harness.server import Planet, Server
 from terrasweep.errors import DamagedError, StorageError
 from terrasweep.grid import Cell
 from terrasweep.storage import schema
@@ -20,14 +26,8 @@ from terrasweep.storage.planets import Commit
 from terrasweep.storage.postgres import PostgresDatabase
 from terrasweep.storage.sqlite import FILE_NAME, SqliteDatabase
 from tests.classic.games import FIRST, Instant, Ranked
-from tests.reference.rules import mine_roll
-from tests.storage.saves import Saves, query, scattered_moves
 from tests.storage.test_backups import contents
 from tests.storage.test_sixth_schema import FILES
-from tests.support.cluster import landed
-from tests.support.commands import _run, failure_of, output_of
-from tests.support.homeland import Ground, homeland_server
-from tests.support.server import Planet, Server
 
 BLOBS = [
     column for table in schema.metadata.sorted_tables for column in table.c if isinstance(column.type, LargeBinary)

@@ -8,6 +8,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import insert
 
+from harness.saves import query
 from terrasweep import clock
 from terrasweep.classic.game import Game
 from terrasweep.errors import NotFoundError, NotWriterError, StorageError, TooManyError, UnknownPlayerError
@@ -21,7 +22,6 @@ from terrasweep.storage.planets import Commit
 from terrasweep.storage.players import change_account, claim_transfer, start_transfer
 from terrasweep.storage.receipts import ReceiptIndex
 from terrasweep.storage.sqlite import SqliteDatabase
-from tests.storage.saves import query
 
 
 def commit_flag(saves, world_id, move_id):

@@ -11,9 +11,9 @@ from contextlib import closing, contextmanager
 import pytest
 from sqlalchemy import text
 
+from harness.server import wait_until
 from terrasweep.errors import NotSavedError, StorageError
 from terrasweep.storage.sqlite import FILE_NAME, SqliteDatabase
-from tests.support.server import wait_until
 
 MIB = 1 << 20
 

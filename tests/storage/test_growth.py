@@ -5,15 +5,15 @@ from contextlib import closing, contextmanager
 import pytest
 from sqlalchemy import Engine, event
 
+from harness.aged import PLAYER, TOKEN, write_aged_save
+from harness.saves import Saves
 from terrasweep.storage import activity, deletions, gains, players, scores, seasons
 from terrasweep.storage.changes import changes_after, latest_serials
 from terrasweep.storage.records import best_records
 from terrasweep.storage.scores import Leaderboard
 from terrasweep.storage.sqlite import SqliteDatabase
 from tests.storage.community import SETUP, Season, add_game
-from tests.storage.saves import Saves
 from tests.storage.test_database import commit_flag
-from tests.support.aged import PLAYER, TOKEN, write_aged_save
 
 SIZES = 3_000, 30_000
 EARTH = "earth-1"

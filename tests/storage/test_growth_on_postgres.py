@@ -5,10 +5,10 @@ from contextlib import closing
 import pytest
 from sqlalchemy import text
 
+from harness.saves import Saves
 from terrasweep.protocol.worlds import Rank
 from terrasweep.storage.postgres import PostgresDatabase
 from terrasweep.storage.scores import Leaderboard, add_scores, leaders, rank_of
-from tests.storage.saves import Saves
 
 PLAYERS = 3000
 ROWS_READ = text("SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables WHERE relname = 'scores'")

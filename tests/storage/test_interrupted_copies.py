@@ -10,10 +10,10 @@ from contextlib import closing, contextmanager
 
 import pytest
 
+from harness.commands import failure_of, output_of
+from harness.saves import Saves, query
 from terrasweep.storage.sqlite import SqliteDatabase
-from tests.storage.saves import Saves, query
 from tests.storage.test_failed_writes import disk, leaving_free, store
-from tests.support.commands import failure_of, output_of
 
 __all__ = ["disk"]
 

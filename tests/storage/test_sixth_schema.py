@@ -14,6 +14,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import MetaData, NullPool, create_engine
 
+from harness.first_schema import upgrade
+from harness.saves import Saves
 from terrasweep.protocol.classic import Setup
 from terrasweep.storage import schema
 from terrasweep.storage.activity import latest_clearings
@@ -22,8 +24,6 @@ from terrasweep.storage.postgres import PostgresDatabase
 from terrasweep.storage.records import best_records
 from terrasweep.storage.scores import Leaderboard, leaders, rank_of
 from terrasweep.storage.sqlite import FILE_NAME, SqliteDatabase
-from tests.storage.first_schema import upgrade
-from tests.storage.saves import Saves
 
 FILES = Path(__file__).parent / "sixth_schema"
 ANSWERS = json.loads((FILES / "answers.json").read_text())

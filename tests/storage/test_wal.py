@@ -10,8 +10,8 @@ from functools import partial
 
 import pytest
 
+from harness.saves import query
 from terrasweep.storage.sqlite import FILE_NAME, SqliteDatabase
-from tests.storage.saves import query
 
 MIB = 1 << 20
 Unmap = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_size_t)

@@ -5,16 +5,16 @@ from itertools import product
 import numpy as np
 import pytest
 
+from harness.atlases import land_with_atlas, patchwork
+from harness.reference.geography import borders
+from harness.reference.overview import land_in, naive_overview
+from harness.reference.rules import CHEST, DEFUSED, HIDDEN, WATER
+from harness.tables import seeded_mines
 from terrasweep.grid import Cell, TileKey
 from terrasweep.kernels.paint import CLEARED, FIRST_DUG, SEA, SHADES
 from terrasweep.regions import TERRAINS
 from terrasweep.tiles import palette
 from terrasweep.world.board import Board
-from tests.reference.geography import borders
-from tests.reference.overview import land_in, naive_overview
-from tests.reference.rules import CHEST, DEFUSED, HIDDEN, WATER
-from tests.support.atlases import land_with_atlas, patchwork
-from tests.support.tables import seeded_mines
 from tests.tiles.looks import MID, OVERVIEW, indexes_of, png
 
 CLEARED_COUNTRIES = [2, 5]

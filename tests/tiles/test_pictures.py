@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 from shapely import box
 
+from harness.masks import mask_of
+from harness.reference.overview import land_in, naive_overview
+from harness.reference.rules import CHEST, EXPLODED, FLAGGED, HIDDEN, WATER
+from harness.tables import seeded_mines
 from terrasweep.grid import Cell, TileKey
 from terrasweep.kernels.paint import CRATER, FIRST_DUG, FIRST_LAND, FLAG, SEA
 from terrasweep.landbuild import rasterize
 from terrasweep.regions import PLAINS, TERRAINS
 from terrasweep.tiles import palette
 from terrasweep.world.board import Board
-from tests.reference.overview import land_in, naive_overview
-from tests.reference.rules import CHEST, EXPLODED, FLAGGED, HIDDEN, WATER
-from tests.support.masks import mask_of
-from tests.support.tables import seeded_mines
 from tests.tiles.looks import MID, OVERVIEW, indexes_of, png
 
 

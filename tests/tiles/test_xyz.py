@@ -6,6 +6,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from harness.atlases import land_with_atlas, patchwork
+from harness.reference.mercator import cells_under, pixel_over, tile_over
+from harness.reference.rules import CHEST, DEFUSED, EXPLODED, FLAGGED, HIDDEN, WATER
+from harness.tables import seeded_mines
 from terrasweep.grid import MAX_WIDTH, Cell, Grid
 from terrasweep.kernels.paint import CLEARED
 from terrasweep.regions import TERRAINS
@@ -14,10 +18,6 @@ from terrasweep.tiles.glyphs import GLYPHS
 from terrasweep.tiles.mercator import XyzTile
 from terrasweep.tiles.xyz import xyz_png
 from terrasweep.world.board import Board
-from tests.reference.mercator import cells_under, pixel_over, tile_over
-from tests.reference.rules import CHEST, DEFUSED, EXPLODED, FLAGGED, HIDDEN, WATER
-from tests.support.atlases import land_with_atlas, patchwork
-from tests.support.tables import seeded_mines
 from tests.tiles.looks import MID
 
 WIDTH, LAST_ZOOM, CLEARED_COUNTRY = 1536, 8, 2

@@ -3,9 +3,9 @@ import subprocess
 from pathlib import Path
 
 import terrasweep
+from harness.programs import node
 from terrasweep import codes
 from terrasweep.tiles import palette
-from tests.support.programs import node
 
 WEB = Path(terrasweep.__file__).parent / "web"
 

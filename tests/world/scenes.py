@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from hypothesis import strategies as st
 
+from harness.masks import mask_of
+from harness.reference.rules import NaiveWorld
 from terrasweep import World
-from tests.reference.rules import NaiveWorld
-from tests.support.masks import mask_of
 
 SEAMS = {
     "chunk corner": (256, 256),

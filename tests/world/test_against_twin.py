@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from harness.masks import write_mask
+from harness.programs import node
+from harness.reference.rules import HIDDEN
 from terrasweep import LandMask, World
-from tests.reference.rules import HIDDEN
-from tests.support.masks import write_mask
-from tests.support.programs import node
 from tests.world.scenes import SEAMS, Scene, assert_same, budgets, finish, pair, pick, random_moves, scenes
 
 FLOODING_DENSITIES = (0, 0.03, 0.08)

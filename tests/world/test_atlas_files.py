@@ -3,10 +3,10 @@ import gzip
 import numpy as np
 import pytest
 
+from harness.answers import assert_sentence
+from harness.atlases import land_with_atlas, patchwork, regions_of, write_land
+from harness.masks import write_mask
 from terrasweep import LandMask, TerrasweepError
-from tests.server.answers import assert_sentence
-from tests.support.atlases import land_with_atlas, patchwork, regions_of, write_land
-from tests.support.masks import write_mask
 
 CELLS = np.random.default_rng(1).random((256, 512)) < 0.9
 

@@ -5,14 +5,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from harness.masks import mask_of
+from harness.server import SAHARA
+from harness.tables import seeded_mines
 from terrasweep.grid import Cell
 from terrasweep.world.board import Board
 from terrasweep.world.generators import SeededGenerator
 from terrasweep.world.mines import Minefield
 from terrasweep.world.state import Progress, Tally
-from tests.support.masks import mask_of
-from tests.support.server import SAHARA
-from tests.support.tables import seeded_mines
 from tests.world.scenes import pick, scenes
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.support.masks import mask_of
+from harness.masks import mask_of
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,9 @@ import hashlib
 import numpy as np
 import pytest
 
+from harness.atlases import land_with_atlas, patchwork
+from harness.reference.keyed import keyed_chest_spots, keyed_mines, neighbours_in
+from harness.reference.rules import CHEST, EXPLODED, WATER
 from terrasweep.grid import ChunkKey, Rect
 from terrasweep.regions import DESERT, ICE, MOUNTAINS, PLAINS, ROUGH
 from terrasweep.world.board import Board
@@ -10,9 +13,6 @@ from terrasweep.world.generators import densities_for
 from terrasweep.world.keyed import KeyedGenerator
 from terrasweep.world.mines import Minefield
 from terrasweep.world.state import ChunkState, Progress, Tally
-from tests.reference.keyed import keyed_chest_spots, keyed_mines, neighbours_in
-from tests.reference.rules import CHEST, EXPLODED, WATER
-from tests.support.atlases import land_with_atlas, patchwork
 
 DENSITIES = {ICE: 0.12, MOUNTAINS: 0.20, DESERT: 0.10, ROUGH: 0.16, PLAINS: 0.13}
 KEY = hashlib.sha256(b"a key").digest()

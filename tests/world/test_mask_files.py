@@ -4,9 +4,9 @@ import hashlib
 import numpy as np
 import pytest
 
+from harness.masks import cells_of, write_mask
+from harness.reference.rules import WATER
 from terrasweep import LandMask, TerrasweepError, World
-from tests.reference.rules import WATER
-from tests.support.masks import cells_of, write_mask
 
 CELLS = np.random.default_rng(1).random((512, 1024)) < 0.5
 CELLS[:256, :256] = True

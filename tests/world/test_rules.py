@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from harness.masks import mask_of
+from harness.reference.rules import EXPLODED, FLAGGED, HIDDEN, WATER, mine_roll
+from harness.server import SAHARA
 from terrasweep import TerrasweepError, World
-from tests.reference.rules import EXPLODED, FLAGGED, HIDDEN, WATER, mine_roll
-from tests.support.masks import mask_of
-from tests.support.server import SAHARA
 from tests.world.scenes import SEAMS, assert_same, finish, island, pair
 
 

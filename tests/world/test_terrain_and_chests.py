@@ -3,6 +3,11 @@ import math
 import numpy as np
 import pytest
 
+from harness.atlases import land_with_atlas, patchwork
+from harness.masks import mask_of
+from harness.reference.chests import is_chest_spot, zeros_a_chest
+from harness.reference.rules import CHEST, mine_roll
+from harness.tables import seeded_mines
 from terrasweep import World
 from terrasweep.grid import ChunkKey, Rect
 from terrasweep.regions import DESERT, ICE, MOUNTAINS, PLAINS, ROUGH
@@ -10,11 +15,6 @@ from terrasweep.world.board import Board
 from terrasweep.world.generators import _chest_limit
 from terrasweep.world.state import ChunkState, Progress, Tally
 from terrasweep.world.windows import unpack_chunk
-from tests.reference.chests import is_chest_spot, zeros_a_chest
-from tests.reference.rules import CHEST, mine_roll
-from tests.support.atlases import land_with_atlas, patchwork
-from tests.support.masks import mask_of
-from tests.support.tables import seeded_mines
 from tests.world.scenes import assert_same, finish, island, pair
 
 DENSITIES = {ICE: 0.12, MOUNTAINS: 0.20, DESERT: 0.10, ROUGH: 0.16, PLAINS: 0.13}

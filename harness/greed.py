@@ -92,7 +92,7 @@ async def past_seasons(_server, line):
 
 
 async def scripts(_server, line):
-    return lambda: line.ask("GET", "/page/render/art.js")
+    return lambda: line.ask("GET", "/page/kit/paint/art.js")
 
 
 async def health_checks(_server, line):

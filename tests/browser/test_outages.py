@@ -148,11 +148,11 @@ def test_a_planet_whose_making_timed_out_at_the_proxy_is_not_made_again(game):
     assert len(game.own_planet.client.get("/page/visitor").json()["planets"]) == 1
 
 
-@pytest.mark.parametrize("part", ["core/grid.js", "styles/hud.css", "modes/shared.js"])
+@pytest.mark.parametrize("part", ["kit/grid.js", "planet/styles/hud.css", "planet/features/shared.js"])
 def test_a_part_of_the_page_that_a_proxy_failed_to_bring_comes_by_itself(game, part):
     game.page.route(f"**/page/{part}", lambda route: route.fulfill(status=502), times=1)
     game.page.goto(game.server.url + "/?world=earth")
-    skip_waits_until(game, lambda: game.requests.count(f"{game.server.url}/page/rescue.js") == 2)
+    skip_waits_until(game, lambda: game.requests.count(f"{game.server.url}/page/kit/rescue.js") == 2)
     game.wait_for_cells()
     expect(game.page.locator("#failure")).to_be_hidden()
 

@@ -84,7 +84,7 @@ def test_two_pages_see_each_others_digs_and_cursors_and_a_name_is_only_ever_text
     expect(ada.page.locator("#own-name")).to_have_text(MARKUP)
     ada.page.keyboard.press("Escape")
 
-    colour_of = "async (id) => (await import('/page/state/others.js')).colourOf(id)"
+    colour_of = "async (id) => (await import('/page/planet/state/others.js')).colourOf(id)"
     adas, bobs = (game.page.evaluate(colour_of, identity_of(game)["id"]) for game in (ada, bob))
     bob.page.focus("#map")
     for key in ("Enter", "ArrowLeft", "ArrowLeft"):

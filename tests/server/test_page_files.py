@@ -44,7 +44,7 @@ async def test_every_file_has_its_type_whatever_the_system_says(monkeypatch):
 
 async def test_a_file_is_gzipped_once_and_only_for_those_who_take_gzip():
     async with browser_of(page.ROUTES) as browser:
-        first = await browser.get("/page/main.js")
+        first = await browser.get("/page/planet/main.js")
         with mock.patch.object(gzip, "compress") as at_once, mock.patch.object(zlib, "compressobj") as in_pieces:
             at_once.side_effect = in_pieces.side_effect = AssertionError("gzipped again")
             for accepted, encoding in {
@@ -53,22 +53,22 @@ async def test_a_file_is_gzipped_once_and_only_for_those_who_take_gzip():
                 "gzip;q=0, br": None,
                 "": None,
             }.items():
-                again = await browser.get("/page/main.js", headers={"Accept-Encoding": accepted})
+                again = await browser.get("/page/planet/main.js", headers={"Accept-Encoding": accepted})
                 assert (again.headers.get("content-encoding"), again.content) == (encoding, first.content)
                 assert again.headers["vary"] == "Accept-Encoding"
 
 
 async def test_a_file_is_sent_again_only_once_it_is_edited_even_if_its_size_and_time_stay(tmp_path, monkeypatch):
     def save(text):
-        (tmp_path / "main.js").write_text(text * 100)
-        os.utime(tmp_path / "main.js", (0, 0))
+        (tmp_path / "planet/main.js").write_text(text * 100)
+        os.utime(tmp_path / "planet/main.js", (0, 0))
 
-    monkeypatch.setitem(page._FILES, "main.js", tmp_path / "main.js")
+    monkeypatch.setitem(page._FILES, "planet/main.js", tmp_path / "main.js")
     async with browser_of(page.ROUTES) as browser:
         save("before")
-        tag = (await browser.get("/page/main.js")).headers["etag"]
+        tag = (await browser.get("/page/planet/main.js")).headers["etag"]
         for held in (tag, f'"other", {tag}', "*"):
-            kept = await browser.get("/page/main.js", headers={"If-None-Match": held})
+            kept = await browser.get("/page/planet/main.js", headers={"If-None-Match": held})
             assert (kept.status_code, kept.content, kept.headers["etag"]) == (304, b"", tag)
         save("edited")
-        assert (await browser.get("/page/main.js", headers={"If-None-Match": tag})).text == "edited" * 100
+        assert (await browser.get("/page/planet/main.js", headers={"If-None-Match": tag})).text == "edited" * 100

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Camera } from "../../src/terrasweep/web/core/camera.js";
-import { poseInFlight, routeOf } from "../../src/terrasweep/web/core/flight.js";
-import { Frame } from "../../src/terrasweep/web/core/frame.js";
-import { tileOf, wrap } from "../../src/terrasweep/web/core/grid.js";
+import { tileOf, wrap } from "../../src/terrasweep/web/kit/grid.js";
+import { Frame } from "../../src/terrasweep/web/kit/paint/frame.js";
+import { Camera } from "../../src/terrasweep/web/planet/map/camera.js";
+import { poseInFlight, routeOf } from "../../src/terrasweep/web/planet/map/flight.js";
 
 const EARTH = { width: 25088, height: 12544 };
 

@@ -6,7 +6,7 @@ import { InstantMatch } from "../../src/terrasweep/web/classic/game/instant.js";
 import { describeScoring } from "../../src/terrasweep/web/classic/game/measures.js";
 import { RankedMatch } from "../../src/terrasweep/web/classic/game/ranked.js";
 import { Tickets } from "../../src/terrasweep/web/classic/game/tickets.js";
-import { HIDDEN } from "../../src/terrasweep/web/core/codes.js";
+import { HIDDEN } from "../../src/terrasweep/web/kit/codes.js";
 
 const CHOICE = { width: 9, height: 9, mines: 10, no_guess: false, win_by_flags: false, mode: "instant" };
 const TICKET = { id: "game", seed: "3f".repeat(32) };

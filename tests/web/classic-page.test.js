@@ -12,8 +12,8 @@ import { problemWith, readChoice } from "../../src/terrasweep/web/classic/game/s
 import { Hand } from "../../src/terrasweep/web/classic/input/hand.js";
 import { Mouse } from "../../src/terrasweep/web/classic/input/mouse.js";
 import { looksOf, MINE, WRONG_FLAG } from "../../src/terrasweep/web/classic/view/looks.js";
-import { EXPLODED, FLAGGED, HIDDEN } from "../../src/terrasweep/web/core/codes.js";
-import { numberScore, SCORES } from "../../src/terrasweep/web/sound/scores.js";
+import { EXPLODED, FLAGGED, HIDDEN } from "../../src/terrasweep/web/kit/codes.js";
+import { numberScore, SCORES } from "../../src/terrasweep/web/kit/sound/scores.js";
 
 const RULES = {
   presets: [{ name: "Beginner", width: 9, height: 9, mines: 10, least_bbbv: 4 }],

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Countries, matches, percentOf } from "../../src/terrasweep/web/state/countries.js";
-import { Surveyor } from "../../src/terrasweep/web/state/surveyor.js";
+import { Countries, matches, percentOf } from "../../src/terrasweep/web/planet/state/countries.js";
+import { Surveyor } from "../../src/terrasweep/web/planet/state/surveyor.js";
 
 const row = (id, more) => ({ id, name: id, land_cells: 500, safe_cells: 400, revealed: 0, cleared: false, ...more });
 const outline = (id, pieces = 1, x = 0) => ({ id, pieces, heart: [x, 0] });

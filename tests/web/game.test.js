@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { CHEST, FLAGGED, HIDDEN, WATER } from "../../src/terrasweep/web/core/codes.js";
-import { DoubleTap, opFor } from "../../src/terrasweep/web/input/clicks.js";
-import { SCORES, scoreOf } from "../../src/terrasweep/web/sound/scores.js";
-import { chancesNear, Lessons } from "../../src/terrasweep/web/state/lessons.js";
-import { Player } from "../../src/terrasweep/web/state/player.js";
-import { describeCell, explain, listCountries, wayOf } from "../../src/terrasweep/web/ui/sentences.js";
+import { CHEST, FLAGGED, HIDDEN, WATER } from "../../src/terrasweep/web/kit/codes.js";
+import { DoubleTap, opFor } from "../../src/terrasweep/web/kit/input/clicks.js";
+import { SCORES, scoreOf } from "../../src/terrasweep/web/kit/sound/scores.js";
+import { describeCell, explain, listCountries, wayOf } from "../../src/terrasweep/web/kit/ui/sentences.js";
+import { chancesNear, Lessons } from "../../src/terrasweep/web/planet/state/lessons.js";
+import { Player } from "../../src/terrasweep/web/planet/state/player.js";
 
 const BALANCE = {
   hit_points: 3,

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Outbox } from "../../src/terrasweep/web/state/outbox.js";
+import { Outbox } from "../../src/terrasweep/web/kit/net/outbox.js";
 
 const refusal = (status, seconds) => ({ status, error: "Not now.", retry_after: seconds });
 

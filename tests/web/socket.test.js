@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Socket } from "../../src/terrasweep/web/net/socket.js";
+import { Socket } from "../../src/terrasweep/web/kit/net/socket.js";
 
 const SILENCE_MS = 50_000;
 

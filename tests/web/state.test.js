@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { FLAGGED, HIDDEN, UNKNOWN } from "../../src/terrasweep/web/core/codes.js";
-import { tileKey, tilesOver } from "../../src/terrasweep/web/core/grid.js";
-import { decodePatches } from "../../src/terrasweep/web/net/codec.js";
-import { LiveCache } from "../../src/terrasweep/web/state/cache.js";
-import { ChunkStore } from "../../src/terrasweep/web/state/chunks.js";
+import { FLAGGED, HIDDEN, UNKNOWN } from "../../src/terrasweep/web/kit/codes.js";
+import { tileKey, tilesOver } from "../../src/terrasweep/web/kit/grid.js";
+import { LiveCache } from "../../src/terrasweep/web/planet/state/cache.js";
+import { ChunkStore } from "../../src/terrasweep/web/planet/state/chunks.js";
+import { decodePatches } from "../../src/terrasweep/web/planet/state/codec.js";
 
 /** A network whose answers the test gives, and a clock that it turns. */
 function network(context) {

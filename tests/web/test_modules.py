@@ -28,9 +28,9 @@ def test_the_modules_that_touch_no_dom_pass_their_own_tests():
 def test_the_page_has_the_colours_of_the_tiles():
     ours = {name: colour.hex() for name, colour in vars(palette).items() if is_colour(name, colour)}
     assert len(ours) == 12
-    assert ours.items() <= constants("render/palette.js", '"#(.*)"').items()
+    assert ours.items() <= constants("kit/paint/palette.js", '"#(.*)"').items()
 
 
 def test_the_page_has_the_codes_of_the_server():
     ours = {name: str(code) for name, code in vars(codes).items() if isinstance(code, int)}
-    assert constants("core/codes.js", r"(\d+)") == ours | {"UNKNOWN": "15"}
+    assert constants("kit/codes.js", r"(\d+)") == ours | {"UNKNOWN": "15"}

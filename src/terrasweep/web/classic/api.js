@@ -1,9 +1,9 @@
 // The classic game's routes.
 
-/** @import { Point } from "../core/grid.js" */
+/** @import { Point } from "../kit/grid.js" */
 /** @import { Action, Mode, Op, Settings, Size, Status } from "./game/types.js" */
-import { ensurePlayer, fetchVisitor, get, hasStatus, oneTabAtATime, post } from "../net/api.js";
-import { sayFarewell } from "../ui/farewell.js";
+import { ensurePlayer, fetchVisitor, get, hasStatus, oneTabAtATime, post } from "../kit/net/api.js";
+import { sayFarewell } from "../kit/ui/farewell.js";
 import { deliver } from "./deliver.js";
 import { settingsOf } from "./game/settings.js";
 

@@ -1,7 +1,7 @@
 // Sends the two messages that an instant game's record hangs on.
 
-import { jittered } from "../core/timing.js";
-import { hasStatus, request, UnreachableError } from "../net/api.js";
+import { hasStatus, request, UnreachableError } from "../kit/net/api.js";
+import { jittered } from "../kit/timing.js";
 
 /** Together within the 2 s for which the server takes a log's own time. */
 const QUICK_PAUSES_MS = [100, 300, 600, 600];

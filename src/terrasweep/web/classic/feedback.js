@@ -1,11 +1,11 @@
 // The sound and the effects of a move, told from what it changed, so that both modes and replays share them.
 
-/** @import { Effect } from "../render/effects.js" */
-/** @import { Note } from "../sound/scores.js" */
+/** @import { Effect } from "../kit/paint/effects.js" */
+/** @import { Note } from "../kit/sound/scores.js" */
 /** @import { Position } from "./game/types.js" */
-import { EXPLODED, FLAGGED, MAX_NUMBER } from "../core/codes.js";
-import { blast, confetti } from "../render/spectacles.js";
-import { numberScore, SCORES } from "../sound/scores.js";
+import { EXPLODED, FLAGGED, MAX_NUMBER } from "../kit/codes.js";
+import { blast, confetti } from "../kit/paint/spectacles.js";
+import { numberScore, SCORES } from "../kit/sound/scores.js";
 import { cellOf } from "./game/position.js";
 
 /** @typedef {{ score: Note[], effects: Effect[], opened: number }} Feedback */

@@ -1,7 +1,7 @@
-import { UnreachableError } from "../net/api.js";
-import { sentenceOf, setText } from "../ui/dom.js";
-import { setUpFarewell } from "../ui/farewell.js";
-import { setUpThemes } from "../ui/theme.js";
+import { UnreachableError } from "../kit/net/api.js";
+import { sentenceOf, setText } from "../kit/ui/dom.js";
+import { setUpFarewell } from "../kit/ui/farewell.js";
+import { setUpThemes } from "../kit/ui/theme.js";
 import { fetchRules } from "./api.js";
 import { holdsReplay } from "./game/links.js";
 import { play } from "./play.js";

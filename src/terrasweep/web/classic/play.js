@@ -1,18 +1,18 @@
 // Wires the page together for playing.
 
-import { counted } from "../core/formats.js";
-/** @import { Point } from "../core/grid.js" */
-/** @import { Click } from "../input/pointer.js" */
+import { counted } from "../kit/formats.js";
+import { listenToKeys } from "../kit/input/keys.js";
+import { SCORES } from "../kit/sound/scores.js";
+import { Keepsake } from "../kit/storage.js";
+/** @import { Point } from "../kit/grid.js" */
+/** @import { Click } from "../kit/input/pointer.js" */
 /** @import { Rules } from "./api.js" */
 /** @import { Ending, Match, MatchListener } from "./game/match.js" */
 /** @import { Choice } from "./game/settings.js" */
-import { throttle } from "../core/timing.js";
-import { listenToKeys } from "../input/keys.js";
-import { SCORES } from "../sound/scores.js";
-import { Keepsake } from "../state/keepsake.js";
-import { byId, onClick, setAttribute, setText } from "../ui/dom.js";
-import { announce, toast } from "../ui/notices.js";
-import { keepFocusOn } from "../ui/screen.js";
+import { throttle } from "../kit/timing.js";
+import { byId, onClick, setAttribute, setText } from "../kit/ui/dom.js";
+import { announce, toast } from "../kit/ui/notices.js";
+import { keepFocusOn } from "../kit/ui/screen.js";
 import { InstantMatch } from "./game/instant.js";
 import { describeScoring, formatSeconds, measure, whyNoRecord } from "./game/measures.js";
 import { RankedMatch } from "./game/ranked.js";

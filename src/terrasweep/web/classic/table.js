@@ -1,11 +1,11 @@
-/** @import { Point } from "../core/grid.js" */
-/** @import { Bindings } from "../input/keys.js" */
+/** @import { Point } from "../kit/grid.js" */
+/** @import { Bindings } from "../kit/input/keys.js" */
 /** @import { Hindsight } from "./game/hindsight.js" */
 /** @import { Position } from "./game/types.js" */
-import { Speaker } from "../sound/speaker.js";
-import { onClick, setText, sheetById } from "../ui/dom.js";
-import { setUpMuteButton } from "../ui/mute.js";
-import { onScreenChange } from "../ui/screen.js";
+import { Speaker } from "../kit/sound/speaker.js";
+import { onClick, setText, sheetById } from "../kit/ui/dom.js";
+import { setUpMuteButton } from "../kit/ui/mute.js";
+import { onScreenChange } from "../kit/ui/screen.js";
 import { feedbackFor } from "./feedback.js";
 import { Dashboard } from "./ui/dashboard.js";
 import { describeOdds } from "./ui/sentences.js";

@@ -1,10 +1,10 @@
 // Wires the page together for a replay.
 
+import { listenToKeys } from "../kit/input/keys.js";
 /** @import { Rules } from "./api.js" */
 /** @import { Recording } from "./game/types.js" */
-import { prefersStillness } from "../core/preferences.js";
-import { listenToKeys } from "../input/keys.js";
-import { byId, onClick, setAttribute, setIcon, setText } from "../ui/dom.js";
+import { prefersStillness } from "../kit/preferences.js";
+import { byId, onClick, setAttribute, setIcon, setText } from "../kit/ui/dom.js";
 import { fetchReplay } from "./api.js";
 import { readRecording } from "./game/links.js";
 import { formatSeconds, measure, whyNoRecord } from "./game/measures.js";

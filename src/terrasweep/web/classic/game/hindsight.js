@@ -1,8 +1,8 @@
 // What the numbers could have told a player who lost.
 
 /** @import { Position, Recording } from "./types.js" */
-import { EXPLODED } from "../../core/codes.js";
-import { counted } from "../../core/formats.js";
+import { EXPLODED } from "../../kit/codes.js";
+import { counted } from "../../kit/formats.js";
 import { mineOdds } from "../rules/odds.js";
 import { boardAfter } from "./recording.js";
 

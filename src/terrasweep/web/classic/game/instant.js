@@ -1,12 +1,12 @@
-/** @import { Point } from "../../core/grid.js" */
+/** @import { Point } from "../../kit/grid.js" */
 /** @import { Rules } from "../api.js" */
 /** @import { Match, MatchListener } from "./match.js" */
 /** @import { Choice } from "./settings.js" */
 /** @import { Tickets } from "./tickets.js" */
 /** @import { Action, Op, Receipt } from "./types.js" */
 
-import { formatCount } from "../../core/formats.js";
-import { sentenceOf } from "../../ui/dom.js";
+import { formatCount } from "../../kit/formats.js";
+import { sentenceOf } from "../../kit/ui/dom.js";
 import { reportStart, submitLog } from "../api.js";
 import { Board } from "../rules/board.js";
 import { layMines, randomSeed } from "../rules/layout.js";

@@ -1,4 +1,4 @@
-/** @import { Point } from "../../core/grid.js" */
+/** @import { Point } from "../../kit/grid.js" */
 /** @import { Choice } from "./settings.js" */
 /** @import { Op, Position, Receipt, Recording } from "./types.js" */
 

@@ -1,5 +1,5 @@
 /** @import { Recording } from "./types.js" */
-import { clamp } from "../../core/grid.js";
+import { clamp } from "../../kit/grid.js";
 import { boardAfter, replayOn } from "./recording.js";
 
 /** The untouched board shows for this long before the first move. */

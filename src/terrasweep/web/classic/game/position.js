@@ -1,9 +1,9 @@
 // Questions about what a board shows.
 
-/** @import { Point } from "../../core/grid.js" */
+/** @import { Point } from "../../kit/grid.js" */
 /** @import { Position, Size } from "./types.js" */
-import { FLAGGED, HIDDEN, UNKNOWN } from "../../core/codes.js";
-import { neighboursOf } from "../../core/grid.js";
+import { FLAGGED, HIDDEN, UNKNOWN } from "../../kit/codes.js";
+import { neighboursOf } from "../../kit/grid.js";
 
 /** @type {(size: Size, cell: Point) => boolean} */
 export const isOnBoard = ({ width, height }, { x, y }) => x >= 0 && y >= 0 && x < width && y < height;

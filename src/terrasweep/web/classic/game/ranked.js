@@ -1,17 +1,17 @@
-/** @import { Point } from "../../core/grid.js" */
-/** @import { Refusal } from "../../net/live.js" */
+/** @import { Point } from "../../kit/grid.js" */
+/** @import { Refusal } from "../../planet/state/live.js" */
 /** @import { Game } from "../api.js" */
 /** @import { Match, MatchListener } from "./match.js" */
 /** @import { Choice } from "./settings.js" */
 /** @import { Op, Position } from "./types.js" */
-import { FLAGGED, HIDDEN, isCovered } from "../../core/codes.js";
-import { neighboursOf } from "../../core/grid.js";
-import { jittered } from "../../core/timing.js";
-import { hasStatus, newMoveId, RefusedError } from "../../net/api.js";
-import { Socket } from "../../net/socket.js";
-import { Outbox } from "../../state/outbox.js";
-import { sentenceOf } from "../../ui/dom.js";
-import { describeLink } from "../../ui/sentences.js";
+import { FLAGGED, HIDDEN, isCovered } from "../../kit/codes.js";
+import { neighboursOf } from "../../kit/grid.js";
+import { hasStatus, newMoveId, RefusedError } from "../../kit/net/api.js";
+import { Outbox } from "../../kit/net/outbox.js";
+import { Socket } from "../../kit/net/socket.js";
+import { jittered } from "../../kit/timing.js";
+import { sentenceOf } from "../../kit/ui/dom.js";
+import { describeLink } from "../../kit/ui/sentences.js";
 import { createRankedGame, fetchReplay, sendMove } from "../api.js";
 import { linkToGame } from "./links.js";
 import { NOBODY } from "./match.js";

@@ -4,7 +4,7 @@
 /** @import { Measures } from "./measures.js" */
 /** @import { Choice } from "./settings.js" */
 /** @import { Mode, Size } from "./types.js" */
-import { Keepsake } from "../../state/keepsake.js";
+import { Keepsake } from "../../kit/storage.js";
 
 const WINS_KEPT = 10;
 /** A link that holds a large game would crowd everything else out of the browser's storage. */

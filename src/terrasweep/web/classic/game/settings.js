@@ -1,6 +1,6 @@
 /** @import { Rules } from "../api.js" */
 /** @import { Mode, Settings, Size } from "./types.js" */
-import { formatCount } from "../../core/formats.js";
+import { formatCount } from "../../kit/formats.js";
 
 /** The first cell and its neighbours. */
 const ALWAYS_SAFE = 9;

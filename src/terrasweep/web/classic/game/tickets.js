@@ -1,8 +1,8 @@
 /** @import { Ticket } from "../api.js" */
 /** @import { Settings } from "./types.js" */
 
-import { jittered } from "../../core/timing.js";
-import { sentenceOf } from "../../ui/dom.js";
+import { jittered } from "../../kit/timing.js";
+import { sentenceOf } from "../../kit/ui/dom.js";
 import { fetchTicket } from "../api.js";
 import { areSameSettings } from "./settings.js";
 

@@ -1,8 +1,8 @@
-/** @import { Point } from "../../core/grid.js" */
-/** @import { Bindings } from "../../input/keys.js" */
+/** @import { Point } from "../../kit/grid.js" */
+/** @import { Bindings } from "../../kit/input/keys.js" */
 /** @import { Table } from "../table.js" */
-import { clamp } from "../../core/grid.js";
-import { announce } from "../../ui/notices.js";
+import { clamp } from "../../kit/grid.js";
+import { announce } from "../../kit/ui/notices.js";
 import { describeAround, describePlace } from "../ui/sentences.js";
 
 const STRIDE_CELLS = 8;

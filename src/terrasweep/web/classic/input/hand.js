@@ -1,8 +1,8 @@
-/** @import { Point } from "../../core/grid.js" */
-/** @import { Click } from "../../input/pointer.js" */
+/** @import { Point } from "../../kit/grid.js" */
+/** @import { Click } from "../../kit/input/pointer.js" */
 /** @import { Match } from "../game/match.js" */
-import { neighboursOf } from "../../core/grid.js";
-import { DoubleTap, opFor } from "../../input/clicks.js";
+import { neighboursOf } from "../../kit/grid.js";
+import { DoubleTap, opFor } from "../../kit/input/clicks.js";
 import { canChord, codeAt } from "../game/position.js";
 import { isOver } from "../game/recording.js";
 

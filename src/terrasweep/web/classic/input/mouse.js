@@ -1,7 +1,7 @@
-/** @import { Point } from "../../core/grid.js" */
-/** @import { Click } from "../../input/pointer.js" */
-import { isSameCell } from "../../core/grid.js";
-import { clickOf } from "../../input/pointer.js";
+/** @import { Point } from "../../kit/grid.js" */
+/** @import { Click } from "../../kit/input/pointer.js" */
+import { isSameCell } from "../../kit/grid.js";
+import { clickOf } from "../../kit/input/pointer.js";
 
 /** A fast hand is already on its way to the next cell when the button comes up. */
 const SLACK_PIXELS = 4;

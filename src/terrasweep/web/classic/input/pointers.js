@@ -1,10 +1,10 @@
 // Brings the mouse and fingers to a board.
 
-/** @import { Point } from "../../core/grid.js" */
-/** @import { PointerListener } from "../../input/pointer.js" */
+/** @import { Point } from "../../kit/grid.js" */
+/** @import { PointerListener } from "../../kit/input/pointer.js" */
 /** @import { Viewport } from "../view/viewport.js" */
 /** @import { MouseListener } from "./mouse.js" */
-import { buttonsOf, listenToPointers, pointOf } from "../../input/pointer.js";
+import { buttonsOf, listenToPointers, pointOf } from "../../kit/input/pointer.js";
 import { Mouse } from "./mouse.js";
 
 /** Shorter than on a planet, since here the clock runs. */

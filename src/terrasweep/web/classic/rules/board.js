@@ -1,6 +1,6 @@
 // A classic board's moves, and how they end it. `terrasweep/classic/board.py` is the same, for the server.
 
-import { EXPLODED, FLAGGED, HIDDEN, MAX_NUMBER } from "../../core/codes.js";
+import { EXPLODED, FLAGGED, HIDDEN, MAX_NUMBER } from "../../kit/codes.js";
 
 /** @typedef {{ width: number, height: number, mines: number, no_guess?: boolean, win_by_flags?: boolean }} Settings */
 /** @typedef {"reveal" | "flag" | "chord"} Op */

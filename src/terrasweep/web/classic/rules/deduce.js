@@ -4,7 +4,7 @@
 // This follows `terrasweep/kernels/deduce.py` step for step: both must give up on the same cells, or the page and the
 // server could take different draws for a no-guess board.
 
-import { DEFUSED, EXPLODED, isCovered, MAX_NUMBER } from "../../core/codes.js";
+import { DEFUSED, EXPLODED, isCovered, MAX_NUMBER } from "../../kit/codes.js";
 
 const UNASKED = 0;
 export const SAFE = 1;

@@ -1,6 +1,6 @@
 // Plays a board by logic alone, as `terrasweep/classic/field.py` does.
 
-import { DEFUSED, HIDDEN, MAX_NUMBER, WATER } from "../../core/codes.js";
+import { DEFUSED, HIDDEN, MAX_NUMBER, WATER } from "../../kit/codes.js";
 import { truthOf } from "./board.js";
 import { Deductions, MINE, SAFE, TOO_HARD } from "./deduce.js";
 import { oddsInsideRim } from "./odds.js";

@@ -1,6 +1,6 @@
 // Each hidden cell's exact chance of a mine, as in `terrasweep/solver/odds.py`, and with the same bound.
 
-import { DEFUSED, EXPLODED, isCovered, MAX_NUMBER } from "../../core/codes.js";
+import { DEFUSED, EXPLODED, isCovered, MAX_NUMBER } from "../../kit/codes.js";
 import { Component } from "./component.js";
 import { Deductions, MINE, SAFE } from "./deduce.js";
 import { insideRim, stepsAround, withRim } from "./rim.js";

@@ -1,6 +1,6 @@
 // The solver's boards have a rim of water, so that every cell that matters has eight neighbours.
 
-import { WATER } from "../../core/codes.js";
+import { WATER } from "../../kit/codes.js";
 
 /** @import { Settings } from "./board.js" */
 

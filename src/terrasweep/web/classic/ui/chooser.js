@@ -1,8 +1,8 @@
 /** @import { Rules } from "../api.js" */
 /** @import { Choice } from "../game/settings.js" */
 /** @import { Mode, Size } from "../game/types.js" */
-import { Keepsake } from "../../state/keepsake.js";
-import { byId, onClick, setAttribute, setText, sheetById } from "../../ui/dom.js";
+import { Keepsake } from "../../kit/storage.js";
+import { byId, onClick, setAttribute, setText, sheetById } from "../../kit/ui/dom.js";
 import { formatSize, presetOf, problemWith, readChoice } from "../game/settings.js";
 
 const CUSTOM = "Custom";

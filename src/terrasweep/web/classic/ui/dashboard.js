@@ -1,7 +1,7 @@
 /** @import { Position } from "../game/types.js" */
-import { contextOf } from "../../render/canvas.js";
-import { onThemeChange } from "../../render/themes.js";
-import { byId, setAttribute } from "../../ui/dom.js";
+import { contextOf } from "../../kit/paint/canvas.js";
+import { onThemeChange } from "../../kit/paint/themes.js";
+import { byId, setAttribute } from "../../kit/ui/dom.js";
 import { minesLeft } from "../game/position.js";
 import { showCount } from "../view/counter.js";
 import { drawFace } from "../view/faces.js";

@@ -1,7 +1,7 @@
-/** @import { Identity } from "../../net/api.js" */
-import { onClick, sentenceOf, setText, sheetById } from "../../ui/dom.js";
-import { toast } from "../../ui/notices.js";
-import { fillProfile } from "../../ui/profile.js";
+/** @import { Identity } from "../../kit/net/api.js" */
+import { onClick, sentenceOf, setText, sheetById } from "../../kit/ui/dom.js";
+import { toast } from "../../kit/ui/notices.js";
+import { fillProfile } from "../../kit/ui/profile.js";
 import { signIn } from "../api.js";
 
 /**

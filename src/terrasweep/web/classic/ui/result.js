@@ -3,11 +3,11 @@
 /** @import { Position, Recording } from "../game/types.js" */
 /** @import { Table } from "../table.js" */
 
-import { formatCount } from "../../core/formats.js";
-import { onThemeChange } from "../../render/themes.js";
-import { byId, onClick, sentenceOf, setAttribute, setShown, setText } from "../../ui/dom.js";
-import { announce } from "../../ui/notices.js";
-import { shareLink } from "../../ui/share.js";
+import { formatCount } from "../../kit/formats.js";
+import { onThemeChange } from "../../kit/paint/themes.js";
+import { byId, onClick, sentenceOf, setAttribute, setShown, setText } from "../../kit/ui/dom.js";
+import { announce } from "../../kit/ui/notices.js";
+import { shareLink } from "../../kit/ui/share.js";
 import { lookBack, verdictOf } from "../game/hindsight.js";
 import { formatEfficiency, formatSeconds, formatSpeed } from "../game/measures.js";
 import { inTheme } from "./sentences.js";

@@ -1,12 +1,12 @@
 // What the classic page says about cells.
 
-/** @import { Point } from "../../core/grid.js" */
+/** @import { Point } from "../../kit/grid.js" */
 /** @import { Hindsight } from "../game/hindsight.js" */
 /** @import { Position } from "../game/types.js" */
-import { EXPLODED } from "../../core/codes.js";
-import { AROUND, neighboursOf } from "../../core/grid.js";
-import { theme } from "../../render/themes.js";
-import { compassOf, describeCell, nameOf } from "../../ui/sentences.js";
+import { EXPLODED } from "../../kit/codes.js";
+import { AROUND, neighboursOf } from "../../kit/grid.js";
+import { theme } from "../../kit/paint/themes.js";
+import { compassOf, describeCell, nameOf } from "../../kit/ui/sentences.js";
 import { describeChance } from "../game/hindsight.js";
 import { codeAt, isOnBoard } from "../game/position.js";
 import { looksOf, MINE, WRONG_FLAG } from "../view/looks.js";

@@ -1,9 +1,9 @@
 // The two top tens beside the board: the server's, and this browser's.
 
-import { formatDay } from "../../core/formats.js";
+import { formatDay } from "../../kit/formats.js";
 /** @import { Leader, Rules } from "../api.js" */
 /** @import { Choice } from "../game/settings.js" */
-import { byId, partOf, sentenceOf, setShown, setText, stamp } from "../../ui/dom.js";
+import { byId, partOf, sentenceOf, setShown, setText, stamp } from "../../kit/ui/dom.js";
 import { fetchLeaders } from "../api.js";
 import { linkToGame } from "../game/links.js";
 import { formatEfficiency, formatSeconds, formatSpeed } from "../game/measures.js";

@@ -1,12 +1,12 @@
 // How a classic board's cells look. The digits, the flag and the mime are the planet's.
 
-/** @import { DrawCell, Tile } from "../../render/art.js" */
-/** @import { ThemeName } from "../../render/themes.js" */
-import { EXPLODED, FLAGGED, isCovered, MAX_NUMBER } from "../../core/codes.js";
-import { drawDiscs, drawFlag, drawNumber, drawPicture, fill, tileOf } from "../../render/art.js";
-import { FLAG, WHITE } from "../../render/palette.js";
-import { MIME_PICTURE } from "../../render/pixel-art.js";
-import { theme } from "../../render/themes.js";
+/** @import { DrawCell, Tile } from "../../kit/paint/art.js" */
+/** @import { ThemeName } from "../../kit/paint/themes.js" */
+import { EXPLODED, FLAGGED, isCovered, MAX_NUMBER } from "../../kit/codes.js";
+import { drawDiscs, drawFlag, drawNumber, drawPicture, fill, tileOf } from "../../kit/paint/art.js";
+import { FLAG, WHITE } from "../../kit/paint/palette.js";
+import { MIME_PICTURE } from "../../kit/paint/pixel-art.js";
+import { theme } from "../../kit/paint/themes.js";
 import { MINE, WRONG_FLAG } from "./looks.js";
 
 /** @typedef {{ face: string, light: string, shade: string, ground: string, grid: string, mine: string, ink: string, numbers?: string[] }} Skin */

@@ -1,10 +1,10 @@
 // The face on the restart button.
 
-/** @import { Context } from "../../render/canvas.js" */
-import { drawPicture } from "../../render/art.js";
-import { GOLD, WHITE } from "../../render/palette.js";
-import { rowsOf } from "../../render/pixel-art.js";
-import { theme } from "../../render/themes.js";
+/** @import { Context } from "../../kit/paint/canvas.js" */
+import { drawPicture } from "../../kit/paint/art.js";
+import { GOLD, WHITE } from "../../kit/paint/palette.js";
+import { rowsOf } from "../../kit/paint/pixel-art.js";
+import { theme } from "../../kit/paint/themes.js";
 
 /** @typedef {keyof typeof EXPRESSIONS} Mood */
 

@@ -1,7 +1,7 @@
 // A look is one number for all that decides a cell's sprite: its code, or one of these, which only an ending shows.
 
 /** @import { Position } from "../game/types.js" */
-import { FLAGGED, HIDDEN, isCovered, UNKNOWN } from "../../core/codes.js";
+import { FLAGGED, HIDDEN, isCovered, UNKNOWN } from "../../kit/codes.js";
 
 export const MINE = UNKNOWN + 1;
 export const WRONG_FLAG = UNKNOWN + 2;

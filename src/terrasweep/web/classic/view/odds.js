@@ -1,11 +1,11 @@
 // Writes each covered cell's chance of a mine on it.
 
-/** @import { Frame } from "../../core/frame.js" */
-/** @import { Context } from "../../render/canvas.js" */
+/** @import { Frame } from "../../kit/paint/frame.js" */
+/** @import { Context } from "../../kit/paint/canvas.js" */
 /** @import { Hindsight } from "../game/hindsight.js" */
-import { FLAGGED, isCovered } from "../../core/codes.js";
-import { blend, GOLD, SAFE, SPACE, WHITE } from "../../render/palette.js";
-import { square, strokeCased } from "../../render/shapes.js";
+import { FLAGGED, isCovered } from "../../kit/codes.js";
+import { blend, GOLD, SAFE, SPACE, WHITE } from "../../kit/paint/palette.js";
+import { square, strokeCased } from "../../kit/paint/shapes.js";
 import { percentOf } from "../game/hindsight.js";
 import { cellOf } from "../game/position.js";
 import { neighbours } from "../rules/board.js";

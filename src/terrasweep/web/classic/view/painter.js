@@ -1,14 +1,14 @@
-/** @import { Frame } from "../../core/frame.js" */
-/** @import { Point } from "../../core/grid.js" */
+/** @import { Frame } from "../../kit/paint/frame.js" */
+/** @import { Point } from "../../kit/grid.js" */
 /** @import { Hindsight } from "../game/hindsight.js" */
 /** @import { Position } from "../game/types.js" */
 /** @import { Viewport } from "./viewport.js" */
-import { HIDDEN } from "../../core/codes.js";
-import { onceAFrame } from "../../core/timing.js";
-import { contextOf, fit } from "../../render/canvas.js";
-import { ClosePainter } from "../../render/close.js";
-import { Effects } from "../../render/effects.js";
-import { Overlay } from "../../render/overlay.js";
+import { HIDDEN } from "../../kit/codes.js";
+import { contextOf, fit } from "../../kit/paint/canvas.js";
+import { ClosePainter } from "../../kit/paint/close.js";
+import { Effects } from "../../kit/paint/effects.js";
+import { Overlay } from "../../kit/paint/overlay.js";
+import { onceAFrame } from "../../kit/timing.js";
 import { cellOf, isOnBoard } from "../game/position.js";
 import { drawBoardCell } from "./art.js";
 import { looksOf } from "./looks.js";

@@ -1,9 +1,10 @@
-/** @import { Point, Size } from "../../core/grid.js" */
-import { Frame } from "../../core/frame.js";
-import { clamp } from "../../core/grid.js";
-import { hasFingers } from "../../core/preferences.js";
-import { Keepsake } from "../../state/keepsake.js";
-import { byId } from "../../ui/dom.js";
+/** @import { Point, Size } from "../../kit/grid.js" */
+
+import { clamp } from "../../kit/grid.js";
+import { Frame } from "../../kit/paint/frame.js";
+import { hasFingers } from "../../kit/preferences.js";
+import { Keepsake } from "../../kit/storage.js";
+import { byId } from "../../kit/ui/dom.js";
 
 /** In CSS pixels a cell: what a board may shrink or grow to by itself, and what the player may zoom it to. */
 const [LEAST_FOR_MOUSE, LEAST_FOR_FINGERS, MOST_FITTED] = [20, 28, 44];

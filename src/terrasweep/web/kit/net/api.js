@@ -1,0 +1,193 @@
+/** @import { Box } from "../../planet/map/camera.js" */
+/** @import { Point } from "../grid.js" */
+import { fromPair } from "../grid.js";
+import { jittered } from "../timing.js";
+
+/**
+ * @typedef {object} World
+ * @property {string} id
+ * @property {number} width
+ * @property {number} height
+ * @property {number} land_cells
+ * @property {number | null} seed Null on the shared world, whose mines are secret.
+ * @property {number | null} season Null on all but the shared world.
+ * @property {number | null} density Null when it follows the terrain.
+ * @property {number} version
+ * @property {number} mines In a season, only what is to be expected.
+ * @property {number} revealed
+ * @property {number} flagged
+ * @property {number} defused
+ * @property {number} exploded
+ * @property {boolean} flooding
+ */
+/** @typedef {{ id: string, seed: number, density: number | null, revealed: number, played_at: number }} Listing */
+/** @typedef {{ id: string, name: string }} Identity */
+/** @typedef {{ player: Identity | null, planets: Listing[] }} Visitor */
+/** @typedef {{ seed?: number, density?: number }} Recipe */
+/** @typedef {{ level: number, shared_level: number, cooldown_seconds: number, radius: number, shows_seconds: number }} Skill */
+/**
+ * @typedef {object} Balance
+ * @property {number} hit_points
+ * @property {number} down_seconds
+ * @property {number} long_press_ms
+ * @property {{ least_cells: number, most_cells: number, most_pieces: number }} first_country
+ * @property {{ id: string, name: string, density: number, pay: number }[]} terrains
+ * @property {Record<string, Skill>} skills In the order of their keys.
+ */
+/**
+ * @typedef {object} CountryRow
+ * @property {string} id
+ * @property {string} name
+ * @property {number} land_cells
+ * @property {number} revealed
+ * @property {boolean} cleared
+ * @property {number} [safe_cells]
+ * @property {number} [expected_safe_cells] In its place, in a season.
+ */
+/**
+ * @typedef {object} Outline
+ * @property {string} id
+ * @property {number} pieces
+ * @property {[number, number, number, number]} box Of the largest piece: `x`, `y`, `w` and `h`.
+ * @property {[number, number]} heart A cell well inside that piece.
+ */
+
+/** The id of the shared world's current season. */
+export const EARTH = "earth";
+
+const UNREACHABLE = "The server cannot be reached.";
+const READ_TRIES = 3;
+const LONGEST_WAIT_MS = 5000;
+
+const MOVE_ID_PREFIX = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+let movesMade = 0;
+
+/** The server plays an id once, so a move can be sent again. */
+export const newMoveId = () => `${MOVE_ID_PREFIX}-${movesMade++}`;
+
+/** A request has failed. */
+export class RefusedError extends Error {
+  /**
+   * @param {string} sentence
+   * @param {number} status 0 without an answer.
+   * @param {number} retryMs How long the server asks to be left alone, or 0.
+   */
+  constructor(sentence, status, retryMs) {
+    super(sentence);
+    this.status = status;
+    this.retryMs = retryMs;
+  }
+}
+
+/** The server is away or cannot save, which passes. A write that ends so may have been made all the same. */
+export class UnreachableError extends RefusedError {}
+
+/**
+ * @param {unknown} error
+ * @param {number} status
+ * @returns {error is RefusedError}
+ */
+export const hasStatus = (error, status) => error instanceof RefusedError && error.status === status;
+
+/**
+ * Throws an error whose message is a sentence for the player.
+ * @type {(path: string, options?: RequestInit) => Promise<Response>}
+ */
+export async function request(path, options) {
+  const response = await fetch(path, options).catch(() => {
+    throw new UnreachableError(UNREACHABLE, 0, 0);
+  });
+  if (response.ok) return response;
+  const { status, headers } = response;
+  const { error } = await response.json().catch(() => ({}));
+  const retryMs = 1000 * Number(headers.get("Retry-After")) || 0;
+  // Some proxies answer 404 while the server is away, which must not pass for a deleted planet.
+  const isAway = (status >= 502 && status <= 504) || (status === 404 && error === undefined);
+  if (isAway) throw new UnreachableError(error ?? UNREACHABLE, status, retryMs);
+  throw new RefusedError(error ?? `The server answered with status ${status}.`, status, retryMs);
+}
+
+/** @type {(path: string, body: object, method?: string) => Promise<any>} */
+export async function post(path, body, method = "POST") {
+  const headers = { "Content-Type": "application/json" };
+  return (await request(path, { method, headers, body: JSON.stringify(body) })).json();
+}
+
+/**
+ * Waits out a limit, if that is short.
+ * @type {(path: string) => Promise<any>}
+ */
+export async function get(path) {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await (await request(path)).json();
+    } catch (error) {
+      if (!hasStatus(error, 429) || error.retryMs > LONGEST_WAIT_MS || tries === READ_TRIES) throw error;
+      await new Promise((resume) => setTimeout(resume, jittered(error.retryMs)));
+    }
+  }
+}
+
+/** @type {() => Promise<Visitor>} */
+export const fetchVisitor = () => get("/page/visitor");
+
+/** @type {() => Promise<Balance>} */
+export const fetchBalance = () => get("/page/balance");
+
+/** @type {(id: string) => Promise<World>} */
+export const fetchWorld = (id) => get(`/api/worlds/${encodeURIComponent(id)}`);
+
+/** @type {(worldId: string) => Promise<CountryRow[]>} */
+export const fetchCountries = (worldId) => get(`/api/worlds/${worldId}/countries`);
+
+/** @type {(worldId: string) => Promise<Outline[]>} */
+export const fetchAtlas = (worldId) => get(`/page/worlds/${worldId}/atlas`);
+
+/** @type {(worldId: string) => Promise<Box>} */
+export const fetchLandBox = (worldId) => get(`/page/worlds/${worldId}/land-box`);
+
+/** @type {(worldId: string, cell: Point) => Promise<number | null>} Null for water. */
+export const fetchRegion = async (worldId, { x, y }) =>
+  (await get(`/page/worlds/${worldId}/place?x=${x}&y=${y}`)).region;
+
+/** @type {(worldId: string, countryId: string, near: Point) => Promise<{ cells: Point[], more: boolean }>} */
+export async function fetchLeftovers(worldId, countryId, { x, y }) {
+  const { cells, more } = await get(`/page/worlds/${worldId}/leftovers/${encodeURIComponent(countryId)}?x=${x}&y=${y}`);
+  return { cells: cells.map(fromPair), more };
+}
+
+/**
+ * Two tabs on a first visit would each make a player, and the second one's cookie would replace the first's.
+ * @type {<T>(work: () => Promise<T>) => Promise<T>}
+ */
+export const oneTabAtATime = async (work) => navigator.locks?.request("terrasweep", work) ?? work();
+
+/**
+ * This browser's player, made if it has none.
+ * @type {() => Promise<Identity>}
+ */
+export async function ensurePlayer() {
+  const { player: known } = await fetchVisitor();
+  if (known) return known;
+  await post("/api/players", {});
+  const { player } = await fetchVisitor();
+  if (!player) throw new Error("Allow cookies for this site: one keeps your player and your planets yours.");
+  return player;
+}
+
+/** @type {(recipe: Recipe) => Promise<World>} */
+export async function createWorld(recipe) {
+  await ensurePlayer();
+  return post("/api/worlds", recipe);
+}
+
+/** @type {(path: string, statusIfGone: number) => Promise<unknown>} What another tab or a lost try deleted is no failure. */
+const remove = (path, statusIfGone) =>
+  request(path, { method: "DELETE" }).catch((error) => {
+    if (error instanceof UnreachableError || !hasStatus(error, statusIfGone)) throw error;
+  });
+
+/** @param {string} id */
+export const deleteWorld = (id) => remove(`/api/worlds/${id}`, 404);
+
+export const deletePlayer = () => remove("/api/players/me", 401);

@@ -1,0 +1,154 @@
+/** @import { Frame, Piece } from "./frame.js" */
+/** @import { Rect } from "../grid.js" */
+/** @import { DrawCell } from "./art.js" */
+/** @import { Context } from "./canvas.js" */
+import { intersect, WHOLE_CHUNK, wrap } from "../grid.js";
+import { FONT } from "./art.js";
+import { fit, offscreen } from "./canvas.js";
+import { SpriteShelf } from "./sprites.js";
+import { onThemeChange } from "./themes.js";
+
+const BAND_ROWS = 256;
+const MOST_DIRTY_RECTS = 1024;
+
+/**
+ * Cuts map pixels into the parts that are whole on a layer which wraps at the frame's size.
+ * @type {(rect: Rect, frame: Frame, mostRows?: number) => Rect[]}
+ */
+function cutAtSeams(rect, { width, height }, mostRows = height) {
+  const parts = [];
+  for (let top = rect.top, bottom = 0; top < rect.bottom; top = bottom) {
+    bottom = Math.min(rect.bottom, top - wrap(top, height) + height, top + mostRows);
+    for (let left = rect.left, right = 0; left < rect.right; left = right) {
+      right = Math.min(rect.right, left - wrap(left, width) + width);
+      parts.push({ left, top, right, bottom });
+    }
+  }
+  return parts;
+}
+
+/**
+ * The near painter. It copies sprites into a layer the size of the screen that wraps both ways, so a pan
+ * paints only the strips that come into view, and a dig only its blocks.
+ */
+export class ClosePainter {
+  #layer = offscreen();
+  /** @type {Frame | null} What the layer shows. */
+  #held = null;
+  /** @type {{ key: number, cells: Rect }[]} */
+  #dirty = [];
+  #band = new ImageData(1, 1);
+  #shelf;
+
+  /**
+   * @param {(x: number, y: number) => number} lookAt
+   * @param {DrawCell} draw
+   * @param {() => void} repaint Called when every cell has a new look: the theme has changed, or the font has arrived.
+   */
+  constructor(lookAt, draw, repaint) {
+    this.lookAt = lookAt;
+    this.#shelf = new SpriteShelf(draw);
+    const startAfresh = () => {
+      this.#shelf.clear();
+      this.invalidateAll();
+      repaint();
+    };
+    onThemeChange(startAfresh);
+    // Without the font, numbers are still drawn, in the system's monospace.
+    Promise.allSettled([document.fonts.load(`8px ${FONT}`)]).then(startAfresh);
+  }
+
+  /**
+   * @param {number} key
+   * @param {Rect} cells
+   */
+  invalidate(key, cells) {
+    if (this.#held && this.#dirty.push({ key, cells }) > MOST_DIRTY_RECTS) this.invalidateAll();
+  }
+
+  invalidateAll() {
+    this.#held = null;
+    this.#dirty = [];
+  }
+
+  /**
+   * @param {Context} context
+   * @param {Frame} frame
+   * @param {Piece[]} pieces The chunks in view and just outside it.
+   */
+  paint(context, frame, pieces) {
+    if (fit(this.#layer, frame) || this.#band.width !== frame.width) {
+      this.#band = new ImageData(frame.width, BAND_ROWS);
+      this.#held = null;
+    }
+    for (const rect of this.#outdated(frame, pieces)) {
+      const visible = intersect(rect, frame);
+      if (visible) for (const part of cutAtSeams(visible, frame, BAND_ROWS)) this.#compose(part, frame);
+    }
+    this.#held = frame;
+    this.#dirty = [];
+    context.imageSmoothingEnabled = false;
+    for (const { left, top, right, bottom } of cutAtSeams(frame, frame)) {
+      const [x, y, width, height] = [wrap(left, frame.width), wrap(top, frame.height), right - left, bottom - top];
+      context.drawImage(this.#layer.canvas, x, y, width, height, left - frame.left, top - frame.top, width, height);
+    }
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {Piece[]} pieces
+   * @returns {Rect[]}
+   */
+  #outdated(frame, pieces) {
+    const kept = this.#held?.scale === frame.scale ? intersect(this.#held, frame) : null;
+    if (!kept) return [frame];
+    const { left, top, right, bottom } = frame;
+    const rects = [
+      { left, top, right, bottom: kept.top },
+      { left, top: kept.bottom, right, bottom },
+      { left, top: kept.top, right: kept.left, bottom: kept.bottom },
+      { left: kept.right, top: kept.top, right, bottom: kept.bottom },
+    ];
+    for (const { key, cells } of this.#dirty) {
+      // A chunk's arrival also gives the water around it its shores.
+      const rim = cells === WHOLE_CHUNK ? 1 : 0;
+      for (const { cells: chunk } of pieces.filter((piece) => piece.key === key)) {
+        rects.push({
+          left: frame.edge(chunk.left + cells.left - rim),
+          top: frame.edge(chunk.top + cells.top - rim),
+          right: frame.edge(chunk.left + cells.right + rim),
+          bottom: frame.edge(chunk.top + cells.bottom + rim),
+        });
+      }
+    }
+    return rects;
+  }
+
+  /**
+   * @param {Rect} rect Map pixels that fit the band and cross no seam.
+   * @param {Frame} frame
+   */
+  #compose(rect, frame) {
+    const sprites = this.#shelf.ofSize(Math.floor(frame.scale));
+    const pixels = new Uint32Array(this.#band.data.buffer);
+    const stride = this.#band.width;
+    const firstColumn = frame.cellOf(rect.left);
+    for (let y = frame.cellOf(rect.top), top = frame.edge(y); top < rect.bottom; top = frame.edge(++y)) {
+      const height = frame.edge(y + 1) - top;
+      const [firstRow, endRow] = [Math.max(rect.top - top, 0), Math.min(rect.bottom - top, height)];
+      for (let x = firstColumn, left = frame.edge(x); left < rect.right; left = frame.edge(++x)) {
+        const width = frame.edge(x + 1) - left;
+        const sprite = sprites.get(this.lookAt(x, y), (x ^ y) & 1, width, height);
+        const first = Math.max(rect.left - left, 0);
+        const count = Math.min(rect.right - left, width) - first;
+        for (let row = firstRow; row < endRow; row++) {
+          const from = row * width + first;
+          const to = (top + row - rect.top) * stride + left + first - rect.left;
+          for (let i = 0; i < count; i++) pixels[to + i] = sprite[from + i];
+        }
+      }
+    }
+    const [x, y] = [wrap(rect.left, frame.width), wrap(rect.top, frame.height)];
+    this.#layer.putImageData(this.#band, x, y, 0, 0, rect.right - rect.left, rect.bottom - rect.top);
+  }
+}

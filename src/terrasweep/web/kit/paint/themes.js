@@ -1,0 +1,70 @@
+// How cells look from close up, on the planet and on a classic board. The choice holds for both pages.
+
+import { Keepsake } from "../storage.js";
+import * as palette from "./palette.js";
+import { blend } from "./palette.js";
+
+/** @typedef {"classic" | "dark" | "mimes"} ThemeName */
+/**
+ * @typedef {object} Theme
+ * @property {ThemeName} name
+ * @property {(colour: string) => string} turf What becomes of the palette's colour for hidden land.
+ * @property {(colour: string) => string} ground The same for open land.
+ * @property {string} sea
+ * @property {string} border
+ * @property {string} pole A flag's.
+ * @property {string} pressed Laid over a cell.
+ * @property {string[]} numbers For 1 to 8.
+ */
+
+const NIGHT = "#0e1620";
+
+/** @type {Theme} */
+const DAYLIGHT = {
+  name: "classic",
+  turf: (colour) => colour,
+  ground: (colour) => colour,
+  sea: palette.SEA,
+  border: "#4a2340",
+  pole: palette.CRATER,
+  pressed: "rgb(236 220 176 / 65%)",
+  numbers: palette.NUMBERS,
+};
+
+/** @type {Theme[]} */
+const THEMES = [
+  DAYLIGHT,
+  {
+    name: "dark",
+    turf: (colour) => blend(colour, NIGHT, 0.55),
+    ground: (colour) => blend(colour, NIGHT, 0.89),
+    sea: blend(palette.SEA, NIGHT, 0.55),
+    border: "#e58fc6",
+    pole: "#e8edf2",
+    pressed: "rgb(30 36 44 / 75%)",
+    numbers: ["#74b9ff", "#6fd37a", "#ff7f7f", "#c9a0ff", "#f5b84a", "#5fd8d8", "#f1f5f8", "#a3aeb8"],
+  },
+  { ...DAYLIGHT, name: "mimes" },
+];
+
+/** @type {Keepsake<ThemeName>} */
+const kept = new Keepsake("localStorage", "theme");
+/** @type {(() => void)[]} */
+const listeners = [];
+
+/** @type {(name: unknown) => Theme} */
+const themeCalled = (name) => THEMES.find((known) => known.name === name) ?? DAYLIGHT;
+
+export let theme = themeCalled(kept.read());
+
+/** @param {() => void} listener */
+export function onThemeChange(listener) {
+  listeners.push(listener);
+}
+
+/** @param {unknown} name */
+export function chooseTheme(name) {
+  theme = themeCalled(name);
+  kept.write(theme.name);
+  for (const listener of listeners) listener();
+}

@@ -1,0 +1,92 @@
+/**
+ * @template {HTMLElement} T
+ * @param {string} id
+ * @param {new () => T} kind
+ * @returns {T}
+ */
+export function byId(id, kind) {
+  const element = document.getElementById(id);
+  if (!(element instanceof kind)) throw new Error(`The page has no ${kind.name} called ${id}.`);
+  return element;
+}
+
+/**
+ * Shows text as text. A paragraph is hidden while it has none.
+ * @type {(target: string | Element, text: string) => void}
+ */
+export function setText(target, text) {
+  const element = typeof target === "string" ? byId(target, HTMLElement) : target;
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** @type {(id: string, isShown: boolean) => void} */
+export function setShown(id, isShown) {
+  byId(id, HTMLElement).toggleAttribute("hidden", !isShown);
+}
+
+/** @type {(id: string, action: () => void) => void} */
+export const onClick = (id, action) => byId(id, HTMLElement).addEventListener("click", action);
+
+/** @type {(error: unknown) => string} */
+export const sentenceOf = (error) => (error instanceof Error ? error.message : String(error));
+
+export const MISSING_PART = "A part of the page did not arrive. Reload it.";
+
+/** @type {(name: string) => Promise<unknown>} Adds a style sheet that the first picture can do without. */
+export function loadStyles(name) {
+  const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href: `/page/${name}.css` });
+  return new Promise((resolve, reject) => {
+    link.onload = resolve;
+    link.onerror = () => reject(new Error(MISSING_PART));
+    document.head.append(link);
+  });
+}
+
+/**
+ * A copy of a template's element.
+ * @type {(id: string) => HTMLElement}
+ */
+export const stamp = (id) =>
+  /** @type {HTMLElement} */ (document.importNode(byId(id, HTMLTemplateElement).content, true).firstElementChild);
+
+/** @type {(parent: Element, selector: string) => HTMLElement} */
+export function partOf(parent, selector) {
+  const part = parent.querySelector(selector);
+  if (!part) throw new Error(`The page has no ${selector} where it should.`);
+  return /** @type {HTMLElement} */ (part);
+}
+
+/** @type {(parent: Element, name: string) => void} Shows a symbol of `icons.svg`. */
+export const setIcon = (parent, name) => setAttribute(partOf(parent, "use"), "href", `/page/icons.svg#${name}`);
+
+/** @type {(element: Element, name: string, value: string | number | boolean) => void} */
+export function setAttribute(element, name, value) {
+  if (element.getAttribute(name) !== String(value)) element.setAttribute(name, String(value));
+}
+
+/** @type {(element: HTMLElement, share: number) => void} How full a bar or a dial is, from 0 to 1. */
+export const setShare = (element, share) => element.style.setProperty("--share", share.toFixed(3));
+
+/**
+ * A dialog closes by its own close button, and by a click beside it.
+ * @type {(id: string) => HTMLDialogElement}
+ */
+export function sheetById(id) {
+  const dialog = byId(id, HTMLDialogElement);
+  let pressedBeside = false;
+  dialog.addEventListener("pointerdown", ({ target }) => {
+    pressedBeside = target === dialog;
+  });
+  dialog.addEventListener("click", ({ target }) => pressedBeside && target === dialog && dialog.close());
+  partOf(dialog, ".close").addEventListener("click", () => dialog.close());
+  return dialog;
+}
+
+/**
+ * Builds an element from markup, as in html`<p class="hint"></p>`. It takes no values, so no player's text becomes markup.
+ * @type {(markup: TemplateStringsArray) => HTMLElement}
+ */
+export function html([markup]) {
+  const { content } = Object.assign(document.createElement("template"), { innerHTML: markup });
+  return /** @type {HTMLElement} */ (document.importNode(content, true).firstElementChild);
+}

@@ -1,0 +1,57 @@
+/** @import { Point } from "../../kit/grid.js" */
+/** @import { Pilot } from "./pilot.js" */
+import { clamp, isSameCell, wrap } from "../../kit/grid.js";
+
+/** The keyboard's cell cursor. It pulls the camera along, and goes to the centre when the camera leaves it. */
+export class Cursor {
+  /** @type {Point | null} Null while it is put away. */
+  cell = null;
+  onMove = () => {};
+
+  /** @param {Pilot} pilot */
+  constructor(pilot) {
+    this.pilot = pilot;
+    this.camera = pilot.camera;
+  }
+
+  show() {
+    this.camera.isTouched = false;
+    this.#put(this.cell ?? this.camera.centreCell);
+  }
+
+  hide() {
+    this.#put(null);
+  }
+
+  /**
+   * @param {number} east
+   * @param {number} south
+   */
+  step(east, south) {
+    if (!this.cell) return;
+    const { width, height } = this.camera.grid;
+    this.goTo({ x: wrap(this.cell.x + east, width), y: clamp(this.cell.y + south, 0, height - 1) });
+  }
+
+  /** @param {Point} cell Ignored while the cursor is put away. */
+  goTo(cell) {
+    if (!this.cell) return;
+    this.#put(cell);
+    const { x, y } = this.camera.overshootOf(cell);
+    if ((x || y) && !this.pilot.isFlying) this.camera.drag(-x, -y);
+  }
+
+  /** For after the camera has moved. */
+  follow() {
+    if (!this.cell) return;
+    const { camera } = this;
+    if (this.pilot.isFlying || !camera.canAim || !camera.isInClearView(this.cell)) this.#put(camera.centreCell);
+  }
+
+  /** @param {Point | null} cell */
+  #put(cell) {
+    if (isSameCell(cell, this.cell)) return;
+    this.cell = cell;
+    this.onMove();
+  }
+}

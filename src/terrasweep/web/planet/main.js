@@ -1,0 +1,95 @@
+import {
+  EARTH,
+  ensurePlayer,
+  fetchAtlas,
+  fetchBalance,
+  fetchLandBox,
+  hasStatus,
+  oneTabAtATime,
+  UnreachableError,
+} from "../kit/net/api.js";
+import { reloadWhenServed } from "../kit/rescue.js";
+import { jittered } from "../kit/timing.js";
+import { loadStyles, MISSING_PART, sentenceOf, setShown, setText } from "../kit/ui/dom.js";
+import { setUpFarewell } from "../kit/ui/farewell.js";
+import { setUpThemes } from "../kit/ui/theme.js";
+import { openWorld } from "./features/address.js";
+import { showPlanet } from "./scene.js";
+
+const RETRY_MS = 2000;
+const LONGEST_LIMIT_MS = 60_000;
+
+const query = new URLSearchParams(location.search);
+
+/** @type {(error: unknown) => number} How long until it is worth trying again, or 0. An outage can itself use up a limit. */
+function msUntilRetry(error) {
+  const passes = error instanceof UnreachableError || (hasStatus(error, 429) && error.retryMs <= LONGEST_LIMIT_MS);
+  return passes ? jittered(error.retryMs || RETRY_MS) : 0;
+}
+
+/** @param {unknown} refusal Of a player. The page watches meanwhile, and reloads as one. */
+function joinLater(refusal) {
+  const waitMs = msUntilRetry(refusal);
+  if (waitMs) setTimeout(() => oneTabAtATime(ensurePlayer).then(() => location.reload(), joinLater), waitMs);
+}
+
+/** Returns why the visitor has no player, or null. Without one they can still watch. */
+async function admit() {
+  try {
+    await ensurePlayer();
+    return null;
+  } catch (error) {
+    if (hasStatus(error, 403)) throw error;
+    return error;
+  }
+}
+
+async function open() {
+  const world = await openWorld(query);
+  return { world, refusal: world.id === EARTH ? await admit() : null };
+}
+
+/** @param {unknown} error */
+function fail(error) {
+  const waitMs = msUntilRetry(error);
+  const waiting = hasStatus(error, 503) ? "The server cannot save just now" : "Please wait";
+  document.body.dataset.state = "failed";
+  setText("failure-title", waitMs ? waiting : "This planet will not open");
+  setText("failure", sentenceOf(error) + (waitMs ? " This page will try again by itself." : ""));
+  setShown("way-out", !waitMs && location.search !== "");
+  setShown("way-to-earth", query.get("world") !== EARTH);
+  if (waitMs) setTimeout(start, waitMs);
+}
+
+async function loadShared() {
+  const [shared] = await Promise.all([import("./features/shared.js"), loadStyles("planet/styles/shared")]).catch(() => {
+    throw new Error(MISSING_PART);
+  });
+  return shared;
+}
+
+async function start() {
+  try {
+    const { world, refusal } = await oneTabAtATime(open);
+    const [balance, atlas, landBox, shared] = await Promise.all([
+      fetchBalance(),
+      fetchAtlas(world.id),
+      fetchLandBox(world.id),
+      world.season ? loadShared() : null,
+    ]);
+    document.body.dataset.state = "playing";
+    document.body.classList.toggle("shared", shared !== null);
+    const scene = showPlanet(world, balance, atlas, landBox);
+    shared?.joinOthers(scene);
+    if (!refusal) return;
+    const next = msUntilRetry(refusal) ? "You will join as soon as you can." : "Reload to join in.";
+    scene.planet.whyNoPlayer = `${sentenceOf(refusal)} ${next}`;
+    joinLater(refusal);
+  } catch (error) {
+    if (sentenceOf(error) === MISSING_PART) reloadWhenServed();
+    else fail(error);
+  }
+}
+
+setUpThemes();
+if (!setUpFarewell()) start();

@@ -1,0 +1,110 @@
+// The far painter: the server's tile pyramid on a plain sea.
+
+/** @import { Frame, Piece } from "../../kit/paint/frame.js" */
+/** @import { Rect } from "../../kit/grid.js" */
+/** @import { LiveCache } from "../state/cache.js" */
+/** @import { Context } from "../../kit/paint/canvas.js" */
+import { CHUNK, intersect, tileKey, tileOf, topLevel } from "../../kit/grid.js";
+import { blend, FOAM, SEA, SPACE } from "../../kit/paint/palette.js";
+
+const GRATICULE = blend(SEA, FOAM, 0.09);
+const STARLIGHT = blend(SPACE, FOAM, 0.5);
+const MERIDIANS = 24;
+
+/** In shares of the screen. They are too far away to move with the map. */
+const STARS = Array.from({ length: 160 }, (_, i) => ({
+  x: Math.abs(Math.sin(i + 1) * 9973) % 1,
+  y: Math.abs(Math.cos(i * i) * 7919) % 1,
+  size: i % 7 ? 1 : 2,
+}));
+
+/**
+ * The rows of the canvas between the poles.
+ * @param {Frame} frame
+ */
+const polesOf = (frame) => ({
+  north: Math.max(-frame.top, 0),
+  south: Math.min(frame.edge(frame.grid.height) - frame.top, frame.height),
+});
+
+/**
+ * The sea, and space past the poles.
+ * @type {(context: Context, frame: Frame) => void}
+ */
+export function paintSea(context, frame) {
+  const { north, south } = polesOf(frame);
+  context.fillStyle = SPACE;
+  context.fillRect(0, 0, frame.width, north);
+  context.fillRect(0, south, frame.width, frame.height - south);
+  context.fillStyle = STARLIGHT;
+  for (const star of STARS) {
+    const [y, side] = [Math.floor(star.y * frame.height), Math.round(star.size * frame.pixelRatio)];
+    if (y < north || y >= south) context.fillRect(Math.floor(star.x * frame.width), y, side, side);
+  }
+  context.fillStyle = SEA;
+  context.fillRect(0, north, frame.width, south - north);
+}
+
+/** @type {(context: Context, frame: Frame) => void} */
+export function paintGraticule(context, frame) {
+  const step = frame.grid.width / MERIDIANS;
+  const thickness = Math.round(frame.pixelRatio);
+  const { north, south } = polesOf(frame);
+  context.fillStyle = GRATICULE;
+  for (let line = Math.ceil(frame.left / frame.scale / step); frame.edge(line * step) < frame.right; line++) {
+    context.fillRect(frame.edge(line * step) - frame.left, north, thickness, south - north);
+  }
+  for (let line = 1; line < MERIDIANS / 2; line++) {
+    context.fillRect(0, frame.edge(line * step) - frame.top, frame.width, thickness);
+  }
+}
+
+/**
+ * Paints each piece from its own tile or, until that arrives, from the nearest level that is at hand.
+ * @type {(context: Context, frame: Frame, pictures: LiveCache<ImageBitmap>, pieces: Piece[]) => void}
+ */
+export function paintTiles(context, frame, pictures, pieces) {
+  /** @type {(key: number, cells: Rect) => boolean} */
+  function draw(key, cells) {
+    const picture = pictures.get(key);
+    if (!picture) return false;
+    const { level, x, y } = tileOf(key);
+    const cellsAPixel = 2 ** level;
+    const lap = Math.floor(cells.left / frame.grid.width) * frame.grid.width;
+    context.imageSmoothingEnabled = level > 0 || frame.scale < 1.5;
+    context.drawImage(
+      picture,
+      (cells.left - lap) / cellsAPixel - x * CHUNK,
+      cells.top / cellsAPixel - y * CHUNK,
+      (cells.right - cells.left) / cellsAPixel,
+      (cells.bottom - cells.top) / cellsAPixel,
+      ...frame.place(cells),
+    );
+    return true;
+  }
+
+  /** @type {(piece: Piece) => void} */
+  function drawFromAncestor({ key, cells }) {
+    const { level, x, y } = tileOf(key);
+    for (let up = 0; level + up <= topLevel(frame.grid); up++) {
+      if (draw(tileKey(level + up, x >> up, y >> up), cells)) return;
+    }
+  }
+
+  for (const piece of pieces) {
+    const parts = pictures.get(piece.key) || tileOf(piece.key).level === 0 ? [piece] : children(piece);
+    parts.forEach(drawFromAncestor);
+  }
+}
+
+/** @type {(piece: Piece) => Piece[]} */
+function children({ key, cells }) {
+  const { level, x, y } = tileOf(key);
+  const side = CHUNK << (level - 1);
+  return [0, 1, 2, 3].flatMap((quarter) => {
+    const [east, south] = [quarter & 1, quarter >> 1];
+    const [left, top] = [cells.left + east * side, cells.top + south * side];
+    const part = intersect(cells, { left, top, right: left + side, bottom: top + side });
+    return part ? [{ key: tileKey(level - 1, 2 * x + east, 2 * y + south), cells: part }] : [];
+  });
+}

@@ -1,0 +1,109 @@
+/** @import { Camera, Lod } from "./camera.js" */
+/** @import { Piece } from "../../kit/paint/frame.js" */
+/** @import { Planet } from "../state/planet.js" */
+/** @import { Context } from "../../kit/paint/canvas.js" */
+
+import { drawCell } from "../../kit/paint/art.js";
+import { paintBorders } from "../../kit/paint/borders.js";
+import { contextOf, fit } from "../../kit/paint/canvas.js";
+import { ClosePainter } from "../../kit/paint/close.js";
+import { Effects } from "../../kit/paint/effects.js";
+import { Frame } from "../../kit/paint/frame.js";
+import { Looks } from "../../kit/paint/looks.js";
+import { paintClearedMarkers } from "../../kit/paint/markers.js";
+import { Overlay } from "../../kit/paint/overlay.js";
+import { onceAFrame } from "../../kit/timing.js";
+import { MidPainter } from "./mid.js";
+import { paintGraticule, paintSea, paintTiles } from "./overview.js";
+
+/** Chunks this many cells outside the view load too, so that a pan finds them ready. */
+const CHUNK_MARGIN = 48;
+
+/** @type {(pieces: Piece[]) => number[]} */
+export const keysOf = (pieces) => pieces.map((piece) => piece.key);
+
+/** Paints the map with the painter that suits the zoom, and only when something has changed. */
+export class Renderer {
+  overlay = new Overlay();
+  effects = new Effects(() => this.repaint());
+  /** @type {(needs: { pictures: number[], chunks: number[] }) => void} Told what each frame would like to have. */
+  onNeeds = () => {};
+  /** @type {(context: Context, frame: Frame, lod: Lod) => void} Paints over the map, and under the player's own marks. */
+  decorate = () => {};
+  repaint = onceAFrame(() => this.#paint());
+  #context;
+  #painters;
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {Camera} camera
+   * @param {Planet} planet
+   */
+  constructor(canvas, camera, planet) {
+    this.camera = camera;
+    this.planet = planet;
+    this.#context = contextOf(canvas, { alpha: false });
+    this.looks = new Looks(planet.chunks, planet.countries);
+    const painters = {
+      mid: new MidPainter(planet.chunks, (region) => this.looks.soilOf(region)),
+      close: new ClosePainter(
+        (x, y) => this.looks.at(x, y),
+        drawCell,
+        () => this.repaint(),
+      ),
+    };
+    this.#painters = painters;
+    planet.chunks.onChange = (key, cells) => {
+      painters.mid.invalidate(key, cells);
+      painters.close.invalidate(key, cells);
+      this.repaint();
+    };
+    planet.countries.onCleared = () => {
+      this.looks.forget();
+      painters.mid.invalidateAll();
+      painters.close.invalidateAll();
+      this.repaint();
+    };
+  }
+
+  #paint() {
+    const context = this.#context;
+    const { lod } = this.camera;
+    const frame = new Frame(this.camera, devicePixelRatio);
+    fit(context, frame);
+    if (lod !== "close") this.#painters.close.invalidateAll();
+    if (lod === "overview") this.#paintFar(frame);
+    else this.#paintNear(frame, lod);
+    this.decorate(context, frame, lod);
+    this.overlay.paint(context, frame, lod);
+    this.effects.paint(context, frame);
+    if (context.canvas.dataset.lod !== lod) context.canvas.dataset.lod = lod;
+  }
+
+  /** @param {Frame} frame */
+  #paintFar(frame) {
+    const pieces = frame.pieces(frame.level);
+    paintSea(this.#context, frame);
+    paintGraticule(this.#context, frame);
+    paintTiles(this.#context, frame, this.planet.pictures, pieces);
+    paintClearedMarkers(this.#context, frame, this.planet.countries.all);
+    this.onNeeds({ pictures: keysOf(pieces), chunks: [] });
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {"mid" | "close"} lod
+   */
+  #paintNear(frame, lod) {
+    const pieces = frame.pieces(0, CHUNK_MARGIN);
+    const missing = pieces.filter(({ key }) => !this.planet.chunks.get(key));
+    // Where cells have not arrived, the far picture shows through, so no level ever flashes blank.
+    if (missing.length || frame.top < 0 || frame.bottom > frame.edge(frame.grid.height)) {
+      paintSea(this.#context, frame);
+      paintTiles(this.#context, frame, this.planet.pictures, missing);
+    }
+    this.#painters[lod].paint(this.#context, frame, pieces);
+    if (lod === "close") paintBorders(this.#context, frame, this.planet.chunks, pieces);
+    this.onNeeds({ pictures: [], chunks: keysOf(pieces) });
+  }
+}

@@ -1,0 +1,116 @@
+/** @import { Point, Size } from "../../kit/grid.js" */
+/** @import { Balance, CountryRow, Outline } from "../../kit/net/api.js" */
+import { eastward } from "../../kit/grid.js";
+import { countryOf } from "../../kit/regions.js";
+
+/** @typedef {CountryRow & Outline} Country */
+
+/** On the shared world, others may have left little of a first country. */
+const STARTERS_MOST_PROGRESS = 0.5;
+
+/**
+ * From 0 to 1, and 1 only when cleared.
+ * @type {(country: CountryRow) => number}
+ */
+export function progressOf({ cleared, revealed, safe_cells: safe, expected_safe_cells: expected, land_cells: land }) {
+  return cleared ? 1 : Math.min(revealed / ((safe ?? expected ?? land) || 1), 0.999);
+}
+
+/**
+ * Rounds down, so that only a cleared country shows 100%, and shows that a started one is started.
+ * @type {(country: CountryRow) => string}
+ */
+export function percentOf(country) {
+  const percent = Math.floor(progressOf(country) * 100 + 1e-9);
+  return percent === 0 && country.revealed > 0 ? "<1%" : `${percent}%`;
+}
+
+/** @type {(text: string) => string} Without case, accents, spaces or punctuation. */
+const folded = (text) =>
+  text
+    .normalize("NFD")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, "");
+
+/** @type {(country: CountryRow, query: string) => boolean} */
+export const matches = ({ id, name }, query) => folded(name).includes(folded(query)) || folded(id) === folded(query);
+
+/** The planet's countries and how far each is cleared. */
+export class Countries {
+  /** @type {(countries: Country[]) => void} Told of every country that turns out to be cleared, news or not. */
+  onCleared = () => {};
+  /** @type {Map<string, Country>} */
+  #known = new Map();
+  /** @type {Country[] | null} */
+  #all = null;
+  #outlines;
+
+  /**
+   * @param {Outline[]} atlas In the order in which regions number the countries.
+   * @param {Balance["first_country"]} starter
+   */
+  constructor(atlas, starter) {
+    this.starter = starter;
+    this.atlas = atlas;
+    this.#outlines = new Map(atlas.map((outline) => [outline.id, outline]));
+  }
+
+  /** @returns {readonly Country[]} By name. */
+  get all() {
+    this.#all ??= this.atlas.map(({ id }) => this.#known.get(id)).filter((country) => country !== undefined);
+    return this.#all;
+  }
+
+  /** @param {string} id */
+  byId(id) {
+    return this.#known.get(id);
+  }
+
+  /** @param {number} region */
+  ofRegion(region) {
+    return this.#known.get(this.atlas[countryOf(region) - 1]?.id);
+  }
+
+  /**
+   * Takes rows in any order, since progress only rises. Returns the countries that they turn cleared.
+   * @param {CountryRow[]} rows
+   */
+  merge(rows) {
+    const cleared = [];
+    for (const row of rows) {
+      const [outline, before] = [this.#outlines.get(row.id), this.#known.get(row.id)];
+      if (!outline || before?.cleared || (before && row.revealed < before.revealed)) continue;
+      const country = { ...outline, ...row };
+      this.#known.set(row.id, country);
+      this.#all = null;
+      if (row.cleared) cleared.push(country);
+    }
+    if (cleared.length) this.onCleared(cleared);
+    return cleared;
+  }
+
+  /** Countries to begin with, those in one piece and the smallest first. */
+  get starters() {
+    const { least_cells: leastCells, most_cells: mostCells, most_pieces: mostPieces } = this.starter;
+    return this.all
+      .filter((country) => progressOf(country) <= STARTERS_MOST_PROGRESS && country.pieces <= mostPieces)
+      .filter(({ land_cells: cells }) => cells >= leastCells && cells <= mostCells)
+      .sort((a, b) => a.pieces - b.pieces || a.land_cells - b.land_cells);
+  }
+
+  /**
+   * A country to go on with: near, and not much work.
+   * @param {Point} from
+   * @param {Size} grid
+   * @returns {Country | undefined}
+   */
+  nextFrom(from, grid) {
+    /** @type {(country: Country) => number} */
+    const cost = (country) =>
+      Math.hypot(eastward(from.x, country.heart[0], grid), from.y - country.heart[1]) +
+      country.land_cells * (1 - progressOf(country));
+    const open = this.all.filter(({ cleared }) => !cleared);
+    const worthwhile = open.filter(({ land_cells: cells }) => cells >= this.starter.least_cells);
+    return (worthwhile.length ? worthwhile : open).sort((a, b) => cost(a) - cost(b))[0];
+  }
+}

@@ -1,0 +1,93 @@
+/** @import { Balance } from "../../kit/net/api.js" */
+import { clamp } from "../../kit/grid.js";
+
+/**
+ * @typedef {object} Standing A player as the server last told of them. Times are the server's epoch seconds.
+ * @property {number} hp
+ * @property {number} xp
+ * @property {number} level
+ * @property {number} kits
+ * @property {number} level_xp
+ * @property {number} next_level_xp
+ * @property {boolean} shielded
+ * @property {boolean} landed False while digs are free drops.
+ * @property {number | null} down_until
+ * @property {Record<string, number | undefined>} ready_at
+ */
+
+/** The player on this planet, with what follows from the server's clock alone. */
+export class Player {
+  /** @type {Standing | null} Null for a watcher, and until the server has spoken. */
+  standing = null;
+  /** @type {(before: Standing, after: Standing) => void} Not told of what a greeting brings: that is not news. */
+  onNews = () => {};
+  #secondsBehindServer = 0;
+
+  /** @param {Balance} balance */
+  constructor(balance) {
+    this.balance = balance;
+  }
+
+  /**
+   * @param {Standing | null} standing
+   * @param {number} serverNow
+   */
+  greet(standing, serverNow) {
+    this.standing = standing;
+    this.#secondsBehindServer = serverNow - Date.now() / 1000;
+  }
+
+  /** @param {Standing} standing */
+  update(standing) {
+    const before = this.standing;
+    this.standing = standing;
+    if (before) this.onNews(before, standing);
+  }
+
+  /** In the server's epoch seconds. */
+  get now() {
+    return Date.now() / 1000 + this.#secondsBehindServer;
+  }
+
+  get secondsDown() {
+    return this.#secondsUntil(this.standing?.down_until, this.balance.down_seconds);
+  }
+
+  /** No message says when a player is up again. */
+  get hp() {
+    if (!this.standing) return 0;
+    return this.standing.down_until && !this.secondsDown ? this.balance.hit_points : this.standing.hp;
+  }
+
+  /** From 0 to 1. */
+  get shareOfLevel() {
+    if (!this.standing) return 0;
+    const { xp, level_xp: start, next_level_xp: end } = this.standing;
+    return (xp - start) / (end - start);
+  }
+
+  /** The seconds until a countdown next shows another number, or null when none runs. */
+  get secondsToNextCount() {
+    const waits = [this.secondsDown, ...Object.keys(this.balance.skills).map((skill) => this.cooldownOf(skill))];
+    const running = waits.filter(Boolean).map((wait) => wait % 1 || 1);
+    return running.length ? Math.min(...running) : null;
+  }
+
+  /** @param {string} skill */
+  knows(skill) {
+    return (this.standing?.level ?? 0) >= this.balance.skills[skill].level;
+  }
+
+  /** @param {string} skill */
+  cooldownOf(skill) {
+    return this.#secondsUntil(this.standing?.ready_at[skill], this.balance.skills[skill].cooldown_seconds);
+  }
+
+  /**
+   * @param {number | null | undefined} time
+   * @param {number} most The clocks differ by the greeting's delay, which would start a count one too high.
+   */
+  #secondsUntil(time, most) {
+    return time ? clamp(time - this.now, 0, most) : 0;
+  }
+}

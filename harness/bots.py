@@ -12,6 +12,7 @@ from terrasweep.balance import BALANCE
 from terrasweep.codes import CHEST, HIDDEN
 from terrasweep.game.countries import Countries, CountryCounts
 from terrasweep.game.game import Game
+from terrasweep.game.rules import PRIVATE
 from terrasweep.grid import CHUNK, Cell
 from terrasweep.protocol.play import Answer, Move
 from terrasweep.regions import TERRAIN_BITS
@@ -41,7 +42,7 @@ class Hour:
         mines = Minefield(land, SeededGenerator(land, seed, densities_for(land, None)))
         mines.is_secret = self.is_shared = is_shared
         board = Board.restore(land, mines, Progress(Tally()), [], [])
-        self._game = Game(board, Countries(board, CountryCounts.untouched(mines.by_country())), {})
+        self._game = Game(PRIVATE, board, Countries(board, CountryCounts.untouched(mines.by_country())), {})
         self._now = 0.0
         self.view = board.view
         self.player = self._game.roster.saved("bot").standing(self._now)

@@ -14,6 +14,7 @@ from harness.masks import mask_of, words_of
 from terrasweep.game.countries import Countries
 from terrasweep.game.game import Game
 from terrasweep.game.player import PlayerState
+from terrasweep.game.rules import PRIVATE, SHARED
 from terrasweep.grid import Cell, ChunkKey
 from terrasweep.protocol.play import Move
 from terrasweep.world.board import Board
@@ -43,6 +44,7 @@ def _in_chunk(cells, chunk):
 
 
 class _DrawnGenerator:
+    LEAST_CACHED_CHUNKS = 0
     densities = (0.13,) * 5
 
     def __init__(self, mines, chests, is_secret):
@@ -63,8 +65,8 @@ class Table:
         self.game, self.board, self.now = game, game.board, START
 
     @classmethod
-    def of_board(cls, board, countries, **player):
-        return cls(Game(board, countries, {PLAYER: PlayerState(**player)}))
+    def of_board(cls, board, countries, rules=PRIVATE, **player):
+        return cls(Game(rules, board, countries, {PLAYER: PlayerState(**player)}))
 
     @classmethod
     def seeded(cls, land, seed=7, density=None, first_dig=None, **player):
@@ -89,7 +91,7 @@ class Table:
             for chunk in (ChunkKey(0, 0), ChunkKey(1, 0))
         ]
         board = Board.restore(land, mines, Progress(tally), states, [])
-        return cls.of_board(board, Countries.recount(board), **player)
+        return cls.of_board(board, Countries.recount(board), SHARED if shared else PRIVATE, **player)
 
     @property
     def state(self):

@@ -34,7 +34,7 @@ class Presence:
         if self._has_changed or len(heard) < len(self._by_node):
             self._by_node, self._has_changed, before = heard, False, audience.online
             audience.count_in({player for players, _ in heard.values() for player in players})
-            if audience.online != before and self._ledger.planet.season:
+            if audience.online != before and self._ledger.planet.rules.shows_players:
                 audience.ticker.announce_soon(self._ledger.summary)
 
     def share_cursor(self, mark: Mark) -> None:

@@ -69,7 +69,7 @@ class Replica(Ledger):
                 return
             if news.serial > self.serial:
                 await self._catch_up(game)
-            if game.is_shared:
+            if game.rules.shows_players:
                 self.audience.show_moves(news.marks)
 
     async def reach(self, serial: int) -> None:

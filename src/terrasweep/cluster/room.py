@@ -46,7 +46,7 @@ class NodeRoom(Room):
 
     async def refresh(self) -> None:
         """The next request may come here with no sticky session. With no database, what is at hand must do."""
-        is_sure = self.tenure.is_ours and self.ledger.planet.season  # A planet can be deleted through any node.
+        is_sure = self.tenure.is_ours and not self.ledger.planet.owner_id  # An owner can delete it through any node.
         if not (is_sure or self._links.database_trouble):
             with suppress(StorageError, TimeoutError):
                 async with asyncio.timeout(_REFRESH_PATIENCE_SECONDS):

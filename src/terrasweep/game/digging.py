@@ -1,9 +1,10 @@
-"""Reveal, chord and defuse, as a served player has them."""
+"""The moves that need no skill: reveal, flag, chord and defuse."""
 
 from terrasweep.balance import BALANCE
 from terrasweep.codes import CHEST, FLAGGED, HIDDEN, WATER
+from terrasweep.game.landing import land
 from terrasweep.game.rewards import prize_in
-from terrasweep.game.surroundings import PROOF_REACH, Surroundings
+from terrasweep.game.surroundings import PROOF_REACH
 from terrasweep.game.turn import Turn
 from terrasweep.grid import Cell
 from terrasweep.protocol.play import NOTHING, Outcome
@@ -12,6 +13,8 @@ from terrasweep.world.board import CENTRE
 
 
 def reveal(turn: Turn, cell: Cell) -> Outcome:
+    if not turn.player.landed:
+        return land(turn, cell)
     board = turn.board
     around = board.codes_around(cell)
     if around[CENTRE] == CHEST:
@@ -21,7 +24,7 @@ def reveal(turn: Turn, cell: Cell) -> Outcome:
     is_blind = board.mines.is_fixed and all(code in (HIDDEN, FLAGGED, WATER) for code in around)
     board.fix_mines(cell)
     if board.mines.has(cell):
-        seen = Surroundings(board, cell, BALANCE.pocket_cells, PROOF_REACH)
+        seen = turn.look(cell, BALANCE.pocket_cells, PROOF_REACH)
         if is_forced_guess(seen.codes, seen.centre, BALANCE.pocket_cells):
             board.defuse(cell)
             return Outcome("defused", forced=True)
@@ -34,8 +37,21 @@ def _open_chest(turn: Turn, chest: Cell) -> Outcome:
     turn.player.kits += prize == "kit"
     turn.player.hp += prize == "hp"
     if prize == "xp":
-        turn.purse.pay_for_chest(turn.player_id, chest)
+        turn.scorer.pay_for_chest(turn.player_id, chest)
     return Outcome("chest", prize=prize)
+
+
+def flag(turn: Turn, cell: Cell) -> Outcome:
+    if not turn.rules.judges_flags:
+        return Outcome(turn.board.flag(cell))
+    if not turn.board.is_hidden(cell):
+        return NOTHING
+    if turn.board.mines.has(cell):
+        turn.flag_mine(cell)
+        return Outcome("flagged")
+    turn.open([cell], is_blind=True, is_paid=False)
+    turn.player.hurt(1, turn.now)
+    return Outcome("wrong_flag")
 
 
 def chord(turn: Turn, cell: Cell) -> Outcome:
@@ -44,6 +60,8 @@ def chord(turn: Turn, cell: Cell) -> Outcome:
 
 def defuse(turn: Turn, cell: Cell) -> Outcome:
     board = turn.board
+    if turn.rules.judges_flags and not board.is_hidden(cell):
+        return NOTHING
     turn.player.check_kit()
     if not board.land.plane.has(cell) or board.opened.has(cell):
         return NOTHING
@@ -53,5 +71,5 @@ def defuse(turn: Turn, cell: Cell) -> Outcome:
     if not board.mines.has(cell):
         return turn.open([cell])
     board.defuse(cell)
-    turn.purse.pay_for_mine(turn.player_id, cell, is_defused=True)
+    turn.scorer.pay_for_mine(turn.player_id, cell, is_defused=True)
     return Outcome("defused")

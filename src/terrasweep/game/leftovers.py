@@ -17,7 +17,7 @@ def leftovers_in(game: Game, number: int, chunk: ChunkKey, near: Cell, most: int
         return []
     left, top, side = chunk.x * CHUNK - PROOF_REACH, chunk.y * CHUNK - PROOF_REACH, CHUNK + 2 * PROOF_REACH
     unopened = np.pad(unpack_chunk(words).view(bool), PROOF_REACH)
-    codes = view_for_solver(game.board, Rect(left, top, side, side))
+    codes = view_for_solver(game.rules, game.board, Rect(left, top, side, side))
     unopened &= codes != DEFUSED
     rows, columns = np.nonzero(unopened & (Deductions(codes).verdicts(unopened) != MINE))
     xs, ys = columns + left, rows + top

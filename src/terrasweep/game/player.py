@@ -37,7 +37,7 @@ class PlayerState(msgspec.Struct):
     down_until: float = 0.0
     ready_at: dict[str, float] = {}
     landed: bool = True
-    """False on the shared world until a reveal has been aimed at hidden cells."""
+    """False until a reveal has been aimed at hidden cells, where the rules land newcomers."""
 
     @property
     def level(self) -> int:

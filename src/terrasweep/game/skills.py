@@ -1,13 +1,13 @@
-"""The five skills. Only `drop` and `pulse` look at the mines."""
+"""The skills. Only `drop` and `pulse` look at the mines."""
 
 from collections.abc import Callable
 from typing import Final
 
 from terrasweep.balance import BALANCE
-from terrasweep.game.surroundings import PROOF_REACH, Surroundings
+from terrasweep.game.surroundings import PROOF_REACH
 from terrasweep.game.turn import Turn
 from terrasweep.grid import Cell
-from terrasweep.protocol.play import NOTHING, Outcome, SkillName
+from terrasweep.protocol.play import NOTHING, Outcome
 from terrasweep.solver.deductions import MINE, SAFE, Deductions, explain, touches
 
 _MOST_CELLS_TO_EXPLAIN: Final = 8
@@ -15,24 +15,24 @@ _FIRST_DROP_REACH: Final = 8
 """There is nearly always a zero this near, and the search is far quicker."""
 
 
-def use(turn: Turn, skill: SkillName, cell: Cell) -> Outcome:
-    rules, is_shared = BALANCE.skills[skill], turn.board.mines.is_secret
-    turn.player.check_skill(skill, rules.shared_level if is_shared else rules.level, turn.now)
-    outcome = _SKILLS[skill](turn, cell, rules.radius)
-    # A drop that finds nothing among hidden cells has told that they are all mines.
-    if outcome != NOTHING or (is_shared and skill == "drop" and has_hidden_cells(turn, cell, rules.radius)):
+def use(turn: Turn, skill: str, cell: Cell) -> Outcome:
+    turn.player.check_skill(skill, turn.rules.skill_levels[skill], turn.now)
+    radius = BALANCE.skills[skill].radius
+    outcome = _SKILLS[skill](turn, cell, radius)
+    # A drop that finds nothing among hidden cells has told a secret: that they are all mines.
+    if outcome != NOTHING or (turn.board.mines.is_secret and skill == "drop" and has_hidden_cells(turn, cell, radius)):
         turn.player.cool_down(skill, turn.now)
     return outcome
 
 
 def has_hidden_cells(turn: Turn, centre: Cell, radius: int) -> bool:
-    return bool(Surroundings(turn.board, centre, radius, margin=0).hidden.any())
+    return bool(turn.look(centre, radius, margin=0).hidden.any())
 
 
 def drop(turn: Turn, centre: Cell, radius: int) -> Outcome:
     cell = None
     for reach in (_FIRST_DROP_REACH, radius):
-        seen = Surroundings(turn.board, centre, reach, margin=1)
+        seen = turn.look(centre, reach, margin=1)
         if not (hidden := seen.hidden).any():
             continue
         turn.board.fix_mines(centre)
@@ -47,12 +47,12 @@ def drop(turn: Turn, centre: Cell, radius: int) -> Outcome:
 
 def _pulse(turn: Turn, centre: Cell, radius: int) -> Outcome:
     turn.board.fix_mines(centre)
-    seen = Surroundings(turn.board, centre, radius, margin=0)
+    seen = turn.look(centre, radius, margin=0)
     return Outcome("pulsed", mines=seen.cells(seen.hidden_or_flagged & turn.board.mines.window(seen.rect)))
 
 
 def _insight(turn: Turn, centre: Cell, radius: int) -> Outcome:
-    seen = Surroundings(turn.board, centre, radius, PROOF_REACH)
+    seen = turn.look(centre, radius, PROOF_REACH)
     verdicts = Deductions(seen.codes).verdicts(seen.hidden_or_flagged)
     # A safe cell comes first, as it is the one that lets a stuck player go on.
     for result, proven in (("safe", verdicts == SAFE), ("mined", (verdicts == MINE) & seen.hidden)):
@@ -65,7 +65,7 @@ def _insight(turn: Turn, centre: Cell, radius: int) -> Outcome:
 def _sweep(turn: Turn, centre: Cell, radius: int) -> Outcome:
     played: list[Cell] = []
     while True:
-        seen = Surroundings(turn.board, centre, radius, PROOF_REACH)
+        seen = turn.look(centre, radius, PROOF_REACH)
         verdicts = Deductions(seen.codes).verdicts(seen.hidden_or_flagged)
         safe, mines = seen.cells(verdicts == SAFE), seen.cells((verdicts == MINE) & seen.hidden)
         for cell in mines:
@@ -85,7 +85,7 @@ def _shield(turn: Turn, _centre: Cell, _radius: int) -> Outcome:
     return Outcome("shielded")
 
 
-_SKILLS: Final[dict[SkillName, Callable[[Turn, Cell, int], Outcome]]] = {
+_SKILLS: Final[dict[str, Callable[[Turn, Cell, int], Outcome]]] = {
     "drop": drop,
     "pulse": _pulse,
     "insight": _insight,

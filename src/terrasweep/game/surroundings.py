@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terrasweep.codes import DEFUSED, FLAGGED, HIDDEN
+from terrasweep.game.rules import Rules
 from terrasweep.grid import Cell, Rect
 from terrasweep.kernels.bits import Bytes
 from terrasweep.solver.deductions import Spot
@@ -16,9 +17,9 @@ PROOF_REACH: Final = 32
 """How far beyond the cells in question the solver reads numbers."""
 
 
-def view_for_solver(board: Board, rect: Rect) -> Bytes:
+def view_for_solver(rules: Rules, board: Board, rect: Rect) -> Bytes:
     codes = board.view(*rect)
-    if board.mines.is_secret:
+    if rules.judges_flags:
         codes[codes == FLAGGED] = DEFUSED  # Every flag there is true, so it is a mine that has been dealt with.
     return codes
 
@@ -26,17 +27,17 @@ def view_for_solver(board: Board, rect: Rect) -> Bytes:
 class Surroundings:
     """A square of codes that holds the disc of `radius` around a cell, and `margin` more on every side."""
 
-    def __init__(self, board: Board, centre: Cell, radius: int, margin: int) -> None:
+    def __init__(self, rules: Rules, board: Board, centre: Cell, radius: int, margin: int) -> None:
         reach = radius + margin
         self.rect = Rect(centre.x - reach, centre.y - reach, 2 * reach + 1, 2 * reach + 1)
         self.centre = Spot(reach, reach)
-        self.codes = view_for_solver(board, self.rect)
+        self.codes = view_for_solver(rules, board, self.rect)
         self._radius = radius
         self._grid_width = board.land.width
 
     @property
     def hidden(self) -> NDArray[np.bool_]:
-        """Within the radius."""
+        """Which cells within the radius are hidden."""
         return np.equal(self.codes, HIDDEN) & (self._distances_squared <= self._radius**2)
 
     @property

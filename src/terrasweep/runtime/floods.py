@@ -33,22 +33,25 @@ class FloodTurns:
 
     def can_spread(self, ledger: Ledger) -> bool:
         """Whether a world has a flood that need not wait in line."""
-        world_id, floods = ledger.planet.id, ledger.progress.floods
-        if ledger.planet.season or self.line.has_place(world_id):
+        floods = ledger.progress.floods
+        if self._may_grow_large(ledger):
             return bool(floods)
-        payer = self.line.payer_of(world_id)
+        payer = self.line.payer_of(ledger.planet.id)
         return any(flood.opened < LARGE_FLOOD_CELLS for flood in floods) and payer.may_flood and payer.may_store
 
     async def run(self, ledger: Ledger, seconds: float) -> bool:
         """Gives a world's floods their budget for `seconds`. Returns False if they should go on at once."""
-        payer = FREE if ledger.planet.season else self.line.payer_of(ledger.planet.id)
+        payer = FREE if ledger.planet.rules.serves_a_crowd else self.line.payer_of(ledger.planet.id)
         if not payer.may_flood:
             return True
         turn = self._take_turn(ledger, seconds, payer)
         return await (metered(turn, payer.charge_flood) if payer.is_metered else turn)
 
+    def _may_grow_large(self, ledger: Ledger) -> bool:
+        return ledger.planet.rules.serves_a_crowd or self.line.has_place(ledger.planet.id)
+
     async def _take_turn(self, ledger: Ledger, seconds: float, payer: Budget) -> bool:
-        largest = math.inf if ledger.planet.season or self.line.has_place(ledger.planet.id) else LARGE_FLOOD_CELLS
+        largest = math.inf if self._may_grow_large(ledger) else LARGE_FLOOD_CELLS
         self._worlds += 1
         try:
             async with self._turn, ledger.tick() as (game, draft):

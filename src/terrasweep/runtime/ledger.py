@@ -211,7 +211,7 @@ class Ledger:
             return
         version, countries = self.summary.version + has_news, game.countries.counts()
         cleared = (countries.cleared & ~self._countries.cleared).nonzero()[0].tolist()
-        ranked = (earnings, cleared, draft.marks) if game.is_shared else ({}, [], [])
+        ranked = (earnings, cleared, draft.marks) if game.rules.ranks_players else ({}, [], [])
         receipts = self._receipts.new_batch(draft.receipts) if self._receipts and draft.receipts else None
         commit = Commit(self.serial + 1, version, blocks, board.progress(), countries, players, receipts, *ranked)
         with metrics.COMMIT_SECONDS.time():
@@ -255,7 +255,7 @@ class Ledger:
             audience.nearby.catch_up((viewer, mark) for mark in marks for viewer in audience.viewers_of(mark.player_id))
             audience.ticker.announce(self.summary, changed, rows)
         audience.tell_players(standings)
-        if game.is_shared:
+        if game.rules.shows_players:
             audience.show_moves(marks)
 
     def _patch(self, board: Board, steps: Sequence[Step]) -> set[ChunkKey]:

@@ -77,7 +77,7 @@ class Room:
 
     def point(self, player: Player, cell: Cell) -> None:
         self.check_player(player.id)
-        if self._is_open_to_all:
+        if self.ledger.planet.rules.shows_players:
             self._show_cursor(Mark(player.id, player.name, cell.x, cell.y, "cursor"))
 
     def submit(
@@ -91,7 +91,7 @@ class Room:
         """The move is played whether or not its sender stays to hear. With a `refusal`, only a repeat is answered."""
         self.check_player(player.id)
         self.ledger.grid.cell(move.x, move.y)
-        if not (refusal or self._is_open_to_all):
+        if not (refusal or self.ledger.planet.rules.serves_a_crowd):
             refusal = payer.refusal_to_store()
         is_slow = self.ledger.is_unloaded or not (refusal or move.op in _PLAIN_OPS)
         deposit = _SLOW_DEPOSIT_SECONDS if is_slow else _DEPOSIT_SECONDS
@@ -155,5 +155,5 @@ class Room:
         self.audience.nearby.mark(mark)
 
     def _announce_online(self, viewer: Viewer) -> None:
-        if self._is_open_to_all and viewer.player_id:
+        if self.ledger.planet.rules.shows_players and viewer.player_id:
             self.audience.ticker.announce_soon(self.ledger.summary)

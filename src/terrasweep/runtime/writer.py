@@ -47,7 +47,7 @@ class Writer:
 
     def __init__(self, ledger: Ledger, flood_turns: FloodTurns) -> None:
         self._ledger = ledger
-        self._is_shared = ledger.planet.season is not None
+        self._serves_a_crowd = ledger.planet.rules.serves_a_crowd
         self._flood_turns = flood_turns
         self._flooded_at = self._queued_at = time.monotonic()
         self._last_payer: Budget | None = None
@@ -78,7 +78,7 @@ class Writer:
 
     def start_due_jobs(self) -> None:
         is_writer = self._ledger.fence is not None
-        if is_writer and self._ledger.summary.flooding and not self._is_shared:
+        if is_writer and self._ledger.summary.flooding and not self._serves_a_crowd:
             self._flood_turns.line.join(self._ledger.planet.id, self._last_payer)
         due: dict[_Job, bool] = {
             self._play_queued: bool(self._queue),
@@ -125,7 +125,7 @@ class Writer:
         keys = {(each.player.id, each.move.id) for each in batch if each.move.id}
         async with self._ledger.tick({each.player.id for each in batch}, keys) as (game, draft):
             # A crowd's floods go with its moves, which halves the commits that a move waits for.
-            if self._is_shared and time.monotonic() >= self._flooded_at + TICK_SECONDS:
+            if self._serves_a_crowd and time.monotonic() >= self._flooded_at + TICK_SECONDS:
                 spread_a_slice(game, self._take_flood_seconds())
             now = clock.now()
             start = time.thread_time()
@@ -135,7 +135,7 @@ class Writer:
                     before, start = start, time.thread_time()
                     bill.add_part(submission.payer, start - before)
         metrics.MOVES.inc(sum(isinstance(answer, Answer) for answer in answers))
-        if draft.saved_blocks and not self._is_shared:
+        if draft.saved_blocks and not self._serves_a_crowd:
             self._last_payer = batch[-1].payer
             self._last_payer.charge_stored(draft.saved_blocks * STORED_BYTES_A_BLOCK + _STORED_BYTES_A_MOVE)
         return answers
@@ -149,7 +149,7 @@ class Writer:
         while self._flood_turns.can_spread(self._ledger):
             if kept_pace:
                 await asyncio.sleep(max(self._flooded_at + TICK_SECONDS - time.monotonic(), 0))
-            if self._is_shared and self._play_queued in self._jobs:
+            if self._serves_a_crowd and self._play_queued in self._jobs:
                 await asyncio.sleep(TICK_SECONDS)
                 continue
             kept_pace = await self._flood_turns.run(self._ledger, self._take_flood_seconds())

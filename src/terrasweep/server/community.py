@@ -43,7 +43,7 @@ async def _read(request: Request, query: Callable[[Connection], T], key: Hashabl
 
 async def _season_room(request: Request) -> Room:
     async with visit(request) as room:
-        if room.ledger.planet.season is None:
+        if not room.ledger.planet.rules.ranks_players:
             raise NotFoundError("Only the shared world has leaders and activity. A seeded planet ranks nowhere.")
         return room
 

@@ -17,6 +17,7 @@ from terrasweep.game.countries import Countries, CountryCounts
 from terrasweep.game.game import Game
 from terrasweep.game.player import PlayerState
 from terrasweep.game.roster import Earnings
+from terrasweep.game.rules import PRIVATE, SHARED, Rules
 from terrasweep.grid import Cell, ChunkKey
 from terrasweep.protocol.live import Mark
 from terrasweep.protocol.play import Answer
@@ -62,6 +63,7 @@ class Planet(NamedTuple):
     density: float | None
     """None where it follows the terrain."""
     season: int | None
+    rules: Rules
 
 
 class Listing(msgspec.Struct, frozen=True):
@@ -212,8 +214,8 @@ class PlanetStore:
         # A recount can clear a country that has an undug chunk, and tiles at version 0 are shared between planets.
         for number in countries.cleared.nonzero()[0].tolist():
             tile_versions.advance(land.atlas.countries[number].chunks, 1)
-        planet = Planet(row.id, row.owner_id, key, row.seed, row.density, row.season)
-        game = Game(board, countries, flooders)
+        planet = Planet(row.id, row.owner_id, key, row.seed, row.density, row.season, SHARED if row.season else PRIVATE)
+        game = Game(planet.rules, board, countries, flooders)
         return SavedPlanet(planet, game, row.fence, row.serial, row.version, tile_versions, backlog)
 
     def _count_countries(self, row: Row[Any], key: LandKey, board: Board) -> Countries:

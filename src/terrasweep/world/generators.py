@@ -53,6 +53,8 @@ class Generator(ABC):
     NAME: ClassVar[str]
     """Saved with each planet. Rolling differently takes a new name, as saved planets keep their mines."""
     IS_SECRET: ClassVar[bool]
+    LEAST_CACHED_CHUNKS: ClassVar[int]
+    """How many chunks of its mines are worth keeping, if that is more than a flood needs."""
 
     def __init__(self, land: LandMask, densities: Densities) -> None:
         self.densities = densities
@@ -93,6 +95,7 @@ class SeededGenerator(Generator):
 
     NAME: ClassVar = "hash32/1"
     IS_SECRET: ClassVar = False
+    LEAST_CACHED_CHUNKS: ClassVar = 0
 
     def __init__(self, land: LandMask, seed: int, densities: Densities) -> None:
         self._seed = whole_number("seed", seed)

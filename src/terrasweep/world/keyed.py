@@ -25,6 +25,7 @@ class KeyedGenerator(Generator):
 
     NAME: ClassVar = "aes-ctr/1"
     IS_SECRET: ClassVar = True
+    LEAST_CACHED_CHUNKS: ClassVar = 4000  # These are slow to lay, and a crowd digs all over.
 
     def __init__(self, land: LandMask, key: bytes, densities: Densities) -> None:
         super().__init__(land, densities)

@@ -20,7 +20,6 @@ SAFE_RADIUS: Final = 2
 
 # A flood returns to each chunk of its front again and again, and a front is as long as the grid is wide.
 _CACHED_CHUNKS_PER_COLUMN: Final = 5
-_CACHED_CHUNKS_FOR_A_CROWD: Final = 4000
 
 
 class Minefield:
@@ -31,13 +30,11 @@ class Minefield:
         self.first_dig = first_dig
         self.densities = generator.densities
         self.is_secret = generator.IS_SECRET
-        """Such a planet is dug by a crowd, all over, and has no safe zone."""
+        """Whether players must learn nothing of the mines but by digging. Then there is no safe zone either."""
         self._land = land
         self._generator = generator
         self._by_country = None if by_country is None else by_country.copy()
-        self._capacity = _CACHED_CHUNKS_PER_COLUMN * land.grid.chunks_across
-        if self.is_secret:
-            self._capacity = max(self._capacity, _CACHED_CHUNKS_FOR_A_CROWD)
+        self._capacity = max(_CACHED_CHUNKS_PER_COLUMN * land.grid.chunks_across, generator.LEAST_CACHED_CHUNKS)
         self._cached: deque[ChunkKey] = deque()
         self._plane = Plane(land.grid)
         self._plane.slots[land.plane.slots != EMPTY_SLOT] = UNKNOWN_SLOT

@@ -4,6 +4,7 @@ from terrasweep.balance import BALANCE
 from terrasweep.game.countries import Countries
 from terrasweep.game.rewards import country_xp, paid_share
 from terrasweep.game.roster import Roster
+from terrasweep.game.rules import Rules
 from terrasweep.grid import Cell
 from terrasweep.regions import COUNTRY_SHIFT, TERRAIN_BITS
 from terrasweep.world.board import Board
@@ -11,16 +12,17 @@ from terrasweep.world.flood import Flood
 from terrasweep.world.generators import terrain_like
 
 
-class Purse:
-    def __init__(self, board: Board, countries: Countries, roster: Roster) -> None:
-        self.board = board
+class Scorer:
+    def __init__(self, rules: Rules, board: Board, countries: Countries, roster: Roster) -> None:
+        self._rules = rules
+        self._board = board
         self._atlas = board.land.atlas
         self._countries = countries
         self._roster = roster
         self._terrains = [terrain_like(density) for density in board.mines.densities]
 
     def pay_for_opened(self, player_id: str | None, share: float = 1.0) -> None:
-        for region, cells in self.board.take_opened().items():
+        for region, cells in self._board.take_opened().items():
             country = region >> COUNTRY_SHIFT
             has_cleared = self._countries.add_revealed(country, cells)
             if player_id and share:
@@ -29,7 +31,7 @@ class Purse:
                     self._pay_for_country(player_id, country)
 
     def advance(self, flood: Flood, budget: int) -> int:
-        if cells := self.board.advance(flood, budget):
+        if cells := self._board.advance(flood, budget):
             self.pay_for_opened(flood.player_id, paid_share(flood, cells))
         return cells
 
@@ -48,9 +50,8 @@ class Purse:
             self._pay_for_country(player_id, country)
 
     def _pay_for_country(self, player_id: str, country: int) -> None:
-        # Among strangers, a prize for the last cell would go to whoever waited for it.
-        if self.board.mines.is_secret:
+        if not self._rules.pays_for_clearing:
             return
-        floods_join = max(self.board.mines.densities) < BALANCE.floods_join_below_density
+        floods_join = max(self._board.mines.densities) < BALANCE.floods_join_below_density
         xp = BALANCE.country_xp_where_floods_join if floods_join else country_xp(self._atlas.countries[country])
         self._roster.pay(player_id, xp, country)

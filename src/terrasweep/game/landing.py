@@ -1,4 +1,4 @@
-"""Where the shared world's rules differ, so that nobody starts with a blast or can spoil another's work."""
+"""A newcomer's first dig, where the rules land them on safe ground."""
 
 from functools import partial
 
@@ -6,31 +6,15 @@ import numpy as np
 
 from terrasweep.balance import BALANCE
 from terrasweep.game import skills
-from terrasweep.game.player import PlayerState
 from terrasweep.game.turn import Turn
 from terrasweep.grid import Cell
-from terrasweep.protocol.play import NOTHING, Op, Outcome
+from terrasweep.protocol.play import NOTHING, Outcome
 from terrasweep.world.board import Board
 from terrasweep.world.windows import unpack_chunk
 
 
-def newcomer() -> PlayerState:
-    return PlayerState(kits=BALANCE.shared_starting_kits, landed=False)
-
-
-def play(turn: Turn, op: Op, cell: Cell) -> Outcome | None:
-    """None for a move that plays as on any planet."""
-    if op == "reveal" and not turn.player.landed:
-        return _land(turn, cell)
-    if op == "flag":
-        return _judge_flag(turn, cell)
-    if op == "defuse" and not turn.board.is_hidden(cell):
-        return NOTHING
-    return None
-
-
-def _land(turn: Turn, aim: Cell) -> Outcome:
-    """A newcomer's one free drop. It is spent once it has looked at a mine, so past mines it goes on to safe ground."""
+def land(turn: Turn, aim: Cell) -> Outcome:
+    """Plays the one free drop. It is spent once it has looked at a mine, so past mines it goes on to safe ground."""
     radius = BALANCE.skills["drop"].radius
     if not skills.has_hidden_cells(turn, aim, radius):
         return NOTHING
@@ -51,14 +35,3 @@ def _safe_cell_near(board: Board, aim: Cell) -> Cell | None:
             nearest = grid.distance_squared(aim, xs, ys).argmin()
             return Cell(xs.item(nearest), ys.item(nearest))
     return None
-
-
-def _judge_flag(turn: Turn, cell: Cell) -> Outcome:
-    if not turn.board.is_hidden(cell):
-        return NOTHING
-    if turn.board.mines.has(cell):
-        turn.flag_mine(cell)
-        return Outcome("flagged")
-    turn.open([cell], is_blind=True, is_paid=False)
-    turn.player.hurt(1, turn.now)
-    return Outcome("wrong_flag")

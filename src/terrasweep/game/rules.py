@@ -1,0 +1,53 @@
+"""The rules of a world: all that makes one kind of world play differently from another."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Final
+
+from terrasweep.balance import BALANCE
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Who may dig is not among them: `runtime/room.py` decides that. Nor is secrecy, which the mines have."""
+
+    starting_kits: int
+    skill_levels: Mapping[str, int]
+    """The level at which each skill unlocks."""
+    lands_newcomers: bool
+    """A player's first reveal is a free drop on safe ground."""
+    judges_flags: bool
+    """A flag on a mine pays and stays for good. On a safe cell it opens the cell, and costs a hit point."""
+    pays_for_clearing: bool
+    """Whoever clears an area gets a prize. Among strangers, that would go to whoever waited for the last cell."""
+    ranks_players: bool
+    """XP counts towards leaderboards, and the latest moves and clearings are saved for everyone to see."""
+    shows_players: bool
+    """Players see each other's cursors and moves, and how many are online."""
+    serves_a_crowd: bool
+    """The server, and no address, pays for floods and storage. Floods never queue, and far tiles are painted seldom."""
+
+
+PRIVATE: Final = Rules(
+    starting_kits=BALANCE.starting_kits,
+    skill_levels={name: skill.level for name, skill in BALANCE.skills.items()},
+    lands_newcomers=False,
+    judges_flags=False,
+    pays_for_clearing=True,
+    ranks_players=False,
+    shows_players=False,
+    serves_a_crowd=False,
+)
+"""A player's own planet."""
+
+SHARED: Final = Rules(
+    starting_kits=BALANCE.shared_starting_kits,
+    skill_levels={name: skill.shared_level for name, skill in BALANCE.skills.items()},
+    lands_newcomers=True,
+    judges_flags=True,
+    pays_for_clearing=False,
+    ranks_players=True,
+    shows_players=True,
+    serves_a_crowd=True,
+)
+"""A season of the shared Earth, where nobody starts with a blast or can spoil another's work."""

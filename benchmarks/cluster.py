@@ -21,7 +21,7 @@ from harness.usage import cpu_seconds
 from scripts.cluster.programs import MissingProgramError, Nats, Postgres
 from terrasweep.client import Answer, Client
 from terrasweep.cluster.bus import Bus
-from terrasweep.cluster.messages import Errand, Errands, Fates, encode
+from terrasweep.cluster.messages import Results, SentMove, SentMoves, encode
 from terrasweep.storage.players import create_player
 from terrasweep.storage.postgres import PostgresDatabase
 from terrasweep.storage.schema import leases
@@ -83,13 +83,13 @@ async def _viewers(cluster: Cluster) -> list[Row]:
 def _in_requests(planned: list[Script], player_ids: list[str], turns: range) -> list[bytes]:
     """A first turn lands each player."""
     moves = [[("reveal", script.view.x, script.view.y), *script.moves] for script in planned]
-    errands = [
-        Errand(player_id, "A Bot's Name", *own[turn], f"abcdefgh-{turn}")
+    sent = [
+        SentMove(player_id, "A Bot's Name", *own[turn], f"abcdefgh-{turn}")
         for turn in turns
         for player_id, own in zip(player_ids, moves, strict=True)
     ]
-    starts = range(0, len(errands), _MOVES_A_REQUEST)
-    return [encode(Errands("earth-1", errands[start : start + _MOVES_A_REQUEST])) for start in starts]
+    starts = range(0, len(sent), _MOVES_A_REQUEST)
+    return [encode(SentMoves("earth-1", sent[start : start + _MOVES_A_REQUEST])) for start in starts]
 
 
 async def _flat_out(cluster: Cluster) -> list[Row]:
@@ -106,8 +106,8 @@ async def _flat_out(cluster: Cluster) -> list[Row]:
 
     async def send(requests: Iterator[bytes]) -> None:
         for request in requests:
-            fates = msgspec.msgpack.decode(await bus.ask(owner, request), type=Fates)
-            agree("the moves played", _MOVES_A_REQUEST, sum(isinstance(fate, Answer) for fate in fates.moves))
+            results = msgspec.msgpack.decode(await bus.ask(owner, request), type=Results)
+            agree("the moves played", _MOVES_A_REQUEST, sum(isinstance(result, Answer) for result in results.moves))
 
     bus.listen("world.earth-1", weigh)
     connection = asyncio.create_task(bus.run())

@@ -10,9 +10,9 @@ import numpy as np
 from terrasweep import LandMask
 from terrasweep.balance import BALANCE
 from terrasweep.codes import CHEST, HIDDEN
-from terrasweep.game.countries import Countries, CountryCounts
+from terrasweep.game.areas import AreaCounts, Areas
 from terrasweep.game.game import Game
-from terrasweep.game.rules import PRIVATE
+from terrasweep.game.rules import PRIVATE, SHARED
 from terrasweep.grid import CHUNK, Cell
 from terrasweep.protocol.play import Answer, Move
 from terrasweep.regions import TERRAIN_BITS
@@ -40,9 +40,9 @@ class Hour:
     def __init__(self, seed: int, is_shared: bool) -> None:
         land = LandMask.earth()
         mines = Minefield(land, SeededGenerator(land, seed, densities_for(land, None)))
-        mines.is_secret = self.is_shared = is_shared
+        mines.is_secret, rules = is_shared, SHARED if is_shared else PRIVATE
         board = Board.restore(land, mines, Progress(Tally()), [], [])
-        self._game = Game(PRIVATE, board, Countries(board, CountryCounts.untouched(mines.by_country())), {})
+        self._game = Game(rules, board, Areas(board, AreaCounts.untouched(mines.by_country())), {})
         self._now = 0.0
         self.view = board.view
         self.player = self._game.roster.saved("bot").standing(self._now)
@@ -50,7 +50,7 @@ class Hour:
         self.minute_of_level = {1: 0.0}
 
     def can_use(self, skill: str) -> bool:
-        level = BALANCE.skills[skill].shared_level if self.is_shared else BALANCE.skills[skill].level
+        level = self._game.rules.skill_levels[skill]
         return self.player.level >= level and self.player.ready_at.get(skill, 0) <= self._now
 
     def play(self, op: str, cell: Cell) -> Answer:

@@ -46,4 +46,4 @@ class Archipelago:
         is_dealt_with = (by_country(codes == HIDDEN) == 0) & (game.board.mines.first_dig is not None)
         cleared = np.where(safe > 0, revealed == safe, is_dealt_with | was_cleared)
         cleared[0] = False
-        np.testing.assert_array_equal(game.countries.counts(), [by_country(mines), revealed, cleared])
+        np.testing.assert_array_equal(game.areas.counts(), [by_country(mines), revealed, cleared])

@@ -102,9 +102,9 @@ def scattered_moves(count, seed=0):
 
 def likeness(game, tile_versions):
     """All that a player can learn of a planet made by `Saves`."""
-    board, cleared = game.board, game.countries.cleared
+    board, cleared = game.board, game.areas.cleared
     tiles = [TileKey(level, x, y) for level in range(3) for x in range(4) for y in range(2)]
     tiles = filter(board.land.grid.has_tile, tiles)
     pictures = {tile: (tile_versions.of_tile(tile), hash(paint(board, cleared, tile).tobytes())) for tile in tiles}
-    countries = [column.tolist() for column in game.countries.counts()]
+    countries = [column.tolist() for column in game.areas.counts()]
     return pictures, vars(board.tally).copy(), board.mines.count(), board.mines.first_dig, countries

@@ -11,7 +11,7 @@ A drawing has a letter a cell:
 import numpy as np
 
 from harness.masks import mask_of, words_of
-from terrasweep.game.countries import Countries
+from terrasweep.game.areas import Areas
 from terrasweep.game.game import Game
 from terrasweep.game.player import PlayerState
 from terrasweep.game.rules import PRIVATE, SHARED
@@ -71,7 +71,7 @@ class Table:
     @classmethod
     def seeded(cls, land, seed=7, density=None, first_dig=None, **player):
         board = Board.restore(land, seeded_mines(land, seed, density, first_dig), Progress(Tally()), [], [])
-        return cls.of_board(board, Countries.recount(board), **player)
+        return cls.of_board(board, Areas.recount(board), **player)
 
     @classmethod
     def drawn(cls, drawing, at=(0, 0), first_dig=FAR_AWAY, make_land=mask_of, shared=False, **player):
@@ -91,7 +91,7 @@ class Table:
             for chunk in (ChunkKey(0, 0), ChunkKey(1, 0))
         ]
         board = Board.restore(land, mines, Progress(tally), states, [])
-        return cls.of_board(board, Countries.recount(board), SHARED if shared else PRIVATE, **player)
+        return cls.of_board(board, Areas.recount(board), SHARED if shared else PRIVATE, **player)
 
     @property
     def state(self):

@@ -146,9 +146,9 @@ def test_an_owner_that_does_not_know_that_it_was_overtaken_passes_the_move_on(sa
         async with ada.visit(world_id) as first, bob.visit(world_id) as second:
             await first.play(saves.player, Move("flag", 1, 1))
             saves.change("DELETE FROM leases")
-            await second.tenure.find_owner()
+            await second.ownership.find_owner()
             assert (await first.play(saves.player, Move("flag", 1, 1))).result == "unflagged"
-            assert (first.tenure.is_ours, second.tenure.is_ours, second.ledger.summary.flagged) == (False, True, 0)
+            assert (first.ownership.is_ours, second.ownership.is_ours, second.summary.flagged) == (False, True, 0)
 
     with_two_nodes(saves, nats, story)
 

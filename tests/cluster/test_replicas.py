@@ -15,6 +15,7 @@ from terrasweep.cluster.replica import Replica
 from terrasweep.errors import NotWriterError
 from terrasweep.grid import CHUNK, ChunkKey
 from terrasweep.protocol.play import Move
+from terrasweep.runtime.checkpoints import checkpoint
 from terrasweep.runtime.viewer import Viewer
 from terrasweep.storage.masks import Masks
 
@@ -25,14 +26,14 @@ def replica_of(saves, world_id, outbox):
     return Replica(saves.database, saves.store, saves.store.load(world_id), lambda news: outbox.append(encode(news)))
 
 
-async def shown_by(replica, player_id):
-    board = await replica.read(lambda game: likeness(game, replica.tile_versions))
-    standing = await replica.standing(player_id)
-    return board, replica.summary, replica.countries(), standing.xp, standing.kits
+async def shown_by(ledger, player_id):
+    board = await ledger.read(lambda game: likeness(game, ledger.tile_versions))
+    standing = await ledger.standing(player_id)
+    return board, ledger.summary, ledger.countries(), standing.xp, standing.kits
 
 
-async def cells_of(replica, chunk):
-    return await replica.read(lambda game: game.board.view(*chunk.first_cell, CHUNK, CHUNK))
+async def cells_of(ledger, chunk):
+    return await ledger.read(lambda game: game.board.view(*chunk.first_cell, CHUNK, CHUNK))
 
 
 @pytest.mark.parametrize(("density", "loss"), [(None, 0), (0.04, 0.3), (0.4, 0.8)])
@@ -46,23 +47,25 @@ def test_a_follower_and_its_viewers_end_up_as_the_owner_is_and_can_take_its_plac
         viewer = Viewer(saves.player)
         pair[1].audience.join(viewer)
         pair[1].audience.nearby.watch(viewer, frozenset(CHUNKS))
-        pictures, versions = {chunk: await cells_of(pair[1], chunk) for chunk in CHUNKS}, dict.fromkeys(CHUNKS, 0)
+        pictures = {chunk: await cells_of(pair[1].ledger, chunk) for chunk in CHUNKS}
+        versions = dict.fromkeys(CHUNKS, 0)
         for fence in range(1, 7):
-            owner, follower = pair[::-1] if fence % 3 == 0 else pair
+            leading, following = pair[::-1] if fence % 3 == 0 else pair
+            owner, follower = leading.ledger, following.ledger
             saves.change("UPDATE worlds SET fence = :fence", fence=fence)
             await follower.resign()
-            await owner.lead(fence)
+            await leading.lead(fence)
             for turn, move in enumerate(islands.random_moves(chance, 20)):
                 async with owner.tick([saves.owner]) as (game, _):
                     game.play(saves.owner, move, (fence * 20 + turn) * 1000)
                     for flood in list(game.board.floods):
                         game.advance(flood, 10)
                 if chance.random() < 0.2:
-                    await owner.checkpoint()
+                    await checkpoint(owner)
                 if outbox and chance.random() >= loss:
                     for news in (outbox[-1], outbox[chance.integers(len(outbox))]):
-                        await follower.follow(msgspec.msgpack.decode(news, type=News))
-            await follower.mend(owner.serial)
+                        await following.follow(msgspec.msgpack.decode(news, type=News))
+            await following.mend(owner.serial)
             assert await shown_by(follower, saves.owner) == await shown_by(owner, saves.owner)
         for message in (message for mail in viewer.take_mail(0) for message in decode_message(mail)):
             if message["type"] == "patch":
@@ -83,15 +86,16 @@ def test_a_follower_and_its_viewers_end_up_as_the_owner_is_and_can_take_its_plac
 def test_an_owner_that_was_overtaken_writes_nothing_and_shows_nothing_of_its_move(saves):
     world_id = saves.planet()
 
-    async def flag(replica, x):
-        async with replica.tick([saves.owner]) as (game, _):
+    async def flag(ledger, x):
+        async with ledger.tick([saves.owner]) as (game, _):
             game.play(saves.owner, Move("flag", x, 0), 0)
 
     async def story():
-        sleeper, heir = (replica_of(saves, world_id, []) for _ in range(2))
-        await sleeper.lead(0)
+        first, second = (replica_of(saves, world_id, []) for _ in range(2))
+        sleeper, heir = first.ledger, second.ledger
+        await first.lead(0)
         saves.change("UPDATE worlds SET fence = 1")
-        await heir.lead(1)
+        await second.lead(1)
         with pytest.raises(NotWriterError):
             await flag(sleeper, 0)
         await flag(heir, 1)

@@ -7,7 +7,7 @@ from harness.atlases import land_with_atlas
 from harness.countries import Archipelago
 from harness.reference.solver import proven, spots_with
 from harness.tables import FAR_AWAY, Table, letters_of
-from terrasweep.game.countries import Countries, CountryTable
+from terrasweep.game.areas import Areas, AreaTable
 from terrasweep.game.leftovers import leftovers_in
 from terrasweep.game.rewards import country_xp
 from terrasweep.grid import Cell, ChunkKey
@@ -20,7 +20,7 @@ def test_the_counts_equal_a_recount_all_through_random_play(density):
     for seed in range(4):
         islands, rng = Archipelago(seed), np.random.default_rng(seed)
         table = Table.seeded(islands.land, seed, density, xp=1e9, hp=1000, kits=1000)
-        was_cleared = table.game.countries.cleared.copy()
+        was_cleared = table.game.areas.cleared.copy()
         for move in islands.random_moves(rng, 120):
             table.now += 1000
             met[move.op, table.play(move.op, move.x, move.y).result] += 1
@@ -28,11 +28,9 @@ def test_the_counts_equal_a_recount_all_through_random_play(density):
                 met["flood"] += 1
                 table.game.advance(flood, int(rng.choice([1, 30, 500])))
             islands.assert_counted(table.game, was_cleared)
-            was_cleared = table.game.countries.cleared.copy()
+            was_cleared = table.game.areas.cleared.copy()
         met["cleared"] += was_cleared.sum()
-        assert (
-            Countries.recount(table.board).counts().revealed.tolist() == table.game.countries.counts().revealed.tolist()
-        )
+        assert Areas.recount(table.board).counts().revealed.tolist() == table.game.areas.counts().revealed.tolist()
     assert met["cleared"] > 0
     assert met["flood"] > 0 or density != 0.04
     assert min(met["defuse", "defused"], met["defuse", "revealed"], met["sweep", "swept"], met["flag", "flagged"]) > 0
@@ -48,7 +46,7 @@ def table_of(drawing, owners, first_dig=FAR_AWAY, **player):
 
 
 def cleared(table):
-    rows = CountryTable(table.board).rows(table.game.countries.counts(), table.board.land.atlas.countries)
+    rows = AreaTable(table.board).rows(table.game.areas.counts(), table.board.land.atlas.countries)
     return [row.id for row in rows if row.cleared]
 
 
@@ -72,7 +70,7 @@ def test_a_country_is_cleared_and_paid_for_by_its_last_safe_cell_whatever_its_mi
 def test_one_flood_can_clear_several_countries_and_land_of_none_is_never_cleared():
     table = table_of("......~.", "11220003")
     table.play("reveal", 0, 0)
-    assert table.game.countries.cleared.tolist() == [False, True, True, False]
+    assert table.game.areas.cleared.tolist() == [False, True, True, False]
     assert table.state.xp > prize(table, 1) + prize(table, 2)
 
 

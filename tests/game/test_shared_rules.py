@@ -124,7 +124,7 @@ def test_a_countrys_last_cell_pays_only_as_a_cell(drawing, op, xp):
     table = shared(drawing, make_land=lambda cells: land_with_atlas(cells, cells.astype(np.int64)))
     table.play(op)
     assert table.state.xp == xp
-    assert table.game.countries.cleared.tolist() == [False, True]
+    assert table.game.areas.cleared.tolist() == [False, True]
 
 
 @pytest.mark.parametrize(("op", "result"), [("flag", "flagged"), ("defuse", "defused"), ("sweep", "swept")])

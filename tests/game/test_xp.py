@@ -89,7 +89,7 @@ def test_a_continents_flood_pays_far_less_than_a_careful_hour(earth, density, co
     table.play("reveal", *SAHARA)
     table.settle(10**5)
     assert table.board.tally.revealed > 39_000_000
-    assert table.game.countries.cleared.sum() >= countries
+    assert table.game.areas.cleared.sum() >= countries
     assert 0 < table.me.xp < SAFE_CELLS_IN_A_CAREFUL_HOUR * min(terrain.pay for terrain in BALANCE.terrains) / 4
 
 
@@ -98,7 +98,7 @@ def test_where_floods_join_all_countries_together_pay_less_than_a_careful_hour(e
     for country in earth.atlas.countries.values():
         table.play("reveal", *country.heart)
         table.settle(10**6)
-    assert table.game.countries.cleared.sum() > 90
+    assert table.game.areas.cleared.sum() > 90
     assert table.me.xp < SAFE_CELLS_IN_A_CAREFUL_HOUR * min(terrain.pay for terrain in BALANCE.terrains)
 
 

@@ -6,8 +6,9 @@ import pytest
 from harness.saves import likeness, scattered_moves
 from terrasweep.errors import StorageError
 from terrasweep.protocol.play import Move
-from terrasweep.runtime import ledger as ledger_module
+from terrasweep.runtime import checkpoints
 from terrasweep.runtime.audience import Audience
+from terrasweep.runtime.checkpoints import checkpoint
 from terrasweep.runtime.ledger import Ledger
 from terrasweep.runtime.viewer import Viewer
 
@@ -21,7 +22,7 @@ def audience():
 
 @pytest.fixture
 def ledger(saves, audience, monkeypatch):
-    monkeypatch.setattr(ledger_module, "_CHUNKS_A_TRANSACTION", 2)
+    monkeypatch.setattr(checkpoints, "_CHUNKS_A_TRANSACTION", 2)
     return Ledger(saves.store, saves.store.load(saves.planet()), audience)
 
 
@@ -45,7 +46,7 @@ def test_a_planet_reopens_the_same_before_and_after_checkpoints(saves, ledger):
         for seed in (0, 0, 1):  # The same moves again take flags back out of saved chunks.
             await play(ledger, scattered_moves(60, seed))
             await assert_saved_as_shown(saves, ledger)
-            await ledger.checkpoint()
+            await checkpoint(ledger)
             assert (saves.rows("journal"), saves.rows("chunks")) == (0, 8)
             await assert_saved_as_shown(saves, ledger)
 
@@ -56,7 +57,7 @@ def test_a_planet_reopens_the_same_before_and_after_checkpoints(saves, ledger):
 def test_moves_made_during_a_checkpoint_are_kept(saves, ledger):
     async def story():
         await play(ledger, scattered_moves(60))
-        await asyncio.gather(ledger.checkpoint(), play(ledger, scattered_moves(60)))
+        await asyncio.gather(checkpoint(ledger), play(ledger, scattered_moves(60)))
         await assert_saved_as_shown(saves, ledger)
 
     asyncio.run(story())
@@ -70,10 +71,10 @@ def test_a_checkpoint_cut_short_loses_nothing(saves, ledger, cut, chunks_saved):
     async def story():
         await play(ledger, scattered_moves(60))
         with saves.failing(*cut), pytest.raises(StorageError):
-            await ledger.checkpoint()
+            await checkpoint(ledger)
         assert saves.rows("chunks") == chunks_saved
         await assert_saved_as_shown(saves, ledger)
-        await ledger.checkpoint()
+        await checkpoint(ledger)
         assert saves.rows("journal") == 0
         await assert_saved_as_shown(saves, ledger)
 

@@ -9,7 +9,7 @@ from harness.saves import scattered_moves
 from harness.server import until
 from terrasweep.errors import NotFoundError, RefusedError, StorageError
 from terrasweep.protocol.play import Move
-from terrasweep.runtime import ledger as ledger_module
+from terrasweep.runtime import checkpoints
 from terrasweep.runtime import rooms as rooms_module
 from terrasweep.runtime.rooms import MOST_IDLE_ROOMS, Rooms
 from terrasweep.runtime.viewer import Viewer
@@ -124,7 +124,7 @@ def test_a_move_that_waits_past_the_end_of_its_season_is_refused(saves):
 
 
 def test_a_room_keeps_its_journal_short(saves, monkeypatch):
-    monkeypatch.setattr(ledger_module, "_CHECKPOINT_AFTER_COMMITS", 10)
+    monkeypatch.setattr(checkpoints, "_DUE_AFTER_COMMITS", 10)
 
     async def story(rooms):
         async with rooms.visit(saves.veterans_planet()) as room:

@@ -13,6 +13,7 @@ from harness.server import until
 from terrasweep.errors import RefusedError, StorageError
 from terrasweep.protocol.play import Move
 from terrasweep.runtime.audience import Audience
+from terrasweep.runtime.checkpoints import checkpoint
 from terrasweep.runtime.floods import FloodTurns
 from terrasweep.runtime.ledger import Ledger
 from terrasweep.runtime.room import Room
@@ -21,7 +22,8 @@ from terrasweep.storage.masks import Masks
 
 
 def open_room(saves, world_id):
-    return Room(Ledger(saves.store, saves.store.load(world_id), Audience()), FloodTurns())
+    audience = Audience()
+    return Room(Ledger(saves.store, saves.store.load(world_id), audience), audience, FloodTurns())
 
 
 @pytest.mark.parametrize("density", [None, 0.04, 0.4])
@@ -32,16 +34,16 @@ def test_countries_and_players_reopen_as_they_were_and_go_on_counting(database, 
         world_id = saves.veterans_planet(density)
         saved = saves.store.load(world_id)
         for sitting in range(8):
-            ledger, was_cleared = Ledger(saves.store, saved, Audience()), saved.game.countries.cleared.copy()
+            ledger, was_cleared = Ledger(saves.store, saved, Audience()), saved.game.areas.cleared.copy()
             for turn, move in enumerate(islands.random_moves(rng, 20)):
                 async with ledger.tick([saves.owner]) as (game, _):
                     game.play(saves.owner, move, (sitting * 20 + turn) * 1000)
                     for flood in list(game.board.floods):
                         game.advance(flood, 10)
                 islands.assert_counted(game, was_cleared)
-                was_cleared = game.countries.cleared.copy()
+                was_cleared = game.areas.cleared.copy()
             if sitting % 2:
-                await ledger.checkpoint()
+                await checkpoint(ledger)
             saved = saves.store.load(world_id)
             assert likeness(saved.game, saved.tile_versions) == likeness(game, ledger.tile_versions)
             assert saves.state(world_id) == game.roster.saved(saves.owner)
@@ -58,7 +60,7 @@ def test_a_refused_move_leaves_the_others_of_its_tick_played_and_keeps_no_receip
 
     async def story():
         ledger, answers = Ledger(saves.store, saves.store.load(world_id), Audience()), []
-        writer = Writer(ledger, FloodTurns())
+        writer = Writer(ledger, Audience(), FloodTurns())
         for move in moves:
             writer.submit(Submission(saves.player, move, answers.append))
         await until(lambda: answers)

@@ -10,6 +10,7 @@ from harness.atlases import land_with_atlas, patchwork, write_land
 STORY = """
 import asyncio, gc, pathlib, sys
 from numba.core.dispatcher import Dispatcher
+from terrasweep.runtime.checkpoints import checkpoint
 from terrasweep.classic.field import bbbv
 from terrasweep.classic.layout import lay_mines
 from terrasweep.protocol.classic import Setup
@@ -42,11 +43,11 @@ async def play(saves, world_id, seed):
         assert room.ledger.summary.exploded and (has_flooded or seed)  # The first sitting may leave little to flood.
         for op in ("defuse", "insight", "sweep", "shield") if seed else ("drop", "pulse"):
             await room.play(saves.player, Move(op, move.x, move.y))
-        await room.ledger.checkpoint()
+        await checkpoint(room.ledger)
         await room.play(saves.player, Move("flag", 1, 1))
         await room.ledger.read(lambda game: (likeness(game, room.ledger.tile_versions), game.board.view(1020, 3, 9, 1)))
         await room.ledger.read(lambda game: leftovers_in(game, 1, ChunkKey(0, 0), Cell(0, 0), 9))
-        await room.ledger.read(lambda game: xyz_png(game.board, game.countries.cleared, XyzTile(7, 3, 3)))
+        await room.ledger.read(lambda game: xyz_png(game.board, game.areas.cleared, XyzTile(7, 3, 3)))
     await rooms.close()
 
 async def play_together(saves):

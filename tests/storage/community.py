@@ -22,7 +22,7 @@ class Season:
         self.saves, self.database, self.id = saves, saves.database, saves.store.current_season()
         saved = saves.store.load(self.id)
         game = saved.game
-        self._nothing = saved.version, game.board.take_changes(), game.board.progress(), game.countries.counts()
+        self._nothing = saved.version, game.board.take_changes(), game.board.progress(), game.areas.counts()
         self.serial = saved.serial
         self.xp = defaultdict(lambda: defaultdict(float))
         """By day or "season" and country, and then by player."""

@@ -38,7 +38,7 @@ def leave_a_flood_and_a_checkpoint(saves):
     saved = saves.store.load(world_id := saves.planet(density=0.02))
     board = saved.game.board
     board.reveal(Cell(300, 100))
-    changes = board.take_changes(), board.progress(), saved.game.countries.counts()
+    changes = board.take_changes(), board.progress(), saved.game.areas.counts()
     changes[2].revealed[0] = board.tally.revealed
     saves.store.commit(world_id, 0, Commit(1, 1, *changes, {}, None, {}, []))
     saves.store.save_chunks(world_id, 0, {chunk: (1, board.chunk_state(chunk)) for chunk in board.opened.chunks()})

@@ -29,7 +29,7 @@ def commit_flag(saves, world_id, move_id):
     game = saved.game
     answer = game.play(saves.owner, Move("flag", saved.version, 0), 0)
     answers = ReceiptIndex().new_batch({(saves.owner, move_id): answer})
-    changes = game.board.take_changes(), game.board.progress(), game.countries.counts()
+    changes = game.board.take_changes(), game.board.progress(), game.areas.counts()
     players = {saves.owner: PlayerState(kits=1)}
     commit = Commit(saved.serial + 1, saved.version + 1, *changes, players, answers, {}, [])
     saves.store.commit(world_id, saved.fence, commit)

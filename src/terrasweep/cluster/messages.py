@@ -1,13 +1,18 @@
 """What nodes tell each other. None of it is stored, and all of it may be lost."""
 
-from typing import Final, NamedTuple, TypeAlias
+from typing import Final, NamedTuple, Self, TypeAlias
 
 import msgspec
+import numpy as np
 
+from terrasweep.game.areas import AreaProgress
 from terrasweep.grid import Cell
 from terrasweep.protocol.live import Mark
 from terrasweep.protocol.play import Answer, Op, Standing
-from terrasweep.world.state import Tally
+from terrasweep.storage.blobs import pack_blocks, unpack_blocks
+from terrasweep.storage.changes import Change
+from terrasweep.storage.planets import Step
+from terrasweep.world.state import Progress, Tally
 
 FORMAT: Final = 2
 """A part of every subject, so that nodes never hear what they cannot read."""
@@ -26,14 +31,24 @@ class News(_Message, frozen=True):
     tally: Tally
     first_dig: Cell | None
     is_flooding: bool
-    revealed: bytes
-    cleared: bytes
+    areas: tuple[bytes, bytes]
     standings: dict[str, Standing]
     marks: list[Mark]
 
+    @classmethod
+    def of(cls, change: Change) -> Self:
+        serial, version, (step,), progress, is_flooding, (revealed, cleared), standings, marks = change
+        blocks, areas = pack_blocks(step.blocks), (revealed.astype("<i8").tobytes(), cleared.tobytes())
+        return cls(serial, version, blocks, progress.tally, progress.first_dig, is_flooding, areas, standings, marks)
+
+    def to_change(self) -> Change:
+        steps, progress = [Step(self.version, unpack_blocks(self.blocks))], Progress(self.tally, self.first_dig)
+        areas = AreaProgress(np.frombuffer(self.areas[0], "<i8"), np.frombuffer(self.areas[1], bool))
+        return Change(self.serial, self.version, steps, progress, self.is_flooding, areas, self.standings, self.marks)
+
 
 class Beat(_Message, frozen=True):
-    """Every second, from a world's owner and from each node that has players there."""
+    """A heartbeat, sent every second by a world's owner and by each node that has players there."""
 
     serial: int | None
     """The owner's latest commit, as the loss of the last news leaves no gap to notice."""
@@ -55,7 +70,9 @@ class Vacancy(_Message, frozen=True):
 OfWorld: TypeAlias = News | Beat | Arrival | Cursors | Vacancy
 
 
-class Errand(NamedTuple):
+class SentMove(NamedTuple):
+    """A move on its way to the world's owner."""
+
     player_id: str
     name: str
     op: Op
@@ -67,9 +84,9 @@ class Errand(NamedTuple):
     is_only_repeat: bool = False
 
 
-class Errands(msgspec.Struct, frozen=True):
+class SentMoves(msgspec.Struct, frozen=True):
     world_id: str
-    moves: list[Errand]
+    moves: list[SentMove]
 
 
 class Refusal(NamedTuple):
@@ -78,16 +95,16 @@ class Refusal(NamedTuple):
     seconds: int | None
 
 
-Fate: TypeAlias = Answer | Refusal | bool | None
-"""False for a move that was to be a repeat, and is not. None from a node that is no longer the owner."""
+Result: TypeAlias = Answer | Refusal | bool | None
+"""What became of a sent move. False if it was only to be a repeat, and is not. None if the node is not the owner."""
 
 
-class Fates(msgspec.Struct, frozen=True):
+class Results(msgspec.Struct, frozen=True):
     serial: int
-    moves: list[Fate]
+    moves: list[Result]
 
 
 Spending: TypeAlias = dict[str, dict[str, float]]
-"""By rate, and then by player or address."""
+"""What a node's clients have used of their limits: by rate, and then by player or address."""
 
 encode = msgspec.msgpack.Encoder().encode

@@ -10,7 +10,7 @@ import msgspec
 
 from terrasweep.cluster import metrics
 from terrasweep.cluster.links import Links
-from terrasweep.cluster.messages import Errands
+from terrasweep.cluster.messages import SentMoves
 from terrasweep.cluster.room import NodeRoom
 from terrasweep.errors import StorageError, UnavailableError
 from terrasweep.runtime.budget import FREE, Budget
@@ -23,7 +23,7 @@ from terrasweep.storage.planets import PlanetStore, SavedPlanet
 _BEAT_SECONDS: Final = 1.0
 _RETRY_SECONDS: Final = 0.25
 
-_ERRANDS: Final = msgspec.msgpack.Decoder(Errands)
+_SENT_MOVES: Final = msgspec.msgpack.Decoder(SentMoves)
 
 
 class Node(Rooms):
@@ -39,8 +39,8 @@ class Node(Rooms):
         most_mib: float = Limits.planets_mib,
     ) -> None:
         super().__init__(store, budget_of, most_mib)
-        self.links = Links(database, nats_url, name, self._take_errands)
-        metrics.OWNED_WORLDS.set_function(lambda: sum(room.tenure.is_ours for room in self._rooms()))
+        self.links = Links(database, nats_url, name, self._take_moves)
+        metrics.OWNED_WORLDS.set_function(lambda: sum(room.ownership.is_ours for room in self._rooms()))
 
     async def start(self) -> None:
         for chore in (self.links.bus.run, self._renew_leases, self._beat):
@@ -73,11 +73,11 @@ class Node(Rooms):
             return False
         return True
 
-    def _take_errands(self, request: bytes, respond: Callable[[bytes], None]) -> None:
-        errands = _ERRANDS.decode(request)
-        room = cast(NodeRoom | None, self._touch(errands.world_id))
-        if room and room.tenure.is_ours:
-            room.courier.take(errands.moves, self._budget_of, respond)
+    def _take_moves(self, request: bytes, respond: Callable[[bytes], None]) -> None:
+        sent = _SENT_MOVES.decode(request)
+        room = cast(NodeRoom | None, self._touch(sent.world_id))
+        if room and room.ownership.is_ours:
+            room.forwarder.take(sent.moves, self._budget_of, respond)
         else:
             respond(b"")
 
@@ -97,16 +97,16 @@ class Node(Rooms):
             await asyncio.sleep(_RETRY_SECONDS if self.links.database_trouble else _BEAT_SECONDS)
 
     async def _renew_once(self) -> None:
-        rooms = {room.ledger.planet.id: room for room in self._rooms() if room.tenure.needs_renewing}
+        rooms = {room.planet.id: room for room in self._rooms() if room.ownership.needs_renewing}
         fences, asked_at = {world_id: room.ledger.fence for world_id, room in rooms.items()}, time.monotonic()
         # With no NATS, nobody else's moves could get here, and another node may do better.
         held = await self.links.renew(list(rooms) if self.links.bus.is_connected else [])
         for world_id, room in rooms.items():
             if world_id in held:
-                room.tenure.renewed(asked_at)
+                room.ownership.renewed(asked_at)
             elif fences[world_id] is not None and room.ledger.fence == fences[world_id]:
                 self.links.spawn(room.hand_over())
 
     async def _find_floods(self) -> list[str]:
-        """Those of a node that has gone, which no move may come to wake."""
+        """Finds the floods of nodes that have gone, as no move may come to wake them."""
         return await asyncio.to_thread(self.links.leases.abandoned_floods) if self._is_healthy() else []

@@ -7,15 +7,15 @@ from typing import Final
 
 from terrasweep.cluster.messages import Cursors
 from terrasweep.protocol.live import Mark
-from terrasweep.runtime.ledger import Ledger
+from terrasweep.runtime.room import Room
 
 _FORGET_A_NODE_SECONDS: Final = 3.5
 _CURSORS_EVERY_SECONDS: Final = 0.1
 
 
 class Presence:
-    def __init__(self, ledger: Ledger, publish: Callable[[Cursors], None]) -> None:
-        self._ledger = ledger
+    def __init__(self, room: Room, publish: Callable[[Cursors], None]) -> None:
+        self._room = room
         self._publish = publish
         self._by_node: dict[str, tuple[list[str], float]] = {}
         self._cursors: dict[str, Mark] = {}
@@ -29,13 +29,13 @@ class Presence:
             self.recount()
 
     def recount(self) -> None:
-        oldest, audience = time.monotonic() - _FORGET_A_NODE_SECONDS, self._ledger.audience
+        oldest, audience = time.monotonic() - _FORGET_A_NODE_SECONDS, self._room.audience
         heard = {node: entry for node, entry in self._by_node.items() if entry[1] > oldest}
         if self._has_changed or len(heard) < len(self._by_node):
             self._by_node, self._has_changed, before = heard, False, audience.online
             audience.count_in({player for players, _ in heard.values() for player in players})
-            if audience.online != before and self._ledger.planet.rules.shows_players:
-                audience.ticker.announce_soon(self._ledger.summary)
+            if audience.online != before and self._room.rules.shows_players:
+                audience.ticker.announce_soon(self._room.summary)
 
     def share_cursor(self, mark: Mark) -> None:
         if not self._cursors:

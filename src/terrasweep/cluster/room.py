@@ -7,12 +7,12 @@ from typing import Final
 
 import msgspec
 
-from terrasweep.cluster.courier import Courier
+from terrasweep.cluster.forwarder import Forwarder
 from terrasweep.cluster.links import Links
 from terrasweep.cluster.messages import Arrival, Beat, Cursors, News, OfWorld, Vacancy, encode
+from terrasweep.cluster.ownership import Ownership
 from terrasweep.cluster.presence import Presence
 from terrasweep.cluster.replica import Replica
-from terrasweep.cluster.tenure import Tenure
 from terrasweep.errors import NotFoundError, StorageError
 from terrasweep.protocol.live import Mark
 from terrasweep.runtime.floods import FloodTurns
@@ -29,11 +29,11 @@ _MESSAGE: Final[msgspec.msgpack.Decoder[OfWorld]] = msgspec.msgpack.Decoder(OfWo
 class NodeRoom(Room):
     def __init__(self, links: Links, store: PlanetStore, saved: SavedPlanet, flood_turns: FloodTurns) -> None:
         self._replica = Replica(links.database, store, saved, self._publish)
-        super().__init__(self._replica, flood_turns)
-        self.tenure = Tenure(links, self._replica, self._writer.start_due_jobs)
-        self.courier = Courier(links, self._replica, self.tenure, self._writer)
+        super().__init__(self._replica.ledger, self._replica.audience, flood_turns)
+        self.ownership = Ownership(links, self._replica, self._writer.start_due_jobs)
+        self.forwarder = Forwarder(links, self._replica, self.ownership, self._writer)
         self._links = links
-        self._presence = Presence(self._replica, self._publish)
+        self._presence = Presence(self, self._publish)
         self._topic = f"world.{saved.planet.id}"
         self._heard_owner_at = time.monotonic()
         self._had_players = False
@@ -42,32 +42,32 @@ class NodeRoom(Room):
 
     @property
     def is_busy(self) -> bool:
-        return super().is_busy or self.courier.is_busy or self.tenure.is_claiming
+        return super().is_busy or self.forwarder.is_busy or self.ownership.is_claiming
 
     async def refresh(self) -> None:
-        """The next request may come here with no sticky session. With no database, what is at hand must do."""
-        is_sure = self.tenure.is_ours and not self.ledger.planet.owner_id  # An owner can delete it through any node.
+        """Catches up, as a player's last move may have gone through another node. With no database, it cannot."""
+        is_sure = self.ownership.is_ours and not self.planet.owner_id  # An owner can delete it through any node.
         if not (is_sure or self._links.database_trouble):
             with suppress(StorageError, TimeoutError):
                 async with asyncio.timeout(_REFRESH_PATIENCE_SECONDS):
-                    await self._replica.reach(await self._links.latest_serial(self.ledger.planet.id))
+                    await self._replica.reach(await self._links.latest_serial(self.planet.id))
 
     async def resume_floods(self) -> bool:
-        if not self.tenure.is_ours:
-            await self.tenure.find_owner()
+        if not self.ownership.is_ours:
+            await self.ownership.find_owner()
         return await super().resume_floods()
 
     def beat(self) -> None:
         self._say_who_is_here()
         self._presence.recount()
-        if self._replica.is_in_doubt:
-            self._links.spawn(self._replica.settle_doubt())
+        if self.ledger.is_in_doubt:
+            self._links.spawn(self._settle_doubt())
         if self.audience.viewers and time.monotonic() > self._heard_owner_at + _SILENCE_SECONDS:
             self._links.spawn(self._refresh_unless_deleted())  # An owner can die between a commit and its news.
 
     async def hand_over(self) -> None:
-        if self.tenure.needs_renewing:
-            await self.tenure.give_up()
+        if self.ownership.needs_renewing:
+            await self.ownership.give_up()
             self._publish(Vacancy())
 
     def release(self) -> None:
@@ -81,11 +81,15 @@ class NodeRoom(Room):
         await super().close()
 
     def _hand_on(self, submission: Submission) -> None:
-        self.courier.submit(submission)
+        self.forwarder.submit(submission)
 
     def _show_cursor(self, mark: Mark) -> None:
         super()._show_cursor(mark)
         self._presence.share_cursor(mark)
+
+    async def _settle_doubt(self) -> None:
+        with suppress(StorageError, NotFoundError):
+            await self.read(lambda _game: None)
 
     async def _refresh_unless_deleted(self) -> None:
         with suppress(NotFoundError):
@@ -93,8 +97,8 @@ class NodeRoom(Room):
 
     def _say_who_is_here(self) -> None:
         players = list(self.audience.player_ids)
-        if self.tenure.is_ours or players or self._had_players:
-            self._publish(Beat(self._replica.serial if self.tenure.is_ours else None, players))
+        if self.ownership.is_ours or players or self._had_players:
+            self._publish(Beat(self.ledger.serial if self.ownership.is_ours else None, players))
         self._had_players = bool(players)
 
     def _publish(self, message: OfWorld) -> None:
@@ -112,13 +116,12 @@ class NodeRoom(Room):
                         self._note_owner(node, message.serial)
                         await self._replica.mend(message.serial)
                 case Cursors():
-                    for mark in message.marks:
-                        self.audience.nearby.mark(mark)
+                    self.audience.show_marks(message.marks)
                 case Arrival():
                     self._say_who_is_here()
-                case Vacancy() if self.tenure.other_owner == node:
-                    self.tenure.other_owner = None
+                case Vacancy() if self.ownership.other_owner == node:
+                    self.ownership.other_owner = None
 
     def _note_owner(self, node: str, serial: int) -> None:
-        if serial >= self._replica.serial:
-            self.tenure.other_owner, self._heard_owner_at = node, time.monotonic()
+        if serial >= self.ledger.serial:
+            self.ownership.other_owner, self._heard_owner_at = node, time.monotonic()

@@ -1,12 +1,12 @@
 """A planet with its rules, players and areas. Every served move and flood goes through here."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Final
 
 import msgspec
 
 from terrasweep.game import digging, skills
-from terrasweep.game.countries import Countries, CountryCounts, CountryTable
+from terrasweep.game.areas import AreaProgress, Areas, AreaTable
 from terrasweep.game.player import PlayerState
 from terrasweep.game.roster import Roster
 from terrasweep.game.rules import Rules
@@ -16,7 +16,7 @@ from terrasweep.grid import Cell
 from terrasweep.protocol.play import Answer, Move, Outcome
 from terrasweep.world.board import Board
 from terrasweep.world.flood import Flood
-from terrasweep.world.state import Progress
+from terrasweep.world.state import Blocks, Progress
 
 _PLAIN_MOVES: Final[dict[str, Callable[[Turn, Cell], Outcome]]] = {
     "reveal": digging.reveal,
@@ -27,32 +27,34 @@ _PLAIN_MOVES: Final[dict[str, Callable[[Turn, Cell], Outcome]]] = {
 
 
 class Game:
-    def __init__(self, rules: Rules, board: Board, countries: Countries, players: Mapping[str, PlayerState]) -> None:
+    def __init__(self, rules: Rules, board: Board, areas: Areas, players: Mapping[str, PlayerState]) -> None:
         self.rules = rules
         self.board = board
-        self.countries = countries
-        self.table = CountryTable(board)
+        self.areas = areas
+        self.table = AreaTable(board)
         self.roster = Roster(players, PlayerState(kits=rules.starting_kits, landed=not rules.lands_newcomers))
-        self._scorer = Scorer(rules, board, countries, self.roster)
+        self._scorer = Scorer(rules, board, areas, self.roster)
 
     def play(self, player_id: str, move: Move, now: float) -> Answer:
         """Plays a move whose cell is on the grid. A `RefusedError` leaves everything as it was."""
-        turn, cell = (
-            Turn(self.rules, self.board, self._scorer, player_id, self.roster[player_id], now),
-            Cell(move.x, move.y),
-        )
+        turn = Turn(self.rules, self.board, self._scorer, player_id, self.roster[player_id], now)
         turn.player.check_up(now)
-        were_mines_fixed = self.board.mines.is_fixed
+        cell, were_mines_fixed = Cell(move.x, move.y), self.board.mines.is_fixed
         outcome = plain(turn, cell) if (plain := _PLAIN_MOVES.get(move.op)) else skills.use(turn, move.op, cell)
-        self._scorer.pay_for_all_mined_countries(player_id, cell if were_mines_fixed else None)
+        self._scorer.pay_for_all_mined_areas(player_id, cell if were_mines_fixed else None)
         return Answer(*msgspec.structs.astuple(outcome), player=turn.player.standing(now))
 
     def advance(self, flood: Flood, budget: int) -> int:
         """Opens up to `budget` more cells of a flood, and pays whoever began it."""
         return self._scorer.advance(flood, budget)
 
-    def undo(self, progress: Progress, countries: CountryCounts) -> None:
+    def follow(self, progress: Progress, changes: Sequence[Blocks], areas: AreaProgress) -> None:
+        """Takes on what was played on another copy of the planet."""
+        self.board.follow(progress, changes)
+        self.areas.follow(areas)
+
+    def undo(self, progress: Progress, areas: AreaProgress) -> None:
         """Goes back to how it stood before the changes that were last taken, which could not be saved."""
         self.board.undo(progress)
-        self.countries.follow(countries.revealed, countries.cleared)
+        self.areas.follow(areas)
         self.roster.undo()

@@ -1,4 +1,4 @@
-"""What stands between a country and its clearing, as far as a player can tell."""
+"""What stands between an area and its clearing, as far as a player can tell."""
 
 import numpy as np
 
@@ -11,8 +11,8 @@ from terrasweep.world.windows import unpack_chunk
 
 
 def leftovers_in(game: Game, number: int, chunk: ChunkKey, near: Cell, most: int) -> list[Cell]:
-    """The nearest of a country's hidden and flagged cells in a chunk that are not proven mines."""
-    words = game.countries.unopened(number, chunk)
+    """The nearest of an area's hidden and flagged cells in a chunk that are not proven mines."""
+    words = game.areas.unopened(number, chunk)
     if words is None:
         return []
     left, top, side = chunk.x * CHUNK - PROOF_REACH, chunk.y * CHUNK - PROOF_REACH, CHUNK + 2 * PROOF_REACH

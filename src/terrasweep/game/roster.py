@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable, Mapping
 from terrasweep.game.player import PlayerState
 
 Earnings = dict[tuple[str, int], float]
-"""XP by player and country number."""
+"""XP by player and area number."""
 
 
 class Roster:
@@ -27,7 +27,7 @@ class Roster:
         return self._playing[player_id]
 
     def saved(self, player_id: str) -> PlayerState:
-        """Only to read."""
+        """Returns the player's state as it was last committed. It must not be changed."""
         return self._saved.get(player_id, self._newcomer)
 
     def absent(self, player_ids: Iterable[str]) -> set[str]:
@@ -39,12 +39,12 @@ class Roster:
     def forget_all_but(self, kept: Container[str | None]) -> None:
         self._saved = {player_id: state for player_id, state in self._saved.items() if player_id in kept}
 
-    def pay(self, player_id: str, xp: float, country: int) -> None:
+    def pay(self, player_id: str, xp: float, area: int) -> None:
         self[player_id].xp += xp
-        self._earnings[player_id, country] += xp
+        self._earnings[player_id, area] += xp
 
     def take_changed(self) -> dict[str, PlayerState]:
-        """Those who changed since the last call, only to read."""
+        """Returns the states that changed since the last call. They must not be changed."""
         changed = {name: state for name, state in self._playing.items() if state != self.saved(name)}
         self._replaced, self._playing = {name: self.saved(name) for name in changed}, {}
         self._saved.update(changed)

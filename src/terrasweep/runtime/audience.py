@@ -1,10 +1,11 @@
-"""The sockets that watch one world."""
+"""The sockets that watch one world, and what each is told of a commit."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 
 from terrasweep.protocol.live import Mark
-from terrasweep.protocol.play import Standing
+from terrasweep.runtime.ledger import Update
 from terrasweep.runtime.nearby import Nearby
+from terrasweep.runtime.patches import make_patches
 from terrasweep.runtime.ticker import Ticker
 from terrasweep.runtime.viewer import Viewer
 
@@ -48,12 +49,20 @@ class Audience:
     def viewers_of(self, player_id: str) -> Iterable[Viewer]:
         return self._by_player.get(player_id, ())
 
-    def tell_players(self, standings: Mapping[str, Standing]) -> None:
-        for player_id, standing in standings.items():
+    def announce(self, update: Update) -> None:
+        """Tells a commit to those whom it concerns: cells to their watchers, totals to all, and XP to its players."""
+        change, nearby = update.change, self.nearby
+        if watched := {chunk: version for chunk, version in update.chunks.items() if chunk in nearby.watchers}:
+            nearby.send_patches(make_patches(update.board, change.steps, watched, update.tile_versions))
+        if update.is_visible:
+            nearby.catch_up((viewer, mark) for mark in change.marks for viewer in self.viewers_of(mark.player_id))
+            self.ticker.announce(update.summary, update.chunks, update.areas)
+        for player_id, standing in change.standings.items():
             for viewer in self.viewers_of(player_id):
                 viewer.tell(standing)
+        self.show_marks(change.marks)
 
-    def show_moves(self, marks: list[Mark]) -> None:
+    def show_marks(self, marks: list[Mark]) -> None:
         for mark in marks:
             self.nearby.mark(mark)
 

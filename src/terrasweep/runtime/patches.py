@@ -6,15 +6,16 @@ from itertools import pairwise
 import numpy as np
 
 from terrasweep.grid import KEY_COLUMN, KEY_SHIFT, ChunkKey
-from terrasweep.kernels.bits import Keys
 from terrasweep.protocol.codec import BLOCK_BYTES, PLACE_BYTES, Patch, two_to_a_byte
+from terrasweep.storage.planets import Step
 from terrasweep.tiles.versions import TileVersions
 from terrasweep.world.board import Board
-from terrasweep.world.plane import locate_blocks
+from terrasweep.world.plane import distinct, locate_blocks
 
 
-def make_patches(board: Board, keys: Keys, watched: Mapping[ChunkKey, int], versions: TileVersions) -> list[Patch]:
-    """`watched` has the version that each of those chunks had before."""
+def make_patches(board: Board, steps: list[Step], watched: Mapping[ChunkKey, int], now: TileVersions) -> list[Patch]:
+    """Makes a patch for each `watched` chunk, from the version that is given there to the one that it has `now`."""
+    keys = steps[0].blocks.keys if len(steps) == 1 else distinct(np.concatenate([step.blocks.keys for step in steps]))
     chunk_y, chunk_x, places = locate_blocks(keys)
     is_watched = np.zeros(board.land.plane.slots.shape, bool)
     is_watched[[chunk.y for chunk in watched], [chunk.x for chunk in watched]] = True
@@ -28,7 +29,7 @@ def make_patches(board: Board, keys: Keys, watched: Mapping[ChunkKey, int], vers
     for start, end in pairwise([0, *starts.tolist(), len(chosen)]):
         chunk = ChunkKey(chunk_keys.item(start) & KEY_COLUMN, chunk_keys.item(start) >> KEY_SHIFT)
         own = place_bytes[start * PLACE_BYTES : end * PLACE_BYTES], block_bytes[start * BLOCK_BYTES : end * BLOCK_BYTES]
-        patches.append(Patch(chunk, watched[chunk], versions.of_chunk(chunk), *own))
+        patches.append(Patch(chunk, watched[chunk], now.of_chunk(chunk), *own))
     return patches
 
 

@@ -6,19 +6,21 @@ from collections.abc import Callable, Coroutine
 from functools import partial
 from typing import Final, TypeVar
 
-from terrasweep.errors import NotYoursError, RefusedError
+from terrasweep.errors import BadInputError, NotYoursError, RefusedError
 from terrasweep.game.game import Game
-from terrasweep.grid import Cell
-from terrasweep.protocol.live import Mark
-from terrasweep.protocol.play import Answer, Move
+from terrasweep.grid import Cell, ChunkKey, TileKey
+from terrasweep.protocol.live import Mark, Watching, as_text
+from terrasweep.protocol.play import Answer, Move, Standing
 from terrasweep.protocol.players import Player
-from terrasweep.protocol.worlds import EARTH
+from terrasweep.protocol.worlds import EARTH, Summary
 from terrasweep.runtime import budget
+from terrasweep.runtime.audience import Audience
 from terrasweep.runtime.floods import FloodTurns
 from terrasweep.runtime.ledger import Ledger
 from terrasweep.runtime.order import MoveOrder, Reply, WaitingMove, outcome_of
 from terrasweep.runtime.viewer import Viewer
 from terrasweep.runtime.writer import Submission, Writer
+from terrasweep.tiles.versions import TileVersions
 
 T = TypeVar("T")
 
@@ -30,34 +32,66 @@ _PLAIN_OPS: Final = frozenset({"reveal", "flag", "chord", "defuse"})
 
 
 class Room:
-    def __init__(self, ledger: Ledger, flood_turns: FloodTurns) -> None:
+    """All that a route or a socket asks of a world goes through its room."""
+
+    def __init__(self, ledger: Ledger, audience: Audience, flood_turns: FloodTurns) -> None:
         self.ledger = ledger
-        self.audience = ledger.audience
-        self._writer = Writer(self.ledger, flood_turns)
+        self.audience = audience
+        self.planet, self.rules = ledger.planet, ledger.planet.rules
+        self.land, self.grid = ledger.land, ledger.land.grid
+        self.read, self.countries = ledger.read, ledger.countries
+        self._writer = Writer(ledger, audience, flood_turns)
         self._order: MoveOrder[Answer] = MoveOrder()
         self._searching = asyncio.Lock()
         self._is_open_to_all = False
+
+    @property
+    def summary(self) -> Summary:
+        return self.ledger.summary
+
+    @property
+    def tile_versions(self) -> TileVersions:
+        return self.ledger.tile_versions
+
+    @property
+    def cleared_count(self) -> int:
+        return self.ledger.cleared_count
 
     @property
     def is_busy(self) -> bool:
         return bool(self._writer.is_busy or self._order or self.audience.viewers or self._is_open_to_all)
 
     def set_open_to_all(self, is_open: bool) -> None:
-        """For a season that is under way, or has just ended. Its viewers come back to find which."""
+        """Lets everyone dig while a season is under way. At its end, viewers are dropped, and come back to the next."""
         if is_open != self._is_open_to_all:
             self._is_open_to_all = is_open
-            self.ledger.show_as(EARTH if is_open else self.ledger.planet.id)
+            self.ledger.show_as(EARTH if is_open else self.planet.id)
             self.audience.drop_all()
 
     def may_play(self, player_id: str) -> bool:
-        return self._is_open_to_all or player_id == self.ledger.planet.owner_id
+        return self._is_open_to_all or player_id == self.planet.owner_id
 
     def check_player(self, player_id: str) -> None:
         if self.may_play(player_id):
             return
-        if self.ledger.planet.season:
-            raise RefusedError("This season is over, so you can only look at it.")
-        raise NotYoursError("This planet belongs to another player, so you can only watch it.")
+        if self.planet.owner_id:
+            raise NotYoursError("This planet belongs to another player, so you can only watch it.")
+        raise RefusedError("This season is over, so you can only look at it.")
+
+    async def standing(self, player_id: str) -> Standing:
+        """How a player stands here. On someone's own planet, only those who may play it can ask."""
+        if self.planet.owner_id:
+            self.check_player(player_id)
+        return await self.ledger.standing(player_id)
+
+    def watch(self, viewer: Viewer, chunks: list[ChunkKey]) -> None:
+        """Sends a viewer the patches of these chunks from now on, after the versions of those that are new to it."""
+        for chunk in chunks:
+            if not self.grid.has_tile(TileKey(0, *chunk)):
+                raise BadInputError(f"The chunk ({chunk.x}, {chunk.y}) is off the grid.")
+        added = sorted(set(chunks) - viewer.chunks)
+        self.audience.nearby.watch(viewer, frozenset(chunks))
+        viewer.post(as_text(Watching([(*chunk, self.tile_versions.of_chunk(chunk)) for chunk in added])))
 
     def join(self, viewer: Viewer) -> None:
         self.audience.join(viewer)
@@ -68,7 +102,7 @@ class Room:
         self._announce_online(viewer)
 
     def update_player(self, player_id: str, name: str | None) -> None:
-        """With no name, the player is banned or deleted."""
+        """Renames a player's viewers. With no name the player is banned or deleted, and they are dropped."""
         for viewer in self.audience.viewers_of(player_id):
             if name is None:
                 viewer.dropped.set()
@@ -77,7 +111,7 @@ class Room:
 
     def point(self, player: Player, cell: Cell) -> None:
         self.check_player(player.id)
-        if self.ledger.planet.rules.shows_players:
+        if self.rules.shows_players:
             self._show_cursor(Mark(player.id, player.name, cell.x, cell.y, "cursor"))
 
     def submit(
@@ -88,10 +122,10 @@ class Room:
         payer: budget.Budget,
         refusal: Exception | None = None,
     ) -> None:
-        """The move is played whether or not its sender stays to hear. With a `refusal`, only a repeat is answered."""
+        """Queues a move, to be played even if its sender leaves. With a `refusal`, only a repeat is answered."""
         self.check_player(player.id)
-        self.ledger.grid.cell(move.x, move.y)
-        if not (refusal or self.ledger.planet.rules.serves_a_crowd):
+        self.grid.cell(move.x, move.y)
+        if not (refusal or self.rules.serves_a_crowd):
             refusal = payer.refusal_to_store()
         is_slow = self.ledger.is_unloaded or not (refusal or move.op in _PLAIN_OPS)
         deposit = _SLOW_DEPOSIT_SECONDS if is_slow else _DEPOSIT_SECONDS
@@ -112,27 +146,27 @@ class Room:
         self._order.submit(player.id, WaitingMove(start, reply, bool(move.id), refusal))
 
     def play(self, player: Player, move: Move, refusal: Exception | None = None) -> Coroutine[None, None, Answer]:
-        """The move takes its place at once, and the answer comes when it is committed."""
+        """Queues a move at once, and returns its answer to await, which comes when it is committed."""
         return outcome_of(partial(self.submit, player, move, payer=budget.CURRENT.get(), refusal=refusal))
 
     async def search(self, look: Callable[[Game], T]) -> T:
-        """A slow read. They go one at a time with rests between, so they leave moves most of the world's time."""
+        """Makes a slow read. Those go one at a time with rests between, to leave moves most of the world's time."""
         async with self._searching:
             start = time.perf_counter()
-            found = await self.ledger.read(look)
+            found = await self.read(look)
             await asyncio.sleep(min(time.perf_counter() - start, _LONGEST_SEARCH_SECONDS) * _REST_A_SEARCH)
         return found
 
     async def resume_floods(self) -> bool:
-        """For a world that has been given a place in the line. Returns whether it uses it."""
+        """Goes on with floods that have been given a place in the line. Returns whether there are any."""
         self._writer.start_due_jobs()
         return self._writer.is_flooding
 
     async def refresh(self) -> None:
-        """Before a read. Only a node of a cluster can be behind."""
+        """Catches up with the save before a read. Only a node of a cluster can be behind."""
 
     def release(self) -> None:
-        """For an idle room. All is saved already."""
+        """Frees an idle room's memory. All is saved already."""
         self.ledger.release()
 
     async def close(self) -> None:
@@ -140,7 +174,7 @@ class Room:
         await self._writer.close()
 
     def _hand_on_if_allowed(self, submission: Submission) -> None:
-        """The season may have ended while the move waited."""
+        """Checks the player again, as the season may have ended while the move waited."""
         try:
             self.check_player(submission.player.id)
         except RefusedError as refusal:
@@ -155,5 +189,5 @@ class Room:
         self.audience.nearby.mark(mark)
 
     def _announce_online(self, viewer: Viewer) -> None:
-        if self.ledger.planet.rules.shows_players and viewer.player_id:
-            self.audience.ticker.announce_soon(self.ledger.summary)
+        if self.rules.shows_players and viewer.player_id:
+            self.audience.ticker.announce_soon(self.summary)

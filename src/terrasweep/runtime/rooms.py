@@ -88,7 +88,7 @@ class Rooms:
         if ended := self.season_id:
             self.season_id = None
             for room in self.open():
-                if room.ledger.planet.id == ended:
+                if room.planet.id == ended:
                     room.set_open_to_all(False)
 
     async def forget(self, world_id: str) -> None:
@@ -198,7 +198,8 @@ class Rooms:
         return room
 
     def _make_room(self, saved: SavedPlanet) -> Room:
-        return Room(Ledger(self._store, saved, Audience()), self._flood_turns)
+        audience = Audience()
+        return Room(Ledger(self._store, saved, audience), audience, self._flood_turns)
 
     def _try_again(self, world_id: str) -> None:
         if (entry := self._entries.get(world_id)) and entry.opening.done() and not entry.room:
@@ -207,7 +208,7 @@ class Rooms:
     def _free_memory(self) -> None:
         self._drop_idle()
         # A socket keeps its world open, so the open ones need a bound too.
-        ledgers = [room.ledger for room in self.open() if room.ledger.planet.id != self.season_id]
+        ledgers = [room.ledger for room in self.open() if room.planet.id != self.season_id]
         held = 0
         for rank, ledger in enumerate(sorted(ledgers, key=lambda ledger: -ledger.used_at)):
             held += ledger.nbytes
@@ -241,7 +242,7 @@ class Visit:
             room = await asyncio.shield(self._entry.opening)
             if room.ledger.is_unloaded:
                 async with budget.CURRENT.get().slow_work():
-                    await room.ledger.read(lambda _game: None)
+                    await room.read(lambda _game: None)
                 self._rooms._free_memory()
             if self._is_read:
                 await room.refresh()

@@ -14,8 +14,8 @@ _MOST_VIEWERS_TOLD_AT_ONCE: Final = 16
 _POSTS_A_SECOND: Final = 400
 _REST_SECONDS: Final = 0.1
 _MOST_CHANGED: Final = 256
-_MOST_COUNTRIES: Final = 16
-"""For a crowd. The others wait their turn, unless they were cleared."""
+_MOST_AREAS: Final = 16
+"""How many go in one tick to a crowd. The others wait their turn, unless they were cleared."""
 
 
 class Ticker:
@@ -24,38 +24,38 @@ class Ticker:
         self._online = online
         self._summary: Summary | None = None
         self._changed: set[ChunkKey] = set()
-        self._countries: dict[str, CountryRow] = {}
+        self._areas: dict[str, CountryRow] = {}
         self.rounds = Rounds(self._round, _POSTS_A_SECOND, _REST_SECONDS)
 
-    def announce(self, summary: Summary, changed: Iterable[ChunkKey], countries: Iterable[CountryRow]) -> None:
+    def announce(self, summary: Summary, changed: Iterable[ChunkKey], areas: Iterable[CountryRow]) -> None:
         if not self._viewers and not self.rounds.is_running:
             return
         self._summary = summary
         self._changed.update(changed)
-        self._countries.update({row.id: row for row in countries})
+        self._areas.update({row.id: row for row in areas})
         if len(self._viewers) > _MOST_VIEWERS_TOLD_AT_ONCE or self.rounds.is_running:
             self.rounds.ask()
         else:
-            for _ in self._tell(len(self._countries)):
+            for _ in self._tell(len(self._areas)):
                 pass
 
     def announce_soon(self, summary: Summary) -> None:
-        """For a change in the number online."""
+        """Sends a tick in the next round, as when the number online has changed."""
         self._summary = summary
         self.rounds.ask()
 
     def _round(self) -> Iterator[None]:
-        yield from self._tell(_MOST_COUNTRIES)
-        if self._countries:
+        yield from self._tell(_MOST_AREAS)
+        if self._areas:
             self.rounds.ask()
 
-    def _tell(self, most_countries: int) -> Iterator[None]:
+    def _tell(self, most_areas: int) -> Iterator[None]:
         assert self._summary is not None
         changed, self._changed, level = self._changed, set(), 0
         while len(changed) > _MOST_CHANGED:
             changed, level = {ChunkKey(x >> 1, y >> 1) for x, y in changed}, level + 1
-        due = [*islice(self._countries, most_countries), *(row.id for row in self._countries.values() if row.cleared)]
-        rows = [self._countries.pop(country) for country in dict.fromkeys(due)]
+        due = [*islice(self._areas, most_areas), *(row.id for row in self._areas.values() if row.cleared)]
+        rows = [self._areas.pop(area) for area in dict.fromkeys(due)]
         text = as_text(Tick(self._summary, sorted(changed), level, rows, self._online()))
         for viewer in list(self._viewers):
             viewer.post(text)

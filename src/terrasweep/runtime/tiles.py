@@ -5,14 +5,14 @@ import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Final, Literal, TypeAlias
+from weakref import WeakKeyDictionary
 
 from terrasweep.errors import NotFoundError
 from terrasweep.game.game import Game
 from terrasweep.grid import CHUNK, ChunkKey, TileKey
 from terrasweep.protocol.codec import encode_close
-from terrasweep.protocol.worlds import EARTH
 from terrasweep.runtime import metrics
-from terrasweep.runtime.ledger import Ledger
+from terrasweep.runtime.room import Room
 from terrasweep.tiles import mercator
 from terrasweep.tiles.cache import EncodedTile, TileCache
 from terrasweep.tiles.mercator import XyzTile
@@ -38,65 +38,62 @@ class TileService:
     def __init__(self) -> None:
         self._cache = TileCache(CACHE_BYTES)
         self._making: dict[Hashable, asyncio.Task[EncodedTile]] = {}
-        self._turns: dict[Tile, _Turn] = {}
-        self._season_of_turns: int | None = None
+        self._turns: WeakKeyDictionary[Room, dict[Tile, _Turn]] = WeakKeyDictionary()
 
-    async def get(self, ledger: Ledger, tile: Tile, encoding: Encoding, charge: Callable[[], None]) -> EncodedTile:
-        """`charge` is called before a tile is made, and may refuse."""
-        version = _version_of(ledger, tile)
-        if encoded := self._cache.get(_cache_key(ledger, tile, encoding, version), version):
+    async def get(self, room: Room, tile: Tile, encoding: Encoding, charge: Callable[[], None]) -> EncodedTile:
+        """Returns a tile as it is now. `charge` is called before one is made, and may refuse."""
+        version = _version_of(room, tile)
+        if encoded := self._cache.get(_cache_key(room, tile, encoding, version), version):
             return encoded
         # Those who ask for a tile while it is being made share the work.
-        order = (ledger.planet.id, tile, encoding, version)
+        order = (room.planet.id, tile, encoding, version)
         if order not in self._making:
             charge()
             is_far = isinstance(tile, TileKey) and tile.level >= _FIRST_FAR_LEVEL
-            make = self._make_in_turn if ledger.summary.id == EARTH and is_far else self._make
-            self._making[order] = asyncio.create_task(make(ledger, tile, encoding))
+            make = self._make_in_turn if room.rules.serves_a_crowd and is_far else self._make
+            self._making[order] = asyncio.create_task(make(room, tile, encoding))
             self._making[order].add_done_callback(lambda _: self._making.pop(order))
         return await asyncio.shield(self._making[order])
 
-    async def _make_in_turn(self, ledger: Ledger, tile: Tile, encoding: Encoding) -> EncodedTile:
-        """A far tile of the shared world is slow to paint, and every commit outdates it. Askers share a rare one."""
-        version = _version_of(ledger, tile)
-        if self._season_of_turns != ledger.planet.season:
-            self._season_of_turns, self._turns = ledger.planet.season, {}
-        turn = self._turns.setdefault(tile, _Turn())
+    async def _make_in_turn(self, room: Room, tile: Tile, encoding: Encoding) -> EncodedTile:
+        """Makes a crowd's far tile twice a second at most, as it is slow to paint and every commit outdates it."""
+        version = _version_of(room, tile)
+        turn = self._turns.setdefault(room, {}).setdefault(tile, _Turn())
         async with turn.lock:
             if turn.latest is None or turn.latest.version < version:
                 await asyncio.sleep(turn.next_at - time.monotonic())
-                turn.latest = await self._make(ledger, tile, encoding)
+                turn.latest = await self._make(room, tile, encoding)
                 turn.next_at = time.monotonic() + _FAR_TILE_REST_SECONDS
             return turn.latest
 
-    async def _make(self, ledger: Ledger, tile: Tile, encoding: Encoding) -> EncodedTile:
+    async def _make(self, room: Room, tile: Tile, encoding: Encoding) -> EncodedTile:
         metrics.TILES_PAINTED.inc()
 
         # Encoding needs no lock, but takes less time than a second trip to a thread would.
         def make(game: Game) -> EncodedTile:
-            version = _version_of(ledger, tile)
+            version = _version_of(room, tile)
             if isinstance(tile, XyzTile):
-                return EncodedTile.of(xyz_png(game.board, game.countries.cleared, tile), version)
+                return EncodedTile.of(xyz_png(game.board, game.areas.cleared, tile), version)
             if encoding == "png":
-                return EncodedTile.of(encode_png(paint(game.board, game.countries.cleared, tile), tile.level), version)
+                return EncodedTile.of(encode_png(paint(game.board, game.areas.cleared, tile), tile.level), version)
             chunk = ChunkKey(tile.x, tile.y)
             codes = game.board.view(*chunk.first_cell, CHUNK, CHUNK)
-            return EncodedTile.of(encode_close(codes, ledger.land.atlas.regions_in(chunk), version), version)
+            return EncodedTile.of(encode_close(codes, room.land.atlas.regions_in(chunk), version), version)
 
-        encoded = await ledger.read(make)
-        self._cache.put(_cache_key(ledger, tile, encoding, encoded.version), encoded)
+        encoded = await room.read(make)
+        self._cache.put(_cache_key(room, tile, encoding, encoded.version), encoded)
         return encoded
 
 
-def _version_of(ledger: Ledger, tile: Tile) -> int:
+def _version_of(room: Room, tile: Tile) -> int:
     if isinstance(tile, TileKey):
-        if (version := ledger.tile_versions.of_tile(tile)) or ledger.grid.has_tile(tile):
+        if (version := room.tile_versions.of_tile(tile)) or room.grid.has_tile(tile):
             return version
-    elif mercator.has_tile(ledger.grid, tile):
-        return max(map(ledger.tile_versions.of_tile, mercator.tiles_under(ledger.grid, tile)))
+    elif mercator.has_tile(room.grid, tile):
+        return max(map(room.tile_versions.of_tile, mercator.tiles_under(room.grid, tile)))
     raise NotFoundError("There is no such tile on this world.")
 
 
-def _cache_key(ledger: Ledger, tile: Tile, encoding: Encoding, version: int) -> Hashable:
+def _cache_key(room: Room, tile: Tile, encoding: Encoding, version: int) -> Hashable:
     # An untouched tile is the same on every planet of a mask.
-    return (ledger.planet.id if version else ledger.planet.land_key), encoding, tile
+    return (room.planet.id if version else room.planet.land_key), encoding, tile

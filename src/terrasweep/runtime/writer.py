@@ -14,7 +14,9 @@ from terrasweep.protocol.live import Mark
 from terrasweep.protocol.play import Answer, Move
 from terrasweep.protocol.players import Player
 from terrasweep.runtime import metrics
+from terrasweep.runtime.audience import Audience
 from terrasweep.runtime.budget import FREE, Budget
+from terrasweep.runtime.checkpoints import checkpoint, is_checkpoint_due
 from terrasweep.runtime.floods import STORED_BYTES_A_BLOCK, TICK_SECONDS, FloodTurns, spread_a_slice
 from terrasweep.runtime.ledger import Draft, Ledger
 from terrasweep.runtime.metering import Bill
@@ -39,14 +41,15 @@ class Submission(NamedTuple):
     reply: Reply[Answer]
     payer: Budget = FREE
     is_only_repeat: bool = False
-    """Then it is never played, and only gets an earlier answer if there is one."""
+    """Whether the move is never to be played, and only to get its earlier answer if it has one."""
 
 
 class Writer:
     """Its three jobs each run as a task, and only while they have work."""
 
-    def __init__(self, ledger: Ledger, flood_turns: FloodTurns) -> None:
+    def __init__(self, ledger: Ledger, audience: Audience, flood_turns: FloodTurns) -> None:
         self._ledger = ledger
+        self._audience = audience
         self._serves_a_crowd = ledger.planet.rules.serves_a_crowd
         self._flood_turns = flood_turns
         self._flooded_at = self._queued_at = time.monotonic()
@@ -83,7 +86,7 @@ class Writer:
         due: dict[_Job, bool] = {
             self._play_queued: bool(self._queue),
             self._flood: is_writer and self._flood_turns.can_spread(self._ledger),
-            self._ledger.checkpoint: is_writer and self._ledger.needs_checkpoint,
+            self._checkpoint: is_writer and is_checkpoint_due(self._ledger.backlog),
         }
         for job, is_due in due.items():
             if is_due and job not in self._jobs:
@@ -95,7 +98,7 @@ class Writer:
         except NotWriterError:
             await asyncio.sleep(TICK_SECONDS)
         except NotFoundError:  # The world has been deleted.
-            self._ledger.fence = None
+            await self._ledger.resign()
         except Exception as error:
             _log.warning("A world will try again: %s", error, exc_info=not isinstance(error, StorageError))
             await asyncio.sleep(_RETRY_SECONDS)
@@ -139,6 +142,9 @@ class Writer:
             self._last_payer = batch[-1].payer
             self._last_payer.charge_stored(draft.saved_blocks * STORED_BYTES_A_BLOCK + _STORED_BYTES_A_MOVE)
         return answers
+
+    async def _checkpoint(self) -> None:
+        await checkpoint(self._ledger, self._audience.online)
 
     def _take_flood_seconds(self) -> float:
         before, self._flooded_at = self._flooded_at, time.monotonic()

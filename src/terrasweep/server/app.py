@@ -18,11 +18,11 @@ from terrasweep.runtime.metering import MeteredPool
 from terrasweep.runtime.recent import RecentReads
 from terrasweep.runtime.tiles import TileService
 from terrasweep.server import (
+    classic,
+    classic_socket,
     community,
     countries,
     failures,
-    game_socket,
-    games,
     garbage,
     live,
     openapi,
@@ -88,8 +88,8 @@ def create_app(backend: Backend, masks: Masks, limits: Limits) -> Starlette:
         *worlds.ROUTES,
         *countries.ROUTES,
         *live.ROUTES,
-        *games.ROUTES,
-        *game_socket.ROUTES,
+        *classic.ROUTES,
+        *classic_socket.ROUTES,
         WebSocketRoute("/{path:path}", _no_such_socket),
         *players.ROUTES,
         *community.ROUTES,

@@ -41,9 +41,9 @@ async def _read(request: Request, query: Callable[[Connection], T], key: Hashabl
     return await (services.recent_reads.get(key, read) if key else RANKING.run(read))
 
 
-async def _season_room(request: Request) -> Room:
+async def _ranked_room(request: Request) -> Room:
     async with visit(request) as room:
-        if not room.ledger.planet.rules.ranks_players:
+        if not room.rules.ranks_players:
             raise NotFoundError("Only the shared world has leaders and activity. A seeded planet ranks nowhere.")
         return room
 
@@ -52,9 +52,9 @@ async def _board_asked_for(request: Request) -> Leaderboard:
     period, country_id = optional_parameter(request, "period", "season"), optional_parameter(request, "country", None)
     if period not in get_args(Period):
         raise BadInputError("The period must be season or today.")
-    ledger = (await _season_room(request)).ledger
-    country = ALL_COUNTRIES if country_id is None else ledger.land.atlas.number_of(country_id)
-    return Leaderboard(ledger.planet.id, cast(Period, period), country)
+    room = await _ranked_room(request)
+    country = ALL_COUNTRIES if country_id is None else room.land.atlas.number_of(country_id)
+    return Leaderboard(room.planet.id, cast(Period, period), country)
 
 
 async def _seasons(request: Request) -> Response:
@@ -76,8 +76,8 @@ async def _rank(request: Request) -> Response:
 
 
 async def _activity(request: Request) -> Response:
-    room = await _season_room(request)
-    world_id, countries, online = room.ledger.planet.id, room.ledger.land.atlas.countries, room.audience.online
+    room = await _ranked_room(request)
+    world_id, countries, online = room.planet.id, room.land.atlas.countries, room.audience.online
 
     def query(connection: Connection) -> tuple[list[Sighting], list[Clearing]]:
         cleared = [
@@ -87,7 +87,7 @@ async def _activity(request: Request) -> Response:
         return latest_sightings(connection, world_id), cleared
 
     is_crowded = max(online, len(room.audience.viewers)) >= _CROWD
-    key = ("activity", world_id, room.ledger.cleared_count) if is_crowded else None
+    key = ("activity", world_id, room.cleared_count) if is_crowded else None
     return JsonResponse(Activity(online, *await _read(request, query, key)))
 
 

@@ -25,12 +25,12 @@ def _cell_in_query(request: Request, grid: Grid) -> Cell:
 
 async def _progress(request: Request) -> Response:
     async with visit(request) as room:
-        return JsonResponse(room.ledger.countries())
+        return JsonResponse(room.countries())
 
 
 async def _atlas(request: Request) -> Response:
     async with visit(request) as room:
-        countries = room.ledger.land.atlas.countries.values()
+        countries = room.land.atlas.countries.values()
     return JsonResponse(
         [{"id": each.id, "pieces": each.pieces, "box": each.box, "heart": each.heart} for each in countries]
     )
@@ -38,20 +38,20 @@ async def _atlas(request: Request) -> Response:
 
 async def _land_box(request: Request) -> Response:
     async with visit(request) as room:
-        land = room.ledger.land
+        land = room.land
     return JsonResponse(await asyncio.to_thread(lambda: land.box))
 
 
 async def _place(request: Request) -> Response:
     async with visit(request) as room:
-        land = room.ledger.land
+        land = room.land
     cell = _cell_in_query(request, land.grid)
     return JsonResponse({"region": land.atlas.region_at(cell) if land.plane.has(cell) else None})
 
 
 async def _leftovers(request: Request) -> Response:
     async with visit(request) as room:
-        grid, atlas = room.ledger.grid, room.ledger.land.atlas
+        grid, atlas = room.grid, room.land.atlas
         near, number = _cell_in_query(request, grid), atlas.number_of(request.path_params["country"])
         services_of(request).limiter.cells.spend(address_of(request), SLOW_READ)
         cells: list[Cell] = []

@@ -12,7 +12,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from terrasweep import clock
 from terrasweep.errors import BadInputError, TerrasweepError
-from terrasweep.grid import ChunkKey, TileKey
+from terrasweep.grid import ChunkKey
 from terrasweep.protocol.live import (
     Answered,
     Cursor,
@@ -21,7 +21,6 @@ from terrasweep.protocol.live import (
     MoveMessage,
     Up,
     Watch,
-    Watching,
     as_text,
 )
 from terrasweep.protocol.play import Answer
@@ -74,14 +73,12 @@ class _Connection:
 
     async def run(self) -> None:
         room, viewer = self._room, self._viewer
-        standing = await room.ledger.standing(viewer.player_id) if viewer.player_id else None
+        standing = await room.standing(viewer.player_id) if viewer.player_id else None
         room.join(viewer)
         if viewer.player_id in services_of(self._socket).newly_banned:
             viewer.dropped.set()
         metrics.SOCKETS.inc()
-        hello = Hello(
-            room.ledger.summary, bool(standing), standing, clock.now(), room.audience.online, viewer.player_id
-        )
+        hello = Hello(room.summary, bool(standing), standing, clock.now(), room.audience.online, viewer.player_id)
         viewer.greet(hello)
         tasks: list[asyncio.Task[None]] = []
         try:
@@ -160,7 +157,7 @@ class _Connection:
         """A cursor is dropped, with no word, long before it could use up what a move needs."""
         if self._messages.share_left("") > _CURSORS_ABOVE:
             self._messages.charge("", 1)
-            self._room.point(self._sender(), self._room.ledger.grid.cell(cursor.x, cursor.y))
+            self._room.point(self._sender(), self._room.grid.cell(cursor.x, cursor.y))
 
     def _move(self, move: MoveMessage) -> None:
         player = self._sender()
@@ -199,13 +196,7 @@ class _Connection:
 
     def _watch(self, chunks: list[ChunkKey]) -> None:
         self._limiter.check_watched(len(chunks))
-        ledger = self._room.ledger
-        for chunk in chunks:
-            if not ledger.grid.has_tile(TileKey(0, *chunk)):
-                raise BadInputError(f"The chunk ({chunk.x}, {chunk.y}) is off the grid.")
-        added = sorted(set(chunks) - self._viewer.chunks)
-        self._room.audience.nearby.watch(self._viewer, frozenset(chunks))
-        self._viewer.post(as_text(Watching([(*chunk, ledger.tile_versions.of_chunk(chunk)) for chunk in added])))
+        self._room.watch(self._viewer, chunks)
 
 
 ROUTES = [WebSocketRoute("/api/worlds/{world}/live", _live)]

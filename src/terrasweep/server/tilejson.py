@@ -36,7 +36,7 @@ def _centre(land: LandMask) -> tuple[float, float, int]:
 
 async def _describe(request: Request) -> Response:
     async with visit(request) as room:
-        land = room.ledger.land
+        land = room.land
     world_id = request.path_params["world"]
     return JsonResponse(
         TileJson(

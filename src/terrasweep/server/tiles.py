@@ -37,7 +37,7 @@ class _TileEndpoint:
         key = XyzTile(path["z"], x, y) if self._encoding == "xyz" else TileKey(path.get("level", 0), x, y)
         async with visit(scope) as room:
             tile = await services.tiles.get(
-                room.ledger, key, self._encoding, lambda: services.limiter.tiles.spend(address_of(scope))
+                room, key, self._encoding, lambda: services.limiter.tiles.spend(address_of(scope))
             )
         etag = tile.etag.encode()
         headers = [(b"etag", etag), (b"cache-control", b"no-cache")]

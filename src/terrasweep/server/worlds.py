@@ -44,7 +44,7 @@ async def _create(request: Request) -> Response:
         world_id = await MAKING.run(services.planets.create, player.id, seed, wanted.density, quota)
         services.limiter.welcome_planet(player.id, address_of(request))
         async with services.rooms.visit(world_id) as room:
-            return JsonResponse(room.ledger.summary, 201)
+            return JsonResponse(room.summary, 201)
 
 
 async def _delete(request: Request) -> Response:
@@ -59,7 +59,7 @@ async def _world(request: Request) -> Response:
     if request.method == "DELETE":
         return await _delete(request)
     async with visit(request) as room:
-        return JsonResponse(room.ledger.summary)
+        return JsonResponse(room.summary)
 
 
 async def _move(request: Request) -> Response:
@@ -76,9 +76,7 @@ async def _move(request: Request) -> Response:
 async def _me(request: Request) -> Response:
     player = required(await identify(request))
     async with visit(request) as room:
-        if room.ledger.planet.season is None:
-            room.check_player(player.id)
-        return JsonResponse(await room.ledger.standing(player.id))
+        return JsonResponse(await room.standing(player.id))
 
 
 async def _cells(request: Request) -> Response:
@@ -86,10 +84,10 @@ async def _cells(request: Request) -> Response:
         x, y, w, h = (whole_parameter(request, name) for name in "xywh")
         if max(w, h) > _LONGEST_WINDOW_SIDE:
             raise BadInputError(f"A window may be at most {_LONGEST_WINDOW_SIDE} cells wide and high, not {w}×{h}.")
-        room.ledger.grid.cell(x, y)
-        room.ledger.grid.check_window(y, w, h)
+        room.grid.cell(x, y)
+        room.grid.check_window(y, w, h)
         services_of(request).limiter.cells.spend(address_of(request), math.ceil(w * h / CHUNK**2))
-        codes = await room.ledger.read(lambda game: game.board.view(x, y, w, h).tobytes())
+        codes = await room.read(lambda game: game.board.view(x, y, w, h).tobytes())
     return Response(codes, media_type="application/octet-stream", headers={"Cache-Control": "no-store"})
 
 

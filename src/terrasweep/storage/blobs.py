@@ -4,7 +4,7 @@ import zlib
 
 import numpy as np
 
-from terrasweep.game.countries import CountryCounts
+from terrasweep.game.areas import AreaCounts
 from terrasweep.kernels.bits import Words
 from terrasweep.world.state import Blocks, ChunkState
 
@@ -34,13 +34,13 @@ def unpack_chunk(blob: bytes) -> ChunkState:
     return ChunkState(*np.frombuffer(zlib.decompress(blob), "<u8").reshape(2, -1))
 
 
-def pack_countries(counts: CountryCounts) -> bytes:
+def pack_areas(counts: AreaCounts) -> bytes:
     return zlib.compress(np.array(counts, "<i8").tobytes(), 1)
 
 
-def unpack_countries(blob: bytes) -> CountryCounts:
+def unpack_areas(blob: bytes) -> AreaCounts:
     mines, revealed, cleared = np.frombuffer(zlib.decompress(blob), "<i8").reshape(3, -1)
-    return CountryCounts(mines, revealed, cleared != 0)
+    return AreaCounts(mines, revealed, cleared != 0)
 
 
 def pack_queue(waiting: Words) -> bytes:

@@ -1,13 +1,15 @@
 """What has happened on a world since some version, for a node that missed the news."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import NamedTuple
 
 from sqlalchemy import exists, select
 
-from terrasweep.game.countries import CountryCounts
-from terrasweep.game.player import PlayerState
+from terrasweep import clock
+from terrasweep.game.areas import AreaProgress
 from terrasweep.grid import ChunkKey
+from terrasweep.protocol.live import Mark
+from terrasweep.protocol.play import Standing
 from terrasweep.storage import blobs
 from terrasweep.storage.database import Database
 from terrasweep.storage.planets import Step, journal_after, naming_damage, progress_in, world_row
@@ -17,20 +19,24 @@ from terrasweep.world.plane import blocks_of
 from terrasweep.world.state import Blocks, Progress
 
 
-class Changes(NamedTuple):
+class Change(NamedTuple):
+    """What one commit did to a world, or several in a row. It tells nothing of the mines."""
+
     serial: int
     version: int
     steps: list[Step]
-    """To apply in order."""
+    """The changed blocks, to apply in order."""
     progress: Progress
-    """Without its floods."""
+    """Its floods may be left out."""
     is_flooding: bool
-    countries: CountryCounts
-    players: Mapping[str, PlayerState]
+    areas: AreaProgress
+    standings: dict[str, Standing]
+    marks: list[Mark]
+    """The moves that other players may see."""
 
 
-def changes_after(database: Database, world_id: str, version: int, player_ids: Collection[str]) -> Changes:
-    """The chunks that were saved with a later version, and then the journal, as when a planet loads."""
+def change_after(database: Database, world_id: str, version: int, player_ids: Collection[str]) -> Change:
+    """Reads the chunks that were saved with a later version, and then the journal, as when a planet loads."""
     with naming_damage(world_id), database.reading() as connection:
         row = world_row(connection, world_id)
         is_flooding = connection.execute(select(exists().where(floods.c.world_id == world_id))).scalar_one()
@@ -41,8 +47,9 @@ def changes_after(database: Database, world_id: str, version: int, player_ids: C
         ]
         steps += journal_after(connection, world_id, version)
         players = load_player_states(connection, world_id, player_ids)
-        countries = blobs.unpack_countries(row.countries)
-    return Changes(row.serial, row.version, steps, progress_in(row), is_flooding, countries, players)
+        areas, now = blobs.unpack_areas(row.countries).progress, clock.now()
+    standings = {player_id: state.standing(now) for player_id, state in players.items()}
+    return Change(row.serial, row.version, steps, progress_in(row), is_flooding, areas, standings, [])
 
 
 def latest_serials(database: Database, world_ids: Collection[str]) -> dict[str, int]:

@@ -174,7 +174,7 @@ def _check_world(connection: Connection, world: _Subject, row: Row[Any], land: L
             _require(not row.season or mines.count() == row.mines, "its key lays other mines than it had")
     if row.countries is not None:
         with world.part("its counts by country"):
-            counts = blobs.unpack_countries(row.countries)
+            counts = blobs.unpack_areas(row.countries)
             _require(len(counts.mines) == len(land.atlas.countries) + 1, "they are not of its atlas")
             _require((counts.mines.sum(), counts.revealed.sum()) == (row.mines, row.revealed), "they do not add up")
     for flood in rows_of(floods):

@@ -13,7 +13,7 @@ from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, 
 
 from terrasweep import clock
 from terrasweep.errors import DamagedError, NotWriterError, StorageError, TooManyError, UnknownPlayerError
-from terrasweep.game.countries import Countries, CountryCounts
+from terrasweep.game.areas import AreaCounts, Areas
 from terrasweep.game.game import Game
 from terrasweep.game.player import PlayerState
 from terrasweep.game.roster import Earnings
@@ -103,7 +103,8 @@ class Step(NamedTuple):
 class SavedPlanet(NamedTuple):
     planet: Planet
     game: Game
-    fence: int
+    fence: int | None
+    """What a writer must show with each commit. It rises whenever the world changes hands."""
     serial: int
     """Counts the world's commits. Its version counts only those that changed what everyone sees."""
     version: int
@@ -116,7 +117,7 @@ class Commit(NamedTuple):
     version: int
     blocks: Blocks
     progress: Progress
-    countries: CountryCounts
+    areas: AreaCounts
     players: Mapping[str, PlayerState]
     receipts: Batch | None
     earnings: Earnings
@@ -166,7 +167,7 @@ class PlanetStore:
 
     def _new_row(self, generator: Generator) -> dict[str, object]:
         mines = Minefield(self._masks.current, generator).by_country()
-        row = _progress_columns(0, Progress(Tally()), CountryCounts.untouched(mines))
+        row = _progress_columns(0, Progress(Tally()), AreaCounts.untouched(mines))
         return row | {"generator": generator.NAME, "densities": generator.densities, "created_at": clock.now()}
 
     def _insert(self, connection: Connection, row: dict[str, object]) -> None:
@@ -200,10 +201,10 @@ class PlanetStore:
             progress = progress_in(row, _load_floods(connection, world_id))
             flooders = load_player_states(connection, world_id, {flood.player_id or "" for flood in progress.floods})
         states = ((ChunkKey(chunk.x, chunk.y), blobs.unpack_chunk(chunk.state)) for chunk in chunk_rows)
-        counts = blobs.unpack_countries(row.countries) if row.countries and key == saved_key else None
+        counts = blobs.unpack_areas(row.countries) if row.countries and key == saved_key else None
         mines = Minefield(land, generator_of(land, row), progress.first_dig, counts.mines if counts else None)
         board = Board.restore(land, mines, progress, states, (step.blocks for step in steps))
-        countries = Countries(board, counts) if counts else self._count_countries(row, key, board)
+        countries = Areas(board, counts) if counts else self._count_countries(row, key, board)
         tile_versions, backlog = TileVersions(land.grid), Backlog(set())
         for chunk in chunk_rows:
             tile_versions.advance([ChunkKey(chunk.x, chunk.y)], chunk.version)
@@ -218,9 +219,9 @@ class PlanetStore:
         game = Game(planet.rules, board, countries, flooders)
         return SavedPlanet(planet, game, row.fence, row.serial, row.version, tile_versions, backlog)
 
-    def _count_countries(self, row: Row[Any], key: LandKey, board: Board) -> Countries:
-        countries = Countries.recount(board)
-        columns = {"atlas_sha256": key.atlas_sha256, "countries": blobs.pack_countries(countries.counts())}
+    def _count_countries(self, row: Row[Any], key: LandKey, board: Board) -> Areas:
+        countries = Areas.recount(board)
+        columns = {"atlas_sha256": key.atlas_sha256, "countries": blobs.pack_areas(countries.counts())}
         with self._database.writing("new worlds") as connection:
             self._masks.save_current(connection)
             # If the world has moved on, its writer has counted them too.
@@ -248,7 +249,7 @@ class PlanetStore:
             (world_id, position, flood.player_id, flood.opened, blobs.pack_queue(flood.waiting), flood.is_blind)
             for position, flood in enumerate(commit.progress.floods)
         ]
-        columns = _progress_columns(commit.version, commit.progress, commit.countries) | {"serial": commit.serial}
+        columns = _progress_columns(commit.version, commit.progress, commit.areas) | {"serial": commit.serial}
         expected = this_world | {"our_fence": fence, "last_serial": commit.serial - 1}
         with self._database.writing() as connection:
             if not connection.execute(_ADVANCE, expected | columns).rowcount:
@@ -338,10 +339,10 @@ def generator_of(land: LandMask, row: Row[Any]) -> Generator:
     raise StorageError("This planet was made by a newer Terrasweep, whose mines this one cannot lay.")
 
 
-def _progress_columns(version: int, progress: Progress, countries: CountryCounts) -> dict[str, object]:
+def _progress_columns(version: int, progress: Progress, countries: AreaCounts) -> dict[str, object]:
     x, y = progress.first_dig or (None, None)
     columns = {"version": version, "mines": int(countries.mines.sum()), "first_dig_x": x, "first_dig_y": y}
-    return {**columns, **vars(progress.tally), "countries": blobs.pack_countries(countries), "played_at": clock.now()}
+    return {**columns, **vars(progress.tally), "countries": blobs.pack_areas(countries), "played_at": clock.now()}
 
 
 def _load_floods(connection: Connection, world_id: str) -> tuple[SavedFlood, ...]:

@@ -12,9 +12,9 @@ import msgspec
 
 from terrasweep.cluster import metrics
 from terrasweep.cluster.links import Links
-from terrasweep.cluster.messages import Errand, Errands, Fate, Fates, Refusal, encode
+from terrasweep.cluster.messages import Refusal, Result, Results, SentMove, SentMoves, encode
+from terrasweep.cluster.ownership import Ownership
 from terrasweep.cluster.replica import Replica
-from terrasweep.cluster.tenure import Tenure
 from terrasweep.errors import NotFoundError, NotWriterError, RefusedError, StorageError, UnavailableError
 from terrasweep.protocol.play import Answer, Move
 from terrasweep.protocol.players import Player
@@ -31,14 +31,14 @@ _GATHERING_SECONDS: Final = 0.005
 _PATIENCE_SECONDS: Final = 2 * LEASE_SECONDS
 """Long enough for a dead owner's lease to lapse, so that its players see only a pause."""
 
-_FATES: Final = msgspec.msgpack.Decoder(Fates)
+_RESULTS: Final = msgspec.msgpack.Decoder(Results)
 
 
-class Courier:
-    def __init__(self, links: Links, replica: Replica, tenure: Tenure, writer: Writer) -> None:
+class Forwarder:
+    def __init__(self, links: Links, replica: Replica, ownership: Ownership, writer: Writer) -> None:
         self._links = links
         self._replica = replica
-        self._tenure = tenure
+        self._ownership = ownership
         self._writer = writer
         self._waiting: list[Submission] = []
         self._is_sending = False
@@ -49,7 +49,7 @@ class Courier:
         return self._is_sending or self._deliveries > 0
 
     def submit(self, submission: Submission) -> None:
-        if self._tenure.is_ours:
+        if self._ownership.is_ours:
             self._play_here(submission)
             return
         if submission.move.id is None:  # So that however often it is sent, it is played once.
@@ -59,16 +59,16 @@ class Courier:
             self._is_sending = True
             self._links.spawn(self._send_waiting())
 
-    def take(self, errands: list[Errand], budget_of: Callable[[str], Budget], respond: Callable[[bytes], None]) -> None:
-        """Another node's moves, which it has already checked."""
-        fates: dict[int, Fate] = {}
+    def take(self, sent: list[SentMove], budget_of: Callable[[str], Budget], respond: Callable[[bytes], None]) -> None:
+        """Plays another node's moves, which it has already checked, and responds with their results."""
+        results: dict[int, Result] = {}
 
         def note(index: int, outcome: Answer | Exception) -> None:
-            fates[index] = _fate_of(outcome)
-            if len(fates) == len(errands):
-                respond(encode(Fates(self._replica.serial, [fates[i] for i in range(len(errands))])))
+            results[index] = _result_of(outcome)
+            if len(results) == len(sent):
+                respond(encode(Results(self._replica.ledger.serial, [results[i] for i in range(len(sent))])))
 
-        for index, (player_id, name, op, x, y, move_id, address, is_only_repeat) in enumerate(errands):
+        for index, (player_id, name, op, x, y, move_id, address, is_only_repeat) in enumerate(sent):
             player, move = Player(player_id, name), Move(op, x, y, move_id)
             self._writer.submit(Submission(player, move, partial(note, index), budget_of(address), is_only_repeat))
 
@@ -93,12 +93,12 @@ class Courier:
     async def _deliver(self, unplayed: list[Submission]) -> None:
         try:
             async with asyncio.timeout(_PATIENCE_SECONDS):
-                while unplayed and not self._tenure.is_ours:
+                while unplayed and not self._ownership.is_ours:
                     self._links.check()
-                    if owner := self._tenure.other_owner:
+                    if owner := self._ownership.other_owner:
                         await self._send(owner, unplayed)
                     else:
-                        await self._tenure.find_owner()
+                        await self._ownership.find_owner()
         except Exception as error:
             silence = UnavailableError("The server that holds this world does not answer.")
             for submission in unplayed:
@@ -110,26 +110,26 @@ class Courier:
             self._deliveries -= 1
 
     async def _send(self, owner: str, unplayed: list[Submission]) -> None:
-        """Leaves in `unplayed` what must be sent again."""
-        errands = [
-            Errand(player.id, player.name, move.op, move.x, move.y, move.id or "", payer.address, is_only_repeat)
+        """Sends moves to their owner, and leaves in `unplayed` those that must be sent again."""
+        sent = [
+            SentMove(player.id, player.name, move.op, move.x, move.y, move.id or "", payer.address, is_only_repeat)
             for player, move, _, payer, is_only_repeat in unplayed
         ]
-        metrics.FORWARDED_MOVES.inc(len(errands))
-        if response := await self._links.bus.ask(owner, encode(Errands(self._replica.planet.id, errands))):
-            fates = _FATES.decode(response)
+        metrics.FORWARDED_MOVES.inc(len(sent))
+        if response := await self._links.bus.ask(owner, encode(SentMoves(self._replica.ledger.planet.id, sent))):
+            results = _RESULTS.decode(response)
             with suppress(StorageError):  # They are committed, whether or not this node can show it yet.
-                await self._replica.reach(fates.serial)
-            settled = list(zip(unplayed, fates.moves, strict=True))
-            unplayed[:] = [submission for submission, fate in settled if fate is None]
-            for submission, fate in settled:
-                if fate is not None:
-                    submission.reply(_outcome_of(fate))
-        if unplayed and self._tenure.other_owner == owner:
-            self._tenure.other_owner = None
+                await self._replica.reach(results.serial)
+            settled = list(zip(unplayed, results.moves, strict=True))
+            unplayed[:] = [submission for submission, result in settled if result is None]
+            for submission, result in settled:
+                if result is not None:
+                    submission.reply(_outcome_of(result))
+        if unplayed and self._ownership.other_owner == owner:
+            self._ownership.other_owner = None
 
 
-def _fate_of(outcome: Answer | Exception) -> Fate:
+def _result_of(outcome: Answer | Exception) -> Result:
     match outcome:
         case Answer():
             return outcome
@@ -145,9 +145,11 @@ def _fate_of(outcome: Answer | Exception) -> Fate:
     return Refusal(False, "The server that holds this world met a fault of its own, and has logged it.", None)
 
 
-def _outcome_of(fate: Answer | Refusal | bool) -> Answer | Exception:
-    if isinstance(fate, bool):
+def _outcome_of(result: Answer | Refusal | bool) -> Answer | Exception:
+    if isinstance(result, bool):
         return NotPlayedError()
-    if isinstance(fate, Answer):
-        return fate
-    return RefusedError(fate.sentence, fate.seconds) if fate.is_by_the_rules else UnavailableError(fate.sentence)
+    if isinstance(result, Answer):
+        return result
+    return (
+        RefusedError(result.sentence, result.seconds) if result.is_by_the_rules else UnavailableError(result.sentence)
+    )

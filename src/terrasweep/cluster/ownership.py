@@ -17,21 +17,21 @@ _log = logging.getLogger("terrasweep")
 _REST_BETWEEN_CLAIMS_SECONDS: Final = 0.1
 
 
-class Tenure:
+class Ownership:
     def __init__(self, links: Links, replica: Replica, on_taking: Callable[[], None]) -> None:
         self.other_owner: str | None = None
-        """As far as this node knows."""
+        """The node that writes the world instead, as far as this one knows."""
         self._links = links
         self._replica = replica
         self._on_taking = on_taking
-        self._world_id = replica.planet.id
+        self._world_id = replica.ledger.planet.id
         self._sure_until = self._next_claim_at = 0.0
         self._claiming: asyncio.Task[None] | None = None
 
     @property
     def is_ours(self) -> bool:
-        """By this node's clock, from before the database was asked. So a node that was paused knows to doubt it."""
-        return self._replica.fence is not None and time.monotonic() < self._sure_until
+        """Whether this node has the lease. It counts from before the database was asked, so a paused node doubts it."""
+        return self._replica.ledger.fence is not None and time.monotonic() < self._sure_until
 
     @property
     def is_claiming(self) -> bool:
@@ -39,7 +39,7 @@ class Tenure:
 
     @property
     def needs_renewing(self) -> bool:
-        return self._replica.fence is not None or self.is_claiming
+        return self._replica.ledger.fence is not None or self.is_claiming
 
     async def find_owner(self) -> None:
         """Takes the world if nobody has it. Those who ask together share one claim."""
@@ -52,7 +52,7 @@ class Tenure:
 
     async def give_up(self) -> None:
         self._sure_until = 0.0
-        await self._replica.resign()
+        await self._replica.ledger.resign()
         with suppress(StorageError):  # The lease will lapse.
             await self._links.release(self._world_id)
 
@@ -68,7 +68,9 @@ class Tenure:
                 await self._replica.lead(claim.fence)
                 self.renewed(asked_at)
                 self._on_taking()
-                _log.info("This node has taken a world.", extra={"fields": {"season": self._replica.planet.season}})
+                _log.info(
+                    "This node has taken a world.", extra={"fields": {"season": self._replica.ledger.planet.season}}
+                )
         except StorageError as error:
             _log.warning("A world could not be claimed: %s", error)
         finally:

@@ -12,7 +12,7 @@ from terrasweep.protocol.classic import GameChanged
 from terrasweep.protocol.live import as_text
 from terrasweep.protocol.players import Player
 from terrasweep.runtime import budget
-from terrasweep.server.games import MOVE, play
+from terrasweep.server.classic import MOVE, play
 from terrasweep.server.hold import Hold
 from terrasweep.server.identity import identify, required
 from terrasweep.server.limits import address_of

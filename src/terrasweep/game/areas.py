@@ -1,4 +1,8 @@
-"""How far each country of a planet is cleared. The counts follow the cells as they open."""
+"""Areas are the parts of a map that players set out to clear. This keeps count of each as its cells open.
+
+An atlas numbers its areas from 1, and today they are its countries. Commits, saves and the cluster's news carry counts
+by those numbers, and never ask what kind of place one is.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple, Self
@@ -10,13 +14,20 @@ from terrasweep.grid import Cell, ChunkKey
 from terrasweep.kernels.atlas import Totals
 from terrasweep.kernels.bits import Words
 from terrasweep.protocol.worlds import CountryRow
-from terrasweep.regions import NO_COUNTRY
+from terrasweep.regions import COUNTRY_SHIFT, NO_COUNTRY
 from terrasweep.world.atlas import by_country
 from terrasweep.world.board import Board
 
 
-class CountryCounts(NamedTuple):
-    """By country number. Item 0 is for the land of no country."""
+class AreaProgress(NamedTuple):
+    """How far each area is dug, by its number. It tells nothing of the mines."""
+
+    revealed: Totals
+    cleared: NDArray[np.bool_]
+
+
+class AreaCounts(NamedTuple):
+    """Each area's mines and progress, by its number. Item 0 is for the land of no area."""
 
     mines: Totals
     revealed: Totals
@@ -26,38 +37,47 @@ class CountryCounts(NamedTuple):
     def untouched(cls, mines: Totals) -> Self:
         return cls(mines, np.zeros_like(mines), np.zeros(len(mines), bool))
 
+    @property
+    def progress(self) -> AreaProgress:
+        return AreaProgress(self.revealed, self.cleared)
 
-def changed_countries(before: CountryCounts, after: CountryCounts) -> list[int]:
-    differs = (before.mines != after.mines) | (before.revealed != after.revealed) | (before.cleared != after.cleared)
-    return [number for number in differs.nonzero()[0].tolist() if number != NO_COUNTRY]
+    def changed_since(self, before: Self) -> list[int]:
+        differs = (before.mines != self.mines) | (before.revealed != self.revealed) | (before.cleared != self.cleared)
+        return [number for number in differs.nonzero()[0].tolist() if number != NO_COUNTRY]
 
 
-class CountryTable:
-    """Makes what players are told of countries. Where the mines are secret, so is their count."""
+class AreaTable:
+    """Makes what players are told of areas. Where the mines are secret, so is their count."""
 
     def __init__(self, board: Board) -> None:
-        self._countries = board.land.atlas.countries
+        self._places = board.land.atlas.countries
         self._expected = board.mines.expected_by_country() if board.mines.is_secret else None
 
-    def mines(self, counts: CountryCounts) -> int:
+    def mines(self, counts: AreaCounts) -> int:
         return round(float((counts.mines if self._expected is None else self._expected).sum()))
 
-    def rows(self, counts: CountryCounts, numbers: Iterable[int]) -> list[CountryRow]:
+    def rows(self, counts: AreaCounts, numbers: Iterable[int]) -> list[CountryRow]:
         return [self._row(counts, number) for number in numbers]
 
-    def _row(self, counts: CountryCounts, number: int) -> CountryRow:
-        country = self._countries[number]
-        known = country.id, country.name, country.land_cells, counts.revealed.item(number), counts.cleared.item(number)
+    def _row(self, counts: AreaCounts, number: int) -> CountryRow:
+        place = self._places[number]
+        known = place.id, place.name, place.land_cells, counts.revealed.item(number), counts.cleared.item(number)
         if self._expected is None:
-            return CountryRow(*known, safe_cells=country.land_cells - counts.mines.item(number))
-        return CountryRow(*known, expected_safe_cells=round(country.land_cells - self._expected.item(number)))
+            return CountryRow(*known, safe_cells=place.land_cells - counts.mines.item(number))
+        return CountryRow(*known, expected_safe_cells=round(place.land_cells - self._expected.item(number)))
 
 
-class Countries:
-    def __init__(self, board: Board, counts: CountryCounts) -> None:
+def area_of(region: int) -> int:
+    """The number of the area that a cell of this region lies in."""
+    return region >> COUNTRY_SHIFT
+
+
+class Areas:
+    def __init__(self, board: Board, counts: AreaCounts) -> None:
         self._board = board
         self._atlas = board.land.atlas
-        self._land_cells = np.array([0, *(country.land_cells for country in self._atlas.countries.values())])
+        self.places = self._atlas.countries
+        self._land_cells = np.array([0, *(place.land_cells for place in self.places.values())])
         self._revealed = counts.revealed.copy()
         self.cleared = counts.cleared.copy()
         self._all_mined: list[int] | None = None
@@ -70,20 +90,20 @@ class Countries:
         for chunk in board.opened.chunks():
             board.land.atlas.count(chunk, board.opened.chunk(chunk) & ~board.mines.chunk(chunk), totals)
         revealed = by_country(totals)
-        countries = cls(board, CountryCounts.untouched(board.mines.by_country()))
+        areas = cls(board, AreaCounts.untouched(board.mines.by_country()))
         for number in np.flatnonzero(revealed).tolist():
-            countries.add_revealed(number, revealed.item(number))
-        return countries
+            areas.add_revealed(number, revealed.item(number))
+        return areas
 
-    def counts(self) -> CountryCounts:
-        return CountryCounts(self._board.mines.by_country().copy(), self._revealed.copy(), self.cleared.copy())
+    def counts(self) -> AreaCounts:
+        return AreaCounts(self._board.mines.by_country().copy(), self._revealed.copy(), self.cleared.copy())
 
-    def follow(self, revealed: Totals, cleared: NDArray[np.bool_]) -> None:
+    def follow(self, progress: AreaProgress) -> None:
         """Takes on the counts of another copy of the planet, or of an earlier time."""
-        self._revealed[:], self.cleared[:], self._all_mined = revealed, cleared, None
+        self._revealed[:], self.cleared[:], self._all_mined = *progress, None
 
     def add_revealed(self, number: int, cells: int) -> bool:
-        """Tells whether those were the country's last safe cells."""
+        """Counts cells that have opened in an area, and returns whether they were its last safe ones."""
         self._revealed[number] += cells
         safe_cells = self._land_cells.item(number) - self._board.mines.by_country().item(number)
         if number == NO_COUNTRY or self._revealed.item(number) < safe_cells:
@@ -92,7 +112,7 @@ class Countries:
         return True
 
     def clear_the_all_mined(self, near: Cell | None) -> list[int]:
-        """Clears the countries with no safe cell whose mines are all flagged, defused or exploded, and lists them.
+        """Clears the areas with no safe cell whose mines are all flagged, defused or exploded, and lists them.
 
         Given a move's cell, it looks only if the move could have reached one.
         """
@@ -111,21 +131,21 @@ class Countries:
         return done
 
     def unopened(self, number: int, chunk: ChunkKey) -> Words | None:
-        """The country's hidden and flagged cells in a chunk, if it has any."""
+        """The area's hidden and flagged cells in a chunk, if it has any."""
         cells = self._board.land.plane.chunk(chunk) & ~self._board.opened.chunk(chunk)
         return self._atlas.select(chunk, cells, self._atlas.regions_of_country(number))
 
     def _chunks_near(self, number: int) -> set[ChunkKey]:
-        across, chunks = self._board.land.grid.chunks_across, self._atlas.countries[number].chunks
+        across, chunks = self._board.land.grid.chunks_across, self.places[number].chunks
         return {ChunkKey((x + dx) % across, y + dy) for x, y in chunks for dx in (-1, 0, 1) for dy in (-1, 0, 1)}
 
     def _has_hidden_cells(self, number: int) -> bool:
         return any(
             (cells := self.unopened(number, chunk)) is not None and (cells & ~self._board.marked.chunk(chunk)).any()
-            for chunk in self._atlas.countries[number].chunks
+            for chunk in self.places[number].chunks
         )
 
     def _clear(self, number: int) -> None:
         self.cleared[number] = True
-        for chunk in self._atlas.countries[number].chunks:
+        for chunk in self.places[number].chunks:
             self._board.touch(chunk.first_cell)  # Its colour changes, so its tiles need new versions.

@@ -74,7 +74,7 @@ class Table:
         return cls.of_board(board, Areas.recount(board), **player)
 
     @classmethod
-    def drawn(cls, drawing, at=(0, 0), first_dig=FAR_AWAY, make_land=mask_of, shared=False, **player):
+    def drawn(cls, drawing, at=(0, 0), first_dig=FAR_AWAY, make_land=mask_of, shared=False, rules=None, **player):
         """On a planet 512 wide. `at` is the cell of the drawing's first letter."""
         letters = letters_of(drawing)
 
@@ -91,7 +91,7 @@ class Table:
             for chunk in (ChunkKey(0, 0), ChunkKey(1, 0))
         ]
         board = Board.restore(land, mines, Progress(tally), states, [])
-        return cls.of_board(board, Areas.recount(board), SHARED if shared else PRIVATE, **player)
+        return cls.of_board(board, Areas.recount(board), rules or (SHARED if shared else PRIVATE), **player)
 
     @property
     def state(self):

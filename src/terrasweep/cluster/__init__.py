@@ -1,1 +1,1 @@
-"""Several nodes on PostgreSQL and NATS. Only a server that is given their URLs imports this."""
+"""Lets several nodes serve one game, on PostgreSQL and NATS. Only a server that is given their URLs imports this."""

@@ -150,6 +150,5 @@ def _outcome_of(result: Answer | Refusal | bool) -> Answer | Exception:
         return NotPlayedError()
     if isinstance(result, Answer):
         return result
-    return (
-        RefusedError(result.sentence, result.seconds) if result.is_by_the_rules else UnavailableError(result.sentence)
-    )
+    is_by_the_rules, sentence, seconds = result
+    return RefusedError(sentence, seconds) if is_by_the_rules else UnavailableError(sentence)

@@ -24,7 +24,7 @@ _REST_BETWEEN_CHECKS_SECONDS: Final = 0.005
 
 
 def new_node_name() -> str:
-    """A node that starts again is another node."""
+    """Makes up a name, so that a node that starts again counts as another node."""
     return f"terrasweep-{secrets.token_hex(6)}"
 
 
@@ -66,7 +66,7 @@ class Links:
         return _CLAIMING.run(self.leases.claim, world_id)
 
     def release(self, world_id: str) -> asyncio.Future[None]:
-        """Before any later claim. Those that come together share a transaction."""
+        """Gives up a lease, before any later claim. Releases that come together share a transaction."""
         self._to_release.append(world_id)
         return _CLAIMING.run(self._release_waiting)
 
@@ -76,7 +76,7 @@ class Links:
         return held
 
     async def latest_serial(self, world_id: str) -> int:
-        """From a query that begins after this call. All who wait share one."""
+        """Asks the database for a world's last commit, in a query that begins after this call. Others share it."""
         self._wanted.add(world_id)
         if self._next_check is None:
             self._next_check = asyncio.create_task(self._check_serials())

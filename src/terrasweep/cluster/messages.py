@@ -15,7 +15,7 @@ from terrasweep.storage.planets import Step
 from terrasweep.world.state import Progress, Tally
 
 FORMAT: Final = 2
-"""A part of every subject, so that nodes never hear what they cannot read."""
+"""The version of these messages. It is a part of every subject, so that nodes never hear what they cannot read."""
 
 
 class _Message(msgspec.Struct, frozen=True, tag=True):
@@ -56,7 +56,7 @@ class Beat(_Message, frozen=True):
 
 
 class Arrival(_Message, frozen=True):
-    """A node has opened the world, and would know who is there."""
+    """A node has opened the world, and asks who is there."""
 
 
 class Cursors(_Message, frozen=True):
@@ -80,7 +80,7 @@ class SentMove(NamedTuple):
     y: int
     id: str
     address: str = ""
-    """Who pays for it."""
+    """The address that pays for it."""
     is_only_repeat: bool = False
 
 

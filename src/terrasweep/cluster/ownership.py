@@ -22,16 +22,15 @@ class Ownership:
         self.other_owner: str | None = None
         """The node that writes the world instead, as far as this one knows."""
         self._links = links
-        self._replica = replica
+        self._replica, self._ledger = replica, replica.ledger
         self._on_taking = on_taking
-        self._world_id = replica.ledger.planet.id
         self._sure_until = self._next_claim_at = 0.0
         self._claiming: asyncio.Task[None] | None = None
 
     @property
     def is_ours(self) -> bool:
         """Whether this node has the lease. It counts from before the database was asked, so a paused node doubts it."""
-        return self._replica.ledger.fence is not None and time.monotonic() < self._sure_until
+        return self._ledger.fence is not None and time.monotonic() < self._sure_until
 
     @property
     def is_claiming(self) -> bool:
@@ -39,7 +38,7 @@ class Ownership:
 
     @property
     def needs_renewing(self) -> bool:
-        return self._replica.ledger.fence is not None or self.is_claiming
+        return self._ledger.fence is not None or self.is_claiming
 
     async def find_owner(self) -> None:
         """Takes the world if nobody has it. Those who ask together share one claim."""
@@ -52,9 +51,9 @@ class Ownership:
 
     async def give_up(self) -> None:
         self._sure_until = 0.0
-        await self._replica.ledger.resign()
+        await self._ledger.resign()
         with suppress(StorageError):  # The lease will lapse.
-            await self._links.release(self._world_id)
+            await self._links.release(self._ledger.planet.id)
 
     async def _claim(self) -> None:
         try:
@@ -62,15 +61,13 @@ class Ownership:
             if self._links.is_stopping:
                 return
             asked_at = time.monotonic()
-            claim = await self._links.claim(self._world_id)
+            claim = await self._links.claim(self._ledger.planet.id)
             self.other_owner = claim.node if claim.fence is None else None
             if claim.fence is not None:
                 await self._replica.lead(claim.fence)
                 self.renewed(asked_at)
                 self._on_taking()
-                _log.info(
-                    "This node has taken a world.", extra={"fields": {"season": self._replica.ledger.planet.season}}
-                )
+                _log.info("This node has taken a world.", extra={"fields": {"season": self._ledger.planet.season}})
         except StorageError as error:
             _log.warning("A world could not be claimed: %s", error)
         finally:

@@ -16,7 +16,7 @@ def cut(number: int, message: bytes, most_bytes: int) -> Iterator[bytes]:
 
 
 class Joiner:
-    """A sender's pieces come in order, or not at all. A message that lacks one is dropped whole."""
+    """Joins each sender's pieces, which come in order or not at all. A message that lacks one is dropped whole."""
 
     def __init__(self) -> None:
         self._unfinished: dict[str, tuple[int, list[bytes]]] = {}

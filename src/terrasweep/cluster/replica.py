@@ -19,7 +19,7 @@ _NEWS_SECONDS: Final = 0.1
 
 
 class Replica:
-    """It is its ledger's announcer, and passes each update on to the node's own viewers."""
+    """Stands between a ledger and its audience, to hear of each commit first."""
 
     def __init__(
         self, database: Database, store: PlanetStore, saved: SavedPlanet, publish: Callable[[News], None]

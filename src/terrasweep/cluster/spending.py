@@ -2,12 +2,13 @@
 
 import asyncio
 from collections.abc import Mapping
-from typing import Final, Protocol
+from typing import Final
 
 import msgspec
 
 from terrasweep.cluster.bus import Bus
 from terrasweep.cluster.messages import Spending, encode
+from terrasweep.runtime.rates import Rate
 
 _TOPIC: Final = "spending"
 _EVERY_SECONDS: Final = 0.1
@@ -15,13 +16,7 @@ _EVERY_SECONDS: Final = 0.1
 _SPENDING: Final = msgspec.msgpack.Decoder(Spending)
 
 
-class SharedRate(Protocol):
-    def take_charges(self) -> dict[str, float]: ...
-
-    def add_charges(self, charges: Mapping[str, float], /) -> None: ...
-
-
-async def share_spending(bus: Bus, rates: Mapping[str, SharedRate]) -> None:
+async def share_spending(bus: Bus, rates: Mapping[str, Rate]) -> None:
     async def hear(_node: str, message: bytes) -> None:
         for name, charges in _SPENDING.decode(message).items():
             if name in rates:

@@ -1,1 +1,1 @@
-"""Private. The served game: moves, players, skills, rewards and countries."""
+"""Plays the served game on top of the engine: its rules, moves, players, skills, rewards and areas."""

@@ -46,6 +46,7 @@ def flag(turn: Turn, cell: Cell) -> Outcome:
         return Outcome(turn.board.flag(cell))
     if not turn.board.is_hidden(cell):
         return NOTHING
+    turn.board.fix_mines(cell)
     if turn.board.mines.has(cell):
         turn.flag_mine(cell)
         return Outcome("flagged")

@@ -31,7 +31,7 @@ def _is_running(end: float, seconds: int, now: float) -> bool:
 class PlayerState(msgspec.Struct):
     hp: int = BALANCE.hit_points
     xp: float = 0.0
-    """With its fractions, so that a flood pays the same in many steps as in one."""
+    """XP keeps its fractions, so that a flood pays the same in many steps as in one."""
     kits: int = BALANCE.starting_kits
     shielded: bool = False
     down_until: float = 0.0
@@ -63,7 +63,7 @@ class PlayerState(msgspec.Struct):
         )
 
     def check_up(self, now: float) -> None:
-        """Comes before each move. It forgets the waits of a clock that ran ahead, lest they come round again."""
+        """Refuses a player who is down. It also forgets waits set by a clock that ran ahead, or they would return."""
         if self._is_down(now):
             seconds = _seconds_until(self.down_until, now)
             raise RefusedError(f"You are down, and will be back with full health in {seconds} s.", seconds)

@@ -26,6 +26,6 @@ def country_xp(country: Country) -> int:
 
 
 def prize_in(chest: Cell, player: PlayerState) -> str:
-    """A chest's place decides its prize, except that a player in full health gets XP for a hit point."""
+    """Draws a chest's prize from its place. A player in full health gets XP instead of a hit point."""
     (prize,) = random.Random(chest.y << 32 | chest.x).choices(*zip(*BALANCE.chest_odds.items(), strict=True))
     return "xp" if prize == "hp" and player.hp >= BALANCE.hit_points else str(prize)

@@ -9,7 +9,7 @@ from terrasweep.balance import BALANCE
 
 @dataclass(frozen=True)
 class Rules:
-    """Who may dig is not among them: `runtime/room.py` decides that. Nor is secrecy, which the mines have."""
+    """One kind of world. Who may dig there is for its room to say, and secrecy belongs to its mines."""
 
     starting_kits: int
     skill_levels: Mapping[str, int]

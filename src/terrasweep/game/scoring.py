@@ -36,7 +36,7 @@ class Scorer:
         return cells
 
     def pay_for_mine(self, player_id: str, mine: Cell, *, is_defused: bool) -> None:
-        """A cleared area's mines pay nothing, as all its hidden cells are known to be mines."""
+        """Pays for a flagged or defused mine, unless its area is cleared, where every hidden cell is a known mine."""
         region = self._atlas.region_at(mine)
         terrain, area = self._terrains[region & TERRAIN_BITS], area_of(region)
         if not self._areas.cleared[area]:

@@ -1,1 +1,1 @@
-"""Private. Planets while they are open: one writer each, their floods, their viewers and their tiles."""
+"""Runs the worlds that are open: one writer for each, its floods, its viewers and its tiles."""

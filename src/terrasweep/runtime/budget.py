@@ -20,13 +20,13 @@ _SPARE_ABOVE: Final = 0.5
 class Shares(NamedTuple):
     work: Rate
     flooding: Rate
-    """Is spent before `work`, so that a first continent opens at full speed. Both count milliseconds."""
+    """Time for floods, spent before `work` so that a first continent opens at full speed. Both count milliseconds."""
     storing: Rate
     """Counts MiB."""
 
 
 class Budget:
-    """Only for the event loop's thread."""
+    """What one address may still use. It must be used only on the event loop's thread."""
 
     def __init__(self, shares: Shares, address: str) -> None:
         self.address = address
@@ -46,7 +46,7 @@ class Budget:
 
     @property
     def has_spare(self) -> bool:
-        """For what can be left undone, such as showing a cursor."""
+        """Whether there is time for work that can be left undone, such as showing a cursor."""
         return self._work.share_left(self.address) > _SPARE_ABOVE
 
     @property
@@ -90,7 +90,7 @@ class Budget:
 
     @asynccontextmanager
     async def turn(self, deposit: float = 0, *, goes_first: bool = False) -> AsyncIterator[None]:
-        """As `admit`, for a block, at whose end the deposit is given back."""
+        """Runs a block in its turn, as `admit` does a call, and gives the deposit back at its end."""
         started = asyncio.Event()
         self.admit(started.set, deposit, goes_first=goes_first)
         await started.wait()
@@ -101,7 +101,7 @@ class Budget:
 
     @asynccontextmanager
     async def slow_work(self) -> AsyncIterator[None]:
-        """For work that no deposit covers, such as loading a world. An address has one such job at a time."""
+        """Runs a block that no deposit covers, such as loading a world. An address has one such job at a time."""
         if not self.is_metered or self._slow_worker is asyncio.current_task():
             yield
             return
@@ -130,6 +130,6 @@ class Budget:
 
 _ENDLESS: Final = Rate("", math.inf, 1)
 FREE: Final = Budget(Shares(_ENDLESS, _ENDLESS, _ENDLESS), "")
-"""For the server's own work."""
+"""The budget of the server's own work, which has no limit."""
 CURRENT: Final[ContextVar[Budget]] = ContextVar("budget", default=FREE)
-"""That of the request that is being answered."""
+"""The budget of the request that is being answered."""

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Coroutine, Iterator
-from typing import Final, Protocol, TypeVar
+from typing import Final, TypeVar
 
 from terrasweep import clock
 from terrasweep.classic import layout, logs
@@ -14,6 +14,7 @@ from terrasweep.protocol.classic import ClassicGame, GameMove, Log, Mode, Replay
 from terrasweep.runtime import budget
 from terrasweep.runtime.metering import metered
 from terrasweep.runtime.order import MoveOrder, NotPlayedError
+from terrasweep.runtime.rates import Allowance
 from terrasweep.runtime.threads import CLASSIC, SOLVING
 from terrasweep.storage.games import GameStore
 
@@ -21,14 +22,6 @@ T = TypeVar("T")
 
 _TURN_SECONDS: Final = 0.01
 _STORED_BYTES_A_GAME, _STORED_BYTES_A_MOVE, _STORED_BYTES_A_LOGGED_MOVE = 1024, 128, 8
-
-
-class Allowance(Protocol):
-    """A client's share of the solver's time. Only the solving lane calls it."""
-
-    def check(self) -> None: ...
-
-    def use(self, ms: float, /) -> None: ...
 
 
 class ClassicGames:
@@ -51,7 +44,7 @@ class ClassicGames:
     def play(
         self, game_id: str, player_id: str, move: GameMove, allowance: Allowance, refusal: Exception | None = None
     ) -> Coroutine[None, None, ClassicGame]:
-        """As `Room.play`. With a `refusal`, only a repeat is answered."""
+        """Queues a move at once, and returns its answer to await. With a `refusal`, only a repeat is answered."""
         payer = budget.CURRENT.get()
 
         async def play(is_only_repeat: bool) -> ClassicGame:
@@ -71,7 +64,7 @@ class ClassicGames:
         await CLASSIC.run(self._store.start, game_id, player_id, first, clock.moment())
 
     async def take_log(self, game_id: str, player_id: str, log: Log, allowance: Allowance) -> ClassicGame:
-        """The first good log ends the game, and the same log again gets the same answer."""
+        """Checks an instant game's log, and ends the game by it. The same log again gets the same answer."""
         now, game = clock.moment(), await self.load(game_id)
         game.check_player(player_id, "instant")
         if not game.result:
@@ -87,7 +80,7 @@ class ClassicGames:
 
 
 async def _lay(game: Game, first: Cell, allowance: Allowance) -> Mines:
-    """A plain ranked board is one draw, made once, so it neither waits for searches nor counts as one."""
+    """Lays a game's mines. A plain ranked board is one draw, so it neither waits for searches nor counts as one."""
     setup = game.board.setup
     if game.mode == "ranked" and not setup.no_guess:
         return await CLASSIC.run(layout.lay_mines, setup, game.seed, first)
@@ -95,7 +88,7 @@ async def _lay(game: Game, first: Cell, allowance: Allowance) -> Mines:
 
 
 async def _in_turns(steps: Iterator[T | None], allowance: Allowance) -> T:
-    """The first result of `steps`. A hopeless search or a long log holds up nobody's first click."""
+    """Runs `steps` to their first result in short turns, so that a hopeless search holds up nobody's first click."""
 
     def take_turn() -> T | None:
         allowance.check()

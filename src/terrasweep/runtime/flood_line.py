@@ -13,10 +13,10 @@ _PLACES_AN_ADDRESS: Final = 2
 
 
 class FloodLine:
-    """A world waits by its id, so it need not stay in memory."""
+    """Gives out the few places for large floods. A world waits by its id, so it need not stay in memory."""
 
     def __init__(self, for_strays: Budget = FREE) -> None:
-        """`for_strays` pays for all floods that an earlier run or another node left, as no address is saved."""
+        """`for_strays` pays for strays: floods that an earlier run or another node left, with no address saved."""
         self._for_strays = for_strays
         self.called: asyncio.Queue[str] = asyncio.Queue()
         """The worlds that have been given a place, for someone to open."""
@@ -24,7 +24,7 @@ class FloodLine:
         self._placed: dict[str, Budget] = {}
 
     def join(self, world_id: str, payer: Budget | None = None) -> None:
-        """A stray's owner takes it over with their next move, and so need not wait behind the other strays."""
+        """Puts a world in line. A stray's owner takes it over with their next move, and so skips the other strays."""
         earlier = self._waiting.get(world_id)
         if world_id not in self._placed and (earlier is None or (payer and earlier is self._for_strays)):
             self._waiting[world_id] = payer or self._for_strays
@@ -42,7 +42,7 @@ class FloodLine:
         return self._placed.get(world_id) or self._waiting.get(world_id, FREE)
 
     def fill_places(self) -> None:
-        """Each goes to the first in line among the addresses that hold the fewest."""
+        """Gives each free place to the first in line among the addresses that hold the fewest."""
         while len(self._placed) < _PLACES:
             held = Counter(payer.address for payer in self._placed.values())
             claims = {world_id: held[payer.address] for world_id, payer in self._waiting.items() if payer.may_store}

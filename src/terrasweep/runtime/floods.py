@@ -15,7 +15,7 @@ from terrasweep.runtime.threads import FLOODING
 
 TICK_SECONDS: Final = 1 / 30
 _ROUND_SECONDS: Final = 0.025
-"""Shared by the worlds that wait. More would save commits, but moves and small floods wait for it."""
+"""The time that the waiting worlds share. More would save commits, but moves and small floods wait for it."""
 _SHORTEST_TURN_SECONDS: Final = 0.004
 _SLICE_BESIDE_MOVES_SECONDS: Final = 0.006
 _CELLS_BETWEEN_CLOCK_CHECKS: Final = 100_000
@@ -24,7 +24,7 @@ STORED_BYTES_A_BLOCK: Final = 4
 
 
 class FloodTurns:
-    """A turn is off the event loop. However many worlds flood, a move waits behind one turn and its commit."""
+    """Gives floods their turns, in a thread. However many worlds flood, a move waits behind one turn and its commit."""
 
     def __init__(self, for_strays: Budget = FREE) -> None:
         self.line = FloodLine(for_strays)
@@ -66,7 +66,7 @@ class FloodTurns:
 def spread_a_slice(
     game: Game, seconds: float, slice_seconds: float = _SLICE_BESIDE_MOVES_SECONDS, largest: float = math.inf
 ) -> bool:
-    """Returns whether the slice was enough for the floods' budget for `seconds`. Those past `largest` cells rest."""
+    """Spreads floods by `seconds` of their pace, and returns whether the slice sufficed. Those past `largest` rest."""
     deadline = time.perf_counter() + slice_seconds
     # Smallest first, so that a continent never holds up the opening that a player is looking at.
     for flood in sorted(game.board.floods, key=lambda flood: flood.opened):

@@ -70,13 +70,13 @@ class Announcer(Protocol):
 
 
 class Ledger:
-    """`summary`, `tile_versions` and `countries` are always as committed, and can be read at any time."""
+    """Lends a game to ticks and reads. Its `summary`, `tile_versions` and `countries` are always as committed."""
 
     summary: Summary
     _receipts: ReceiptIndex | None
-    """None until a move with an id needs it."""
+    """Which commits may hold a move's id. It is read when a move with an id first needs it."""
     _game: Game | None
-    """None once it is unloaded, and while it may be ahead of the save. Its next use reads it again."""
+    """The game, or None once it is unloaded and while it may be ahead of the save. Its next use reads it again."""
 
     def __init__(self, store: PlanetStore, saved: SavedPlanet, announcer: Announcer) -> None:
         self.store = store

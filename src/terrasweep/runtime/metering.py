@@ -15,7 +15,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 Charge: TypeAlias = Callable[[float], None]
-"""Takes seconds."""
+"""Charges someone for seconds of processor time."""
 
 _CHARGE: Final[ContextVar[Charge | None]] = ContextVar("charge", default=None)
 _HAND_OVER_SECONDS: Final = 0.0001
@@ -23,7 +23,7 @@ _HAND_OVER_SECONDS: Final = 0.0001
 
 
 async def metered(work: Awaitable[T], charge: Charge) -> T:
-    """Tasks that `work` starts are charged for their threads too. Start one that outlives it in a new `Context`."""
+    """Awaits `work`, and charges its time and its threads'. Start a task that outlives it in a new `Context`."""
     outer = _CHARGE.set(charge)
     try:
         return await _step_by_step(work.__await__(), charge)
@@ -34,7 +34,7 @@ async def metered(work: Awaitable[T], charge: Charge) -> T:
 
 @types.coroutine
 def _step_by_step(steps: Generator[Any, Any, T], charge: Charge) -> Generator[Any, Any, T]:
-    """As `await`, with a stopwatch on each stretch between two waits."""
+    """Does what `await` does, and times each stretch between two waits."""
     resume: Callable[[Any], Any] = steps.send
     news = None
     while True:
@@ -69,7 +69,7 @@ class MeteredPool(ThreadPoolExecutor):
 
 
 class Bill:
-    """For one piece of work that serves several. Each pays for their own part, and the rest is split evenly."""
+    """Splits the cost of work that serves several. Each pays for their own part, and the rest is split evenly."""
 
     def __init__(self) -> None:
         self._parts: list[tuple[Budget, float]] = []

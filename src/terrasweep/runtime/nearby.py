@@ -34,7 +34,7 @@ class Nearby:
         viewer.chunks = chunks
 
     def send_patches(self, patches: Iterable[Patch]) -> None:
-        """A crowded chunk's patches wait for the next round."""
+        """Sends each patch to its chunk's watchers. Those of a crowded chunk merge, and wait for the next round."""
         for patch in patches:
             watchers = self.watchers.get(patch.chunk, ())
             merged = self._waiting.get(patch.chunk)
@@ -50,7 +50,7 @@ class Nearby:
                     viewer.post(message)
 
     def catch_up(self, movers: Iterable[tuple[Viewer, Mark]]) -> None:
-        """Those who have just moved in a crowded chunk do not wait."""
+        """Sends a crowded chunk's waiting patches at once to those who have just moved in it."""
         messages: dict[ChunkKey, bytes] = {}
         for viewer, mark in movers if self._waiting else ():
             if (chunk := chunk_at(mark.x, mark.y)) in self._waiting and chunk in viewer.chunks:

@@ -11,7 +11,7 @@ from terrasweep.errors import RefusedError, StorageError, TerrasweepError, TooMa
 T = TypeVar("T")
 
 Reply: TypeAlias = Callable[[T | Exception], None]
-"""Called once, after the commit. A future and a waiting task for each move would cost a crowd a tenth of its time."""
+"""Takes a move's outcome, after the commit. A future and a task for each would cost a crowd a tenth of its time."""
 Start: TypeAlias = Callable[[bool, Reply[T]], None]
 """Sends a move on its way. Given True, it may only repeat an earlier answer, and else replies `NotPlayedError`."""
 
@@ -38,7 +38,7 @@ class WaitingMove(NamedTuple, Generic[T]):
 
 
 class MoveOrder(Generic[T]):
-    """A sender has one move under way at a time. If it is to be sent again, so are all that wait behind it."""
+    """Lets each sender have one move under way. If that is to be sent again, so are all that wait behind it."""
 
     def __init__(self) -> None:
         self._lines: dict[Hashable, deque[WaitingMove[T]]] = {}
@@ -61,7 +61,7 @@ class MoveOrder(Generic[T]):
         has_id: bool,
         refusal: Exception | None,
     ) -> Coroutine[None, None, T]:
-        """As `submit`, for a move that a coroutine plays."""
+        """Submits a move that a coroutine plays, and returns its outcome to await."""
 
         def start(is_only_repeat: bool, done: Reply[T]) -> None:
             async def play_and_reply() -> None:

@@ -4,12 +4,12 @@ import math
 import time
 from collections import OrderedDict
 from collections.abc import Mapping
-from typing import Final
+from typing import Final, NamedTuple
 
 from terrasweep.errors import TooManyError
 
 _MOST_KEYS: Final = 50_000
-"""For each rate. The key that has been quiet the longest is forgotten, which only forgives it."""
+"""How many keys a rate keeps. The one that has been quiet the longest is forgotten, which only forgives it."""
 
 
 class Rate:
@@ -31,7 +31,7 @@ class Rate:
         return not self._seconds_each
 
     def share_left(self, key: str) -> float:
-        """Of the burst: 1 when the bucket is full, and under 0 when it is overdrawn."""
+        """How much of its burst a key has left: 1 when the bucket is full, and under 0 when it is overdrawn."""
         owed = self._full_at[key] - time.monotonic() if key in self._full_at else 0
         return 1 - owed / (self._burst * self._seconds_each) if owed > 0 else 1
 
@@ -47,7 +47,7 @@ class Rate:
         return refusal
 
     def refusal(self, key: str, cost: int) -> TooManyError | None:
-        """What spending that much would meet."""
+        """Returns the refusal that spending that much would meet, if any."""
         now = time.monotonic()
         wait = math.ceil(self._full_at.get(key, now) - now - max(self._burst - cost, 0) * self._seconds_each)
         return TooManyError(f"{self._complaint}: try again in {wait} s.", wait) if wait > 0 else None
@@ -62,7 +62,7 @@ class Rate:
         untold, self._untold = self._untold, {}
         return untold or {}
 
-    def add_charges(self, charges: Mapping[str, float], /) -> None:
+    def add_charges(self, charges: Mapping[str, float]) -> None:
         for key, cost in charges.items():
             self._book(key, cost)
 
@@ -72,3 +72,17 @@ class Rate:
         self._full_at.move_to_end(key)
         if len(self._full_at) > _MOST_KEYS:
             self._full_at.popitem(last=False)
+
+
+class Allowance(NamedTuple):
+    """One key's part of a rate, for work whose cost is known only afterwards."""
+
+    rate: Rate
+    key: str
+
+    def check(self) -> None:
+        if refusal := self.rate.refusal(self.key, 1):
+            raise refusal
+
+    def use(self, cost: float) -> None:
+        self.rate.charge(self.key, cost)

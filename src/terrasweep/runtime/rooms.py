@@ -67,7 +67,7 @@ class Rooms:
         metrics.OPEN_WORLDS.set_function(self._entries.__len__)
 
     def visit(self, world_id: str, charge: Callable[[], None] | None = None, *, is_read: bool = True) -> "Visit":
-        """For `async with`. A world stays open during a visit, so it never has two rooms.
+        """Gives a world's room to an `async with`. It stays open during the visit, so a world never has two rooms.
 
         `charge` is called before a world is loaded, and may refuse. A read sees every move that has been answered.
         """
@@ -80,11 +80,11 @@ class Rooms:
         return [entry.room for entry in self._entries.values() if entry.room]
 
     def find_season(self) -> asyncio.Future[str]:
-        """Starts one if none is under way. Whoever happens to ask first is not charged for that."""
+        """Finds the current season's id, and starts one if need be. Whoever asks first is not charged for that."""
         return Context().run(LOADING.run, self._store.current_season)
 
     def end_season(self) -> None:
-        """The next one starts when it is asked for."""
+        """Closes the current season to digging. The next one starts when it is asked for."""
         if ended := self.season_id:
             self.season_id = None
             for room in self.open():
@@ -174,7 +174,7 @@ class Rooms:
             return await room.resume_floods()
 
     def _touch(self, world_id: str) -> Room | None:
-        """The world's room if it is open, which then counts as visited."""
+        """Counts a world as visited, and returns its room if it is open."""
         if entry := self._entries.get(world_id):
             self._entries.move_to_end(world_id)
             entry.last_visit = time.monotonic()

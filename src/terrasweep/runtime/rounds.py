@@ -8,7 +8,7 @@ _POSTS_A_STRETCH: Final = 20
 
 
 class Rounds:
-    """`make_round` gathers what is waiting, and yields after each message that it posts."""
+    """Runs `make_round` when asked to. That gathers what is waiting, and yields after each message that it posts."""
 
     def __init__(self, make_round: Callable[[], Iterator[None]], posts_a_second: int, rest_seconds: float) -> None:
         self._make_round = make_round

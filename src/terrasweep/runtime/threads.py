@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 
 class Lane:
-    """One job at a time."""
+    """A thread that runs one job at a time."""
 
     def __init__(self, name: str) -> None:
         self._thread = MeteredPool(1, name)

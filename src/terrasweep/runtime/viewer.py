@@ -18,7 +18,7 @@ class Viewer:
 
     def __init__(self, player: Player | None = None) -> None:
         self.player = player
-        """None for one who can only watch."""
+        """Who plays through this socket, or None for one who can only watch."""
         self.player_id = player.id if player else None
         self.chunks: frozenset[ChunkKey] = frozenset()
         self.dropped = asyncio.Event()
@@ -38,7 +38,7 @@ class Viewer:
                 self.on_mail()
 
     def tell(self, standing: Standing) -> None:
-        """While a move is out this waits, as its answer will nearly always say the same."""
+        """Tells the player their standing. While a move is out this waits, as its answer mostly says the same."""
         self._standing = standing
         if not self._is_moving and standing != self._told:
             self._told = standing
@@ -52,7 +52,7 @@ class Viewer:
         self._is_moving = True
 
     def end_move(self, answer: Answered | None) -> None:
-        """A repeated answer shows the player as they were then, so the latest may have to follow it."""
+        """Sends a move's answer, and then any later standing, as a repeated answer shows the player as they were."""
         self._is_moving = False
         if answer:
             self._told = answer.player
@@ -61,7 +61,7 @@ class Viewer:
             self.tell(self._standing)
 
     def take_mail(self, unsent_bytes: int) -> list[str | bytes]:
-        """`unsent_bytes` are those of earlier mail that the reader has not taken yet."""
+        """Empties the outbox. `unsent_bytes` are those of earlier mail that the reader has not taken yet."""
         mail, size, self._outbox, self._size = self._outbox, self._size, [], 0
         return mail if self._is_keeping_up(unsent_bytes + size) else []
 

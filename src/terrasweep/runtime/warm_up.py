@@ -23,7 +23,7 @@ from terrasweep.world.state import Progress, Tally
 
 
 def load_kernels(before_compiling: Callable[[], None]) -> None:
-    """The compiler never gives its 150 MB back, so another process fills the cache. What that leaves compiles here."""
+    """Loads the kernels from numba's cache. Another process fills that, as the compiler never gives its 150 MB back."""
     if runs_from_cache(warm_up):
         return
     before_compiling()

@@ -45,7 +45,7 @@ class Submission(NamedTuple):
 
 
 class Writer:
-    """Its three jobs each run as a task, and only while they have work."""
+    """Runs each of its three jobs as a task, and only while it has work."""
 
     def __init__(self, ledger: Ledger, audience: Audience, flood_turns: FloodTurns) -> None:
         self._ledger = ledger

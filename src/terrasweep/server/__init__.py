@@ -1,1 +1,1 @@
-"""Private. The HTTP routes and the live socket. Their public contract is `docs/api.md`."""
+"""Serves the HTTP routes, the sockets and the page. The public contract is `docs/api.md`."""

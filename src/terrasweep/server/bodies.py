@@ -39,7 +39,7 @@ def decode(text: bytes | str, decoder: msgspec.json.Decoder[T]) -> T:
 
 
 async def read_body(request: Request, most_bytes: int = MOST_BODY_BYTES) -> bytes:
-    """An empty body stands for an empty object."""
+    """Reads a body of at most `most_bytes`. An empty one stands for an empty object."""
     too_large = TooLargeError(f"A request's body may have at most {most_bytes >> 10} KiB.")
     if int(request.headers.get("content-length", 0)) > most_bytes:
         raise too_large

@@ -14,6 +14,7 @@ from terrasweep.errors import BadInputError
 from terrasweep.grid import Cell
 from terrasweep.protocol.classic import ClassicGame, FirstCell, GameMove, Log, Mode, Setup, Ticket
 from terrasweep.protocol.players import Player
+from terrasweep.runtime.rates import Allowance
 from terrasweep.runtime.threads import RANKING
 from terrasweep.server.bodies import (
     MOST_BODY_BYTES,
@@ -24,8 +25,8 @@ from terrasweep.server.bodies import (
     whole_parameter,
 )
 from terrasweep.server.identity import identify, in_order_of_arrival, required
-from terrasweep.server.limits import SLOW_READ, Tab, address_of
-from terrasweep.server.services import services_of
+from terrasweep.server.limits import address_of
+from terrasweep.server.services import charge_read, services_of
 from terrasweep.storage.records import best_records
 
 T = TypeVar("T")
@@ -46,8 +47,8 @@ def play(
     return services.games.play(connection.path_params["game"], player.id, move, _allowance(connection), refusal)
 
 
-def _allowance(connection: HTTPConnection) -> Tab:
-    return Tab(services_of(connection).limiter.solving, address_of(connection))
+def _allowance(connection: HTTPConnection) -> Allowance:
+    return Allowance(services_of(connection).limiter.solving, address_of(connection))
 
 
 async def _sent(
@@ -99,9 +100,8 @@ async def _log(request: Request) -> Response:
 
 
 async def _replay(request: Request) -> Response:
-    services = services_of(request)
-    services.limiter.cells.spend(address_of(request), SLOW_READ)
-    return JsonResponse(await services.games.replay(request.path_params["game"]))
+    charge_read(request)
+    return JsonResponse(await services_of(request).games.replay(request.path_params["game"]))
 
 
 async def _leaderboard(request: Request) -> Response:
@@ -112,9 +112,8 @@ async def _leaderboard(request: Request) -> Response:
         raise BadInputError("The mode must be ranked or instant.")
     width, height, mines = (whole_parameter(request, name) for name in ("width", "height", "mines"))
     check_setup(setup := Setup(width, height, mines, no_guess == "true"))
-    services = services_of(request)
-    services.limiter.cells.spend(address_of(request))
-    return JsonResponse(await RANKING.run(best_records, services.database, cast(Mode, mode), setup))
+    charge_read(request, 1)
+    return JsonResponse(await RANKING.run(best_records, services_of(request).database, cast(Mode, mode), setup))
 
 
 async def _rules(_request: Request) -> Response:

@@ -15,8 +15,7 @@ from terrasweep.runtime.room import Room
 from terrasweep.runtime.threads import RANKING
 from terrasweep.server.bodies import JsonResponse, optional_parameter
 from terrasweep.server.identity import identify, required
-from terrasweep.server.limits import SLOW_READ, address_of
-from terrasweep.server.services import services_of, visit
+from terrasweep.server.services import charge_read, services_of, visit
 from terrasweep.storage.activity import latest_clearings, latest_sightings
 from terrasweep.storage.scores import ALL_COUNTRIES, Leaderboard, leaders, rank_of
 from terrasweep.storage.seasons import all_seasons
@@ -29,7 +28,7 @@ _CROWD: Final = 20
 
 
 async def _read(request: Request, query: Callable[[Connection], T], key: Hashable = None) -> T:
-    """All who give the same `key` within a moment share one query, and only its first asker is charged."""
+    """Runs a slow query. All who give the same `key` within a moment share it, and only the first is charged."""
     services = services_of(request)
 
     def read() -> T:
@@ -37,7 +36,7 @@ async def _read(request: Request, query: Callable[[Connection], T], key: Hashabl
             return query(connection)
 
     if key not in services.recent_reads:
-        services.limiter.cells.spend(address_of(request), SLOW_READ)
+        charge_read(request)
     return await (services.recent_reads.get(key, read) if key else RANKING.run(read))
 
 

@@ -13,8 +13,7 @@ from starlette.routing import Route
 from terrasweep.game.leftovers import leftovers_in
 from terrasweep.grid import Cell, Grid
 from terrasweep.server.bodies import JsonResponse, whole_parameter
-from terrasweep.server.limits import SLOW_READ, address_of
-from terrasweep.server.services import services_of, visit
+from terrasweep.server.services import charge_read, visit
 
 _MOST_LEFTOVERS: Final = 200
 
@@ -53,7 +52,7 @@ async def _leftovers(request: Request) -> Response:
     async with visit(request) as room:
         grid, atlas = room.grid, room.land.atlas
         near, number = _cell_in_query(request, grid), atlas.number_of(request.path_params["country"])
-        services_of(request).limiter.cells.spend(address_of(request), SLOW_READ)
+        charge_read(request)
         cells: list[Cell] = []
         # A chunk at a time, so that moves go on while a large country is searched.
         for gap, chunk in sorted((grid.gap_squared(near, chunk), chunk) for chunk in atlas.countries[number].chunks):

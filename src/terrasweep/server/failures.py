@@ -33,7 +33,7 @@ _ROUTER_SENTENCES: Final = {
 }
 _LONG_WORD: Final = re.compile(r"(\w{64})\w+")
 _WARNINGS: Final = Rate("", a_second=1, burst=20)
-"""A full disk refuses every move, and the log may be on that disk."""
+"""Limits the log's warnings, as a full disk refuses every move and the log may be on that disk."""
 
 
 def note_refusal(connection: HTTPConnection, error: errors.TerrasweepError) -> int:
@@ -58,7 +58,7 @@ def seconds_to_wait(error: errors.TerrasweepError) -> int | None:
 
 
 def sentence_of(error: errors.TerrasweepError) -> str:
-    """One short line, whatever the error quotes of the client's input."""
+    """Gives an error as one short line, whatever the error quotes of the client's input."""
     shortened = _LONG_WORD.sub(r"\1...", str(error))
     return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in shortened)
 

@@ -17,19 +17,19 @@ _THRESHOLDS: Final = (4000, 1, 2**31 - 1)
 
 
 def _can_size_the_heap() -> bool:
-    """Under PYTHONMALLOC=malloc no blocks are counted, so Python keeps its own schedule."""
+    """Whether Python counts its blocks. Under PYTHONMALLOC=malloc it does not, and keeps its own schedule."""
     return sys.getallocatedblocks() > 0
 
 
 def take_over() -> None:
-    """Call when all that stays for good is loaded."""
+    """Takes the schedule over from Python. Call it when all that stays for good is loaded."""
     gc.freeze()  # Or each full collection would walk all that numba has loaded.
     if _can_size_the_heap():
         gc.set_threshold(*_THRESHOLDS)
 
 
 async def keep_collecting() -> None:
-    """A full collection walks every socket's objects, so it waits until the heap could hide much garbage."""
+    """Collects young objects often. A full collection walks every socket's, so it waits until the heap has doubled."""
     if not _can_size_the_heap():
         return
     least_blocks = sys.getallocatedblocks()

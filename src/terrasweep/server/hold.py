@@ -12,7 +12,7 @@ _LONGEST_SECONDS: Final = 10
 
 
 class Hold:
-    """A move gets the same refusal if it was sent before its sender heard of that, or is ahead of one that is owed.
+    """Repeats a refusal to each move that was sent before its sender heard of it, or is ahead of one that is owed.
 
     A refused move with an id is owed until it comes again or its wait is over, so a sender is free to give it up.
     """
@@ -23,7 +23,7 @@ class Hold:
         self._refusal: TerrasweepError | None = None
         self._has_heard = True
         self._owed: dict[str, None] = {}
-        """In the order in which they first came."""
+        """The ids of the moves that are owed, in the order in which they first came."""
         self._owed_until = 0.0
 
     def refusal_of(self, move_id: str | None) -> TerrasweepError | None:
@@ -33,7 +33,7 @@ class Hold:
         return None if may_pass else self._refusal
 
     def note_outcome(self, move_id: str | None, outcome: object) -> None:
-        """Before the sender is told."""
+        """Notes how a move ended. Call it before the sender is told."""
         if not (isinstance(outcome, TerrasweepError) and is_to_be_resent(outcome)):
             self._owed.pop(move_id or "", None)
             return

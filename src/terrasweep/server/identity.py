@@ -13,7 +13,7 @@ from terrasweep.server.services import services_of
 from terrasweep.storage.players import find_player
 
 _COOKIE_SECONDS: Final = 400 * 24 * 3600
-"""The longest that browsers allow. Each visit renews it."""
+"""A cookie lasts the longest that browsers allow. Each visit renews it."""
 _ARRIVALS: Final[WeakValueDictionary[str | None, asyncio.Lock]] = WeakValueDictionary()
 
 
@@ -41,7 +41,7 @@ def refuse_other_sites(connection: HTTPConnection) -> None:
 
 
 async def identify(connection: HTTPConnection) -> Player | None:
-    """A wrong bearer token is an error. A cookie that is no longer known is as good as none."""
+    """Finds the player who is asking. A wrong bearer token is an error, and an unknown cookie is as good as none."""
     database = services_of(connection).database
     if (header := connection.headers.get("authorization")) is not None:
         scheme, _, token = header.partition(" ")
@@ -56,7 +56,7 @@ async def identify(connection: HTTPConnection) -> Player | None:
 
 
 def in_order_of_arrival(connection: HTTPConnection) -> asyncio.Lock:
-    """One sender's lock, for until a move has its place. Looking a player up takes a thread, and threads race."""
+    """Returns a sender's lock, to hold until their move is queued, as the threads that look players up can race."""
     return _ARRIVALS.setdefault(connection.headers.get("authorization") or cookie_token(connection), asyncio.Lock())
 
 

@@ -5,7 +5,7 @@ from collections import Counter, deque
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
-from typing import Any, Final, NamedTuple
+from typing import Any, Final
 from weakref import WeakValueDictionary
 
 from terrasweep.errors import TooManyError
@@ -25,7 +25,7 @@ _SOCKET_RETRY_SECONDS: Final = 10
 
 
 def address_of(scope: Mapping[str, Any]) -> str:
-    """uvicorn has already put a named proxy's `X-Forwarded-For` in the client's place."""
+    """The address that a request counts against. uvicorn has already applied a trusted proxy's `X-Forwarded-For`."""
     return _counted_as((scope.get("client") or ("",))[0][:64])
 
 
@@ -39,20 +39,6 @@ def _counted_as(host: str) -> str:
         # One household has a whole /64.
         return str(address.ipv4_mapped or ipaddress.IPv6Address(int(address) >> _IPV6_HOST_BITS << _IPV6_HOST_BITS))
     return str(address)
-
-
-class Tab(NamedTuple):
-    """For work whose cost is known only afterwards."""
-
-    rate: Rate
-    key: str
-
-    def check(self) -> None:
-        if refusal := self.rate.refusal(self.key, 1):
-            raise refusal
-
-    def use(self, cost: float, /) -> None:
-        self.rate.charge(self.key, cost)
 
 
 class Limiter:
@@ -85,7 +71,7 @@ class Limiter:
 
     @property
     def shared_rates(self) -> dict[str, Rate]:
-        """Those that count over all nodes of a cluster. The others only guard the node that is asked."""
+        """The rates that count over all nodes of a cluster. The others only guard the node that is asked."""
         names = "moves", "players", "saves", "games", "solving", "work", "flooding", "storing"
         return {name: getattr(self, name) for name in names}
 
@@ -100,17 +86,16 @@ class Limiter:
         self.work.charge(address, -_WELCOME_MS)
 
     def welcome_planet(self, player_id: str, address: str) -> None:
-        """Only where the player signed up, or one address could spend the welcomes of many."""
+        """Lets an address off a first planet, if the player signed up there: else it could spend others' welcomes."""
         if (player_id, address) in self._newcomers:
             self._newcomers.remove((player_id, address))
             self.work.charge(address, -_WELCOME_MS)
 
     def spend_move(self, player_id: str, address: str) -> TooManyError | None:
-        """Returns a refusal and does not raise it, as a repeat of an answered move is answered all the same."""
+        """Charges a move, or returns its refusal. That is not raised, as a repeated move is answered all the same."""
         return self.moves.try_to_spend(player_id) or self.traffic.try_to_spend(address)
 
     def socket_messages(self) -> Rate:
-        """For one socket."""
         return Rate("Too many socket messages", self.limits.messages_a_second, self.limits.messages_burst)
 
     @contextmanager

@@ -12,17 +12,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from terrasweep import clock
 from terrasweep.errors import BadInputError, TerrasweepError
-from terrasweep.grid import ChunkKey
-from terrasweep.protocol.live import (
-    Answered,
-    Cursor,
-    Heartbeat,
-    Hello,
-    MoveMessage,
-    Up,
-    Watch,
-    as_text,
-)
+from terrasweep.protocol.live import Answered, Cursor, Heartbeat, Hello, MoveMessage, Up, Watch, as_text
 from terrasweep.protocol.play import Answer
 from terrasweep.protocol.players import Player
 from terrasweep.runtime import budget, metrics
@@ -66,7 +56,7 @@ class _Connection:
         self._payer = budget.CURRENT.get()
         self._hold = Hold(protocol_of(socket).ask_if_heard)
         self._free = asyncio.Event()
-        """One message at a time, so moves keep their order and a fast sender waits for the disk."""
+        """Set while no message is being handled, so moves keep their order and a fast sender waits for the disk."""
         self._free.set()
         self._has_backlog = False
         self._move_id: str | None = None
@@ -136,7 +126,8 @@ class _Connection:
                     self._point(message)
                 case Watch():
                     self._spend_message()
-                    self._watch(message.chunks)
+                    self._limiter.check_watched(len(message.chunks))
+                    self._room.watch(self._viewer, message.chunks)
                 case _:
                     self._move(message)
         except TerrasweepError as error:
@@ -154,7 +145,7 @@ class _Connection:
         self._limiter.traffic.spend(self._address)
 
     def _point(self, cursor: Cursor) -> None:
-        """A cursor is dropped, with no word, long before it could use up what a move needs."""
+        """Shows others a cursor. It is dropped, with no word, long before it could use up what a move needs."""
         if self._messages.share_left("") > _CURSORS_ABOVE:
             self._messages.charge("", 1)
             self._room.point(self._sender(), self._room.grid.cell(cursor.x, cursor.y))
@@ -191,12 +182,8 @@ class _Connection:
             asyncio.get_running_loop().call_later(pause, self._free.set)
 
     def _sender(self) -> Player:
-        """The viewer's player has the latest name. One who can only watch has none, and the room refuses them."""
+        """The player behind this socket, by their latest name. The room refuses one who can only watch."""
         return self._viewer.player or required(self._player)
-
-    def _watch(self, chunks: list[ChunkKey]) -> None:
-        self._limiter.check_watched(len(chunks))
-        self._room.watch(self._viewer, chunks)
 
 
 ROUTES = [WebSocketRoute("/api/worlds/{world}/live", _live)]

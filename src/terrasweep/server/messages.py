@@ -31,7 +31,7 @@ def read_message(text: str | None, decoder: msgspec.json.Decoder[T]) -> T:
 
 
 def id_in(text: str | None) -> str | None:
-    """Lets a client tell which move was refused, even one that did not parse as a move."""
+    """Finds a message's id, so that a client can tell which move was refused, even one that did not parse."""
     with suppress(BadInputError):
         return decode(text or "", _ANY_MESSAGE).id
     return None
@@ -42,5 +42,5 @@ def refusal_of(socket: WebSocket, move_id: str | None, error: TerrasweepError) -
 
 
 def pause_after(error: TerrasweepError) -> float:
-    """Even no pause lets others run, while messages that have already arrived would not."""
+    """How many seconds a socket rests after a refusal, to slow a sender who is too fast."""
     return _PAUSE_WHEN_TOO_FAST_SECONDS if isinstance(error, TooManyError) else 0.0

@@ -51,7 +51,7 @@ async def follow_changes(services: Services, revision: int) -> None:
 
 
 async def carry_out(services: Services, marked: Sequence[Deletion]) -> None:
-    """For deletions that this server has just marked."""
+    """Finishes deletions that this server has just marked, without waiting for its next look."""
     for deletion in marked:
         await _follow(services, deletion)
     try:

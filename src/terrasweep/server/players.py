@@ -80,7 +80,7 @@ async def _transfer(request: Request) -> Response:
 
 
 async def _visitor(request: Request) -> Response:
-    """Private to the page: who is visiting, if anyone, and their planets."""
+    """Tells the page who is visiting, if anyone, and their planets."""
     player = await identify(request)
     planets = await asyncio.to_thread(services_of(request).planets.owned_by, player.id) if player else []
     response = JsonResponse({"player": player, "planets": planets})

@@ -72,7 +72,7 @@ def run_server(settings: Settings) -> None:
 
 
 def _exit_once(*_: object) -> None:
-    """uvicorn stops cleanly on SIGTERM and then raises it again. As an exit, that still closes the database."""
+    """Turns SIGTERM into an exit, which closes the database. uvicorn stops cleanly on it, and then raises it again."""
     signal.signal(signal.SIGTERM, lambda *_: None)  # A second would break into that.
     sys.exit(0)
 
@@ -95,7 +95,7 @@ def _prepare_for_a_crowd(listener: socket.socket) -> None:
 
 
 def _allow_more_open_files() -> None:
-    """Each socket is one. macOS starts at 256, calls its ceiling unlimited, and refuses what is over the true one."""
+    """Raises the limit on files, which sockets count as. macOS calls its ceiling unlimited, and refuses past it."""
     if sys.platform != "win32":
         import resource
 

@@ -29,7 +29,7 @@ class Services:
     """The latest players to be banned or deleted, for a socket that was let in just before."""
 
     def update_player(self, player_id: str, name: str | None) -> None:
-        """With no name, the player is banned or deleted."""
+        """Tells open worlds of a player's new name, or with None that they are banned or deleted."""
         self.newly_banned.pop(player_id, None)
         if name is None:
             self.newly_banned[player_id] = None
@@ -40,14 +40,16 @@ class Services:
 
 
 def services_of(scope: Mapping[str, Any]) -> Services:
-    """Takes an ASGI scope, or the request or socket around one."""
+    """Finds the services in an ASGI scope, or in the request or socket around one."""
     services: Services = scope["state"]["services"]
     return services
 
 
+def charge_read(scope: Mapping[str, Any], chunks: int = SLOW_READ) -> None:
+    """Counts a read against the asker's address, and refuses it past the limit."""
+    services_of(scope).limiter.cells.spend(address_of(scope), chunks)
+
+
 def visit(scope: Mapping[str, Any]) -> Visit:
-    """To read the world that the path names."""
-    services = services_of(scope)
-    return services.rooms.visit(
-        scope["path_params"]["world"], lambda: services.limiter.cells.spend(address_of(scope), SLOW_READ)
-    )
+    """Opens the world that the path names, to read it."""
+    return services_of(scope).rooms.visit(scope["path_params"]["world"], lambda: charge_read(scope))

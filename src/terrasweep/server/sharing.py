@@ -27,7 +27,7 @@ class ShareTheProcessor:
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
         self._health_checks = Rate("", a_second=50, burst=100)
-        """So many are never held back, as a load balancer may share its address with players."""
+        """The health checks that are never held back, as a load balancer may share its address with players."""
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":

@@ -20,7 +20,7 @@ _NATURAL_EARTH: Final = 'Made with <a href="https://www.naturalearthdata.com/">N
 
 
 def _origin(request: Request) -> str:
-    """As the asker named it. uvicorn has already put a named proxy's `X-Forwarded-Proto` in the scheme's place."""
+    """This server's address as the asker named it. uvicorn has applied a trusted proxy's `X-Forwarded-Proto`."""
     host = request.headers.get("host", "")
     if not _HOST.fullmatch(host):
         raise BadInputError("The Host header must be a host's name or address, with or without a port.")

@@ -24,7 +24,7 @@ register_url_convertor("tile_index", _TileIndex())
 
 
 class _TileEndpoint:
-    """Plain ASGI. A cached tile is so little work that building a request and a response would show."""
+    """Serves tiles as plain ASGI. A cached tile is so little work that a request and a response object would show."""
 
     def __init__(self, encoding: Encoding) -> None:
         self._encoding = encoding

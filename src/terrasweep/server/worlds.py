@@ -18,9 +18,9 @@ from terrasweep.runtime import budget
 from terrasweep.runtime.threads import MAKING
 from terrasweep.server.bodies import JsonResponse, decode, read_body, whole_parameter
 from terrasweep.server.identity import identify, in_order_of_arrival, required
-from terrasweep.server.limits import SLOW_READ, address_of
+from terrasweep.server.limits import address_of
 from terrasweep.server.operator import carry_out
-from terrasweep.server.services import services_of, visit
+from terrasweep.server.services import charge_read, services_of, visit
 from terrasweep.storage.deletions import delete_planet
 from terrasweep.world.generators import SEEDS
 
@@ -49,7 +49,7 @@ async def _create(request: Request) -> Response:
 
 async def _delete(request: Request) -> Response:
     player, services = required(await identify(request)), services_of(request)
-    services.limiter.cells.spend(address_of(request), SLOW_READ)
+    charge_read(request)
     marked = await asyncio.to_thread(delete_planet, services.database, request.path_params["world"], player.id)
     await carry_out(services, marked)
     return Response(status_code=204)
@@ -86,7 +86,7 @@ async def _cells(request: Request) -> Response:
             raise BadInputError(f"A window may be at most {_LONGEST_WINDOW_SIDE} cells wide and high, not {w}×{h}.")
         room.grid.cell(x, y)
         room.grid.check_window(y, w, h)
-        services_of(request).limiter.cells.spend(address_of(request), math.ceil(w * h / CHUNK**2))
+        charge_read(request, math.ceil(w * h / CHUNK**2))
         codes = await room.read(lambda game: game.board.view(x, y, w, h).tobytes())
     return Response(codes, media_type="application/octet-stream", headers={"Cache-Control": "no-store"})
 

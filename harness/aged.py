@@ -28,8 +28,9 @@ _FILLING = (
     """INSERT INTO player_states (world_id, player_id, hp, xp, kits, shielded, down_until, ready_at)
     SELECT 'earth-1', id, 3, 20 / luck, 0, 0, 0, '{}' FROM crowd""",
     """INSERT INTO worlds (id, owner_id, mask_sha256, atlas_sha256, generator, seed, density, version, mines, revealed,
-        flagged, defused, exploded, created_at, played_at)
-    SELECT printf('%032x', n), crowd.id, mask_sha256, atlas_sha256, 'hash32/1', n, 0.16, 0, 0, 0, 0, 0, 0, 0, 0
+        flagged, defused, exploded, created_at, played_at, densities)
+    SELECT printf('%032x', n), crowd.id, mask_sha256, atlas_sha256, 'hash32/1', n, 0.16, 0, 0, 0, 0, 0, 0, 0, 0,
+        '[0.16, 0.16, 0.16, 0.16, 0.16]'
     FROM crowd, (SELECT * FROM worlds WHERE season = 1) WHERE n % 2""",
     """INSERT INTO games (id, player_id, mode, width, height, mines, no_guess, win_by_flags, seed, created_at,
         started_at, clicks, ms, bbbv, scored, cells)

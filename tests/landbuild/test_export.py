@@ -16,7 +16,6 @@ from harness.atlases import patchwork
 from harness.commands import failure_of, output_of
 from harness.homeland import WHOLE, Digger, Ground, homeland_server
 from harness.masks import write_mask
-from harness.saves import query
 from terrasweep import codes
 from terrasweep.tiles import palette
 from terrasweep.world.windows import cut_window
@@ -77,7 +76,6 @@ def test_a_planet_is_what_players_see_and_its_save_is_left_alone(tmp_path):
         seen, seen_of_own = digger.cells(*WHOLE), own.cells(*WHOLE)
         assert {0, 1, codes.HIDDEN, codes.FLAGGED, codes.EXPLODED, codes.WATER} <= set(np.unique(seen))
         assert np.array_equal(export("earth", "--land", tmp_path / "land"), seen)
-    query(server.data_dir, "UPDATE worlds SET countries = NULL")  # As in an old save, which loading writes to.
     before = saved_bytes()
     assert np.array_equal(export(own.id), seen_of_own)
     assert saved_bytes()["terrasweep.sqlite3"] == before["terrasweep.sqlite3"]

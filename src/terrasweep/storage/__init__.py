@@ -1,1 +1,1 @@
-"""Private. Saved players, masks and planets. Every call here blocks, so the server makes them in threads."""
+"""Saves and loads players, planets and classic games, on SQLite or PostgreSQL. Every call blocks, so use a thread."""

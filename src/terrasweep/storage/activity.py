@@ -1,4 +1,4 @@
-"""Where players have lately moved on the shared world, and which countries have been cleared there."""
+"""Saves and lists where players have lately moved on the shared world, and the countries cleared there."""
 
 from collections.abc import Collection, Sequence
 from typing import Final
@@ -26,7 +26,7 @@ _IS_SHOWN: Final = ~players.c.is_banned & ~players.c.is_deleted
 
 
 def save_sightings(connection: Connection, world_id: str, serial: int, marks: Sequence[Mark]) -> None:
-    """Each player has one, so that nobody can crowd the others out. `serial` is the commit's."""
+    """Saves each player's latest place, and only one, so that nobody crowds out the rest. `serial` is the commit's."""
     now = clock.now()
     latest = {mark.player_id: (world_id, mark.player_id, mark.x, mark.y, now, serial) for mark in marks}
     _SEE.write(connection, list(latest.values())[-_MOST_PLACES_A_COMMIT:])
@@ -38,7 +38,7 @@ def save_sightings(connection: Connection, world_id: str, serial: int, marks: Se
 
 
 def save_clearings(connection: Connection, world_id: str, countries: Collection[int]) -> None:
-    """Whoever leads a country at this moment is its leader for good."""
+    """Saves that countries were cleared. Whoever leads one at this moment is its leader for good."""
     for country in countries:
         best = leaders(connection, Leaderboard(world_id, "season", country), 1)
         _CLEAR.write(connection, [(world_id, country, clock.now(), best[0].id if best else None)])
@@ -55,7 +55,7 @@ def latest_sightings(connection: Connection, world_id: str) -> list[Sighting]:
 
 
 def latest_clearings(connection: Connection, world_id: str) -> list[Row[int, float, str | None, str | None]]:
-    """Each one's country and time, and its leader's name and id."""
+    """Lists the countries that were cleared last: each one's number and time, and its leader's name and id."""
     query = (
         select(*clearings.c["country", "cleared_at"], *players.c["name", "id"])
         .outerjoin_from(clearings, players, (players.c.id == clearings.c.leader_id) & _IS_SHOWN)

@@ -1,4 +1,4 @@
-"""A backup is one SQLite file: the whole save at one moment, the shared world's key included."""
+"""Makes, checks and restores backups. One is an SQLite file of the whole save, the shared world's key included."""
 
 import os
 import sqlite3
@@ -23,7 +23,7 @@ _PAGES_A_STEP: Final = 4096
 
 
 def back_up(folder: Path, backup: Path, check: Check) -> None:
-    """Safe while a server is writing."""
+    """Copies a folder's save to the new file `backup`. It is safe while a server is writing."""
     if backup.exists():
         raise StorageError(f"{backup} is already there, and a backup replaces nothing: choose another name.")
     source = saved_file(folder)
@@ -34,7 +34,7 @@ def back_up(folder: Path, backup: Path, check: Check) -> None:
 
 
 def restore(backup: Path, folder: Path, check: Check) -> Path | None:
-    """Returns the folder that now holds the save that was there, if there was one."""
+    """Makes a backup the folder's save. Returns where the save that was there has been put, if there was one."""
     with lock_folder(folder), copy_of_backup(backup, folder) as scratch:
         check(scratch, backup)
         copy, aside = _finished(scratch / FILE_NAME), None
@@ -98,7 +98,7 @@ def copy_of_backup(backup: Path, parent: Path | None = None) -> Iterator[Path]:
 
 @contextmanager
 def _read_only(file: Path) -> Iterator[sqlite3.Connection]:
-    """Such a connection never checkpoints."""
+    """Opens an SQLite file only to read. Such a connection never checkpoints."""
     with closing(sqlite3.connect(f"{file.absolute().as_uri()}?mode=ro", uri=True)) as connection:
         connection.text_factory = lambda text: text.decode(errors="replace")
         try:

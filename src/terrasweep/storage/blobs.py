@@ -1,4 +1,4 @@
-"""State as bytes. `docs/formats.md` has the layouts, which the schema version covers."""
+"""Packs and unpacks a planet's state. `docs/formats.md` has the layouts, which the schema version covers."""
 
 import zlib
 
@@ -52,12 +52,12 @@ def unpack_queue(blob: bytes) -> Words:
 
 
 def _with_checksum(records: bytes) -> bytes:
-    """For the blobs that are not zlib streams, which bring their own."""
+    """Appends a CRC-32. The blobs that are zlib streams need none, as zlib adds its own."""
     return records + zlib.crc32(records).to_bytes(_CHECKSUM_BYTES, "little")
 
 
 def _checked(blob: bytes, record_bytes: int) -> memoryview:
-    """Up to schema 6 a blob had no checksum, which shows in its length."""
+    """Checks a blob's CRC-32, and returns its records. A blob from schema 6 has none, which shows in its length."""
     records = memoryview(blob)
     if len(blob) % record_bytes:
         records = records[:-_CHECKSUM_BYTES]

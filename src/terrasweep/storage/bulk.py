@@ -1,4 +1,4 @@
-"""Many rows in one statement.
+"""Writes many rows in one statement.
 
 A driver takes Python's lock again after each row of an `executemany`, and waits its turn behind a busy event loop.
 """
@@ -27,7 +27,7 @@ class BulkStatement:
         self._for_postgres = f"{self._start} (SELECT {fields} FROM jsonb_array_elements(%s::jsonb) AS fields) {sql}"
 
     def write(self, connection: Connection, rows: Rows) -> None:
-        """A row has every column, in order, with JSON as text. None starts with None."""
+        """Runs the statement on `rows`. A row has every column in order, with JSON as text, and never None first."""
         if connection.dialect.name == "sqlite":
             for start in range(0, len(rows), _ROWS_A_STATEMENT):
                 self._write_as_values(connection, rows[start : start + _ROWS_A_STATEMENT])

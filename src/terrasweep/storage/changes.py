@@ -1,4 +1,4 @@
-"""What has happened on a world since some version, for a node that missed the news."""
+"""Reads what has happened on a world since some version, for a node that missed the news."""
 
 from collections.abc import Collection
 from typing import NamedTuple

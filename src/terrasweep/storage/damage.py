@@ -44,7 +44,7 @@ _GAME: Final = select(games, players.c.name).outerjoin_from(games, players).wher
 
 
 def find_damage(database: Database, report: Report) -> None:
-    """An outage raises `StorageError`, and is not reported as damage."""
+    """Reports each damaged thing in a save. An outage is not damage, and raises `StorageError`."""
     with _Subject("The table worlds", report).part():
         for key in _check_lands(database, report):
             _check_worlds_on(key, database, report)
@@ -78,7 +78,7 @@ class _Subject:
 
 
 def _is_outage(error: Exception) -> bool:
-    """A database's own error is left for its transaction to judge, which makes a `DamagedError` of some."""
+    """Whether the database failed, and not what it holds. A driver's error is left for its transaction to judge."""
     is_from_transaction = isinstance(error, StorageError) and isinstance(error.__cause__, exc.SQLAlchemyError)
     return isinstance(error, exc.DBAPIError) or (is_from_transaction and not isinstance(error, DamagedError))
 
@@ -89,7 +89,7 @@ def _require(condition: object, otherwise: str) -> None:
 
 
 def _pages(database: Database, column: Column[str], *conditions: ColumnElement[bool]) -> Iterator[list[str]]:
-    """No transaction is open between them, so a server's log does not pile up behind a long check."""
+    """Yields a column's values in pages, each in its own transaction, so that a server's log does not pile up."""
     query, page = select(column).where(column > bindparam("last"), *conditions).order_by(column).limit(_PAGE), [""]
     ends = set()
     while page[-1] not in ends:  # A damaged index could lead round in a circle.
@@ -102,7 +102,7 @@ def _pages(database: Database, column: Column[str], *conditions: ColumnElement[b
 
 
 def _check_lands(database: Database, report: Report) -> list[LandKey]:
-    """Returns those that worlds use, if they are sound."""
+    """Checks each saved mask and atlas, and returns the pairs of them that worlds use."""
     with database.reading() as connection:
         rows = connection.execute(select(*worlds.c[*LandKey._fields]).distinct())
         keys = [LandKey(*row) for row in rows]
@@ -133,8 +133,7 @@ def _check_worlds_on(key: LandKey, database: Database, report: Report) -> None:
             world = _Subject(f"World {world_id}", report)
             with world.part(), database.reading() as connection:
                 row = connection.execute(_WORLD, {"id": world_id}).first()
-                # A server may have deleted it, or given it an atlas, since it was listed.
-                if row and not row.is_deleted and row.atlas_sha256 == key.atlas_sha256:
+                if row and not row.is_deleted:  # A server may have deleted it since it was listed.
                     world.name += f" (season {row.season})" if row.season else _whose(row.owner_id, row.name)
                     _check_world(connection, world, row, land)
 
@@ -172,11 +171,10 @@ def _check_world(connection: Connection, world: _Subject, row: Row[Any], land: L
             _compare(progress.tally, _count_cells(opened, marked, mines))
             # Nothing else shows a damaged key. A planet's seed is left to its cells, as planets can be many.
             _require(not row.season or mines.count() == row.mines, "its key lays other mines than it had")
-    if row.countries is not None:
-        with world.part("its counts by country"):
-            counts = blobs.unpack_areas(row.countries)
-            _require(len(counts.mines) == len(land.atlas.countries) + 1, "they are not of its atlas")
-            _require((counts.mines.sum(), counts.revealed.sum()) == (row.mines, row.revealed), "they do not add up")
+    with world.part("its counts by country"):
+        counts = blobs.unpack_areas(row.countries)
+        _require(len(counts.mines) == len(land.atlas.countries) + 1, "they are not of its atlas")
+        _require((counts.mines.sum(), counts.revealed.sum()) == (row.mines, row.revealed), "they do not add up")
     for flood in rows_of(floods):
         with world.part(f"flood {flood.position}"):
             keys = blobs.unpack_queue(flood.waiting)[:, 0]

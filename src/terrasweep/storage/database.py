@@ -24,11 +24,11 @@ class Database(ABC):
 
     @abstractmethod
     def reading(self) -> AbstractContextManager[Connection]:
-        """One consistent picture, whatever is written meanwhile."""
+        """Opens a transaction that sees the save at one moment, whatever is written meanwhile."""
 
     @abstractmethod
     def writing(self, turn: str | None = None) -> AbstractContextManager[Connection]:
-        """All or nothing. Writers that name the same `turn` go one at a time, so what they read stays true."""
+        """Opens a transaction to write in. Those that name the same `turn` go one at a time, so their reads hold."""
 
     @abstractmethod
     def close(self) -> None: ...
@@ -47,7 +47,7 @@ class Database(ABC):
 
     @contextmanager
     def _transaction(self, engine: Engine, failure: str, *opening: str) -> Iterator[Connection]:
-        """A write fails with `NotSavedError` where that is certain, and otherwise with a plain `StorageError`."""
+        """Runs a transaction. A write that surely saved nothing raises `NotSavedError`, and others `StorageError`."""
         not_saved = StorageError if failure == CANNOT_READ else NotSavedError
         is_committing = False
         try:
@@ -94,7 +94,7 @@ def check_version(version: str | None, name: object) -> None:
 
 
 def could_be_saved(given_id: str) -> bool:
-    """PostgreSQL's text has no NUL, and it refuses even to look for one."""
+    """Whether an id can be looked up. PostgreSQL's text has no NUL, and it refuses even to look for one."""
     return "\0" not in given_id
 
 

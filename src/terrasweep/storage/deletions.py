@@ -31,7 +31,7 @@ _LIST: Final = select(*deletions.c["revision", "world_id", "player_id"]).order_b
 
 
 class Deletion(NamedTuple):
-    """Of a planet or of a player. A player's planets come before them."""
+    """A planet or a player that is marked as deleted. A player's planets are listed before the player."""
 
     revision: int
     world_id: str | None
@@ -43,7 +43,7 @@ def no_such_world() -> NotFoundError:
 
 
 def delete_planet(database: Database, world_id: str, asker_id: str | None = None) -> list[Deletion]:
-    """Marks it. With no `asker_id`, the operator asks."""
+    """Marks a planet as deleted, if `asker_id` owns it. With no `asker_id`, the operator asks."""
     query = select(worlds.c.owner_id).where(worlds.c.id == world_id, ~worlds.c.is_deleted)
     with database.writing(REVISIONS) as connection:
         row = connection.execute(query).first() if could_be_saved(world_id) else None
@@ -57,7 +57,7 @@ def delete_planet(database: Database, world_id: str, asker_id: str | None = None
 
 
 def delete_player(database: Database, player_id: str) -> list[Deletion]:
-    """Marks them, and their planets."""
+    """Marks a player and their planets as deleted."""
     with database.writing(REVISIONS) as connection:
         if marked := mark_players(connection, players.c.id == player_id):
             return marked
@@ -65,7 +65,7 @@ def delete_player(database: Database, player_id: str) -> list[Deletion]:
 
 
 def mark_planets(connection: Connection, which: ColumnElement[bool]) -> list[Deletion]:
-    """In the turn `REVISIONS`."""
+    """Marks planets as deleted, and lists them. The transaction must have the turn `REVISIONS`."""
     ids = connection.scalars(select(worlds.c.id).where(which, ~worlds.c.is_deleted).with_for_update()).all()
     connection.execute(update(worlds).where(worlds.c.id.in_(ids)).values(is_deleted=True))
     connection.execute(delete(floods).where(floods.c.world_id.in_(ids)))
@@ -73,7 +73,7 @@ def mark_planets(connection: Connection, which: ColumnElement[bool]) -> list[Del
 
 
 def mark_players(connection: Connection, which: ColumnElement[bool]) -> list[Deletion]:
-    """In the turn `REVISIONS`."""
+    """Marks players and their planets as deleted, and lists them. The transaction must have the turn `REVISIONS`."""
     lock_seasons(connection)
     query = select(players.c.id).where(which, ~players.c.is_deleted).with_for_update(key_share=True)
     ids = connection.scalars(query).all()
@@ -131,7 +131,7 @@ def tidy_some(database: Database) -> bool:
 
 
 def _remove_some(connection: Connection, marked: Sequence[Deletion]) -> bool:
-    """Returns whether nothing of them is left."""
+    """Removes one transaction's worth of their rows, and returns whether none is left."""
     world_ids = [each.world_id for each in marked if each.world_id]
     player_ids = [each.player_id for each in marked if each.player_id]
     world_ids += connection.scalars(select(worlds.c.id).where(worlds.c.owner_id.in_(player_ids)))

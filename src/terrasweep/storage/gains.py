@@ -1,4 +1,4 @@
-"""XP that is saved, and not yet on the leaderboards.
+"""Holds XP that is saved and not yet on the leaderboards, and counts it into them.
 
 Keeping those in order costs more than all the rest of a move. So a crowd's gains add up here, and each player's are
 counted once in a while.
@@ -34,7 +34,7 @@ _ADD: Final = BulkStatement(
 
 
 def save_gains(connection: Connection, world_id: str, earnings: Earnings, cleared: Collection[int]) -> None:
-    """A small commit's are counted at once. So are all in a country that it clears, as they decide its leader."""
+    """Saves a commit's XP. A small commit's is counted at once, and so is a cleared country's, to decide its leader."""
     if len(earnings) <= _MOST_COUNTED_AT_ONCE:
         add_scores(connection, world_id, earnings)
     else:
@@ -59,7 +59,7 @@ def count_some(database: Database) -> bool:
 
 
 def _count(connection: Connection, which: ColumnElement[bool]) -> int:
-    """Returns how many there were. Their seasons must be locked."""
+    """Moves gains onto the leaderboards, and returns how many there were. Their seasons must be locked."""
     rows = connection.execute(select(gains).where(which)).all()
     connection.execute(delete(gains).where(which))
     by_world: dict[str, dict[tuple[str, int], float]] = defaultdict(dict)

@@ -1,4 +1,4 @@
-"""Classic games. Nothing of one stays in memory: each change reads it, and writes it back in the same transaction."""
+"""Saves and loads classic games. None stays in memory: a change reads one and writes it back, in one transaction."""
 
 import zlib
 from collections.abc import Iterator
@@ -71,7 +71,7 @@ class GameStore:
             return could_be_saved(game_id) and _has_played(connection, game_id, player_id, move_id)
 
     def play(self, game_id: str, player_id: str, move: GameMove, now: Moment, mines: Mines | None) -> Game | None:
-        """Returns the game after the move, or None if the move needs `mines`."""
+        """Plays and saves a move. Returns the game after it, or None if the move needs `mines`."""
         this_game = {"game": game_id}
         with self._changing(game_id, player_id, "ranked") as (connection, game):
             if move.id and _has_played(connection, game_id, player_id, move.id):
@@ -93,7 +93,7 @@ class GameStore:
             connection.execute(_SAVE, {"game": game_id} | _state(game))
 
     def end_as_logged(self, game_id: str, player_id: str, board: Board, log: Log, now: Moment) -> None:
-        """Does nothing if another log came first."""
+        """Ends an instant game as its log says, unless another log came first."""
         with self._changing(game_id, player_id, "instant") as (connection, game):
             if not game.result:
                 _finish(connection, game, game.end_as_logged(board, log, now))

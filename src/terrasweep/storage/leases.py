@@ -1,4 +1,4 @@
-"""Which node may write which world, by PostgreSQL's clock.
+"""Records which node may write which world, by PostgreSQL's clock.
 
 A lease only says whom to send moves to. What keeps a world whole is its fence: each claim raises it, and each write
 checks it.
@@ -40,7 +40,7 @@ _ABANDONED_FLOODS: Final = text(f"""
 class Claim(NamedTuple):
     node: str
     fence: int | None
-    """None if the world is another node's."""
+    """The number that this node's writes must carry, or None if the world is another node's."""
 
 
 class Leases:
@@ -65,7 +65,7 @@ class Leases:
                     return Claim(self._node, connection.execute(_RAISE_FENCE, ours).scalar_one())
 
     def renew(self, world_ids: Collection[str]) -> set[str]:
-        """Returns those that this node still holds."""
+        """Extends this node's leases on the worlds, and returns those that it still holds."""
         with self._database.writing() as connection:
             _check_schema(connection)
             return set(connection.scalars(_RENEW, {"node": self._node, "worlds": list(world_ids)}))
@@ -81,5 +81,5 @@ class Leases:
 
 
 def _check_schema(connection: Connection) -> None:
-    """A later Terrasweep may have migrated the database since this node started."""
+    """Refuses a database that a later Terrasweep has migrated since this node started."""
     check_version(saved_version(connection), "The database")

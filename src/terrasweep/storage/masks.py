@@ -1,4 +1,4 @@
-"""The masks and atlases that planets were made on. The database keeps each once, so a save needs no other file."""
+"""Saves and loads the masks and atlases that planets were made on, once each, so that a save needs no other file."""
 
 import threading
 from typing import NamedTuple
@@ -18,7 +18,7 @@ class LandKey(NamedTuple):
 
 
 class Masks:
-    """`current` is the mask for new planets. Any other is in memory only while a planet on it is."""
+    """The masks in memory. `current` is for new planets, and any other stays only while a planet on it does."""
 
     def __init__(self, mask: MaskFile, atlas: AtlasFile | None) -> None:
         self.current = LandMask.from_files(mask, atlas)

@@ -24,11 +24,11 @@ _ROWS_AT_ONCE: Final = 500
 class _Fingerprint(NamedTuple):
     rows: int
     hashes: int
-    """Summed, as the two databases sort text differently."""
+    """The sum of the rows' hashes, as the two databases sort text differently."""
 
 
 def move_to_postgres(folder: Path, url: str, check: Check) -> dict[str, int]:
-    """In one transaction, which commits only if every row reads back the same. Returns each table's count of rows."""
+    """Copies a save, and returns each table's count of rows. It commits only if every row reads back the same."""
     saved_file(folder)
     with (
         _private_copy(folder, check) as copy,
@@ -51,7 +51,7 @@ def move_to_postgres(folder: Path, url: str, check: Check) -> dict[str, int]:
 
 @contextmanager
 def _private_copy(folder: Path, check: Check) -> Iterator[SqliteDatabase]:
-    """Of the bytes: opening the save itself would upgrade it, and even reading it can fold its write-ahead log."""
+    """Opens a copy of the save's files. Opening the save would upgrade it, and even a read can fold its log."""
     with ExitStack() as stack:
         if os.access(folder, os.W_OK):
             stack.enter_context(lock_folder(folder))

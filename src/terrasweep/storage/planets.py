@@ -1,4 +1,4 @@
-"""Saved planets. A commit appends changed blocks to a journal, and checkpoints fold the journal into chunks."""
+"""Makes, loads and saves planets. A commit adds changed blocks to a journal, which checkpoints fold into chunks."""
 
 import math
 import secrets
@@ -61,7 +61,7 @@ class Planet(NamedTuple):
     land_key: LandKey
     seed: int | None
     density: float | None
-    """None where it follows the terrain."""
+    """The share of cells that are mines, or None where that follows the terrain."""
     season: int | None
     rules: Rules
 
@@ -133,7 +133,7 @@ class PlanetStore:
 
     @property
     def mask_sha256(self) -> str:
-        """Of the mask that is served."""
+        """The hash of the mask that is served."""
         return self._masks.current_key.mask_sha256
 
     def create(self, owner_id: str, seed: int, density: float | None, most_planets: float = math.inf) -> str:
@@ -175,7 +175,7 @@ class PlanetStore:
         connection.execute(insert(worlds), row | self._masks.current_key._asdict())
 
     def owned_by(self, player_id: str) -> list[Listing]:
-        """The one played last comes first."""
+        """Lists a player's planets, with the one played last first."""
         query = select(*(worlds.c[name] for name in Listing.__struct_fields__)).where(_is_owned_by(player_id))
         with self._database.reading() as connection:
             return [Listing(*row) for row in connection.execute(query.order_by(worlds.c.played_at.desc()))]
@@ -185,26 +185,23 @@ class PlanetStore:
             return list(connection.scalars(select(floods.c.world_id).distinct()))
 
     def load(self, world_id: str) -> SavedPlanet:
+        """Reads a planet into memory, and writes nothing."""
         with naming_damage(world_id):
             return self._load(world_id)
 
     def _load(self, world_id: str) -> SavedPlanet:
         with self._database.reading() as connection:
             row = world_row(connection, world_id)
-            saved_key = key = LandKey(row.mask_sha256, row.atlas_sha256)
-            # With no atlas a planet has one density, so it can take up its mask's atlas and keep its mines.
-            if key == (self._masks.current_key.mask_sha256, None):
-                key = self._masks.current_key
+            key = LandKey(row.mask_sha256, row.atlas_sha256)
             land = self._masks.load(connection, key)
             chunk_rows = connection.execute(select(chunks).where(chunks.c.world_id == world_id)).all()
             steps = journal_after(connection, world_id, 0)
             progress = progress_in(row, _load_floods(connection, world_id))
             flooders = load_player_states(connection, world_id, {flood.player_id or "" for flood in progress.floods})
         states = ((ChunkKey(chunk.x, chunk.y), blobs.unpack_chunk(chunk.state)) for chunk in chunk_rows)
-        counts = blobs.unpack_areas(row.countries) if row.countries and key == saved_key else None
-        mines = Minefield(land, generator_of(land, row), progress.first_dig, counts.mines if counts else None)
+        counts = blobs.unpack_areas(row.countries)
+        mines = Minefield(land, generator_of(land, row), progress.first_dig, counts.mines)
         board = Board.restore(land, mines, progress, states, (step.blocks for step in steps))
-        countries = Areas(board, counts) if counts else self._count_countries(row, key, board)
         tile_versions, backlog = TileVersions(land.grid), Backlog(set())
         for chunk in chunk_rows:
             tile_versions.advance([ChunkKey(chunk.x, chunk.y)], chunk.version)
@@ -212,21 +209,12 @@ class PlanetStore:
             changed = chunks_of(blocks.keys)
             backlog.add(blocks, changed)
             tile_versions.advance(changed, version)
-        # A recount can clear a country that has an undug chunk, and tiles at version 0 are shared between planets.
-        for number in countries.cleared.nonzero()[0].tolist():
+        # Tiles at version 0 are shared between planets, and a save of schema 6 can have one in a cleared country.
+        for number in counts.cleared.nonzero()[0].tolist():
             tile_versions.advance(land.atlas.countries[number].chunks, 1)
         planet = Planet(row.id, row.owner_id, key, row.seed, row.density, row.season, SHARED if row.season else PRIVATE)
-        game = Game(planet.rules, board, countries, flooders)
+        game = Game(planet.rules, board, Areas(board, counts), flooders)
         return SavedPlanet(planet, game, row.fence, row.serial, row.version, tile_versions, backlog)
-
-    def _count_countries(self, row: Row[Any], key: LandKey, board: Board) -> Areas:
-        countries = Areas.recount(board)
-        columns = {"atlas_sha256": key.atlas_sha256, "countries": blobs.pack_areas(countries.counts())}
-        with self._database.writing("new worlds") as connection:
-            self._masks.save_current(connection)
-            # If the world has moved on, its writer has counted them too.
-            connection.execute(_ADVANCE, {"world": row.id, "our_fence": row.fence, "last_serial": row.serial} | columns)
-        return countries
 
     def receipt_index(self, world_id: str) -> ReceiptIndex:
         with self._database.reading() as connection:
@@ -286,7 +274,7 @@ class PlanetStore:
 
 @contextmanager
 def naming_damage(world_id: str) -> Iterator[None]:
-    """For reading a world's blobs."""
+    """Turns a failure to decode a world's blobs into a `DamagedError` that names the world."""
     try:
         yield
     except (zlib.error, ValueError, IndexError, TypeError) as error:
@@ -316,7 +304,7 @@ def _hold_fence(connection: Connection, world_id: str, fence: int) -> None:
 
 
 def _refuse(connection: Connection, world_id: str) -> NoReturn:
-    """For a write that did not find its world as it had left it."""
+    """Raises the reason why a write found its world changed: it was deleted, or it has another writer."""
     world_row(connection, world_id)
     raise NotWriterError
 
@@ -331,11 +319,10 @@ def _check_quota(connection: Connection, owner_id: str, most_planets: float) -> 
 
 
 def generator_of(land: LandMask, row: Row[Any]) -> Generator:
-    densities = row.densities or densities_for(land, row.density)
     if row.generator == SeededGenerator.NAME:
-        return SeededGenerator(land, row.seed, densities)
+        return SeededGenerator(land, row.seed, row.densities)
     if row.generator == KeyedGenerator.NAME:
-        return KeyedGenerator(land, row.key, densities)
+        return KeyedGenerator(land, row.key, row.densities)
     raise StorageError("This planet was made by a newer Terrasweep, whose mines this one cannot lay.")
 
 

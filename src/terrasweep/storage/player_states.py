@@ -1,4 +1,4 @@
-"""What each player has on each planet."""
+"""Saves and loads what each player has on each planet: hit points, XP, kits and cooldowns."""
 
 from collections.abc import Collection, Mapping
 from typing import Final

@@ -1,4 +1,4 @@
-"""Players. A token or a transfer code is shown once, and only its hash is kept."""
+"""Saves players, and finds them by token. A token or a transfer code is shown once, and only its hash is kept."""
 
 import hashlib
 import secrets
@@ -49,7 +49,7 @@ class Profile(NamedTuple):
     is_banned: bool
     created_at: float
     xp: float
-    """Over all worlds."""
+    """Their XP on all worlds together."""
     planets: int
 
 
@@ -86,7 +86,7 @@ def is_known(database: Database, token: str) -> bool:
 
 
 def start_transfer(database: Database, player_id: str) -> Transfer:
-    """The new code replaces the player's last one."""
+    """Makes a code that signs the player in on another device. It replaces their last one."""
     groups = ["".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_GROUP_LETTERS)) for _ in range(_CODE_GROUPS)]
     transfer = Transfer("-".join(groups), clock.now() + _CODE_SECONDS)
     row = {"player_id": player_id, "sha256": _digest("".join(groups)), "expires_at": transfer.expires_at}
@@ -108,7 +108,7 @@ def claim_transfer(database: Database, typed: str) -> SignedIn:
 
 
 def change_account(database: Database, player_id: str, **changes: object) -> Account:
-    """As the operator."""
+    """Changes a player's name, its lock or their ban, for the operator."""
     with database.writing(REVISIONS) as connection:
         return _change(connection, player_id, changes)
 
@@ -133,7 +133,7 @@ def _change(connection: Connection, player_id: str, changes: dict[str, object]) 
 
 
 def hide_players(connection: Connection, player_ids: Collection[str], is_hidden: bool) -> None:
-    """On every leaderboard. The seasons must be locked, and then the players."""
+    """Takes players off every leaderboard, or puts them back. The seasons must be locked, and then the players."""
     hide_scores(connection, player_ids, is_hidden)
     hide_records(connection, player_ids, is_hidden)
 
@@ -148,7 +148,7 @@ def accounts_changed_after(connection: Connection, revision: int, most: int) -> 
 
 
 def search_players(database: Database, name_or_id: str) -> list[Profile]:
-    """By a part of their name or by their id, the newest first."""
+    """Finds players by a part of their name or by their id, the newest first."""
     matches = players.c.name.icontains(name_or_id, autoescape=True) | (players.c.id == name_or_id)
     query = select(*players.c["id", "name", "is_banned", "created_at"]).where(matches, ~players.c.is_deleted)
     found = query.order_by(players.c.created_at.desc()).limit(_MOST_FOUND).subquery()

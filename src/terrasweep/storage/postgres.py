@@ -1,4 +1,4 @@
-"""A PostgreSQL database that several nodes share.
+"""Connects to a PostgreSQL database, which several nodes can share.
 
 A pooler such as PgBouncer may give each transaction another session, so nothing here outlasts a transaction.
 """
@@ -41,7 +41,7 @@ _BEGIN: Final = (
 _MIGRATING: Final = _BEGIN.format(isolation="READ COMMITTED", lock=0, statement=0, idle="5min")
 _READING: Final = _BEGIN.format(isolation="REPEATABLE READ", lock="6s", statement="5min", idle="5min")
 _WRITING: Final = _BEGIN.format(isolation="READ COMMITTED", lock="6s", statement="7s", idle="5s")
-"""So that a paused node loses its locks, and nobody waits for them for good."""
+"""A write has short timeouts, so that a paused node loses its locks, and nobody waits for them for good."""
 _SILENCE_SECONDS: Final = 7
 """Longer than a wait for a lock, which would go on in the server after its connection was given up."""
 _TAKE_TURN: Final = text("SELECT pg_advisory_xact_lock(hashtextextended(:turn, 0))")
@@ -82,7 +82,7 @@ class PostgresDatabase(Database):
 
     @contextmanager
     def at_length(self, failure: str) -> Iterator[Connection]:
-        """For migrations, which take as long as they take. Nodes that start meanwhile wait."""
+        """Opens a transaction with no limit on its statements, for migrations. Nodes that start meanwhile wait."""
         self._is_open = False
         with self._transaction(self._migrator, failure, _MIGRATING) as connection:
             connection.execute(_TAKE_TURN, {"turn": "migrating"})
@@ -112,7 +112,7 @@ def _read_url(url: str) -> dict[str, object]:
 
 
 def _engine(connect: Callable[..., object], settings: dict[str, object], **pool: Any) -> Engine:
-    """The driver prepares no statements, and leaves BEGIN to us. It still commits and rolls back what we begin."""
+    """Makes an engine whose driver prepares no statements and leaves BEGIN to us. It still commits and rolls back."""
     creator = partial(connect, **settings, autocommit=True, prepare_threshold=None)
     return create_engine("postgresql+psycopg://", creator=creator, hide_parameters=True, **pool)
 
@@ -133,7 +133,7 @@ class _Connection(psycopg.Connection[Any]):
 
 
 def _until_silence(exchange: PQGen[T]) -> PQGen[T]:
-    """psycopg resumes an exchange ten times a second, with nothing if its socket is not ready."""
+    """Runs an exchange until the server falls silent. psycopg resumes it ten times a second, ready or not."""
     try:
         awaited, heard_at = next(exchange), time.monotonic()
         while True:
@@ -148,7 +148,7 @@ def _until_silence(exchange: PQGen[T]) -> PQGen[T]:
 
 
 class _Dialler:
-    """Once a connection has timed out, one thread at a time tries again. Or a crowd would tie up every thread."""
+    """Opens connections. After a timeout only one thread at a time tries, or a crowd would tie up every thread."""
 
     def __init__(self) -> None:
         self._is_silent = False

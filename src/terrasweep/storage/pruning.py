@@ -23,7 +23,7 @@ class Abandoned(NamedTuple):
     id: str
     last_used_at: float
     size: int
-    """In bytes, roughly."""
+    """Roughly how many bytes it takes in the save."""
 
 
 class _Kind(NamedTuple):
@@ -73,13 +73,13 @@ def _row_size(blob: Column[Any]) -> ColumnElement[Any]:
 
 
 def _size_of(blob: Column[Any]) -> ColumnElement[Any]:
-    """Of a world's rows in the table that has the `blob`."""
+    """The size of a world's rows in the table that has the `blob`."""
     total = func.coalesce(func.sum(_row_size(blob)), 0)
     return select(total).where(blob.table.c.world_id == worlds.c.id).scalar_subquery()
 
 
 def _find(database: Database, kind: _Kind) -> Iterator[list[Abandoned]]:
-    """A few at a time, so that no transaction is long."""
+    """Yields the abandoned things of one kind, a few at a time, so that no transaction is long."""
     ids, last = kind.table.c.id, ""
     while True:
         with database.reading() as connection:
@@ -95,7 +95,7 @@ def _find(database: Database, kind: _Kind) -> Iterator[list[Abandoned]]:
 
 
 def _remove(database: Database, kind: _Kind, found: list[Abandoned]) -> list[Abandoned]:
-    """Returns those that went. One that has been used since it was found stays."""
+    """Deletes what was found, and returns what went. One that has been used since it was found stays."""
     ids, began = kind.table.c.id, time.monotonic()
     is_found = ids.in_([each.id for each in found])
     with database.writing(REVISIONS) as connection:
@@ -108,7 +108,7 @@ def _remove(database: Database, kind: _Kind, found: list[Abandoned]) -> list[Aba
 
 
 def _delete_games(connection: Connection, which: ColumnElement[bool]) -> list[Deletion]:
-    """At once, as no server holds a game in memory."""
+    """Deletes classic games at once. They need no marking, as no server holds a game in memory."""
     ids = connection.scalars(select(games.c.id).where(which).with_for_update()).all()
     connection.execute(delete(game_moves).where(game_moves.c.game_id.in_(ids)))
     connection.execute(delete(games).where(games.c.id.in_(ids)))

@@ -1,4 +1,4 @@
-"""The answers to moves that had an id, so that a move sent twice is played once.
+"""Saves the answers to moves that had an id, so that a move sent twice is played once.
 
 A commit saves its answers as one batch, named by its time in microseconds. An index in memory says which batch may
 hold a move, so a move that is new costs no read.

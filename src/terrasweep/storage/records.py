@@ -1,4 +1,4 @@
-"""Each player's best time on each kind of classic board."""
+"""Saves and lists each player's best time on each kind of classic board."""
 
 from collections.abc import Collection
 from typing import Final
@@ -28,7 +28,7 @@ def _matching(columns: dict[str, object]) -> list[ColumnElement[bool]]:
 
 
 def save_record(connection: Connection, game: Game) -> None:
-    """Unless its player has a time as good."""
+    """Saves a won game's time as its player's record, unless they have one as good."""
     key = _kind(game.mode, game.board.setup) | {"player_id": game.player_id}
     # The lock is for a ban, or another game of theirs, on another node.
     player = select(players.c.is_banned | players.c.is_deleted).where(players.c.id == game.player_id)
@@ -46,7 +46,7 @@ def hide_records(connection: Connection, player_ids: Collection[str], is_hidden:
 
 
 def best_records(database: Database, mode: Mode, setup: Setup) -> list[Record]:
-    """Of equal times, the earlier comes first."""
+    """Lists the fastest players on a kind of board. Of equal times, the earlier comes first."""
     query = (
         select(players.c.name, records.c.ms, games.c.id, players.c.id, games.c.bbbv, games.c.clicks)
         .join_from(records, games)

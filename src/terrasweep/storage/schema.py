@@ -1,4 +1,4 @@
-"""The tables as they are now. To change one, add a migration and raise `VERSION`."""
+"""Describes the tables as they are now. To change one, add a migration and raise `VERSION`."""
 
 from typing import Any, Final
 

@@ -1,4 +1,4 @@
-"""XP on the shared world, kept so that neither the leaders nor a player's rank cost more as players come.
+"""Keeps the shared world's leaderboards, so that neither the leaders nor a player's rank cost more as players come.
 
 A player has a running total for each country, and one for all of them. An index keeps each leaderboard in order.
 `score_bands` counts a leaderboard's players in narrow bands of XP, so a rank is the sum of the bands above, plus those
@@ -120,7 +120,7 @@ def hide_scores(connection: Connection, player_ids: Collection[str], is_hidden: 
 
 
 def leaders(connection: Connection, board: Leaderboard, most: int) -> list[Leader]:
-    """Of equal scores, the older player's comes first."""
+    """Lists a leaderboard's best players. Of equal scores, the older player's comes first."""
     name = select(players.c.name).where(players.c.id == scores.c.player_id).scalar_subquery()
     query = board.select(scores.c.player_id, name, board.xp)
     best = connection.execute(query.order_by(board.xp.desc(), scores.c.seniority.desc()).limit(most))
@@ -128,7 +128,7 @@ def leaders(connection: Connection, board: Leaderboard, most: int) -> list[Leade
 
 
 def rank_of(connection: Connection, board: Leaderboard, player_id: str) -> Rank:
-    """Players with the same whole XP share a rank."""
+    """Finds a player's place on a leaderboard. Players with the same whole XP share a rank."""
     xp = int(connection.scalar(select(board.xp).filter_by(player_id=player_id, **board.row_values)) or 0)
     band, count = band_of(xp), func.sum(score_bands.c.players)
     counts = select(count, count.filter(score_bands.c.band >= band.stop)).select_from(score_bands)

@@ -1,4 +1,4 @@
-"""Private folders for copies of a save. Each holds a lock while in use, so one that was abandoned can be told."""
+"""Makes private folders for copies of a save. Each is locked while in use, which tells it from an abandoned one."""
 
 import os
 import shutil
@@ -19,7 +19,7 @@ _LOCK_NAME: Final = "copy.lock"
 
 @contextmanager
 def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
-    """In `parent`, or else in the temporary folder. It is removed afterwards, or after a kill by the next to come."""
+    """Makes a folder in `parent` or the temporary folder, and removes it. After a kill, the next call does."""
     clear_abandoned(parent)
     with ExitStack() as stack:
         if threading.current_thread() is threading.main_thread() and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:

@@ -1,4 +1,4 @@
-"""The seasons of the shared world. Each is a world with a number, and a key that never leaves the database."""
+"""Finds, ends and lists the shared world's seasons. Each is a world whose key never leaves the database."""
 
 from typing import Final
 
@@ -27,7 +27,7 @@ def next_number(connection: Connection) -> int:
 
 
 def lock_seasons(connection: Connection) -> None:
-    """Waits for their commits, and holds off the next. SQLite has only one writer in any case."""
+    """Waits for the seasons' commits, and holds off the next. SQLite has only one writer in any case."""
     connection.execute(select(worlds.c.id).where(_IS_SEASON).order_by(worlds.c.season).with_for_update(key_share=True))
 
 

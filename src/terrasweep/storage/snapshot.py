@@ -15,7 +15,7 @@ from terrasweep.world.board import Board
 
 
 def read_board(folder: Path, world_id: str, masks: Masks) -> Board:
-    """From a private copy of the save, as loading a planet can upgrade what is saved of it."""
+    """Reads a planet from a private copy of a folder's save, as opening an older save upgrades it."""
     with private_copy(saved_file(folder)) as scratch, closing(SqliteDatabase(scratch)) as copy:
         return board_in(copy, world_id, masks)
 

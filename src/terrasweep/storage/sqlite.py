@@ -1,4 +1,4 @@
-"""The SQLite file in a data folder: its lock, its transactions, and the upkeep of its log and its disk."""
+"""Opens the SQLite file in a data folder, and looks after its lock, its transactions, its log and its disk."""
 
 import os
 import shutil
@@ -77,7 +77,7 @@ class SqliteDatabase(Database):
             self._held = stack.pop_all()
 
     def close(self) -> None:
-        """SQLite checkpoints at a close only if it can lock out every other connection, so that races with nothing."""
+        """Closes the file. SQLite then checkpoints only if it can lock out all other connections, so nothing races."""
         self._is_closing.set()
         self._held.close()
 
@@ -162,7 +162,7 @@ class SqliteDatabase(Database):
             self.trouble = None
 
     def _has_less_room_than(self, size: int) -> bool:
-        """What was deleted leaves free pages in the file, which count as room."""
+        """Whether fewer than `size` bytes are free. The pages that deletions have freed in the file count as room."""
         if (free := shutil.disk_usage(self._path.parent).free) < size:
             with self.reading() as connection:
                 free += connection.exec_driver_sql(_FREE_IN_FILE).scalar_one()
@@ -194,7 +194,7 @@ class SqliteDatabase(Database):
 
 
 def save_files(folder: Path) -> list[Path]:
-    """Those that are there, with SQLite's own companions first."""
+    """Lists the files that make up a folder's save, with SQLite's own companions first."""
     return [path for ending in ("-shm", "-wal", "") if (path := folder / f"{FILE_NAME}{ending}").is_file()]
 
 

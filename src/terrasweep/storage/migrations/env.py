@@ -1,4 +1,4 @@
-"""Alembic runs this inside the transaction that `Database` has opened, so a migration is all or nothing."""
+"""Runs the migrations for Alembic, inside the transaction that `Database` has opened, so they are all or nothing."""
 
 from alembic import context
 

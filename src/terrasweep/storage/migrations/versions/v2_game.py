@@ -18,7 +18,7 @@ def upgrade() -> None:
     op.create_table(
         "atlases", Column("sha256", String, primary_key=True), Column("gzipped", LargeBinary, nullable=False)
     )
-    # Older planets have none of these: their one density holds, and their countries are counted when they next open.
+    # Older planets have none of these: they stay without an atlas, and migration 7 fills in the other two.
     op.add_column("worlds", Column("atlas_sha256", String))
     op.add_column("worlds", Column("densities", JSON))
     op.add_column("worlds", Column("countries", LargeBinary))

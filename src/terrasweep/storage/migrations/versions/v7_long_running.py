@@ -1,9 +1,24 @@
 """Running totals, lasting activity, deletion and a steady clock for games. A released migration never changes."""
 
+import struct
+import zlib
 from collections import Counter
 
 from alembic import op
-from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, String, false, text
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    String,
+    bindparam,
+    false,
+    text,
+)
 
 revision = "7"
 down_revision = "6"
@@ -19,6 +34,7 @@ def upgrade() -> None:
         ("worlds", _flag("is_deleted")),
     ]:
         op.add_column(table, column)
+    _complete_first_planets()
     _keep_running_totals()
     _count_bands()
     _fix_leaders()
@@ -50,6 +66,17 @@ def _flag(name: str) -> Column[bool]:
 
 def _world_id() -> Column[str]:
     return Column("world_id", String, ForeignKey("worlds.id"), primary_key=True)
+
+
+def _complete_first_planets() -> None:
+    """Gives planets from schema 1 their one density for each terrain, and counts their land as that of no country."""
+    connection = op.get_bind()
+    lacks = "coalesce(CAST(densities AS TEXT), 'null') = 'null'"  # A move to PostgreSQL made NULL into JSON's null.
+    fill = text("UPDATE worlds SET densities = :densities, countries = coalesce(countries, :counts) WHERE id = :id")
+    for row in connection.execute(text(f"SELECT id, density, mines, revealed FROM worlds WHERE {lacks}")).all():
+        counts = zlib.compress(struct.pack("<3q", row.mines, row.revealed, 0))
+        densities = bindparam("densities", [row.density] * 5, JSON)
+        connection.execute(fill.bindparams(densities, counts=counts, id=row.id))
 
 
 def _keep_running_totals() -> None:
@@ -116,7 +143,7 @@ def _count_bands() -> None:
 
 
 def _fix_leaders() -> None:
-    """Who led at the time was never saved, so each country keeps the leader that it shows."""
+    """Saves each cleared country's leader. Who led at the time was never saved, so it is whoever leads now."""
     with op.batch_alter_table("clearings") as clearings:
         clearings.add_column(Column("leader_id", String, ForeignKey("players.id", name="clearings_leader_id_fkey")))
     op.create_index("ix_clearings_leader_id", "clearings", ["leader_id"])

@@ -47,3 +47,11 @@ def test_a_cache_that_was_cut_short_is_compiled_again(tmp_path, suffix, kept_byt
     (cached,) = tmp_path.rglob(f"*.{suffix}")
     os.truncate(cached, kept_bytes)
     assert [run(), run()] == [["compiling", "5"], ["5"]]
+
+
+def test_a_method_that_numba_has_renamed_is_not_taken_for_a_damaged_cache(tmp_path):
+    (tmp_path / "add.py").write_text("from numba.core.caching import Cache\ndel Cache._load_overload\n" + _ADD)
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    result = subprocess.run([sys.executable, tmp_path / "add.py"], env=environment, capture_output=True, text=True)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "no attribute '_load_overload'" in result.stderr

@@ -17,7 +17,7 @@ from terrasweep.cli import main
 
 gc.disable()
 gc.collect = lambda *_: 0
-KINDS = {"SocketProtocol", "ServerProtocol", "WebSocket", "Line", "_Connection", "Viewer"}
+KINDS = {"SocketProtocol", "ServerProtocol", "WebSocket", "SocketWriter", "_Connection", "Viewer"}
 census = lambda: sum(type(each).__name__ in KINDS for each in gc.get_objects())
 prometheus_client.Gauge("terrasweep_socket_parts", "").set_function(census)
 main()

@@ -1,4 +1,4 @@
-"""This node's connection to NATS. What is sent while it is down is lost, and never sent late."""
+"""Connects this node to the others through NATS. What is sent while it is down is lost, and never sent late."""
 
 import asyncio
 import itertools
@@ -33,13 +33,13 @@ Responder: TypeAlias = Callable[[bytes, Callable[[bytes], None]], None]
 
 class _Client(Client):
     async def _close(self, status: int, do_cbs: bool = True) -> None:
-        """Drops what is unsent. Writing it to a dead socket would fail before the subscriptions' tasks are ended."""
+        """Drops what is unsent, and closes. Writing that to a dead socket would fail, and leave tasks running."""
         self._pending, self._pending_data_size = [], 0
         await super()._close(status, do_cbs)
 
 
 async def connect(urls: str) -> Client:
-    """`urls` has commas between servers, which share the first one's password."""
+    """Connects to one of the servers in `urls`, which has commas between them. All use the first one's password."""
     servers, login = _read_urls(urls)
     causes = set()
     # Given them all, the client would stop at the first that accepts a connection and then says nothing.
@@ -83,7 +83,7 @@ async def _connect_to(server: str, login: dict[str, Any]) -> Client:
 
 
 def _read_urls(urls: str) -> tuple[list[str], dict[str, Any]]:
-    """The client decodes no password, and would take the start of one that has a bare / for the address."""
+    """Returns the servers and the login. The client would not decode a password, and misreads one with a bare /."""
     with suppress(ValueError):  # Its message would quote the password.
         first, *_ = parsed = [urlsplit(url) for url in urls.split(",")]
         if all(url.scheme in ("nats", "tls") and "@" not in url.path + url.query + url.fragment for url in parsed):
@@ -103,7 +103,7 @@ async def _hang_up(client: Client) -> None:
 
 
 class Bus:
-    """Its calls do not wait: they line up, and `run` carries them out in order."""
+    """Publishes and listens by topic. Its calls do not wait: they are queued, and `run` carries them out in order."""
 
     def __init__(self, urls: str, installation_id: str, node: str, responder: Responder) -> None:
         self._urls = urls
@@ -113,7 +113,7 @@ class Bus:
         self._client: Client | None = None
         self._listeners: dict[str, Listener] = {}
         self._subscriptions: dict[str, Subscription] = {}
-        self._line: asyncio.Queue[Callable[[Client], Awaitable[None]]] = asyncio.Queue()
+        self._steps: asyncio.Queue[Callable[[Client], Awaitable[None]]] = asyncio.Queue()
         self._numbers = itertools.count()
 
     @property
@@ -121,18 +121,18 @@ class Bus:
         return self._client is not None and self._client.is_connected
 
     def publish(self, topic: str, message: bytes) -> None:
-        self._line_up(partial(self._publish, topic, message))
+        self._enqueue(partial(self._publish, topic, message))
 
     def listen(self, topic: str, listener: Listener) -> None:
         self._listeners[topic] = listener
-        self._line_up(partial(self._subscribe, topic))
+        self._enqueue(partial(self._subscribe, topic))
 
     def ignore(self, topic: str) -> None:
         self._listeners.pop(topic, None)
-        self._line_up(partial(self._subscribe, topic))
+        self._enqueue(partial(self._subscribe, topic))
 
     async def ask(self, node: str, request: bytes) -> bytes | None:
-        """None if no answer came. The node may have acted on it all the same."""
+        """Returns a node's answer to a request, or None if none came. It may have acted on it all the same."""
         if self._client:
             with suppress(*_TROUBLE):
                 return (await self._client.request(f"{self._prefix}.node.{node}", request, _PATIENCE_SECONDS)).data
@@ -141,7 +141,7 @@ class Bus:
     async def flush(self) -> None:
         with suppress(*_TROUBLE):
             async with asyncio.timeout(_PATIENCE_SECONDS):
-                await self._line.join()
+                await self._steps.join()
                 if self._client:
                     await self._client.flush()
 
@@ -160,26 +160,26 @@ class Bus:
                     await _hang_up(client)
             await asyncio.sleep(_RETRY_SECONDS)
 
-    def _line_up(self, step: Callable[[Client], Awaitable[None]]) -> None:
+    def _enqueue(self, step: Callable[[Client], Awaitable[None]]) -> None:
         if self._client:
-            self._line.put_nowait(step)
+            self._steps.put_nowait(step)
 
     async def _send(self, client: Client) -> None:
         with suppress(*_TROUBLE):
             await client.subscribe(f"{self._prefix}.node.{self._node}", cb=self._respond)
-            self._client, self._subscriptions, self._line = client, {}, asyncio.Queue()
+            self._client, self._subscriptions, self._steps = client, {}, asyncio.Queue()
             for topic in self._listeners:
-                self._line_up(partial(self._subscribe, topic))
+                self._enqueue(partial(self._subscribe, topic))
             while client.is_connected:
-                await (await self._line.get())(client)
-                self._line.task_done()
+                await (await self._steps.get())(client)
+                self._steps.task_done()
 
     async def _publish(self, topic: str, message: bytes, client: Client) -> None:
         for piece in cut(next(self._numbers), message, client.max_payload):
             await client.publish(f"{self._prefix}.{topic}.{self._node}", piece)
 
     async def _subscribe(self, topic: str, client: Client) -> None:
-        """Or unsubscribes, if the topic has no listener by now."""
+        """Subscribes to a topic, or unsubscribes if it has no listener by now."""
         if earlier := self._subscriptions.pop(topic, None):
             await earlier.unsubscribe()
         if listener := self._listeners.get(topic):
@@ -194,5 +194,5 @@ class Bus:
 
     async def _respond(self, request: Msg) -> None:
         self._responder(
-            request.data, lambda answer: self._line_up(lambda client: client.publish(request.reply, answer))
+            request.data, lambda answer: self._enqueue(lambda client: client.publish(request.reply, answer))
         )

@@ -33,16 +33,17 @@ def _find_cache_folder() -> Path | None:
 
 class _KernelCache(FunctionCache):  # type: ignore[misc]
     def load_overload(self, signature: object, context: object) -> object:
-        """numba's own first loads its allocator and all that it can compile, scipy too. Kernels need none of it."""
+        """Loads a kernel's machine code. numba's own method first loads all that it can compile, scipy too."""
+        load = self._load_overload  # Outside the `try`, so that a rename in numba is not taken for damage.
         try:
-            return self._load_overload(signature, context)
+            return load(signature, context)
         except Exception:  # A damaged pickle can raise anything, and costs only a compile.
             with suppress(OSError):
                 self.flush()
             return None
 
     def save_overload(self, signature: object, compiled: object) -> None:
-        """A full disk costs a compile at the next start, and nothing else."""
+        """Saves a kernel's machine code. A full disk costs a compile at the next start, and nothing else."""
         with suppress(OSError):
             super().save_overload(signature, compiled)
 
@@ -54,7 +55,7 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
 
 
 def kernel(function: Function) -> Function:
-    """A function that Python calls. It runs without the GIL."""
+    """Compiles a function that Python calls. It runs without the GIL."""
     compiled = numba.njit(**_OPTIONS)(function)
     if CACHE_FOLDER is not None:
         # The setting is global, so other users of numba in this process get theirs back.
@@ -67,7 +68,7 @@ def kernel(function: Function) -> Function:
 
 
 def inline(function: Function) -> Function:
-    """A function that kernels call."""
+    """Compiles a function that kernels call."""
     return cast(Function, numba.njit(forceinline=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
 
 

@@ -16,9 +16,9 @@ from terrasweep.server.classic import MOVE, play
 from terrasweep.server.hold import Hold
 from terrasweep.server.identity import identify, required
 from terrasweep.server.limits import address_of
-from terrasweep.server.line import HEARD, protocol_of
 from terrasweep.server.messages import id_in, pause_after, read_message, refusal_of
 from terrasweep.server.services import services_of
+from terrasweep.server.socket_protocol import HEARD, protocol_of
 
 _IDLE_SECONDS: Final = 300
 _DEPOSIT_SECONDS: Final = 0.002

@@ -1,4 +1,7 @@
-"""Lets any site's page read the routes for map clients, and no others."""
+"""Lets any site's page read the routes for map clients, and no others.
+
+Starlette's middleware would cover all routes, miss a 500, and add nothing when a request has no Origin.
+"""
 
 from typing import Final
 
@@ -9,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from terrasweep.server.failures import HANDLERS
 
 _OPEN_PREFIX: Final = "/xyz/"
-# Sent whether or not there is an Origin, as Starlette's own middleware does not, so one cached copy serves all.
+# Sent whether or not there is an Origin, so that one cached copy serves all.
 _ON_EVERY_ANSWER: Final = (
     (b"access-control-allow-origin", b"*"),
     (b"access-control-expose-headers", b"ETag, Retry-After"),
@@ -22,7 +25,7 @@ _PREFLIGHT: Final = {
 
 
 class OpenToMapClients:
-    """Around the router and not a route, so that a page can read refusals too."""
+    """Adds the CORS headers. It wraps the router and not a route, so that a page can read refusals too."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app

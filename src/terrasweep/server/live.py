@@ -22,9 +22,9 @@ from terrasweep.runtime.viewer import Viewer
 from terrasweep.server.hold import Hold
 from terrasweep.server.identity import identify, required
 from terrasweep.server.limits import address_of
-from terrasweep.server.line import HEARD, Line, protocol_of
 from terrasweep.server.messages import id_in, pause_after, read_message, refusal_of
 from terrasweep.server.services import services_of, visit
+from terrasweep.server.socket_protocol import HEARD, SocketWriter, protocol_of
 
 _log = logging.getLogger("terrasweep")
 
@@ -73,9 +73,9 @@ class _Connection:
         tasks: list[asyncio.Task[None]] = []
         try:
             await self._socket.accept()
-            with closing(Line(self._socket, viewer, self._take_if_free)) as line:
+            with closing(SocketWriter(self._socket, viewer, self._take_if_free)) as writer:
                 receiving = metered(self._receive(), self._payer.charge) if self._payer.is_metered else self._receive()
-                tasks += map(asyncio.create_task, (receiving, self._beat_until_dropped(line)))
+                tasks += map(asyncio.create_task, (receiving, self._beat_until_dropped(writer)))
                 done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         finally:
             room.leave(viewer)
@@ -89,10 +89,10 @@ class _Connection:
                 async with asyncio.timeout(_GOODBYE_SECONDS):
                     await self._socket.close(WS_1013_TRY_AGAIN_LATER, "This connection is out of date.")
 
-    async def _beat_until_dropped(self, line: Line) -> None:
+    async def _beat_until_dropped(self, writer: SocketWriter) -> None:
         loop = asyncio.get_running_loop()
         while not self._viewer.dropped.is_set():
-            if (seconds := line.last_sent + _HEARTBEAT_SECONDS - loop.time()) <= 0:
+            if (seconds := writer.last_sent + _HEARTBEAT_SECONDS - loop.time()) <= 0:
                 self._viewer.post(as_text(Heartbeat()))
                 seconds = _HEARTBEAT_SECONDS
             with suppress(TimeoutError):

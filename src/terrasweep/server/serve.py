@@ -17,8 +17,8 @@ from terrasweep.runtime.warm_up import load_kernels
 from terrasweep.server import garbage
 from terrasweep.server.app import create_app
 from terrasweep.server.backends import open_backend
-from terrasweep.server.line import SocketProtocol
 from terrasweep.server.logs import start_logging
+from terrasweep.server.socket_protocol import SocketProtocol
 from terrasweep.settings import Settings
 from terrasweep.storage.masks import Masks
 from terrasweep.world.atlasfile import AtlasFile

@@ -13,8 +13,8 @@ from terrasweep.runtime.metering import metered
 from terrasweep.runtime.rates import Rate
 from terrasweep.server.failures import refusal
 from terrasweep.server.limits import address_of
-from terrasweep.server.line import protocol_of
 from terrasweep.server.services import services_of
+from terrasweep.server.socket_protocol import protocol_of
 
 _DEPOSIT_SECONDS: Final = 0.002
 _PARSING_SECONDS: Final = 0.00015

@@ -1,4 +1,4 @@
-"""A live socket's short way in and out.
+"""Reads and writes live sockets without going through ASGI, by extending private parts of uvicorn.
 
 Through ASGI each message costs a task's wake-up and system calls of its own, which is a third of a crowd's work.
 """
@@ -25,13 +25,13 @@ _PINGS_A_SECOND, _PINGS_BURST = 10, 100
 _CURSOR: Final = re.compile(rb'"type"\s*:\s*"cursor"')
 _QUESTION: Final = b"heard?"
 HEARD: Final = "terrasweep.heard"
-"""Is in the event that follows all that a client sent before `ask_if_heard` reached it."""
+"""A key of the ASGI event that follows all that a client sent before `ask_if_heard` reached it."""
 _READ_SECONDS: Final = 0.00002
 """What a read costs before it gets here."""
 
 
 class SocketProtocol(WebSocketsSansIOProtocol):
-    """uvicorn's own, which also hands itself to the route, charges for reading, and hangs up on a stream of pings."""
+    """uvicorn's protocol, which also hands itself to the route, charges for reading, and hangs up on many pings."""
 
     payer: Budget = FREE
     take_text: Callable[[bytes], bool] | None = None
@@ -56,7 +56,7 @@ class SocketProtocol(WebSocketsSansIOProtocol):
             self.transport.resume_reading()
 
     def ask_if_heard(self) -> None:
-        """Sends a ping. Every client answers one, in line with its messages."""
+        """Sends a ping, to learn when the client has heard all before it. Its pong comes in order with its messages."""
         with suppress(InvalidState):
             self.conn.send_ping(_QUESTION)
             if not self.transport.is_closing():
@@ -110,7 +110,7 @@ def protocol_of(scope: Mapping[str, Any]) -> SocketProtocol:
 
 
 def frame(message: str | bytes) -> bytes:
-    """As RFC 6455 has a server send it: in one piece, and unmasked."""
+    """Frames a message as RFC 6455 has a server send it: in one piece, and unmasked."""
     kind, payload = (_WHOLE_TEXT, message.encode()) if isinstance(message, str) else (_WHOLE_BINARY, message)
     if len(payload) < 126:
         return struct.pack(">BB", kind, len(payload)) + payload
@@ -119,11 +119,11 @@ def frame(message: str | bytes) -> bytes:
     return struct.pack(">BBQ", kind, 127, len(payload)) + payload
 
 
-class Line:
+class SocketWriter:
     """Writes all of a viewer's waiting messages in one system call."""
 
     def __init__(self, scope: Mapping[str, Any], viewer: Viewer, take_text: Callable[[bytes], bool]) -> None:
-        """For a socket that has been accepted."""
+        """Starts to write the viewer's messages. The socket must have been accepted."""
         self._protocol = protocol_of(scope)
         self._transport = self._protocol.transport
         self._viewer = viewer

@@ -49,6 +49,17 @@ def skip_waits_until(game, condition):
     game.until(lambda: condition() or game.page.clock.fast_forward(1000))
 
 
+def withhold_until_reload(game, part):
+    """Failing it once is too little, as a browser asks again for a module whose preload failed."""
+    loads = []
+    game.page.on("request", lambda request: request.is_navigation_request() and loads.append(request))
+
+    def answer(route):
+        return route.fallback() if len(loads) > 1 else route.fulfill(status=502)
+
+    game.page.route(f"**/page/{part}", answer)
+
+
 def is_playing(game):
     return game.page.is_visible("#tools")
 
@@ -148,12 +159,21 @@ def test_a_planet_whose_making_timed_out_at_the_proxy_is_not_made_again(game):
     assert len(game.own_planet.client.get("/page/visitor").json()["planets"]) == 1
 
 
-@pytest.mark.parametrize("part", ["kit/grid.js", "planet/styles/hud.css", "planet/features/shared.js"])
+@pytest.mark.parametrize("part", ["kit/grid.js", "planet.css", "planet/features/shared.js"])
 def test_a_part_of_the_page_that_a_proxy_failed_to_bring_comes_by_itself(game, part):
-    game.page.route(f"**/page/{part}", lambda route: route.fulfill(status=502), times=1)
+    withhold_until_reload(game, part)
     game.page.goto(game.server.url + "/?world=earth")
     skip_waits_until(game, lambda: game.requests.count(f"{game.server.url}/page/kit/rescue.js") == 2)
     game.wait_for_cells()
+    expect(game.page.locator("#failure")).to_be_hidden()
+
+
+@pytest.mark.parametrize("part", ["kit/ui/dom.js", "kit.css"])
+def test_so_does_a_part_of_the_classic_page(game, part):
+    withhold_until_reload(game, part)
+    game.page.goto(game.server.url + "/classic")
+    skip_waits_until(game, lambda: game.requests.count(f"{game.server.url}/page/kit/rescue.js") == 2)
+    Classic(game).ready()
     expect(game.page.locator("#failure")).to_be_hidden()
 
 

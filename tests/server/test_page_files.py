@@ -1,6 +1,7 @@
 import gzip
 import mimetypes
 import os
+import re
 import zlib
 from unittest import mock
 
@@ -18,6 +19,7 @@ TYPES = {
     ".txt": "text/plain; charset=utf-8",
     ".woff2": "font/woff2",
 }
+PRELOAD = re.compile(r'<link rel="modulepreload" href="([^"]+)">')
 
 pytestmark = pytest.mark.anyio
 
@@ -39,7 +41,8 @@ async def test_every_file_has_its_type_whatever_the_system_says(monkeypatch):
     async with browser_of(page.ROUTES) as browser:
         for path, file in (files | {"/": page._WEB / "index.html", "/classic": page._WEB / "classic.html"}).items():
             response = await browser.get(path)
-            assert (response.headers["content-type"], response.content) == (TYPES[file.suffix], file.read_bytes())
+            content = PRELOAD.sub("", response.text).encode() if path not in files else response.content
+            assert (response.headers["content-type"], content) == (TYPES[file.suffix], file.read_bytes())
 
 
 async def test_a_file_is_gzipped_once_and_only_for_those_who_take_gzip():
@@ -60,8 +63,8 @@ async def test_a_file_is_gzipped_once_and_only_for_those_who_take_gzip():
 
 async def test_a_file_is_sent_again_only_once_it_is_edited_even_if_its_size_and_time_stay(tmp_path, monkeypatch):
     def save(text):
-        (tmp_path / "planet/main.js").write_text(text * 100)
-        os.utime(tmp_path / "planet/main.js", (0, 0))
+        (tmp_path / "main.js").write_text(text * 100)
+        os.utime(tmp_path / "main.js", (0, 0))
 
     monkeypatch.setitem(page._FILES, "planet/main.js", tmp_path / "main.js")
     async with browser_of(page.ROUTES) as browser:
@@ -72,3 +75,55 @@ async def test_a_file_is_sent_again_only_once_it_is_edited_even_if_its_size_and_
             assert (kept.status_code, kept.content, kept.headers["etag"]) == (304, b"", tag)
         save("edited")
         assert (await browser.get("/page/planet/main.js", headers={"If-None-Match": tag})).text == "edited" * 100
+
+
+async def test_a_folder_s_sheet_is_all_its_css_with_the_base_first():
+    async with browser_of(page.ROUTES) as browser:
+        for folder, first in {"kit": "base.css", "planet": "page.css", "classic": "page.css"}.items():
+            sheet = await browser.get(f"/page/{folder}.css")
+            parts = [file.read_bytes() for file in (page._WEB / folder).rglob("*.css")]
+            assert (sheet.headers["content-type"], len(sheet.content)) == (TYPES[".css"], sum(map(len, parts)))
+            assert all(part in sheet.content for part in parts)
+            assert sheet.content.startswith((page._WEB / folder / first).read_bytes())
+            # Joining moves a file to another address, from which a relative one would lead elsewhere.
+            for address in re.findall(r"""url\(["']?([^"')]+)""", sheet.text):
+                assert address.startswith("/page/")
+                assert (await browser.get(address)).status_code == 200
+        for name in ("fonts.css", "index.html.css", "missing.css", "kit/ui.css"):
+            assert (await browser.get(f"/page/{name}")).status_code == 404
+
+
+async def test_an_edit_to_any_part_of_a_sheet_shows_at_once(tmp_path, monkeypatch):
+    parts = [tmp_path / "first.css", tmp_path / "second.css"]
+    for part in parts:
+        part.write_text("a {}")
+    monkeypatch.setitem(page._SHEETS, "kit.css", parts)
+    async with browser_of(page.ROUTES) as browser:
+        held = {"If-None-Match": (await browser.get("/page/kit.css")).headers["etag"]}
+        assert (await browser.get("/page/kit.css", headers=held)).status_code == 304
+        parts[1].write_text("b {}")
+        assert (await browser.get("/page/kit.css", headers=held)).text == "a {}b {}"
+
+
+async def test_a_page_preloads_its_static_imports_once_each_and_nothing_else(tmp_path, monkeypatch):
+    files = {
+        "game.html": "<head></head>",
+        "game/main.js": """
+/** @import { Type } from "./types.js" */
+import {
+  a,
+  b as c,
+} from "./near.js";
+import * as all from "../lib/all.js";
+import "./deleted.js";
+const later = () => import("./lazy.js");
+""",
+        "game/near.js": 'import "./main.js";\nexport { far } from "../lib/far.js";',
+        "lib/all.js": 'import { far } from "./far.js";',
+    } | dict.fromkeys(["game/types.js", "game/lazy.js", "lib/far.js"], "")
+    for number, (name, text) in enumerate(files.items()):
+        monkeypatch.setitem(page._FILES, name, tmp_path / str(number))
+        page._FILES[name].write_text(text)
+    async with browser_of([page._page("/", "game.html", "game/main.js")]) as browser:
+        preloads = PRELOAD.findall((await browser.get("/")).text)
+    assert preloads == ["/page/game/near.js", "/page/lib/all.js", "/page/lib/far.js"]

@@ -4,8 +4,8 @@ import { randomWords } from "../../src/terrasweep/web/classic/rules/chacha.js";
 import { randBelow } from "../../src/terrasweep/web/classic/rules/layout.js";
 import { HIDDEN, WATER } from "../../src/terrasweep/web/kit/codes.js";
 import { CHUNK, tileKey, wrap } from "../../src/terrasweep/web/kit/grid.js";
-import { paintBorders } from "../../src/terrasweep/web/kit/paint/borders.js";
 import { Frame } from "../../src/terrasweep/web/kit/paint/frame.js";
+import { paintBorders } from "../../src/terrasweep/web/planet/map/borders.js";
 import { ChunkStore } from "../../src/terrasweep/web/planet/state/chunks.js";
 
 const GRID = { width: 2 * CHUNK, height: 2 * CHUNK };

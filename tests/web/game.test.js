@@ -3,9 +3,10 @@ import { test } from "node:test";
 import { CHEST, FLAGGED, HIDDEN, WATER } from "../../src/terrasweep/web/kit/codes.js";
 import { DoubleTap, opFor } from "../../src/terrasweep/web/kit/input/clicks.js";
 import { SCORES, scoreOf } from "../../src/terrasweep/web/kit/sound/scores.js";
-import { describeCell, explain, listCountries, wayOf } from "../../src/terrasweep/web/kit/ui/sentences.js";
+import { describeCell } from "../../src/terrasweep/web/kit/ui/sentences.js";
 import { chancesNear, Lessons } from "../../src/terrasweep/web/planet/state/lessons.js";
 import { Player } from "../../src/terrasweep/web/planet/state/player.js";
+import { explain, listCountries, wayOf } from "../../src/terrasweep/web/planet/state/sentences.js";
 
 const BALANCE = {
   hit_points: 3,

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { describeWorkLeft, explainShared, timeAgo } from "../../src/terrasweep/web/kit/ui/sentences.js";
 import { Activity } from "../../src/terrasweep/web/planet/state/activity.js";
 import { percentOf } from "../../src/terrasweep/web/planet/state/countries.js";
 import { colourOf, Others, SHOWS_MS } from "../../src/terrasweep/web/planet/state/others.js";
+import { describeWorkLeft, explainShared, timeAgo } from "../../src/terrasweep/web/planet/state/sentences.js";
 
 const place = (id, x, playedAt) => ({ player_id: id, name: "Sam", cell: [x, 0], played_at: playedAt });
 

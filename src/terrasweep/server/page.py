@@ -2,8 +2,9 @@
 
 import gzip
 import hashlib
+import posixpath
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Final
 
@@ -18,6 +19,11 @@ from terrasweep.server.bodies import JsonResponse
 
 _WEB: Final = Path(__file__).parents[1] / "web"
 _FILES: Final = {path.relative_to(_WEB).as_posix(): path for path in _WEB.rglob("*") if path.is_file()}
+_SHEETS: Final = {
+    f"{folder.name}.css": sorted(folder.rglob("*.css"), key=lambda path: (path.parent.parts, path.name))
+    for folder in _WEB.iterdir()
+}
+"""`kit.css` is all the CSS under `kit`, and so on. A folder's own files come before those of the folders in it."""
 _MEDIA_TYPES: Final = {
     ".css": "text/css",
     ".html": "text/html",
@@ -36,6 +42,7 @@ _HEADERS: Final = {
     "X-Content-Type-Options": "nosniff",
 }
 _TAKES_GZIP: Final = re.compile(r"gzip(?! *; *q=0[.0]* *(,|$))", re.IGNORECASE)
+_IMPORT: Final = re.compile(r'^(?:import|export) (?:[\w\s{},*$]+ from )?"(\.[^"]+)";', re.MULTILINE)
 
 
 @lru_cache(maxsize=1024)
@@ -44,26 +51,41 @@ def _tagged_and_gzipped(content: bytes) -> tuple[str, bytes]:
     return f'"{hashlib.sha256(content).hexdigest()[:16]}"', gzip.compress(content, mtime=0)
 
 
-def _file_response(path: Path, asked: Headers) -> Response:
-    content = path.read_bytes()
+def _response(content: bytes, suffix: str, asked: Headers) -> Response:
     tag, gzipped = _tagged_and_gzipped(content)
     headers = _HEADERS | {"ETag": f"W/{tag}"}  # Weak, as it stands for both encodings.
     if tag in (held := asked.get("if-none-match", "")) or held == "*":
         return Response(status_code=304, headers=headers)
     if len(gzipped) < len(content) and _TAKES_GZIP.search(asked.get("accept-encoding", "")):
         content, headers["Content-Encoding"] = gzipped, "gzip"
-    return Response(content, headers=headers, media_type=_MEDIA_TYPES.get(path.suffix, "application/octet-stream"))
+    return Response(content, headers=headers, media_type=_MEDIA_TYPES.get(suffix, "application/octet-stream"))
 
 
 async def _file(request: Request) -> Response:
-    if (path := _FILES.get(request.path_params["name"])) is None:
+    name = request.path_params["name"]
+    if not (paths := [_FILES[name]] if name in _FILES else _SHEETS.get(name)):
         raise HTTPException(404)
-    return _file_response(path, request.headers)
+    return _response(b"".join(path.read_bytes() for path in paths), paths[0].suffix, request.headers)
 
 
-def _page(path: str, file_name: str) -> Route:
+@cache
+def _preloads(entry: str) -> bytes:
+    """Links to all that a module imports, near and far, so that a browser need not find them a layer at a time.
+
+    They are worked out once. An import that is added later still loads, only not early.
+    """
+    names = [entry]
+    for name in names:
+        for target in _IMPORT.findall(_FILES[name].read_text("utf-8")):
+            if (found := posixpath.normpath(f"{name}/../{target}")) in _FILES and found not in names:
+                names.append(found)
+    return "".join(f'<link rel="modulepreload" href="/page/{name}">' for name in names[1:]).encode()
+
+
+def _page(path: str, file_name: str, entry: str) -> Route:
     async def send(request: Request) -> Response:
-        return _file_response(_WEB / file_name, request.headers)
+        content = _FILES[file_name].read_bytes().replace(b"</head>", _preloads(entry) + b"</head>", 1)
+        return _response(content, ".html", request.headers)
 
     return Route(path, send)
 
@@ -73,8 +95,8 @@ async def _balance(_request: Request) -> Response:
 
 
 ROUTES = [
-    _page("/", "index.html"),
-    _page("/classic", "classic.html"),
+    _page("/", "index.html", "planet/main.js"),
+    _page("/classic", "classic.html", "classic/main.js"),
     Route("/page/balance", _balance),
     Route("/page/{name:path}", _file),
 ]

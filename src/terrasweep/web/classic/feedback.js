@@ -4,7 +4,7 @@
 /** @import { Note } from "../kit/sound/scores.js" */
 /** @import { Position } from "./game/types.js" */
 import { EXPLODED, FLAGGED, MAX_NUMBER } from "../kit/codes.js";
-import { blast, confetti } from "../kit/paint/spectacles.js";
+import { blast, confetti } from "../kit/paint/effects.js";
 import { numberScore, SCORES } from "../kit/sound/scores.js";
 import { cellOf } from "./game/position.js";
 

@@ -3,7 +3,7 @@
 import { counted } from "../kit/formats.js";
 import { listenToKeys } from "../kit/input/keys.js";
 import { SCORES } from "../kit/sound/scores.js";
-import { Keepsake } from "../kit/storage.js";
+import { StoredValue } from "../kit/storage.js";
 /** @import { Point } from "../kit/grid.js" */
 /** @import { Click } from "../kit/input/pointer.js" */
 /** @import { Rules } from "./api.js" */
@@ -34,8 +34,8 @@ const BEST_NAMES = { time: "time", speed: "3BV/s", efficiency: "efficiency" };
 
 /** @param {Rules} rules */
 export async function play(rules) {
-  /** @type {Keepsake<{ choice: Choice, game: any } | null>} Each tab has a game of its own. */
-  const keptGame = new Keepsake("sessionStorage", "classic/game");
+  /** @type {StoredValue<{ choice: Choice, game: any } | null>} Each tab has a game of its own. */
+  const keptGame = new StoredValue("sessionStorage", "classic/game");
   const resumed = keptGame.read();
   const chooser = new Chooser(rules, resumed?.choice ?? null);
   const topTens = new TopTens(rules);

@@ -3,8 +3,8 @@
 /** @import { Hindsight } from "./game/hindsight.js" */
 /** @import { Position } from "./game/types.js" */
 import { Speaker } from "../kit/sound/speaker.js";
-import { onClick, setText, sheetById } from "../kit/ui/dom.js";
-import { setUpMuteButton } from "../kit/ui/mute.js";
+import { byId, onClick, setText, sheetById } from "../kit/ui/dom.js";
+import { muteButton } from "../kit/ui/mute.js";
 import { onScreenChange } from "../kit/ui/screen.js";
 import { feedbackFor } from "./feedback.js";
 import { Dashboard } from "./ui/dashboard.js";
@@ -30,6 +30,8 @@ export class Table {
     this.position = position;
     this.#codesShown = position.codes.slice();
     const help = sheetById("help");
+    const mute = muteButton(this.speaker);
+    byId("open-help", HTMLElement).before(mute);
     const zoomIn = () => this.viewport.zoomAround(ZOOM_STEP);
     const zoomOut = () => this.viewport.zoomAround(1 / ZOOM_STEP);
     /** @type {Bindings} */
@@ -38,7 +40,7 @@ export class Table {
       "=": zoomIn,
       "-": zoomOut,
       0: () => this.viewport.fit(),
-      m: setUpMuteButton(this.speaker),
+      m: () => mute.click(),
       h: () => help.showModal(),
       "?": () => help.showModal(),
     };
@@ -75,7 +77,7 @@ export class Table {
 
   /** @param {Point | null} cell Gets a frame. */
   mark(cell) {
-    this.painter.overlay.cursor = cell;
+    this.painter.cursor = cell;
     this.painter.repaint();
   }
 

@@ -28,7 +28,7 @@ export function forgetWorld(id) {
  * A small value that the browser keeps. Nothing depends on one, so blocked or full storage only forgets it.
  * @template T
  */
-export class Keepsake {
+export class StoredValue {
   /**
    * @param {Store} storage
    * @param {string} name

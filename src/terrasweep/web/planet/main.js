@@ -1,20 +1,12 @@
-import {
-  EARTH,
-  ensurePlayer,
-  fetchAtlas,
-  fetchBalance,
-  fetchLandBox,
-  hasStatus,
-  oneTabAtATime,
-  UnreachableError,
-} from "../kit/net/api.js";
-import { reloadWhenServed } from "../kit/rescue.js";
+import { EARTH, ensurePlayer, hasStatus, oneTabAtATime, UnreachableError } from "../kit/net/api.js";
+import { reloadWhenServed, showFailure } from "../kit/rescue.js";
 import { jittered } from "../kit/timing.js";
-import { loadStyles, MISSING_PART, sentenceOf, setShown, setText } from "../kit/ui/dom.js";
+import { MISSING_PART, sentenceOf } from "../kit/ui/dom.js";
 import { setUpFarewell } from "../kit/ui/farewell.js";
-import { setUpThemes } from "../kit/ui/theme.js";
+import { applyTheme } from "../kit/ui/theme.js";
 import { openWorld } from "./features/address.js";
 import { showPlanet } from "./scene.js";
+import { fetchAtlas, fetchBalance, fetchLandBox } from "./state/api.js";
 
 const RETRY_MS = 2000;
 const LONGEST_LIMIT_MS = 60_000;
@@ -53,20 +45,16 @@ async function open() {
 function fail(error) {
   const waitMs = msUntilRetry(error);
   const waiting = hasStatus(error, 503) ? "The server cannot save just now" : "Please wait";
-  document.body.dataset.state = "failed";
-  setText("failure-title", waitMs ? waiting : "This planet will not open");
-  setText("failure", sentenceOf(error) + (waitMs ? " This page will try again by itself." : ""));
-  setShown("way-out", !waitMs && location.search !== "");
-  setShown("way-to-earth", query.get("world") !== EARTH);
+  showFailure({
+    title: waitMs ? waiting : "This planet will not open",
+    sentence: sentenceOf(error) + (waitMs ? " This page will try again by itself." : ""),
+    wayOut: !waitMs && location.search !== "" ? "Go to my planet" : "",
+    offers: query.get("world") === EARTH ? ["classic"] : ["earth", "classic"],
+  });
   if (waitMs) setTimeout(start, waitMs);
 }
 
-async function loadShared() {
-  const [shared] = await Promise.all([import("./features/shared.js"), loadStyles("planet/styles/shared")]).catch(() => {
-    throw new Error(MISSING_PART);
-  });
-  return shared;
-}
+const loadShared = () => import("./features/shared.js").catch(() => Promise.reject(new Error(MISSING_PART)));
 
 async function start() {
   try {
@@ -91,5 +79,7 @@ async function start() {
   }
 }
 
-setUpThemes();
-if (!setUpFarewell()) start();
+applyTheme();
+const farewell = setUpFarewell();
+if (farewell) showFailure(farewell);
+else start();

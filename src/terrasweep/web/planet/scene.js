@@ -6,11 +6,11 @@ import { listenToPointers } from "../kit/input/pointer.js";
 import { Speaker } from "../kit/sound/speaker.js";
 import { forgetWorld } from "../kit/storage.js";
 import { throttle } from "../kit/timing.js";
-import { byId, onClick } from "../kit/ui/dom.js";
+import { byId, html, onClick } from "../kit/ui/dom.js";
 import { sayFarewell } from "../kit/ui/farewell.js";
-import { setUpMuteButton } from "../kit/ui/mute.js";
+import { muteButton } from "../kit/ui/mute.js";
+import { noticeRegion } from "../kit/ui/notices.js";
 import { keepFocusOn, onScreenChange, sizeOf } from "../kit/ui/screen.js";
-import { setUpSwitch } from "../kit/ui/switch.js";
 import { bindAddress } from "./features/address.js";
 import { setUpBookmark } from "./features/bookmark.js";
 import { Celebration } from "./features/celebration.js";
@@ -25,6 +25,7 @@ import { playingKeys } from "./features/keyboard.js";
 import { Minimap } from "./features/minimap.js";
 import { Narrator } from "./features/narrator.js";
 import { setUpPlanetsDialog } from "./features/planets.js";
+import { setUpSwitch } from "./features/switch.js";
 import { Toolbar } from "./features/toolbar.js";
 import { Vitals } from "./features/vitals.js";
 import { Welcome } from "./features/welcome.js";
@@ -34,7 +35,7 @@ import { Digging } from "./input/digging.js";
 import { Pilot } from "./input/pilot.js";
 import { listenToWheel } from "./input/wheel.js";
 /** @import { Box } from "./map/camera.js" */
-/** @import { Balance, Outline, World } from "../kit/net/api.js" */
+/** @import { Balance, Outline, World } from "./state/api.js" */
 import { Camera } from "./map/camera.js";
 import { keysOf, Renderer } from "./map/renderer.js";
 import { Planet } from "./state/planet.js";
@@ -51,6 +52,13 @@ const HUD_EVERY_MS = 100;
  */
 export function showPlanet(world, balance, atlas, landBox) {
   const canvas = byId("map", HTMLCanvasElement);
+  const notices = noticeRegion();
+  notices.prepend(
+    html`<p id="connection" class="notice"></p>`,
+    html`<p id="level-up" class="notice"></p>`,
+    html`<p id="news" class="notice"></p>`,
+  );
+  byId("down", HTMLElement).after(notices);
   const planet = new Planet(world, balance, atlas);
   const camera = new Camera(world, sizeOf(canvas), landBox);
   const pilot = new Pilot(camera);
@@ -60,6 +68,8 @@ export function showPlanet(world, balance, atlas, landBox) {
   const cursor = new Cursor(pilot);
   const expedition = new Expedition(planet, pilot);
   const speaker = new Speaker();
+  const mute = muteButton(speaker);
+  byId("open-help", HTMLElement).before(mute);
   const feedback = new Feedback(planet, renderer, speaker);
 
   const minimap = new Minimap(byId("minimap", HTMLCanvasElement), camera, planet.pictures);
@@ -181,7 +191,7 @@ export function showPlanet(world, balance, atlas, landBox) {
     b: () => byId("last-move", HTMLElement).click(),
     c: () => panel.open(),
     n: () => atlas.length && expedition.goOn(),
-    m: setUpMuteButton(speaker),
+    m: () => mute.click(),
     h: openHelp,
     "?": openHelp,
   });

@@ -1,5 +1,5 @@
 /** @import { Point } from "../../kit/grid.js" */
-/** @import { Refusal } from "../../planet/state/live.js" */
+/** @import { Refusal } from "../../kit/net/outbox.js" */
 /** @import { Game } from "../api.js" */
 /** @import { Match, MatchListener } from "./match.js" */
 /** @import { Choice } from "./settings.js" */

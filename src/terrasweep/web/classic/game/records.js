@@ -4,7 +4,7 @@
 /** @import { Measures } from "./measures.js" */
 /** @import { Choice } from "./settings.js" */
 /** @import { Mode, Size } from "./types.js" */
-import { Keepsake } from "../../kit/storage.js";
+import { StoredValue } from "../../kit/storage.js";
 
 const WINS_KEPT = 10;
 /** A link that holds a large game would crowd everything else out of the browser's storage. */
@@ -13,9 +13,9 @@ const LONGEST_LINK = 8000;
 /** @typedef {{ key: string, seconds: number, bbbv: number, clicks: number, mode: Mode, no_guess: boolean, at: number, link: string }} Win */
 /** @typedef {{ wins: Win[], speed: number, efficiency: number }} Records The fastest wins first, and the other bests. */
 
-/** @type {(size: Size) => Keepsake<Records>} */
+/** @type {(size: Size) => StoredValue<Records>} */
 const keptFor = ({ width, height, mines }) =>
-  new Keepsake("localStorage", `classic/records/${width}x${height}x${mines}`);
+  new StoredValue("localStorage", `classic/records/${width}x${height}x${mines}`);
 
 /** @type {(link: string) => string} */
 const ifShort = (link) => (link.length > LONGEST_LINK ? "" : link);

@@ -1,7 +1,7 @@
 /** @import { Rules } from "../api.js" */
 /** @import { Choice } from "../game/settings.js" */
 /** @import { Mode, Size } from "../game/types.js" */
-import { Keepsake } from "../../kit/storage.js";
+import { StoredValue } from "../../kit/storage.js";
 import { byId, onClick, setAttribute, setText, sheetById } from "../../kit/ui/dom.js";
 import { formatSize, presetOf, problemWith, readChoice } from "../game/settings.js";
 
@@ -11,10 +11,10 @@ const FIELDS = /** @type {const} */ (["width", "height", "mines"]);
 /** The controls for the next game's size, mode and options, all of which are remembered. */
 export class Chooser {
   onChange = () => {};
-  /** @type {Keepsake<Choice>} */
-  #kept = new Keepsake("localStorage", "classic/choice");
-  /** @type {Keepsake<Size>} */
-  #keptCustom = new Keepsake("localStorage", "classic/custom");
+  /** @type {StoredValue<Choice>} */
+  #kept = new StoredValue("localStorage", "classic/choice");
+  /** @type {StoredValue<Size>} */
+  #keptCustom = new StoredValue("localStorage", "classic/custom");
   #custom = sheetById("custom");
   /** A narrow screen has this in place of the row of buttons. */
   #menu = byId("size-menu", HTMLSelectElement);

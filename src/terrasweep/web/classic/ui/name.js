@@ -1,7 +1,8 @@
+// The player's name, in the top bar.
+
 /** @import { Identity } from "../../kit/net/api.js" */
-import { onClick, sentenceOf, setText, sheetById } from "../../kit/ui/dom.js";
-import { toast } from "../../kit/ui/notices.js";
-import { fillProfile } from "../../kit/ui/profile.js";
+import { byId, setText } from "../../kit/ui/dom.js";
+import { openProfile, profileButton } from "../../kit/ui/profile.js";
 import { signIn } from "../api.js";
 
 /**
@@ -9,20 +10,14 @@ import { signIn } from "../api.js";
  * @param {(player: Identity) => void} onKnown Called again after each change.
  */
 export function setUpName(onKnown) {
-  const dialog = sheetById("profile");
   /** @param {Identity} player */
   function show(player) {
     setText("own-name", player.name);
     onKnown(player);
   }
-  onClick("open-profile", async () => {
-    try {
-      fillProfile(await signIn(), show);
-      if (!dialog.open) dialog.showModal();
-    } catch (error) {
-      toast(sentenceOf(error));
-    }
-  });
+  const nameShows = "It shows in the top 10, on your replays and on the shared Earth.";
+  const open = async () => openProfile(await signIn(), { onRename: show, nameShows, hasCodes: false });
+  byId("worlds", HTMLElement).after(profileButton("Your name", open));
   // Without a player an instant game still plays, and the game says what is wrong.
   return signIn().then(show, () => {});
 }

@@ -3,9 +3,8 @@
 /** @import { DrawCell, Tile } from "../../kit/paint/art.js" */
 /** @import { ThemeName } from "../../kit/paint/themes.js" */
 import { EXPLODED, FLAGGED, isCovered, MAX_NUMBER } from "../../kit/codes.js";
-import { drawDiscs, drawFlag, drawNumber, drawPicture, fill, tileOf } from "../../kit/paint/art.js";
+import { drawDiscs, drawFlag, drawNumber, drawPicture, fill, MIME_PICTURE, tileOf } from "../../kit/paint/art.js";
 import { FLAG, WHITE } from "../../kit/paint/palette.js";
-import { MIME_PICTURE } from "../../kit/paint/pixel-art.js";
 import { theme } from "../../kit/paint/themes.js";
 import { MINE, WRONG_FLAG } from "./looks.js";
 

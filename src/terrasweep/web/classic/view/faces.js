@@ -1,9 +1,8 @@
 // The face on the restart button.
 
 /** @import { Context } from "../../kit/paint/canvas.js" */
-import { drawPicture } from "../../kit/paint/art.js";
+import { drawPicture, rowsOf } from "../../kit/paint/art.js";
 import { GOLD, WHITE } from "../../kit/paint/palette.js";
-import { rowsOf } from "../../kit/paint/pixel-art.js";
 import { theme } from "../../kit/paint/themes.js";
 
 /** @typedef {keyof typeof EXPRESSIONS} Mood */

@@ -7,7 +7,7 @@ import { HIDDEN } from "../../kit/codes.js";
 import { contextOf, fit } from "../../kit/paint/canvas.js";
 import { ClosePainter } from "../../kit/paint/close.js";
 import { Effects } from "../../kit/paint/effects.js";
-import { Overlay } from "../../kit/paint/overlay.js";
+import { paintCursor } from "../../kit/paint/shapes.js";
 import { onceAFrame } from "../../kit/timing.js";
 import { cellOf, isOnBoard } from "../game/position.js";
 import { drawBoardCell } from "./art.js";
@@ -20,10 +20,11 @@ const KEY = 0;
 const PRESSED = 0;
 const SHADOW_PIXELS = 14;
 
-/** Paints a board with the planet's close painter, and only when something has changed. */
+/** Paints a board with the close painter, and only when something has changed. */
 export class BoardPainter {
   repaint = onceAFrame(() => this.#width && this.#paint());
-  overlay = new Overlay();
+  /** @type {Point | null} */
+  cursor = null;
   effects = new Effects(() => this.repaint());
   /** @type {Hindsight | null} While it is set, its odds show. */
   #hindsight = null;
@@ -75,7 +76,7 @@ export class BoardPainter {
     ]);
     if (this.#hindsight) paintOdds(context, frame, this.#hindsight);
     this.#shadeEdges(frame);
-    this.overlay.paint(context, frame, "close");
+    if (this.cursor) paintCursor(context, frame, this.cursor);
     this.effects.paint(context, frame);
   }
 

@@ -3,7 +3,7 @@
 import { clamp } from "../../kit/grid.js";
 import { Frame } from "../../kit/paint/frame.js";
 import { hasFingers } from "../../kit/preferences.js";
-import { Keepsake } from "../../kit/storage.js";
+import { StoredValue } from "../../kit/storage.js";
 import { byId } from "../../kit/ui/dom.js";
 
 /** In CSS pixels a cell: what a board may shrink or grow to by itself, and what the player may zoom it to. */
@@ -55,9 +55,9 @@ export class Viewport {
     return { x: Math.floor(x), y: Math.floor(y) };
   }
 
-  /** @returns {Keepsake<number>} */
+  /** @returns {StoredValue<number>} */
   get #keptZoom() {
-    return new Keepsake("localStorage", `classic/zoom/${this.grid.width}x${this.grid.height}`);
+    return new StoredValue("localStorage", `classic/zoom/${this.grid.width}x${this.grid.height}`);
   }
 
   /** @param {Size} grid A board of another size opens on its middle. */

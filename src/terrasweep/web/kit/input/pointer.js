@@ -1,6 +1,5 @@
 // Turns a mouse, a pen or fingers into pans, pinches and clicks. A gesture that moves the map never clicks.
 
-/** @import { Camera } from "../../planet/map/camera.js" */
 /** @import { Point } from "../grid.js" */
 
 /** @typedef {"primary" | "tap" | "flag" | "chord"} Click A tap is a finger's primary click. */
@@ -12,7 +11,12 @@
  * @property {(point: Point, click: Click) => void} click
  */
 
-/** @typedef {Pick<Camera, "drag" | "zoomAround" | "isTouched">} Movable */
+/**
+ * @typedef {object} Movable A view that gestures move, in CSS pixels.
+ * @property {(x: number, y: number) => void} drag
+ * @property {(factor: number, point: Point) => void} zoomAround
+ * @property {boolean} isTouched Whether a finger made the last press.
+ */
 
 const [LEFT, RIGHT, MIDDLE] = [1, 2, 4];
 /** How far a press may slide and still click: less for the left button, which is also how a mouse pans. */

@@ -8,6 +8,7 @@ const LONG_LIMIT_SECONDS = 10;
 const MOST_JITTER_MS = 2000;
 
 /** @typedef {"unsaved" | "busy" | ""} Delay Why moves wait: the server cannot save, or it limits them or is slow. */
+/** @typedef {{ type: "error", id: string | null, status: number, error: string, retry_after: number | null }} Refusal */
 
 /**
  * The moves that have no answer yet, in their order. The server plays an id once, so sending one again is safe.
@@ -81,7 +82,7 @@ export class Outbox {
   /**
    * Keeps a refused move if waiting will help, and says whether it did.
    * @param {string} id
-   * @param {{ status: number, error: string, retry_after: number | null }} refusal
+   * @param {Refusal} refusal
    */
   postpone(id, { status, error, retry_after: retryAfter }) {
     const seconds = retryAfter ?? 1;

@@ -1,17 +1,10 @@
-// How each kind of cell looks from close up, at any size.
+// What both games draw their cells with: numbers, flags, discs and small pictures, at any size.
 
 /** @import { Context } from "./canvas.js" */
-/** @import { Picture } from "./pixel-art.js" */
-import { CHEST, DEFUSED, EXPLODED, FLAGGED, isCovered, MAX_NUMBER, UNKNOWN } from "../codes.js";
-import { AROUND } from "../grid.js";
-import { partsOf, SHORE } from "./looks.js";
-import * as palette from "./palette.js";
-import { BLACK, blend, WHITE } from "./palette.js";
-import { CHEST_PICTURE, DEFUSED_PICTURE, MIME_PICTURE, ORNAMENTS } from "./pixel-art.js";
+import { BLACK, blend, FLAG } from "./palette.js";
 import { theme } from "./themes.js";
 
 export const FONT = '"Press Start 2P"';
-const ORNAMENTS_FROM_SIZE = 16;
 
 /** @typedef {{ context: Context, width: number, height: number, size: number, line: number }} Tile */
 
@@ -20,6 +13,33 @@ const ORNAMENTS_FROM_SIZE = 16;
  *   `square` is the checkerboard's 0 or 1. The width and height are `size` or one more.
  */
 /** @typedef {(context: Context, cell: Cell) => void} DrawCell */
+
+/** @typedef {{ rows: string[], inks: Record<string, string> }} Picture Square, with a character a dot. One with no ink is clear. */
+
+/** @type {(text: string) => string[]} */
+export const rowsOf = (text) => text.trim().split(/\s+/);
+
+/** @type {Picture} */
+export const MIME_PICTURE = {
+  inks: { "#": "#17151c", w: "#ffffff", r: "#d81f2a", p: "#ffb3bd" },
+  rows: rowsOf(`
+    ........#.......
+    ....########....
+    ..###########...
+    .#############..
+    ...#wwwwwwww#...
+    ..#ww#wwww#ww#..
+    ..#w###ww###w#..
+    ..#ww#wwww#ww#..
+    ..#pwwwwwwwwp#..
+    ..#wwwwrrwwww#..
+    ...#wwwrrwww#...
+    ....#wwwwww#....
+    ...##########...
+    ..#wwwwwwwwww#..
+    ..############..
+    ..#wwwwwwwwww#..`),
+};
 
 /** @type {(context: Context, cell: Cell) => Tile} */
 export const tileOf = (context, { size, width, height }) => ({
@@ -30,48 +50,10 @@ export const tileOf = (context, { size, width, height }) => ({
   line: Math.max(1, Math.round(size / 26)),
 });
 
-/** @type {DrawCell} */
-export function drawCell(context, cell) {
-  const { look, square, size, width, height } = cell;
-  const tile = tileOf(context, cell);
-  context.clearRect(0, 0, width, height);
-  if (look === UNKNOWN) return;
-  if (look >= SHORE) return drawWater(tile, look - SHORE, square);
-  const { code, soil, hasOrnament } = partsOf(look);
-  if (isCovered(code)) drawTurf(tile, theme.turf(palette.turfOf(soil, square)));
-  else drawGround(tile, soil, square);
-  if (hasOrnament && size >= ORNAMENTS_FROM_SIZE) drawOrnament(tile, soil);
-  if (code >= 1 && code <= MAX_NUMBER) drawNumber(tile, code, theme.numbers);
-  if (code === FLAGGED) drawFlag(tile);
-  if (theme.name === "mimes" && (code === EXPLODED || code === DEFUSED)) drawMime(tile, code);
-  else if (code === EXPLODED) drawCrater(tile);
-  else if (code === DEFUSED) drawPicture(tile, DEFUSED_PICTURE);
-  if (code === CHEST) drawPicture(tile, CHEST_PICTURE);
-}
-
 /** @type {(tile: Tile, colour: string, x: number, y: number, width: number, height: number) => void} */
 export function fill({ context }, colour, x, y, width, height) {
   context.fillStyle = colour;
   context.fillRect(x, y, width, height);
-}
-
-/** @type {(tile: Tile, colour: string) => void} */
-function drawTurf(tile, colour) {
-  const [width, height] = [tile.width - tile.line, tile.height - tile.line];
-  const bevel = Math.max(1, Math.round(tile.size / 13));
-  fill(tile, blend(colour, "#14201c", 0.48), 0, 0, tile.width, tile.height);
-  fill(tile, blend(colour, theme.turf("#ffffdc"), 0.3), 0, 0, width, height);
-  fill(tile, blend(colour, BLACK, 0.14), bevel, bevel, width - bevel, height - bevel);
-  // A small cell has no room for a shaded edge beside its grout.
-  const shade = tile.size < 14 ? 0 : bevel;
-  fill(tile, colour, bevel, bevel, width - bevel - shade, height - bevel - shade);
-}
-
-/** @type {(tile: Tile, soil: number, square: number) => void} */
-function drawGround(tile, soil, square) {
-  const colour = palette.groundOf(soil, square);
-  fill(tile, theme.ground(blend(colour, palette.troddenOf(soil), 0.5)), 0, 0, tile.width, tile.height);
-  fill(tile, theme.ground(colour), 0, 0, tile.width - tile.line, tile.height - tile.line);
 }
 
 /** @type {(tile: Tile, picture: Picture) => void} */
@@ -83,32 +65,6 @@ export function drawPicture(tile, { rows, inks }) {
       if (inks[ink]) fill(tile, inks[ink], edge(x), edge(y), edge(x + 1) - edge(x), edge(y + 1) - edge(y));
     });
   });
-}
-
-/** @type {(tile: Tile, soil: number) => void} */
-function drawOrnament(tile, soil) {
-  const turf = theme.turf(palette.TURFS[soil]);
-  drawPicture(tile, {
-    rows: ORNAMENTS[soil],
-    inks: { "#": blend(turf, BLACK, 0.17), o: blend(turf, theme.turf(WHITE), 0.42) },
-  });
-}
-
-/** @type {(tile: Tile, shores: number, square: number) => void} */
-function drawWater(tile, shores, square) {
-  const { width, height, size, line } = tile;
-  fill(tile, blend(theme.sea, WHITE, square * 0.012), 0, 0, width, height);
-  for (const [depth, foam] of [
-    [Math.round(size * 0.42), 0.13],
-    [Math.round(size * 0.2), 0.3],
-    [line, 0.7],
-  ]) {
-    const colour = blend(theme.sea, theme.turf(palette.FOAM), foam);
-    AROUND.forEach(({ x, y }, i) => {
-      if (!((shores >> i) & 1)) return;
-      fill(tile, colour, x > 0 ? width - depth : 0, y > 0 ? height - depth : 0, x ? depth : width, y ? depth : height);
-    });
-  }
 }
 
 /** @type {(tile: Tile, number: number, colours: string[]) => void} */
@@ -133,33 +89,11 @@ export function drawFlag(tile) {
   context.moveTo(at(0.28) + pole, at(0.1));
   context.lineTo(at(0.86), at(0.35));
   context.lineTo(at(0.28) + pole, at(0.6));
-  context.fillStyle = palette.FLAG;
+  context.fillStyle = FLAG;
   context.fill();
   context.lineWidth = size / 28;
-  context.strokeStyle = blend(palette.FLAG, BLACK, 0.45);
+  context.strokeStyle = blend(FLAG, BLACK, 0.45);
   context.stroke();
-}
-
-/** @type {(tile: Tile) => void} */
-function drawCrater(tile) {
-  const scorch = blend(palette.TRODDEN, palette.CRATER, 0.45);
-  const debris = Array.from({ length: 9 }, (_, i) => {
-    const reach = i % 2 ? 0.39 : 0.33;
-    return /** @type {Disc} */ ([0.48 + Math.cos(i * 0.7) * reach, 0.48 + Math.sin(i * 0.7) * reach, 0.08, scorch]);
-  });
-  drawDiscs(tile, [
-    ...debris,
-    [0.48, 0.48, 0.37, scorch],
-    [0.48, 0.48, 0.29, palette.CRATER],
-    [0.5, 0.54, 0.13, "#b8341c"],
-    [0.5, 0.55, 0.06, "#ffb238"],
-  ]);
-}
-
-/** @type {(tile: Tile, code: number) => void} On red where he was trodden on, and in a glass box where defused. */
-function drawMime(tile, code) {
-  fill(tile, code === EXPLODED ? palette.FLAG : palette.DEFUSED, 0, 0, tile.width - tile.line, tile.height - tile.line);
-  drawPicture(tile, MIME_PICTURE);
 }
 
 /** @typedef {[x: number, y: number, radius: number, colour: string]} Disc In shares of the cell. */

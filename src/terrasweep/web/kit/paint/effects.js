@@ -1,6 +1,13 @@
+// Effects, which are drawn over a board for a while, and the two that both games have.
+
 /** @import { Frame } from "./frame.js" */
 /** @import { Context } from "./canvas.js" */
+/** @import { Point } from "../grid.js" */
 import { prefersStillness } from "../preferences.js";
+import { CLEARED, DEFUSED, FLAG, GOLD, SAFE, WHITE } from "./palette.js";
+import { circle, spanOf } from "./shapes.js";
+
+const CONFETTI = [CLEARED, GOLD, DEFUSED, FLAG, SAFE, WHITE];
 
 /**
  * @typedef {object} Effect Something that is drawn over the map for a while.
@@ -46,4 +53,50 @@ export class Effects {
       if (progress < 1) this.repaint();
     }
   }
+}
+
+/** @type {(progress: number) => number} */
+export const easeOut = (progress) => 1 - (1 - progress) ** 3;
+
+/** @type {(cell: Point) => Effect} */
+export const blast = (cell) => ({
+  movesMs: 650,
+  paint(context, frame, progress) {
+    const [middle, left, reach] = [frame.middleOf(cell), 1 - progress, spanOf(frame, 3.2, 24) * easeOut(progress)];
+    context.beginPath();
+    circle(context, middle, reach);
+    context.fillStyle = `rgb(255 ${120 + 120 * left} 60 / ${left ** 2 * 0.8})`;
+    context.fill();
+    context.lineWidth = reach * 0.1 * left;
+    context.strokeStyle = `rgb(240 64 47 / ${left})`;
+    context.stroke();
+    context.fillStyle = "#3d2a20";
+    for (let clod = 0; clod < 14; clod++) {
+      const [angle, far, side] = [clod * 2.4, reach * (0.7 + (clod % 4) * 0.2), frame.scale * 0.28 * left];
+      context.fillRect(middle.x + Math.cos(angle) * far, middle.y + Math.sin(angle) * far, side, side);
+    }
+  },
+});
+
+/** @returns {Effect} Thrown up from the screen's two lower corners. */
+export function confetti() {
+  const scraps = Array.from({ length: 140 }, (_, i) => ({
+    side: i % 2,
+    across: 0.05 + Math.random() * 0.65,
+    up: 0.45 + Math.random() * 0.6,
+    spin: 8 + Math.random() * 16,
+    colour: CONFETTI[(i >> 1) % CONFETTI.length],
+  }));
+  return {
+    movesMs: 2800,
+    paint(context, { width, height, pixelRatio }, progress) {
+      context.globalAlpha = Math.min(5 * (1 - progress), 1);
+      for (const { side, across, up, spin, colour } of scraps) {
+        const x = Math.abs(side - across * easeOut(progress)) * width;
+        const y = (1 - up * (1 - (1 - progress) ** 6) + 0.55 * progress ** 2) * height;
+        context.fillStyle = colour;
+        context.fillRect(x, y, 9 * pixelRatio, (2 + 8 * Math.abs(Math.cos(progress * spin))) * pixelRatio);
+      }
+    },
+  };
 }

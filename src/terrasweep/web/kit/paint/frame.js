@@ -1,5 +1,4 @@
-/** @import { Camera } from "../../planet/map/camera.js" */
-/** @import { Point, Rect } from "../grid.js" */
+/** @import { Point, Rect, Size } from "../grid.js" */
 import { CHUNK, clamp, eastward, tileKey, topLevel } from "../grid.js";
 
 /** @typedef {{ key: number, cells: Rect }} Piece A tile in view. Its cells' columns are not wrapped. */
@@ -10,7 +9,7 @@ import { CHUNK, clamp, eastward, tileKey, topLevel } from "../grid.js";
  */
 export class Frame {
   /**
-   * @param {Pick<Camera, "grid" | "screen" | "x" | "y" | "zoom">} camera
+   * @param {{ grid: Size, screen: Size, x: number, y: number, zoom: number }} camera Its centre and CSS pixels a cell.
    * @param {number} pixelRatio
    */
   constructor(camera, pixelRatio) {

@@ -3,7 +3,7 @@
 /** @import { Frame } from "./frame.js" */
 /** @import { Point } from "../grid.js" */
 /** @import { Context } from "./canvas.js" */
-import { SPACE } from "./palette.js";
+import { SPACE, WHITE } from "./palette.js";
 
 /** @type {(context: Context, centre: Point, radius: number) => void} Adds to the path. */
 export function circle(context, { x, y }, radius) {
@@ -39,3 +39,10 @@ export function strokeCased(context, { pixelRatio }, colour, cssPixels) {
  */
 export const spanOf = (frame, cells, leastCssPixels) =>
   Math.max(cells * frame.scale, leastCssPixels * frame.pixelRatio);
+
+/** @type {(context: Context, frame: Frame, cell: Point) => void} The keyboard's cursor, from close up. */
+export function paintCursor(context, frame, cell) {
+  context.beginPath();
+  square(context, frame.middleOf(cell), frame.scale / 2 + frame.pixelRatio);
+  strokeCased(context, frame, WHITE, 3);
+}

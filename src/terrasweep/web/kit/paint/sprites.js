@@ -1,7 +1,8 @@
 /** @import { DrawCell } from "./art.js" */
 import { fit, offscreen } from "./canvas.js";
-import { LOOKS } from "./looks.js";
 
+/** A look is one number, below this, for all that decides a cell's sprite. */
+const LOOKS = 512;
 const SIZES_KEPT = 12;
 
 /** The pixels of every look at one cell size. Each is drawn once, when it is first needed. */

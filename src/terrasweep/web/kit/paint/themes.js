@@ -1,6 +1,6 @@
 // How cells look from close up, on the planet and on a classic board. The choice holds for both pages.
 
-import { Keepsake } from "../storage.js";
+import { StoredValue } from "../storage.js";
 import * as palette from "./palette.js";
 import { blend } from "./palette.js";
 
@@ -47,8 +47,8 @@ const THEMES = [
   { ...DAYLIGHT, name: "mimes" },
 ];
 
-/** @type {Keepsake<ThemeName>} */
-const kept = new Keepsake("localStorage", "theme");
+/** @type {StoredValue<ThemeName>} */
+const kept = new StoredValue("localStorage", "theme");
 /** @type {(() => void)[]} */
 const listeners = [];
 

@@ -1,5 +1,5 @@
 /** @import { Note } from "./scores.js" */
-import { Keepsake } from "../storage.js";
+import { StoredValue } from "../storage.js";
 
 const ATTACK_SECONDS = 0.008;
 /** A running context keeps the sound card awake. */
@@ -7,8 +7,8 @@ const SLEEP_AFTER_MS = 20_000;
 
 /** Synthesises scores with Web Audio. */
 export class Speaker {
-  /** @type {Keepsake<boolean>} */
-  #muted = new Keepsake("localStorage", "muted");
+  /** @type {StoredValue<boolean>} */
+  #muted = new StoredValue("localStorage", "muted");
   isMuted = this.#muted.read() === true;
   /** @type {{ context: AudioContext, output: AudioNode, noise: AudioBuffer } | null} */
   #audio = null;

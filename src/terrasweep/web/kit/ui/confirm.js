@@ -1,17 +1,6 @@
 // The question before something is deleted for good.
 
-import { partOf, sentenceOf, setText } from "./dom.js";
-
-const MARKUP = `
-  <header><h2 id="confirm-title"></h2></header>
-  <form class="body" method="dialog">
-    <dl id="confirm-terms"><dt>Goes for good</dt><dd class="goes"></dd><dt>Stays</dt><dd class="stays"></dd></dl>
-    <p role="alert"></p>
-    <div class="actions">
-      <button class="button primary" autofocus></button>
-      <button class="button danger" type="button"></button>
-    </div>
-  </form>`;
+import { html, partOf, sentenceOf, setText } from "./dom.js";
 
 /**
  * Says what goes and what stays, and runs `work` if the player agrees. Enter and Esc both keep things as they are.
@@ -19,10 +8,20 @@ const MARKUP = `
  * @param {() => Promise<unknown>} work If it fails, the dialog stays open and says why.
  */
 export function confirmDeletion({ noun, goes, stays }, work) {
-  const dialog = Object.assign(document.createElement("dialog"), { id: "confirm", innerHTML: MARKUP });
-  dialog.role = "alertdialog";
-  dialog.setAttribute("aria-labelledby", "confirm-title");
-  dialog.setAttribute("aria-describedby", "confirm-terms");
+  const dialog = /** @type {HTMLDialogElement} */ (
+    html`
+    <dialog id="confirm" role="alertdialog" aria-labelledby="confirm-title" aria-describedby="confirm-terms">
+      <header><h2 id="confirm-title"></h2></header>
+      <form class="body" method="dialog">
+        <dl id="confirm-terms"><dt>Goes for good</dt><dd class="goes"></dd><dt>Stays</dt><dd class="stays"></dd></dl>
+        <p role="alert"></p>
+        <div class="actions">
+          <button class="button primary" autofocus></button>
+          <button class="button danger" type="button"></button>
+        </div>
+      </form>
+    </dialog>`
+  );
   const texts = { h2: `Delete ${noun}?`, ".goes": goes, ".stays": stays, ".primary": "Keep", ".danger": "Delete" };
   for (const [selector, text] of Object.entries(texts)) setText(partOf(dialog, selector), text);
 

@@ -1,3 +1,5 @@
+// Builds, finds and fills the page's elements.
+
 /**
  * @template {HTMLElement} T
  * @param {string} id
@@ -32,16 +34,6 @@ export const sentenceOf = (error) => (error instanceof Error ? error.message : S
 
 export const MISSING_PART = "A part of the page did not arrive. Reload it.";
 
-/** @type {(name: string) => Promise<unknown>} Adds a style sheet that the first picture can do without. */
-export function loadStyles(name) {
-  const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href: `/page/${name}.css` });
-  return new Promise((resolve, reject) => {
-    link.onload = resolve;
-    link.onerror = () => reject(new Error(MISSING_PART));
-    document.head.append(link);
-  });
-}
-
 /**
  * A copy of a template's element.
  * @type {(id: string) => HTMLElement}
@@ -68,21 +60,6 @@ export function setAttribute(element, name, value) {
 export const setShare = (element, share) => element.style.setProperty("--share", share.toFixed(3));
 
 /**
- * A dialog closes by its own close button, and by a click beside it.
- * @type {(id: string) => HTMLDialogElement}
- */
-export function sheetById(id) {
-  const dialog = byId(id, HTMLDialogElement);
-  let pressedBeside = false;
-  dialog.addEventListener("pointerdown", ({ target }) => {
-    pressedBeside = target === dialog;
-  });
-  dialog.addEventListener("click", ({ target }) => pressedBeside && target === dialog && dialog.close());
-  partOf(dialog, ".close").addEventListener("click", () => dialog.close());
-  return dialog;
-}
-
-/**
  * Builds an element from markup, as in html`<p class="hint"></p>`. It takes no values, so no player's text becomes markup.
  * @type {(markup: TemplateStringsArray) => HTMLElement}
  */
@@ -90,3 +67,24 @@ export function html([markup]) {
   const { content } = Object.assign(document.createElement("template"), { innerHTML: markup });
   return /** @type {HTMLElement} */ (document.importNode(content, true).firstElementChild);
 }
+
+/**
+ * Puts a dialog on the page, and a close button in its header. A click beside it closes it too.
+ * @type {(element: HTMLElement) => HTMLDialogElement}
+ */
+export function addSheet(element) {
+  const dialog = /** @type {HTMLDialogElement} */ (element);
+  const close = html`<button class="close" type="button" aria-label="Close"><svg aria-hidden="true"><use href="/page/icons.svg#close"/></svg></button>`;
+  let pressedBeside = false;
+  dialog.addEventListener("pointerdown", ({ target }) => {
+    pressedBeside = target === dialog;
+  });
+  dialog.addEventListener("click", ({ target }) => pressedBeside && target === dialog && dialog.close());
+  close.addEventListener("click", () => dialog.close());
+  partOf(dialog, "header").append(close);
+  document.body.append(dialog);
+  return dialog;
+}
+
+/** @type {(id: string) => HTMLDialogElement} The same for a dialog in the page's HTML. */
+export const sheetById = (id) => addSheet(byId(id, HTMLDialogElement));

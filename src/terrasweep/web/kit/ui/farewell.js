@@ -1,21 +1,26 @@
 // Where a tab goes once its planet or player is gone: a page that asks the server nothing, and so makes no new player.
 
+/** @import { Failure } from "../rescue.js" */
 import { forget } from "../storage.js";
-import { setShown, setText } from "./dom.js";
 
-/** @type {Record<string, [title: string, sentence: string, wayOut: string] | undefined>} */
+/** @type {Record<string, Failure>} */
 const FAREWELLS = {
-  planet: ["This planet is gone", "It has been deleted, with all its digging.", "Go to my planet"],
-  player: [
-    "Your player is deleted",
-    "Your name, planets, games and records are gone, and this browser has forgotten you. Playing again makes a new player.",
-    "Start afresh",
-  ],
-  cookie: [
-    "Your player is gone",
-    "It was deleted, or this browser's cookie was cleared. Playing again makes a new player.",
-    "Start afresh",
-  ],
+  planet: {
+    title: "This planet is gone",
+    sentence: "It has been deleted, with all its digging.",
+    wayOut: "Go to my planet",
+  },
+  player: {
+    title: "Your player is deleted",
+    sentence:
+      "Your name, planets, games and records are gone, and this browser has forgotten you. Playing again makes a new player.",
+    wayOut: "Start afresh",
+  },
+  cookie: {
+    title: "Your player is gone",
+    sentence: "It was deleted, or this browser's cookie was cleared. Playing again makes a new player.",
+    wayOut: "Start afresh",
+  },
 };
 const CHANNEL = "terrasweep/player-deleted";
 
@@ -48,16 +53,10 @@ export async function leaveAfter(deletion) {
   sayFarewell("player");
 }
 
-/** Shows the farewell that the address asks for, and says whether it did. Otherwise it listens for one. */
+/** Returns the farewell that the address asks for, to be shown. With none, it listens for another tab's. */
 export function setUpFarewell() {
   const what = new URLSearchParams(location.search).get("gone") ?? "";
-  const words = Object.hasOwn(FAREWELLS, what) && FAREWELLS[what];
-  if (!words) {
-    new BroadcastChannel(CHANNEL).onmessage = () => sayFarewell("player");
-    return false;
-  }
-  document.body.dataset.state = "failed";
-  for (const [index, id] of ["failure-title", "failure", "way-out"].entries()) setText(id, words[index]);
-  setShown("way-out", true);
-  return true;
+  if (Object.hasOwn(FAREWELLS, what)) return FAREWELLS[what];
+  new BroadcastChannel(CHANNEL).onmessage = () => sayFarewell("player");
+  return null;
 }

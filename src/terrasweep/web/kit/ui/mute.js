@@ -1,21 +1,19 @@
-/** @import { Speaker } from "../sound/speaker.js" */
-import { byId, setAttribute, setIcon } from "./dom.js";
+// The button that turns the sound off and on.
 
-/**
- * Returns what toggles it.
- * @param {Speaker} speaker
- */
-export function setUpMuteButton(speaker) {
-  const button = byId("mute", HTMLButtonElement);
+/** @import { Speaker } from "../sound/speaker.js" */
+import { html, setAttribute, setIcon } from "./dom.js";
+
+/** @param {Speaker} speaker */
+export function muteButton(speaker) {
+  const button = html`<button id="mute" class="button square" type="button" aria-label="Mute" title="Mute (M)"><svg aria-hidden="true"><use/></svg></button>`;
   function show() {
     setAttribute(button, "aria-pressed", speaker.isMuted);
     setIcon(button, speaker.isMuted ? "muted" : "sound");
   }
-  function toggle() {
+  button.addEventListener("click", () => {
     speaker.toggleMute();
     show();
-  }
-  button.addEventListener("click", toggle);
+  });
   show();
-  return toggle;
+  return button;
 }

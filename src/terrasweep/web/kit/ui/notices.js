@@ -1,6 +1,6 @@
 // Words that come and go. Screen readers speak all of them.
 
-import { byId, setText } from "./dom.js";
+import { byId, html, setText } from "./dom.js";
 
 const LEAST_MS = 3000;
 const MS_A_CHARACTER = 45;
@@ -9,7 +9,13 @@ const SPEECHES_KEPT = 3;
 /** @type {Map<string, number>} */
 const timers = new Map();
 
-/** @type {(sentence: string, id?: "toast" | "level-up" | "news") => void} Shows a sentence for long enough to read it. */
+/** The live region that holds the toast. A page places it once, and may add more paragraphs of the class `notice`. */
+export function noticeRegion() {
+  document.body.append(html`<div id="speech" class="unseen" aria-live="polite"></div>`);
+  return html`<div id="notices" role="status" aria-atomic="false"><p id="toast" class="notice"></p></div>`;
+}
+
+/** @type {(sentence: string, id?: string) => void} Shows a sentence in a notice, for long enough to read it. */
 export function toast(sentence, id = "toast") {
   setText(id, sentence);
   clearTimeout(timers.get(id));

@@ -1,6 +1,5 @@
-/** @import { Camera } from "../../planet/map/camera.js" */
+// Shares a link.
 
-import { addressOf } from "../../planet/features/address.js";
 import { hasFingers } from "../preferences.js";
 import { toast } from "./notices.js";
 
@@ -19,10 +18,3 @@ export async function shareLink(url, { copied, failed }) {
     if (!wasCancelled) toast(failed);
   }
 }
-
-/** @type {(worldId: string, camera: Camera) => Promise<void>} */
-export const sharePlace = (worldId, camera) =>
-  shareLink(`${location.origin}${addressOf(worldId)}#${camera.fragment}`, {
-    copied: "A link to this place is copied.",
-    failed: "The link could not be copied. The address bar has the same one.",
-  });

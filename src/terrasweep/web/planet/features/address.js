@@ -1,10 +1,11 @@
 // The address bar names the planet and follows the camera, so a reload or a link comes back to the same view.
 
-import { createWorld, fetchVisitor, fetchWorld } from "../../kit/net/api.js";
-import { Keepsake } from "../../kit/storage.js";
+import { fetchVisitor } from "../../kit/net/api.js";
+import { StoredValue } from "../../kit/storage.js";
 /** @import { Camera } from "../map/camera.js" */
-/** @import { Recipe, World } from "../../kit/net/api.js" */
+/** @import { Recipe, World } from "../state/api.js" */
 import { throttle } from "../../kit/timing.js";
+import { createWorld, fetchWorld } from "../state/api.js";
 
 /** Browsers refuse more than about ten changes of address a second. */
 const WRITE_EVERY_MS = 110;
@@ -47,8 +48,8 @@ export async function openWorld(query) {
  */
 export function bindAddress(worldId, camera) {
   let written = location.hash;
-  /** @type {Keepsake<{ address: string, fragment: string }>} The address can be a moment behind the camera. */
-  const lastView = new Keepsake("sessionStorage", "view");
+  /** @type {StoredValue<{ address: string, fragment: string }>} The address can be a moment behind the camera. */
+  const lastView = new StoredValue("sessionStorage", "view");
   const left = lastView.handOver(() => ({ address: `${addressOf(worldId)}${written}`, fragment: camera.fragment }));
   camera.follow(left?.address === `/${location.search}${location.hash}` ? left.fragment : location.hash);
   addEventListener("hashchange", () => {

@@ -1,6 +1,6 @@
 /** @import { Point } from "../../kit/grid.js" */
 /** @import { Pilot } from "../input/pilot.js" */
-import { Keepsake } from "../../kit/storage.js";
+import { StoredValue } from "../../kit/storage.js";
 import { byId } from "../../kit/ui/dom.js";
 
 /**
@@ -9,8 +9,8 @@ import { byId } from "../../kit/ui/dom.js";
  * @type {(memoryName: string, pilot: Pilot) => (cell: Point) => void}
  */
 export function setUpBookmark(memoryName, pilot) {
-  /** @type {Keepsake<Point>} */
-  const lastMove = new Keepsake("localStorage", `last-move/${memoryName}`);
+  /** @type {StoredValue<Point>} */
+  const lastMove = new StoredValue("localStorage", `last-move/${memoryName}`);
   const button = byId("last-move", HTMLButtonElement);
   let cell = lastMove.read();
   button.hidden = !cell;

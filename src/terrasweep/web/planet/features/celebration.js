@@ -3,7 +3,7 @@
 import { counted } from "../../kit/formats.js";
 import { setShown, setText } from "../../kit/ui/dom.js";
 import { announce } from "../../kit/ui/notices.js";
-import { listCountries } from "../../kit/ui/sentences.js";
+import { listCountries } from "../state/sentences.js";
 
 const SHOWS_MS = 7000;
 

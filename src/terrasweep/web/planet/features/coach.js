@@ -7,7 +7,7 @@
 import { HIDDEN, isLand, WATER } from "../../kit/codes.js";
 import { fromPair } from "../../kit/grid.js";
 import { hasFingers } from "../../kit/preferences.js";
-import { Keepsake } from "../../kit/storage.js";
+import { StoredValue } from "../../kit/storage.js";
 import { byId, setShown, setText } from "../../kit/ui/dom.js";
 import { toast } from "../../kit/ui/notices.js";
 import { TOOLS } from "../input/belt.js";
@@ -28,7 +28,7 @@ const GESTURES = {
 
 /** The hint line. It teaches each control when the board first calls for it, and points at where to use it. */
 export class Coach {
-  #lessons = new Lessons(new Keepsake("localStorage", "lessons"));
+  #lessons = new Lessons(new StoredValue("localStorage", "lessons"));
   /** @type {Advice} */
   #advice = { text: "" };
   /** @type {Point | null} */

@@ -5,7 +5,6 @@
 
 import { counted, formatDay } from "../../kit/formats.js";
 import { fromPair } from "../../kit/grid.js";
-import { fetchRegion } from "../../kit/net/api.js";
 import {
   byId,
   onClick,
@@ -18,9 +17,10 @@ import {
   stamp,
 } from "../../kit/ui/dom.js";
 import { nameElement } from "../../kit/ui/names.js";
-import { timeAgo } from "../../kit/ui/sentences.js";
+import { fetchRegion } from "../state/api.js";
 import { fetchSeasons } from "../state/community.js";
 import { colourOf } from "../state/others.js";
+import { timeAgo } from "../state/sentences.js";
 import { addressOf } from "./address.js";
 import { Leaders } from "./leaders.js";
 

@@ -2,8 +2,8 @@
 /** @import { Mark } from "../state/live.js" */
 /** @import { Scene } from "../scene.js" */
 import { isSameCell } from "../../kit/grid.js";
+import { blast } from "../../kit/paint/effects.js";
 import { FLAG } from "../../kit/paint/palette.js";
-import { blast } from "../../kit/paint/spectacles.js";
 import { throttle } from "../../kit/timing.js";
 import { OthersPainter, ripple } from "../map/others.js";
 import { colourOf, Others } from "../state/others.js";

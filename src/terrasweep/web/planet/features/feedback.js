@@ -6,12 +6,13 @@
 /** @import { Standing } from "../state/player.js" */
 import { CHEST, HIDDEN, isMarkedMine, MAX_NUMBER } from "../../kit/codes.js";
 import { fromPair } from "../../kit/grid.js";
+import { blast, confetti } from "../../kit/paint/effects.js";
 import { CLEARED, DEFUSED, FLAG, GOLD, SAFE, WHITE } from "../../kit/paint/palette.js";
-import { blast, caption, confetti, pings, unveiling, verdict, wave } from "../../kit/paint/spectacles.js";
 import { SCORES, scoreOf } from "../../kit/sound/scores.js";
 import { toast } from "../../kit/ui/notices.js";
-import { explain, explainShared } from "../../kit/ui/sentences.js";
 import { TOOLS } from "../input/belt.js";
+import { caption, pings, unveiling, verdict, wave } from "../map/effects.js";
+import { explain, explainShared } from "../state/sentences.js";
 
 const PRIZE_CAPTIONS = { kit: "+KIT", hp: "+HP", xp: "+XP" };
 /** In cells, for a wave that stands for no radius of the rules. */

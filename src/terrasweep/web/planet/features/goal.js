@@ -1,8 +1,8 @@
 /** @import { Expedition } from "./expedition.js" */
 
 import { byId, onClick, setAttribute, setIcon, setShare, setShown, setText } from "../../kit/ui/dom.js";
-import { describeWorkLeft } from "../../kit/ui/sentences.js";
 import { percentOf, progressOf } from "../state/countries.js";
+import { describeWorkLeft } from "../state/sentences.js";
 
 /** The HUD's line on the country that the player is working on. */
 export class Goal {

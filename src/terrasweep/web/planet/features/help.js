@@ -3,6 +3,7 @@
 import { formatDensity } from "../../kit/formats.js";
 import { TURFS } from "../../kit/paint/palette.js";
 import { byId, onClick, partOf, setIcon, setText, sheetById, stamp } from "../../kit/ui/dom.js";
+import { themeChooser } from "../../kit/ui/theme.js";
 import { TOOLS } from "../input/belt.js";
 
 /**
@@ -11,6 +12,7 @@ import { TOOLS } from "../input/belt.js";
  */
 export function setUpHelp(belt) {
   const dialog = sheetById("help");
+  byId("help-more", HTMLElement).prepend(themeChooser());
   const { balance, density: evenDensity, countries } = belt.planet;
   setText("help-hit-points", String(balance.hit_points));
   setText("help-down-seconds", String(balance.down_seconds));

@@ -4,10 +4,10 @@
 import { isLand, WATER } from "../../kit/codes.js";
 import { formatCount, formatDensity, roughly } from "../../kit/formats.js";
 import { toDegrees } from "../../kit/grid.js";
-import { fetchRegion } from "../../kit/net/api.js";
-import { terrainOf } from "../../kit/regions.js";
 import { byId, setText } from "../../kit/ui/dom.js";
 import { describeLink } from "../../kit/ui/sentences.js";
+import { fetchRegion } from "../state/api.js";
+import { terrainOf } from "../state/regions.js";
 import { Surveyor } from "../state/surveyor.js";
 
 /** A flood that has opened nothing for this long is waiting for the server to get to it. */

@@ -7,7 +7,8 @@ import { isLand, UNKNOWN } from "../../kit/codes.js";
 import { counted } from "../../kit/formats.js";
 import { eastward, fromPair } from "../../kit/grid.js";
 import { announce } from "../../kit/ui/notices.js";
-import { describeCell, describeNeighbours, wayOf } from "../../kit/ui/sentences.js";
+import { describeCell } from "../../kit/ui/sentences.js";
+import { describeNeighbours, wayOf } from "../state/sentences.js";
 
 /** Tells a screen reader what the cell cursor is on, and what the marks that a skill draws say. */
 export class Narrator {

@@ -2,11 +2,12 @@
 
 import { counted, formatCount, formatDay, formatDensity } from "../../kit/formats.js";
 /** @import { Listing } from "../../kit/net/api.js" */
-import { createWorld, deleteWorld, fetchVisitor, UnreachableError } from "../../kit/net/api.js";
+import { fetchVisitor, UnreachableError } from "../../kit/net/api.js";
 import { forgetWorld } from "../../kit/storage.js";
 import { confirmDeletion } from "../../kit/ui/confirm.js";
 import { byId, MISSING_PART, onClick, partOf, sentenceOf, setText, sheetById, stamp } from "../../kit/ui/dom.js";
 import { sayFarewell } from "../../kit/ui/farewell.js";
+import { createWorld, deleteWorld } from "../state/api.js";
 import { addressOf, readRecipe } from "./address.js";
 
 /** @type {(planet: Listing, isOpen: boolean, onDeleted: () => void) => HTMLElement} */
@@ -61,7 +62,10 @@ export function setUpPlanetsDialog(openWorldId) {
   });
   onClick("planets-profile", () =>
     import("../../kit/ui/profile.js").then(
-      ({ openProfile }) => openProfile().then(() => dialog.close(), showProblem),
+      ({ openProfile }) =>
+        fetchVisitor()
+          .then(({ player }) => openProfile(player))
+          .then(() => dialog.close(), showProblem),
       () => showProblem(MISSING_PART),
     ),
   );

@@ -8,16 +8,17 @@ import { formatCount } from "../../kit/formats.js";
 import { fromPair } from "../../kit/grid.js";
 import { listenToKeys } from "../../kit/input/keys.js";
 import { EARTH, fetchVisitor, UnreachableError } from "../../kit/net/api.js";
-import { Keepsake } from "../../kit/storage.js";
+import { StoredValue } from "../../kit/storage.js";
 import { byId, onClick, sentenceOf, setAttribute, setShown, setText } from "../../kit/ui/dom.js";
 import { isolated } from "../../kit/ui/names.js";
 import { toast } from "../../kit/ui/notices.js";
-import { openProfile } from "../../kit/ui/profile.js";
-import { listCountries } from "../../kit/ui/sentences.js";
-import { sharePlace } from "../../kit/ui/share.js";
+import { openProfile, profileButton } from "../../kit/ui/profile.js";
+import { shareLink } from "../../kit/ui/share.js";
 import { flares, paintDiggersNames, paintHotspots } from "../map/hotspots.js";
 import { Activity } from "../state/activity.js";
 import { fetchActivity } from "../state/community.js";
+import { listCountries } from "../state/sentences.js";
+import { addressOf } from "./address.js";
 import { Community } from "./community.js";
 import { keepCompany } from "./company.js";
 
@@ -97,8 +98,14 @@ export function joinOthers(scene) {
   document.addEventListener("visibilitychange", () => activity.follow());
   panel.onLeaders = ({ id }) => community.openLeaders(id);
 
-  onClick("open-profile", () => openProfile(know).catch((error) => toast(sentenceOf(error))));
-  onClick("share", () => sharePlace(planet.world.id, camera));
+  const showProfile = async () => openProfile((await fetchVisitor()).player, { onRename: know });
+  byId("mute", HTMLElement).before(profileButton("Your name, and other devices", showProfile));
+  onClick("share", () =>
+    shareLink(`${location.origin}${addressOf(planet.world.id)}#${camera.fragment}`, {
+      copied: "A link to this place is copied.",
+      failed: "The link could not be copied. The address bar has the same one.",
+    }),
+  );
   onClick("online", () => community.open("activity"));
   onClick("season-over", () => community.open("seasons"));
   onClick("open-leaders", () => community.openLeaders(""));
@@ -136,8 +143,8 @@ function celebrateOnlyOwnWork(planet) {
  */
 function followSeasons(planet) {
   const season = planet.world.season ?? 0;
-  /** @type {Keepsake<number>[]} The tab's own comes first, as another tab may have had the news already. */
-  const memories = [new Keepsake("sessionStorage", "season"), new Keepsake("localStorage", "season")];
+  /** @type {StoredValue<number>[]} The tab's own comes first, as another tab may have had the news already. */
+  const memories = [new StoredValue("sessionStorage", "season"), new StoredValue("localStorage", "season")];
   if ((memories[0].read() ?? memories[1].read() ?? season) !== season) {
     toast(
       `Season ${season} has begun, with new mines, and everyone starts afresh. Earlier seasons stay on view.`,

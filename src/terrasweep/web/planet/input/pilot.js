@@ -1,6 +1,6 @@
 /** @import { Camera, Pose } from "../map/camera.js" */
 /** @import { Point } from "../../kit/grid.js" */
-/** @import { Outline } from "../../kit/net/api.js" */
+/** @import { Outline } from "../state/api.js" */
 
 import { clamp, fromPair } from "../../kit/grid.js";
 import { prefersStillness } from "../../kit/preferences.js";

@@ -7,7 +7,7 @@ import { CHEST, DEFUSED, EXPLODED, FLAGGED, HIDDEN, MAX_NUMBER, WATER } from "..
 import { CHUNK, unite, WHOLE_CHUNK } from "../../kit/grid.js";
 import { fit, offscreen } from "../../kit/paint/canvas.js";
 import * as palette from "../../kit/paint/palette.js";
-import { isBorder } from "../../kit/regions.js";
+import { isBorder } from "../state/regions.js";
 
 /** @type {Record<number, string | undefined>} What is the same on every soil, and on a border. */
 const PLAIN_COLOURS = {

@@ -3,17 +3,17 @@
 /** @import { Planet } from "../state/planet.js" */
 /** @import { Context } from "../../kit/paint/canvas.js" */
 
-import { drawCell } from "../../kit/paint/art.js";
-import { paintBorders } from "../../kit/paint/borders.js";
 import { contextOf, fit } from "../../kit/paint/canvas.js";
 import { ClosePainter } from "../../kit/paint/close.js";
 import { Effects } from "../../kit/paint/effects.js";
 import { Frame } from "../../kit/paint/frame.js";
-import { Looks } from "../../kit/paint/looks.js";
-import { paintClearedMarkers } from "../../kit/paint/markers.js";
-import { Overlay } from "../../kit/paint/overlay.js";
 import { onceAFrame } from "../../kit/timing.js";
+import { drawCell } from "./art.js";
+import { paintBorders } from "./borders.js";
+import { Looks } from "./looks.js";
+import { paintClearedMarkers } from "./markers.js";
 import { MidPainter } from "./mid.js";
+import { Overlay } from "./overlay.js";
 import { paintGraticule, paintSea, paintTiles } from "./overview.js";
 
 /** Chunks this many cells outside the view load too, so that a pan finds them ready. */

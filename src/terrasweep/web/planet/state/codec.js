@@ -1,7 +1,7 @@
 // Close tiles and patches, as docs/api.md lays them out.
 
 import { CHUNK } from "../../kit/grid.js";
-import { isBorder } from "../../kit/regions.js";
+import { isBorder } from "./regions.js";
 
 /**
  * @typedef {object} Chunk

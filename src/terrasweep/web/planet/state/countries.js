@@ -1,7 +1,7 @@
 /** @import { Point, Size } from "../../kit/grid.js" */
-/** @import { Balance, CountryRow, Outline } from "../../kit/net/api.js" */
+/** @import { Balance, CountryRow, Outline } from "./api.js" */
 import { eastward } from "../../kit/grid.js";
-import { countryOf } from "../../kit/regions.js";
+import { countryOf } from "./regions.js";
 
 /** @typedef {CountryRow & Outline} Country */
 

@@ -2,8 +2,8 @@
 /** @import { Planet } from "./planet.js" */
 import { isCovered, UNKNOWN } from "../../kit/codes.js";
 import { isSameCell } from "../../kit/grid.js";
-import { fetchLeftovers } from "../../kit/net/api.js";
 import { throttle } from "../../kit/timing.js";
+import { fetchLeftovers } from "./api.js";
 
 const RECHECK_MS = 1000;
 

@@ -1,5 +1,5 @@
 /** @import { Standing } from "./player.js" */
-/** @import { CountryRow, World } from "../../kit/net/api.js" */
+/** @import { CountryRow, World } from "./api.js" */
 /** @import { Patch } from "./codec.js" */
 
 import { Socket } from "../../kit/net/socket.js";

@@ -1,20 +1,13 @@
 /** @import { Point } from "../../kit/grid.js" */
-/** @import { Balance, Outline, World } from "../../kit/net/api.js" */
+/** @import { Balance, Outline, World } from "./api.js" */
 /** @import { Answer, Hello, LiveEvent, Mark, Refusal, Tick } from "./live.js" */
 /** @import { Country } from "./countries.js" */
 import { FLAGGED, HIDDEN, isCovered } from "../../kit/codes.js";
 import { tileKey, tileOf, tilesOver } from "../../kit/grid.js";
-import {
-  EARTH,
-  fetchCountries,
-  fetchVisitor,
-  fetchWorld,
-  hasStatus,
-  newMoveId,
-  UnreachableError,
-} from "../../kit/net/api.js";
+import { EARTH, fetchVisitor, hasStatus, newMoveId, UnreachableError } from "../../kit/net/api.js";
 import { Outbox } from "../../kit/net/outbox.js";
-import { Keepsake } from "../../kit/storage.js";
+import { StoredValue } from "../../kit/storage.js";
+import { fetchCountries, fetchWorld } from "./api.js";
 import { LiveCache } from "./cache.js";
 import { ChunkStore } from "./chunks.js";
 import { Countries } from "./countries.js";
@@ -97,8 +90,8 @@ export class Planet {
       spare: SPARE_PICTURES,
       restMs: PICTURE_REFETCH_MS,
     });
-    /** @type {Keepsake<[string, Move][]>} */
-    const unanswered = new Keepsake("sessionStorage", `moves/${this.memoryName}`);
+    /** @type {StoredValue<[string, Move][]>} */
+    const unanswered = new StoredValue("sessionStorage", `moves/${this.memoryName}`);
     /** @type {Outbox<Move>} */
     this.outbox = new Outbox(
       unanswered.handOver(() => [...this.outbox.moves]),

@@ -1,4 +1,4 @@
-/** @import { Balance } from "../../kit/net/api.js" */
+/** @import { Balance } from "./api.js" */
 import { clamp } from "../../kit/grid.js";
 
 /**

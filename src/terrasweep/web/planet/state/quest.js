@@ -1,7 +1,7 @@
 /** @import { Point } from "../../kit/grid.js" */
 /** @import { Planet } from "./planet.js" */
 import { isLand } from "../../kit/codes.js";
-import { Keepsake } from "../../kit/storage.js";
+import { StoredValue } from "../../kit/storage.js";
 
 const STEPS = [-6, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 6];
 /** Settling a border takes moves on its far side, and those do not change the goal. */
@@ -9,14 +9,14 @@ const NEAR = STEPS.flatMap((y) => STEPS.map((x) => ({ x, y })));
 
 /** The country that the player is working on: the last one chosen or dug in. */
 export class Quest {
-  /** @type {Keepsake<string>} */
+  /** @type {StoredValue<string>} */
   #memory;
   #id;
 
   /** @param {Planet} planet */
   constructor(planet) {
     this.planet = planet;
-    this.#memory = new Keepsake("localStorage", `country/${planet.memoryName}`);
+    this.#memory = new StoredValue("localStorage", `country/${planet.memoryName}`);
     this.#id = this.#memory.read();
   }
 

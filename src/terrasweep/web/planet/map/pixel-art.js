@@ -1,11 +1,8 @@
-// Small pictures, a character a dot. A character with no ink lets the cell show through.
+// The small pictures on a planet's cells.
 
-import { CRATER, DEFUSED, GOLD } from "./palette.js";
-
-/** @typedef {{ rows: string[], inks: Record<string, string> }} Picture Square. */
-
-/** @type {(text: string) => string[]} */
-export const rowsOf = (text) => text.trim().split(/\s+/);
+/** @import { Picture } from "../../kit/paint/art.js" */
+import { rowsOf } from "../../kit/paint/art.js";
+import { CRATER, DEFUSED, GOLD } from "../../kit/paint/palette.js";
 
 /** @type {Picture} */
 export const CHEST_PICTURE = {
@@ -41,28 +38,6 @@ export const DEFUSED_PICTURE = {
     .###cccc###.
     .##.####.##.
     .....##.....`),
-};
-
-/** @type {Picture} */
-export const MIME_PICTURE = {
-  inks: { "#": "#17151c", w: "#ffffff", r: "#d81f2a", p: "#ffb3bd" },
-  rows: rowsOf(`
-    ........#.......
-    ....########....
-    ..###########...
-    .#############..
-    ...#wwwwwwww#...
-    ..#ww#wwww#ww#..
-    ..#w###ww###w#..
-    ..#ww#wwww#ww#..
-    ..#pwwwwwwwwp#..
-    ..#wwwwrrwwww#..
-    ...#wwwrrwww#...
-    ....#wwwwww#....
-    ...##########...
-    ..#wwwwwwwwww#..
-    ..############..
-    ..#wwwwwwwwww#..`),
 };
 
 /** By soil, so that terrains differ by more than colour: `#` is shade and `o` is light. */

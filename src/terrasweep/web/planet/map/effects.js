@@ -1,15 +1,16 @@
-// The game's effects.
+// The effects that only a planet has: those of the skills, and words that rise from a cell.
 
-/** @import { Point, Size } from "../grid.js" */
-/** @import { Effect } from "./effects.js" */
-import { HIDDEN } from "../codes.js";
-import { eastward } from "../grid.js";
-import { drawCell, drawPicture, FONT } from "./art.js";
+import { HIDDEN } from "../../kit/codes.js";
+import { eastward } from "../../kit/grid.js";
+import { drawPicture, FONT, MIME_PICTURE } from "../../kit/paint/art.js";
+/** @import { Point, Size } from "../../kit/grid.js" */
+/** @import { Effect } from "../../kit/paint/effects.js" */
+import { easeOut } from "../../kit/paint/effects.js";
+import { FLAG, GOLD, SAFE, SPACE, TURFS, WHITE } from "../../kit/paint/palette.js";
+import { circle, spanOf, square, strokeCased } from "../../kit/paint/shapes.js";
+import { theme } from "../../kit/paint/themes.js";
+import { drawCell } from "./art.js";
 import { landLook } from "./looks.js";
-import { CLEARED, DEFUSED, FLAG, GOLD, SAFE, SPACE, TURFS, WHITE } from "./palette.js";
-import { MIME_PICTURE } from "./pixel-art.js";
-import { circle, spanOf, square, strokeCased } from "./shapes.js";
-import { theme } from "./themes.js";
 
 const WAVE_MS = 900;
 /** In CSS pixels, for a map too far away to show a wave or a cell at its true size. */
@@ -17,33 +18,9 @@ const LEAST_WAVE = 44;
 const LEAST_CELL = 3;
 const LEAST_DRAWN_CELL = 16;
 const MINE_SPIKES = "M-8 0H8M0-8V8M-5.6-5.6 5.6 5.6M5.6-5.6-5.6 5.6";
-const CONFETTI = [CLEARED, GOLD, DEFUSED, FLAG, SAFE, WHITE];
-
-/** @type {(progress: number) => number} */
-const easeOut = (progress) => 1 - (1 - progress) ** 3;
 
 /** @type {(from: Point, to: Point, grid: Size) => Point} */
 const stepBetween = (from, to, grid) => ({ x: eastward(from.x, to.x, grid), y: to.y - from.y });
-
-/** @type {(cell: Point) => Effect} */
-export const blast = (cell) => ({
-  movesMs: 650,
-  paint(context, frame, progress) {
-    const [middle, left, reach] = [frame.middleOf(cell), 1 - progress, spanOf(frame, 3.2, 24) * easeOut(progress)];
-    context.beginPath();
-    circle(context, middle, reach);
-    context.fillStyle = `rgb(255 ${120 + 120 * left} 60 / ${left ** 2 * 0.8})`;
-    context.fill();
-    context.lineWidth = reach * 0.1 * left;
-    context.strokeStyle = `rgb(240 64 47 / ${left})`;
-    context.stroke();
-    context.fillStyle = "#3d2a20";
-    for (let clod = 0; clod < 14; clod++) {
-      const [angle, far, side] = [clod * 2.4, reach * (0.7 + (clod % 4) * 0.2), frame.scale * 0.28 * left];
-      context.fillRect(middle.x + Math.cos(angle) * far, middle.y + Math.sin(angle) * far, side, side);
-    }
-  },
-});
 
 /** @type {(cell: Point, radius: number, colour: string) => Effect} */
 export const wave = (cell, radius, colour) => ({
@@ -168,26 +145,3 @@ export const caption = (cell, text, colour) => ({
     context.fillText(text, x, top);
   },
 });
-
-/** @returns {Effect} Thrown up from the screen's two lower corners. */
-export function confetti() {
-  const scraps = Array.from({ length: 140 }, (_, i) => ({
-    side: i % 2,
-    across: 0.05 + Math.random() * 0.65,
-    up: 0.45 + Math.random() * 0.6,
-    spin: 8 + Math.random() * 16,
-    colour: CONFETTI[(i >> 1) % CONFETTI.length],
-  }));
-  return {
-    movesMs: 2800,
-    paint(context, { width, height, pixelRatio }, progress) {
-      context.globalAlpha = Math.min(5 * (1 - progress), 1);
-      for (const { side, across, up, spin, colour } of scraps) {
-        const x = Math.abs(side - across * easeOut(progress)) * width;
-        const y = (1 - up * (1 - (1 - progress) ** 6) + 0.55 * progress ** 2) * height;
-        context.fillStyle = colour;
-        context.fillRect(x, y, 9 * pixelRatio, (2 + 8 * Math.abs(Math.cos(progress * spin))) * pixelRatio);
-      }
-    },
-  };
-}

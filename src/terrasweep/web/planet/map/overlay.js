@@ -1,10 +1,10 @@
-/** @import { Lod } from "../../planet/map/camera.js" */
-/** @import { Frame } from "./frame.js" */
-/** @import { Point } from "../grid.js" */
-/** @import { Context } from "./canvas.js" */
-import { DEFUSED, GOLD, WHITE } from "./palette.js";
-import { circle, spanOf, square, strokeCased } from "./shapes.js";
-import { theme } from "./themes.js";
+/** @import { Lod } from "./camera.js" */
+/** @import { Frame } from "../../kit/paint/frame.js" */
+/** @import { Point } from "../../kit/grid.js" */
+/** @import { Context } from "../../kit/paint/canvas.js" */
+import { DEFUSED, GOLD, WHITE } from "../../kit/paint/palette.js";
+import { circle, paintCursor, spanOf, square, strokeCased } from "../../kit/paint/shapes.js";
+import { theme } from "../../kit/paint/themes.js";
 
 const LEFTOVER = "rgb(60 30 0 / 22%)";
 
@@ -59,11 +59,7 @@ export class Overlay {
       circle(context, frame.middleOf(aim), (this.reach + 0.7) * frame.scale);
       strokeCased(context, frame, DEFUSED, 2);
     }
-    if (this.cursor) {
-      context.beginPath();
-      square(context, frame.middleOf(this.cursor), frame.scale / 2 + frame.pixelRatio);
-      strokeCased(context, frame, WHITE, 3);
-    }
+    if (this.cursor) paintCursor(context, frame, this.cursor);
   }
 
   /**

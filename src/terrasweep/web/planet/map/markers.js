@@ -1,9 +1,9 @@
-/** @import { Frame } from "./frame.js" */
-/** @import { Country } from "../../planet/state/countries.js" */
-/** @import { Context } from "./canvas.js" */
-import { fromPair } from "../grid.js";
-import { CLEARED, WHITE } from "./palette.js";
-import { strokeCased } from "./shapes.js";
+/** @import { Frame } from "../../kit/paint/frame.js" */
+/** @import { Country } from "../state/countries.js" */
+/** @import { Context } from "../../kit/paint/canvas.js" */
+import { fromPair } from "../../kit/grid.js";
+import { CLEARED, WHITE } from "../../kit/paint/palette.js";
+import { strokeCased } from "../../kit/paint/shapes.js";
 
 /** In CSS pixels. A country larger than its marker shows by its own colour. */
 const MARKER_RADIUS = 8;

@@ -1,18 +1,17 @@
 // A look is one number for all that decides a cell's sprite.
 
-/** @import { ChunkStore } from "../../planet/state/chunks.js" */
-/** @import { Countries } from "../../planet/state/countries.js" */
-import { HIDDEN, isLand, UNKNOWN, WATER } from "../codes.js";
-import { AROUND, wrap } from "../grid.js";
-import { terrainOf } from "../regions.js";
-import { CLEARED_SOIL } from "./palette.js";
+/** @import { ChunkStore } from "../state/chunks.js" */
+/** @import { Countries } from "../state/countries.js" */
+import { HIDDEN, isLand, UNKNOWN, WATER } from "../../kit/codes.js";
+import { AROUND, wrap } from "../../kit/grid.js";
+import { CLEARED_SOIL } from "../../kit/paint/palette.js";
+import { terrainOf } from "../state/regions.js";
 
 /** Land's look is its code, plus this times its soil, plus `ORNAMENT` if it has one. So a bare code is plains. */
 const SOIL = 16;
 const ORNAMENT = 128;
 /** Water's look is this, plus bit `i` when there is land at `AROUND[i]`. */
 export const SHORE = 256;
-export const LOOKS = SHORE + 2 ** AROUND.length;
 
 /** @type {(code: number, soil: number) => number} */
 export const landLook = (code, soil) => code + soil * SOIL;

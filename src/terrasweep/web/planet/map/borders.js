@@ -1,10 +1,10 @@
-/** @import { Frame, Piece } from "./frame.js" */
-/** @import { ChunkStore } from "../../planet/state/chunks.js" */
-/** @import { Context } from "./canvas.js" */
-import { isLand } from "../codes.js";
-import { CHUNK } from "../grid.js";
-import { countryOf } from "../regions.js";
-import { theme } from "./themes.js";
+/** @import { Frame, Piece } from "../../kit/paint/frame.js" */
+/** @import { ChunkStore } from "../state/chunks.js" */
+/** @import { Context } from "../../kit/paint/canvas.js" */
+import { isLand } from "../../kit/codes.js";
+import { CHUNK } from "../../kit/grid.js";
+import { theme } from "../../kit/paint/themes.js";
+import { countryOf } from "../state/regions.js";
 
 /**
  * Draws the edges between cells of two countries, over the close view.

@@ -43,7 +43,7 @@ def _with_rusterize(land: list, lakes: list) -> NDArray[np.uint8]:
 
 def earth_polygons() -> tuple[list, list]:
     folder = ROOT / "data" / "natural-earth"
-    land, lakes = (list(read_layer(folder / f"ne_10m_{name}.zip").polygons) for name in ("land", "lakes"))
+    land, lakes = (list(read_layer(folder / f"ne_10m_{name}.zip").rings.to_polygons()) for name in ("land", "lakes"))
     return land, lakes
 
 

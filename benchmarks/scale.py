@@ -58,7 +58,7 @@ def _growing_part(width: int, polygons: tuple[list, list]) -> tuple[float, float
 
     def work() -> MaskFile:
         land = rasterize(*polygons, width)
-        return MaskFile.encode(land.grid, land.plane, land.land_cells, [])
+        return MaskFile.encode(land.grid, land.plane.bands(), land.land_cells, [])
 
     _, seconds = timed(work, runs=3)
     tracemalloc.start()

@@ -51,7 +51,7 @@ def regions_of(land):
 
 
 def files_of(land):
-    mask = MaskFile.encode(land.grid, land.plane, land.land_cells, [])
+    mask = MaskFile.encode(land.grid, land.plane.bands(), land.land_cells, [])
     return mask, AtlasFile.encode(land.atlas, mask.info.sha256, [])
 
 

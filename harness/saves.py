@@ -22,7 +22,8 @@ from terrasweep.world.plane import Plane
 def all_land(width):
     grid = Grid(width)
     bands = [np.full((CHUNK, width // 8), 0xFF, np.uint8)] * grid.chunks_down
-    return MaskFile.encode(grid, *Plane.from_bands(grid, bands), [])
+    plane, land_cells = Plane.from_bands(grid, bands)
+    return MaskFile.encode(grid, plane.bands(), land_cells, [])
 
 
 def write_mask(folder, width):

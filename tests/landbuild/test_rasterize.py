@@ -22,7 +22,7 @@ CELL = 360 / 512
 def natural_earth(scale):
     fiona()
     for layer in ("land", "lakes"):
-        yield list(read_layer(NATURAL_EARTH / f"ne_{scale}_{layer}.zip").polygons)
+        yield list(read_layer(NATURAL_EARTH / f"ne_{scale}_{layer}.zip").rings.to_polygons())
 
 
 def degrees(x, y):

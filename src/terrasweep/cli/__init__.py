@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from terrasweep.cli import deleting, land, operator, saves, serving
+from terrasweep.cli import land, operator, saves, serving
 from terrasweep.errors import TerrasweepError
 
 app = typer.Typer(
@@ -15,7 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for _group in (serving, saves, operator, deleting, land):
+for _group in (serving, saves, operator, land):
     app.add_typer(_group.commands)
 
 

@@ -63,7 +63,7 @@ def build_land(
         from terrasweep.landbuild import build
         from terrasweep.landbuild.bounds import Bounds
         from terrasweep.landbuild.crs import parse_crs_option
-        from terrasweep.landbuild.progress import shown_progress
+        from terrasweep.landbuild.progress import Progress
         from terrasweep.landbuild.sources import Reading
         from terrasweep.landbuild.where import parse_where
     summary = build.build_land(
@@ -73,7 +73,7 @@ def build_land(
         size=grid or (DEFAULT_TARGET_CELLS if target_cells is None else target_cells),
         reading=Reading(None if crs is None else parse_crs_option(crs), layer, long_edges, parse_where(where or [])),
         bounds=None if bounds is None else Bounds.parse(bounds),
-        progress=shown_progress(),
+        progress=Progress(is_shown=True),
         geography_folder=geography,
     )
     for notice in summary.notices:

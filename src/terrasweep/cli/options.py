@@ -1,7 +1,6 @@
 """The options that several commands take, and the save that they name."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
@@ -40,16 +39,12 @@ def data_folder(data_dir: Path | None) -> Path:
     return folder
 
 
-@contextmanager
-def beside_server(data_dir: Path | None, database_url: str | None) -> Iterator["Database"]:
-    database: Database
+def beside_server(data_dir: Path | None, database_url: str | None) -> "closing[Database]":
+    """Opens the save for a `with` block, in a way that leaves a running server undisturbed."""
     if database_url:
         with needing_extra("PostgreSQL", "cluster"):
             from terrasweep.storage.postgres import PostgresDatabase
-        database = PostgresDatabase(database_url, may_migrate=False)
-    else:
-        from terrasweep.storage.sqlite import SqliteDatabase
+        return closing(PostgresDatabase(database_url, may_migrate=False))
+    from terrasweep.storage.sqlite import SqliteDatabase
 
-        database = SqliteDatabase(data_folder(data_dir), is_owner=False)
-    with closing(database):
-        yield database
+    return closing(SqliteDatabase(data_folder(data_dir), is_owner=False))

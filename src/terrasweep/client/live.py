@@ -39,12 +39,8 @@ class _Tick(msgspec.Struct, tag="tick"):
     world: Summary
 
 
-class _Crowd(msgspec.Struct, tag="crowd"):
-    pass
-
-
 _Heard = messages.Hello | messages.Watching | messages.PlayerChanged | messages.Answered | messages.Refused | _Tick
-_DECODER: Final[msgspec.json.Decoder[_Heard | _Crowd]] = msgspec.json.Decoder(_Heard | _Crowd)
+_DECODER: Final[msgspec.json.Decoder[_Heard]] = msgspec.json.Decoder(_Heard)
 
 
 class _OpenMove(NamedTuple):
@@ -226,7 +222,7 @@ class Live:
         try:
             message = _DECODER.decode(data)
         except msgspec.ValidationError:
-            return  # A heartbeat, or a type from a later server.
+            return  # A heartbeat, other players' marks, or a type from a later server.
         match message:
             case messages.Answered():
                 self.player = message.player

@@ -56,7 +56,7 @@ def build_land(
         everything = printable(listed([str(path) for path in (*land_files, *lake_files)]))
         raise SourceError(f"The edges of {everything} {error}: simplify them or give a smaller --width.") from error
     rows = progress.track(mask.plane.bands(), "Compressing", grid.chunks_down)
-    mask_file = MaskFile.encode_bands(grid, rows, mask.land_cells, inputs.sources)
+    mask_file = MaskFile.encode(grid, rows, mask.land_cells, inputs.sources)
     atlas_file = None
     if geography_folder:
         geography, sources = read_geography(geography_folder, progress)

@@ -24,19 +24,14 @@ class Change(NamedTuple):
     cells_near: int = 0
 
 
-class Changes(NamedTuple):
-    gained: Change
-    lost: Change
-
-
-def compare(new: LandMask, new_file: MaskFile, folder: Path) -> Changes | None:
-    """None unless `folder` holds a sound mask of the same size."""
+def compare(new: LandMask, new_file: MaskFile, folder: Path) -> tuple[Change, Change] | None:
+    """Returns the land that was gained and lost, or None unless `folder` holds a sound mask of the same size."""
     try:
         old_file = MaskFile.read(folder)
         if old_file.info.width != new.width:
             return None
         if old_file.gzipped == new_file.gzipped:
-            return Changes(Change(0), Change(0))
+            return Change(0), Change(0)
         old = old_file.decode()
     except MaskError:
         return None
@@ -49,7 +44,7 @@ def compare(new: LandMask, new_file: MaskFile, folder: Path) -> Changes | None:
             y = chunk_y * CHUNK + blocks // BLOCKS_ACROSS_CHUNK * BLOCK + BLOCK // 2
             x = columns[chunks] * CHUNK + blocks % BLOCKS_ACROSS_CHUNK * BLOCK + BLOCK // 2
             np.add.at(by_degree, (y * 360 // new.width, x * 360 // new.width), np.bitwise_count(words[chunks, blocks]))
-    return Changes(_locate(gained), _locate(lost))
+    return _locate(gained), _locate(lost)
 
 
 def _locate(by_degree: NDArray[np.int64]) -> Change:

@@ -67,13 +67,9 @@ def _from_angles(rings: Rings, crs: CRS | None, long_edges: str | None) -> tuple
         rings = rings._replace(degrees=rings.degrees * per_unit)
     _check_degrees(rings.degrees, has_crs=crs is not None)
     jumps = dateline.find_jumps(rings, long_edges)
-    shifts = None if crs is None or _is_wgs84(crs) else _datum_shifts(rings.degrees, crs, per_unit)
+    shifts = None if crs is None or crs.to_dict() == WGS84.to_dict() else _datum_shifts(rings.degrees, crs, per_unit)
     rings = dateline.unwrapped(rings, jumps.points, jumps.turns)
     return rings if shifts is None else rings._replace(degrees=rings.degrees + shifts), jumps
-
-
-def _is_wgs84(crs: CRS) -> bool:
-    return bool(crs.to_dict() == WGS84.to_dict())
 
 
 def _check_degrees(points: Points, *, has_crs: bool) -> None:

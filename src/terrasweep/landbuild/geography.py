@@ -57,14 +57,14 @@ def read_geography(folder: Path, progress: Progress) -> tuple[Geography, list[So
     features = read_layer(folder / _FILES["terrain"], ("FEATURECLA",), progress=progress)
     ice = read_layer(folder / _FILES["ice"], progress=progress)
     names = sorted({(id_, name) for id_, name in countries.values}, key=lambda country: _sort_key(country[1]))
-    numbers = {country: number for number, country in enumerate(names, 1)}
+    numbers: dict[tuple[str, ...], int] = {country: number for number, country in enumerate(names, 1)}
     classes = [_TERRAIN_OF_CLASS.get(name, regions.PLAINS) for (name,) in features.values]
     terrains = np.array(classes + [regions.ICE] * len(ice.values), np.uint16)
     # Terrains are numbered by rank, so sorting lets ice cover mountains, and so on down.
     order = np.argsort(terrains, kind="stable")[np.count_nonzero(terrains == regions.PLAINS) :]
     geography = Geography(
-        Inked(np.concatenate((features.polygons, ice.polygons))[order], terrains[order]),
-        Inked(countries.polygons, np.array([numbers[id_, name] for id_, name in countries.values], np.uint16)),
+        Inked(np.concatenate((features.rings.to_polygons(), ice.rings.to_polygons()))[order], terrains[order]),
+        Inked(countries.rings.to_polygons(), np.array([numbers[country] for country in countries.values], np.uint16)),
         names,
     )
     layers = zip(_FILES.items(), (countries, features, ice), strict=True)

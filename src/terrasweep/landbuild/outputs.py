@@ -5,6 +5,8 @@ import os
 import shutil
 import tempfile
 from collections.abc import Mapping
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Final
 
@@ -27,13 +29,6 @@ def write_outputs(land: LandMask, mask: MaskFile, atlas: AtlasFile | None, folde
     replace_together(folder, files | ({ATLAS_NAME: atlas.gzipped} if atlas else {}))
 
 
-def replace_together(folder: Path, files: Mapping[str, bytes]) -> None:
-    try:
-        _replace(folder, files)
-    except OSError as error:
-        raise TerrasweepError(f"Cannot write to {folder}: {error.strerror or error}.") from error
-
-
 def _picture(land: LandMask) -> bytes:
     """Each pixel shows the cell under its centre."""
     xs = ((np.arange(_PICTURE_WIDTH) + 0.5) * land.width / _PICTURE_WIDTH).astype(np.uint32)
@@ -48,29 +43,21 @@ def _picture(land: LandMask) -> bytes:
     return buffer.getvalue()
 
 
-def _replace(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Nothing is replaced until all is on disk, and a rename that fails undoes those before it."""
-    folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".build-") as scratch:
-        new, old = Path(scratch, "new"), Path(scratch, "old")
-        new.mkdir()
-        old.mkdir()
-        for name, content in files.items():
-            with (new / name).open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            if (folder / name).is_file():
-                shutil.copy2(folder / name, old / name)
-        replaced: list[str] = []
-        try:
+def replace_together(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Writes files by name. Nothing is replaced until all is on disk, and a failed rename undoes those before it."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder, prefix=".build-") as scratch, ExitStack() as undo:
+            for name, content in files.items():
+                with Path(scratch, name).open("wb") as file:
+                    file.write(content)
+                    file.flush()
+                    os.fsync(file.fileno())
+                if (folder / name).is_file():
+                    shutil.copy2(folder / name, Path(scratch, f"old-{name}"))
             for name in files:
-                (new / name).replace(folder / name)
-                replaced.append(name)
-        except BaseException:
-            for name in replaced:
-                if (old / name).exists():
-                    (old / name).replace(folder / name)
-                else:
-                    (folder / name).unlink()
-            raise
+                target, old = Path(scratch, name).replace(folder / name), Path(scratch, f"old-{name}")
+                undo.callback(partial(old.replace, target) if old.exists() else target.unlink)
+            undo.pop_all()
+    except OSError as error:
+        raise TerrasweepError(f"Cannot write to {folder}: {error.strerror or error}.") from error

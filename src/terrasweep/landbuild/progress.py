@@ -16,26 +16,18 @@ _SECONDS_BETWEEN_LINES: Final = 3
 
 
 class Progress:
-    """Shows nothing."""
-
-    def track(self, items: Iterable[Item], task: str, total: int) -> Iterable[Item]:
-        return items
-
-
-SILENT: Final = Progress()
-
-
-class _Bars(Progress):
-    def track(self, items: Iterable[Item], task: str, total: int) -> Iterable[Item]:
-        # The bar wipes itself, so a build ends on its summary or its one sentence.
-        return bars.track(items, escape(printable(task)), total or None, console=Console(), transient=True)
-
-
-class _Lines(Progress):
-    def __init__(self) -> None:
+    def __init__(self, *, is_shown: bool) -> None:
+        self._is_shown = is_shown
         self._shown_at = monotonic()
 
-    def track(self, items: Iterable[Item], task: str, total: int) -> Iterator[Item]:
+    def track(self, items: Iterable[Item], task: str, total: int) -> Iterable[Item]:
+        if not self._is_shown:
+            return items
+        if sys.stdout.isatty():  # The bar wipes itself, so a build ends on its summary or its one sentence.
+            return bars.track(items, escape(printable(task)), total or None, console=Console(), transient=True)
+        return self._track_in_lines(items, task, total)
+
+    def _track_in_lines(self, items: Iterable[Item], task: str, total: int) -> Iterator[Item]:
         for done, item in enumerate(items):
             if monotonic() - self._shown_at >= _SECONDS_BETWEEN_LINES:
                 self._shown_at = monotonic()
@@ -43,5 +35,4 @@ class _Lines(Progress):
             yield item
 
 
-def shown_progress() -> Progress:
-    return _Bars() if sys.stdout.isatty() else _Lines()
+SILENT: Final = Progress(is_shown=False)

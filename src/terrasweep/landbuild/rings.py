@@ -23,11 +23,6 @@ class Rings(NamedTuple):
     """Each ring's polygon. They count up from 0."""
 
     @staticmethod
-    def joined(rings: Sequence[Points], polygons: Integers) -> "Rings":
-        ends = np.cumsum([len(ring) for ring in rings], dtype=np.int64)
-        return Rings(np.concatenate([np.empty((0, 2)), *rings]), ends, polygons)
-
-    @staticmethod
     def concatenated(parts: Sequence["Rings"], *, renumber: bool = True) -> "Rings":
         if len(parts) == 1:
             return parts[0]
@@ -73,24 +68,19 @@ def signed_area(ring: Points) -> float:
     return float((x[:-1] * y[1:] - x[1:] * y[:-1]).sum()) / 2
 
 
-def polygons_of(geometries: Iterable[shapely.Geometry | None]) -> tuple[NDArray[Any], Integers]:
-    """Every polygon on its own, and the index of the geometry that it was in. Points and lines are left out."""
+def _polygons_of(geometries: Iterable[shapely.Geometry | None]) -> NDArray[Any]:
+    """Returns every polygon on its own, from however deep in a collection. Points and lines are left out."""
     parts = np.fromiter(geometries, object)
-    owners = np.arange(len(parts))
-    found = [(parts[:0], owners[:0])]
+    found = [parts[:0]]
     while len(parts):
         kinds = shapely.get_type_id(parts)
-        is_polygon, has_parts = kinds == GeometryType.POLYGON, kinds >= GeometryType.MULTIPOLYGON
-        is_polygon &= ~shapely.is_empty(parts)
-        found.append((parts[is_polygon], owners[is_polygon]))
-        parts, wholes = shapely.get_parts(parts[has_parts], return_index=True)
-        owners = owners[has_parts][wholes]
-    polygons, owners = (np.concatenate(column) for column in zip(*found, strict=True))
-    return polygons, owners
+        found.append(parts[(kinds == GeometryType.POLYGON) & ~shapely.is_empty(parts)])
+        parts = shapely.get_parts(parts[kinds >= GeometryType.MULTIPOLYGON])
+    return np.concatenate(found)
 
 
 def rings_of(geometries: Iterable[shapely.Geometry | None]) -> Rings:
-    rings, polygons = shapely.get_rings(polygons_of(geometries)[0], return_index=True)
+    rings, polygons = shapely.get_rings(_polygons_of(geometries), return_index=True)
     degrees = shapely.get_coordinates(rings)
     if not np.abs(degrees).max(initial=0) <= _LARGEST_COORDINATE:
         raise BadInputError("A polygon has a coordinate that is NaN, infinite or far too large for degrees.")

@@ -64,7 +64,8 @@ class Gatherer:
 
     def take_rings(self) -> Rings:
         rings, self._rings = self._rings, []
-        return Rings.joined(rings, np.repeat(np.arange(len(self._ring_counts)), self._ring_counts))
+        ends = np.cumsum([len(ring) for ring in rings], dtype=np.int64)
+        return Rings(np.concatenate(rings), ends, np.repeat(np.arange(len(self._ring_counts)), self._ring_counts))
 
     def _polygons(self, geometry: Geometry | None) -> Iterator[Polygon]:
         if not geometry:

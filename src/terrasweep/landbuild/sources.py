@@ -2,15 +2,14 @@
 
 import hashlib
 import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import rasterio
-from numpy.typing import NDArray
 from rasterio._err import CPLE_BaseError
 from rasterio.errors import CRSError
 
@@ -51,10 +50,6 @@ class Layer(NamedTuple):
     notices: list[str]
     other_name: str | None
     """The name of the file's only layer, where `--layer` gave another."""
-
-    @property
-    def polygons(self) -> NDArray[Any]:
-        return self.rings.to_polygons()
 
 
 def read_layer(
@@ -113,21 +108,17 @@ def _read(path: Path, scratch: Path, fields: Sequence[str], reading: Reading, pr
     )
 
 
-@contextmanager
-def _open(staged: Staged, layer: str | None, fields: Sequence[str]) -> Iterator[Table]:
-    if staged.format == Format.GEOJSON:
-        yield read_geojson(staged.path)
-    elif staged.format == Format.SHAPEFILE:
-        with open_shapefile(staged.path, fields) as table:
-            yield table
-    else:
-        if staged.format == Format.GEOPACKAGE:
-            layer = checked_layer(staged, layer)
-        else:
-            layer = None
+def _open(staged: Staged, layer: str | None, fields: Sequence[str]) -> AbstractContextManager[Table]:
+    match staged.format:
+        case Format.GEOJSON:
+            return nullcontext(read_geojson(staged.path))
+        case Format.SHAPEFILE:
+            return open_shapefile(staged.path, fields)
+        case Format.GEOPACKAGE:
+            return open_table(staged.path, staged.format, fields, checked_layer(staged, layer))
+        case Format.FLATGEOBUF:
             limits.check_points(staged.path.stat().st_size // limits.POINT_BYTES)
-        with open_table(staged.path, staged.format, fields, layer) as table:
-            yield table
+            return open_table(staged.path, staged.format, fields)
 
 
 def _place(rings: Rings, features: Integers | None, label: str, reading: Reading, notices: list[str]) -> Placed:

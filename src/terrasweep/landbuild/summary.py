@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from terrasweep.landbuild.changes import Change, Changes
+from terrasweep.landbuild.changes import Change
 from terrasweep.landbuild.shapes import Skipped
 from terrasweep.landbuild.wording import counted, printable
 from terrasweep.world.land import LandMask
@@ -16,7 +16,7 @@ class Summary(NamedTuple):
     too_small: int
     """Land polygons that hold no cell's centre."""
     skipped: Skipped
-    changes: Changes | None
+    changes: tuple[Change, Change] | None
     notices: list[str]
     """Guesses that the build made, each with the flag that overrules it."""
 

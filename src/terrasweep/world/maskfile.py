@@ -63,11 +63,7 @@ class MaskFile:
         return cls(parse_info(text, str(folder / INFO_NAME)), gzipped, str(folder / BITS_NAME))
 
     @classmethod
-    def encode(cls, grid: Grid, plane: Plane, land_cells: int, sources: Iterable[Source]) -> Self:
-        return cls.encode_bands(grid, plane.bands(), land_cells, sources)
-
-    @classmethod
-    def encode_bands(cls, grid: Grid, bands: Iterable[Bytes], land_cells: int, sources: Iterable[Source]) -> Self:
+    def encode(cls, grid: Grid, bands: Iterable[Bytes], land_cells: int, sources: Iterable[Source]) -> Self:
         digest, buffer = hashlib.sha256(), io.BytesIO()
         # No name and no time in the header, so that the same land gives the same bytes.
         with gzip.GzipFile(filename="", mode="wb", fileobj=buffer, mtime=0, compresslevel=6) as stream:

@@ -23,7 +23,7 @@ _PATIENCE_SECONDS: Final = 60
 
 
 class MissingProgramError(TerrasweepError):
-    pass
+    """A program that the cluster needs is not installed."""
 
 
 def find(name: str, package: str, *folders: Path) -> str:
@@ -44,7 +44,7 @@ def free_port() -> int:
 
 
 class Program:
-    """Keeps its port and its files when it is started again."""
+    """A program that runs during a `with` block. It keeps its port and its files when it is started again."""
 
     STOP_SIGNAL: ClassVar = signal.SIGTERM
 
@@ -93,7 +93,7 @@ class Program:
         raise NotImplementedError
 
     def _give_up_root(self) -> None:
-        """For programs that refuse to run as root. The files that are there by now go to the new user."""
+        """Has the program run as nobody if we are root, which some refuse. The files so far go to that user."""
         self._process_options = {"cwd": self.folder}
         if os.geteuid() == 0:
             user = pwd.getpwnam("nobody")
@@ -113,7 +113,7 @@ class Postgres(Program):
         return f"postgresql://terrasweep:{self._password}@127.0.0.1:{self.port}/{database}"
 
     def new_database(self, options: str = "") -> str:
-        """Returns its URL."""
+        """Creates an empty database, and returns its URL."""
         name = f"terrasweep_{secrets.token_hex(4)}"
         with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name} {options}")
@@ -146,7 +146,7 @@ class Postgres(Program):
 
 
 class PgBouncer(Program):
-    """With its default settings, but for the pool's mode. It stands in for the `Postgres` behind it."""
+    """A pooler that stands in for the `Postgres` behind it, with default settings but for the pool's mode."""
 
     STOP_SIGNAL = signal.SIGKILL  # It keeps nothing, and newer versions would wait for their clients at SIGTERM.
 
@@ -187,7 +187,7 @@ class Nats(Program):
 
 class Nginx(Program):
     def _site(self) -> str:
-        """Its configuration."""
+        """Returns the configuration of the site that it serves."""
         raise NotImplementedError
 
     def _prepare(self) -> Sequence[str]:
@@ -201,7 +201,7 @@ class Nginx(Program):
 
 
 class Balancer(Nginx):
-    """Plain round robin."""
+    """An nginx that hands requests to the nodes in turn."""
 
     def __init__(self, node_ports: Sequence[int], port: int | None = None) -> None:
         super().__init__(port)

@@ -22,14 +22,14 @@ class Terrain(Struct, frozen=True):
 class Skill(Struct, frozen=True):
     level: int
     shared_level: int
-    """Its level on the shared world, where a throwaway player could scout for another."""
+    """The level that unlocks it on the shared world, where a throwaway player could scout for another."""
     cooldown_seconds: int
     radius: int = 0
     shows_seconds: int = 0
 
 
 class FirstCountry(Struct, frozen=True):
-    """It should fit a sitting, and need few blind digs."""
+    """Which countries suit a newcomer's first goal: one should fit a sitting, and need few blind digs."""
 
     least_cells: int
     most_cells: int
@@ -38,7 +38,7 @@ class FirstCountry(Struct, frozen=True):
 
 class Balance(Struct, frozen=True):
     terrains: tuple[Terrain, ...]
-    """In the order of their numbers in `terrasweep.regions`."""
+    """Each terrain, at the index that `terrasweep.regions` gives it."""
     floods_join_below_density: float
     zeros_a_chest_where_floods_join: int
 
@@ -46,21 +46,21 @@ class Balance(Struct, frozen=True):
     down_seconds: int
     starting_kits: int
     shared_starting_kits: int
-    """None, so that a throwaway player is worth little."""
+    """A newcomer's kits on the shared world. It is 0, so that a throwaway player is worth little."""
     pocket_cells: int
 
     fully_paid_flood_cells: int
-    """Past this many, a flood's pay grows with the logarithm of its size."""
+    """How many cells of a flood are paid in full. Past that, pay grows with the logarithm of its size."""
     blind_flood_share: float
     defuse_cells: int
     """A defused mine pays as much as this many safe cells of its terrain."""
     chest_xp: int
     chest_odds: dict[str, int]
     country_xp_a_root_cell: int
-    """Times the square root of the country's land cells."""
+    """The XP for clearing a country is this times the square root of its land cells."""
     most_country_xp: int
     country_xp_where_floods_join: int
-    """There, one dig can leave dozens of countries a few cells from cleared."""
+    """The XP for a country where mines are so sparse that one dig can leave dozens nearly cleared."""
     second_level_xp: int
     level_exponent: float
     """Level `n` begins at `second_level_xp * (n - 1) ** level_exponent`."""

@@ -8,12 +8,12 @@ from typing import Final, NamedTuple
 
 _LARGEST_DRIFT_SECONDS: Final = 1.0
 _BELIEVE_A_STEP_AFTER_SECONDS: Final = 900.0
-"""Longer than any cooldown or receipt lasts."""
+"""How long a jump of the machine's clock must last to be followed: longer than any cooldown or receipt."""
 _BOOT_ID: Final = Path("/proc/sys/kernel/random/boot_id")
 
 
 def _read_counter() -> float:
-    """Seconds that only run forwards, through a laptop's sleep too where the system can tell."""
+    """Returns seconds that only run forwards, through a laptop's sleep too where the system can tell."""
     if sys.platform == "win32":
         return time.monotonic()
     return time.clock_gettime(time.CLOCK_BOOTTIME if sys.platform == "linux" else time.CLOCK_MONOTONIC)
@@ -25,21 +25,21 @@ class Moment(NamedTuple):
     time: float
     counter: float
     counter_id: str
-    """Readings with the same id are of the same counter. On Linux that lasts until the machine restarts."""
+    """Names the counter that was read. On Linux a counter lasts until the machine restarts."""
 
     def seconds_since(self, earlier: "Moment") -> float:
-        """Exact on one counter. Between two it goes by their clocks, and can even be negative."""
+        """Returns the time between two moments. Across counters it goes by their clocks, and can be negative."""
         return self.counter - earlier.counter if self.counter_id == earlier.counter_id else self.time - earlier.time
 
 
 class _Step(NamedTuple):
     offset: float
-    """Of the machine's clock from the counter."""
+    """How far the machine's clock is ahead of the counter since it jumped."""
     seen_at: float
 
 
 class Clock:
-    """Follows the machine's clock as it drifts, and takes up a step only once that has lasted."""
+    """Tells the time. It follows the machine's clock as it drifts, and a jump only once that has lasted."""
 
     def __init__(self) -> None:
         self._counter_id = _BOOT_ID.read_text().strip() if _BOOT_ID.exists() else secrets.token_hex(16)
@@ -47,7 +47,7 @@ class Clock:
         self._step: _Step | None = None
 
     def now(self) -> float:
-        """Seconds since 1970."""
+        """Returns the seconds since 1970."""
         return self._time_at(_read_counter())
 
     def moment(self) -> Moment:

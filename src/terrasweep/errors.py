@@ -52,7 +52,7 @@ class NotYoursError(TerrasweepError):
 
 
 class NotNowError(TerrasweepError):
-    """`seconds` is how long until the same request can succeed, where waiting is enough."""
+    """A request is refused for now. `seconds` is how long until it can succeed, where waiting is enough."""
 
     def __init__(self, sentence: str, seconds: int | None = None) -> None:
         super().__init__(sentence)
@@ -77,7 +77,7 @@ class TooLargeError(TerrasweepError):
 
 @contextmanager
 def needing_extra(what: str, extra: str) -> Iterator[None]:
-    """For the imports of what a plain install leaves out."""
+    """Turns a failed import in its block into a sentence that says which extra to install."""
     try:
         yield
     except ModuleNotFoundError as error:

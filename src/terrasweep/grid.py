@@ -124,17 +124,17 @@ class Grid:
             raise BadInputError(f"Rows {y} to {y + h - 1} are off the grid, which has {self.height} rows.")
 
     def square_around(self, centre: Cell, radius: int) -> list[Cell]:
-        """The cells within a Chebyshev distance, row by row, wrapped at the date line and cut at the poles."""
+        """Returns the square of cells around one, row by row, wrapped at the date line and cut at the poles."""
         rows = range(max(centre.y - radius, 0), min(centre.y + radius + 1, self.height))
         columns = [x % self.width for x in range(centre.x - radius, centre.x + radius + 1)]
         return [Cell(x, y) for y in rows for x in columns]
 
     def distance_squared(self, cell: Cell, x: Any, y: Any) -> Any:
-        """To a place, or to arrays of places, by the shorter way round."""
+        """Returns the squared distance from a cell to a place, or to arrays of places, by the shorter way round."""
         return ((x - cell.x + self.width // 2) % self.width - self.width // 2) ** 2 + (y - cell.y) ** 2
 
     def gap_squared(self, cell: Cell, chunk: ChunkKey) -> int:
-        """To the chunk's nearest cell."""
+        """Returns the squared distance from a cell to a chunk's nearest cell."""
         left, top = chunk.first_cell
         columns = (cell.x,) if cell.chunk.x == chunk.x else (left, left + CHUNK - 1)
         return min(int(self.distance_squared(cell, x, min(max(cell.y, top), top + CHUNK - 1))) for x in columns)

@@ -11,7 +11,7 @@ TERRAINS: Final = 5
 
 TERRAIN_BITS: Final = 7
 BORDER: Final = 8
-"""The cell to the west or north is land of another country."""
+"""The bit that is set where the cell to the west or north is land of another country."""
 COUNTRY_SHIFT: Final = 4
 NO_COUNTRY: Final = 0
-"""Countries are numbered from 1."""
+"""The country number of land that lies in none. Countries are numbered from 1."""

@@ -45,13 +45,13 @@ class Limits:
     watched_chunks: int = 64
 
     def lifted(self) -> Self:
-        """With no rates and quotas. Sizes stay, and a burst means nothing until its rate is set again."""
+        """Returns these limits with no rates or quotas. Sizes stay, and a burst is idle until its rate is set."""
         names = [each.name for each in fields(self) if each.name not in _SIZES and not each.name.endswith("_burst")]
         endless: dict[str, Any] = dict.fromkeys(names, math.inf)
         return replace(self, **endless)
 
     def changed(self, settings: Iterable[str]) -> Self:
-        """Takes `name=number` settings."""
+        """Returns these limits with each `name=number` setting applied."""
         names, changes = [each.name for each in fields(self)], {}
         for setting in settings:
             name, _, text = setting.partition("=")
@@ -65,7 +65,7 @@ class Limits:
 
 @dataclass(frozen=True)
 class ClusterUrls:
-    """Either may hold a password."""
+    """Where a cluster's PostgreSQL and NATS are. Either may hold a password, so `repr` shows neither."""
 
     database: str = field(repr=False)
     nats: str = field(repr=False)

@@ -1,1 +1,1 @@
-"""Private. The classic game. `web/classic/rules` is the same in JavaScript, and shared vectors hold them together."""
+"""The classic game's boards, clocks and logs. Shared test vectors keep `web/classic/rules` the same as this."""

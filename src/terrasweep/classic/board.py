@@ -43,7 +43,7 @@ class Board:
         self.codes = self._field.codes
 
     def play(self, op: GameOp, cell: Cell) -> None:
-        """For a board that was not over before this move, and has had any mines that it needs."""
+        """Plays a move. The board must not be over, and must have been given mines if it `needs_mines`."""
         code = self.codes.item(cell.y, cell.x)
         if op == "flag" and code in (HIDDEN, FLAGGED):
             self.codes[cell.y, cell.x] = FLAGGED if code == HIDDEN else HIDDEN

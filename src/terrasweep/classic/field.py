@@ -1,4 +1,4 @@
-"""Laid mines, and how much of them is open."""
+"""Opens the cells of a board whose mines are laid, and finds how hard that board is."""
 
 from typing import TypeAlias
 
@@ -13,7 +13,7 @@ from terrasweep.solver.deductions import steps_around
 from terrasweep.solver.odds import mine_odds
 
 Mines: TypeAlias = NDArray[np.bool_]
-"""In the board's shape."""
+"""Whether each cell is a mine, in the board's shape."""
 
 
 class Field:
@@ -38,15 +38,15 @@ class Field:
         return int(np.count_nonzero(self.codes > MAX_NUMBER)) == self._mine_count
 
     def open(self, x: int, y: int) -> None:
-        """Does nothing to a cell that is open or flagged."""
+        """Opens a hidden cell, and floods from a zero. An open or flagged cell stays as it is."""
         self._open((y + 1) * self._stride + x + 1)
 
     def open_zeros(self) -> int:
-        """Returns the clicks that it took."""
+        """Opens every zero with its flood, and returns the clicks that it took."""
         return sum(map(self._open, np.flatnonzero(self._truth == 0).tolist()))
 
     def clear_by_logic(self) -> bool:
-        """Returns whether certain moves clear the board."""
+        """Plays only certain moves, and returns whether they clear the board."""
         if has_coin_toss(self._codes, self._truth, self._stride):
             return False  # Finding this out by playing would take an exact count at the very end.
         table, frontier = np.zeros((ROWS, self._codes.size), np.int8), np.zeros_like(self._scratch)
@@ -71,7 +71,7 @@ class Field:
 
 
 def bbbv(mines: Mines) -> int:
-    """The fewest reveals that clear a board."""
+    """Returns a board's 3BV: the fewest reveals that clear it."""
     field = Field(mines)
     return field.open_zeros() + int(np.count_nonzero((field.codes == HIDDEN) & ~mines))
 

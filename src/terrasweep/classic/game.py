@@ -28,7 +28,7 @@ class Result(NamedTuple):
 
 @dataclass
 class Game:
-    """The server learns an instant game's board only with its log."""
+    """One classic game, ranked or instant. The server learns an instant game's board only with its log."""
 
     id: str
     player_id: str
@@ -39,11 +39,11 @@ class Game:
     first: Cell | None = None
     clicks: int = 0
     ms: int = 0
-    """The last action's."""
+    """The time of the last action, since the first reveal."""
     last_move_id: str | None = None
     result: Result | None = None
     is_mistimed: bool = False
-    """Whether a machine's clock was seen to step when only that could time the game, which is then unscored."""
+    """Whether the game is unscored because only machines' clocks could time it, and one was seen to jump."""
 
     @classmethod
     def new(cls, player_id: str, mode: Mode, setup: Setup) -> Self:
@@ -77,7 +77,7 @@ class Game:
         self.board.play(move.op, cell)
         self.clicks, self.last_move_id = self.clicks + 1, move.id
         self.ms = max(self.ms, self._read_clock(now, self.ms))  # Of racing moves, the later can be played first.
-        self._judge()
+        self._score_if_over()
         return Action(move.op, move.x, move.y, self.ms)
 
     def reported_cell(self) -> Cell:
@@ -86,17 +86,17 @@ class Game:
         return self.first
 
     def time_log(self, log: Log, now: Moment) -> int:
-        """The ms that count for an instant game's log, which arrives `now`."""
+        """Returns the ms that count for an instant game's log, which arrives `now`."""
         return logs.counted_ms(log, self._read_clock(now, logs.claimed_ms(log)))
 
     def end_as_logged(self, board: Board, log: Log, now: Moment) -> list[Action]:
-        """Returns the actions for its replay."""
+        """Ends an instant game on the board that its log led to, and returns the actions for its replay."""
         self.board, self.clicks, self.ms = board, len(log.actions), self.time_log(log, now)
-        self._judge()
+        self._score_if_over()
         return logs.ending_at(log, self.ms)
 
     def shown(self) -> ClassicGame:
-        """The only way out for a game's state. Its mines show once it is over, and its seed never does."""
+        """Returns all that a client may see of the game. Its mines show once it is over, and its seed never does."""
         board = self.board
         shown = ClassicGame(
             id=self.id,
@@ -118,7 +118,7 @@ class Game:
         return max(self.ms / 1000, round(clock.moment().seconds_since(self.started), 3))
 
     def _read_clock(self, now: Moment, least_ms: int) -> int:
-        """The ms since the start, of which `least_ms` should have passed. From here on, `now`'s counter times it."""
+        """Returns the ms since the start, which should be `least_ms` or more. From here `now`'s counter times it."""
         if self.started is None:
             return 0
         seconds = now.seconds_since(self.started)
@@ -128,7 +128,7 @@ class Game:
         self.started = Moment(now.time - seconds, now.counter - seconds, now.counter_id)
         return round(1000 * seconds)
 
-    def _judge(self) -> None:
+    def _score_if_over(self) -> None:
         if self.board.is_over and self.board.mines is not None:
             least_clicks = bbbv(self.board.mines)
             is_record = self.board.status == "won" and counts_as_record(self.board.setup, least_clicks)

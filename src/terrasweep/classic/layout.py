@@ -28,7 +28,7 @@ def random_words(seed: bytes, draw: int) -> Iterator[int]:
 
 
 def rand_below(words: Iterator[int], bound: int) -> int:
-    """Skips the last, partial run of words, which would favour small results."""
+    """Returns a fair number below `bound`. It skips the last, partial run of words, which favours small ones."""
     while (word := next(words)) >= _WORDS - _WORDS % bound:
         pass
     return word % bound
@@ -47,7 +47,7 @@ def draw_mines(setup: Setup, seed: bytes, first: Cell, draw: int = 0) -> Mines:
 
 
 def search(setup: Setup, seed: bytes, first: Cell) -> Iterator[Mines | None]:
-    """Yields None for each draw that needs a guess, so that a long search can take turns, and then the board."""
+    """Draws boards until one suits the setup, and yields it. Each miss yields None, so a search can take turns."""
     most_draws = min(MOST_DRAWS, _MOST_CELLS_DRAWN // (setup.width * setup.height))
     for draw in range(most_draws):
         mines = draw_mines(setup, seed, first, draw)

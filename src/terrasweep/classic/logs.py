@@ -1,4 +1,4 @@
-"""Holds an instant game's log against its board and the server's clock."""
+"""Checks an instant game's log against its board and the server's clock."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -12,7 +12,7 @@ from terrasweep.grid import Cell
 from terrasweep.protocol.classic import Action, Log, Replay, Setup
 
 _CLOCK_SLACK_MS: Final = 2000
-"""The first click and the log each take a time to arrive that the server cannot know."""
+"""How far a log's time may differ from the server's, which cannot know how long messages took to arrive."""
 
 
 def claimed_ms(log: Log) -> int:
@@ -20,7 +20,7 @@ def claimed_ms(log: Log) -> int:
 
 
 def counted_ms(log: Log, server_ms: int) -> int:
-    """The log's own time, or if it came late the `server_ms` between the arrivals of the first cell and the log."""
+    """Checks a log's times. Returns its own, or if it came late the server's, from the first cell to the log."""
     if len(log.actions) > RULES.most_actions:
         raise TooLargeError(f"A log may have at most {RULES.most_actions} actions.")
     if any(later < earlier for earlier, later in pairwise([0, *(action.ms for action in log.actions)])):
@@ -31,7 +31,7 @@ def counted_ms(log: Log, server_ms: int) -> int:
 
 
 def ending_at(log: Log, ms: int) -> list[Action]:
-    """The log's actions, with the last put off until `ms`, so that a replay takes as long as its game counted."""
+    """Returns the log's actions with the last put off until `ms`, so that a replay lasts as long as it counted."""
     return [*log.actions[:-1], *(last._replace(ms=max(last.ms, ms)) for last in log.actions[-1:])]
 
 
@@ -40,7 +40,7 @@ def is_log_of(log: Log, saved: Replay) -> bool:
 
 
 def replay(log: Log, setup: Setup, first: Cell, mines: Mines) -> Iterator[Board | None]:
-    """Yields None for each action, so that a long log can take turns, and then the board, if it ends as claimed."""
+    """Plays a log, and yields the board if it ends as claimed. Each action yields None, so it can take turns."""
     board = Board(setup)
     for op, x, y, ms in log.actions:
         cell = cell_on(setup, x, y)

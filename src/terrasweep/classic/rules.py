@@ -29,7 +29,7 @@ class Rules(msgspec.Struct, frozen=True):
         Preset("40×40", 40, 40, 100, 30),
     )
     least_bbbv: int = 4
-    """For a record on a board that is no preset."""
+    """The least 3BV with which a board that is no preset can set a record."""
     least_side: int = LEAST_SIDE
     most_side: int = MOST_SIDE
     most_actions: int = 20_000
@@ -59,7 +59,7 @@ def cell_on(setup: Setup, x: int, y: int) -> Cell:
 
 
 def counts_as_record(setup: Setup, bbbv: int) -> bool:
-    """For a win. Flags that can win would settle a last 50/50 by being toggled."""
+    """Whether a win may enter the records. Not by flags, as toggling one would settle a last 50/50."""
     size = setup.width, setup.height, setup.mines
     own = (preset.least_bbbv for preset in RULES.presets if (preset.width, preset.height, preset.mines) == size)
     return not setup.win_by_flags and bbbv >= next(own, RULES.least_bbbv)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def setting(name: str, help_text: str, **options: Any) -> object:
-    """An option that the environment can give too."""
+    """Declares an option that an environment variable can give too."""
     return typer.Option(f"--{name}", envvar=f"TERRASWEEP_{name.upper().replace('-', '_')}", help=help_text, **options)
 
 

@@ -10,7 +10,7 @@ import typer
 from terrasweep.cli.options import DatabaseUrl, DataDir, beside_server, data_folder, setting
 from terrasweep.errors import BadInputError, DamagedError, needing_extra
 
-UnwantedUrl: TypeAlias = Annotated[str | None, setting("database-url", "", hidden=True)]
+RefusedDatabaseUrl: TypeAlias = Annotated[str | None, setting("database-url", "", hidden=True)]
 AllowDamage: TypeAlias = Annotated[
     bool, typer.Option("--allow-damage", help="Copy a damaged save as it is, so that its sound worlds are kept.")
 ]
@@ -21,7 +21,7 @@ commands = typer.Typer()
 
 
 def _only_for_a_folder(database_url: str | None, instead: str) -> None:
-    """The URL can come from the environment, and the data folder would then be the wrong thing to work on."""
+    """Refuses a database URL. One from the environment would mean that the data folder is not the save in use."""
     if database_url:
         raise BadInputError(f"This command is for a data folder. With a database URL, use PostgreSQL's {instead}.")
 
@@ -80,7 +80,7 @@ def backup(
     file: Annotated[Path, typer.Argument(help="A new file.")],
     data_dir: DataDir = None,
     allow_damage: AllowDamage = False,
-    database_url: UnwantedUrl = None,
+    database_url: RefusedDatabaseUrl = None,
 ) -> None:
     """Copy all that is saved to one file, even while the server runs."""
     _only_for_a_folder(database_url, "pg_dump")
@@ -95,7 +95,7 @@ def restore(
     file: Annotated[Path, typer.Argument(help="A backup.")],
     data_dir: DataDir = None,
     allow_damage: AllowDamage = False,
-    database_url: UnwantedUrl = None,
+    database_url: RefusedDatabaseUrl = None,
 ) -> None:
     """Put a backup in the data folder, while the server is stopped."""
     _only_for_a_folder(database_url, "pg_restore")

@@ -11,7 +11,7 @@ from terrasweep.cli.options import DatabaseUrl, DataDir, Land, data_folder, sett
 from terrasweep.settings import Limits, Settings, read_cluster, read_networks
 
 _OBJECTS_A_COLLECTION_WHILE_STARTING: Final = 100_000
-"""Imports leave little garbage, and looking for it as often as usual takes a tenth of a start."""
+"""How rarely to collect garbage at first. Imports leave little, and the usual rate takes a tenth of a start."""
 
 commands = typer.Typer()
 

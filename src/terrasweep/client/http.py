@@ -1,4 +1,4 @@
-"""The HTTP API."""
+"""Calls the HTTP API, with a method for each route."""
 
 import copy
 from http.cookiejar import DefaultCookiePolicy
@@ -27,7 +27,7 @@ def _path(world: str) -> str:
 
 
 class Client:
-    """A server, as the player with `token` or as nobody. Use it in `async with`."""
+    """Talks to a server, as the player with `token` or as nobody. Use it in `async with`."""
 
     def __init__(self, url: str, token: str | None = None) -> None:
         self.url = url.rstrip("/")
@@ -43,7 +43,7 @@ class Client:
         await self._http.aclose()
 
     async def new_player(self, name: str | None = None) -> Self:
-        """A client for a new player, which shares this one's connections. Keep its `token` to come back."""
+        """Returns a client for a new player, which shares this one's connections. Keep its `token` to come back."""
         player = copy.copy(self)
         player.token = (await self._json(SignedIn, "POST", "/api/players", NewPlayer(name))).token
         return player
@@ -58,7 +58,7 @@ class Client:
         return await self._json(Answer, "POST", f"{_path(world)}/moves", Move(op, int(x), int(y), move_id))
 
     async def cells(self, x: int, y: int, w: int, h: int, *, world: str = EARTH) -> Codes:
-        """Codes, in shape (h, w)."""
+        """Returns the codes of a window's cells, in shape (h, w)."""
         body = await self._request("GET", f"{_path(world)}/cells", x=x, y=y, w=w, h=h)
         return np.frombuffer(body, np.uint8).reshape(h, w)
 
@@ -75,7 +75,7 @@ class Client:
         return await self._json(list[Leader], "GET", f"{_path(world)}/leaderboard", **query)
 
     def live(self, world: str = EARTH) -> Live:
-        """The world's socket. Use it in `async with`."""
+        """Returns the world's live socket. Use it in `async with`."""
 
         async def fetch_chunk(chunk: ChunkKey) -> bytes:
             return await self._request("GET", f"/tiles/{quote(world, safe='')}/close/{chunk.x}/{chunk.y}.bin")

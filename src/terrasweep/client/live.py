@@ -15,8 +15,8 @@ import numpy as np
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
+from terrasweep.client.chunks import WatchedChunks
 from terrasweep.client.failures import ApiError, refusal
-from terrasweep.client.picture import Picture
 from terrasweep.grid import CHUNK, ChunkKey, Grid
 from terrasweep.protocol import live as messages
 from terrasweep.protocol.codec import Codes
@@ -26,9 +26,9 @@ from terrasweep.protocol.worlds import Summary
 _FIRST_RETRY_SECONDS: Final = 0.25
 _LONGEST_RETRY_SECONDS: Final = 4.0
 _GIVE_UP_SECONDS: Final = 300.0
-"""Well within the ten minutes for which the server remembers a move's id."""
+"""How long to keep trying: well within the ten minutes for which the server remembers a move's id."""
 _MOST_WATCHED_CHUNKS: Final = 256
-"""More would pass the server's limit on a message, which closes the socket."""
+"""The most chunks in one `watch`. More would pass the server's limit on a message, which closes the socket."""
 _MOST_MESSAGE_BYTES: Final = 8 << 20
 _CANNOT_SAVE: Final = 503
 _WORTH_RETRYING: Final = frozenset({None, 429, 502, _CANNOT_SAVE, 504})
@@ -39,8 +39,8 @@ class _Tick(msgspec.Struct, tag="tick"):
     world: Summary
 
 
-_Heard = messages.Hello | messages.Watching | messages.PlayerChanged | messages.Answered | messages.Refused | _Tick
-_DECODER: Final[msgspec.json.Decoder[_Heard]] = msgspec.json.Decoder(_Heard)
+_Received = messages.Hello | messages.Watching | messages.PlayerChanged | messages.Answered | messages.Refused | _Tick
+_DECODER: Final[msgspec.json.Decoder[_Received]] = msgspec.json.Decoder(_Received)
 
 
 class _OpenMove(NamedTuple):
@@ -50,7 +50,7 @@ class _OpenMove(NamedTuple):
 
 
 class Live:
-    """Get one from `Client.live`. `world` and `player` stay current."""
+    """A world's socket, which keeps `world` and `player` current. Get one from `Client.live`."""
 
     world: Summary
     player: Standing | None
@@ -58,7 +58,7 @@ class Live:
     def __init__(self, url: str, headers: Mapping[str, str], fetch: Callable[[ChunkKey], Awaitable[bytes]]) -> None:
         self._url = url
         self._headers = headers
-        self._picture = Picture(fetch)
+        self._watched = WatchedChunks(fetch)
         self._move_ids = (f"{prefix}-{n}" for prefix in [secrets.token_urlsafe(6)] for n in itertools.count())
         self._unanswered: dict[str | None, _OpenMove] = {}
         self._unsent: set[str | None] = set()
@@ -77,7 +77,7 @@ class Live:
         await self._socket.close()
 
     async def move(self, op: Op, x: int, y: int) -> Answer:
-        """Waits for the answer, through a reconnect or a spell in which the server cannot save. Moves keep order."""
+        """Plays a move, in order, and returns its answer. It waits out a reconnect, or a server that cannot save."""
         message = messages.MoveMessage(op, int(x), int(y), next(self._move_ids))
         answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
         self._unanswered[message.id] = _OpenMove(message, answer, time.monotonic() + _GIVE_UP_SECONDS)
@@ -95,7 +95,7 @@ class Live:
             self._unsent.remove(move_id)
             await self._send(self._unanswered[move_id].message)
 
-    def _wait_out(self, move_id: str | None, refused: ApiError) -> None:
+    def _retry_later(self, move_id: str | None, refused: ApiError) -> None:
         if move_id not in self._unanswered:
             return
         if time.monotonic() > self._unanswered[move_id].give_up_at:
@@ -106,7 +106,7 @@ class Live:
         self._pause = self._pause or asyncio.create_task(self._send_again(refused.retry_after or 1))
 
     async def _send_again(self, seconds: int) -> None:
-        """Only once the moves behind the first have been refused too, or a new one could pass them."""
+        """Resends after a wait, once every move under way has been refused too: else a new one could pass them."""
         await asyncio.sleep(seconds * random.uniform(1, 1.25))
         while self._unanswered.keys() - self._unsent:  # noqa: ASYNC110
             await asyncio.sleep(_FIRST_RETRY_SECONDS)
@@ -123,15 +123,15 @@ class Live:
             raise ApiError(
                 f"A window may touch at most {_MOST_WATCHED_CHUNKS} chunks, and this one has {len(keys)}.", 400
             )
-        if keys != self._picture.chunks.keys():
-            self._picture.keep(keys)
+        if keys != self._watched.chunks.keys():
+            self._watched.keep(keys)
             if refused := await (await self._send_watch()):
                 raise refused
 
     async def view(self, x: int, y: int, w: int, h: int) -> Codes:
         """Watches a window, and returns its codes in shape (h, w). It fetches only chunks that it did not watch."""
         await self.watch(x, y, w, h)
-        chunks = [[await self._picture.codes(key) for key in row] for row in self._chunks_of(x, y, w, h)]
+        chunks = [[await self._watched.codes(key) for key in row] for row in self._chunks_of(x, y, w, h)]
         return np.block(chunks)[y % CHUNK :, x % CHUNK :][:h, :w].copy()
 
     def _chunks_of(self, x: int, y: int, w: int, h: int) -> list[list[ChunkKey]]:
@@ -141,15 +141,15 @@ class Live:
         return [[ChunkKey(column % grid.chunks_across, row) for column in columns] for row in rows]
 
     async def _send_watch(self) -> asyncio.Future[ApiError | None]:
-        """Returns the reply to come. Replies keep the order of their messages."""
+        """Tells the server which chunks to send, and returns the reply to come. Replies keep their messages' order."""
         reply: asyncio.Future[ApiError | None] = asyncio.get_running_loop().create_future()
         self._watches.append(reply)
-        await self._send(messages.Watch(sorted(self._picture.chunks)))
+        await self._send(messages.Watch(sorted(self._watched.chunks)))
         return reply
 
     def _settle_watch(self, refused: ApiError | None) -> None:
         if refused:
-            self._picture.keep(())  # So that the next view asks again, and shows nothing stale.
+            self._watched.keep(())  # So that the next view asks again, and shows nothing stale.
         if self._watches and not (reply := self._watches.popleft()).done():
             reply.set_result(refused)
 
@@ -164,7 +164,7 @@ class Live:
             socket = await connect(
                 self._url, additional_headers=self._headers, compression=None, max_size=_MOST_MESSAGE_BYTES
             )
-            self._hear(await socket.recv())
+            self._receive(await socket.recv())
         except InvalidStatus as error:
             raise refusal(error.response.status_code, error.response.headers, error.response.body) from error
         except (OSError, WebSocketException) as error:
@@ -176,7 +176,7 @@ class Live:
             while True:
                 with suppress(ConnectionClosed):
                     while True:
-                        self._hear(await self._socket.recv())
+                        self._receive(await self._socket.recv())
                 await self._reconnect()
         except Exception as error:
             self._fail(error if isinstance(error, ApiError) else ApiError(f"The socket has failed: {error}"))
@@ -206,7 +206,7 @@ class Live:
                     raise
                 wait = min(wait * 2, _LONGEST_RETRY_SECONDS)
         self._unsent = {move_id for move_id, move in self._unanswered.items() if not move.answer.done()}
-        self._picture.forget_cells()  # After a restored backup, versions go back and then mean other cells.
+        self._watched.forget_cells()  # After a restored backup, versions go back and then mean other cells.
         if self.world.season != season:
             for move_id in self._unanswered:
                 self._settle(move_id, ApiError(_SEASON_ENDED, 409))
@@ -215,9 +215,9 @@ class Live:
         await self._send_watch()
         await self._send_unsent()
 
-    def _hear(self, data: str | bytes) -> None:
+    def _receive(self, data: str | bytes) -> None:
         if isinstance(data, bytes):
-            self._picture.patch(data)
+            self._watched.patch(data)
             return
         try:
             message = _DECODER.decode(data)
@@ -235,12 +235,12 @@ class Live:
                 self.world, self.player = message.world, message.player
             case messages.Watching():
                 for x, y, version in message.chunks:
-                    self._picture.hear_version(ChunkKey(x, y), version)
+                    self._watched.note_version(ChunkKey(x, y), version)
                 self._settle_watch(None)
             case messages.Refused(id=None):
                 self._settle_watch(ApiError(message.error, message.status, message.retry_after))
             case messages.Refused() if message.status == _CANNOT_SAVE:
-                self._wait_out(message.id, ApiError(message.error, message.status, message.retry_after))
+                self._retry_later(message.id, ApiError(message.error, message.status, message.retry_after))
             case messages.Refused():
                 self._settle(message.id, ApiError(message.error, message.status, message.retry_after))
 

@@ -22,7 +22,7 @@ AtlasArrays: TypeAlias = tuple[Slots, Entries, Regions, Words]
 Slot: TypeAlias = tuple[int, int]
 
 ONE_REGION_ROW: Final = 0
-"""All zeros, and shared by the chunks that have one region."""
+"""The row of `entries` that all chunks of one region share. It is all zeros."""
 
 
 @inline
@@ -62,7 +62,7 @@ def count_in_chunk(atlas: AtlasArrays, slot: Slot, cells: Words, totals: Totals)
 
 @kernel
 def count_in_blocks(atlas: AtlasArrays, rows: Words, totals: Totals) -> None:
-    """The same for rows of a block's key and some of its cells."""
+    """Adds cells to the totals of their regions. Each row is a block's key and some of its cells."""
     for i in range(rows.shape[0]):
         block_x, block_y = split_key(rows[i, 0])
         slot = slot_at(atlas, block_x // BLOCKS_ACROSS_CHUNK, block_y // BLOCKS_ACROSS_CHUNK)

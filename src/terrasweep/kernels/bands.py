@@ -1,4 +1,4 @@
-"""Between planes and bands: 256 rows of bare bits, west to east, as the scanline and the mask file have them."""
+"""Packs bands into planes. A band is 256 rows of bare bits, as the scanline and the mask file have them."""
 
 from typing import Final
 

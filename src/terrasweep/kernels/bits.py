@@ -1,4 +1,4 @@
-"""Words and planes.
+"""Reads cells and their neighbours from words and planes, 64 cells at a time.
 
 A word is an 8×8 block of cells, with the cell at (column, row) in bit `row * 8 + column`. A plane is one bit
 for every cell of a planet: `slots[chunk_y, chunk_x]` names the row of `words` that holds the chunk's 32×32 blocks.
@@ -22,13 +22,13 @@ PlaneArrays: TypeAlias = tuple[Slots, Words]
 Three: TypeAlias = tuple[uint64, uint64, uint64]
 
 EMPTY_SLOT: Final = 0
-"""Shared by all chunks that have no bit set."""
+"""The row of `words` that all chunks with no bit set share."""
 FULL_SLOT: Final = 1
-"""Shared by all chunks that have every bit set."""
+"""The row of `words` that all chunks with every bit set share."""
 UNKNOWN_SLOT: Final = -1
-"""In a mine plane: the chunk's mines are not in the cache."""
+"""The slot, in a plane of mines, of a chunk whose mines are not in the cache."""
 NO_CHEST: Final = 0
-"""Beside each word of mines is a byte: this, or one more than the bit of the block's spot for a chest."""
+"""The chest byte of a block with no spot for a chest. Any other is one more than the spot's bit."""
 
 NONE: Final = uint64(0)
 ONE: Final = uint64(1)

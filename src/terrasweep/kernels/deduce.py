@@ -23,12 +23,12 @@ Table: TypeAlias = NDArray[np.int8]
 VERDICT: Final = 0
 _GUESS: Final = 1
 _IS_FREE: Final = 2
-"""Hidden, not proven, and not yet settled by the running search."""
+"""Whether a cell is hidden, not proven, and not yet settled by the running search."""
 _IS_CLUE: Final = 3
 _OWED: Final = 4
 """A number, less the guessed mines around it."""
 _IS_WAITING: Final = 5
-"""A number that the first guess does not fit yet."""
+"""Whether a cell is a number that the first guess does not fit yet."""
 ROWS: Final = 6
 
 # Verdicts.
@@ -45,7 +45,7 @@ _MOST_LOOKS: Final = 100_000
 """Cells that one search may look around, which takes about a millisecond."""
 _LOOKS_UNTIL_TIRED: Final = 10 * _MOST_LOOKS
 _MOST_LOOKS_WHEN_TIRED: Final = 300
-"""So that a window full of hard cells cannot hold the server up."""
+"""The limit on a search once many have given up, so that a window of hard cells cannot hold the server up."""
 
 
 @inline
@@ -73,7 +73,7 @@ def _ways_to_mend(table: Table, steps: Cells, clue: int) -> tuple[int, int]:
 
 @inline
 def _next_flip(table: Table, steps: Cells, trail: Cells, depth: int, origin: int) -> tuple[int, int]:
-    """The same for the broken number with the fewest ways. Only `origin` and those beside a flip can be broken."""
+    """As `_ways_to_mend`, for the number with the fewest ways. Only `origin` and those beside a flip can break."""
     fewest, chosen = len(steps), _NO_CELL
     if table[_IS_CLUE, origin] and table[_OWED, origin] != 0:
         fewest, chosen = _ways_to_mend(table, steps, origin)

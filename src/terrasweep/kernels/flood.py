@@ -1,4 +1,4 @@
-"""The flood, 64 cells an operation."""
+"""Spreads a flood, 64 cells an operation."""
 
 from typing import Final
 
@@ -29,20 +29,20 @@ from terrasweep.kernels.bits import (
 from terrasweep.kernels.jit import inline, kernel
 
 MOST_PUSHES: Final = 8
-"""The entries that one block can add to the queue."""
+"""The most entries that one block can add to the queue."""
 
 _HINT_BITS: Final = 13
 HINTS: Final = 1 << _HINT_BITS
-"""By a hash of a block's key, the row where it was last queued. Each is checked, so any value is safe."""
+"""The size of a table from a block's hash to the row where it was last queued. A stale hint does no harm."""
 _HINT_SHIFT: Final = uint64(64 - _HINT_BITS)
 _HASH_MULTIPLIER: Final = uint64(0x9E3779B97F4A7C15)
 
-_Ground = tuple[PlaneArrays, PlaneArrays, PlaneArrays]
+_Planes = tuple[PlaneArrays, PlaneArrays, PlaneArrays]
 
 
 @inline
-def _hidden_land(ground: _Ground, block_x: int, block_y: int) -> uint64:
-    land, opened, marked = ground
+def _hidden_land(planes: _Planes, block_x: int, block_y: int) -> uint64:
+    land, opened, marked = planes
     touched = word_at(opened, block_x, block_y) | word_at(marked, block_x, block_y)
     return word_at(land, block_x, block_y) & ~touched
 
@@ -59,7 +59,7 @@ def _heighten(word: uint64) -> uint64:
 
 @inline
 def _push(queue: Words, hints: Keys, head: int, tail: int, block_x: int, block_y: int, reached: uint64) -> int:
-    """Joins the block's waiting entry if there is one at hand, which spares a quarter of all visits."""
+    """Queues a block's reached cells, and returns the new tail. Joining a waiting entry saves a quarter of visits."""
     if reached == NONE:
         return tail
     key = uint64(block_y << KEY_SHIFT | block_x)
@@ -78,13 +78,13 @@ def _hidden_in_row(land: Three, opened: Three, marked: Three) -> Three:
 
 
 @inline
-def _spill(ground: _Ground, queue: Words, hints: Keys, head: int, tail: int, x: int, y: int, zeros: uint64) -> int:
+def _spill(planes: _Planes, queue: Words, hints: Keys, head: int, tail: int, x: int, y: int, zeros: uint64) -> int:
     """Queues the hidden cells that touch one of `zeros`, in the eight blocks around block (x, y)."""
-    land, opened, marked = words_around(ground[0], x, y), words_around(ground[1], x, y), words_around(ground[2], x, y)
+    land, opened, marked = words_around(planes[0], x, y), words_around(planes[1], x, y), words_around(planes[2], x, y)
     north = _hidden_in_row(land[0], opened[0], marked[0])
     beside = _hidden_in_row(land[1], opened[1], marked[1])
     south = _hidden_in_row(land[2], opened[2], marked[2])
-    west, east = columns_beside(ground[0], x)
+    west, east = columns_beside(planes[0], x)
     for column, reached, above, level, below in (
         (x, _widen(zeros), north[1], NONE, south[1]),
         (west, from_east(NONE, zeros), north[0], beside[0], south[0]),
@@ -99,20 +99,20 @@ def _spill(ground: _Ground, queue: Words, hints: Keys, head: int, tail: int, x: 
 
 @kernel
 def spread(
-    ground: _Ground, mines: PlaneArrays, queue: Words, hints: Keys, head: int, tail: int, budget: int
+    planes: _Planes, mines: PlaneArrays, queue: Words, hints: Keys, head: int, tail: int, budget: int
 ) -> tuple[int, int, int, int, bool]:
     """Works off `queue[head:tail]`, whose rows are a block's key and the cells in it that the flood has reached.
 
-    `ground` is the land, opened and marked planes. The cells that open are written over the rows that were taken,
+    The planes are land, opened and marked. The cells that open are written over the rows that were taken,
     from the first `head` up to `done`. Stops when the budget is met, the queue is empty or its array is full, or it
     stalls: the block at the head needs mines or a chunk of state that only the caller can provide.
     Returns done, head, tail, cells opened, stalled.
     """
-    opened = ground[1]
+    opened = planes[1]
     count, done = 0, head
     while head < tail and count < budget and tail + MOST_PUSHES <= queue.shape[0]:
         block_x, block_y = split_key(queue[uint64(head), 0])
-        hidden = _hidden_land(ground, block_x, block_y)
+        hidden = _hidden_land(planes, block_x, block_y)
         fresh = queue[uint64(head), 1] & hidden
         if fresh != NONE:
             if slot_of(opened, block_x, block_y) == EMPTY_SLOT or not is_known_around(mines, block_x, block_y):
@@ -126,7 +126,7 @@ def spread(
                 fresh |= _heighten(_widen(fresh & ~numbered)) & hidden
             opened[1][place_of(opened, block_x, block_y)] |= fresh
             count += popcount(fresh)
-            tail = _spill(ground, queue, hints, head, tail, block_x, block_y, fresh & ~numbered)
+            tail = _spill(planes, queue, hints, head, tail, block_x, block_y, fresh & ~numbered)
             queue[uint64(done), 0], queue[uint64(done), 1] = queue[uint64(head), 0], fresh
             done += 1
         head += 1

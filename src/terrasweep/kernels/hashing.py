@@ -120,7 +120,7 @@ def roll_chests(seed: int, chunk: tuple[int, int], rolls: NDArray[uint32]) -> No
 def place_chests(
     rolls: NDArray[uint32], limits: NDArray[uint32], chunk: tuple[int, int], atlas: AtlasArrays, chests: Bytes
 ) -> None:
-    """A block's roll picks one of its cells, and makes it a chest's spot if it is below that terrain's limit."""
+    """Writes each block's spot for a chest: the cell that its roll picks, if that is below the terrain's limit."""
     slot = slot_at(atlas, chunk[0], chunk[1])
     highest = uint32(0)
     for limit in limits:

@@ -17,25 +17,25 @@ from terrasweep.kernels.jit import inline, kernel
 from terrasweep.regions import BORDER, COUNTRY_SHIFT, NO_COUNTRY, TERRAIN_BITS, TERRAINS
 
 CLEARED: Final = TERRAINS
-"""Takes the place of the terrain."""
+"""The terrain number with which a cleared country is painted."""
 ON_BORDER: Final = 1
-"""A ground is `terrain * 2`, plus this."""
+"""The bit of a ground that says it is on a border. A ground is `terrain * 2`, plus this."""
 SHADES: Final = 16
 
 SEA: Final = 0
-"""The first shade of the first ground. In a mid tile, the other shades are one more than a cell's code."""
+"""The sea's index, the first shade of the first ground. A mid tile's other shades are a cell's code plus 1."""
 # The shades of an overview. Of all that a pixel's cells show, the last in this list wins.
 FIRST_LAND: Final = 1
 LAND_SHADES: Final = 4
-"""From a speck of land to all land."""
+"""How many shades run from a speck of land to all land."""
 FIRST_DUG: Final = FIRST_LAND + LAND_SHADES
 DUG_SHADES: Final = 6
-"""From one open cell to all of the land open."""
+"""How many shades run from one open cell to all of the land open."""
 FLAG: Final = FIRST_DUG + DUG_SHADES
 CRATER: Final = FLAG + 1
 
 _BLOCK_LEVEL: Final = 3
-"""At this level a pixel is a block."""
+"""The level at which a pixel is a block."""
 _CORNER_CELLS: Final = (uint64(1), uint64(0x0303), uint64(0x0F0F0F0F), ALL)
 """By level, the cells of a block's first pixel."""
 
@@ -57,7 +57,7 @@ def _ground(region: int, cleared: _Cleared) -> int:
 
 @inline
 def _ground_of_cells(map_: _Map, part: int, cells: uint64) -> int:
-    """That of the first of some land cells, and on a border if any of them is."""
+    """Returns the ground of the first of some land cells, on a border if any of them is."""
     (_, _, regions, words), cleared = map_
     while cells & words[uint64(part)] == NONE:
         part += 1
@@ -123,7 +123,7 @@ def _paint_within_blocks(
 
 @inline
 def _count_blocks(words: _ChunkWords, map_: _Map, slot: Slot, place: tuple[int, int, int], counts: Counts) -> None:
-    """`place` is the level, and the chunk's left and top in the tile, in blocks."""
+    """Adds a chunk's blocks to their pixels' counts. `place` is the level, and its left and top, in blocks."""
     level, left, top = place
     shift = level - _BLOCK_LEVEL
     across = min(1 << shift, BLOCKS_ACROSS_CHUNK)
@@ -192,7 +192,7 @@ def paint_mid(regions: Regions, cleared: _Cleared, pixels: Bytes) -> None:
 
 @inline
 def _code_without_mines(planes: _Planes, block_x: int, block_y: int, cell: uint64) -> int:
-    """Of a land cell. All that is open counts as a zero, but for craters."""
+    """Returns a land cell's code without reading the mines: all that is open is a zero, but for craters."""
     if word_at(planes[1], block_x, block_y) & cell == NONE:
         return HIDDEN if word_at(planes[2], block_x, block_y) & cell == NONE else FLAGGED
     return 0 if word_at(planes[3], block_x, block_y) & cell == NONE else EXPLODED

@@ -19,8 +19,8 @@ Points: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.int64]
 
 # A crossing is `polygon << 32 | column`, so sorting a row's crossings pairs them up into each polygon's spans.
-_POLYGON_SHIFT: Final = 32
-_COLUMN: Final = (1 << _POLYGON_SHIFT) - 1
+POLYGON_SHIFT: Final = 32
+_COLUMN: Final = (1 << POLYGON_SHIFT) - 1
 _SORT_GAPS: Final = (146_305, 36_289, 8_929, 2_161, 505, 109, 19, 5, 1)
 
 
@@ -53,7 +53,7 @@ def place_crossings(
     width = 2.0 * height
     start = 0
     for ring in range(ring_ends.shape[0]):
-        polygon = ring_polygons[ring] << _POLYGON_SHIFT
+        polygon = ring_polygons[ring] << POLYGON_SHIFT
         for i in range(start + 1, ring_ends[ring]):
             x1, y1, x2, y2 = points[i - 1, 0], points[i - 1, 1], points[i, 0], points[i, 1]
             if y1 > y2:
@@ -97,7 +97,7 @@ def _fill_span(row: Words, start: int, end: int, ink: uint64) -> None:
 def _sort_polygon(crossings: Integers, start: int, row_end: int) -> int:
     """Sorts the crossings of the polygon that has the one at `start`, and returns their end."""
     end = start + 2
-    while end < row_end and crossings[end] >> _POLYGON_SHIFT == crossings[start] >> _POLYGON_SHIFT:
+    while end < row_end and crossings[end] >> POLYGON_SHIFT == crossings[start] >> POLYGON_SHIFT:
         end += 2
     _sort(crossings, start, end)
     return end
@@ -118,12 +118,12 @@ def fill_rows(crossings: Integers, row_starts: Integers, band: Words, inside: bo
 
 @kernel
 def paint_rows(crossings: Integers, row_starts: Integers, band: Regions, inks: Regions, kept_bits: int) -> None:
-    """The same for a band of regions: a cell keeps `kept_bits`, and takes the rest from its polygon's ink."""
+    """Paints polygons on a band of regions: a cell keeps `kept_bits`, and takes the rest from its polygon's ink."""
     for row in range(band.shape[0]):
         start, row_end = row_starts[row], row_starts[row + 1]
         while start < row_end:
             end = _sort_polygon(crossings, start, row_end)
-            ink = inks[crossings[start] >> _POLYGON_SHIFT]
+            ink = inks[crossings[start] >> POLYGON_SHIFT]
             for i in range(start, end, 2):
                 for x in range(crossings[i] & _COLUMN, crossings[i + 1] & _COLUMN):
                     band[row, uint64(x)] = band[row, uint64(x)] & kept_bits | ink

@@ -1,4 +1,4 @@
-"""From planes to the codes that a player sees."""
+"""Works out, from the planes, the codes that a player sees."""
 
 from typing import Final
 
@@ -26,7 +26,7 @@ from terrasweep.kernels.jit import inline, kernel
 _BIT_TO_BYTE: Final = np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little").view(np.uint64)
 """For each row of eight bits, the same eight as bytes."""
 
-_Ground = tuple[PlaneArrays, PlaneArrays, PlaneArrays]
+_Planes = tuple[PlaneArrays, PlaneArrays, PlaneArrays]
 _Nibbles = tuple[uint64, uint64, uint64, uint64]
 """A four-bit number for each cell of a block: the ones, twos, fours and eights."""
 
@@ -57,13 +57,13 @@ def _assign(numbers: _Nibbles, cells: uint64, code: int) -> _Nibbles:
 
 
 @inline
-def _is_ready(ground: _Ground, mines: PlaneArrays, block_x: int, block_y: int) -> bool:
-    return bool(word_at(ground[1], block_x, block_y) == NONE or is_known_around(mines, block_x, block_y))
+def _is_ready(planes: _Planes, mines: PlaneArrays, block_x: int, block_y: int) -> bool:
+    return bool(word_at(planes[1], block_x, block_y) == NONE or is_known_around(mines, block_x, block_y))
 
 
 @inline
-def _codes_of_block(ground: _Ground, mines: PlaneArrays, chests: Bytes, block_x: int, block_y: int) -> _Nibbles:
-    opened, marked = word_at(ground[1], block_x, block_y), word_at(ground[2], block_x, block_y)
+def _codes_of_block(planes: _Planes, mines: PlaneArrays, chests: Bytes, block_x: int, block_y: int) -> _Nibbles:
+    opened, marked = word_at(planes[1], block_x, block_y), word_at(planes[2], block_x, block_y)
     codes = (NONE, NONE, NONE, NONE)
     if opened != NONE:
         for mine_there in neighbours(mines, block_x, block_y):
@@ -76,20 +76,20 @@ def _codes_of_block(ground: _Ground, mines: PlaneArrays, chests: Bytes, block_x:
         codes = _assign(codes, own_mines & marked, DEFUSED)
     codes = _assign(codes, ~opened & ~marked, HIDDEN)
     codes = _assign(codes, ~opened & marked, FLAGGED)
-    return _assign(codes, ~word_at(ground[0], block_x, block_y), WATER)
+    return _assign(codes, ~word_at(planes[0], block_x, block_y), WATER)
 
 
 @kernel
-def block_codes(ground: _Ground, mines: PlaneArrays, chests: Bytes, keys: Keys, start: int, out: Words) -> int:
+def block_codes(planes: _Planes, mines: PlaneArrays, chests: Bytes, keys: Keys, start: int, out: Words) -> int:
     """Writes the codes of `keys[i]` to `out[i]`, a byte a cell and a word a row, from `start` on.
 
     Returns the first `i` whose mines are not in the cache, or the number of keys when all are done.
     """
     for i in range(start, keys.shape[0]):
         block_x, block_y = split_key(keys[i])
-        if not _is_ready(ground, mines, block_x, block_y):
+        if not _is_ready(planes, mines, block_x, block_y):
             return i
-        codes = _codes_of_block(ground, mines, chests, block_x, block_y)
+        codes = _codes_of_block(planes, mines, chests, block_x, block_y)
         for row in range(BLOCK):
             eight_codes = NONE
             for weight in range(4):
@@ -100,16 +100,16 @@ def block_codes(ground: _Ground, mines: PlaneArrays, chests: Bytes, keys: Keys, 
 
 
 @kernel
-def codes_around(ground: _Ground, mines: PlaneArrays, chests: Bytes, centre_x: int, centre_y: int, out: Bytes) -> int:
+def codes_around(planes: _Planes, mines: PlaneArrays, chests: Bytes, centre_x: int, centre_y: int, out: Bytes) -> int:
     """Writes the codes of the 3×3 cells around one. Returns -1, or the key of a block whose mines are not cached."""
-    height, width = ground[0][0].shape[0] * CHUNK, ground[0][0].shape[1] * CHUNK
+    height, width = planes[0][0].shape[0] * CHUNK, planes[0][0].shape[1] * CHUNK
     for i in range(len(out)):
         x, y = (centre_x + i % 3 - 1) % width, centre_y + i // 3 - 1
         out[i] = WATER
         if 0 <= y < height:
-            if not _is_ready(ground, mines, x // BLOCK, y // BLOCK):
+            if not _is_ready(planes, mines, x // BLOCK, y // BLOCK):
                 return int(y // BLOCK << KEY_SHIFT | x // BLOCK)
-            codes, out[i] = _codes_of_block(ground, mines, chests, x // BLOCK, y // BLOCK), 0
+            codes, out[i] = _codes_of_block(planes, mines, chests, x // BLOCK, y // BLOCK), 0
             for weight in range(4):
                 out[i] |= (codes[weight] >> uint64(y % BLOCK * BLOCK + x % BLOCK) & ONE) << uint64(weight)
     return -1

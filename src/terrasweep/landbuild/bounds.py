@@ -13,7 +13,7 @@ class Bounds(NamedTuple):
     west: float
     south: float
     east: float
-    """Always east of `west`, so past 180 for a box that crosses the date line."""
+    """The eastern edge. It is always more than `west`, so past 180 for a box that crosses the date line."""
     north: float
 
     @classmethod
@@ -30,7 +30,7 @@ class Bounds(NamedTuple):
         return cls(west, south, east if east > west else east + 360, north)
 
     def touching(self, land: Rings) -> Rings:
-        """The polygons that may have land inside."""
+        """Returns the polygons that may have land inside the box."""
         boxes = land.boxes()
         is_near = np.zeros(len(boxes), bool)
         for west, south, east, north in self._copies():
@@ -39,7 +39,7 @@ class Bounds(NamedTuple):
         return near._replace(polygons=np.unique(near.polygons, return_inverse=True)[1])
 
     def sea_around(self) -> Rings:
-        """One lake over all the rest, so that the box's edge follows the same rule as any coast."""
+        """Returns one lake over all that is outside the box, so that its edge follows the same rule as any coast."""
         holes = [shapely.box(*copy).exterior for copy in self._copies()]
         return rings_of([shapely.Polygon(shapely.box(-180, -90, 180, 90).exterior, holes)])
 

@@ -36,7 +36,7 @@ def build_land(
     progress: Progress,
     geography_folder: Path | None = None,
 ) -> Summary:
-    """`size` is a grid, or a number of land cells to aim for."""
+    """Builds a mask from map files, and writes it to `folder`. `size` is a grid, or the land cells to aim for."""
     inputs = _Inputs(progress)
     land = inputs.read("land", land_files, reading)
     lakes = inputs.read("lakes", lake_files, replace(reading, where={}))
@@ -67,7 +67,7 @@ def build_land(
 
 
 def _rasterize(land: Rings, lakes: Rings, grid: Grid, progress: Progress) -> tuple[LandMask, int]:
-    """Also counts the land polygons that hold no cell's centre."""
+    """Returns the mask, and how many land polygons hold no cell's centre."""
     shores, lake_shores = (Crossings(rings, grid, limits.MOST_CROSSINGS) for rings in (land, lakes))
     mask = LandMask.from_bands(grid, progress.track(bands(shores, lake_shores, grid), "Rasterizing", grid.chunks_down))
     if mask.land_cells == 0:
@@ -105,7 +105,7 @@ class _Inputs:
         return Rings.concatenated(found)
 
     def check_layer(self, wanted: str | None) -> None:
-        """A file with no layers to choose from may stand beside one that has them, but `--layer` must fit some file."""
+        """Refuses a `--layer` that fits no file. Where it fits some, notes each file that was read despite it."""
         for path, name in self._without_layer:
             if len(self._without_layer) == len(self.sources):
                 raise SourceError(printable(f"Cannot read {path}: it has no layer {wanted} for --layer, only {name}."))

@@ -20,7 +20,7 @@ class Change(NamedTuple):
     cells: int
     latitude: float = 0
     longitude: float = 0
-    """Of the place that has the most of them near it."""
+    """With `latitude`, the place that has the most changed cells near it."""
     cells_near: int = 0
 
 

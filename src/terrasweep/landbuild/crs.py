@@ -39,7 +39,7 @@ def parse_crs_option(text: str) -> GivenCrs:
 
 
 def parse_label(text: str) -> CRS | None:
-    """The CRS that a file gives, if any. It cannot make PROJ open a file or an address."""
+    """Returns the CRS that a file gives, if any. The text cannot make PROJ open a file or an address."""
     if _UNDEFINED.match(text):
         return None
     if _NAMES_A_FILE.search(text):
@@ -51,7 +51,7 @@ def parse_label(text: str) -> CRS | None:
 
 
 def overrules_projection(given: CRS, label: str) -> bool:
-    """Many files say degrees for want of a CRS, but one that names a projection usually means it."""
+    """Whether `--crs` differs from a projection that the file names. Degrees are often only a file's default."""
     try:
         own = parse_label(label)
     except SourceError:
@@ -60,5 +60,5 @@ def overrules_projection(given: CRS, label: str) -> bool:
 
 
 def _from_code_or_wkt(text: str) -> CRS:
-    """Never `from_user_input` on free text, which GDAL may take for a path or a URL."""
+    """Parses a code such as EPSG:3857, or WKT. Free text is kept from GDAL, which may take it for a path or URL."""
     return CRS.from_user_input(text.upper()) if _CODE.fullmatch(text) else CRS.from_wkt(text)

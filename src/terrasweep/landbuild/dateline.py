@@ -10,24 +10,24 @@ from terrasweep.kernels.scanline import Integers, Points
 from terrasweep.landbuild.rings import Rings
 
 _ROUNDING: Final = 1e-4
-"""In degrees: well under half a cell of the widest grid."""
+"""The error to allow in a coordinate, in degrees: well under half a cell of the widest grid."""
 _PLAIN_JUMP: Final = 270
-"""An edge this long is far more likely a short step over the date line than a line round the planet."""
+"""The length from which an edge is far more likely a step over the date line than a line round the planet."""
 _POLAR_LATITUDE: Final = 30
 
 
 class Jumps(NamedTuple):
     points: Integers
-    """Those that a jump leads to."""
+    """The points that an edge reaches by jumping over the date line."""
     turns: Integers
     """For each, how many times 360° to add from there on."""
     crossing_rings: int
     flat_rings: int
-    """Those with an edge of over 180° that was taken as drawn, and could have been meant as a jump."""
+    """How many rings have an edge of over 180° that was taken as drawn, and could have been meant as a jump."""
 
 
 def find_jumps(rings: Rings, long_edges: str | None) -> Jumps:
-    """`long_edges` is "flat" or "short" where the user has said how to read edges of over 180°."""
+    """Finds the edges that jump the date line. `long_edges`, "flat" or "short", is the user's word on them."""
     starts = rings.starts
     is_long = (np.abs(np.diff(rings.degrees[:, 0])) > 180 + _ROUNDING) & (long_edges != "flat")
     is_long[starts[1:] - 1] = False
@@ -49,7 +49,7 @@ def find_jumps(rings: Rings, long_edges: str | None) -> Jumps:
 
 
 def _possible_turns(ring: Points) -> Integers:
-    """For each edge, the turns that would make it go the short way. True full-width edges get none."""
+    """Returns for each edge the turns that would make it go the short way. True full-width edges get none."""
     dx, dy = np.diff(ring, axis=0).T
     is_long = np.abs(dx) > 180 + _ROUNDING
     is_at_pole = np.abs(ring[:, 1]) >= 90 - _ROUNDING
@@ -83,7 +83,7 @@ def _is_cut_by(ring: Points, edge: int) -> bool:
 
 
 def unwrapped(rings: Rings, points: Integers, turns: Integers) -> Rings:
-    """With longitudes that run on past ±180°. A ring round a pole then ends 360° from where it began."""
+    """Returns the rings with longitudes that run on past ±180°. One round a pole then ends 360° from its start."""
     if not len(points):
         return rings
     total = np.zeros(len(rings.degrees), np.int64)
@@ -95,7 +95,7 @@ def unwrapped(rings: Rings, points: Integers, turns: Integers) -> Rings:
 
 
 def windings(rings: Rings) -> Integers:
-    """How many times each unwrapped ring goes east round the planet."""
+    """Returns how many times each unwrapped ring goes east round the planet."""
     gaps = rings.degrees[rings.ends - 1, 0] - rings.degrees[rings.starts, 0]
     return np.asarray(np.round(gaps / 360), np.int64)
 
@@ -116,7 +116,7 @@ def close_at_poles(rings: Rings, poles: Mapping[int, int]) -> Rings:
 
 
 def _nearer_pole(ring: Points) -> int:
-    """The one that leaves the smaller area inside the ring."""
+    """Returns the latitude of the pole that leaves the smaller area inside the ring."""
     steps, heights = np.diff(ring[:, 0]), np.sin(np.radians(ring[:, 1]))
     return 90 if (steps @ (heights[1:] + heights[:-1])) * steps.sum() > 0 else -90
 

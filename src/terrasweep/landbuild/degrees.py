@@ -18,13 +18,13 @@ from terrasweep.landbuild.rings import Rings, signed_area
 
 _LONGITUDE_LIMIT: Final = 360.5
 _LATITUDE_LIMIT: Final = 90.5
-"""A little past the edge of the map, where rounding leaves real coordinates."""
+"""The largest coordinates in degrees: a little past the edge of the map, where rounding leaves real ones."""
 _LONGEST_EDGE_METRES: Final = 5_000
 _FARTHEST_METRES: Final = 1e9
-"""Past the poles of Mercator, which PROJ puts at 2.4e8."""
+"""The largest projected coordinate: past the poles of Mercator, which PROJ puts at 2.4e8."""
 _JUST_INSIDE: Final = 1 - 1e-6
 _BATCH: Final = 2**18
-"""rasterio answers in lists, which take four times the memory."""
+"""How many points to transform at once. rasterio answers in lists, which take four times the memory."""
 
 
 class Placed(NamedTuple):
@@ -35,7 +35,7 @@ class Placed(NamedTuple):
 
 
 def to_degrees(rings: Rings, crs: CRS | None, long_edges: str | None, features: Integers | None) -> Placed:
-    """With no CRS, coordinates are taken to be degrees already.
+    """Returns a file's rings in degrees, between ±180°. With no CRS, they are taken to be degrees already.
 
     `features` has each polygon's feature, for a format that does not say which of a feature's rings belong together.
     """
@@ -85,7 +85,7 @@ def _check_degrees(points: Points, *, has_crs: bool) -> None:
 
 
 def _datum_shifts(degrees: Points, crs: CRS, per_unit: float) -> Points:
-    """As differences, so that longitudes stay on their side of the date line, and the poles stay put."""
+    """Returns each point's shift to WGS 84. Adding it keeps a point's side of the date line, and a pole's place."""
     clipped = np.column_stack(((degrees[:, 0] + 180) % 360 - 180, degrees[:, 1].clip(-89, 89)))
     shifts = (_transformed(clipped / per_unit, crs) - clipped + 180) % 360 - 180
     shifts[np.abs(degrees[:, 1]) >= 90, 1] = 0
@@ -121,7 +121,7 @@ def _from_projection(rings: Rings, crs: CRS, long_edges: str | None) -> tuple[Ri
 
 
 def _densified(rings: Rings, longest: float) -> tuple[Rings, Integers]:
-    """Also returns where each of the old points now is."""
+    """Cuts edges into pieces of at most `longest`. Also returns where each of the old points now is."""
     steps = np.diff(rings.degrees, axis=0, append=rings.degrees[-1:])
     steps[rings.ends - 1] = 0
     pieces = np.maximum(np.ceil(np.hypot(*steps.T) / longest), 1).astype(np.int64)

@@ -21,18 +21,18 @@ from terrasweep.landbuild.wording import printable
 PUBLISHER: Final = "https://naturalearth.s3.amazonaws.com"
 CHECKSUMS: Final = "SHA256SUMS"
 _PAUSES: Final = (1, 4, 16)
-"""In seconds, before each new try."""
+"""The seconds to wait before each new try."""
 _TIMEOUT_SECONDS: Final = 30
 _LARGEST_BYTES: Final = 64 * 2**20
-_PASSING_STATUSES: Final = (408, 429)
+_TEMPORARY_STATUSES: Final = (408, 429)
 
 
-class _PassingError(Exception):
+class _TemporaryError(Exception):
     """A failure that another try may not meet."""
 
 
 def download_sources(folder: Path, address: str) -> Iterator[str]:
-    """Yields a line for each archive. None is replaced until all have arrived and match their checksums."""
+    """Downloads the archives, and yields a line on each. It replaces them only once all match their checksums."""
     fresh = {}
     with httpx.Client(timeout=_TIMEOUT_SECONDS, follow_redirects=True) as client:
         for name, checksums in _read_checksums(folder / CHECKSUMS).items():
@@ -48,7 +48,7 @@ def download_sources(folder: Path, address: str) -> Iterator[str]:
 
 
 def _read_checksums(path: Path) -> dict[str, dict[str, str]]:
-    """By archive, then by the file in it."""
+    """Returns the checksums by archive, and then by the file in it."""
     archives: dict[str, dict[str, str]] = {}
     try:
         for checksum, name in (line.split() for line in path.read_text().splitlines()):
@@ -64,9 +64,9 @@ def _download(client: httpx.Client, url: str, checksums: Mapping[str, str]) -> b
         try:
             content = _get(client, url)
             if fault := _fault(content, checksums):
-                raise _PassingError(fault)
+                raise _TemporaryError(fault)
             return content
-        except (_PassingError, httpx.HTTPError, httpx.InvalidURL, SourceError) as error:
+        except (_TemporaryError, httpx.HTTPError, httpx.InvalidURL, SourceError) as error:
             is_lasting = isinstance(error, SourceError | httpx.InvalidURL | httpx.UnsupportedProtocol)
             if is_lasting or (pause := next(pauses, None)) is None:
                 cause = str(error).rstrip(".") or type(error).__name__
@@ -78,8 +78,8 @@ def _get(client: httpx.Client, url: str) -> bytes:
     content = bytearray()
     with client.stream("GET", url) as response:
         if not response.is_success:
-            may_pass = response.is_server_error or response.status_code in _PASSING_STATUSES
-            raise (_PassingError if may_pass else SourceError)(f"the server answered {response.status_code}")
+            is_temporary = response.is_server_error or response.status_code in _TEMPORARY_STATUSES
+            raise (_TemporaryError if is_temporary else SourceError)(f"the server answered {response.status_code}")
         for block in response.iter_bytes():
             content += block
             if len(content) > _LARGEST_BYTES:

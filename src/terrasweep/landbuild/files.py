@@ -84,13 +84,13 @@ def choose_layer(names: Sequence[str], wanted: str | None) -> str:
 
 
 def is_called(name: str, wanted: str) -> bool:
-    """In any letter case, and with or without its folders and suffix."""
+    """Whether `wanted` names a layer, in any letter case, and with or without its folders and suffix."""
     path = PurePosixPath(name.replace("\\", "/").casefold())
     return wanted.casefold() in (str(path), str(path).removesuffix(path.suffix), path.name, path.stem)
 
 
 def _format_of(head: bytes) -> Format:
-    """By content, as downloads are often misnamed."""
+    """Tells a file's format from its first bytes, as downloads are often misnamed."""
     for magic, format_ in _MAGIC.items():
         if head.startswith(magic):
             return format_
@@ -105,7 +105,7 @@ def _format_of(head: bytes) -> Format:
 
 
 def _parts(name: str, format_: Format, siblings: Iterable[str]) -> dict[str, str]:
-    """By suffix: the map's own file and those that belong with it."""
+    """Returns the map's own file and those that belong with it, by suffix."""
     stem = name.removesuffix(PurePosixPath(name).suffix)
     # Sorted so that where names differ only in case, the one spelt as the map is comes last and wins.
     by_lower = {each.lower(): each for each in sorted(siblings, key=lambda each: each.startswith(stem))}
@@ -138,7 +138,7 @@ def _unzip(archive: zipfile.ZipFile, layer: str | None, scratch: Path) -> Staged
 
 
 def _is_geojson(archive: zipfile.ZipFile, name: str) -> bool:
-    """Other JSON beside a map is its metadata."""
+    """Whether a zip's JSON file looks like a map. Other JSON beside a map is its metadata."""
     with archive.open(name) as file:
         return bool(_GEOJSON_WORD.search(file.read(_HEAD).replace(b"\0", b"")))
 

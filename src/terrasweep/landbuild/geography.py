@@ -76,7 +76,7 @@ def _sort_key(name: str) -> str:
 
 
 def build_atlas(land: LandMask, geography: Geography, progress: Progress = SILENT) -> Atlas:
-    packer = _Packer(land)
+    packer = _AtlasPacker(land)
     found = describe_countries(_survey(land, geography, packer, progress), land.grid, geography.names)
     slots, entries, old_regions, words = packer.arrays()
     # Countries too small to hold a cell drop out, and the numbers close up.
@@ -86,7 +86,7 @@ def build_atlas(land: LandMask, geography: Geography, progress: Progress = SILEN
     return Atlas((slots, entries, new_regions, words), dict(enumerate(found.values(), 1)))
 
 
-def _survey(land: LandMask, geography: Geography, packer: "_Packer", progress: Progress) -> Slots:
+def _survey(land: LandMask, geography: Geography, packer: "_AtlasPacker", progress: Progress) -> Slots:
     """Fills the packer, and returns the countries' runs."""
     above = np.full(land.width, NO_COUNTRY, np.uint16)
     band_runs = np.empty((CHUNK * land.width, 4), np.int32)  # Room for the worst case, of which little is touched.
@@ -111,7 +111,7 @@ def _paint(land: LandMask, geography: Geography) -> Iterator[Regions]:
         yield band
 
 
-class _Packer:
+class _AtlasPacker:
     def __init__(self, land: LandMask) -> None:
         self._land = land.plane
         self._slots = np.zeros((*land.plane.slots.shape, 2), np.int32)

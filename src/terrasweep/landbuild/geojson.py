@@ -37,7 +37,7 @@ def _text_of(path: Path) -> str:
 
 
 def _parse(text: str) -> Iterator[Any]:
-    """One value, or one a line as in a GeoJSON sequence."""
+    """Yields the text's JSON values: one, or one a line as in a GeoJSON sequence."""
     decoder, position = json.JSONDecoder(object_hook=_packed, strict=False), 0
     while (gap := _BETWEEN_TEXTS.match(text, position)) and gap.end() < len(text):
         try:
@@ -86,7 +86,7 @@ def _features(values: Any, crs_names: set[str]) -> Iterator[Feature]:
 
 
 def _crs_names(owner: Any) -> list[str]:
-    """The `crs` member of GeoJSON from before RFC 7946, which GDAL and QGIS still write."""
+    """Returns the CRS named by a `crs` member, which predates RFC 7946 but which GDAL and QGIS still write."""
     if not isinstance(owner, dict) or not (crs := owner.get("crs")):
         return []
     details = crs.get("properties") if isinstance(crs, dict) else {"name": crs}

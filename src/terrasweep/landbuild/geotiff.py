@@ -28,9 +28,9 @@ _STANDARD_ERROR: Final = 2
 _TILE: Final = 512
 _WINDOW_WIDTH: Final = 8 * _TILE
 _GDAL_CACHE_BYTES: Final = 32 << 20
-"""Left to itself, GDAL keeps tiles until they fill a twentieth of the machine's memory."""
+"""The size of GDAL's cache. Left to itself, it fills a twentieth of the machine's memory."""
 _COG_OPTIONS: Final = {"compress": "deflate", "resampling": "nearest", "bigtiff": "if_safer"}
-"""Values are codes, so an overview must pick one and never blend."""
+"""How GDAL writes the file. Values are codes, so an overview must pick one and never blend."""
 
 
 class Raster(NamedTuple):
@@ -54,7 +54,7 @@ def raster_of_planet(board: Board) -> Raster:
 
 
 def write_geotiff(raster: Raster, path: Path) -> None:
-    """Whatever is at `path` stays until the new file is whole and on disk."""
+    """Writes a raster to `path`. Whatever is there stays until the new file is whole and on disk."""
     try:
         with (
             tempfile.TemporaryDirectory(dir=path.absolute().parent, prefix=".export-") as scratch,
@@ -81,7 +81,7 @@ def write_geotiff(raster: Raster, path: Path) -> None:
 
 @contextmanager
 def _libtiff_silenced() -> Iterator[None]:
-    """It prints a line for each write that fails, past GDAL's handlers."""
+    """Silences standard error, where libtiff prints a line for each write that fails, past GDAL's handlers."""
     kept = os.dup(_STANDARD_ERROR)
     try:
         with Path(os.devnull).open("wb") as nowhere:
@@ -101,7 +101,7 @@ def _windows(grid: Grid) -> list[Rect]:
 
 
 def _write_draft(raster: Raster, path: Path) -> int:
-    """Returns a checksum of the cells."""
+    """Writes a plain tiled GeoTIFF, and returns a checksum of its cells."""
     grid, degrees, checksum = raster.grid, 360 / raster.grid.width, 0
     shape = {"width": grid.width, "height": grid.height, "count": 1, "dtype": "uint8", "nodata": raster.water}
     place = {"crs": "EPSG:4326", "transform": Affine(degrees, 0, -180, 0, -degrees, 90)}

@@ -5,12 +5,12 @@ from typing import Final
 from terrasweep.errors import SourceError
 
 MOST_BYTES: Final = 8 * 2**30
-"""Of one map, unzipped."""
+"""The most bytes in one map, unzipped."""
 MOST_POINTS: Final = 400_000_000
 MOST_CROSSINGS: Final = 500_000_000
-"""Of an edge with a row. Each takes 8 bytes."""
+"""The most times that edges may cross the grid's rows. Each crossing takes 8 bytes."""
 POINT_BYTES: Final = 16
-"""In the binary formats, whose size thus bounds their vertices before any is read."""
+"""The bytes of a vertex in the binary formats, whose size thus bounds their vertices before any is read."""
 
 
 def check_bytes(count: int) -> None:

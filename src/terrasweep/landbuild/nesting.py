@@ -20,7 +20,7 @@ _TOUCHING: Final = 1e-4
 
 
 def with_stray_holes(polygons: list[Polygon]) -> list[Polygon]:
-    """One feature's polygons. The sign of a stray hole is a shell that runs anticlockwise."""
+    """Regroups one feature's polygons, so that a stray hole, which is an anticlockwise shell, joins its own."""
     grouped: dict[int, Polygon] = {}
     for home, polygon in zip(_homes([polygon[0] for polygon in polygons]).tolist(), polygons, strict=True):
         grouped.setdefault(home, []).extend(polygon)
@@ -28,7 +28,7 @@ def with_stray_holes(polygons: list[Polygon]) -> list[Polygon]:
 
 
 def homes_after_jumps(rings: Rings, features: Integers, jumped: Integers) -> Integers:
-    """For each unwrapped ring, one that stands for its polygon. A feature with a ring that `jumped` is grouped anew."""
+    """Returns for each ring the one that stands for its polygon. Features with a `jumped` ring are regrouped."""
     homes, owners, starts = np.searchsorted(rings.polygons, rings.polygons), features[rings.polygons], rings.starts
     for feature in np.unique(owners[jumped]):
         first, end = np.searchsorted(owners, [feature, feature + 1])
@@ -38,7 +38,7 @@ def homes_after_jumps(rings: Rings, features: Integers, jumped: Integers) -> Int
 
 
 def _homes(outlines: Sequence[Points], jumped: Sequence[int] = ()) -> Integers:
-    """For each, the outermost that holds it. A clockwise one in a clockwise one is more land, and stays apart."""
+    """Returns for each outline the outermost that holds it. Clockwise inside clockwise is land, and stays apart."""
     areas, homes = np.array([signed_area(outline) for outline in outlines]), np.arange(len(outlines))
     is_doubtful = (areas > 0) | np.isin(homes, jumped)
     if not is_doubtful.any():
@@ -57,7 +57,7 @@ def _homes(outlines: Sequence[Points], jumped: Sequence[int] = ()) -> Integers:
 
 
 def _holds(shell: shapely.Polygon, ring: Points, shifts: Integers) -> bool:
-    """By vertices, as GEOS will not compare rings that cross themselves."""
+    """Whether a ring lies in a shell. It goes by vertices, as GEOS will not compare rings that cross themselves."""
     xs, y = ring[:, 0] + shifts[:, None], ring[:, 1]
     is_out = ~shapely.intersects_xy(shell, xs, y).any(axis=0)
     if is_out.all():

@@ -26,7 +26,7 @@ _DRIVERS: Final = {Format.SHAPEFILE: "ESRI Shapefile", Format.GEOPACKAGE: "GPKG"
 
 @contextmanager
 def open_table(path: Path, format_: Format, fields: Sequence[str], layer: str | None = None) -> Iterator[Table]:
-    """Features have at least those `fields` that exist, in any letter case."""
+    """Opens a map's layer. Its features have at least those `fields` that exist, in any letter case."""
     if fiona is None:
         raise SourceError(
             "its format needs fiona, which is not installed and has no wheel for Arm Linux or Python 3.14: "
@@ -63,7 +63,7 @@ def _plain(geometry: Any) -> Geometry | None:
 
 @contextmanager
 def _refusing_damage(path: Path) -> Iterator[None]:
-    """GDAL only logs a damaged record or a cut table, and goes on without that land."""
+    """Turns GDAL's errors into a refusal, even those that it only logs before going on without that land."""
 
     def damaged(cause: object) -> SourceError:
         detail = str(cause).replace(str(path.with_suffix("")), "*").strip().rstrip(".")

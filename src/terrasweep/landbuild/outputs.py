@@ -30,7 +30,7 @@ def write_outputs(land: LandMask, mask: MaskFile, atlas: AtlasFile | None, folde
 
 
 def _picture(land: LandMask) -> bytes:
-    """Each pixel shows the cell under its centre."""
+    """Returns a PNG of the whole mask, in which each pixel shows the cell under its centre."""
     xs = ((np.arange(_PICTURE_WIDTH) + 0.5) * land.width / _PICTURE_WIDTH).astype(np.uint32)
     rows = [
         land.plane.blocks(y // BLOCK << KEY_SHIFT | xs // BLOCK) >> (y % BLOCK * BLOCK + xs % BLOCK) & 1

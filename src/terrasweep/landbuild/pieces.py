@@ -11,7 +11,7 @@ from terrasweep.world.atlas import Country
 
 
 def describe_countries(runs: Slots, grid: Grid, names: Sequence[tuple[str, str]]) -> dict[int, Country]:
-    """By number, those that have a run. Runs come row by row, from west to east."""
+    """Describes the countries that have a run, by number. Runs come row by row, from west to east."""
     pieces = _pieces(runs, grid)
     found = {}
     for number in np.unique(runs[:, 3]).tolist():
@@ -28,7 +28,7 @@ def describe_countries(runs: Slots, grid: Grid, names: Sequence[tuple[str, str]]
 
 
 def _pieces(runs: Slots, grid: Grid) -> Slots:
-    """For each run, the first run of its piece. In 32 bits, as this is where a large build's memory peaks."""
+    """Returns for each run the first run of its piece. In 32 bits, as a large build's memory peaks here."""
     one, other = np.concatenate((_touching_above(runs, grid), _touching_over_date_line(runs, grid)), axis=1)
     is_same_country = runs[one, 3] == runs[other, 3]
     one, other = one[is_same_country], other[is_same_country]
@@ -70,7 +70,7 @@ def _box(piece: Integers, grid: Grid) -> tuple[int, int, int, int]:
 
 
 def _heart(piece: Integers) -> Cell:
-    """The middle of a long run that is far from the piece's top and bottom."""
+    """Returns a cell well inside a piece: the middle of a long run that is far from its top and bottom."""
     rows, starts, ends, _ = piece.T
     best = ((ends - starts) * (np.minimum(rows - rows[0], rows[-1] - rows) + 1)).argmax()
     return Cell(int(starts[best] + ends[best] - 1) // 2, int(rows[best]))

@@ -47,14 +47,14 @@ class Rings(NamedTuple):
         return int(self.polygons.max(initial=-1)) + 1
 
     def take(self, rings: Integers) -> "Rings":
-        """A copy of some rings, which keep their polygons' numbers."""
+        """Returns a copy of some rings, which keep their polygons' numbers."""
         lengths = self.lengths[rings]
         ends = lengths.cumsum()
         points = np.arange(lengths.sum()) + np.repeat(self.ends[rings] - ends, lengths)
         return Rings(self.degrees[points], ends, self.polygons[rings])
 
     def boxes(self) -> Points:
-        """Each ring's west, south, east and north."""
+        """Returns each ring's west, south, east and north."""
         return np.hstack([extreme.reduceat(self.degrees, self.starts) for extreme in (np.minimum, np.maximum)])
 
     def to_polygons(self) -> NDArray[Any]:
@@ -63,7 +63,7 @@ class Rings(NamedTuple):
 
 
 def signed_area(ring: Points) -> float:
-    """Positive for a ring that runs anticlockwise."""
+    """Returns a ring's area, which is positive if it runs anticlockwise."""
     x, y = (ring - ring[0]).T
     return float((x[:-1] * y[1:] - x[1:] * y[:-1]).sum()) / 2
 

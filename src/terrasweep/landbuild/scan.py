@@ -9,7 +9,7 @@ from terrasweep.errors import SourceError
 from terrasweep.grid import CHUNK, Grid, whole_number
 from terrasweep.kernels.atlas import Regions
 from terrasweep.kernels.bits import Bytes, Words
-from terrasweep.kernels.scanline import _POLYGON_SHIFT, count_crossings, fill_rows, paint_rows, place_crossings
+from terrasweep.kernels.scanline import POLYGON_SHIFT, count_crossings, fill_rows, paint_rows, place_crossings
 from terrasweep.landbuild.rings import Rings, rings_of
 from terrasweep.world.land import LandMask
 
@@ -31,7 +31,7 @@ def scan(land: Rings, lakes: Rings, grid: Grid, most_crossings: int | None = Non
 
 
 class TooManyCrossingsError(SourceError):
-    """Its message goes on from the edges that it is about."""
+    """The polygons are too detailed for the grid. The message follows "The edges of <files>" in a sentence."""
 
 
 class Crossings:
@@ -53,9 +53,9 @@ class Crossings:
         fill_rows(self._crossings, self._row_starts[top:], band, inside)
 
     def count_filled_polygons(self) -> int:
-        """Those that hold a cell's centre. Only once every row is filled, which sorts its crossings into spans."""
+        """Counts the polygons that hold a cell's centre. Every row must be filled first, which sorts its spans."""
         starts, ends = self._crossings[::2], self._crossings[1::2]
-        return int(np.count_nonzero(np.bincount(starts[starts != ends] >> _POLYGON_SHIFT)))
+        return int(np.count_nonzero(np.bincount(starts[starts != ends] >> POLYGON_SHIFT)))
 
     def paint(self, band: Regions, top: int, inks: Regions, *, kept_bits: int) -> None:
         paint_rows(self._crossings, self._row_starts[top:], band, inks, kept_bits)

@@ -24,7 +24,7 @@ _LONGEST_PRJ: Final = 2**16
 
 @contextmanager
 def open_shapefile(path: Path, fields: Sequence[str]) -> Iterator[Table]:
-    """`path` is in a scratch folder, where GDAL may write an index in place of a lost one."""
+    """Checks and opens a shapefile. `path` is in a scratch folder, as GDAL may write a lost index anew."""
     limits.check_points(path.stat().st_size // limits.POINT_BYTES)
     index = path.with_suffix(".shx")
     has_index = index.exists()
@@ -56,13 +56,13 @@ def _is_cut(path: Path) -> bool:
 
 
 def _check_rows(table: Path, shapes: int) -> None:
-    """GDAL stops at the end of the shorter of the two."""
+    """Refuses a .dbf that has not one row for each shape, as GDAL would stop at the end of the shorter."""
     if table.exists() and (rows := int.from_bytes(_head(table, _HEADER)[_STATED_ROWS], "little")) != shapes:
         raise SourceError(f"its parts do not belong together: the .dbf has {rows:,} rows for {shapes:,} shapes")
 
 
 def _check_records(path: Path, index: Path) -> None:
-    """A download that reserved its room and then stopped leaves zeros, which GDAL reads as null shapes."""
+    """Refuses the blank records that a stopped download leaves, which GDAL would read as null shapes."""
     starts = np.fromfile(index, ">u4", offset=_HEADER)[::2]  # In words of two bytes.
     with path.open("rb") as file:
         for number, start in enumerate(starts.tolist(), 1):
@@ -72,7 +72,7 @@ def _check_records(path: Path, index: Path) -> None:
 
 
 def _take_crs(path: Path) -> str:
-    """Kept from GDAL, which takes a .prj that it cannot parse for none at all."""
+    """Reads a .prj and removes it from the scratch folder, as GDAL takes one that it cannot parse for none."""
     if not path.exists():
         return ""
     content = _head(path, _LONGEST_PRJ)

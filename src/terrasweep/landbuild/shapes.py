@@ -12,14 +12,14 @@ from terrasweep.landbuild import limits
 from terrasweep.landbuild.rings import Rings
 
 Geometry: TypeAlias = Mapping[str, Any]
-"""As in GeoJSON."""
+"""A geometry, in the shape that GeoJSON gives it."""
 Polygon: TypeAlias = list[Points]
 
 EMPTY: Final = "null or empty geometry", "null or empty geometries"
 POINT: Final = "point", "points"
 LINE: Final = "line", "lines"
 _NO_PLACE: Final = 1e30
-"""Past any CRS, and small enough that areas stay finite."""
+"""The largest coordinate: past any CRS, and small enough that areas stay finite."""
 Skipped: TypeAlias = Counter[tuple[str, str]]
 _WITHOUT_AREA: Final = {"point": POINT, "multipoint": POINT, "linestring": LINE, "multilinestring": LINE}
 
@@ -37,12 +37,12 @@ class Table(NamedTuple):
     """How many features the file says that it has."""
     fields: list[str]
     crs: str
-    """WKT, or a name such as EPSG:3857. Empty if the file gives none."""
+    """The layer's CRS, as WKT or a name such as EPSG:3857. Empty if the file gives none."""
     regroup: Callable[[list[Polygon]], list[Polygon]] | None = None
-    """For a format that does not say which of a feature's rings belong together."""
+    """Sorts a feature's rings into polygons, for a format that does not say which belong together."""
 
 
-class Gatherer:
+class PolygonGatherer:
     def __init__(self, table: Table) -> None:
         self.skipped = Skipped()
         self._regroup = table.regroup
@@ -51,7 +51,7 @@ class Gatherer:
         self._points = 0
 
     def add(self, geometry: Geometry | None) -> int:
-        """Returns how many polygons it had."""
+        """Adds a feature's polygons, and returns how many it had."""
         polygons = list(self._polygons(geometry))
         if self._regroup and len(polygons) > 1:
             polygons = self._regroup(polygons)
@@ -97,7 +97,7 @@ def _list_in(geometry: Geometry, member: str) -> list[Any]:
 
 
 def rings_from(coordinates: Any) -> Polygon:
-    """A polygon's rings, closed and without Z or M."""
+    """Returns a polygon's rings as arrays, closed and without Z or M."""
     try:
         return [_ring_from(positions) for positions in coordinates]
     except (TypeError, ValueError, LookupError, OverflowError) as error:

@@ -25,8 +25,8 @@ from terrasweep.landbuild.ogr import open_table
 from terrasweep.landbuild.progress import SILENT, Progress
 from terrasweep.landbuild.rings import Rings
 from terrasweep.landbuild.shapefile import open_shapefile
-from terrasweep.landbuild.shapes import Gatherer, Skipped, Table
-from terrasweep.landbuild.where import NoMatchError, Picker, Where
+from terrasweep.landbuild.shapes import PolygonGatherer, Skipped, Table
+from terrasweep.landbuild.where import FeaturePicker, NoMatchError, Where
 from terrasweep.landbuild.wording import counted, printable
 
 
@@ -45,7 +45,7 @@ class Layer(NamedTuple):
     values: list[tuple[str, ...]]
     """For each polygon, the fields that were asked for."""
     sha256: str
-    """Of the file that was named."""
+    """The hash of the file that was named, such as a whole zip."""
     skipped: Skipped
     notices: list[str]
     other_name: str | None
@@ -78,7 +78,7 @@ def _read(path: Path, scratch: Path, fields: Sequence[str], reading: Reading, pr
     with _open(staged, reading.layer, [*fields, *reading.where]) as table:
         if missing := [name for name in fields if name not in table.fields]:
             raise SourceError(f"it has no field {missing[0]}")
-        picker, gatherer = Picker(reading.where, table.fields), Gatherer(table)
+        picker, gatherer = FeaturePicker(reading.where, table.fields), PolygonGatherer(table)
         for geometry, properties in progress.track(table.features, f"Reading {path.name}", table.size):
             if picker.picks(properties):
                 counts.append(gatherer.add(geometry))

@@ -10,7 +10,7 @@ from terrasweep.errors import BadInputError, SourceError
 from terrasweep.landbuild.wording import listed
 
 Where: TypeAlias = Mapping[str, Sequence[str]]
-"""A feature must have one of the values of each field."""
+"""The wanted values, by field. A feature must have one of the values of each field."""
 
 
 class NoMatchError(SourceError):
@@ -27,7 +27,7 @@ def parse_where(conditions: Iterable[str]) -> Where:
     return where
 
 
-class Picker:
+class FeaturePicker:
     def __init__(self, where: Where, fields: Sequence[str]) -> None:
         self._wanted: dict[str, list[str]] = {}
         for field, values in where.items():
@@ -46,7 +46,7 @@ class Picker:
         return is_picked
 
     def misses(self) -> list[str]:
-        """A clause for each value that no feature had."""
+        """Returns a clause for each wanted value that no feature had."""
         return [
             f"no feature matches --where {field}={value}, and the nearest values are "
             + listed(difflib.get_close_matches(value, self._seen[field], 5, cutoff=0))

@@ -16,5 +16,5 @@ def counted(count: int, one: str, many: str = "") -> str:
 
 
 def printable(text: object) -> str:
-    """Names and library messages come from the file, and may hold line breaks or a terminal's escape codes."""
+    """Makes text safe to print on one line. What comes from a file may hold line breaks or escape codes."""
     return "".join(character if character.isprintable() else "?" for character in " ".join(str(text).splitlines()))

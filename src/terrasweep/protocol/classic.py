@@ -17,7 +17,7 @@ _Side: TypeAlias = Annotated[int, msgspec.Meta(extra_json_schema={"minimum": LEA
 
 
 class Setup(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """Mines run from 1 to the number of cells less 9."""
+    """A classic board's size and options. Mines run from 1 to the number of cells less 9."""
 
     width: _Side
     height: _Side
@@ -38,11 +38,11 @@ class Action(NamedTuple):
     x: int
     y: int
     ms: Annotated[int, msgspec.Meta(le=2**53)]
-    """Since the first reveal."""
+    """The time since the first reveal."""
 
 
 class ClassicGame(msgspec.Struct, frozen=True, omit_defaults=True):
-    """`elapsed` is there while it is played, and the fields after that once it is over."""
+    """A classic game. `elapsed` is there while it is played, and the fields after that once it is over."""
 
     id: str
     mode: Mode

@@ -43,7 +43,7 @@ def encode_close(codes: Codes, regions: NDArray[np.uint16], version: int) -> byt
 
 
 def decode_close(body: bytes) -> tuple[int, Codes]:
-    """A chunk's version and codes."""
+    """Returns the version and the codes of the chunk in a close tile."""
     magic, layout, version = _CLOSE_HEADER.unpack_from(body)
     _check(magic + bytes([layout]), b"TSC")
     packed = zlib.decompress(body[_CLOSE_HEADER.size :])[: CHUNK * CHUNK // 2]

@@ -36,7 +36,7 @@ class Hello(_Down, frozen=True):
 
 
 class Tick(_Down, frozen=True):
-    """`changed` are tiles of `level`, which is 0 unless there would be too many."""
+    """What has changed in a world. `changed` are tiles of `level`, which is 0 unless there would be too many."""
 
     world: Summary
     changed: list[ChunkKey]
@@ -81,7 +81,7 @@ class Refused(_Down, frozen=True, tag="error"):
 
 
 class Heartbeat(_Down, frozen=True):
-    """Sent in a silence, as a page cannot see the protocol's own pings."""
+    """Shows that a silent socket is alive, as a page cannot see the protocol's own pings."""
 
 
 Up: TypeAlias = MoveMessage | Watch | Cursor

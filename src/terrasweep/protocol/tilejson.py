@@ -6,7 +6,7 @@ import msgspec
 
 
 class TileJson(msgspec.Struct, frozen=True):
-    """TileJSON 3.0.0. `center` is the longitude and latitude of the middle of the land, and a zoom that shows it."""
+    """A world's tiles, as TileJSON 3.0.0. `center` is the land's middle longitude and latitude, and a zoom for it."""
 
     tilejson: Literal["3.0.0"]
     name: str

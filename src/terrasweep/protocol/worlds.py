@@ -37,7 +37,7 @@ class Summary(msgspec.Struct, frozen=True):
 
 
 class CountryRow(msgspec.Struct, frozen=True, omit_defaults=True):
-    """A seeded planet gives `safe_cells`, and the shared world `expected_safe_cells`."""
+    """A country's progress. A seeded planet gives `safe_cells`, and the shared world `expected_safe_cells`."""
 
     id: str
     name: str
@@ -90,7 +90,7 @@ class Sighting(msgspec.Struct, frozen=True):
 
 
 class Activity(msgspec.Struct, frozen=True):
-    """Both lists have the latest first."""
+    """Who is online, where players last moved and which countries were cleared, each list with the latest first."""
 
     online: int
     places: list[Sighting]

@@ -1,4 +1,4 @@
-"""The verdicts on the hidden cells of a window."""
+"""Decides which hidden cells of a window are proven safe or mined, and finds the numbers that prove one."""
 
 from bisect import bisect_left
 from typing import Final, NamedTuple
@@ -28,19 +28,19 @@ def _is_number(codes: Bytes) -> NDArray[np.bool_]:
 
 
 def steps_around(stride: int) -> Cells:
-    """From a cell to its neighbours, in a flat array with rows of that length."""
+    """Returns the steps from a cell to its eight neighbours, in a flat array with rows of `stride` cells."""
     return np.array([-stride - 1, -stride, -stride + 1, -1, 1, stride - 1, stride, stride + 1], np.int64)
 
 
 def touches(chosen: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """The cells of a window that are chosen, or beside one that is."""
+    """Returns the cells of a window that are chosen, or beside one that is."""
     padded = np.pad(chosen, 1)
     tall = padded[:-2] | padded[1:-1] | padded[2:]
     return np.logical_or(tall[:, :-2] | tall[:, 1:-1], tall[:, 2:])
 
 
 class Deductions:
-    """A flag is only a hidden cell here. Numbers on the window's edge are ignored, as they count cells outside it."""
+    """What a window's numbers prove. A flag is just a hidden cell, and numbers on the window's edge are ignored."""
 
     def __init__(self, codes: Bytes) -> None:
         height, width = codes.shape
@@ -48,7 +48,7 @@ class Deductions:
         inner = padded[1:-1, 1:-1]
         inner[:] = codes
         for edge in (inner[0], inner[-1], inner[:, 0], inner[:, -1]):
-            edge[_is_number(edge)] = WATER
+            edge[_is_number(edge)] = WATER  # They count cells outside the window.
         stride = self._stride = width + 2
         self._table: Table = np.zeros((ROWS, padded.size), np.int8)
         self._steps = steps_around(stride)
@@ -62,14 +62,14 @@ class Deductions:
         return int(self._table.item(VERDICT, cell))
 
     def verdicts(self, wanted: NDArray[np.bool_]) -> Table:
-        """In the window's shape, and `UNASKED` where not `wanted`."""
+        """Returns the verdict on each `wanted` cell, in the window's shape, with `UNASKED` for the others."""
         rows, columns = np.nonzero(wanted)
         decide((rows + 1) * self._stride + columns + 1, self._table, self._steps, self._trail)
         return np.where(wanted, self._table[VERDICT].reshape(-1, self._stride)[1:-1, 1:-1], UNASKED)
 
 
 def explain(codes: Bytes, proven: Spot) -> list[Spot] | None:
-    """Numbers that prove a cell, as near to it as can be and with none to spare. None if the near ones do not."""
+    """Returns numbers that prove a cell, as near as can be and with none to spare. None if the near ones do not."""
     is_number = _is_number(codes)
     without_numbers = np.where(is_number, WATER, codes)
 

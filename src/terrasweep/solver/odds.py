@@ -30,7 +30,7 @@ class _Clue(NamedTuple):
 
 
 class _TooTangledError(Exception):
-    pass
+    """Counting a position's layouts would take too long."""
 
 
 class _Component:
@@ -69,7 +69,7 @@ class _Component:
 
 
 def mine_odds(codes: Bytes, mines: int) -> NDArray[np.float64] | None:
-    """In the board's shape, with NaN for open cells. None if the position is too tangled to count.
+    """Returns each cell's chance of a mine, with NaN for open cells. None if the position is too tangled.
 
     A flag is only a hidden cell here, and a defused or exploded cell is a known mine. Only certainty gives 0 or 1.
     """
@@ -93,7 +93,7 @@ def mine_odds(codes: Bytes, mines: int) -> NDArray[np.float64] | None:
 
 
 def _read_clues(padded: Bytes, is_mine: NDArray[np.bool_], is_undecided: NDArray[np.bool_]) -> dict[int, list[_Clue]]:
-    """The numbers beside each undecided cell that has any."""
+    """Returns the numbers beside each undecided cell that has any."""
     numbers = np.flatnonzero(padded <= MAX_NUMBER)
     around = numbers[:, None] + steps_around(padded.shape[1])
     owed, is_free = padded.flat[numbers] - is_mine.flat[around].sum(axis=1), is_undecided.flat[around]
@@ -125,7 +125,7 @@ def _components(clues_of: dict[int, list[_Clue]]) -> list[_Component]:
 
 
 def _combine(components: list[_Component], far_cells: int, mines: int) -> tuple[float, dict[int, float]]:
-    """The chance for a cell that touches no number, and those for the components' cells."""
+    """Returns the chance of a mine for a cell that touches no number, and those for the components' cells."""
     earlier: list[_ByMines] = [{0: 1}]
     for component in components:
         together: _ByMines = defaultdict(int)
@@ -148,5 +148,5 @@ def _combine(components: list[_Component], far_cells: int, mines: int) -> tuple[
 
 
 def _share(part: int, whole: int) -> float:
-    """Rounding never makes it certain."""
+    """Divides, and never lets rounding turn a mere chance into 0 or 1."""
     return min(max(part / whole, math.ulp(0)), math.nextafter(1, 0)) if 0 < part < whole else part / whole

@@ -1,4 +1,4 @@
-"""The rule that a forced guess is free."""
+"""Recognises a forced guess, which the game makes free."""
 
 from terrasweep.codes import FLAGGED, HIDDEN
 from terrasweep.kernels.bits import Bytes

@@ -1,1 +1,1 @@
-"""Private. Pictures and encodings of what a player sees, with no web framework in them."""
+"""Paints and caches map tiles of what a player sees. It knows no web framework."""

@@ -7,7 +7,7 @@ import numpy as np
 from terrasweep import codes
 
 DOTS: Final = 9
-"""A side, with a blank dot all round."""
+"""How many dots wide and high a glyph is, with a blank dot all round."""
 
 _CODES: Final = [*range(1, codes.MAX_NUMBER + 1), codes.FLAGGED, codes.DEFUSED, codes.EXPLODED, codes.CHEST]
 _SHEET: Final = """

@@ -13,7 +13,7 @@ Indexes: TypeAlias = NDArray[np.int64]
 SIDE: Final = 256
 LAST_LATITUDE: Final = math.degrees(math.atan(math.sinh(math.pi)))
 _CELL_PIXELS_AT_LAST_ZOOM: Final = 32
-"""At least."""
+"""The least width of a cell, in pixels, at the closest zoom."""
 
 
 class XyzTile(NamedTuple):
@@ -23,7 +23,7 @@ class XyzTile(NamedTuple):
 
 
 class Axis(NamedTuple):
-    """A tile's pixels along one side, after the last pixel of the tile before it."""
+    """Where a tile's pixels fall along one side. The first item is for the last pixel of the tile before it."""
 
     cells: Indexes
     """The column or row under each pixel's centre."""
@@ -40,7 +40,7 @@ def has_tile(grid: Grid, tile: XyzTile) -> bool:
 
 
 def cell_pixels(grid: Grid, zoom: int) -> float:
-    """A cell's width. It is as high on the equator, and higher towards the poles."""
+    """Returns a cell's width in pixels. It is as high on the equator, and higher towards the poles."""
     return (SIDE << zoom) / grid.width
 
 
@@ -61,7 +61,7 @@ def down(grid: Grid, tile: XyzTile) -> Axis:
 
 
 def tiles_under(grid: Grid, tile: XyzTile) -> list[TileKey]:
-    """A few of the grid's own tiles, which hold every cell that this one shows."""
+    """Returns a few of the grid's own tiles, which hold every cell that this one shows."""
     left, right = ((x * grid.width >> tile.z) for x in (tile.x, tile.x + 1))
     top, bottom = (
         int((0.5 - math.atan(math.sinh(math.pi * (1 - 2 * y / (1 << tile.z)))) / math.pi) * grid.height)

@@ -1,4 +1,4 @@
-"""The colours of PNG tiles. The page's `render/palette.js` has the same ones, and a test holds them together."""
+"""The colours of PNG tiles. The page's `kit/paint/palette.js` has the same ones, and a test holds them together."""
 
 from collections.abc import Callable
 from typing import Final, TypeAlias
@@ -44,7 +44,7 @@ def _overview_shades(turf: Colour) -> list[Colour]:
 
 
 def _mid_shades(turf: Colour) -> list[Colour]:
-    """Sea, and then by cell code."""
+    """Returns the colours of a mid tile on one terrain: the sea's, and then one for each cell code."""
     bare = _blend(SAND, turf, 0.8 if turf == CLEARED else 0.12)
     trodden = _blend(CLEARED, CRATER, 0.1) if turf == CLEARED else TRODDEN
     return [SEA, bare, *_ramp(bare, trodden, 0.4, 4), *[trodden] * 4, turf, FLAG, DEFUSED, CRATER, SEA, _CHEST]

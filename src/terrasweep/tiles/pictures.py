@@ -1,4 +1,4 @@
-"""Overview and mid tiles."""
+"""Paints the grid's own tiles: mid tiles, with a pixel for each cell, and the overviews above them."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from terrasweep.world.board import Board
 
 
 def paint(board: Board, cleared: NDArray[np.bool_], tile: TileKey) -> Bytes:
-    """Indexes into the level's palette. `cleared` has an item for each country number."""
+    """Returns a tile's pixels, as indexes into its level's palette. `cleared` has an item for each country."""
     atlas = board.land.atlas
     if tile.level == 0:
         pixels = board.view(tile.x * CHUNK, tile.y * CHUNK, CHUNK, CHUNK)

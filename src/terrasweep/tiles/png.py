@@ -18,7 +18,7 @@ def _section(kind: bytes, content: bytes) -> bytes:
 
 
 def indexed_png(pixels: Bytes, palette: bytes) -> bytes:
-    """`pixels` are indexes into the palette, which has three bytes a colour. Index 0 is transparent."""
+    """Encodes pixels that are indexes into `palette`, which has three bytes a colour. Index 0 is transparent."""
     height, width = pixels.shape
     rows = np.zeros((height, 1 + width), np.uint8)  # Each starts with its filter: none.
     rows[:, 1:] = pixels

@@ -15,7 +15,7 @@ class TileVersions:
         self._grid = grid
         self._chunks = np.zeros((grid.chunks_down, grid.chunks_across), np.int64)
         self._tiles: dict[TileKey, int] = {}
-        """Those that were asked for since the last change."""
+        """The versions of the tiles that were asked for since the last change."""
 
     def of_tile(self, tile: TileKey) -> int:
         if (version := self._tiles.get(tile)) is None:

@@ -15,7 +15,7 @@ from terrasweep.world.board import Board
 
 # What is added as cells grow, by their width in pixels.
 _CODES_FROM: Final = 1
-"""Numbers need the mines, and farther out a tile spans too many chunks to lay them."""
+"""The least width at which numbers show. They need mines, and farther out a tile spans too many to lay."""
 _EDGES_FROM: Final = 5
 _GLYPHS_FROM: Final = 10
 
@@ -24,7 +24,7 @@ _DOTS_BY_CODE: Final = (GLYPHS * np.frombuffer(palette.XYZ_INKS, np.uint8)[:, No
 
 
 def xyz_png(board: Board, cleared: NDArray[np.bool_], tile: XyzTile) -> bytes:
-    """`cleared` has an item for each country number."""
+    """Paints and encodes a Web Mercator tile. `cleared` has an item for each country number."""
     land = board.land
     across, down = mercator.across(land.grid, tile), mercator.down(land.grid, tile)
     planes = (land.plane.arrays, board.opened.arrays, board.marked.arrays, board.craters.arrays)
@@ -51,14 +51,14 @@ def _codes_under(board: Board, across: Axis, down: Axis) -> Bytes:
 
 
 def _draw_edges(pixels: Bytes, across: Axis, down: Axis) -> None:
-    """On each cell's first column and row of pixels."""
+    """Draws the grid's lines, on each cell's first column and row of pixels."""
     columns, rows = np.diff(across.cells).nonzero()[0], np.diff(down.cells).nonzero()[0]
     pixels[:, columns] = _EDGE_OF[pixels[:, columns]]
     pixels[rows] = _EDGE_OF[pixels[rows]]
 
 
 def _draw_glyphs(pixels: Bytes, codes: Bytes, across: Axis, down: Axis, dot_pixels: int) -> None:
-    """Dots are whole pixels, and stay square however tall the cell is."""
+    """Draws numbers and marks on their cells. Dots are whole pixels, and stay square however tall a cell is."""
     columns, rows = (
         ((axis.from_middle[1:] + DOTS * dot_pixels // 2) // dot_pixels).clip(0, DOTS - 1) for axis in (across, down)
     )

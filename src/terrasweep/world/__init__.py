@@ -1,1 +1,1 @@
-"""Private. The engine: land, mines, the state of each cell, and floods."""
+"""The engine: keeps a planet's land, its mines and the state of each cell, and spreads floods."""

@@ -29,7 +29,7 @@ class Country(msgspec.Struct, frozen=True):
     name: str
     land_cells: int
     pieces: int
-    """Cells that touch, even at a corner or over the date line, are of one piece."""
+    """How many separate pieces it has. Cells that touch, even at a corner or over the date line, are one."""
     box: tuple[int, int, int, int]
     """The largest piece's x, y, width and height. It may run over the date line."""
     heart: Cell
@@ -39,11 +39,11 @@ class Country(msgspec.Struct, frozen=True):
 
 @dataclass(frozen=True, eq=False)
 class Atlas:
-    """See `terrasweep.kernels.atlas` for the arrays. The region of a water cell means nothing."""
+    """Gives each land cell its region (see `terrasweep.regions`). The region of a water cell means nothing."""
 
-    arrays: AtlasArrays
+    arrays: AtlasArrays  # `terrasweep.kernels.atlas` has their layout.
     countries: dict[int, Country]
-    """By number, which is also by name."""
+    """The countries by their numbers, which follow the order of their names."""
     sha256: str | None = None
 
     @classmethod
@@ -54,7 +54,7 @@ class Atlas:
 
     @cached_property
     def every_region(self) -> Regions:
-        """For working out a table with an item for each region."""
+        """All region numbers in order, for working out a table with an item for each."""
         return np.arange(len(self.countries) + 1 << COUNTRY_SHIFT, dtype=np.uint16)
 
     def new_totals(self) -> Totals:
@@ -82,7 +82,7 @@ class Atlas:
         count_in_chunk(self.arrays, self._slot(chunk), cells, totals)
 
     def select(self, chunk: ChunkKey, cells: Words, wanted: NDArray[np.bool_]) -> Words | None:
-        """Those of a chunk's `cells` whose region is `wanted`, if there are any."""
+        """Returns those of a chunk's `cells` whose region is `wanted`, or None if there are none."""
         chosen = np.empty(BLOCKS_IN_CHUNK, np.uint64)
         return chosen if select_cells(self.arrays, self._slot(chunk), wanted, cells, chosen) else None
 

@@ -62,7 +62,7 @@ class AtlasFile:
         return cls(gzip.compress(b"".join(pieces), compresslevel=6, mtime=0), ATLAS_NAME)
 
     def decode(self, land: MaskInfo) -> Atlas | None:
-        """None if it was built for other land, as when a later build without one went to the same folder."""
+        """Unpacks and checks the atlas. Returns None if it is for other land, left by an earlier build."""
         try:
             with gzip.open(io.BytesIO(self.gzipped)) as stream:
                 return self._decode(stream, land)
@@ -102,7 +102,7 @@ def _fill(target: memoryview, stream: gzip.GzipFile) -> None:
 
 
 def _stays_in_bounds(atlas: Atlas) -> bool:
-    """Kernels check no index."""
+    """Whether every index in the atlas fits the array that it points into. Kernels check none."""
     slots, entries, regions, words = atlas.arrays
     rows, offsets = slots[..., 0], slots[..., 1]
     return bool(

@@ -35,7 +35,7 @@ class Opening(NamedTuple):
 
 @dataclass
 class _Changes:
-    """Enough to save what was played, or to take it back."""
+    """What was played since the last save: enough to save it, or to take it back."""
 
     touched: list[int] = field(default_factory=list)
     toggled: list[tuple[Plane, Cell]] = field(default_factory=list)
@@ -43,7 +43,7 @@ class _Changes:
 
 
 class Board:
-    """Not safe to share between threads, even to read: looking at cells fills the cache of mines."""
+    """A planet's cells and the moves on them. For one thread at a time, as even reading fills the mine cache."""
 
     def __init__(self, land: LandMask, mines: Minefield) -> None:
         self.land = land
@@ -51,7 +51,7 @@ class Board:
         self.opened = Plane(land.grid)
         self.marked = Plane(land.grid)
         self.craters = Plane(land.grid)
-        """Follows from the state and the mines. Kept so that an overview needs no mines."""
+        """The mines that exploded. They follow from the other planes, and are kept so an overview needs no mines."""
         self.tally = Tally()
         self.floods: list[Flood] = []
         self._opened_by_region: dict[int, int] = defaultdict(int)
@@ -70,7 +70,7 @@ class Board:
         chunks: Iterable[tuple[ChunkKey, ChunkState]],
         journal: Iterable[Blocks],
     ) -> Self:
-        """A saved planet, which from here on keeps track of its changes for `take_changes` and `take_opened`."""
+        """Rebuilds a saved planet, which then keeps track of its changes for `take_changes` and `take_opened`."""
         board = cls(land, mines)
         board.tally = replace(progress.tally)
         board.floods = [Flood(saved) for saved in progress.floods]
@@ -96,7 +96,7 @@ class Board:
 
     @property
     def nbytes(self) -> int:
-        """Without the land, which planets share."""
+        """The memory that the planet takes, without the land, which planets share."""
         return sum(part.nbytes for part in (self.opened, self.marked, self.craters, self.mines))
 
     def progress(self) -> Progress:
@@ -107,7 +107,7 @@ class Board:
         return ChunkState(self.opened.chunk(chunk).copy(), self.marked.chunk(chunk).copy())
 
     def take_changes(self) -> Blocks:
-        """The blocks that changed since the last call, as they are now."""
+        """Returns the blocks that changed since the last call, as they are now."""
         taken, self._changes = self._changes or _Changes(), _Changes()
         keys = distinct(np.concatenate([np.array(taken.touched, np.uint32), *(keys for keys, _ in taken.flooded)]))
         self._taken = taken
@@ -122,7 +122,7 @@ class Board:
         self.tally, self.floods = replace(before.tally), [Flood(saved) for saved in before.floods]
 
     def take_opened(self) -> dict[int, int]:
-        """How many safe cells of each region opened since the last call."""
+        """Returns how many safe cells of each region opened since the last call."""
         opened, self._opened_by_region = self._opened_by_region, defaultdict(int)
         return opened
 
@@ -132,7 +132,7 @@ class Board:
             self._changes.touched.append(cell.block_key)
 
     def fix_mines(self, cell: Cell) -> None:
-        """For a move that is about to look at the mines. The first such move's cell gets the safe zone."""
+        """Makes the mines final before a move looks at them. The first such move's cell gets the safe zone."""
         if not self.mines.is_fixed:
             self.mines.dig_first(cell)
             self.touch(cell)  # The move may open nothing, and must still be saved.
@@ -205,14 +205,14 @@ class Board:
         self.tally.defused += 1
 
     def advance(self, flood: Flood, budget: int) -> int:
-        """Opens `budget` cells and at most the rest of a block, unless the flood ends first."""
+        """Spreads a flood by `budget` cells and at most the rest of a block. Returns how many opened."""
         budget = min(budget, _LARGEST_BUDGET)
         total = 0
         while total < budget and not flood.is_over:
             flood.make_room()
             start = flood.head
             done, flood.head, flood.tail, count, stalled = spread(
-                self._ground(), self.mines.arrays, flood.queue, self._queue_hints, start, flood.tail, budget - total
+                self._planes(), self.mines.arrays, flood.queue, self._queue_hints, start, flood.tail, budget - total
             )
             total += count
             if count and self._changes:
@@ -233,21 +233,21 @@ class Board:
         return total
 
     def block_codes(self, keys: Keys) -> Bytes:
-        """What a player sees of each block, in shape (blocks, 8, 8)."""
+        """Returns what a player sees of each block, in shape (blocks, 8, 8)."""
         rows = np.empty((len(keys), BLOCK), np.uint64)
         done = 0
-        while (done := block_codes(self._ground(), self.mines.arrays, self.mines.chests, keys, done, rows)) < len(keys):
+        while (done := block_codes(self._planes(), self.mines.arrays, self.mines.chests, keys, done, rows)) < len(keys):
             self.mines.load_around(keys.item(done))
         return rows.view(np.uint8).reshape(-1, BLOCK, BLOCK)
 
     def view(self, x: int, y: int, w: int, h: int) -> Bytes:
-        """What a player sees of a window, in shape (h, w). `x` wraps, and there is water past the poles."""
+        """Returns what a player sees of a window, in shape (h, w). `x` wraps, and water lies past the poles."""
         return cut_window(self.land.grid, Rect(x, y, w, h), self.block_codes, past_poles=codes.WATER)
 
     def codes_around(self, cell: Cell) -> bytes:
-        """Of the 3×3 cells around one, row by row. Every move asks, and a window would cost more than the move."""
+        """Returns the codes of the 3×3 cells around one, row by row. `view` would cost more than a whole move."""
         out = self._nine_codes
-        while (key := codes_around(self._ground(), self.mines.arrays, self.mines.chests, cell.x, cell.y, out)) >= 0:
+        while (key := codes_around(self._planes(), self.mines.arrays, self.mines.chests, cell.x, cell.y, out)) >= 0:
             self.mines.load_around(key)
         return out.tobytes()
 
@@ -273,5 +273,5 @@ class Board:
         if self._changes:
             self._changes.toggled.append((plane, cell))
 
-    def _ground(self) -> tuple[PlaneArrays, PlaneArrays, PlaneArrays]:
+    def _planes(self) -> tuple[PlaneArrays, PlaneArrays, PlaneArrays]:
         return self.land.plane.arrays, self.opened.arrays, self.marked.arrays

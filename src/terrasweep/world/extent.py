@@ -8,7 +8,7 @@ from terrasweep.world.plane import Plane
 
 
 def box_around(plane: Plane) -> Rect:
-    """The least rectangle with every set bit, which may run over the date line. With no bit set, the whole grid."""
+    """Returns the least rectangle with every set bit, or with none the whole grid. It may cross the date line."""
     has_column, has_row = _occupied(plane)
     columns, rows, width = has_column.nonzero()[0], has_row.nonzero()[0], len(has_column)
     if not len(rows):
@@ -20,7 +20,7 @@ def box_around(plane: Plane) -> Rect:
 
 
 def _occupied(plane: Plane) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
-    """For each column and each row, whether it has a bit set."""
+    """Returns, for each column and each row, whether it has a bit set."""
     unite = np.bitwise_or.reduce
     blocks = plane.words.reshape(-1, BLOCKS_ACROSS_CHUNK, BLOCKS_ACROSS_CHUNK)
     # Each byte of a word is a row of its block. These have a bit for each column or row of a chunk.

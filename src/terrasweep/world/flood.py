@@ -20,7 +20,7 @@ class SavedFlood(NamedTuple):
 
 
 class Flood:
-    """`queue[head:tail]` is waiting. Each row is a block's key and the cells in it that the flood has reached."""
+    """A flood under way. Each row of `queue[head:tail]` is a waiting block's key and the cells reached in it."""
 
     def __init__(self, saved: SavedFlood) -> None:
         self.player_id = saved.player_id

@@ -21,11 +21,11 @@ SEEDS: Final = 2**32
 _ROLLS: Final = 2**32
 
 Densities: TypeAlias = Sequence[float]
-"""One for each terrain."""
+"""The share of cells that are mines, for each terrain."""
 
 
 def densities_for(land: LandMask, density: float | None) -> Densities:
-    """With no density, each terrain has its own."""
+    """Returns each terrain's density: the given one for all, or with none the balance table's."""
     if density is None and land.atlas.countries:
         return [terrain.density for terrain in BALANCE.terrains]
     if density is None:
@@ -37,7 +37,7 @@ def densities_for(land: LandMask, density: float | None) -> Densities:
 
 
 def terrain_like(density: float) -> Terrain:
-    """Ground pays, and hides chests, as the terrain does that is nearest to it in density."""
+    """Returns the terrain that is nearest in density. Land of that density pays, and hides chests, as it does."""
     return min(BALANCE.terrains, key=lambda terrain: abs(terrain.density - density))
 
 
@@ -48,10 +48,10 @@ def _chest_limit(density: float) -> int:
 
 
 class Generator(ABC):
-    """Holds a 32-bit roll for each cell against the density of its terrain. A subclass says how to roll."""
+    """Lays a mine where a cell's 32-bit roll falls below its terrain's density. A subclass says how to roll."""
 
     NAME: ClassVar[str]
-    """Saved with each planet. Rolling differently takes a new name, as saved planets keep their mines."""
+    """Names the generator in saves. Rolling differently takes a new name, as saved planets keep their mines."""
     IS_SECRET: ClassVar[bool]
     LEAST_CACHED_CHUNKS: ClassVar[int]
     """How many chunks of its mines are worth keeping, if that is more than a flood needs."""
@@ -87,11 +87,11 @@ class Generator(ABC):
 
     @abstractmethod
     def _roll_chests(self, chunk: ChunkKey) -> NDArray[np.uint32]:
-        """One roll for each block."""
+        """Returns one roll for each block of the chunk."""
 
 
 class SeededGenerator(Generator):
-    """Rolls are `hash32` of the seed and the cell."""
+    """Lays mines that anyone with the seed can work out: rolls are `hash32` of the seed and the cell."""
 
     NAME: ClassVar = "hash32/1"
     IS_SECRET: ClassVar = False

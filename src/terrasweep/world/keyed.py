@@ -15,13 +15,13 @@ from terrasweep.world.land import LandMask
 KEY_BYTES: Final = 32
 
 _FIRST_COUNTER: Final = struct.Struct(">HHB11x")
-"""A chunk's x and y and a purpose, then zeros, so that no two streams overlap."""
+"""Where a keystream starts: a chunk's x and y and a purpose, then zeros, so that no two streams overlap."""
 _MINES, _CHESTS = range(2)
 _ZEROS: Final = memoryview(bytes(4 * CHUNK * CHUNK))
 
 
 class KeyedGenerator(Generator):
-    """Rolls are the AES-256-CTR keystream: one stream for each chunk's mines, and one for its chests."""
+    """Lays secret mines. Rolls are the AES-256-CTR keystream: one for each chunk's mines, and one for its chests."""
 
     NAME: ClassVar = "aes-ctr/1"
     IS_SECRET: ClassVar = True

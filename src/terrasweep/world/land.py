@@ -61,7 +61,7 @@ class LandMask:
 
     @cached_property
     def box(self) -> Rect:
-        """Around all the land. It may run over the date line."""
+        """The least rectangle around all the land. It may run over the date line."""
         return box_around(self.plane)
 
     def __repr__(self) -> str:

@@ -38,11 +38,11 @@ class MaskInfo(_Versioned, frozen=True):
     land_cells: int
     sha256: str
     sources: object = ()
-    """For people. Never read back, so masks from other tools may describe theirs in any way."""
+    """The maps that it was built from. Only people read this, so other tools may describe theirs in any way."""
 
 
 def earth_folder() -> Path:
-    """A wheel has Earth inside the package. A checkout has it in `data`, where `make land` writes."""
+    """Returns where Earth's mask is: inside an installed package, or in a checkout's `data`."""
     package = Path(__file__).parents[1]
     return package / "earth" if (package / "earth").is_dir() else package.parents[1] / "data"
 
@@ -84,7 +84,7 @@ class MaskFile:
         return plane
 
     def check(self) -> None:
-        """Finds damaged bits as `decode` does, but needs no kernel."""
+        """Raises `MaskError` if the bits are damaged, as `decode` does, but without loading a kernel."""
         for _ in self._checked_bands():
             pass
 

@@ -26,7 +26,7 @@ class Minefield:
     def __init__(
         self, land: LandMask, generator: Generator, first_dig: Cell | None = None, by_country: Totals | None = None
     ) -> None:
-        """`first_dig` and `by_country` are for a saved planet, which knows them."""
+        """Mines are laid when first needed. A saved planet passes its first dig, and its counts to spare a recount."""
         self.first_dig = first_dig
         self.densities = generator.densities
         self.is_secret = generator.IS_SECRET
@@ -56,7 +56,7 @@ class Minefield:
         return self.is_secret or self.first_dig is not None
 
     def expected_by_country(self) -> NDArray[np.float64]:
-        """What geography alone says of `by_country`."""
+        """Returns the mines to expect in each country from its terrain alone, which gives no secret away."""
         atlas, totals = self._land.atlas, self._land.atlas.new_totals()
         for chunk in self._land.plane.chunks():
             atlas.count(chunk, self._land.plane.chunk(chunk), totals)
@@ -67,7 +67,7 @@ class Minefield:
         return int(self.by_country().sum())
 
     def by_country(self) -> Totals:
-        """Only to read."""
+        """Returns the mines in each country, counting them on the first call. Callers must not change the array."""
         if self._by_country is None:
             atlas = self._land.atlas
             mines, totals = np.empty(BLOCKS_IN_CHUNK, np.uint64), atlas.new_totals()
@@ -98,7 +98,7 @@ class Minefield:
         return self._plane.chunk(chunk)
 
     def window(self, rect: Rect) -> NDArray[np.bool_]:
-        """For a rectangle no larger than a chunk."""
+        """Returns which cells of a rectangle are mines. It must be no larger than a chunk."""
 
         def read_blocks(keys: Keys) -> Bytes:
             chunks = chunks_of(keys)
@@ -110,7 +110,7 @@ class Minefield:
         return cut_window(self._land.grid, rect, read_blocks, past_poles=False).view(np.bool_)
 
     def load_around(self, block_key: int) -> None:
-        """Lets kernels read a block and its neighbours. The loads can evict each other, so kernels check again."""
+        """Caches the mines of a block and its neighbours. The loads can evict each other, so kernels check again."""
         grid = self._land.grid
         x, y = Cell.first_of_block(block_key)
         for row in (max(y - BLOCK, 0), min(y + BLOCK, grid.height - 1)):

@@ -23,7 +23,7 @@ _SHARED_SLOTS = FULL_SLOT + 1
 
 
 def locate_blocks(keys: Keys) -> tuple[Keys, Keys, Keys]:
-    """For each block: its chunk's row and column, and its place in the chunk."""
+    """Returns, for each block, its chunk's row and column and its place in the chunk."""
     block_y, block_x = keys >> KEY_SHIFT, keys & KEY_COLUMN
     within = BLOCKS_ACROSS_CHUNK - 1
     places = (block_y & within) * BLOCKS_ACROSS_CHUNK + (block_x & within)
@@ -31,7 +31,7 @@ def locate_blocks(keys: Keys) -> tuple[Keys, Keys, Keys]:
 
 
 def distinct(keys: Keys) -> Keys:
-    """Sorted. `np.unique` hashes first, which took a tenth of a large served flood's time."""
+    """Returns each key once, sorted. `np.unique` hashes first, which took a tenth of a large flood's time."""
     keys = np.sort(keys)
     is_first = np.ones(len(keys), bool)
     is_first[1:] = keys[1:] != keys[:-1]
@@ -39,20 +39,20 @@ def distinct(keys: Keys) -> Keys:
 
 
 def chunks_of(keys: Keys) -> list[ChunkKey]:
-    """The chunks that hold these blocks, each once."""
+    """Returns the chunks that hold these blocks, each once."""
     chunk_y, chunk_x, _ = locate_blocks(keys)
     packed = distinct(np.asarray(chunk_y << KEY_SHIFT | chunk_x, np.uint32)).tolist()
     return [ChunkKey(key & KEY_COLUMN, key >> KEY_SHIFT) for key in packed]
 
 
 def blocks_of(chunk: ChunkKey) -> Keys:
-    """In the order of the chunk's words."""
+    """Returns the keys of a chunk's blocks, in the order of its words."""
     rows, columns = np.divmod(np.arange(BLOCKS_IN_CHUNK, dtype=np.uint32), BLOCKS_ACROSS_CHUNK)
     return np.asarray((rows << KEY_SHIFT | columns) + chunk.first_cell.block_key, np.uint32)
 
 
 class Plane:
-    """See `terrasweep.kernels.bits` for the layout of `slots` and `words`."""
+    """A bit for each cell. `terrasweep.kernels.bits` has the layout of `slots` and `words`."""
 
     def __init__(self, grid: Grid) -> None:
         self.slots = np.full((grid.chunks_down, grid.chunks_across), EMPTY_SLOT, np.int32)
@@ -79,7 +79,7 @@ class Plane:
 
     @property
     def arrays(self) -> PlaneArrays:
-        """For one kernel call. Growing the plane replaces them."""
+        """The plane as kernels take it. Good for one call, as growing the plane replaces the words."""
         return self.slots, self.words
 
     @property
@@ -87,16 +87,16 @@ class Plane:
         return self.slots.nbytes + self.words.nbytes
 
     def chunks(self) -> list[ChunkKey]:
-        """The chunks that may have a bit set."""
+        """Returns the chunks that may have a bit set."""
         return [ChunkKey(x, y) for y, x in np.argwhere(self.slots > EMPTY_SLOT).tolist()]
 
     def chunk(self, chunk: ChunkKey) -> Words:
-        """The chunk's words, only to read: other chunks may share them."""
+        """Returns a chunk's words, only to read: other chunks may share them."""
         words: Words = self.words[self.slots[chunk.y, chunk.x]]
         return words
 
     def own_chunk(self, chunk: ChunkKey) -> Words:
-        """The words of a chunk that was empty or already its own, to write to."""
+        """Returns a chunk's words to write to, making room if it was empty. It must not be a shared full chunk."""
         if self.slots[chunk.y, chunk.x] <= EMPTY_SLOT:
             self._reserve(1)
             self.slots[chunk.y, chunk.x] = self._used
@@ -129,7 +129,7 @@ class Plane:
         words[block] = words.item(block) ^ cell.bit
 
     def toggle_blocks(self, keys: Keys, words: Words) -> None:
-        """For chunks that are already its own. A key may come more than once."""
+        """Flips bits in blocks, of chunks that already have their own words. A key may come more than once."""
         chunk_y, chunk_x, places = locate_blocks(keys)
         np.bitwise_xor.at(self.words, (self.slots[chunk_y, chunk_x], places), words)
 

@@ -1,4 +1,4 @@
-"""From blocks to rectangles of cells."""
+"""Lays 8×8 blocks out as rectangles of cells."""
 
 from collections.abc import Callable
 
@@ -9,7 +9,7 @@ from terrasweep.kernels.bits import Bytes, Keys, Words
 
 
 def cut_window(grid: Grid, rect: Rect, read_blocks: Callable[[Keys], Bytes], past_poles: int) -> Bytes:
-    """A byte for each cell, in shape (h, w). `read_blocks` gives the bytes of blocks, in shape (blocks, 8, 8)."""
+    """Returns a byte for each cell of `rect`, in shape (h, w). `read_blocks` gives them as (blocks, 8, 8)."""
     x, top, bottom = rect.x % grid.width, max(rect.y, 0), min(rect.y + rect.h, grid.height)
     columns = np.arange(x // BLOCK, (x + rect.w - 1) // BLOCK + 1, dtype=np.uint32) % (grid.width // BLOCK)
     rows = np.arange(top // BLOCK, (bottom - 1) // BLOCK + 1, dtype=np.uint32)
@@ -21,7 +21,7 @@ def cut_window(grid: Grid, rect: Rect, read_blocks: Callable[[Keys], Bytes], pas
 
 
 def unpack_words(words: Words) -> Bytes:
-    """A byte for each bit, in shape (blocks, 8, 8)."""
+    """Returns a byte for each bit, in shape (blocks, 8, 8)."""
     return np.unpackbits(words.view(np.uint8), bitorder="little").reshape(-1, BLOCK, BLOCK)
 
 

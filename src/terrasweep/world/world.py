@@ -15,7 +15,7 @@ class World:
     """A game of Minesweeper on a land mask, for one thread at a time."""
 
     def __init__(self, land: LandMask, seed: int, density: float | None = None) -> None:
-        """With no `density`, each terrain has its own."""
+        """Starts a game whose mines follow from `seed`. With no `density`, each terrain has its own."""
         if not isinstance(land, LandMask):
             raise BadInputError(f"The land must be a LandMask, as from LandMask.load, not {type(land).__name__}.")
         self._grid = land.grid

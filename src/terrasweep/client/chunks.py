@@ -22,8 +22,8 @@ class _Chunk:
             self.version = patch.version
 
 
-class Picture:
-    """A chunk is fetched when it is first looked at, and again only after a missed patch."""
+class WatchedChunks:
+    """The codes of the watched chunks. Each is fetched when first looked at, and again only after a missed patch."""
 
     def __init__(self, fetch: Callable[[ChunkKey], Awaitable[bytes]]) -> None:
         self._fetch = fetch
@@ -35,7 +35,7 @@ class Picture:
     def forget_cells(self) -> None:
         self.chunks = {key: _Chunk() for key in self.chunks}
 
-    def hear_version(self, key: ChunkKey, version: int) -> None:
+    def note_version(self, key: ChunkKey, version: int) -> None:
         if chunk := self.chunks.get(key):
             chunk.latest = max(chunk.latest, version)
 

@@ -33,12 +33,14 @@ lint: $(VENV)/.dev node_modules/.installed ## Check the style and types of Pytho
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+	$(BIN)/python -m scripts.wire_types --check
 	node_modules/.bin/biome check --error-on-warnings
 	node_modules/.bin/tsc
 
-format: $(VENV)/.dev node_modules/.installed ## Reformat Python and JavaScript
+format: $(VENV)/.dev node_modules/.installed ## Reformat Python and JavaScript, and write the page's wire types
 	$(BIN)/ruff check --fix --select I
 	$(BIN)/ruff format
+	$(BIN)/python -m scripts.wire_types
 	node_modules/.bin/biome check --write
 
 %/bin/pip:

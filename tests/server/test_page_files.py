@@ -37,7 +37,8 @@ async def test_every_file_has_its_type_whatever_the_system_says(monkeypatch):
     mimetypes.init()
     for suffix in TYPES:
         monkeypatch.setitem(mimetypes.types_map, suffix, "application/x-wrong")
-    files = {f"/page/{file.relative_to(page._WEB).as_posix()}": file for file in page._WEB.rglob("*.*")}
+    served = [file for file in page._WEB.rglob("*.*") if not file.name.endswith(".d.ts")]
+    files = {f"/page/{file.relative_to(page._WEB).as_posix()}": file for file in served}
     async with browser_of(page.ROUTES) as browser:
         for path, file in (files | {"/": page._WEB / "index.html", "/classic": page._WEB / "classic.html"}).items():
             response = await browser.get(path)

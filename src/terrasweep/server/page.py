@@ -18,7 +18,6 @@ from terrasweep.balance import BALANCE
 from terrasweep.server.bodies import JsonResponse
 
 _WEB: Final = Path(__file__).parents[1] / "web"
-_FILES: Final = {path.relative_to(_WEB).as_posix(): path for path in _WEB.rglob("*") if path.is_file()}
 _SHEETS: Final = {
     f"{folder.name}.css": sorted(folder.rglob("*.css"), key=lambda path: (path.parent.parts, path.name))
     for folder in _WEB.iterdir()
@@ -33,6 +32,7 @@ _MEDIA_TYPES: Final = {
     ".woff2": "font/woff2",
 }
 """Our own, as any program can change the system's, and browsers refuse a script or a style of the wrong type."""
+_FILES: Final = {path.relative_to(_WEB).as_posix(): path for path in _WEB.rglob("*") if path.suffix in _MEDIA_TYPES}
 _HEADERS: Final = {
     # The files keep their names from one version to the next, so a browser must ask before it reuses one.
     "Cache-Control": "no-cache",
@@ -58,7 +58,7 @@ def _response(content: bytes, suffix: str, asked: Headers) -> Response:
         return Response(status_code=304, headers=headers)
     if len(gzipped) < len(content) and _TAKES_GZIP.search(asked.get("accept-encoding", "")):
         content, headers["Content-Encoding"] = gzipped, "gzip"
-    return Response(content, headers=headers, media_type=_MEDIA_TYPES.get(suffix, "application/octet-stream"))
+    return Response(content, headers=headers, media_type=_MEDIA_TYPES[suffix])
 
 
 async def _file(request: Request) -> Response:

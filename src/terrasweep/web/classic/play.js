@@ -1,14 +1,14 @@
 // Wires the page together for playing.
 
+/** @import { Point } from "../kit/grid.js" */
+/** @import { Click } from "../kit/input/pointer.js" */
+/** @import { Rules } from "../kit/net/wire.js" */
+/** @import { Ending, Match, MatchListener } from "./game/match.js" */
+/** @import { Choice } from "./game/settings.js" */
 import { counted } from "../kit/formats.js";
 import { listenToKeys } from "../kit/input/keys.js";
 import { SCORES } from "../kit/sound/scores.js";
 import { StoredValue } from "../kit/storage.js";
-/** @import { Point } from "../kit/grid.js" */
-/** @import { Click } from "../kit/input/pointer.js" */
-/** @import { Rules } from "./api.js" */
-/** @import { Ending, Match, MatchListener } from "./game/match.js" */
-/** @import { Choice } from "./game/settings.js" */
 import { throttle } from "../kit/timing.js";
 import { byId, onClick, setAttribute, setText } from "../kit/ui/dom.js";
 import { announce, toast } from "../kit/ui/notices.js";

@@ -1,8 +1,8 @@
 // Wires the page together for a replay.
 
-import { listenToKeys } from "../kit/input/keys.js";
-/** @import { Rules } from "./api.js" */
+/** @import { Rules } from "../kit/net/wire.js" */
 /** @import { Recording } from "./game/types.js" */
+import { listenToKeys } from "../kit/input/keys.js";
 import { prefersStillness } from "../kit/preferences.js";
 import { byId, onClick, setAttribute, setIcon, setText } from "../kit/ui/dom.js";
 import { fetchReplay } from "./api.js";

@@ -1,10 +1,9 @@
 /** @import { Point } from "../../kit/grid.js" */
-/** @import { Rules } from "../api.js" */
+/** @import { Action, GameOp, Rules } from "../../kit/net/wire.js" */
 /** @import { Match, MatchListener } from "./match.js" */
 /** @import { Choice } from "./settings.js" */
 /** @import { Tickets } from "./tickets.js" */
-/** @import { Action, Op, Receipt } from "./types.js" */
-
+/** @import { Receipt } from "./types.js" */
 import { formatCount } from "../../kit/formats.js";
 import { sentenceOf } from "../../kit/ui/dom.js";
 import { reportStart, submitLog } from "../api.js";
@@ -92,7 +91,7 @@ export class InstantMatch {
   }
 
   /**
-   * @param {Op} op
+   * @param {GameOp} op
    * @param {Point} cell
    */
   play(op, cell) {
@@ -186,7 +185,7 @@ export class InstantMatch {
    * @returns {Promise<Receipt>}
    */
   async #submit(deal, link) {
-    const { status } = this.position;
+    const status = this.position.status === "won" ? "won" : "lost";
     /** @param {Error} error */
     const onDelay = (error) => {
       this.#whyLogWaits = error.message;
@@ -196,8 +195,7 @@ export class InstantMatch {
     try {
       await this.#started;
       if (deal.problem) return { link, problem: deal.problem };
-      const log = { status, actions: this.#actions };
-      const game = await submitLog(deal.id, log, this.#owesLog ? onDelay : undefined);
+      const game = await submitLog(deal.id, { status, actions: this.#actions }, this.#owesLog ? onDelay : undefined);
       return { link: linkToGame(deal.id), problem: "", game };
     } catch (error) {
       return { link, problem: sentenceOf(error) };

@@ -1,13 +1,13 @@
 // Links to replays. A game that the server never got travels whole, in the fragment: see docs/formats.md.
 
-/** @import { Rules } from "../api.js" */
-/** @import { Action, Op, Recording } from "./types.js" */
+/** @import { Action, GameOp, Rules } from "../../kit/net/wire.js" */
+/** @import { Recording } from "./types.js" */
 import { boardAfter, isOver, replayOn } from "./recording.js";
 import { problemWith } from "./settings.js";
 
 const VERSION = "1";
 const PREFIX = "#replay=";
-/** @type {Op[]} */
+/** @type {GameOp[]} */
 const OPS = ["reveal", "flag", "chord"];
 const [NO_GUESS, WIN_BY_FLAGS] = [1, 2];
 const BROKEN = "This replay link is broken. It may have been cut short when it was copied.";

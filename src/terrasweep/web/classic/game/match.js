@@ -1,6 +1,7 @@
 /** @import { Point } from "../../kit/grid.js" */
+/** @import { GameOp } from "../../kit/net/wire.js" */
 /** @import { Choice } from "./settings.js" */
-/** @import { Op, Position, Receipt, Recording } from "./types.js" */
+/** @import { Position, Receipt, Recording } from "./types.js" */
 
 /**
  * @typedef {object} Ending
@@ -20,7 +21,7 @@
  * @property {boolean} isReady Whether it has what it needs from the server.
  * @property {string} warning What is wrong with it for now, or "".
  * @property {object | null} saved What would bring it back after a reload. Null if there is nothing to lose.
- * @property {(op: Op, cell: Point) => void} play
+ * @property {(op: GameOp, cell: Point) => void} play
  * @property {() => void} close
  */
 /**

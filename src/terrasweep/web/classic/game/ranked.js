@@ -1,9 +1,8 @@
 /** @import { Point } from "../../kit/grid.js" */
-/** @import { Refusal } from "../../kit/net/outbox.js" */
-/** @import { Game } from "../api.js" */
+/** @import { ClassicGame, GameChanged, GameOp, Refused } from "../../kit/net/wire.js" */
 /** @import { Match, MatchListener } from "./match.js" */
 /** @import { Choice } from "./settings.js" */
-/** @import { Op, Position } from "./types.js" */
+/** @import { Position } from "./types.js" */
 import { FLAGGED, HIDDEN, isCovered } from "../../kit/codes.js";
 import { neighboursOf } from "../../kit/grid.js";
 import { hasStatus, newMoveId, RefusedError } from "../../kit/net/api.js";
@@ -23,9 +22,8 @@ import { settingsOf } from "./settings.js";
 const SILENCE_MS = 330_000;
 const CREATE_AGAIN_MS = 3000;
 
-/** @typedef {{ id: string, op: Op, x: number, y: number, becomes?: number }} Move A flag's cell `becomes` a code. */
+/** @typedef {{ id: string, op: GameOp, x: number, y: number, becomes?: number }} Move A flag's cell `becomes` a code. */
 /** @typedef {{ id: string, unanswered: Move[] }} SavedRanked */
-/** @typedef {{ type: "game", id: string | null, game: Game } | Refusal} Answer */
 
 /**
  * A game whose mines and clock the server holds. The page predicts nothing but flags.
@@ -108,7 +106,7 @@ export class RankedMatch {
   }
 
   /**
-   * @param {Op} op
+   * @param {GameOp} op
    * @param {Point} cell
    */
   play(op, { x, y }) {
@@ -154,7 +152,7 @@ export class RankedMatch {
     this.#outbox.setOpen(false);
   }
 
-  /** @param {Answer} answer */
+  /** @param {GameChanged | Refused} answer */
   #receive(answer) {
     if (answer.type === "error") return this.#takeRefusal(answer);
     this.#adopt(answer.game);
@@ -167,7 +165,7 @@ export class RankedMatch {
     if (isOver(this.#known)) this.#end(answer.game);
   }
 
-  /** @param {Refusal} refusal */
+  /** @param {Refused} refusal */
   #takeRefusal(refusal) {
     const { id, status, error } = refusal;
     if (id && !this.#outbox.postpone(id, refusal)) {
@@ -182,7 +180,7 @@ export class RankedMatch {
     this.listener.change();
   }
 
-  /** @param {Game} game */
+  /** @param {ClassicGame} game */
   #adopt(game) {
     const mines = game.mine_cells ? minesAt(game, game.mine_cells) : null;
     this.#known = { ...this.#known, status: game.status, codes: Uint8Array.from(game.cells.flat()), mines };
@@ -195,7 +193,7 @@ export class RankedMatch {
     this.#outbox.clear();
   }
 
-  /** @param {Game} game */
+  /** @param {ClassicGame} game */
   #end(game) {
     const { id, clicks = 0 } = game;
     const link = linkToGame(id);

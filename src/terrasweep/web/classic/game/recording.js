@@ -1,5 +1,5 @@
-/** @import { Game } from "../api.js" */
-/** @import { Action, Recording, Size } from "./types.js" */
+/** @import { Action, Replay } from "../../kit/net/wire.js" */
+/** @import { Recording, Size } from "./types.js" */
 import { Board } from "../rules/board.js";
 import { settingsOf } from "./settings.js";
 
@@ -10,7 +10,7 @@ export function minesAt({ width, height }, cells) {
   return mines;
 }
 
-/** @type {(replay: { game: Game, actions: Action[] }) => Recording} */
+/** @type {(replay: Replay) => Recording} */
 export const recordingOf = ({ game, actions }) => ({
   settings: settingsOf(game),
   mines: minesAt(game, game.mine_cells ?? []),

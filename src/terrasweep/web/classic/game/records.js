@@ -1,9 +1,10 @@
 // A player's own wins on one size of board, kept in the browser.
 
+/** @import { Mode } from "../../kit/net/wire.js" */
 /** @import { Ending } from "./match.js" */
 /** @import { Measures } from "./measures.js" */
 /** @import { Choice } from "./settings.js" */
-/** @import { Mode, Size } from "./types.js" */
+/** @import { Size } from "./types.js" */
 import { StoredValue } from "../../kit/storage.js";
 
 const WINS_KEPT = 10;

@@ -1,13 +1,13 @@
-/** @import { Rules } from "../api.js" */
-/** @import { Mode, Settings, Size } from "./types.js" */
+/** @import { Mode, Preset, Rules, Setup } from "../../kit/net/wire.js" */
+/** @import { Size } from "./types.js" */
 import { formatCount } from "../../kit/formats.js";
 
 /** The first cell and its neighbours. */
 const ALWAYS_SAFE = 9;
 
-/** @typedef {Required<Settings> & { mode: Mode }} Choice All that a player picks for a game. */
+/** @typedef {Required<Setup> & { mode: Mode }} Choice All that a player picks for a game. */
 
-/** @type {(source: Settings) => Settings} Without any other field, which the server would refuse. */
+/** @type {(source: Setup) => Setup} Without any other field, which the server would refuse. */
 export const settingsOf = ({ width, height, mines, no_guess, win_by_flags }) => ({
   width,
   height,
@@ -19,11 +19,11 @@ export const settingsOf = ({ width, height, mines, no_guess, win_by_flags }) => 
 /** @type {(a: Size, b: Size) => boolean} */
 export const isSameSize = (a, b) => a.width === b.width && a.height === b.height && a.mines === b.mines;
 
-/** @type {(a: Settings, b: Settings) => boolean} */
+/** @type {(a: Setup, b: Setup) => boolean} */
 export const areSameSettings = (a, b) =>
   isSameSize(a, b) && a.no_guess === b.no_guess && a.win_by_flags === b.win_by_flags;
 
-/** @type {(size: Size, rules: Rules) => Rules["presets"][number] | undefined} */
+/** @type {(size: Size, rules: Rules) => Preset | undefined} */
 export const presetOf = (size, rules) => rules.presets.find((preset) => isSameSize(preset, size));
 
 /** @type {(size: Size) => string} */

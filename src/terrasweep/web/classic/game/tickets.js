@@ -1,6 +1,4 @@
-/** @import { Ticket } from "../api.js" */
-/** @import { Settings } from "./types.js" */
-
+/** @import { Setup, Ticket } from "../../kit/net/wire.js" */
 import { jittered } from "../../kit/timing.js";
 import { sentenceOf } from "../../kit/ui/dom.js";
 import { fetchTicket } from "../api.js";
@@ -11,7 +9,7 @@ const PATIENCE_MS = 4000;
 const [FIRST_RETRY_MS, LONGEST_RETRY_MS] = [1000, 30_000];
 const LATE = "The server's seed did not arrive in time.";
 
-/** @typedef {{ settings: Settings, ticket: Ticket | null, problem: string, arrival?: Promise<unknown> }} Order */
+/** @typedef {{ settings: Setup, ticket: Ticket | null, problem: string, arrival?: Promise<unknown> }} Order */
 
 /** Keeps the next instant game's seed at hand, so that not even a first click needs the server. */
 export class Tickets {
@@ -28,7 +26,7 @@ export class Tickets {
     return Boolean(this.#order?.ticket);
   }
 
-  /** @param {Settings} settings */
+  /** @param {Setup} settings */
   order(settings) {
     if (this.#order && areSameSettings(this.#order.settings, settings) && !this.problem) return;
     this.#order = { settings, ticket: null, problem: "" };

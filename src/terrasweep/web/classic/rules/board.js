@@ -1,12 +1,9 @@
 // A classic board's moves, and how they end it. `terrasweep/classic/board.py` is the same, for the server.
 
+/** @import { GameOp, Setup, Status } from "../../kit/net/wire.js" */
 import { EXPLODED, FLAGGED, HIDDEN, MAX_NUMBER } from "../../kit/codes.js";
 
-/** @typedef {{ width: number, height: number, mines: number, no_guess?: boolean, win_by_flags?: boolean }} Settings */
-/** @typedef {"reveal" | "flag" | "chord"} Op */
-/** @typedef {"ready" | "playing" | "won" | "lost"} Status */
-
-/** @type {(settings: Settings, index: number) => number[]} */
+/** @type {(settings: Setup, index: number) => number[]} */
 export function neighbours({ width, height }, index) {
   const [x, y] = [index % width, Math.floor(index / width)];
   const found = [];
@@ -18,7 +15,7 @@ export function neighbours({ width, height }, index) {
   return found;
 }
 
-/** @type {(settings: Settings, mines: Uint8Array) => Uint8Array} The code that each cell would open to. */
+/** @type {(settings: Setup, mines: Uint8Array) => Uint8Array} The code that each cell would open to. */
 export function truthOf(settings, mines) {
   const truth = mines.map((isMine) => isMine * EXPLODED);
   for (let index = 0; index < mines.length; index++) {
@@ -38,14 +35,14 @@ export class Board {
   #truth = null;
   #safeLeft = 0;
 
-  /** @param {Settings} settings */
+  /** @param {Setup} settings */
   constructor(settings) {
     this.settings = settings;
     /** @type {Uint8Array} */
     this.codes = new Uint8Array(settings.width * settings.height).fill(HIDDEN);
   }
 
-  /** @type {(op: Op, x: number, y: number) => boolean} */
+  /** @type {(op: GameOp, x: number, y: number) => boolean} */
   needsMines(op, x, y) {
     return !this.mines && op === "reveal" && this.codes[y * this.settings.width + x] === HIDDEN;
   }
@@ -58,7 +55,7 @@ export class Board {
     this.status = "playing";
   }
 
-  /** @type {(op: Op, x: number, y: number) => number[]} Returns the indexes that changed. */
+  /** @type {(op: GameOp, x: number, y: number) => number[]} Returns the indexes that changed. */
   play(op, x, y) {
     if (this.status === "won" || this.status === "lost") return [];
     const index = y * this.settings.width + x;
@@ -102,14 +99,14 @@ export class Board {
   }
 }
 
-/** @type {(settings: Settings, mines: Uint8Array) => number} The fewest reveals that clear a board. */
+/** @type {(settings: Setup, mines: Uint8Array) => number} The fewest reveals that clear a board. */
 export function bbbv(settings, mines) {
   return solvedBbbv(settings, mines, truthOf(settings, mines));
 }
 
 /**
  * The part of the 3BV that is open. An opening counts once all of its zeros are.
- * @type {(settings: Settings, mines: Uint8Array, codes: Uint8Array) => number}
+ * @type {(settings: Setup, mines: Uint8Array, codes: Uint8Array) => number}
  */
 export function solvedBbbv(settings, mines, codes) {
   const truth = truthOf(settings, mines);

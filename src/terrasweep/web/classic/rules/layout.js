@@ -1,10 +1,9 @@
 // Lays a board's mines from a seed, as the server does. `docs/classic.md` gives the generator exactly.
 
+/** @import { Setup } from "../../kit/net/wire.js" */
 import { neighbours } from "./board.js";
 import { randomWords } from "./chacha.js";
 import { needsNoGuess } from "./logic.js";
-
-/** @import { Settings } from "./board.js" */
 
 const SEED_BYTES = 32;
 const WORDS = 2 ** 32;
@@ -41,7 +40,7 @@ function choose(candidates, words, count) {
 
 /**
  * Rejects with a sentence when no draw can be finished without a guess.
- * @type {(settings: Settings, seedHex: string, x: number, y: number) => Promise<Uint8Array>}
+ * @type {(settings: Setup, seedHex: string, x: number, y: number) => Promise<Uint8Array>}
  */
 export async function layMines(settings, seedHex, x, y) {
   const [size, first] = [settings.width * settings.height, y * settings.width + x];

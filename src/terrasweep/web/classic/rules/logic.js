@@ -1,12 +1,11 @@
 // Plays a board by logic alone, as `terrasweep/classic/field.py` does.
 
+/** @import { Setup } from "../../kit/net/wire.js" */
 import { DEFUSED, HIDDEN, MAX_NUMBER, WATER } from "../../kit/codes.js";
 import { truthOf } from "./board.js";
 import { Deductions, MINE, SAFE, TOO_HARD } from "./deduce.js";
 import { oddsInsideRim } from "./odds.js";
 import { insideRim, stepsAround, withRim } from "./rim.js";
-
-/** @import { Settings } from "./board.js" */
 
 class Reasoner {
   #truth;
@@ -19,7 +18,7 @@ class Reasoner {
   #changed = [];
 
   /**
-   * @param {Settings} settings
+   * @param {Setup} settings
    * @param {Uint8Array} mines
    */
   constructor(settings, mines) {
@@ -100,7 +99,7 @@ class Reasoner {
   }
 }
 
-/** @type {(settings: Settings, mines: Uint8Array, first: number) => boolean} */
+/** @type {(settings: Setup, mines: Uint8Array, first: number) => boolean} */
 export function needsNoGuess(settings, mines, first) {
   return new Reasoner(settings, mines).clearsFrom(insideRim(settings, first));
 }

@@ -1,12 +1,11 @@
 // Each hidden cell's exact chance of a mine, as in `terrasweep/solver/odds.py`, and with the same bound.
 
+/** @import { Setup } from "../../kit/net/wire.js" */
+/** @import { ByMines, Clue } from "./component.js" */
 import { DEFUSED, EXPLODED, isCovered, MAX_NUMBER } from "../../kit/codes.js";
 import { Component } from "./component.js";
 import { Deductions, MINE, SAFE } from "./deduce.js";
 import { insideRim, stepsAround, withRim } from "./rim.js";
-
-/** @import { Settings } from "./board.js" */
-/** @import { ByMines, Clue } from "./component.js" */
 
 const MOST_STATES = 200_000;
 const FRACTION_BITS = 128;
@@ -14,7 +13,7 @@ const FRACTION_BITS = 128;
 /**
  * NaN for open cells, and exactly 0 or 1 only when certain. A flag is only a hidden cell here.
  * Null if the position is too tangled to count.
- * @type {(settings: Settings, codes: Uint8Array) => Float64Array | null}
+ * @type {(settings: Setup, codes: Uint8Array) => Float64Array | null}
  */
 export function mineOdds(settings, codes) {
   const odds = oddsInsideRim(withRim(settings, codes), stepsAround(settings), settings.mines);

@@ -1,6 +1,6 @@
-/** @import { Rules } from "../api.js" */
+/** @import { Mode, Rules } from "../../kit/net/wire.js" */
 /** @import { Choice } from "../game/settings.js" */
-/** @import { Mode, Size } from "../game/types.js" */
+/** @import { Size } from "../game/types.js" */
 import { StoredValue } from "../../kit/storage.js";
 import { byId, onClick, setAttribute, setText, sheetById } from "../../kit/ui/dom.js";
 import { formatSize, presetOf, problemWith, readChoice } from "../game/settings.js";

@@ -1,16 +1,16 @@
 // The player's name, in the top bar.
 
-/** @import { Identity } from "../../kit/net/api.js" */
+/** @import { Player } from "../../kit/net/wire.js" */
 import { byId, setText } from "../../kit/ui/dom.js";
 import { openProfile, profileButton } from "../../kit/ui/profile.js";
 import { signIn } from "../api.js";
 
 /**
  * Signs the visitor in, and lets them change the name that the top ten shows.
- * @param {(player: Identity) => void} onKnown Called again after each change.
+ * @param {(player: Player) => void} onKnown Called again after each change.
  */
 export function setUpName(onKnown) {
-  /** @param {Identity} player */
+  /** @param {Player} player */
   function show(player) {
     setText("own-name", player.name);
     onKnown(player);

@@ -2,7 +2,6 @@
 /** @import { Measures } from "../game/measures.js" */
 /** @import { Position, Recording } from "../game/types.js" */
 /** @import { Table } from "../table.js" */
-
 import { formatCount } from "../../kit/formats.js";
 import { onThemeChange } from "../../kit/paint/themes.js";
 import { byId, onClick, sentenceOf, setAttribute, setShown, setText } from "../../kit/ui/dom.js";

@@ -1,8 +1,8 @@
 // The two top tens beside the board: the server's, and this browser's.
 
-import { formatDay } from "../../kit/formats.js";
-/** @import { Leader, Rules } from "../api.js" */
+/** @import { Record as BestWin, Rules } from "../../kit/net/wire.js" */
 /** @import { Choice } from "../game/settings.js" */
+import { formatDay } from "../../kit/formats.js";
 import { byId, partOf, sentenceOf, setShown, setText, stamp } from "../../kit/ui/dom.js";
 import { fetchLeaders } from "../api.js";
 import { linkToGame } from "../game/links.js";
@@ -63,7 +63,7 @@ export class TopTens {
     }
   }
 
-  /** @param {Leader} leader */
+  /** @param {BestWin} leader */
   #leaderRow(leader) {
     const row = rowFor(leader, leader.name, linkToGame(leader.game));
     row.classList.toggle("own", leader.player_id === this.playerId);

@@ -1,7 +1,7 @@
 // Writes each covered cell's chance of a mine on it.
 
-/** @import { Frame } from "../../kit/paint/frame.js" */
 /** @import { Context } from "../../kit/paint/canvas.js" */
+/** @import { Frame } from "../../kit/paint/frame.js" */
 /** @import { Hindsight } from "../game/hindsight.js" */
 import { FLAGGED, isCovered } from "../../kit/codes.js";
 import { blend, GOLD, SAFE, SPACE, WHITE } from "../../kit/paint/palette.js";

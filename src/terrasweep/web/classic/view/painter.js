@@ -1,5 +1,5 @@
-/** @import { Frame } from "../../kit/paint/frame.js" */
 /** @import { Point } from "../../kit/grid.js" */
+/** @import { Frame } from "../../kit/paint/frame.js" */
 /** @import { Hindsight } from "../game/hindsight.js" */
 /** @import { Position } from "../game/types.js" */
 /** @import { Viewport } from "./viewport.js" */

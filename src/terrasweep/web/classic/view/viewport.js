@@ -1,5 +1,4 @@
 /** @import { Point, Size } from "../../kit/grid.js" */
-
 import { clamp } from "../../kit/grid.js";
 import { Frame } from "../../kit/paint/frame.js";
 import { hasFingers } from "../../kit/preferences.js";

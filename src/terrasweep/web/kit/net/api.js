@@ -1,10 +1,11 @@
 // Requests to the server, their failures as sentences, and this browser's player.
 
+/** @import { Player } from "./wire.js" */
 import { jittered } from "../timing.js";
 
-/** @typedef {{ id: string, seed: number, density: number | null, revealed: number, played_at: number }} Listing */
-/** @typedef {{ id: string, name: string }} Identity */
-/** @typedef {{ player: Identity | null, planets: Listing[] }} Visitor */
+/** @typedef {Player} Identity */
+/** @typedef {import("./wire.js").Listing} Listing */
+/** @typedef {{ player: Player | null, planets: Listing[] }} Visitor */
 
 /** The id of the shared world's current season. */
 export const EARTH = "earth";
@@ -93,7 +94,7 @@ export const oneTabAtATime = async (work) => navigator.locks?.request("terraswee
 
 /**
  * This browser's player, made if it has none.
- * @type {() => Promise<Identity>}
+ * @type {() => Promise<Player>}
  */
 export async function ensurePlayer() {
   const { player: known } = await fetchVisitor();

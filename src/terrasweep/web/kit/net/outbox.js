@@ -1,3 +1,7 @@
+// Sends moves, and sends them again until they are answered.
+
+/** @import { Refused } from "./wire.js" */
+
 /** Well within the ten minutes for which a world remembers a move's id. */
 const RESEND_WITHIN_MS = 5 * 60_000;
 /** An answer that takes longer than this is worth a word to the player. */
@@ -8,7 +12,6 @@ const LONG_LIMIT_SECONDS = 10;
 const MOST_JITTER_MS = 2000;
 
 /** @typedef {"unsaved" | "busy" | ""} Delay Why moves wait: the server cannot save, or it limits them or is slow. */
-/** @typedef {{ type: "error", id: string | null, status: number, error: string, retry_after: number | null }} Refusal */
 
 /**
  * The moves that have no answer yet, in their order. The server plays an id once, so sending one again is safe.
@@ -82,7 +85,7 @@ export class Outbox {
   /**
    * Keeps a refused move if waiting will help, and says whether it did.
    * @param {string} id
-   * @param {Refusal} refusal
+   * @param {Refused} refusal
    */
   postpone(id, { status, error, retry_after: retryAfter }) {
     const seconds = retryAfter ?? 1;

@@ -1,7 +1,7 @@
-/** @import { Frame, Piece } from "./frame.js" */
 /** @import { Rect } from "../grid.js" */
 /** @import { DrawCell } from "./art.js" */
 /** @import { Context } from "./canvas.js" */
+/** @import { Frame, Piece } from "./frame.js" */
 import { intersect, WHOLE_CHUNK, wrap } from "../grid.js";
 import { FONT } from "./art.js";
 import { fit, offscreen } from "./canvas.js";

@@ -1,8 +1,8 @@
 // Effects, which are drawn over a board for a while, and the two that both games have.
 
-/** @import { Frame } from "./frame.js" */
-/** @import { Context } from "./canvas.js" */
 /** @import { Point } from "../grid.js" */
+/** @import { Context } from "./canvas.js" */
+/** @import { Frame } from "./frame.js" */
 import { prefersStillness } from "../preferences.js";
 import { CLEARED, DEFUSED, FLAG, GOLD, SAFE, WHITE } from "./palette.js";
 import { circle, spanOf } from "./shapes.js";

@@ -1,8 +1,8 @@
 // Marks that have to read on every terrain and at every zoom.
 
-/** @import { Frame } from "./frame.js" */
 /** @import { Point } from "../grid.js" */
 /** @import { Context } from "./canvas.js" */
+/** @import { Frame } from "./frame.js" */
 import { SPACE, WHITE } from "./palette.js";
 
 /** @type {(context: Context, centre: Point, radius: number) => void} Adds to the path. */

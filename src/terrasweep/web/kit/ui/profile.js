@@ -1,6 +1,6 @@
 // The dialog with the player's name, the codes that carry a player to another device, and the way to leave for good.
 
-/** @import { Identity } from "../net/api.js" */
+/** @import { Player } from "../net/wire.js" */
 import { deletePlayer, EARTH, post } from "../net/api.js";
 import { confirmDeletion } from "./confirm.js";
 import { addSheet, byId, html, sentenceOf, setShown, setText } from "./dom.js";
@@ -70,9 +70,9 @@ const THE_PLAYER = {
 };
 
 /**
- * @param {Identity | null} player Without one, it only takes a code.
+ * @param {Player | null} player Without one, it only takes a code.
  * @param {object} [options]
- * @param {(player: Identity) => void} [options.onRename]
+ * @param {(player: Player) => void} [options.onRename]
  * @param {string} [options.nameShows] A sentence on who sees the name.
  * @param {boolean} [options.hasCodes] Whether it gives and takes codes.
  */
@@ -89,7 +89,7 @@ export function openProfile(player, options = {}) {
   const nameField = byId("name", HTMLInputElement);
   nameField.value = player?.name ?? "";
   onSubmit("name", async (name) => {
-    /** @type {Identity} */
+    /** @type {Player} */
     const renamed = await post("/api/players/me", { name }, "PATCH");
     nameField.value = renamed.name;
     onRename?.(renamed);

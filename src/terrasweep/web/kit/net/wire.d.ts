@@ -1,0 +1,420 @@
+// What travels between the page and the server. Do not edit: `make format` writes it from Python.
+
+export type Action = [op: GameOp, x: number, y: number, ms: number];
+
+/** Both lists have the latest first. */
+export interface Activity {
+  online: number;
+  places: Sighting[];
+  cleared: Clearing[];
+}
+
+/** What a move did. Each result has only some of the other fields. */
+export interface Answer {
+  result: string;
+  cell?: Cell;
+  cells?: Cell[];
+  mines?: Cell[];
+  proof?: Cell[];
+  prize?: string;
+  forced?: boolean;
+  shielded?: boolean;
+  player: Standing;
+}
+
+export interface Answered {
+  type: "answer";
+  result: string;
+  cell?: Cell;
+  cells?: Cell[];
+  mines?: Cell[];
+  proof?: Cell[];
+  prize?: string;
+  forced?: boolean;
+  shielded?: boolean;
+  player: Standing;
+  id: string | null;
+}
+
+export interface Balance {
+  terrains: Terrain[];
+  floods_join_below_density: number;
+  zeros_a_chest_where_floods_join: number;
+  hit_points: number;
+  down_seconds: number;
+  starting_kits: number;
+  shared_starting_kits: number;
+  pocket_cells: number;
+  fully_paid_flood_cells: number;
+  blind_flood_share: number;
+  defuse_cells: number;
+  chest_xp: number;
+  chest_odds: { [key: string]: number };
+  country_xp_a_root_cell: number;
+  most_country_xp: number;
+  country_xp_where_floods_join: number;
+  second_level_xp: number;
+  level_exponent: number;
+  skills: { [key: string]: Skill };
+  first_country: FirstCountry;
+  long_press_ms: number;
+}
+
+export type Cell = [x: number, y: number];
+
+export type ChunkKey = [x: number, y: number];
+
+export interface Claim {
+  code: string;
+}
+
+/** `elapsed` is there while it is played, and the fields after that once it is over. */
+export interface ClassicGame {
+  id: string;
+  mode: Mode;
+  width: number;
+  height: number;
+  mines: number;
+  no_guess: boolean;
+  win_by_flags: boolean;
+  status: Status;
+  cells: number[][];
+  elapsed?: number;
+  mine_cells?: Cell[];
+  bbbv?: number;
+  clicks?: number;
+  seconds?: number;
+  scored?: boolean;
+}
+
+/** A cleared country, with the player who had earned the most there when it was cleared. */
+export interface Clearing {
+  id: string;
+  name: string;
+  cleared_at: number;
+  leader: string | null;
+  leader_id: string | null;
+}
+
+/** A seeded planet gives `safe_cells`, and the shared world `expected_safe_cells`. */
+export interface CountryRow {
+  id: string;
+  name: string;
+  land_cells: number;
+  revealed: number;
+  cleared: boolean;
+  safe_cells?: number;
+  expected_safe_cells?: number;
+}
+
+export interface Crowd {
+  type: "crowd";
+  marks: Mark[];
+}
+
+export interface Cursor {
+  type: "cursor";
+  x: number;
+  y: number;
+}
+
+export interface Failure {
+  error: string;
+}
+
+export interface FirstCell {
+  x: number;
+  y: number;
+}
+
+/** It should fit a sitting, and need few blind digs. */
+export interface FirstCountry {
+  least_cells: number;
+  most_cells: number;
+  most_pieces: number;
+}
+
+export interface GameChanged {
+  type: "game";
+  id: string | null;
+  game: ClassicGame;
+}
+
+export interface GameMove {
+  op: GameOp;
+  x: number;
+  y: number;
+  id?: string | null;
+}
+
+export type GameOp = "chord" | "flag" | "reveal";
+
+/** Sent in a silence, as a page cannot see the protocol's own pings. */
+export interface Heartbeat {
+  type: "heartbeat";
+}
+
+export interface Hello {
+  type: "hello";
+  world: Summary;
+  can_play: boolean;
+  player: Standing | null;
+  now: number;
+  online: number;
+  player_id: string | null;
+}
+
+export interface Leader {
+  id: string;
+  name: string;
+  xp: number;
+}
+
+export interface Listing {
+  id: string;
+  seed: number;
+  density: number | null;
+  revealed: number;
+  played_at: number;
+}
+
+export interface Log {
+  status: "lost" | "won";
+  actions: Action[];
+}
+
+export type Mark = [player_id: string, name: string, x: number, y: number, what: string];
+
+export type Mode = "instant" | "ranked";
+
+export interface Move {
+  op: Op;
+  x: number;
+  y: number;
+  id?: string | null;
+}
+
+export interface MoveMessage {
+  type: "move";
+  op: Op;
+  x: number;
+  y: number;
+  id?: string | null;
+}
+
+export interface NewName {
+  name: string;
+}
+
+export interface NewPlayer {
+  name?: string | null;
+}
+
+export interface NewWorld {
+  seed?: number | null;
+  density?: number | null;
+}
+
+export type Op = "chord" | "defuse" | "drop" | "flag" | "insight" | "pulse" | "reveal" | "shield" | "sweep";
+
+export interface Outcome {
+  result: string;
+  cell?: Cell;
+  cells?: Cell[];
+  mines?: Cell[];
+  proof?: Cell[];
+  prize?: string;
+  forced?: boolean;
+  shielded?: boolean;
+}
+
+export type Period = "season" | "today";
+
+export interface Player {
+  id: string;
+  name: string;
+}
+
+export interface PlayerChanged {
+  type: "player";
+  player: Standing;
+}
+
+export interface Preset {
+  name: string;
+  width: number;
+  height: number;
+  mines: number;
+  least_bbbv: number;
+}
+
+/** A player's place among the `players` of one leaderboard. It takes 1 XP to have one. */
+export interface Rank {
+  rank: number | null;
+  xp: number;
+  players: number;
+}
+
+/** A player's best win on one kind of board. */
+export interface Record {
+  name: string;
+  seconds: number;
+  game: string;
+  player_id: string;
+  bbbv: number;
+  clicks: number;
+}
+
+export interface Refused {
+  type: "error";
+  id: string | null;
+  status: number;
+  error: string;
+  retry_after: number | null;
+}
+
+export interface Replay {
+  game: ClassicGame;
+  name: string;
+  actions: Action[];
+}
+
+export interface Rules {
+  presets: Preset[];
+  least_bbbv: number;
+  least_side: number;
+  most_side: number;
+  most_actions: number;
+  score_start: number;
+  score_a_mine: number;
+  score_a_second: number;
+}
+
+export interface Season {
+  id: string;
+  season: number;
+  started_at: number;
+  ended_at: number | null;
+  revealed: number;
+}
+
+/** Mines run from 1 to the number of cells less 9. */
+export interface Setup {
+  width: number;
+  height: number;
+  mines: number;
+  no_guess?: boolean;
+  win_by_flags?: boolean;
+}
+
+/** A player's latest move. */
+export interface Sighting {
+  cell: Cell;
+  name: string;
+  played_at: number;
+  player_id: string;
+}
+
+export interface SignedIn {
+  id: string;
+  name: string;
+  token: string;
+}
+
+export interface Skill {
+  level: number;
+  shared_level: number;
+  cooldown_seconds: number;
+  radius: number;
+  shows_seconds: number;
+}
+
+export type SkillName = "drop" | "insight" | "pulse" | "shield" | "sweep";
+
+/** A player on one world. Times are the server's, in seconds since 1970. */
+export interface Standing {
+  hp: number;
+  xp: number;
+  level: number;
+  kits: number;
+  level_xp: number;
+  next_level_xp: number;
+  shielded: boolean;
+  down_until: number | null;
+  ready_at: { [key: string]: number };
+  landed: boolean;
+}
+
+export type Status = "lost" | "playing" | "ready" | "won";
+
+/** A world. The shared one has a season and no seed, and its `mines` is only what is to be expected. */
+export interface Summary {
+  id: string;
+  width: number;
+  height: number;
+  land_cells: number;
+  seed: number | null;
+  density: number | null;
+  season: number | null;
+  version: number;
+  mines: number;
+  revealed: number;
+  flagged: number;
+  defused: number;
+  exploded: number;
+  flooding: boolean;
+}
+
+export interface Terrain {
+  id: string;
+  name: string;
+  density: number;
+  pay: number;
+  flag_pay: number;
+  zeros_a_chest: number;
+}
+
+/** `changed` are tiles of `level`, which is 0 unless there would be too many. */
+export interface Tick {
+  type: "tick";
+  world: Summary;
+  changed: ChunkKey[];
+  level: number;
+  countries: CountryRow[];
+  online: number;
+}
+
+export interface Ticket {
+  id: string;
+  seed: string;
+}
+
+/** TileJSON 3.0.0. `center` is the longitude and latitude of the middle of the land, and a zoom that shows it. */
+export interface TileJson {
+  tilejson: "3.0.0";
+  name: string;
+  attribution: string;
+  scheme: "xyz";
+  tiles: string[];
+  minzoom: number;
+  maxzoom: number;
+  bounds: number[];
+  center: number[];
+}
+
+/** A code that signs one more device in as the same player, once. */
+export interface Transfer {
+  code: string;
+  expires_at: number;
+}
+
+export interface Watch {
+  type: "watch";
+  chunks: ChunkKey[];
+}
+
+/** The x, y and version of each chunk that a `watch` added. */
+export interface Watching {
+  type: "watching";
+  chunks: [number, number, number][];
+}

@@ -8,7 +8,7 @@ from sqlalchemy import Engine, event
 from harness.aged import PLAYER, TOKEN, write_aged_save
 from harness.saves import Saves
 from terrasweep.storage import activity, deletions, gains, players, scores, seasons
-from terrasweep.storage.changes import changes_after, latest_serials
+from terrasweep.storage.changes import change_after, latest_serials
 from terrasweep.storage.records import best_records
 from terrasweep.storage.scores import Leaderboard
 from terrasweep.storage.sqlite import SqliteDatabase
@@ -42,7 +42,7 @@ WORK = {
     "a crowd's commit": lambda season: season.pay({(f"{n:016x}", 4): 9 for n in range(20, 40)}, cleared=[4]),
     "looking for gains": lambda season: gains.count_some(season.database),
     "loading a season": lambda season: season.saves.store.load(EARTH),
-    "catching up": lambda season: changes_after(season.database, EARTH, 0, [PLAYER]),
+    "catching up": lambda season: change_after(season.database, EARTH, 0, [PLAYER]),
     "serials": lambda season: latest_serials(season.database, [EARTH]),
     "a new planet and its commit": lambda season: commit_flag(season.saves, season.saves.planet(), "a"),
     "a player's planets": lambda season: season.saves.store.owned_by(PLAYER),

@@ -5,7 +5,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from harness.answers import assert_refused
+from harness.answers import assert_refused, pixels
 from harness.atlases import files_of, land_with_atlas, patchwork, write_land
 from harness.commands import failure_of, output_of
 from harness.first_schema import PLAYER, TOKEN, WORLD, migrate_to, write_first_schema
@@ -15,6 +15,7 @@ from harness.saves import query, write_mask
 from harness.server import Planet, Server
 from terrasweep.storage import schema
 from terrasweep.storage.sqlite import SqliteDatabase
+from terrasweep.tiles import palette
 from tests.world.scenes import island
 
 WHOLE = (0, 0, 1024, 512)
@@ -68,12 +69,19 @@ def assert_whole(planet, twin):
     np.testing.assert_array_equal(planet.cells(*WHOLE), twin.view(*WHOLE))
 
 
-def test_a_first_schema_save_opens_whole_and_plays_on(tmp_path, geography, twin):
-    with Server(tmp_path / "data", "--land", write_land(tmp_path / "land", geography[2])) as server:
+def assert_counted(planet, twin, countries):
+    for number, row in enumerate(planet.countries().values(), 1):
+        safe = {(x, y) for x, y in twin.land - twin.mines if countries[y, x] == number}
+        assert (row["safe_cells"], row["revealed"]) == (len(safe), len(safe & twin.opened))
+    assert [row["cleared"] for row in planet.countries().values()] == [False, False, False, True]
+
+
+def test_a_first_schema_save_opens_whole_gains_countries_and_plays_on(tmp_path, geography, twin):
+    _, countries, land = geography
+    with Server(tmp_path / "data", "--land", write_land(tmp_path / "land", land)) as server:
         planet = old_planet(server)
         assert_whole(planet, twin)
-        assert planet.countries() == {}
-        assert_refused(planet.client.get(f"/page/worlds/{WORLD}/leftovers/C1?x=0&y=0"), 404)
+        assert_counted(planet, twin, countries)
         repeated = planet.send("flag", 230, 280, id="old move").json()
         assert (repeated["result"], repeated["player"].keys()) == ("exploded", planet.me().keys())
         assert planet.me().items() >= {"hp": 3, "kits": 3}.items()
@@ -83,6 +91,31 @@ def test_a_first_schema_save_opens_whole_and_plays_on(tmp_path, geography, twin)
         server.arguments = ("--land", write_mask(tmp_path / "other", 512))
         server.start()
         assert_whole(planet, twin)
+        assert_counted(planet, twin, countries)
+
+
+def test_a_country_that_an_old_save_had_cleared_is_coloured_on_that_planet_alone(tmp_path, geography, twin):
+    """Nobody has dug in the mined islet's chunk, and planets share the tiles of such chunks."""
+    x, y = MINED_ISLET
+    query(tmp_path / "data", "DELETE FROM floods")
+    with Server(tmp_path / "data", "--land", write_land(tmp_path / "land", geography[2])) as server:
+        planets = old_planet(server), server.planet()
+        colours = [bytes(pixels(planet.tile("mid/3/1.png"))[y % 256, x % 256, :3]) for planet in planets]
+        assert colours == [palette.CLEARED, palette.GRASS]
+
+
+def test_such_a_save_has_no_countries_until_it_is_served_with_its_atlas(tmp_path, geography, twin):
+    _, countries, land = geography
+    with Server(tmp_path / "data", "--land", write_mask(tmp_path / "other", 512)) as server:
+        planet = old_planet(server)
+        assert_whole(planet, twin)
+        assert planet.countries() == {}
+        assert_refused(planet.client.get(f"/page/worlds/{WORLD}/leftovers/C1?x=0&y=0"), 404)
+        server.stop()
+        server.arguments = ("--land", write_land(tmp_path / "land", land))
+        server.start()
+        assert_whole(planet, twin)
+        assert_counted(planet, twin, countries)
 
 
 def test_a_backup_of_the_second_schema_keeps_its_players_who_can_then_join_the_shared_earth(tmp_path, geography, twin):

@@ -85,7 +85,7 @@ class Areas:
 
     @classmethod
     def recount(cls, board: Board) -> Self:
-        """For a planet that was dug before it had countries."""
+        """Counts a board's areas from its cells, for a planet that was dug before it had them."""
         totals = board.land.atlas.new_totals()
         for chunk in board.opened.chunks():
             board.land.atlas.count(chunk, board.opened.chunk(chunk) & ~board.mines.chunk(chunk), totals)

@@ -189,7 +189,7 @@ class Ledger:
     def _adopt(self, saved: SavedPlanet) -> None:
         self._game, self.backlog, self.tile_versions = saved.game, saved.backlog, saved.tile_versions
         self.serial, self._areas, self._receipts = saved.serial, saved.game.areas.counts(), None
-        self.progress, self.is_unloaded = saved.game.board.progress(), False
+        self.progress, self.is_unloaded, self._has_new_atlas = saved.game.board.progress(), False, saved.has_new_atlas
         self.summary = self._summarise(saved.game.board, saved.version, bool(saved.game.board.floods))
 
     async def _admit(self, game: Game, player_ids: Collection[str]) -> None:
@@ -217,8 +217,9 @@ class Ledger:
         cleared = (areas.cleared & ~self._areas.cleared).nonzero()[0].tolist()
         ranked = (earnings, cleared, draft.marks) if game.rules.ranks_players else ({}, [], [])
         receipts = self._receipts.new_batch(draft.receipts) if self._receipts and draft.receipts else None
-        await self._save(game, fence, Commit(serial, version, blocks, progress, areas, players, receipts, *ranked))
-        self.progress, draft.saved_blocks, now = progress, len(blocks.keys), clock.now()
+        commit = Commit(serial, version, blocks, progress, areas, players, receipts, *ranked, self._has_new_atlas)
+        await self._save(game, fence, commit)
+        self.progress, self._has_new_atlas, draft.saved_blocks, now = progress, False, len(blocks.keys), clock.now()
         standings = {name: draft.standings.get(name) or state.standing(now) for name, state in players.items()}
         steps, marks = [Step(version, blocks)], draft.marks if game.rules.shows_players else []
         self._announce(game, Change(serial, version, steps, progress, is_flooding, areas.progress, standings, marks))

@@ -133,7 +133,8 @@ def _check_worlds_on(key: LandKey, database: Database, report: Report) -> None:
             world = _Subject(f"World {world_id}", report)
             with world.part(), database.reading() as connection:
                 row = connection.execute(_WORLD, {"id": world_id}).first()
-                if row and not row.is_deleted:  # A server may have deleted it since it was listed.
+                # A server may have deleted it, or given it an atlas, since it was listed.
+                if row and not row.is_deleted and row.atlas_sha256 == key.atlas_sha256:
                     world.name += f" (season {row.season})" if row.season else _whose(row.owner_id, row.name)
                     _check_world(connection, world, row, land)
 

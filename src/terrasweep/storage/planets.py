@@ -110,6 +110,8 @@ class SavedPlanet(NamedTuple):
     version: int
     tile_versions: TileVersions
     backlog: Backlog
+    has_new_atlas: bool
+    """Whether it has taken up the served atlas, which its next commit must save."""
 
 
 class Commit(NamedTuple):
@@ -124,6 +126,7 @@ class Commit(NamedTuple):
     cleared: list[int]
     marks: Sequence[Mark] = ()
     """The moves on the shared world that others may see."""
+    has_new_atlas: bool = False
 
 
 class PlanetStore:
@@ -192,16 +195,20 @@ class PlanetStore:
     def _load(self, world_id: str) -> SavedPlanet:
         with self._database.reading() as connection:
             row = world_row(connection, world_id)
-            key = LandKey(row.mask_sha256, row.atlas_sha256)
+            saved_key = key = LandKey(row.mask_sha256, row.atlas_sha256)
+            # With no atlas a planet has one density, so it can take up its mask's atlas and keep its mines.
+            if key == (self.mask_sha256, None):
+                key = self._masks.current_key
             land = self._masks.load(connection, key)
             chunk_rows = connection.execute(select(chunks).where(chunks.c.world_id == world_id)).all()
             steps = journal_after(connection, world_id, 0)
             progress = progress_in(row, _load_floods(connection, world_id))
             flooders = load_player_states(connection, world_id, {flood.player_id or "" for flood in progress.floods})
         states = ((ChunkKey(chunk.x, chunk.y), blobs.unpack_chunk(chunk.state)) for chunk in chunk_rows)
-        counts = blobs.unpack_areas(row.countries)
-        mines = Minefield(land, generator_of(land, row), progress.first_dig, counts.mines)
+        counts = blobs.unpack_areas(row.countries) if key == saved_key else None
+        mines = Minefield(land, generator_of(land, row), progress.first_dig, counts.mines if counts else None)
         board = Board.restore(land, mines, progress, states, (step.blocks for step in steps))
+        areas = Areas(board, counts) if counts else Areas.recount(board)
         tile_versions, backlog = TileVersions(land.grid), Backlog(set())
         for chunk in chunk_rows:
             tile_versions.advance([ChunkKey(chunk.x, chunk.y)], chunk.version)
@@ -209,12 +216,12 @@ class PlanetStore:
             changed = chunks_of(blocks.keys)
             backlog.add(blocks, changed)
             tile_versions.advance(changed, version)
-        # Tiles at version 0 are shared between planets, and a save of schema 6 can have one in a cleared country.
-        for number in counts.cleared.nonzero()[0].tolist():
+        # A recount can clear a country that has an undug chunk, and tiles at version 0 are shared between planets.
+        for number in areas.cleared.nonzero()[0].tolist():
             tile_versions.advance(land.atlas.countries[number].chunks, 1)
         planet = Planet(row.id, row.owner_id, key, row.seed, row.density, row.season, SHARED if row.season else PRIVATE)
-        game = Game(planet.rules, board, Areas(board, counts), flooders)
-        return SavedPlanet(planet, game, row.fence, row.serial, row.version, tile_versions, backlog)
+        game = Game(planet.rules, board, areas, flooders)
+        return SavedPlanet(planet, game, row.fence, row.serial, row.version, tile_versions, backlog, key != saved_key)
 
     def receipt_index(self, world_id: str) -> ReceiptIndex:
         with self._database.reading() as connection:
@@ -239,7 +246,10 @@ class PlanetStore:
         ]
         columns = _progress_columns(commit.version, commit.progress, commit.areas) | {"serial": commit.serial}
         expected = this_world | {"our_fence": fence, "last_serial": commit.serial - 1}
-        with self._database.writing() as connection:
+        with self._database.writing("new worlds" if commit.has_new_atlas else None) as connection:
+            if commit.has_new_atlas:
+                self._masks.save_current(connection)
+                columns |= self._masks.current_key._asdict()
             if not connection.execute(_ADVANCE, expected | columns).rowcount:
                 _refuse(connection, world_id)
             if len(commit.blocks.keys):

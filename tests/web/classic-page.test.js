@@ -9,7 +9,7 @@ import { minesLeft } from "../../src/terrasweep/web/classic/game/position.js";
 import { boardAfter, minesAt } from "../../src/terrasweep/web/classic/game/recording.js";
 import { noteWin, readRecords, relinkWin } from "../../src/terrasweep/web/classic/game/records.js";
 import { problemWith, readChoice } from "../../src/terrasweep/web/classic/game/settings.js";
-import { Hand } from "../../src/terrasweep/web/classic/input/hand.js";
+import { BoardClicks } from "../../src/terrasweep/web/classic/input/clicks.js";
 import { Mouse } from "../../src/terrasweep/web/classic/input/mouse.js";
 import { looksOf, MINE, WRONG_FLAG } from "../../src/terrasweep/web/classic/view/looks.js";
 import { EXPLODED, FLAGGED, HIDDEN } from "../../src/terrasweep/web/kit/codes.js";
@@ -202,7 +202,7 @@ test("the mouse's buttons act as they always have", () => {
 test("the second half of a double click counts only where it does something new", () => {
   const [position, ops] = [boardAfter(WON, 2), []];
   const play = (op, { x, y }) => ops.push(op) && position.play(op, x, y);
-  const hand = new Hand(() => ({ position, play }));
+  const hand = new BoardClicks(() => ({ position, play }));
   const double = (cell, click, time) => [0, 100].map((later) => hand.click(cell, click, time + later));
   double({ x: 2, y: 2 }, "primary", 0);
   double({ x: 1, y: 1 }, "tap", 1000);
@@ -212,7 +212,7 @@ test("the second half of a double click counts only where it does something new"
 
 test("a press sinks the cell that would open, or all that a chord would, and nothing after the end", () => {
   const sunk = (position, cell, click) => {
-    const hand = new Hand(() => ({ position }));
+    const hand = new BoardClicks(() => ({ position }));
     hand.press(cell, click);
     return hand.pressed.length;
   };

@@ -2,10 +2,27 @@
 
 /** @import { Point } from "../kit/grid.js" */
 /** @import { ClassicGame, GameMove, Log, Mode, Record as BestWin, Replay, Rules, Setup, Ticket } from "../kit/net/wire.js" */
-import { ensurePlayer, fetchVisitor, get, hasStatus, oneTabAtATime, post } from "../kit/net/api.js";
+import {
+  ensurePlayer,
+  fetchVisitor,
+  get,
+  hasStatus,
+  oneTabAtATime,
+  post,
+  request,
+  retrying,
+  UnreachableError,
+} from "../kit/net/api.js";
+import { jittered } from "../kit/timing.js";
 import { sayFarewell } from "../kit/ui/farewell.js";
-import { deliver } from "./deliver.js";
 import { settingsOf } from "./game/settings.js";
+
+/** Together within the 2 s for which the server takes a log's own time. */
+const QUICK_PAUSES_MS = [100, 300, 600, 600];
+const LATER_PAUSE_MS = 1500;
+const DELIVERY_TIMEOUT_MS = 30_000;
+/** Browsers carry at most 64 KiB past the closing of a page. */
+const MOST_KEPT_ALIVE = 60_000;
 
 /** @type {() => Promise<Rules>} */
 export const fetchRules = () => get("/page/classic-rules");
@@ -43,6 +60,29 @@ export const fetchTicket = (settings) => create("/page/instant-games", settings)
 
 /** @type {(id: string, move: GameMove) => Promise<ClassicGame>} */
 export const sendMove = (id, move) => asPlayer(() => post(`/api/games/${id}/moves`, move));
+
+/**
+ * Posts what the server can be sent twice. It outlives the page, and is sent again after a passing failure.
+ * With `onDelay` it never gives up, and tells of each failure once a quick delivery has failed.
+ * @type {(path: string, message: object, onDelay?: (error: Error) => void) => Promise<any>}
+ */
+function deliver(path, message, onDelay) {
+  const body = JSON.stringify(message);
+  const headers = { "Content-Type": "application/json" };
+  const options = { method: "POST", headers, body, keepalive: body.length <= MOST_KEPT_ALIVE };
+  /** @type {AbortSignal} */
+  let signal;
+  async function send() {
+    signal = AbortSignal.timeout(DELIVERY_TIMEOUT_MS);
+    return (await request(path, { ...options, signal })).json().catch(() => ({}));
+  }
+  return retrying(send, (error, failures) => {
+    if (!(error instanceof UnreachableError || hasStatus(error, 429))) return null;
+    if (!signal.aborted && failures <= QUICK_PAUSES_MS.length) return QUICK_PAUSES_MS[failures - 1];
+    onDelay?.(error);
+    return onDelay ? jittered(Math.max(error.retryMs, LATER_PAUSE_MS)) : null;
+  });
+}
 
 /** @type {(id: string, cell: Point) => Promise<unknown>} A 409 says that an earlier try arrived. */
 export const reportStart = (id, { x, y }) =>

@@ -19,10 +19,10 @@ import { RankedMatch } from "./game/ranked.js";
 import { noteWin, relinkWin } from "./game/records.js";
 import { areSameSettings, isSameSize } from "./game/settings.js";
 import { Tickets } from "./game/tickets.js";
+import { GameView } from "./game-view.js";
+import { BoardClicks } from "./input/clicks.js";
 import { Cursor } from "./input/cursor.js";
-import { Hand } from "./input/hand.js";
 import { listenToBoard } from "./input/pointers.js";
-import { Table } from "./table.js";
 import { Chooser } from "./ui/chooser.js";
 import { setUpName } from "./ui/name.js";
 import { Result } from "./ui/result.js";
@@ -54,11 +54,11 @@ export async function play(rules) {
   let hovered = null;
   let tick = 0;
 
-  const table = new Table(match.position);
-  const { canvas } = table.viewport;
-  const result = new Result(table);
-  const cursor = new Cursor(table);
-  const hand = new Hand(() => match);
+  const view = new GameView(match.position);
+  const { canvas } = view.viewport;
+  const result = new Result(view);
+  const cursor = new Cursor(view);
+  const input = new BoardClicks(() => match);
 
   /** @type {(saved: any) => Match} */
   function startMatch(saved) {
@@ -72,7 +72,7 @@ export async function play(rules) {
     if (!isSameSize(match.choice, chooser.choice)) cursor.hide();
     match.close();
     result.hide();
-    hand.forget();
+    input.forget();
     match = startMatch(null);
     hasPlayed = false;
     update();
@@ -83,7 +83,7 @@ export async function play(rules) {
   const saveSoon = throttle(save, SAVE_EVERY_MS);
 
   function update() {
-    const opened = table.show(match.position, { isMove: hasPlayed, pressed: hand.pressed, awaited: match.awaited });
+    const opened = view.show(match.position, { isMove: hasPlayed, pressed: input.pressed, awaited: match.awaited });
     if (opened !== null && cursor.cell) {
       if (opened > 1) announce(`${counted(opened, "cell")} opened.`);
       cursor.speak();
@@ -98,14 +98,14 @@ export async function play(rules) {
   function runClock() {
     clearTimeout(tick);
     const { seconds } = match;
-    table.dashboard.showTime(seconds);
-    if (table.position.status === "playing") tick = window.setTimeout(runClock, 1000 * (1 - (seconds % 1)));
+    view.dashboard.showTime(seconds);
+    if (view.position.status === "playing") tick = window.setTimeout(runClock, 1000 * (1 - (seconds % 1)));
   }
 
   /** @param {string} sentence */
   function refusal(sentence) {
     toast(sentence);
-    table.speaker.play(SCORES.refusal);
+    view.speaker.play(SCORES.refusal);
   }
 
   /** @param {Ending} ending */
@@ -143,44 +143,45 @@ export async function play(rules) {
   /** @type {(cell: Point, click: Click) => void} */
   function click(cell, kind) {
     hasPlayed = true;
-    table.pointAt(cell);
-    hand.click(cell, kind);
+    view.pointAt(cell);
+    input.click(cell, kind);
   }
 
   /** @type {(kind: Click, cell: Point | null) => void} A key never plays on a cell that the player has not seen marked. */
   const clickByKey = (kind, cell) => (cell ? click(cell, kind) : cursor.show());
 
   function toggleFlagging() {
-    hand.isFlagging = !hand.isFlagging;
-    setAttribute(byId("flag-mode", HTMLElement), "aria-pressed", hand.isFlagging);
-    announce(`Flag mode ${hand.isFlagging ? "on" : "off"}.`);
+    input.isFlagging = !input.isFlagging;
+    setAttribute(byId("flag-mode", HTMLElement), "aria-pressed", input.isFlagging);
+    announce(`Flag mode ${input.isFlagging ? "on" : "off"}.`);
   }
 
-  hand.onPress = tickets.onChange = update;
-  chooser.onChange = () => {
+  input.pressChanged.on(update);
+  tickets.changed.on(update);
+  chooser.changed.on(() => {
     // Pressing the choice that already holds must not throw a game away.
     const isSame = areSameSettings(match.choice, chooser.choice) && match.choice.mode === chooser.choice.mode;
-    if (isSame && table.position.status === "playing") return;
+    if (isSame && view.position.status === "playing") return;
     restart();
     topTens.show(chooser.choice);
-  };
+  });
   listenToBoard(
-    table.viewport,
+    view.viewport,
     {
       press(cell, kind) {
         cursor.hide();
-        hand.press(cell, kind);
+        input.press(cell, kind);
       },
-      release: () => hand.release(),
+      release: () => input.release(),
       click,
     },
     (cell) => {
       hovered = cell;
-      if (cell) table.pointAt(cell);
+      if (cell) view.pointAt(cell);
     },
   );
   listenToKeys({
-    ...table.keys,
+    ...view.keys,
     ...cursor.keys,
     Enter: () => clickByKey("primary", cursor.cell),
     " ": () => clickByKey("primary", cursor.cell),

@@ -11,8 +11,8 @@ import { formatSeconds, measure, whyNoRecord } from "./game/measures.js";
 import { Playback } from "./game/playback.js";
 import { boardAfter, recordingOf } from "./game/recording.js";
 import { nameOfSize } from "./game/settings.js";
+import { GameView } from "./game-view.js";
 import { listenToBoard } from "./input/pointers.js";
-import { Table } from "./table.js";
 import { Result } from "./ui/result.js";
 import { describeChoice } from "./ui/top-tens.js";
 
@@ -39,10 +39,10 @@ export async function watch(id, rules) {
   const { recording, name, title, note } = await load(id, rules);
   const { actions, settings } = recording;
   const playback = new Playback(recording);
-  const table = new Table(playback.position);
-  const result = new Result(table);
+  const view = new GameView(playback.position);
+  const result = new Result(view);
   // The odds are those of the last position.
-  result.beforeOdds = () => seek(actions.length);
+  result.oddsAsked.on(() => seek(actions.length));
   const [scrubber, playButton] = [byId("scrubber", HTMLInputElement), byId("play", HTMLButtonElement)];
   let [frame, speed] = [0, SPEEDS[0]];
 
@@ -51,14 +51,14 @@ export async function watch(id, rules) {
     const [, x, y] = playback.lastAction ?? [];
     const cell = x === undefined || y === undefined ? null : { x, y };
     result.hideOdds();
-    table.show(playback.position, { isMove });
-    table.mark(cell);
-    if (cell) table.viewport.bringIntoView(cell);
+    view.show(playback.position, { isMove });
+    view.mark(cell);
+    if (cell) view.viewport.bringIntoView(cell);
     const place = `Move ${playback.moves} of ${actions.length}`;
     scrubber.value = String(playback.moves);
     setAttribute(scrubber, "aria-valuetext", `${place}, at ${formatSeconds(playback.seconds)}`);
     setText("game-title", place);
-    table.dashboard.showTime(playback.seconds);
+    view.dashboard.showTime(playback.seconds);
   }
 
   /** @param {boolean} isPlaying */
@@ -78,7 +78,7 @@ export async function watch(id, rules) {
     frame = requestAnimationFrame(() => {
       const [now, { moves }] = [performance.now(), playback];
       playback.advance(Math.min(now - then, LONGEST_FRAME_MS) * speed);
-      if (playback.moves === moves) table.dashboard.showTime(playback.seconds);
+      if (playback.moves === moves) view.dashboard.showTime(playback.seconds);
       else showMove(true);
       if (playback.isAtEnd) setPlaying(false);
       else runFrom(now);
@@ -107,12 +107,12 @@ export async function watch(id, rules) {
     setText("speed", `${speed}×`);
   });
   listenToBoard(
-    table.viewport,
-    { press() {}, release() {}, click: (cell) => table.pointAt(cell) },
-    (cell) => cell && table.pointAt(cell),
+    view.viewport,
+    { press() {}, release() {}, click: (cell) => view.pointAt(cell) },
+    (cell) => cell && view.pointAt(cell),
   );
   listenToKeys({
-    ...table.keys,
+    ...view.keys,
     " ": toggle,
     ArrowLeft: () => seek(playback.moves - 1),
     ArrowRight: () => seek(playback.moves + 1),
@@ -127,7 +127,7 @@ export async function watch(id, rules) {
   setText("replay-board", title);
   setAttribute(byId("restart", HTMLElement), "aria-label", "Watch from the start");
   setAttribute(byId("restart", HTMLElement), "title", "Watch from the start");
-  setAttribute(table.viewport.canvas, "aria-label", "The board. Space plays and pauses, and the arrows step.");
+  setAttribute(view.viewport.canvas, "aria-label", "The board. Space plays and pauses, and the arrows step.");
   document.body.dataset.state = "watching";
   result.show(measures);
   result.setLink(location.href, true);

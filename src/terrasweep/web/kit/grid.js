@@ -1,3 +1,5 @@
+// The geometry of cells: points, neighbours, rectangles, and the tiles of a grid that wraps from east to west.
+
 /** @typedef {{ width: number, height: number }} Size */
 /** @typedef {{ x: number, y: number }} Point */
 /** @typedef {{ left: number, top: number, right: number, bottom: number }} Rect Right and bottom are excluded. */

@@ -1,3 +1,5 @@
+// What the browser keeps for the page, and how that is forgotten.
+
 const PREFIX = "terrasweep/1/";
 
 /** @typedef {"localStorage" | "sessionStorage"} Store For good, or for this tab. */

@@ -1,3 +1,5 @@
+// Holds back work that is asked for too often, and spreads retries out.
+
 /**
  * A function that runs `work` at once, then at most once an interval, and always after the last call.
  * @param {() => void} work

@@ -1,3 +1,5 @@
+// A game played in the browser, which the server checks afterwards from its log.
+
 /** @import { Point } from "../../kit/grid.js" */
 /** @import { Action, GameOp, Rules } from "../../kit/net/wire.js" */
 /** @import { Match, MatchListener } from "./match.js" */
@@ -17,10 +19,7 @@ import { settingsOf } from "./settings.js";
 /** @typedef {{ id: string, seed: string, startedAt: number, problem: string }} Deal With a problem, it is unscored. */
 /** @typedef {{ deal: Deal | null, actions: Action[] }} SavedInstant */
 
-/**
- * A game played in the browser, which the server checks afterwards from its log.
- * @implements {Match}
- */
+/** @implements {Match} */
 export class InstantMatch {
   /** @type {Deal | null} */
   #deal = null;

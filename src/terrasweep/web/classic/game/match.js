@@ -1,3 +1,5 @@
+// What the page expects of a game being played, whether instant or ranked.
+
 /** @import { Point } from "../../kit/grid.js" */
 /** @import { GameOp } from "../../kit/net/wire.js" */
 /** @import { Choice } from "./settings.js" */

@@ -1,3 +1,5 @@
+// A place in a recording, which moves on with time or jumps.
+
 /** @import { Recording } from "./types.js" */
 import { clamp } from "../../kit/grid.js";
 import { boardAfter, replayOn } from "./recording.js";
@@ -5,7 +7,6 @@ import { boardAfter, replayOn } from "./recording.js";
 /** The untouched board shows for this long before the first move. */
 const LEAD_MS = 500;
 
-/** A place in a recording. */
 export class Playback {
   /** How many of the moves are played. */
   moves = 0;

@@ -1,3 +1,5 @@
+// A game whose mines and clock the server holds. The page predicts nothing but flags.
+
 /** @import { Point } from "../../kit/grid.js" */
 /** @import { ClassicGame, GameChanged, GameOp, Refused } from "../../kit/net/wire.js" */
 /** @import { Match, MatchListener } from "./match.js" */
@@ -25,10 +27,7 @@ const CREATE_AGAIN_MS = 3000;
 /** @typedef {{ id: string, op: GameOp, x: number, y: number, becomes?: number }} Move A flag's cell `becomes` a code. */
 /** @typedef {{ id: string, unanswered: Move[] }} SavedRanked */
 
-/**
- * A game whose mines and clock the server holds. The page predicts nothing but flags.
- * @implements {Match}
- */
+/** @implements {Match} */
 export class RankedMatch {
   #problem = "";
   #id = "";

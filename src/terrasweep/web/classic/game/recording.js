@@ -1,3 +1,5 @@
+// A finished game's mines and moves, and the board that they lead to.
+
 /** @import { Action, Replay } from "../../kit/net/wire.js" */
 /** @import { Recording, Size } from "./types.js" */
 import { Board } from "../rules/board.js";

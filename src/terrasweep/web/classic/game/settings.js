@@ -1,3 +1,5 @@
+// A board's size and options: how they are compared, named and checked.
+
 /** @import { Mode, Preset, Rules, Setup } from "../../kit/net/wire.js" */
 /** @import { Size } from "./types.js" */
 import { formatCount } from "../../kit/formats.js";

@@ -1,4 +1,7 @@
+// Keeps the next instant game's seed at hand, so that not even a first click needs the server.
+
 /** @import { Setup, Ticket } from "../../kit/net/wire.js" */
+import { Emitter } from "../../kit/events.js";
 import { jittered } from "../../kit/timing.js";
 import { sentenceOf } from "../../kit/ui/dom.js";
 import { fetchTicket } from "../api.js";
@@ -11,11 +14,10 @@ const LATE = "The server's seed did not arrive in time.";
 
 /** @typedef {{ settings: Setup, ticket: Ticket | null, problem: string, arrival?: Promise<unknown> }} Order */
 
-/** Keeps the next instant game's seed at hand, so that not even a first click needs the server. */
 export class Tickets {
   /** @type {Order | null} */
   #order = null;
-  onChange = () => {};
+  changed = new Emitter();
 
   /** Why there is no ticket, or "" if one is here or on its way. */
   get problem() {
@@ -45,7 +47,7 @@ export class Tickets {
       order.problem = sentenceOf(error);
       setTimeout(() => this.#fetch(order, Math.min(2 * retryMs, LONGEST_RETRY_MS)), jittered(retryMs));
     }
-    this.onChange();
+    this.changed.emit();
   }
 
   /** @returns {Promise<{ ticket: Ticket | null, problem: string }>} The ticket stays until it is spent. */

@@ -1,21 +1,22 @@
+// The keyboard's cell cursor. A screen reader hears each cell that it comes to.
+
 /** @import { Point } from "../../kit/grid.js" */
 /** @import { Bindings } from "../../kit/input/keys.js" */
-/** @import { Table } from "../table.js" */
+/** @import { GameView } from "../game-view.js" */
 import { clamp } from "../../kit/grid.js";
 import { announce } from "../../kit/ui/notices.js";
 import { describeAround, describePlace } from "../ui/sentences.js";
 
 const STRIDE_CELLS = 8;
 
-/** The keyboard's cell cursor. A screen reader hears each cell that it comes to. */
 export class Cursor {
   /** @type {Point | null} Null while it is put away. */
   cell = null;
 
-  /** @param {Table} table */
-  constructor(table) {
-    this.table = table;
-    table.viewport.canvas.addEventListener("keyup", ({ key }) => key === "Tab" && this.show());
+  /** @param {GameView} view */
+  constructor(view) {
+    this.view = view;
+    view.viewport.canvas.addEventListener("keyup", ({ key }) => key === "Tab" && this.show());
   }
 
   /** @returns {Bindings} */
@@ -32,12 +33,12 @@ export class Cursor {
       ArrowUp: arrow({ x: 0, y: -1 }),
       ArrowDown: arrow({ x: 0, y: 1 }),
       Escape: () => this.hide(),
-      r: () => (this.cell ? announce(describeAround(this.table.position, this.cell)) : this.show()),
+      r: () => (this.cell ? announce(describeAround(this.view.position, this.cell)) : this.show()),
     };
   }
 
   show() {
-    this.#goTo(this.cell ?? this.table.viewport.centreCell);
+    this.#goTo(this.cell ?? this.view.viewport.centreCell);
   }
 
   hide() {
@@ -45,12 +46,12 @@ export class Cursor {
   }
 
   speak() {
-    if (this.cell) announce(describePlace(this.table.position, this.cell, this.table.hindsight));
+    if (this.cell) announce(describePlace(this.view.position, this.cell, this.view.hindsight));
   }
 
   /** @param {Point} cell */
   #goTo({ x, y }) {
-    const { viewport } = this.table;
+    const { viewport } = this.view;
     const cell = { x: clamp(x, 0, viewport.grid.width - 1), y: clamp(y, 0, viewport.grid.height - 1) };
     viewport.canvas.focus({ preventScroll: true });
     viewport.bringIntoView(cell);
@@ -61,7 +62,7 @@ export class Cursor {
   /** @param {Point | null} cell */
   #put(cell) {
     this.cell = cell;
-    this.table.mark(cell);
-    this.table.pointAt(cell);
+    this.view.mark(cell);
+    this.view.pointAt(cell);
   }
 }

@@ -1,22 +1,16 @@
+// A mouse's buttons as Minesweeper has always read them. The left one acts as it comes up, the right one flags as it
+// goes down, and the two together chord as either comes up. So one press of the right can flag and then chord.
+
 /** @import { Point } from "../../kit/grid.js" */
-/** @import { Click } from "../../kit/input/pointer.js" */
+/** @import { Click, PointerListener } from "../../kit/input/pointer.js" */
 import { isSameCell } from "../../kit/grid.js";
 import { clickOf } from "../../kit/input/pointer.js";
 
 /** A fast hand is already on its way to the next cell when the button comes up. */
 const SLACK_PIXELS = 4;
 
-/**
- * @typedef {object} MouseListener
- * @property {(cell: Point, click: Click) => void} press
- * @property {() => void} release
- * @property {(cell: Point, click: Click) => void} click
- */
+/** @typedef {Omit<PointerListener, "hover">} MouseListener Its points are cells. */
 
-/**
- * A mouse's buttons as Minesweeper has always read them. The left one acts as it comes up, the right one flags as it
- * goes down, and the two together chord as either comes up. So one press of the right can flag and then chord.
- */
 export class Mouse {
   #buttons = 0;
   /** @type {{ cell: Point, point: Point, click: Click } | null} */

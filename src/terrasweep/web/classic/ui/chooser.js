@@ -1,6 +1,9 @@
+// The controls for the next game's size, mode and options, all of which are remembered.
+
 /** @import { Mode, Rules } from "../../kit/net/wire.js" */
 /** @import { Choice } from "../game/settings.js" */
 /** @import { Size } from "../game/types.js" */
+import { Emitter } from "../../kit/events.js";
 import { StoredValue } from "../../kit/storage.js";
 import { byId, onClick, setAttribute, setText, sheetById } from "../../kit/ui/dom.js";
 import { formatSize, presetOf, problemWith, readChoice } from "../game/settings.js";
@@ -8,9 +11,8 @@ import { formatSize, presetOf, problemWith, readChoice } from "../game/settings.
 const CUSTOM = "Custom";
 const FIELDS = /** @type {const} */ (["width", "height", "mines"]);
 
-/** The controls for the next game's size, mode and options, all of which are remembered. */
 export class Chooser {
-  onChange = () => {};
+  changed = new Emitter();
   /** @type {StoredValue<Choice>} */
   #kept = new StoredValue("localStorage", "classic/choice");
   /** @type {StoredValue<Size>} */
@@ -101,7 +103,7 @@ export class Chooser {
     this.choice = { ...this.choice, ...change };
     this.#kept.write(this.choice);
     this.#show();
-    this.onChange();
+    this.changed.emit();
   }
 
   #show() {

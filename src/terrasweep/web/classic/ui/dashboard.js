@@ -1,25 +1,26 @@
+// The mine counter, the face and the timer.
+
 /** @import { Position } from "../game/types.js" */
 import { contextOf } from "../../kit/paint/canvas.js";
-import { onThemeChange } from "../../kit/paint/themes.js";
+import { themeChanged } from "../../kit/paint/themes.js";
 import { byId, setAttribute } from "../../kit/ui/dom.js";
 import { minesLeft } from "../game/position.js";
 import { showCount } from "../view/counter.js";
 import { drawFace } from "../view/faces.js";
 import { inTheme } from "./sentences.js";
 
-/** The mine counter, the face and the timer. */
 export class Dashboard {
   #face = contextOf(byId("face", HTMLCanvasElement));
   /** @type {import("../view/faces.js").Mood} */
   #mood = "calm";
 
   constructor() {
-    const dress = () => {
+    const showTheme = () => {
       drawFace(this.#face, this.#mood);
       setAttribute(byId("mines-left", HTMLElement), "aria-label", inTheme("Mines left"));
     };
-    onThemeChange(dress);
-    dress();
+    themeChanged.on(showTheme);
+    showTheme();
   }
 
   /**

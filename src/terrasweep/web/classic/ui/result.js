@@ -1,9 +1,12 @@
+// The card for a finished game: its figures, what the numbers could have told, and its replay.
+
+/** @import { GameView } from "../game-view.js" */
 /** @import { Hindsight } from "../game/hindsight.js" */
 /** @import { Measures } from "../game/measures.js" */
 /** @import { Position, Recording } from "../game/types.js" */
-/** @import { Table } from "../table.js" */
+import { Emitter } from "../../kit/events.js";
 import { formatCount } from "../../kit/formats.js";
-import { onThemeChange } from "../../kit/paint/themes.js";
+import { themeChanged } from "../../kit/paint/themes.js";
 import { byId, onClick, sentenceOf, setAttribute, setShown, setText } from "../../kit/ui/dom.js";
 import { announce } from "../../kit/ui/notices.js";
 import { shareLink } from "../../kit/ui/share.js";
@@ -11,9 +14,9 @@ import { lookBack, verdictOf } from "../game/hindsight.js";
 import { formatEfficiency, formatSeconds, formatSpeed } from "../game/measures.js";
 import { inTheme } from "./sentences.js";
 
-/** The card for a finished game: its figures, what the numbers could have told, and its replay. */
 export class Result {
-  beforeOdds = () => {};
+  /** Just before the odds show. */
+  oddsAsked = new Emitter();
   #card = byId("result", HTMLElement);
   #link = byId("watch", HTMLAnchorElement);
   /** @type {Hindsight | null} */
@@ -22,9 +25,9 @@ export class Result {
   /** Counts the cards shown, so that a late answer about one is not written on the next. */
   #serial = 0;
 
-  /** @param {Table} table */
-  constructor(table) {
-    this.table = table;
+  /** @param {GameView} view */
+  constructor(view) {
+    this.view = view;
     onClick("show-odds", () => this.toggleOdds());
     onClick("copy-link", () =>
       shareLink(this.#link.href, {
@@ -32,7 +35,7 @@ export class Result {
         failed: "The link could not be copied. Open the replay, and copy its address.",
       }),
     );
-    onThemeChange(() => this.#say(this.#verdict));
+    themeChanged.on(() => this.#say(this.#verdict));
   }
 
   hide() {
@@ -103,16 +106,16 @@ export class Result {
   }
 
   toggleOdds() {
-    if (this.table.hindsight) return this.hideOdds();
+    if (this.view.hindsight) return this.hideOdds();
     if (!this.#hindsight?.odds) return;
-    this.beforeOdds();
-    this.table.showOdds(this.#hindsight);
+    this.oddsAsked.emit();
+    this.view.showOdds(this.#hindsight);
     setAttribute(byId("show-odds", HTMLElement), "aria-pressed", true);
     byId("console", HTMLElement).scrollIntoView({ block: "nearest" });
   }
 
   hideOdds() {
-    if (this.table.hindsight) this.table.showOdds(null);
+    if (this.view.hindsight) this.view.showOdds(null);
     setAttribute(byId("show-odds", HTMLElement), "aria-pressed", false);
   }
 

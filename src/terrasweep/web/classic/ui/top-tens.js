@@ -3,7 +3,7 @@
 /** @import { Record as BestWin, Rules } from "../../kit/net/wire.js" */
 /** @import { Choice } from "../game/settings.js" */
 import { formatDay } from "../../kit/formats.js";
-import { byId, partOf, sentenceOf, setShown, setText, stamp } from "../../kit/ui/dom.js";
+import { byId, html, partOf, sentenceOf, setShown, setText } from "../../kit/ui/dom.js";
 import { fetchLeaders } from "../api.js";
 import { linkToGame } from "../game/links.js";
 import { formatEfficiency, formatSeconds, formatSpeed } from "../game/measures.js";
@@ -12,7 +12,7 @@ import { leastBbbv, nameOfSize } from "../game/settings.js";
 
 /** @type {(win: { seconds: number, bbbv: number, clicks: number }, name: string, link: string) => HTMLElement} */
 function rowFor({ seconds, bbbv, clicks }, name, link) {
-  const row = stamp("record-template");
+  const row = html`<li><a><bdi></bdi><span class="speed"></span><span class="time"></span></a></li>`;
   const anchor = partOf(row, "a");
   if (link) anchor.setAttribute("href", link);
   anchor.title = `3BV ${bbbv}, efficiency ${formatEfficiency(bbbv / clicks)}${link ? ". Watch the replay" : ""}`;
@@ -39,11 +39,9 @@ export class TopTens {
   /** @param {Choice} choice */
   async show(choice) {
     this.showOwn(choice);
-    const [serial, list, title] = [
-      ++this.#serial,
-      byId("leader-list", HTMLElement),
-      describeChoice(choice, this.rules),
-    ];
+    const serial = ++this.#serial;
+    const list = byId("leader-list", HTMLElement);
+    const title = describeChoice(choice, this.rules);
     if (byId("leaders-board", HTMLElement).textContent !== title) {
       list.replaceChildren();
       setText("leaders-note", "");

@@ -1,3 +1,5 @@
+// Paints a board with the close painter, and only when something has changed.
+
 /** @import { Point } from "../../kit/grid.js" */
 /** @import { Frame } from "../../kit/paint/frame.js" */
 /** @import { Hindsight } from "../game/hindsight.js" */
@@ -20,7 +22,6 @@ const KEY = 0;
 const PRESSED = 0;
 const SHADOW_PIXELS = 14;
 
-/** Paints a board with the close painter, and only when something has changed. */
 export class BoardPainter {
   repaint = onceAFrame(() => this.#width && this.#paint());
   /** @type {Point | null} */
@@ -42,7 +43,7 @@ export class BoardPainter {
   constructor(viewport) {
     this.viewport = viewport;
     this.#context = contextOf(viewport.canvas, { alpha: false });
-    viewport.onMove = () => this.repaint();
+    viewport.moved.on(this.repaint);
   }
 
   /**

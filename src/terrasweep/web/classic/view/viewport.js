@@ -1,4 +1,8 @@
+// Which part of a board shows. The browser scrolls an empty box of the board's size, over which the canvas stays put,
+// so a large board has real scrollbars and momentum, and costs no more pixels than the screen has.
+
 /** @import { Point, Size } from "../../kit/grid.js" */
+import { Emitter } from "../../kit/events.js";
 import { clamp } from "../../kit/grid.js";
 import { Frame } from "../../kit/paint/frame.js";
 import { hasFingers } from "../../kit/preferences.js";
@@ -19,10 +23,6 @@ function resize({ style }, width, height) {
   [style.width, style.height] = [`${width}px`, `${height}px`];
 }
 
-/**
- * Which part of a board shows. The browser scrolls an empty box of the board's size, over which the canvas stays put,
- * so a large board has real scrollbars and momentum, and costs no more pixels than the screen has.
- */
 export class Viewport {
   canvas = byId("board", HTMLCanvasElement);
   /** @type {Size} */
@@ -30,7 +30,7 @@ export class Viewport {
   /** CSS pixels a cell, and always a whole number of device pixels. */
   zoom = MOST_FITTED;
   isTouched = false;
-  onMove = () => {};
+  moved = new Emitter();
   #scroller = byId("scroller", HTMLElement);
   /** @type {Size} */
   #screen = { width: 1, height: 1 };
@@ -38,7 +38,7 @@ export class Viewport {
   #wished = null;
 
   constructor() {
-    this.#scroller.addEventListener("scroll", () => this.onMove());
+    this.#scroller.addEventListener("scroll", () => this.moved.emit());
   }
 
   get frame() {
@@ -91,7 +91,7 @@ export class Viewport {
     };
     resize(scroller, this.#screen.width + bars.width, this.#screen.height + bars.height);
     resize(this.canvas, this.#screen.width, this.#screen.height);
-    this.onMove();
+    this.moved.emit();
   }
 
   /** @returns {Size} What the window leaves for the board, with all else of the game in sight. */

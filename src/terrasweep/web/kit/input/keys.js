@@ -1,3 +1,5 @@
+// Binds keys, and leaves alone those that a dialog, a field or the browser needs.
+
 /** @typedef {Record<string, ((event: KeyboardEvent) => void) | undefined>} Bindings By key. Letters are in lower case. */
 
 /** Holding one of these repeats it. Holding any other would flag and unflag, or spend every kit. */

@@ -62,25 +62,36 @@ export async function request(path, options) {
   throw new RefusedError(error ?? `The server answered with status ${status}.`, status, retryMs);
 }
 
+/**
+ * Sends a request again for as long as `pauseAfter` gives a wait in milliseconds, and fails once it gives null.
+ * @type {<T>(send: () => Promise<T>, pauseAfter: (error: unknown, failures: number) => number | null) => Promise<T>}
+ */
+export async function retrying(send, pauseAfter) {
+  for (let failures = 1; ; failures++) {
+    try {
+      return await send();
+    } catch (error) {
+      const pauseMs = pauseAfter(error, failures);
+      if (pauseMs === null) throw error;
+      await new Promise((resume) => setTimeout(resume, pauseMs));
+    }
+  }
+}
+
+/** @type {(path: string) => Promise<any>} Reads JSON. It waits out a limit, if that is short. */
+export const get = (path) =>
+  retrying(
+    async () => (await request(path)).json(),
+    (error, failures) =>
+      hasStatus(error, 429) && error.retryMs <= LONGEST_WAIT_MS && failures < READ_TRIES
+        ? jittered(error.retryMs)
+        : null,
+  );
+
 /** @type {(path: string, body: object, method?: string) => Promise<any>} */
 export async function post(path, body, method = "POST") {
   const headers = { "Content-Type": "application/json" };
   return (await request(path, { method, headers, body: JSON.stringify(body) })).json();
-}
-
-/**
- * Waits out a limit, if that is short.
- * @type {(path: string) => Promise<any>}
- */
-export async function get(path) {
-  for (let tries = 1; ; tries++) {
-    try {
-      return await (await request(path)).json();
-    } catch (error) {
-      if (!hasStatus(error, 429) || error.retryMs > LONGEST_WAIT_MS || tries === READ_TRIES) throw error;
-      await new Promise((resume) => setTimeout(resume, jittered(error.retryMs)));
-    }
-  }
 }
 
 /** @type {() => Promise<Visitor>} */

@@ -61,7 +61,7 @@ export class Outbox {
    */
   add(id, move) {
     this.moves.set(id, move);
-    this.#excuse(move);
+    this.#restartAge(move);
     if (this.#isOpen && !this.#hasBacklog) this.#dispatch(id, move);
   }
 
@@ -94,7 +94,7 @@ export class Outbox {
     [this.#delay, this.#hasBacklog] = [status === 503 ? "unsaved" : "busy", true];
     if (status === 429) this.#limitedUntil = Date.now() + seconds * 1000;
     if (status === 429 && seconds > LONG_LIMIT_SECONDS) this.longLimit = error;
-    for (const move of this.moves.values()) this.#excuse(move);
+    for (const move of this.moves.values()) this.#restartAge(move);
     this.#pause ??= setTimeout(
       () => {
         [this.#pause, this.longLimit] = [undefined, ""];
@@ -124,7 +124,7 @@ export class Outbox {
   }
 
   /** @param {Move} move One that waits for a limit was not played, so its age counts from the end of that wait. */
-  #excuse(move) {
+  #restartAge(move) {
     if (move.madeAt !== undefined) move.madeAt = Math.max(move.madeAt, this.#limitedUntil);
   }
 

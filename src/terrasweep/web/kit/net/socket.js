@@ -1,3 +1,5 @@
+// A socket that connects again by itself until it is closed.
+
 import { jittered } from "../timing.js";
 
 const FIRST_RETRY_MS = 150;
@@ -11,7 +13,6 @@ const ANSWER_MS = 6000;
  * @property {() => void} lose The connection has dropped, or could not be made.
  */
 
-/** A socket that connects again by itself until it is closed. */
 export class Socket {
   /** @type {WebSocket | null} */
   #socket = null;

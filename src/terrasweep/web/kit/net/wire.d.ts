@@ -2,7 +2,7 @@
 
 export type Action = [op: GameOp, x: number, y: number, ms: number];
 
-/** Both lists have the latest first. */
+/** Who is online, where players last moved and which countries were cleared, each list with the latest first. */
 export interface Activity {
   online: number;
   places: Sighting[];
@@ -68,7 +68,7 @@ export interface Claim {
   code: string;
 }
 
-/** `elapsed` is there while it is played, and the fields after that once it is over. */
+/** A classic game. `elapsed` is there while it is played, and the fields after that once it is over. */
 export interface ClassicGame {
   id: string;
   mode: Mode;
@@ -96,7 +96,7 @@ export interface Clearing {
   leader_id: string | null;
 }
 
-/** A seeded planet gives `safe_cells`, and the shared world `expected_safe_cells`. */
+/** A country's progress. A seeded planet gives `safe_cells`, and the shared world `expected_safe_cells`. */
 export interface CountryRow {
   id: string;
   name: string;
@@ -127,7 +127,7 @@ export interface FirstCell {
   y: number;
 }
 
-/** It should fit a sitting, and need few blind digs. */
+/** Which countries suit a newcomer's first goal: one should fit a sitting, and need few blind digs. */
 export interface FirstCountry {
   least_cells: number;
   most_cells: number;
@@ -149,7 +149,7 @@ export interface GameMove {
 
 export type GameOp = "chord" | "flag" | "reveal";
 
-/** Sent in a silence, as a page cannot see the protocol's own pings. */
+/** Shows that a silent socket is alive, as a page cannot see the protocol's own pings. */
 export interface Heartbeat {
   type: "heartbeat";
 }
@@ -298,7 +298,7 @@ export interface Season {
   revealed: number;
 }
 
-/** Mines run from 1 to the number of cells less 9. */
+/** A classic board's size and options. Mines run from 1 to the number of cells less 9. */
 export interface Setup {
   width: number;
   height: number;
@@ -374,7 +374,7 @@ export interface Terrain {
   zeros_a_chest: number;
 }
 
-/** `changed` are tiles of `level`, which is 0 unless there would be too many. */
+/** What has changed in a world. `changed` are tiles of `level`, which is 0 unless there would be too many. */
 export interface Tick {
   type: "tick";
   world: Summary;
@@ -389,7 +389,7 @@ export interface Ticket {
   seed: string;
 }
 
-/** TileJSON 3.0.0. `center` is the longitude and latitude of the middle of the land, and a zoom that shows it. */
+/** A world's tiles, as TileJSON 3.0.0. `center` is the land's middle longitude and latitude, and a zoom for it. */
 export interface TileJson {
   tilejson: "3.0.0";
   name: string;

@@ -1,3 +1,5 @@
+// Makes and sizes canvases.
+
 /** @typedef {CanvasRenderingContext2D} Context */
 
 /** @type {(canvas: HTMLCanvasElement, settings?: CanvasRenderingContext2DSettings) => Context} */

@@ -1,3 +1,6 @@
+// Paints cells from close up. It copies sprites into a layer the size of the screen that wraps both ways, so a pan
+// paints only the strips that come into view, and a dig only its blocks.
+
 /** @import { Rect } from "../grid.js" */
 /** @import { DrawCell } from "./art.js" */
 /** @import { Context } from "./canvas.js" */
@@ -5,8 +8,8 @@
 import { intersect, WHOLE_CHUNK, wrap } from "../grid.js";
 import { FONT } from "./art.js";
 import { fit, offscreen } from "./canvas.js";
-import { SpriteShelf } from "./sprites.js";
-import { onThemeChange } from "./themes.js";
+import { spriteCache } from "./sprites.js";
+import { themeChanged } from "./themes.js";
 
 const BAND_ROWS = 256;
 const MOST_DIRTY_RECTS = 1024;
@@ -27,10 +30,6 @@ function cutAtSeams(rect, { width, height }, mostRows = height) {
   return parts;
 }
 
-/**
- * The near painter. It copies sprites into a layer the size of the screen that wraps both ways, so a pan
- * paints only the strips that come into view, and a dig only its blocks.
- */
 export class ClosePainter {
   #layer = offscreen();
   /** @type {Frame | null} What the layer shows. */
@@ -38,7 +37,7 @@ export class ClosePainter {
   /** @type {{ key: number, cells: Rect }[]} */
   #dirty = [];
   #band = new ImageData(1, 1);
-  #shelf;
+  #spritesOfSize;
 
   /**
    * @param {(x: number, y: number) => number} lookAt
@@ -47,13 +46,13 @@ export class ClosePainter {
    */
   constructor(lookAt, draw, repaint) {
     this.lookAt = lookAt;
-    this.#shelf = new SpriteShelf(draw);
+    this.#spritesOfSize = spriteCache(draw);
     const startAfresh = () => {
-      this.#shelf.clear();
+      this.#spritesOfSize = spriteCache(draw);
       this.invalidateAll();
       repaint();
     };
-    onThemeChange(startAfresh);
+    themeChanged.on(startAfresh);
     // Without the font, numbers are still drawn, in the system's monospace.
     Promise.allSettled([document.fonts.load(`8px ${FONT}`)]).then(startAfresh);
   }
@@ -129,7 +128,7 @@ export class ClosePainter {
    * @param {Frame} frame
    */
   #compose(rect, frame) {
-    const sprites = this.#shelf.ofSize(Math.floor(frame.scale));
+    const sprites = this.#spritesOfSize(Math.floor(frame.scale));
     const pixels = new Uint32Array(this.#band.data.buffer);
     const stride = this.#band.width;
     const firstColumn = frame.cellOf(rect.left);

@@ -1,12 +1,11 @@
+// What a camera shows, in device pixels. Cell edges fall on whole pixels that do not depend on the camera's
+// position, so the picture is sharp at any pixel ratio and a pan only shifts it.
+
 /** @import { Point, Rect, Size } from "../grid.js" */
 import { CHUNK, clamp, eastward, tileKey, topLevel } from "../grid.js";
 
 /** @typedef {{ key: number, cells: Rect }} Piece A tile in view. Its cells' columns are not wrapped. */
 
-/**
- * What a camera shows, in device pixels. Cell edges fall on whole pixels that do not depend on the camera's
- * position, so the picture is sharp at any pixel ratio and a pan only shifts it.
- */
 export class Frame {
   /**
    * @param {{ grid: Size, screen: Size, x: number, y: number, zoom: number }} camera Its centre and CSS pixels a cell.

@@ -1,3 +1,5 @@
+// The colours that canvases are painted in.
+
 // The server paints PNG tiles in these first colours, and a test holds the two lists together.
 export const SEA = "#17486e";
 export const GRASS = "#6fb453";

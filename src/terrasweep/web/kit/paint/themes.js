@@ -1,5 +1,6 @@
 // How cells look from close up, on the planet and on a classic board. The choice holds for both pages.
 
+import { Emitter } from "../events.js";
 import { StoredValue } from "../storage.js";
 import * as palette from "./palette.js";
 import { blend } from "./palette.js";
@@ -49,22 +50,16 @@ const THEMES = [
 
 /** @type {StoredValue<ThemeName>} */
 const kept = new StoredValue("localStorage", "theme");
-/** @type {(() => void)[]} */
-const listeners = [];
 
 /** @type {(name: unknown) => Theme} */
 const themeCalled = (name) => THEMES.find((known) => known.name === name) ?? DAYLIGHT;
 
 export let theme = themeCalled(kept.read());
-
-/** @param {() => void} listener */
-export function onThemeChange(listener) {
-  listeners.push(listener);
-}
+export const themeChanged = new Emitter();
 
 /** @param {unknown} name */
 export function chooseTheme(name) {
   theme = themeCalled(name);
   kept.write(theme.name);
-  for (const listener of listeners) listener();
+  themeChanged.emit();
 }

@@ -1,3 +1,5 @@
+// Synthesises scores with Web Audio.
+
 /** @import { Note } from "./scores.js" */
 import { StoredValue } from "../storage.js";
 
@@ -5,7 +7,6 @@ const ATTACK_SECONDS = 0.008;
 /** A running context keeps the sound card awake. */
 const SLEEP_AFTER_MS = 20_000;
 
-/** Synthesises scores with Web Audio. */
 export class Speaker {
   /** @type {StoredValue<boolean>} */
   #muted = new StoredValue("localStorage", "muted");

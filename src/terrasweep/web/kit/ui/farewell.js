@@ -1,4 +1,4 @@
-// Where a tab goes once its planet or player is gone: a page that asks the server nothing, and so makes no new player.
+// Takes a tab whose planet or player is gone to a page that says so. It asks the server nothing, and so makes no player.
 
 /** @import { Failure } from "../rescue.js" */
 import { forget } from "../storage.js";

@@ -1,4 +1,4 @@
-// Players choose their names, so a name is only ever text, and its direction must not leak into what is around it.
+// Shows a player's name. It is only ever text, and its direction must not leak into what is around it.
 
 /** @type {(name: string) => string} For the middle of a sentence. */
 export const isolated = (name) => `\u2068${name}\u2069`;

@@ -1,4 +1,4 @@
-// Words that come and go. Screen readers speak all of them.
+// Toasts, and sentences for screen readers alone. Screen readers speak both.
 
 import { byId, html, setText } from "./dom.js";
 

@@ -1,3 +1,5 @@
+// The window's size and focus, as a canvas needs them.
+
 /** @param {HTMLElement} element */
 export function sizeOf(element) {
   const { width, height } = element.getBoundingClientRect();

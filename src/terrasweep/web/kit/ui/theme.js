@@ -1,11 +1,11 @@
 // The page's theme, and the buttons that choose it.
 
-import { chooseTheme, onThemeChange, theme } from "../paint/themes.js";
+import { chooseTheme, theme, themeChanged } from "../paint/themes.js";
 import { html, setAttribute } from "./dom.js";
 
 /** @param {() => void} show Runs now, and after each change of theme. */
 function follow(show) {
-  onThemeChange(show);
+  themeChanged.on(show);
   show();
 }
 

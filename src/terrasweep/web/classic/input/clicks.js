@@ -1,17 +1,19 @@
+// What presses and clicks mean on a board, whether a mouse, a finger or a key makes them.
+
 /** @import { Point } from "../../kit/grid.js" */
 /** @import { Click } from "../../kit/input/pointer.js" */
 /** @import { Match } from "../game/match.js" */
+import { Emitter } from "../../kit/events.js";
 import { neighboursOf } from "../../kit/grid.js";
 import { DoubleTap, opFor } from "../../kit/input/clicks.js";
 import { canChord, codeAt } from "../game/position.js";
 import { isOver } from "../game/recording.js";
 
-/** What presses and clicks mean on a board, whether a mouse, a finger or a key makes them. */
-export class Hand {
+export class BoardClicks {
   isFlagging = false;
   /** @type {Point[]} The cells that would open if the press ended now. */
   pressed = [];
-  onPress = () => {};
+  pressChanged = new Emitter();
   #double = new DoubleTap();
   #lastOp = "";
 
@@ -28,12 +30,12 @@ export class Hand {
     const op = this.#opFor(cell, click);
     const isChording = op === "chord" || (click === "chord" && !isOver(this.currentMatch().position));
     this.pressed = isChording ? [cell, ...neighboursOf(cell)] : op === "reveal" ? [cell] : [];
-    this.onPress();
+    this.pressChanged.emit();
   }
 
   release() {
     this.pressed = [];
-    this.onPress();
+    this.pressChanged.emit();
   }
 
   /**

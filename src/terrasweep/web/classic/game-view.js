@@ -1,3 +1,5 @@
+// What playing and watching a replay share: the board, its dashboard and its sounds.
+
 /** @import { Point } from "../kit/grid.js" */
 /** @import { Bindings } from "../kit/input/keys.js" */
 /** @import { Hindsight } from "./game/hindsight.js" */
@@ -14,8 +16,7 @@ import { Viewport } from "./view/viewport.js";
 
 const ZOOM_STEP = 1.15;
 
-/** What playing and watching a replay share: the board, its dashboard and its sounds. */
-export class Table {
+export class GameView {
   viewport = new Viewport();
   painter = new BoardPainter(this.viewport);
   dashboard = new Dashboard();

@@ -36,6 +36,8 @@ lint: $(VENV)/.dev node_modules/.installed ## Check the style and types of Pytho
 	$(BIN)/python -m scripts.wire_types --check
 	node_modules/.bin/biome check --error-on-warnings
 	node_modules/.bin/tsc
+	@# Biome does not see the imports of types, which are in comments.
+	! grep -rnE '"[./]*(planet|classic)/.*\.js"' src/terrasweep/web/kit src/terrasweep/web/classic
 
 format: $(VENV)/.dev node_modules/.installed ## Reformat Python and JavaScript, and write the page's wire types
 	$(BIN)/ruff check --fix --select I

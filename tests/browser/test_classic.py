@@ -326,3 +326,9 @@ def test_a_theme_chosen_on_either_page_holds_on_both(classic):
     assert classic.ready().picture_of(*MIDDLE).mean() > 150
     keys = page.evaluate("Object.keys(localStorage)")
     assert all(key.startswith("terrasweep/1/") for key in keys)
+
+
+def test_the_page_names_every_module_that_it_loads_at_once(classic):
+    page = classic.open().page
+    named = page.locator("script, link[rel=modulepreload]").evaluate_all("all => all.map((one) => one.src ?? one.href)")
+    assert set(named) == {url for url in classic.game.requests if url.endswith(".js")}

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { tileOf, wrap } from "../../src/terrasweep/web/kit/grid.js";
 import { Frame } from "../../src/terrasweep/web/kit/paint/frame.js";
 import { Camera } from "../../src/terrasweep/web/planet/map/camera.js";
-import { poseInFlight, routeOf } from "../../src/terrasweep/web/planet/map/flight.js";
+import { poseInFlight, routeOf } from "../../src/terrasweep/web/planet/map/flights.js";
 
 const EARTH = { width: 25088, height: 12544 };
 

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Countries, matches, percentOf } from "../../src/terrasweep/web/planet/state/countries.js";
-import { Surveyor } from "../../src/terrasweep/web/planet/state/surveyor.js";
+import { percentOf } from "../../src/terrasweep/web/planet/state/areas.js";
+import { Countries, matches } from "../../src/terrasweep/web/planet/state/countries.js";
+import { RegionLookup } from "../../src/terrasweep/web/planet/state/places.js";
 
 const row = (id, more) => ({ id, name: id, land_cells: 500, safe_cells: 400, revealed: 0, cleared: false, ...more });
 const outline = (id, pieces = 1, x = 0) => ({ id, pieces, heart: [x, 0] });
@@ -42,17 +43,17 @@ test("a first country is small and in one or two pieces, and the next one is nea
   assert.equal(countries.nextFrom({ x: 10, y: 0 }, { width: 1000 }).id, "A");
 });
 
-test("the surveyor asks once the cursor rests, one cell at a time, and then no more", async (context) => {
+test("the lookup asks once the cursor rests, one cell at a time, and then no more", async (context) => {
   context.mock.timers.enable({ apis: ["setTimeout"] });
   const asked = [];
-  const surveyor = new Surveyor(({ x }) => new Promise((resolve) => asked.push({ x, resolve })));
+  const lookup = new RegionLookup(({ x }) => new Promise((resolve) => asked.push({ x, resolve })));
   const rest = async (x) => {
     await new Promise(setImmediate);
-    const region = surveyor.regionAt({ x, y: 0 });
+    const region = lookup.regionAt({ x, y: 0 });
     context.mock.timers.tick(1000);
     return region;
   };
-  surveyor.regionAt({ x: 1, y: 0 });
+  lookup.regionAt({ x: 1, y: 0 });
   for (const x of [2, 3, 4]) await rest(x);
   assert.equal(asked.length, 1);
   asked[0].resolve(16);

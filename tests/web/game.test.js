@@ -4,9 +4,11 @@ import { CHEST, FLAGGED, HIDDEN, WATER } from "../../src/terrasweep/web/kit/code
 import { DoubleTap, opFor } from "../../src/terrasweep/web/kit/input/clicks.js";
 import { SCORES, scoreOf } from "../../src/terrasweep/web/kit/sound/scores.js";
 import { describeCell } from "../../src/terrasweep/web/kit/ui/sentences.js";
-import { chancesNear, Lessons } from "../../src/terrasweep/web/planet/state/lessons.js";
+import { listCountries } from "../../src/terrasweep/web/planet/features/celebration/celebration.js";
+import { chancesNear, Lessons } from "../../src/terrasweep/web/planet/features/coach/lessons.js";
+import { explain } from "../../src/terrasweep/web/planet/features/feedback/sentences.js";
+import { wayOf } from "../../src/terrasweep/web/planet/features/narrator/narrator.js";
 import { Player } from "../../src/terrasweep/web/planet/state/player.js";
-import { explain, listCountries, wayOf } from "../../src/terrasweep/web/planet/state/sentences.js";
 
 const BALANCE = {
   hit_points: 3,
@@ -36,7 +38,7 @@ test("countdowns run on the server's clock, and a player gets up with full healt
 test("a greeting is not news, and a level unlocks its skills", () => {
   const player = new Player(BALANCE);
   const news = [];
-  player.onNews = (before, after) => news.push([before.level, after.level]);
+  player.changed.on((before, after) => news.push([before.level, after.level]));
   player.greet(STANDING, 0);
   assert.deepEqual([player.knows("drop"), player.knows("pulse"), player.shareOfLevel], [true, false, 0.25]);
   player.update({ ...STANDING, level: 2 });

@@ -1,10 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Activity } from "../../src/terrasweep/web/planet/state/activity.js";
-import { percentOf } from "../../src/terrasweep/web/planet/state/countries.js";
+import { Activity } from "../../src/terrasweep/web/planet/features/crowd/activity.js";
+import { timeAgo } from "../../src/terrasweep/web/planet/features/crowd/lists.js";
+import { explainByRules } from "../../src/terrasweep/web/planet/features/feedback/sentences.js";
+import { describeWorkLeft, percentOf } from "../../src/terrasweep/web/planet/state/areas.js";
 import { colourOf, Others, SHOWS_MS } from "../../src/terrasweep/web/planet/state/others.js";
-import { describeWorkLeft, explainShared, timeAgo } from "../../src/terrasweep/web/planet/state/sentences.js";
+import { rulesOf } from "../../src/terrasweep/web/planet/state/rules.js";
 
+const explainShared = (op, answer) => explainByRules(op, answer, rulesOf({ id: "earth", season: 1 }));
 const place = (id, x, playedAt) => ({ player_id: id, name: "Sam", cell: [x, 0], played_at: playedAt });
 
 test("another player moves from their last cell, takes a new name, and goes when unseen", () => {

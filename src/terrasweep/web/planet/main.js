@@ -1,12 +1,18 @@
+// Opens the world that the address asks for, builds its scene, and mounts the features.
+
+/** @import { Scene } from "./scene.js" */
 import { EARTH, ensurePlayer, hasStatus, oneTabAtATime, UnreachableError } from "../kit/net/api.js";
 import { reloadWhenServed, showFailure } from "../kit/rescue.js";
 import { jittered } from "../kit/timing.js";
 import { MISSING_PART, sentenceOf } from "../kit/ui/dom.js";
 import { setUpFarewell } from "../kit/ui/farewell.js";
 import { applyTheme } from "../kit/ui/theme.js";
-import { openWorld } from "./features/address.js";
-import { showPlanet } from "./scene.js";
+import * as features from "./features/list.js";
+import { openWorld } from "./input/address.js";
+import { buildScene } from "./scene.js";
+import { addNotices } from "./shell.js";
 import { fetchAtlas, fetchBalance, fetchLandBox } from "./state/api.js";
+import { rulesOf } from "./state/rules.js";
 
 const RETRY_MS = 2000;
 const LONGEST_LIMIT_MS = 60_000;
@@ -38,7 +44,7 @@ async function admit() {
 
 async function open() {
   const world = await openWorld(query);
-  return { world, refusal: world.id === EARTH ? await admit() : null };
+  return { world, refusal: rulesOf(world).isOpenToAll ? await admit() : null };
 }
 
 /** @param {unknown} error */
@@ -54,21 +60,31 @@ function fail(error) {
   if (waitMs) setTimeout(start, waitMs);
 }
 
-const loadShared = () => import("./features/shared.js").catch(() => Promise.reject(new Error(MISSING_PART)));
+/** @returns {Promise<(scene: Scene) => void>} What mounts the shared Earth's features. */
+async function loadShared() {
+  const parts = Promise.all([import("./shared/scene.js"), import("./features/shared.js")]);
+  const [{ extendScene }, sharedFeatures] = await parts.catch(() => Promise.reject(new Error(MISSING_PART)));
+  return (scene) => {
+    const sharedScene = extendScene(scene);
+    for (const mount of Object.values(sharedFeatures)) mount(sharedScene);
+  };
+}
 
 async function start() {
   try {
     const { world, refusal } = await oneTabAtATime(open);
-    const [balance, atlas, landBox, shared] = await Promise.all([
+    const [balance, atlas, landBox, mountShared] = await Promise.all([
       fetchBalance(),
       fetchAtlas(world.id),
       fetchLandBox(world.id),
-      world.season ? loadShared() : null,
+      rulesOf(world).showsPlayers ? loadShared() : null,
     ]);
     document.body.dataset.state = "playing";
-    document.body.classList.toggle("shared", shared !== null);
-    const scene = showPlanet(world, balance, atlas, landBox);
-    shared?.joinOthers(scene);
+    addNotices();
+    const scene = buildScene({ world, balance, atlas, landBox });
+    mountShared?.(scene);
+    for (const mount of Object.values(features)) mount(scene);
+    scene.start();
     if (!refusal) return;
     const next = msUntilRetry(refusal) ? "You will join as soon as you can." : "Reload to join in.";
     scene.planet.whyNoPlayer = `${sentenceOf(refusal)} ${next}`;

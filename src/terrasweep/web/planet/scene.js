@@ -1,214 +1,146 @@
-// Wires a planet's page together: input makes moves, the network changes state, and painters only read.
+// Builds what every feature is given: the state, the map and the input, wired together.
+// Input makes moves, the network changes state, and painters only read.
 
-import { fromPair } from "../kit/grid.js";
-import { listenToKeys } from "../kit/input/keys.js";
+/** @import { Point } from "../kit/grid.js" */
+/** @import { Box } from "./map/camera.js" */
+/** @import { Layer } from "./map/renderer.js" */
+/** @import { Balance, Outline, World } from "./state/api.js" */
+/** @import { Area } from "./state/areas.js" */
+import { Emitter } from "../kit/events.js";
 import { listenToPointers } from "../kit/input/pointer.js";
 import { Speaker } from "../kit/sound/speaker.js";
-import { forgetWorld } from "../kit/storage.js";
 import { throttle } from "../kit/timing.js";
-import { byId, html, onClick } from "../kit/ui/dom.js";
-import { sayFarewell } from "../kit/ui/farewell.js";
-import { muteButton } from "../kit/ui/mute.js";
-import { noticeRegion } from "../kit/ui/notices.js";
+import { byId } from "../kit/ui/dom.js";
 import { keepFocusOn, onScreenChange, sizeOf } from "../kit/ui/screen.js";
-import { bindAddress } from "./features/address.js";
-import { setUpBookmark } from "./features/bookmark.js";
-import { Celebration } from "./features/celebration.js";
-import { Coach } from "./features/coach.js";
-import { CountriesPanel } from "./features/countries.js";
-import { Expedition } from "./features/expedition.js";
-import { Feedback } from "./features/feedback.js";
-import { Goal } from "./features/goal.js";
-import { setUpHelp } from "./features/help.js";
-import { Hud } from "./features/hud.js";
-import { playingKeys } from "./features/keyboard.js";
-import { Minimap } from "./features/minimap.js";
-import { Narrator } from "./features/narrator.js";
-import { setUpPlanetsDialog } from "./features/planets.js";
-import { setUpSwitch } from "./features/switch.js";
-import { Toolbar } from "./features/toolbar.js";
-import { Vitals } from "./features/vitals.js";
-import { Welcome } from "./features/welcome.js";
-import { Belt } from "./input/belt.js";
+import { bindAddress } from "./input/address.js";
 import { Cursor } from "./input/cursor.js";
 import { Digging } from "./input/digging.js";
-import { Pilot } from "./input/pilot.js";
+import { listenToKeyboard } from "./input/keyboard.js";
+import { Toolbox } from "./input/toolbox.js";
 import { listenToWheel } from "./input/wheel.js";
-/** @import { Box } from "./map/camera.js" */
-/** @import { Balance, Outline, World } from "./state/api.js" */
 import { Camera } from "./map/camera.js";
-import { keysOf, Renderer } from "./map/renderer.js";
+import { Flights } from "./map/flights.js";
+import { Renderer } from "./map/renderer.js";
+import { fetchRegion } from "./state/api.js";
+import { connectionTo } from "./state/connection.js";
+import { Goal } from "./state/goal.js";
+import { placeName, RegionLookup } from "./state/places.js";
 import { Planet } from "./state/planet.js";
 
 const HUD_EVERY_MS = 100;
 
-/** @typedef {ReturnType<typeof showPlanet>} Scene The parts that the shared world adds to. */
+/** @typedef {ReturnType<typeof buildScene>} Scene */
 
-/**
- * @param {World} world
- * @param {Balance} balance
- * @param {Outline[]} atlas
- * @param {Box} landBox
- */
-export function showPlanet(world, balance, atlas, landBox) {
+/** @param {{ world: World, balance: Balance, atlas: Outline[], landBox: Box }} facts */
+export function buildScene(facts) {
+  const { world, landBox } = facts;
+  const planet = new Planet(facts, connectionTo(world.id));
+  const goal = new Goal(planet);
+  const lookup = new RegionLookup((cell) => fetchRegion(world.id, cell));
+
   const canvas = byId("map", HTMLCanvasElement);
-  const notices = noticeRegion();
-  notices.prepend(
-    html`<p id="connection" class="notice"></p>`,
-    html`<p id="level-up" class="notice"></p>`,
-    html`<p id="news" class="notice"></p>`,
-  );
-  byId("down", HTMLElement).after(notices);
-  const planet = new Planet(world, balance, atlas);
   const camera = new Camera(world, sizeOf(canvas), landBox);
-  const pilot = new Pilot(camera);
+  const flights = new Flights(camera);
   const renderer = new Renderer(canvas, camera, planet);
-  const belt = new Belt(planet);
-  const digging = new Digging(planet, pilot, renderer, belt);
-  const cursor = new Cursor(pilot);
-  const expedition = new Expedition(planet, pilot);
-  const speaker = new Speaker();
-  const mute = muteButton(speaker);
-  byId("open-help", HTMLElement).before(mute);
-  const feedback = new Feedback(planet, renderer, speaker);
+  bindAddress(world.id, camera);
+  onScreenChange(() => camera.resize(sizeOf(canvas)));
 
-  const minimap = new Minimap(byId("minimap", HTMLCanvasElement), camera, planet.pictures);
-  const hud = new Hud(planet, camera);
-  const vitals = new Vitals(planet.player);
-  const toolbar = new Toolbar(belt, (tool) => {
-    belt.take(tool, cursor.cell ?? camera.centreCell);
-    canvas.focus();
-  });
-  const goal = new Goal(expedition);
-  const panel = new CountriesPanel(expedition);
-  const welcome = new Welcome(expedition, !location.hash);
-  const celebration = new Celebration(planet.countries, ({ heart }) => feedback.party(fromPair(heart)));
-  const coach = new Coach(expedition, belt, cursor);
-  const narrator = new Narrator(cursor, hud);
-  const rememberDig = setUpBookmark(planet.memoryName, pilot);
-  const writeAddress = bindAddress(world.id, camera);
-  const updateSwitch = setUpSwitch(planet, camera);
-  /** @type {(() => void)[]} Called after the view or the game has changed. */
-  const followers = [updateSwitch];
-
-  /** What follows the view and the cursors. */
-  const updateView = throttle(() => {
-    hud.update(cursor.cell ?? (digging.pointer ? digging.cell : (digging.touched ?? camera.centreCell)));
-    welcome.update();
-    coach.update(welcome.isShown || celebration.isShown);
-    narrator.update();
-    for (const follow of followers) follow();
-  }, HUD_EVERY_MS);
-  let countdown = 0;
-  /** What follows the game. */
-  const updateGame = throttle(() => {
-    expedition.leftovers.follow();
-    for (const part of [vitals, toolbar, goal, panel]) part.update();
-    updateView();
-    clearTimeout(countdown);
-    const seconds = planet.player.secondsToNextCount;
-    if (seconds !== null) countdown = window.setTimeout(updateGame, seconds * 1000);
-  }, HUD_EVERY_MS);
-  const updateMinimap = throttle(() => minimap.paint(), HUD_EVERY_MS);
-
-  renderer.overlay.leftovers = () => expedition.leftovers.cells;
-  renderer.onNeeds = ({ pictures, chunks }) => {
-    planet.pictures.want([...keysOf(minimap.pieces), ...pictures]);
-    planet.watch(chunks);
-    updateView();
-  };
-  camera.onMove = () => {
-    renderer.repaint();
-    cursor.follow();
-    coach.point();
-    digging.followCamera();
-    updateMinimap();
-    writeAddress();
-  };
-  digging.onHover = hud.surveyor.onAnswer = celebration.onEnd = pilot.onLanding = updateView;
-  digging.mayFlag = () => coach.allowFlag();
-  digging.onPress = () => cursor.hide();
-  cursor.onMove = () => {
-    renderer.overlay.cursor = cursor.cell;
-    renderer.repaint();
-    narrator.noteCursor();
-    updateView();
-  };
-  belt.onChange = expedition.onChange = () => {
-    renderer.overlay.reach = belt.reach;
-    renderer.repaint();
-    updateGame();
-  };
-  belt.onUse = (tool, cell) => feedback.anticipate(tool, cell);
-  vitals.onRecovery = () => feedback.recovery();
-  planet.onStatus = () => {
-    const { waitingCells } = planet;
-    if (waitingCells.length || renderer.overlay.waiting.length) renderer.repaint();
-    renderer.overlay.waiting = waitingCells;
-    updateGame();
-  };
-  planet.onGone = (what) => {
-    if (!planet.isShared) forgetWorld(world.id);
-    sayFarewell(what === "player" ? "cookie" : what);
-  };
-  planet.onRefusal = (sentence) => feedback.refusal(sentence);
-  planet.onTriumph = (countries) => celebration.honour(countries);
-  planet.player.onNews = (before, after) => feedback.news(before, after);
-  planet.onPicture = () => {
-    renderer.repaint();
-    updateMinimap();
-  };
-  planet.onAnswer = (move, answer) => {
-    const spot = answer.cell ? fromPair(answer.cell) : move.cell;
-    if (answer.result !== "nothing" && move.op !== "shield") {
-      rememberDig(spot);
-      expedition.quest.follow(spot);
-    }
-    if (answer.cell) {
-      pilot.bringIntoView(spot);
-      cursor.goTo(spot);
-    }
-    feedback.answer(move, answer);
-    coach.noteMove(move.op, spot, answer.result);
-    narrator.noteAnswer(move, answer);
-    updateGame();
-  };
-
-  const openHelp = setUpHelp(belt);
+  const toolbox = new Toolbox(planet);
+  const cursor = new Cursor(flights);
+  const digging = new Digging(planet, flights, renderer, toolbox);
   listenToPointers(canvas, camera, digging, { longPressMs: planet.balance.long_press_ms });
   listenToWheel(canvas, camera);
-  listenToKeys({
-    ...playingKeys(cursor, digging),
-    Escape: () => {
-      if (belt.armed) belt.disarm();
-      else if (expedition.leftovers.cells.length) expedition.leftovers.clear();
-      else cursor.hide();
-    },
-    r: () => {
-      cursor.show();
-      narrator.readAround();
-    },
-    b: () => byId("last-move", HTMLElement).click(),
-    c: () => panel.open(),
-    n: () => atlas.length && expedition.goOn(),
-    m: () => mute.click(),
-    h: openHelp,
-    "?": openHelp,
-  });
-  canvas.addEventListener("keyup", ({ key }) => key === "Tab" && cursor.show());
   keepFocusOn(canvas, ".hud");
-  onClick("zoom-in", () => pilot.stepZoom(1));
-  onClick("zoom-out", () => pilot.stepZoom(-1));
-  onClick("whole-planet", () => pilot.flyOut());
-  setUpPlanetsDialog(world.id);
-  onScreenChange(() => {
-    minimap.resize();
-    camera.resize(sizeOf(canvas));
+  canvas.addEventListener("keyup", ({ key }) => key === "Tab" && cursor.show());
+
+  const [gameChanged, viewChanged] = [new Emitter(), new Emitter()];
+  const refreshView = throttle(() => viewChanged.emit(), HUD_EVERY_MS);
+  let countdown = 0;
+  const refresh = throttle(() => {
+    goal.leftovers.follow();
+    gameChanged.emit();
+    refreshView();
+    clearTimeout(countdown);
+    const seconds = planet.player.secondsToNextCount;
+    if (seconds !== null) countdown = setTimeout(refresh, seconds * 1000);
+  }, HUD_EVERY_MS);
+  const links = featureLinks();
+
+  renderer.painted.on(({ pictures, chunks }) => {
+    planet.pictures.want([...links.minimap.pictures, ...pictures]);
+    planet.watch(chunks);
+  });
+  planet.answered.on((_move, answer, spot) => {
+    if (!answer.cell) return;
+    flights.bringIntoView(spot);
+    cursor.goTo(spot);
+  });
+  digging.pressed.on(() => cursor.hide());
+  cursor.moved.on(() => {
+    renderer.overlay.cursor = cursor.cell;
+    renderer.repaint();
+  });
+  toolbox.changed.on(() => {
+    renderer.overlay.reach = toolbox.reach;
+    renderer.repaint();
   });
 
-  canvas.dataset.world = world.id;
-  canvas.dataset.lod = camera.lod;
-  camera.onMove();
-  updateGame();
-  return { planet, pilot, renderer, digging, cursor, minimap, updateMinimap, panel, followers };
+  return {
+    planet,
+    rules: planet.rules,
+    goal,
+    canvas,
+    camera,
+    flights,
+    renderer,
+    toolbox,
+    cursor,
+    digging,
+    speaker: new Speaker(),
+    bindKeys: listenToKeyboard(cursor, digging, goal),
+    /** @param {Point} cell */
+    placeAt: (cell) => placeName(planet, cell, camera.lod === "overview" ? lookup : null),
+    /** The counts, the player, a countdown, the goal or the tool in hand has changed. Ten times a second at most. */
+    gameChanged,
+    /** The same, and also when the map has been painted or a cursor has moved. */
+    viewChanged,
+    /** Asks for both, after a change that they cannot know of. */
+    refresh,
+    ...links,
+    /** Shows the first picture. It is called after the features are mounted, so they hear an event before a refresh. */
+    start() {
+      for (const event of [planet.changed, planet.answered, goal.changed, toolbox.changed]) event.on(refresh);
+      const looks = [renderer.painted, flights.ended, digging.pointed, cursor.moved, lookup.answered];
+      for (const event of looks) event.on(refreshView);
+      Object.assign(canvas.dataset, { world: world.id, lod: camera.lod });
+      camera.moved.emit();
+      refresh();
+    },
+  };
 }
+
+/** How features work together without knowing each other: one adds to a list or emits, and another reads or listens. */
+const featureLinks = () => ({
+  requests: {
+    /** Open the list of countries. */
+    countries: new Emitter(),
+    /** @type {Emitter<[area: Area]>} Show what is left of an area. */
+    leftovers: new Emitter(),
+    /** Fly to where others dig. */
+    action: new Emitter(),
+  },
+  /** @type {(() => boolean)[]} Each says whether a card of its feature shows. The coach is quiet while one does. */
+  cards: [],
+  /** @type {Map<string, HTMLElement>} The buttons that the coach may point at, by name. */
+  buttons: new Map(),
+  /** @type {((area: Area) => HTMLElement)[]} Each makes one more button for a row in the list of countries. */
+  areaButtons: [],
+  minimap: {
+    /** @type {Layer[]} Painted over its land. Emit `layersChanged` to have them painted again. */
+    layers: [],
+    layersChanged: new Emitter(),
+    /** @type {number[]} Its tiles, which also stand in for any tile of the map that has not arrived. */
+    pictures: [],
+    isShown: false,
+  },
+});

@@ -1,17 +1,20 @@
+// The keyboard's cell cursor. It pulls the camera along, and goes to the centre when the camera leaves it.
+
 /** @import { Point } from "../../kit/grid.js" */
-/** @import { Pilot } from "./pilot.js" */
+/** @import { Flights } from "../map/flights.js" */
+import { Emitter } from "../../kit/events.js";
 import { clamp, isSameCell, wrap } from "../../kit/grid.js";
 
-/** The keyboard's cell cursor. It pulls the camera along, and goes to the centre when the camera leaves it. */
 export class Cursor {
   /** @type {Point | null} Null while it is put away. */
   cell = null;
-  onMove = () => {};
+  moved = new Emitter();
 
-  /** @param {Pilot} pilot */
-  constructor(pilot) {
-    this.pilot = pilot;
-    this.camera = pilot.camera;
+  /** @param {Flights} flights */
+  constructor(flights) {
+    this.flights = flights;
+    this.camera = flights.camera;
+    this.camera.moved.on(() => this.#followCamera());
   }
 
   show() {
@@ -38,20 +41,19 @@ export class Cursor {
     if (!this.cell) return;
     this.#put(cell);
     const { x, y } = this.camera.overshootOf(cell);
-    if ((x || y) && !this.pilot.isFlying) this.camera.drag(-x, -y);
+    if ((x || y) && !this.flights.isFlying) this.camera.drag(-x, -y);
   }
 
-  /** For after the camera has moved. */
-  follow() {
+  #followCamera() {
     if (!this.cell) return;
     const { camera } = this;
-    if (this.pilot.isFlying || !camera.canAim || !camera.isInClearView(this.cell)) this.#put(camera.centreCell);
+    if (this.flights.isFlying || !camera.canAim || !camera.isInClearView(this.cell)) this.#put(camera.centreCell);
   }
 
   /** @param {Point | null} cell */
   #put(cell) {
     if (isSameCell(cell, this.cell)) return;
     this.cell = cell;
-    this.onMove();
+    this.moved.emit();
   }
 }

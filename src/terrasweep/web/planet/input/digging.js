@@ -1,22 +1,26 @@
+// What the pointer means on a planet: a flight from afar, and a move from close up.
+
 /** @import { Point } from "../../kit/grid.js" */
 /** @import { Renderer } from "../map/renderer.js" */
 /** @import { Planet } from "../state/planet.js" */
-/** @import { Belt } from "./belt.js" */
-/** @import { Pilot } from "./pilot.js" */
+/** @import { Toolbox } from "./toolbox.js" */
+/** @import { Flights } from "../map/flights.js" */
 /** @import { Click } from "../../kit/input/pointer.js" */
 import { HIDDEN } from "../../kit/codes.js";
+import { Emitter } from "../../kit/events.js";
 import { isSameCell, neighboursOf } from "../../kit/grid.js";
 import { DoubleTap, opFor } from "../../kit/input/clicks.js";
 
-/** What the pointer means on a planet: a flight from afar, and a move from close up. */
 export class Digging {
   /** @type {Point | null} Where the mouse is on the screen. */
   pointer = null;
   /** @type {Point | null} The cell that was last pressed. It stands for the cursor that a finger lacks. */
   touched = null;
-  onHover = () => {};
-  onPress = () => {};
-  mayFlag = () => true;
+  /** The mouse has moved, or a finger has come down. */
+  pointed = new Emitter();
+  pressed = new Emitter();
+  /** @type {(() => boolean)[]} Any of them can hold a flag back, by returning false. */
+  flagChecks = [];
   /** Whether the press began on a map that stood still, and was close enough to read. */
   #tookAim = false;
   #doubleTap = new DoubleTap();
@@ -25,26 +29,25 @@ export class Digging {
 
   /**
    * @param {Planet} planet
-   * @param {Pilot} pilot
+   * @param {Flights} flights
    * @param {Renderer} renderer
-   * @param {Belt} belt
+   * @param {Toolbox} toolbox
    */
-  constructor(planet, pilot, renderer, belt) {
+  constructor(planet, flights, renderer, toolbox) {
     this.planet = planet;
-    this.pilot = pilot;
-    this.camera = pilot.camera;
+    this.flights = flights;
+    this.camera = flights.camera;
     this.renderer = renderer;
-    this.belt = belt;
+    this.toolbox = toolbox;
+    this.camera.moved.on(() => {
+      this.touched = null;
+      this.hover(this.pointer);
+    });
   }
 
   /** The cell under the mouse. */
   get cell() {
     return this.pointer && this.camera.cellAt(this.pointer);
-  }
-
-  followCamera() {
-    this.touched = null;
-    this.hover(this.pointer);
   }
 
   /** @param {Point | null} point */
@@ -56,7 +59,7 @@ export class Digging {
       overlay.hovered = cell;
       this.renderer.repaint();
     }
-    this.onHover();
+    this.pointed.emit();
   }
 
   /**
@@ -64,15 +67,15 @@ export class Digging {
    * @param {Click} click
    */
   press(point, click) {
-    this.onPress();
-    this.#tookAim = this.camera.canAim && !this.pilot.isFlying;
+    this.pressed.emit();
+    this.#tookAim = this.camera.canAim && !this.flights.isFlying;
     const cell = this.camera.cellAt(point);
     this.touched = cell;
-    this.onHover();
-    if (!cell || !this.#tookAim || !this.planet.canPlay || this.belt.armed) return;
+    this.pointed.emit();
+    if (!cell || !this.#tookAim || !this.planet.canPlay || this.toolbox.armed) return;
     const op = this.#opFor(cell, click);
     const touched = op === "chord" ? neighboursOf(cell) : op === "reveal" ? [cell] : [];
-    this.#showPressed(touched.filter(({ x, y }) => this.planet.chunks.codeAt(x, y) === HIDDEN));
+    this.#showPressed(touched.filter((near) => this.planet.codeAt(near) === HIDDEN));
   }
 
   release() {
@@ -94,15 +97,15 @@ export class Digging {
    * @param {Click} click
    */
   act(cell, click) {
-    const { armed } = this.belt;
-    if (this.pilot.isFlying) return;
-    if (armed && click !== "primary" && click !== "tap") return this.belt.disarm();
+    const { armed } = this.toolbox;
+    if (this.flights.isFlying) return;
+    if (armed && click !== "primary" && click !== "tap") return this.toolbox.disarm();
     // A skill works on an area, so it can be aimed from afar.
-    if (armed && (this.camera.canAim || armed !== "defuse")) return this.belt.use(armed, cell);
-    if (!this.camera.canAim) return this.pilot.flyInTo(cell);
+    if (armed && (this.camera.canAim || armed !== "defuse")) return this.toolbox.use(armed, cell);
+    if (!this.camera.canAim) return this.flights.flyInTo(cell);
     const op = this.#opFor(cell, click);
     if (op === "chord" && click === "tap" && !this.#doubleTap.isCompletedBy(cell, performance.now())) return;
-    if (op === "flag" && !this.mayFlag()) return;
+    if (op === "flag" && !this.flagChecks.every((allows) => allows())) return;
     if (op === "reveal" && this.#repeatsLanding(cell)) return;
     if (op) this.planet.play(op, cell);
   }
@@ -111,8 +114,8 @@ export class Digging {
    * @param {Point} cell
    * @param {Click} click
    */
-  #opFor({ x, y }, click) {
-    return opFor(click, this.planet.chunks.codeAt(x, y), this.belt.isFlagging);
+  #opFor(cell, click) {
+    return opFor(click, this.planet.codeAt(cell), this.toolbox.isFlagging);
   }
 
   /**
@@ -121,7 +124,7 @@ export class Digging {
    */
   #repeatsLanding(cell) {
     const isRepeat = this.#landing.isCompletedBy(cell, performance.now()) && this.#lastDigWasLanding;
-    this.#lastDigWasLanding = this.planet.isShared && this.planet.isFirstDig;
+    this.#lastDigWasLanding = this.planet.rules.landsNewcomers && this.planet.isFirstDig;
     return isRepeat;
   }
 

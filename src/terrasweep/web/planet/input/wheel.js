@@ -1,3 +1,5 @@
+// Zooms with the mouse's wheel.
+
 /** @import { Camera } from "../map/camera.js" */
 import { pointOf } from "../../kit/input/pointer.js";
 

@@ -1,3 +1,5 @@
+// Draws the edges between cells of two countries, over the close view.
+
 /** @import { Frame, Piece } from "../../kit/paint/frame.js" */
 /** @import { ChunkStore } from "../state/chunks.js" */
 /** @import { Context } from "../../kit/paint/canvas.js" */
@@ -6,10 +8,7 @@ import { CHUNK } from "../../kit/grid.js";
 import { theme } from "../../kit/paint/themes.js";
 import { countryOf } from "../state/regions.js";
 
-/**
- * Draws the edges between cells of two countries, over the close view.
- * @type {(context: Context, frame: Frame, chunks: ChunkStore, pieces: Piece[]) => void}
- */
+/** @type {(context: Context, frame: Frame, chunks: ChunkStore, pieces: Piece[]) => void} */
 export function paintBorders(context, frame, chunks, pieces) {
   const line = Math.max(2, Math.round(frame.scale / 9));
   const inset = Math.ceil(line / 2);

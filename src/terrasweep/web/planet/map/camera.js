@@ -1,4 +1,7 @@
+// Which part of the planet shows. Screen points are CSS pixels from the canvas's corner.
+
 /** @import { Point, Size } from "../../kit/grid.js" */
+import { Emitter } from "../../kit/events.js";
 import { clamp, eastward, fromDegrees, toDegrees, wrap } from "../../kit/grid.js";
 
 /** @typedef {{ x: number, y: number, zoom: number }} Pose The cell position at the centre, and CSS pixels a cell. */
@@ -14,10 +17,8 @@ const CLOSE_MOST_CELLS = 40_000;
 const READABLE_ZOOM = 16;
 const FINGERTIP_ZOOM = 12;
 
-/** Which part of the planet shows. Screen points are CSS pixels from the canvas's corner. */
 export class Camera {
-  /** Called after every move. */
-  onMove = () => {};
+  moved = new Emitter();
   /** A fingertip needs larger cells than a cursor does. */
   isTouched = false;
 
@@ -90,7 +91,7 @@ export class Camera {
     this.x = wrap(x, this.grid.width);
     this.y = clamp(y, 0, this.grid.height);
     this.zoom = clamp(zoom, this.minZoom, MAX_ZOOM);
-    this.onMove();
+    this.moved.emit();
   }
 
   /** @param {Size} screen */

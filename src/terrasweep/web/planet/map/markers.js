@@ -1,3 +1,5 @@
+// Marks the cleared countries that are too small to see on the overview.
+
 /** @import { Frame } from "../../kit/paint/frame.js" */
 /** @import { Country } from "../state/countries.js" */
 /** @import { Context } from "../../kit/paint/canvas.js" */
@@ -8,10 +10,7 @@ import { strokeCased } from "../../kit/paint/shapes.js";
 /** In CSS pixels. A country larger than its marker shows by its own colour. */
 const MARKER_RADIUS = 8;
 
-/**
- * Marks the cleared countries that are too small to see on the overview.
- * @type {(context: Context, frame: Frame, countries: readonly Country[]) => void}
- */
+/** @type {(context: Context, frame: Frame, countries: readonly Country[]) => void} */
 export function paintClearedMarkers(context, frame, countries) {
   const radius = MARKER_RADIUS * frame.pixelRatio;
   for (const { cleared, box, heart } of countries) {

@@ -1,3 +1,5 @@
+// The middle painter: each chunk is a picture of one pixel a cell, stretched without smoothing.
+
 /** @import { Frame, Piece } from "../../kit/paint/frame.js" */
 /** @import { Rect } from "../../kit/grid.js" */
 /** @import { Chunk } from "../state/codec.js" */
@@ -39,7 +41,6 @@ const MOST_DIRTY_RECTS = 256;
 
 /** @typedef {{ context: Context, image: ImageData, dirty: Rect[] }} Picture */
 
-/** The middle painter: each chunk is a picture of one pixel a cell, stretched without smoothing. */
 export class MidPainter {
   /** @type {Map<number, Picture>} */
   #pictures = new Map();

@@ -1,8 +1,11 @@
+// Paints the map with the painter that suits the zoom, and only when something has changed.
+
 /** @import { Camera, Lod } from "./camera.js" */
 /** @import { Piece } from "../../kit/paint/frame.js" */
 /** @import { Planet } from "../state/planet.js" */
 /** @import { Context } from "../../kit/paint/canvas.js" */
 
+import { Emitter } from "../../kit/events.js";
 import { contextOf, fit } from "../../kit/paint/canvas.js";
 import { ClosePainter } from "../../kit/paint/close.js";
 import { Effects } from "../../kit/paint/effects.js";
@@ -16,20 +19,21 @@ import { MidPainter } from "./mid.js";
 import { Overlay } from "./overlay.js";
 import { paintGraticule, paintSea, paintTiles } from "./overview.js";
 
+/** @typedef {(context: Context, frame: Frame, lod: Lod) => void} Layer */
+
 /** Chunks this many cells outside the view load too, so that a pan finds them ready. */
 const CHUNK_MARGIN = 48;
 
 /** @type {(pieces: Piece[]) => number[]} */
 export const keysOf = (pieces) => pieces.map((piece) => piece.key);
 
-/** Paints the map with the painter that suits the zoom, and only when something has changed. */
 export class Renderer {
   overlay = new Overlay();
   effects = new Effects(() => this.repaint());
-  /** @type {(needs: { pictures: number[], chunks: number[] }) => void} Told what each frame would like to have. */
-  onNeeds = () => {};
-  /** @type {(context: Context, frame: Frame, lod: Lod) => void} Paints over the map, and under the player's own marks. */
-  decorate = () => {};
+  /** @type {Layer[]} What features paint over the map, and under the overlay. The last is on top. */
+  layers = [];
+  /** @type {Emitter<[needs: { pictures: number[], chunks: number[] }]>} With the tiles that the frame would like to have. */
+  painted = new Emitter();
   repaint = onceAFrame(() => this.#paint());
   #context;
   #painters;
@@ -46,24 +50,27 @@ export class Renderer {
     this.looks = new Looks(planet.chunks, planet.countries);
     const painters = {
       mid: new MidPainter(planet.chunks, (region) => this.looks.soilOf(region)),
-      close: new ClosePainter(
-        (x, y) => this.looks.at(x, y),
-        drawCell,
-        () => this.repaint(),
-      ),
+      close: new ClosePainter((x, y) => this.looks.at(x, y), drawCell, this.repaint),
     };
     this.#painters = painters;
-    planet.chunks.onChange = (key, cells) => {
+    planet.chunks.changed.on((key, cells) => {
       painters.mid.invalidate(key, cells);
       painters.close.invalidate(key, cells);
       this.repaint();
-    };
-    planet.countries.onCleared = () => {
+    });
+    planet.countries.cleared.on(() => {
       this.looks.forget();
       painters.mid.invalidateAll();
       painters.close.invalidateAll();
       this.repaint();
-    };
+    });
+    planet.changed.on(() => {
+      const { waitingCells } = planet;
+      if (waitingCells.length || this.overlay.waiting.length) this.repaint();
+      this.overlay.waiting = waitingCells;
+    });
+    planet.pictureArrived.on(this.repaint);
+    camera.moved.on(this.repaint);
   }
 
   #paint() {
@@ -74,7 +81,7 @@ export class Renderer {
     if (lod !== "close") this.#painters.close.invalidateAll();
     if (lod === "overview") this.#paintFar(frame);
     else this.#paintNear(frame, lod);
-    this.decorate(context, frame, lod);
+    for (const paint of this.layers) paint(context, frame, lod);
     this.overlay.paint(context, frame, lod);
     this.effects.paint(context, frame);
     if (context.canvas.dataset.lod !== lod) context.canvas.dataset.lod = lod;
@@ -87,7 +94,7 @@ export class Renderer {
     paintGraticule(this.#context, frame);
     paintTiles(this.#context, frame, this.planet.pictures, pieces);
     paintClearedMarkers(this.#context, frame, this.planet.countries.all);
-    this.onNeeds({ pictures: keysOf(pieces), chunks: [] });
+    this.painted.emit({ pictures: keysOf(pieces), chunks: [] });
   }
 
   /**
@@ -104,6 +111,6 @@ export class Renderer {
     }
     this.#painters[lod].paint(this.#context, frame, pieces);
     if (lod === "close") paintBorders(this.#context, frame, this.planet.chunks, pieces);
-    this.onNeeds({ pictures: [], chunks: keysOf(pieces) });
+    this.painted.emit({ pictures: [], chunks: keysOf(pieces) });
   }
 }

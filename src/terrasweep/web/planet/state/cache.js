@@ -1,3 +1,5 @@
+// Loads the tiles that are wanted, cancels what has scrolled away, and keeps an outdated one until the new one is here.
+
 const LOADS_AT_ONCE = 6;
 const RETRY_MS = 1500;
 /** The more keys rest, the longer each does, which holds a flood to about 100 loads a second. */
@@ -18,10 +20,7 @@ const REST_MS_A_KEY = 10;
  * @typedef {{ value?: T, isStale: boolean, isResting: boolean, loading?: AbortController }} Entry
  */
 
-/**
- * Loads what is wanted, cancels what has scrolled away, and keeps an outdated value until the new one is here.
- * @template T
- */
+/** @template T */
 export class LiveCache {
   /** @type {Map<number, Entry<T>>} The least recently wanted comes first. */
   #entries = new Map();

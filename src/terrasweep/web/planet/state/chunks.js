@@ -1,6 +1,9 @@
+// The cells near the view. Patches keep them current, and a missed patch fetches the chunk again.
+
 /** @import { Point, Rect, Size } from "../../kit/grid.js" */
 /** @import { Chunk, Patch } from "./codec.js" */
 import { UNKNOWN } from "../../kit/codes.js";
+import { Emitter } from "../../kit/events.js";
 import { BLOCK, BLOCKS_ACROSS_CHUNK, CHUNK, tileKey, WHOLE_CHUNK, wrap } from "../../kit/grid.js";
 import { LiveCache } from "./cache.js";
 
@@ -45,10 +48,9 @@ function copyBlock(block, from, chunk, to) {
   }
 }
 
-/** The cells near the view. Patches keep them current, and a missed patch fetches the chunk again. */
 export class ChunkStore {
-  /** @type {(key: number, cells: Rect) => void} Told of each changed part of a chunk. */
-  onChange = () => {};
+  /** @type {Emitter<[key: number, cells: Rect]>} For each changed part of a chunk. */
+  changed = new Emitter();
   /** @type {Map<number, Patch[]>} What has arrived for a chunk while it loads. */
   #inboxes = new Map();
   /** @type {Map<number, number>} The version that the socket last gave for each chunk. */
@@ -80,7 +82,7 @@ export class ChunkStore {
       },
       onArrival: (key) => {
         this.#latest = NO_CHUNK;
-        this.onChange(key, WHOLE_CHUNK);
+        this.changed.emit(key, WHOLE_CHUNK);
         this.#refetchIfBehind(key);
       },
       spare: SPARE_CHUNKS,
@@ -127,7 +129,7 @@ export class ChunkStore {
     const key = tileKey(0, patch.x, patch.y);
     this.#inboxes.get(key)?.push(patch);
     const chunk = this.#cache.get(key);
-    if (chunk) for (const run of applyPatch(chunk, patch)) this.onChange(key, run);
+    if (chunk) for (const run of applyPatch(chunk, patch)) this.changed.emit(key, run);
     this.#announce(key, patch.version);
   }
 
@@ -181,6 +183,6 @@ export class ChunkStore {
   /** @param {Point} cell */
   #cellChanged({ x, y }) {
     const [left, top] = [x % CHUNK, y % CHUNK];
-    this.onChange(chunkKeyOf(x, y), { left, top, right: left + 1, bottom: top + 1 });
+    this.changed.emit(chunkKeyOf(x, y), { left, top, right: left + 1, bottom: top + 1 });
   }
 }

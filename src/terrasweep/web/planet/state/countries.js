@@ -1,29 +1,17 @@
+// The planet's countries, and how far each is cleared.
+
 /** @import { Point, Size } from "../../kit/grid.js" */
 /** @import { Balance, CountryRow, Outline } from "./api.js" */
+/** @import { Area } from "./areas.js" */
+import { Emitter } from "../../kit/events.js";
 import { eastward } from "../../kit/grid.js";
+import { progressOf } from "./areas.js";
 import { countryOf } from "./regions.js";
 
-/** @typedef {CountryRow & Outline} Country */
+/** @typedef {Area} Country */
 
 /** On the shared world, others may have left little of a first country. */
 const STARTERS_MOST_PROGRESS = 0.5;
-
-/**
- * From 0 to 1, and 1 only when cleared.
- * @type {(country: CountryRow) => number}
- */
-export function progressOf({ cleared, revealed, safe_cells: safe, expected_safe_cells: expected, land_cells: land }) {
-  return cleared ? 1 : Math.min(revealed / ((safe ?? expected ?? land) || 1), 0.999);
-}
-
-/**
- * Rounds down, so that only a cleared country shows 100%, and shows that a started one is started.
- * @type {(country: CountryRow) => string}
- */
-export function percentOf(country) {
-  const percent = Math.floor(progressOf(country) * 100 + 1e-9);
-  return percent === 0 && country.revealed > 0 ? "<1%" : `${percent}%`;
-}
 
 /** @type {(text: string) => string} Without case, accents, spaces or punctuation. */
 const folded = (text) =>
@@ -35,10 +23,9 @@ const folded = (text) =>
 /** @type {(country: CountryRow, query: string) => boolean} */
 export const matches = ({ id, name }, query) => folded(name).includes(folded(query)) || folded(id) === folded(query);
 
-/** The planet's countries and how far each is cleared. */
 export class Countries {
-  /** @type {(countries: Country[]) => void} Told of every country that turns out to be cleared, news or not. */
-  onCleared = () => {};
+  /** More countries turn out to be cleared, whether that is news or not. */
+  cleared = new Emitter();
   /** @type {Map<string, Country>} */
   #known = new Map();
   /** @type {Country[] | null} */
@@ -59,6 +46,10 @@ export class Countries {
   get all() {
     this.#all ??= this.atlas.map(({ id }) => this.#known.get(id)).filter((country) => country !== undefined);
     return this.#all;
+  }
+
+  get clearedCount() {
+    return this.all.filter(({ cleared }) => cleared).length;
   }
 
   /** @param {string} id */
@@ -85,7 +76,7 @@ export class Countries {
       this.#all = null;
       if (row.cleared) cleared.push(country);
     }
-    if (cleared.length) this.onCleared(cleared);
+    if (cleared.length) this.cleared.emit();
     return cleared;
   }
 

@@ -1,5 +1,7 @@
+// Where other players were last seen, and their colours. Times are in milliseconds.
+
 /** @import { Point } from "../../kit/grid.js" */
-/** @import { Mark } from "./live.js" */
+/** @import { Mark } from "./connection.js" */
 
 /** @typedef {{ id: string, name: string, cell: Point, from: Point, seenAt: number }} Other */
 
@@ -14,7 +16,6 @@ const COLOURS = ["#ff8fa3", "#ff9a52", "#a9e34b", "#38e0b0", "#66d9ff", "#91a7ff
 export const colourOf = (playerId) =>
   COLOURS[[...playerId].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) >>> 0, 0) % COLOURS.length];
 
-/** Where other players were last seen. Times are in milliseconds. */
 export class Others {
   /** @type {Map<string, Other>} The longest unseen comes first. */
   #byId = new Map();

@@ -1,43 +1,61 @@
+// The page's copy of a world. Moves go up from here, and only the server's word changes it.
+
 /** @import { Point } from "../../kit/grid.js" */
+/** @import { Link } from "../../kit/ui/sentences.js" */
 /** @import { Balance, Outline, World } from "./api.js" */
-/** @import { Answer, Hello, LiveEvent, Mark, Refusal, Tick } from "./live.js" */
+/** @import { Answer, Connection, Hello, LiveEvent, Mark, Refusal, Tick } from "./connection.js" */
 /** @import { Country } from "./countries.js" */
-import { FLAGGED, HIDDEN, isCovered } from "../../kit/codes.js";
-import { tileKey, tileOf, tilesOver } from "../../kit/grid.js";
-import { EARTH, fetchVisitor, hasStatus, newMoveId, UnreachableError } from "../../kit/net/api.js";
+/** @import { Rules } from "./rules.js" */
+import { FLAGGED, HIDDEN, isCovered, isLand } from "../../kit/codes.js";
+import { Emitter } from "../../kit/events.js";
+import { fromPair, tileKey, tileOf, tilesOver } from "../../kit/grid.js";
+import { hasStatus, newMoveId, UnreachableError } from "../../kit/net/api.js";
 import { Outbox } from "../../kit/net/outbox.js";
-import { StoredValue } from "../../kit/storage.js";
-import { fetchCountries, fetchWorld } from "./api.js";
 import { LiveCache } from "./cache.js";
 import { ChunkStore } from "./chunks.js";
 import { Countries } from "./countries.js";
-import { Live } from "./live.js";
 import { Player } from "./player.js";
-import { tileFetcher } from "./tiles.js";
+import { rulesOf } from "./rules.js";
 
 /** @typedef {"defuse" | "drop" | "pulse" | "insight" | "sweep" | "shield"} Tool */
 /** @typedef {"reveal" | "flag" | "chord" | Tool} Op */
-/** @typedef {"connecting" | "live" | "lost" | "unavailable" | "refused" | "banned"} Link */
 /** @typedef {{ op: Op, cell: Point, madeAt: number }} Move */
 
 const SPARE_PICTURES = 160;
 const PICTURE_REFETCH_MS = 60;
-/** The shared world never stops changing and all its pages want the same pictures, so they wait longer in a crowd. */
-const SHARED_PICTURE_REFETCH = { leastMs: 1000, msAPlayer: 20 };
+/** A world with many players never stops changing, and all their pages want the same pictures, so they wait longer. */
+const CROWD_PICTURE_REFETCH = { leastMs: 1000, msAPlayer: 20 };
 const COUNTRIES_RETRY_MS = 2000;
 const MOST_WATCHED_CHUNKS = 64;
 const MOST_UNANSWERED_MOVES = 200;
 /** Fewer may only have met a server that was starting. */
 const TRIES_UNTIL_REFUSED = 3;
 
-/** @type {(balance: Balance) => Balance} So that all that tells of a skill's level says what holds on the shared world. */
-function withSharedLevels(balance) {
-  const skills = Object.entries(balance.skills).map(([name, skill]) => [name, { ...skill, level: skill.shared_level }]);
+/** @type {(balance: Balance, rules: Rules) => Balance} Gives each skill the `level` that unlocks it under the rules. */
+function balanceUnder(balance, { skillLevel }) {
+  const skills = Object.entries(balance.skills).map(([name, skill]) => [name, { ...skill, level: skill[skillLevel] }]);
   return { ...balance, skills: Object.fromEntries(skills) };
 }
 
-/** The page's copy of a world. Moves go up from here, and only the server's word changes it. */
 export class Planet {
+  /** The counts, the player, the countries, the link or the moves that wait have changed. */
+  changed = new Emitter();
+  pictureArrived = new Emitter();
+  /** @type {Emitter<[cell: Point]>} A move is on its way. */
+  played = new Emitter();
+  /** @type {Emitter<[move: Move, answer: Answer, spot: Point]>} `spot` is the move's cell, or the one that it found. */
+  answered = new Emitter();
+  /** @type {Emitter<[spot: Point]>} An answer says that the player has done something at a cell. */
+  workedAt = new Emitter();
+  /** @type {Emitter<[sentence: string]>} A move will not be played. */
+  refused = new Emitter();
+  /** @type {Emitter<[countries: Country[]]>} Cleared while the page was open, by anyone. */
+  justCleared = new Emitter();
+  /** @type {Emitter<[marks: Mark[]]>} Other players nearby have pointed or played. */
+  othersSeen = new Emitter();
+  /** @type {Emitter<[what: "season" | "planet" | "player"]>} It is no more, so this copy sends nothing from now on. */
+  ended = new Emitter();
+
   /** @type {Link} */
   link = "connecting";
   canPlay = true;
@@ -45,76 +63,68 @@ export class Planet {
   /** @type {string | null} */
   playerId = null;
   online = 0;
-  onStatus = () => {};
-  onPicture = () => {};
-  /** @type {(move: Move, answer: Answer) => void} */
-  onAnswer = () => {};
-  /** @type {(countries: Country[]) => void} Told of those that are cleared as the page watches. */
-  onTriumph = () => {};
-  /** @type {(sentence: string) => void} */
-  onRefusal = () => {};
-  /** @type {(cell: Point) => void} */
-  onPlay = () => {};
-  /** @type {(marks: Mark[]) => void} Told of other players. */
-  onCrowd = () => {};
-  /** From then on this copy is of no use, and sends nothing. */
-  onNewSeason = () => {};
-  /** @type {(what: "planet" | "player") => void} The same, as the server no longer knows one of them. */
-  onGone = () => {};
-
   /** @type {number[]} */
   #watched = [];
   #watchTimer = 0;
   /** Sockets in a row that failed while the server answered requests. */
   #refusals = 0;
-  #live;
+  #connection;
+  #socket;
 
   /**
-   * @param {World} world
-   * @param {Balance} balance
-   * @param {Outline[]} atlas
+   * @param {{ world: World, balance: Balance, atlas: Outline[] }} facts
+   * @param {Connection} connection
    */
-  constructor(world, balance, atlas) {
+  constructor({ world, balance, atlas }, connection) {
+    this.#connection = connection;
     this.world = world;
-    this.isShared = world.season !== null;
-    /** What the browser's memories of this world go by, as `earth` is another world each season. */
-    this.memoryName = this.isShared ? `${EARTH}-${world.season}` : world.id;
-    this.balance = this.isShared ? withSharedLevels(balance) : balance;
+    this.rules = rulesOf(world);
+    this.balance = balanceUnder(balance, this.rules);
     this.player = new Player(this.balance);
     this.countries = new Countries(atlas, balance.first_country);
-    this.chunks = new ChunkStore(world, tileFetcher("chunk", world.id));
+    this.chunks = new ChunkStore(world, connection.fetchChunk);
     this.pictures = new LiveCache({
-      load: tileFetcher("picture", world.id),
-      onArrival: () => this.onPicture(),
+      load: connection.fetchPicture,
+      onArrival: () => this.pictureArrived.emit(),
       dispose: (picture) => picture.close(),
       spare: SPARE_PICTURES,
       restMs: PICTURE_REFETCH_MS,
     });
-    /** @type {StoredValue<[string, Move][]>} */
-    const unanswered = new StoredValue("sessionStorage", `moves/${this.memoryName}`);
     /** @type {Outbox<Move>} */
     this.outbox = new Outbox(
-      unanswered.handOver(() => [...this.outbox.moves]),
-      (id, { op, cell }) => this.#live.send({ type: "move", op, ...cell, id }),
+      connection.handOverMoves(this.rules.storageName, () => [...this.outbox.moves]),
+      (id, { op, cell }) => this.#socket.send({ type: "move", op, ...cell, id }, true),
     );
-    this.outbox.onSlow = () => this.onStatus();
+    this.outbox.onSlow = () => this.changed.emit();
     this.outbox.onExpiry = (moves) => {
       this.#abandon(moves);
-      this.onRefusal("The server was away for five minutes, so the moves that waited were given up.");
-      this.onStatus();
+      this.refused.emit("The server was away for five minutes, so the moves that waited were given up.");
+      this.changed.emit();
     };
-    this.#live = new Live(world.id, (event) => this.#handle(event));
+    this.#socket = connection.openSocket((event) => this.#handle(event));
   }
 
+  /** @type {(cell: Point) => number} What the player sees of a cell. */
+  codeAt = ({ x, y }) => this.chunks.codeAt(x, y);
+
+  /** @type {(cell: Point) => Country | undefined} Known only where the cell's chunk has arrived. */
+  countryAt = (cell) =>
+    isLand(this.codeAt(cell)) ? this.countries.ofRegion(this.chunks.regionAt(cell.x, cell.y)) : undefined;
+
   get whyWatching() {
-    if (!this.isShared) return "You are watching another player's planet, live. Only they can dig.";
-    if (this.world.id !== EARTH) return `Season ${this.world.season} is over, so you can only look at it.`;
+    if (this.rules.hasOwner) return "You are watching another player's planet, live. Only they can dig.";
+    if (this.rules.isOver) return `Season ${this.world.season} is over, so you can only look at it.`;
     return `You can only watch for now. ${this.whyNoPlayer || "This browser has no player. Reload to join in."}`;
   }
 
   /** Whether the next dig cannot hit a mine. */
   get isFirstDig() {
-    return this.isShared ? this.player.standing?.landed === false : this.world.revealed === 0;
+    return this.rules.landsNewcomers ? this.player.standing?.landed === false : this.world.revealed === 0;
+  }
+
+  /** Null where it follows the terrain, which land with no atlas does not have. */
+  get density() {
+    return this.world.density ?? (this.countries.atlas.length ? null : this.balance.terrains[0].density);
   }
 
   /** The cells of the moves that wait for the server. */
@@ -138,28 +148,28 @@ export class Planet {
    * @param {Point} cell
    */
   play(op, cell) {
-    if (!this.canPlay) return this.onRefusal(this.whyWatching);
+    if (!this.canPlay) return this.refused.emit(this.whyWatching);
     if (this.link === "banned") return;
     const { moves, isWaiting } = this.outbox;
-    if (moves.size >= MOST_UNANSWERED_MOVES) return this.onRefusal("Wait for the server to catch up.");
+    if (moves.size >= MOST_UNANSWERED_MOVES) return this.refused.emit("Wait for the server to catch up.");
     // Only one dig is safe, and a player who sees nothing open would try another.
     if (op === "reveal" && isWaiting && this.isFirstDig && [...moves.values()].some((move) => move.op === op)) {
-      return this.onRefusal("Your first dig is still waiting. A second one would not be safe.");
+      return this.refused.emit("Your first dig is still waiting. A second one would not be safe.");
     }
     const id = newMoveId();
     this.outbox.add(id, { op, cell, madeAt: Date.now() });
-    const code = this.chunks.codeAt(cell.x, cell.y);
+    const code = this.codeAt(cell);
     // Where flags are judged, only the server knows whether one will stand.
-    if (op === "flag" && isCovered(code) && !this.isShared) {
+    if (op === "flag" && isCovered(code) && !this.rules.judgesFlags) {
       this.chunks.predict(cell, code === HIDDEN ? FLAGGED : HIDDEN, id);
     }
-    this.onPlay(cell);
-    if (isWaiting) this.onStatus();
+    this.played.emit(cell);
+    if (isWaiting) this.changed.emit();
   }
 
   /** @param {Point} cell Where to show others that the player points. */
   point(cell) {
-    if (this.link === "live" && this.canPlay) this.#live.send({ type: "cursor", ...cell });
+    if (this.link === "live" && this.canPlay) this.#socket.send({ type: "cursor", ...cell }, false);
   }
 
   /** @param {LiveEvent} event */
@@ -169,7 +179,7 @@ export class Planet {
         return this.#catchUp(event);
       case "player":
         this.player.update(event.player);
-        return this.onStatus();
+        return this.changed.emit();
       case "patches":
         for (const patch of event.patches) this.chunks.patch(patch);
         return;
@@ -177,20 +187,27 @@ export class Planet {
         for (const [x, y, version] of event.chunks) this.chunks.expect(tileKey(0, x, y), version);
         return;
       case "crowd":
-        return this.onCrowd(event.marks.filter(([playerId]) => playerId !== this.playerId));
+        return this.othersSeen.emit(event.marks.filter(([playerId]) => playerId !== this.playerId));
       case "tick":
         return this.#advance(event);
-      case "answer": {
-        const move = this.#settle(event.id);
-        if (event.player) this.player.update(event.player);
-        this.onStatus();
-        return move && this.onAnswer(move, event);
-      }
+      case "answer":
+        return this.#takeAnswer(event);
       case "error":
         return this.#takeRefusal(event);
       case "lost":
         return this.#lose();
     }
+  }
+
+  /** @param {Answer & { id: string }} answer */
+  #takeAnswer(answer) {
+    const move = this.#settle(answer.id);
+    if (answer.player) this.player.update(answer.player);
+    this.changed.emit();
+    if (!move) return;
+    const spot = answer.cell ? fromPair(answer.cell) : move.cell;
+    if (answer.result !== "nothing" && move.op !== "shield") this.workedAt.emit(spot);
+    this.answered.emit(move, answer, spot);
   }
 
   /** @param {Refusal} refusal */
@@ -199,29 +216,29 @@ export class Planet {
     if (id) {
       if (!this.outbox.postpone(id, refusal)) {
         this.#settle(id);
-        this.onRefusal(error);
+        this.refused.emit(error);
         if ([401, 403, 404].includes(status)) this.#findProblem();
       }
-      this.onStatus();
+      this.changed.emit();
     } else if (seconds) {
       // It may have been a `watch`, without which the cells in view would stand still.
       clearTimeout(this.#watchTimer);
-      this.#watchTimer = window.setTimeout(() => this.#sendWatch(), seconds * 1000);
+      this.#watchTimer = setTimeout(() => this.#sendWatch(), seconds * 1000);
     }
   }
 
   async #lose() {
     if (["live", "connecting"].includes(this.link)) this.link = "lost";
     this.outbox.setOpen(false);
-    this.onStatus();
+    this.changed.emit();
     const problem = await this.#findProblem();
     if (this.link === "live" || this.link === "banned") return;
     this.#refusals = problem ? 0 : this.#refusals + 1;
     if (hasStatus(problem, 403)) this.link = "banned";
     else if (hasStatus(problem, 503)) this.link = "unavailable";
     else this.link = this.#refusals >= TRIES_UNTIL_REFUSED ? "refused" : "lost";
-    if (this.link === "banned") this.#live.close();
-    this.onStatus();
+    if (this.link === "banned") this.#socket.close();
+    this.changed.emit();
   }
 
   /**
@@ -231,9 +248,9 @@ export class Planet {
   async #findProblem() {
     const hadPlayer = this.playerId !== null;
     try {
-      const { player } = await fetchVisitor();
+      const { player } = await this.#connection.fetchVisitor();
       if (hadPlayer && !player) this.#end("player");
-      else await fetchWorld(this.world.id);
+      else await this.#connection.fetchWorld();
       return null;
     } catch (error) {
       if (!(error instanceof UnreachableError) && hasStatus(error, 404)) this.#end("planet");
@@ -243,9 +260,9 @@ export class Planet {
 
   /** @param {"planet" | "player"} what */
   #end(what) {
-    this.#live.close();
+    this.#socket.close();
     this.#abandon(this.outbox.clear());
-    this.onGone(what);
+    this.ended.emit(what);
   }
 
   /** @param {[string, Move][]} moves */
@@ -254,24 +271,19 @@ export class Planet {
   }
 
   async #loadCountries() {
-    const rows = await fetchCountries(this.world.id).catch(() => null);
+    const rows = await this.#connection.fetchCountries().catch(() => null);
     const hadRows = this.countries.all.length === this.countries.atlas.length;
     const cleared = this.countries.merge(rows ?? []);
-    if (hadRows && cleared.length) this.onTriumph(cleared);
+    if (hadRows && cleared.length) this.justCleared.emit(cleared);
     if (!rows) setTimeout(() => this.link === "live" && this.#loadCountries(), COUNTRIES_RETRY_MS);
-    this.onStatus();
-  }
-
-  /** Null where it follows the terrain, which land with no atlas does not have. */
-  get density() {
-    return this.world.density ?? (this.countries.atlas.length ? null : this.balance.terrains[0].density);
+    this.changed.emit();
   }
 
   /** @param {Hello} hello */
   #catchUp({ world, can_play: canPlay, player, player_id: playerId, online, now }) {
     if (world.season !== this.world.season) {
-      this.#live.close();
-      return this.onNewSeason();
+      this.#socket.close();
+      return this.ended.emit("season");
     }
     [this.link, this.#refusals] = ["live", 0];
     if (this.playerId && playerId !== this.playerId) {
@@ -288,7 +300,7 @@ export class Planet {
     if (world.version !== this.world.version) this.pictures.expire();
     this.world = world;
     this.outbox.setOpen(true);
-    this.onStatus();
+    this.changed.emit();
   }
 
   /** @param {Tick} tick */
@@ -297,15 +309,15 @@ export class Planet {
     this.world = world;
     this.pictures.expire(tilesOver(this.pictures.keys, changed, level, world));
     const cleared = this.countries.merge(countries);
-    if (cleared.length) this.onTriumph(cleared);
-    this.onStatus();
+    if (cleared.length) this.justCleared.emit(cleared);
+    this.changed.emit();
   }
 
   /** @param {number} online */
   #countOnline(online) {
     this.online = online;
-    const { leastMs, msAPlayer } = SHARED_PICTURE_REFETCH;
-    if (this.isShared) this.pictures.source.restMs = Math.max(leastMs, online * msAPlayer);
+    const { leastMs, msAPlayer } = CROWD_PICTURE_REFETCH;
+    if (this.rules.showsPlayers) this.pictures.source.restMs = Math.max(leastMs, online * msAPlayer);
   }
 
   /** @param {string} id */
@@ -316,6 +328,6 @@ export class Planet {
   }
 
   #sendWatch() {
-    this.#live.send({ type: "watch", chunks: this.#watched.map(tileOf).map(({ x, y }) => [x, y]) });
+    this.#socket.send({ type: "watch", chunks: this.#watched.map(tileOf).map(({ x, y }) => [x, y]) }, false);
   }
 }

@@ -1,4 +1,7 @@
+// The player on this planet, with what follows from the server's clock alone.
+
 /** @import { Balance } from "./api.js" */
+import { Emitter } from "../../kit/events.js";
 import { clamp } from "../../kit/grid.js";
 
 /**
@@ -15,12 +18,11 @@ import { clamp } from "../../kit/grid.js";
  * @property {Record<string, number | undefined>} ready_at
  */
 
-/** The player on this planet, with what follows from the server's clock alone. */
 export class Player {
   /** @type {Standing | null} Null for a watcher, and until the server has spoken. */
   standing = null;
-  /** @type {(before: Standing, after: Standing) => void} Not told of what a greeting brings: that is not news. */
-  onNews = () => {};
+  /** @type {Emitter<[before: Standing, after: Standing]>} Not for what a greeting brings: that is not news. */
+  changed = new Emitter();
   #secondsBehindServer = 0;
 
   /** @param {Balance} balance */
@@ -41,7 +43,7 @@ export class Player {
   update(standing) {
     const before = this.standing;
     this.standing = standing;
-    if (before) this.onNews(before, standing);
+    if (before) this.changed.emit(before, standing);
   }
 
   /** In the server's epoch seconds. */

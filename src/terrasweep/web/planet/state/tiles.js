@@ -1,3 +1,5 @@
+// Orders tiles from the worker in `tile-worker.js`.
+
 /** @import { Chunk } from "./codec.js" */
 
 /** @typedef {{ picture: ImageBitmap, chunk: Chunk }} Kinds */

@@ -1,0 +1,127 @@
+// The sheet that lists the countries, to search and to fly to.
+
+/** @import { Scene } from "../../scene.js" */
+/** @import { Country } from "../../state/countries.js" */
+import { counted } from "../../../kit/formats.js";
+import { hasFingers } from "../../../kit/preferences.js";
+import { addSheet, html, partOf, setShare } from "../../../kit/ui/dom.js";
+import { onClicks, setTexts } from "../../shell.js";
+import { percentOf, progressOf } from "../../state/areas.js";
+import { matches } from "../../state/countries.js";
+
+/** @type {(country: Country) => number} Unfinished work first, then trophies, then the rest. */
+const rankOf = (country) => (country.cleared ? 1 : country.revealed ? -progressOf(country) : 2);
+
+/** @type {Record<string, (a: Country, b: Country) => number>} Ties stay in the order of names. */
+const ORDERS = {
+  progress: (a, b) => rankOf(a) - rankOf(b),
+  size: (a, b) => a.land_cells - b.land_cells,
+  name: () => 0,
+};
+
+const markup = () => html`
+  <dialog id="countries" class="side" aria-labelledby="countries-title">
+    <header>
+      <h2 id="countries-title">Countries</h2>
+      <span id="countries-cleared"></span>
+    </header>
+    <div class="filters">
+      <input id="country-search" type="search" placeholder="Search" aria-label="Search countries" autocomplete="off" spellcheck="false">
+      <select id="country-order" aria-label="Order">
+        <option value="progress">By progress</option>
+        <option value="size">By size</option>
+        <option value="name">By name</option>
+      </select>
+    </div>
+    <p id="no-country" role="status"></p>
+    <ul id="country-list"></ul>
+    <footer>Borders and names are Natural Earth's.</footer>
+  </dialog>`;
+
+const rowMarkup = () => html`
+  <li>
+    <button class="fly" type="button">
+      <strong class="name"></strong><span class="detail"></span><span class="percent"></span><span class="bar"></span>
+    </button>
+    <button class="left" type="button" title="Show what is left"><svg aria-hidden="true"><use href="/page/icons.svg#target"/></svg></button>
+  </li>`;
+
+/** @type {(row: HTMLElement, country: Country) => void} */
+function fill(row, country) {
+  const size =
+    counted(country.land_cells, "cell") + (country.pieces > 1 ? ` in ${counted(country.pieces, "piece")}` : "");
+  row.classList.toggle("cleared", country.cleared);
+  setTexts(row, { ".name": country.name, ".percent": percentOf(country), ".detail": size });
+  setShare(partOf(row, ".bar"), progressOf(country));
+}
+
+/** @param {Scene} scene */
+export function mount({ planet: { countries }, goal, canvas, flights, requests, areaButtons, gameChanged, bindKeys }) {
+  const dialog = addSheet(markup());
+  const [[search], [order]] = [dialog.querySelectorAll("input"), dialog.querySelectorAll("select")];
+  const list = partOf(dialog, "#country-list");
+  /** @type {Map<string, { row: HTMLElement, shows: Country }>} */
+  let rows = new Map();
+  let countriesListed = 0;
+
+  /** @param {Country} country */
+  function rowFor(country) {
+    const row = rowMarkup();
+    row.dataset.country = country.id;
+    partOf(row, ".left").ariaLabel = `Show what is left of ${country.name}`;
+    row.append(...areaButtons.map((buttonFor) => buttonFor(country)));
+    fill(row, country);
+    function choose() {
+      dialog.close();
+      canvas.focus();
+      goal.choose(country);
+    }
+    onClicks(row, { ".fly": choose, ".left": choose });
+    onClicks(row, { ".fly": () => flights.flyOver(country), ".left": () => requests.leftovers.emit(country) });
+    return row;
+  }
+
+  function relist() {
+    const { all } = countries;
+    const found = all.filter((country) => matches(country, search.value)).sort(ORDERS[order.value]);
+    countriesListed = all.length;
+    rows = new Map(found.map((country) => [country.id, { row: rowFor(country), shows: country }]));
+    list.replaceChildren(...[...rows.values()].map(({ row }) => row));
+    list.scrollTop = 0;
+    setTexts(dialog, { "#no-country": found.length || !all.length ? "" : "No country has that name." });
+    update();
+  }
+
+  /** Rows keep their places while the sheet is open, so that none moves from under a finger. */
+  function update() {
+    if (!dialog.open) return;
+    if (countries.all.length !== countriesListed) return relist();
+    setTexts(dialog, { "#countries-cleared": `${countries.clearedCount} of ${countriesListed} cleared` });
+    for (const country of countries.all) {
+      const listed = rows.get(country.id);
+      if (!listed || listed.shows === country) continue;
+      listed.shows = country;
+      fill(listed.row, country);
+    }
+  }
+
+  function open() {
+    if (countries.atlas.length === 0) return;
+    search.value = "";
+    dialog.showModal();
+    relist();
+    // On a phone this would raise a keyboard over the list.
+    if (!hasFingers()) search.focus();
+  }
+
+  search.addEventListener("input", relist);
+  order.addEventListener("change", relist);
+  search.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    list.querySelector("button")?.click();
+  });
+  gameChanged.on(update);
+  requests.countries.on(open);
+  bindKeys({ c: open });
+}

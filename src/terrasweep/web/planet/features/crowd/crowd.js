@@ -1,0 +1,69 @@
+// Shows where the other players are: how many are online, their places on the map, and the way there.
+
+/** @import { SharedScene } from "../../shared/scene.js" */
+import { formatCount } from "../../../kit/formats.js";
+import { fromPair } from "../../../kit/grid.js";
+import { get } from "../../../kit/net/api.js";
+import { html, sentenceOf, setAttribute } from "../../../kit/ui/dom.js";
+import { isolated } from "../../../kit/ui/names.js";
+import { toast } from "../../../kit/ui/notices.js";
+import { addTo, setTexts } from "../../shell.js";
+import { Activity } from "./activity.js";
+import { flares, paintDiggersNames, paintHotspots } from "./hotspots.js";
+import { addLists } from "./lists.js";
+
+/** In CSS pixels. */
+const HOTSPOT = { onMap: 4.5, onMinimap: 2 };
+
+/** @param {SharedScene} scene */
+export function mount(scene) {
+  const { planet, rules, camera, flights, renderer, minimap, me, sheet } = scene;
+  const activity = new Activity(
+    () => get(`/api/worlds/${planet.world.id}/activity`),
+    () => planet.world.version,
+    () =>
+      !document.hidden && planet.link === "live" && (camera.lod === "overview" || sheet.dialog.open || minimap.isShown),
+  );
+  const online = html`<button id="online" class="wide" type="button" title="Who is digging, and what is cleared" aria-haspopup="dialog"><strong id="online-count"></strong> <span>online</span></button>`;
+  const action = html`<button id="go-to-action" type="button" title="Take me to the action (A)"><svg aria-hidden="true"><use href="/page/icons.svg#bolt"/></svg><span>Take me to the action</span></button>`;
+  online.hidden = action.hidden = rules.isOver;
+
+  async function goToAction() {
+    try {
+      await activity.refresh();
+    } catch (error) {
+      return toast(sentenceOf(error));
+    }
+    const place = activity.nextDestination(me.id, (cell) => camera.canAim && camera.shows(cell));
+    if (!place) return toast("Nobody else has dug in the last hour. Share a link, and bring a friend.");
+    flights.flyInTo(fromPair(place.cell));
+    toast(`${isolated(place.name)} was digging here.`);
+  }
+
+  addTo("crowd", online).addEventListener("click", addLists(scene, activity));
+  addTo("crowd", action, 3).addEventListener("click", goToAction);
+  scene.requests.action.on(goToAction);
+  if (!rules.isOver) scene.bindKeys({ a: goToAction });
+
+  renderer.layers.push((context, frame, lod) => {
+    if (lod !== "overview") return;
+    paintHotspots(context, frame, activity.recent.places, planet.player.now, HOTSPOT.onMap);
+    paintDiggersNames(context, frame, activity.recent.places, planet.player.now);
+  });
+  minimap.layers.push((context, frame) =>
+    paintHotspots(context, frame, activity.recent.places, planet.player.now, HOTSPOT.onMinimap),
+  );
+  activity.changed.on((fresh) => {
+    minimap.layersChanged.emit();
+    if (camera.lod !== "overview") return;
+    renderer.repaint();
+    if (fresh.length) renderer.effects.play(flares(fresh.map(({ cell }) => fromPair(cell))));
+  });
+  scene.viewChanged.on(() => {
+    setTexts(online, { "#online-count": formatCount(planet.online) });
+    setAttribute(online, "data-link", planet.link);
+    activity.online = planet.online;
+    activity.follow();
+  });
+  document.addEventListener("visibilitychange", () => activity.follow());
+}

@@ -1,0 +1,67 @@
+// What a move's answer means, in words.
+
+/** @import { Answer } from "../../state/connection.js" */
+/** @import { Op } from "../../state/planet.js" */
+/** @import { Rules } from "../../state/rules.js" */
+import { counted } from "../../../kit/formats.js";
+
+const PRIZES = { kit: "The chest held a kit.", hp: "The chest held a hit point.", xp: "The chest held XP." };
+
+/** @type {Partial<Record<Op, string>>} */
+const FOUND_NOTHING = {
+  defuse: "Only a hidden or flagged cell can be defused. No kit was spent.",
+  drop: "There is no safe ground to drop on near there. Drop is still ready.",
+  insight: "The numbers near there prove nothing new. Insight is still ready.",
+  sweep: "There is no certain move near there. Sweep is still ready.",
+  shield: "Your shield is already up.",
+};
+
+/**
+ * What a move's answer means, or "" where the board says it all.
+ * @type {(op: Op, answer: Answer) => string}
+ */
+export function explain(op, { result, forced, shielded, prize, mines = [], cells = [] }) {
+  switch (result) {
+    case "exploded": {
+      const cause = op === "chord" ? "A flag was wrong, and a mine went off." : "A mine!";
+      return `${cause} ${shielded ? "Your shield took the blast." : "It leaves a crater, and it hurts."}`;
+    }
+    case "defused":
+      return forced
+        ? "A mine, but no number could have told you. A forced guess is free, so it is defused."
+        : "That was a mine. Your kit defused it.";
+    case "revealed":
+      return op === "defuse" ? "That cell was safe. The kit is spent." : "";
+    case "chest":
+      return prize ? PRIZES[prize] : "";
+    case "pulsed":
+      return `The pulse found ${mines.length ? counted(mines.length, "mine") : "no mine"}.`;
+    case "safe":
+      return "The framed numbers prove that the ticked cell is safe.";
+    case "mined":
+      return "The framed numbers prove that the crossed cell is a mine.";
+    case "swept":
+      return `The sweep played ${counted(cells.length, "cell")}.`;
+    case "shielded":
+      return "Your shield is up. The next blast costs nothing.";
+    default:
+      return (result === "nothing" && FOUND_NOTHING[op]) || "";
+  }
+}
+
+/**
+ * The same where the world's rules give it another meaning, or "".
+ * @type {(op: Op, answer: Answer, rules: Rules) => string}
+ */
+export function explainByRules(op, { result, cell, player }, { landsNewcomers, judgesFlags, hasSecretMines }) {
+  if (result === "wrong_flag") return "No mine there. A wrong flag opens its cell, and costs a hit point.";
+  if (landsNewcomers && op === "reveal" && cell) return "You landed on safe ground. From now on, a dig can hit a mine.";
+  if (result !== "nothing") return "";
+  if (judgesFlags && op === "flag") return "That cell is settled. Every flag here is true, and stays for good.";
+  if (judgesFlags && op === "defuse") return "Only a hidden cell can be defused here. No kit was spent.";
+  if (hasSecretMines && op === "drop" && player?.ready_at.drop) {
+    return "Every hidden cell near there is a mine. Learning that used your Drop.";
+  }
+  const foundNoGround = landsNewcomers && op === "reveal" && !player?.landed;
+  return foundNoGround ? "There is no safe ground to land on near there. Try elsewhere." : "";
+}

@@ -1,0 +1,85 @@
+// Tells a screen reader what the cell cursor is on, and what the marks that a skill draws say.
+
+/** @import { Point } from "../../../kit/grid.js" */
+/** @import { CodeAt } from "../../../kit/ui/sentences.js" */
+/** @import { Scene } from "../../scene.js" */
+import { isLand, UNKNOWN } from "../../../kit/codes.js";
+import { counted } from "../../../kit/formats.js";
+import { AROUND, eastward, neighboursOf } from "../../../kit/grid.js";
+import { announce } from "../../../kit/ui/notices.js";
+import { compassOf, describeCell, nameOf } from "../../../kit/ui/sentences.js";
+
+/** @type {(step: Point) => string} Such as "2 north 1 east". */
+export const wayOf = ({ x, y }) =>
+  [y && `${Math.abs(y)} ${y < 0 ? "north" : "south"}`, x && `${Math.abs(x)} ${x < 0 ? "west" : "east"}`]
+    .filter(Boolean)
+    .join(" ") || "here";
+
+/** @type {(codeAt: CodeAt, cell: Point) => string} */
+const describeNeighbours = (codeAt, cell) =>
+  neighboursOf(cell)
+    .map((near, i) => `${compassOf(AROUND[i])} ${nameOf(codeAt(near))}.`)
+    .join(" ");
+
+/** @param {Scene} scene */
+export function mount({ planet, rules, camera, flights, cursor, placeAt, viewChanged, bindKeys }) {
+  const { codeAt, player } = planet;
+  let owesCell = false;
+  let followsFlood = false;
+  let lastPlace = "";
+  let lastRevealed = planet.world.revealed;
+
+  cursor.moved.on(() => {
+    owesCell = true;
+  });
+  // It speaks once the cursor has come to rest on a cell that has arrived.
+  viewChanged.on(() => {
+    const { cell } = cursor;
+    const { flooding, revealed } = planet.world;
+    if (followsFlood && !flooding) {
+      if (cell) announce(`The flood opened ${counted(revealed - lastRevealed, "cell")} more.`);
+      [followsFlood, lastRevealed] = [false, revealed];
+    }
+    if (!owesCell || !cell || flights.isFlying) return;
+    const place = placeAt(cell);
+    if (!camera.canAim) {
+      if (place !== lastPlace && place !== "…") announce(`Over ${place}. Enter flies in.`);
+      lastPlace = place;
+      return;
+    }
+    if (codeAt(cell) === UNKNOWN) return;
+    const isElsewhere = isLand(codeAt(cell)) && place !== lastPlace;
+    announce(describeCell(codeAt, cell) + (isElsewhere ? ` ${place}.` : ""));
+    if (isElsewhere) lastPlace = place;
+    owesCell = false;
+  });
+
+  planet.answered.on(({ op }, { result, mines, proof, cell: found }, spot) => {
+    const { world } = planet;
+    // Among other players the count rises by everyone's digging.
+    const opened = rules.showsPlayers ? 0 : world.revealed - lastRevealed;
+    lastRevealed = world.revealed;
+    if (result === "exploded" || result === "wrong_flag") announce(`${counted(player.hp, "hit point")} left.`);
+    if (opened > 0) followsFlood = world.flooding;
+    if (!cursor.cell) return;
+    /** @type {(cells: [number, number][]) => string} */
+    const ways = (cells) => cells.map(([x, y]) => wayOf({ x: eastward(spot.x, x, world), y: y - spot.y })).join(", ");
+    if (mines?.length) announce(`Mines: ${ways(mines)}.`);
+    else if (proof && found) announce(`The cursor is on it. The numbers: ${ways(proof)}.`);
+    else if (result === "nothing" && op === "chord") announce("Nothing opened.");
+    else if (result === "revealed" && opened > 1) {
+      announce(`${world.flooding ? "A flood spreads" : `${counted(opened, "cell")} opened`}.`);
+    }
+    owesCell = true;
+  });
+
+  function readAround() {
+    cursor.show();
+    const { cell } = cursor;
+    if (!cell) return;
+    const where = `${placeAt(cell)}, cell ${cell.x}, ${cell.y}.`;
+    announce(camera.canAim ? `${describeNeighbours(codeAt, cell)} ${where}` : where);
+    owesCell = false;
+  }
+  bindKeys({ r: readAround });
+}

@@ -1,0 +1,61 @@
+// The list of seasons, and the word that a new one has begun.
+
+/** @import { SharedScene } from "../../shared/scene.js" */
+import { counted, formatDay } from "../../../kit/formats.js";
+import { get } from "../../../kit/net/api.js";
+import { StoredValue } from "../../../kit/storage.js";
+import { html, partOf, sentenceOf, setAttribute } from "../../../kit/ui/dom.js";
+import { toast } from "../../../kit/ui/notices.js";
+import { addressOf } from "../../input/address.js";
+import { addTo, setTexts } from "../../shell.js";
+
+/** @typedef {{ id: string, season: number, started_at: number, ended_at: number | null, revealed: number }} Season */
+
+/** @param {SharedScene} scene */
+export function mount({ planet: { world }, rules, camera, sheet }) {
+  const page = html`
+    <section id="seasons" aria-label="Seasons">
+      <p>Each season has new mines, and everyone starts it afresh.</p>
+      <p id="seasons-problem" role="alert"></p>
+      <ul id="season-list" class="places"></ul>
+    </section>`;
+
+  /** @param {Season} season */
+  function rowFor({ id, season, started_at: start, ended_at: end, revealed }) {
+    const row = html`<li><a><strong></strong><span class="when"></span><span class="detail"></span></a></li>`;
+    setAttribute(partOf(row, "a"), "href", `${addressOf(id)}#${camera.fragment}`);
+    setAttribute(partOf(row, "a"), "aria-current", season === world.season);
+    const days = end ? `${formatDay(start * 1000)} to ${formatDay(end * 1000)}` : `Since ${formatDay(start * 1000)}`;
+    const detail = `${days} · ${counted(revealed, "cell")}`;
+    setTexts(row, { strong: `Season ${season}`, ".when": end ? "View only" : "Under way", ".detail": detail });
+    return row;
+  }
+
+  const open = sheet.addPage(page, 2, async () => {
+    try {
+      /** @type {Season[]} */
+      const seasons = await get("/api/seasons");
+      partOf(page, "#season-list").replaceChildren(...seasons.sort((a, b) => b.season - a.season).map(rowFor));
+      setTexts(page, { "#seasons-problem": "" });
+    } catch (error) {
+      setTexts(page, { "#seasons-problem": sentenceOf(error) });
+    }
+  });
+  if (!rules.isOver) return greetNewSeason(world.season ?? 0);
+  const button = html`<button id="season-over" class="wide" type="button" title="Seasons" aria-haspopup="dialog"></button>`;
+  button.textContent = `Season ${world.season}`;
+  addTo("crowd", button).addEventListener("click", open);
+}
+
+/** @type {(season: number) => void} Tells whoever knew an earlier season why all is new. */
+function greetNewSeason(season) {
+  /** @type {StoredValue<number>[]} The tab's own comes first, as another tab may have had the news already. */
+  const memories = [new StoredValue("sessionStorage", "season"), new StoredValue("localStorage", "season")];
+  if ((memories[0].read() ?? memories[1].read() ?? season) !== season) {
+    toast(
+      `Season ${season} has begun, with new mines, and everyone starts afresh. Earlier seasons stay on view.`,
+      "news",
+    );
+  }
+  for (const memory of memories) memory.write(season);
+}

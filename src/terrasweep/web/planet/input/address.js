@@ -1,0 +1,66 @@
+// The address bar names the planet and follows the camera, so a reload or a link comes back to the same view.
+
+import { fetchVisitor } from "../../kit/net/api.js";
+import { StoredValue } from "../../kit/storage.js";
+/** @import { Camera } from "../map/camera.js" */
+/** @import { Recipe, World } from "../state/api.js" */
+import { throttle } from "../../kit/timing.js";
+import { createWorld, fetchWorld } from "../state/api.js";
+
+/** Browsers refuse more than about ten changes of address a second. */
+const WRITE_EVERY_MS = 110;
+
+/** @type {(worldId: string) => string} */
+export const addressOf = (worldId) => `/?world=${encodeURIComponent(worldId)}`;
+
+/**
+ * Reads a seed and a density as a person typed them. A blank one is left to the server.
+ * @type {(fields: { get(name: string): unknown }) => Recipe}
+ */
+export function readRecipe(fields) {
+  const [seed, density] = ["seed", "density"].map((name) => String(fields.get(name) ?? "").trim());
+  if (seed && !(/^\d+$/.test(seed) && Number(seed) < 2 ** 32)) {
+    throw new Error("The seed must be a whole number from 0 to 4294967295.");
+  }
+  const share = Number(density.replace(",", "."));
+  if (!(share >= 0 && share <= 0.9)) throw new Error("The density must be a number from 0 to 0.9.");
+  return { seed: seed ? Number(seed) : undefined, density: density ? share : undefined };
+}
+
+/**
+ * The world that a query asks for: by id, or the player's latest that fits, or else a new one.
+ * @type {(query: URLSearchParams) => Promise<World>}
+ */
+export async function openWorld(query) {
+  const id = query.get("world");
+  if (id) return fetchWorld(id);
+  const { seed, density } = readRecipe(query);
+  const { planets } = await fetchVisitor();
+  const own = planets.find(
+    (planet) => planet.seed === (seed ?? planet.seed) && planet.density === (density ?? planet.density),
+  );
+  return own ? fetchWorld(own.id) : createWorld({ seed, density });
+}
+
+/**
+ * Moves the camera to the fragment, now and whenever someone edits it, and writes the fragment as the camera moves.
+ * @type {(worldId: string, camera: Camera) => void}
+ */
+export function bindAddress(worldId, camera) {
+  let written = location.hash;
+  /** @type {StoredValue<{ address: string, fragment: string }>} The address can be a moment behind the camera. */
+  const lastView = new StoredValue("sessionStorage", "view");
+  const left = lastView.handOver(() => ({ address: `${addressOf(worldId)}${written}`, fragment: camera.fragment }));
+  camera.follow(left?.address === `/${location.search}${location.hash}` ? left.fragment : location.hash);
+  addEventListener("hashchange", () => {
+    written = location.hash;
+    camera.follow(written);
+  });
+  const write = throttle(() => {
+    // An edit that has not been followed yet must not be overwritten.
+    if (location.hash !== written) return;
+    history.replaceState(null, "", `${addressOf(worldId)}#${camera.fragment}`);
+    written = location.hash;
+  }, WRITE_EVERY_MS);
+  camera.moved.on(write);
+}

@@ -1,0 +1,38 @@
+// Who this browser's player is.
+
+/** @import { Identity } from "../../kit/net/api.js" */
+/** @import { Planet } from "../state/planet.js" */
+import { Emitter } from "../../kit/events.js";
+import { fetchVisitor, UnreachableError } from "../../kit/net/api.js";
+
+const ASK_AGAIN_MS = 5000;
+
+export class Me {
+  changed = new Emitter();
+  /** @type {Identity | null} */
+  identity = null;
+
+  /** @param {Planet} planet */
+  constructor(planet) {
+    this.planet = planet;
+    this.#ask();
+  }
+
+  /** The socket names the player first, but not in a season that is over. */
+  get id() {
+    return this.planet.playerId ?? this.identity?.id ?? null;
+  }
+
+  /** @param {Identity | null} identity */
+  update(identity) {
+    this.identity = identity;
+    this.changed.emit();
+  }
+
+  #ask() {
+    fetchVisitor().then(
+      ({ player }) => this.update(player),
+      (error) => error instanceof UnreachableError && setTimeout(() => this.#ask(), ASK_AGAIN_MS),
+    );
+  }
+}

@@ -1,0 +1,31 @@
+// An area is named land that can be cleared, such as a country. These say how far that has got.
+
+/** @import { CountryRow, Outline } from "./api.js" */
+import { formatCount, roughly } from "../../kit/formats.js";
+
+/** @typedef {CountryRow & Outline} Area */
+
+/**
+ * From 0 to 1, and 1 only when cleared.
+ * @type {(area: Area) => number}
+ */
+export function progressOf({ cleared, revealed, safe_cells: safe, expected_safe_cells: expected, land_cells: land }) {
+  return cleared ? 1 : Math.min(revealed / ((safe ?? expected ?? land) || 1), 0.999);
+}
+
+/**
+ * Rounds down, so that only a cleared area shows 100%, and shows that a started one is started.
+ * @type {(area: Area) => string}
+ */
+export function percentOf(area) {
+  const percent = Math.floor(progressOf(area) * 100 + 1e-9);
+  return percent === 0 && area.revealed > 0 ? "<1%" : `${percent}%`;
+}
+
+/** @type {(area: Area) => string} Or "", with nothing to count. */
+export function describeWorkLeft({ cleared, revealed, safe_cells: safe, expected_safe_cells: expected }) {
+  if (cleared) return "";
+  const left = (safe ?? expected ?? 0) - revealed;
+  if (expected === undefined) return left > 0 ? `${formatCount(left)} to go` : "";
+  return left > 0 ? `${roughly(left)} to go` : "nearly done";
+}

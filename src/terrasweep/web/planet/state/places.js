@@ -1,0 +1,62 @@
+// Names the place that a cell lies in.
+
+/** @import { Point } from "../../kit/grid.js" */
+/** @import { Planet } from "./planet.js" */
+import { isLand, WATER } from "../../kit/codes.js";
+import { Emitter } from "../../kit/events.js";
+import { isSameCell } from "../../kit/grid.js";
+import { terrainOf } from "./regions.js";
+
+const REST_MS = 80;
+
+/**
+ * Such as "Niger · Desert", or "…" while it is not known.
+ * @type {(planet: Planet, cell: Point, lookup: RegionLookup | null) => string} `lookup` serves where no chunk will come.
+ */
+export function placeName({ chunks, countries, balance, codeAt }, cell, lookup) {
+  if (codeAt(cell) === WATER) return "Water";
+  const region = isLand(codeAt(cell)) ? chunks.regionAt(cell.x, cell.y) : lookup?.regionAt(cell);
+  if (region === undefined) return "…";
+  if (region === null) return "Water";
+  return [countries.ofRegion(region)?.name, balance.terrains[terrainOf(region)].name].filter(Boolean).join(" · ");
+}
+
+/** Asks the server for the region of a cell whose chunk is not here: one request at a time, once the cursor rests. */
+export class RegionLookup {
+  answered = new Emitter();
+  /** @type {number | null | undefined} Null is water. */
+  #region;
+  /** @type {Point | null} */
+  #wanted = null;
+  #isAsking = false;
+  #timer = 0;
+
+  /** @param {(cell: Point) => Promise<number | null>} fetchRegion */
+  constructor(fetchRegion) {
+    this.fetchRegion = fetchRegion;
+  }
+
+  /**
+   * The latest answer, which stands in until this cell's arrives.
+   * @param {Point} cell
+   */
+  regionAt(cell) {
+    if (!isSameCell(cell, this.#wanted)) {
+      this.#wanted = cell;
+      clearTimeout(this.#timer);
+      this.#timer = setTimeout(() => this.#ask(), REST_MS);
+    }
+    return this.#region;
+  }
+
+  async #ask() {
+    const cell = this.#wanted;
+    if (this.#isAsking || !cell) return;
+    clearTimeout(this.#timer);
+    this.#isAsking = true;
+    this.#region = await this.fetchRegion(cell).catch(() => undefined);
+    this.#isAsking = false;
+    if (cell !== this.#wanted) this.#ask();
+    this.answered.emit();
+  }
+}

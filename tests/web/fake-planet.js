@@ -52,7 +52,7 @@ export async function greeted(context, { world = PRIVATE, hello, leftMoves = nul
         now: 0,
         ...more,
       }),
-    answer: (move, more) => server.say({ type: "answer", id: move.id, result: "revealed", ...more }),
+    answer: (move, more) => server.say({ type: "answer", id: move.id, result: "revealed", player: STANDING, ...more }),
     fetchVisitor: async () => ({ player: { id: "ada" } }),
     fetchWorld: async () => world,
     fetchCountries: async () => [MALTA],

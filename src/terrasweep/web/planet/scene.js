@@ -2,9 +2,10 @@
 // Input makes moves, the network changes state, and painters only read.
 
 /** @import { Point } from "../kit/grid.js" */
+/** @import { Balance, Summary } from "../kit/net/wire.js" */
 /** @import { Box } from "./map/camera.js" */
 /** @import { Layer } from "./map/renderer.js" */
-/** @import { Balance, Outline, World } from "./state/api.js" */
+/** @import { Outline } from "./state/api.js" */
 /** @import { Area } from "./state/areas.js" */
 import { Emitter } from "../kit/events.js";
 import { listenToPointers } from "../kit/input/pointer.js";
@@ -31,7 +32,7 @@ const HUD_EVERY_MS = 100;
 
 /** @typedef {ReturnType<typeof buildScene>} Scene */
 
-/** @param {{ world: World, balance: Balance, atlas: Outline[], landBox: Box }} facts */
+/** @param {{ world: Summary, balance: Balance, atlas: Outline[], landBox: Box }} facts */
 export function buildScene(facts) {
   const { world, landBox } = facts;
   const planet = new Planet(facts, connectionTo(world.id));

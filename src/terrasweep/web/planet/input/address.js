@@ -1,9 +1,9 @@
 // The address bar names the planet and follows the camera, so a reload or a link comes back to the same view.
 
+/** @import { NewWorld, Summary } from "../../kit/net/wire.js" */
+/** @import { Camera } from "../map/camera.js" */
 import { fetchVisitor } from "../../kit/net/api.js";
 import { StoredValue } from "../../kit/storage.js";
-/** @import { Camera } from "../map/camera.js" */
-/** @import { Recipe, World } from "../state/api.js" */
 import { throttle } from "../../kit/timing.js";
 import { createWorld, fetchWorld } from "../state/api.js";
 
@@ -15,7 +15,7 @@ export const addressOf = (worldId) => `/?world=${encodeURIComponent(worldId)}`;
 
 /**
  * Reads a seed and a density as a person typed them. A blank one is left to the server.
- * @type {(fields: { get(name: string): unknown }) => Recipe}
+ * @type {(fields: { get(name: string): unknown }) => NewWorld}
  */
 export function readRecipe(fields) {
   const [seed, density] = ["seed", "density"].map((name) => String(fields.get(name) ?? "").trim());
@@ -29,7 +29,7 @@ export function readRecipe(fields) {
 
 /**
  * The world that a query asks for: by id, or the player's latest that fits, or else a new one.
- * @type {(query: URLSearchParams) => Promise<World>}
+ * @type {(query: URLSearchParams) => Promise<Summary>}
  */
 export async function openWorld(query) {
   const id = query.get("world");

@@ -1,11 +1,11 @@
 // What the pointer means on a planet: a flight from afar, and a move from close up.
 
 /** @import { Point } from "../../kit/grid.js" */
+/** @import { Click } from "../../kit/input/pointer.js" */
+/** @import { Flights } from "../map/flights.js" */
 /** @import { Renderer } from "../map/renderer.js" */
 /** @import { Planet } from "../state/planet.js" */
 /** @import { Toolbox } from "./toolbox.js" */
-/** @import { Flights } from "../map/flights.js" */
-/** @import { Click } from "../../kit/input/pointer.js" */
 import { HIDDEN } from "../../kit/codes.js";
 import { Emitter } from "../../kit/events.js";
 import { isSameCell, neighboursOf } from "../../kit/grid.js";

@@ -1,8 +1,8 @@
 // Draws the edges between cells of two countries, over the close view.
 
+/** @import { Context } from "../../kit/paint/canvas.js" */
 /** @import { Frame, Piece } from "../../kit/paint/frame.js" */
 /** @import { ChunkStore } from "../state/chunks.js" */
-/** @import { Context } from "../../kit/paint/canvas.js" */
 import { isLand } from "../../kit/codes.js";
 import { CHUNK } from "../../kit/grid.js";
 import { theme } from "../../kit/paint/themes.js";

@@ -1,8 +1,8 @@
 // Marks the cleared countries that are too small to see on the overview.
 
+/** @import { Context } from "../../kit/paint/canvas.js" */
 /** @import { Frame } from "../../kit/paint/frame.js" */
 /** @import { Country } from "../state/countries.js" */
-/** @import { Context } from "../../kit/paint/canvas.js" */
 import { fromPair } from "../../kit/grid.js";
 import { CLEARED, WHITE } from "../../kit/paint/palette.js";
 import { strokeCased } from "../../kit/paint/shapes.js";

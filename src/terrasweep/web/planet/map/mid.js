@@ -1,10 +1,10 @@
 // The middle painter: each chunk is a picture of one pixel a cell, stretched without smoothing.
 
-/** @import { Frame, Piece } from "../../kit/paint/frame.js" */
 /** @import { Rect } from "../../kit/grid.js" */
-/** @import { Chunk } from "../state/codec.js" */
-/** @import { ChunkStore } from "../state/chunks.js" */
 /** @import { Context } from "../../kit/paint/canvas.js" */
+/** @import { Frame, Piece } from "../../kit/paint/frame.js" */
+/** @import { ChunkStore } from "../state/chunks.js" */
+/** @import { Chunk } from "../state/codec.js" */
 import { CHEST, DEFUSED, EXPLODED, FLAGGED, HIDDEN, MAX_NUMBER, WATER } from "../../kit/codes.js";
 import { CHUNK, unite, WHOLE_CHUNK } from "../../kit/grid.js";
 import { fit, offscreen } from "../../kit/paint/canvas.js";

@@ -1,9 +1,9 @@
 // What points at cells, over the map: the cursors, pressed and waiting cells, and a tool's reach.
 
-/** @import { Lod } from "./camera.js" */
-/** @import { Frame } from "../../kit/paint/frame.js" */
 /** @import { Point } from "../../kit/grid.js" */
 /** @import { Context } from "../../kit/paint/canvas.js" */
+/** @import { Frame } from "../../kit/paint/frame.js" */
+/** @import { Lod } from "./camera.js" */
 import { DEFUSED, WHITE } from "../../kit/paint/palette.js";
 import { circle, paintCursor, spanOf, square, strokeCased } from "../../kit/paint/shapes.js";
 import { theme } from "../../kit/paint/themes.js";

@@ -1,9 +1,9 @@
 // The far painter: the server's tile pyramid on a plain sea.
 
-/** @import { Frame, Piece } from "../../kit/paint/frame.js" */
 /** @import { Rect } from "../../kit/grid.js" */
-/** @import { LiveCache } from "../state/cache.js" */
 /** @import { Context } from "../../kit/paint/canvas.js" */
+/** @import { Frame, Piece } from "../../kit/paint/frame.js" */
+/** @import { LiveCache } from "../state/cache.js" */
 import { CHUNK, intersect, tileKey, tileOf, topLevel } from "../../kit/grid.js";
 import { blend, FOAM, SEA, SPACE } from "../../kit/paint/palette.js";
 

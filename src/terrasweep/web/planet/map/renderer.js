@@ -1,10 +1,9 @@
 // Paints the map with the painter that suits the zoom, and only when something has changed.
 
-/** @import { Camera, Lod } from "./camera.js" */
+/** @import { Context } from "../../kit/paint/canvas.js" */
 /** @import { Piece } from "../../kit/paint/frame.js" */
 /** @import { Planet } from "../state/planet.js" */
-/** @import { Context } from "../../kit/paint/canvas.js" */
-
+/** @import { Camera, Lod } from "./camera.js" */
 import { Emitter } from "../../kit/events.js";
 import { contextOf, fit } from "../../kit/paint/canvas.js";
 import { ClosePainter } from "../../kit/paint/close.js";

@@ -1,9 +1,9 @@
 // Players' names on the map.
 
-import { fit, offscreen } from "../../kit/paint/canvas.js";
-import { SPACE } from "../../kit/paint/palette.js";
 /** @import { Point } from "../../kit/grid.js" */
 /** @import { Context } from "../../kit/paint/canvas.js" */
+import { fit, offscreen } from "../../kit/paint/canvas.js";
+import { SPACE } from "../../kit/paint/palette.js";
 import { isolated } from "../../kit/ui/names.js";
 
 /** In CSS pixels. */

@@ -1,6 +1,6 @@
 // Who this browser's player is.
 
-/** @import { Identity } from "../../kit/net/api.js" */
+/** @import { Player } from "../../kit/net/wire.js" */
 /** @import { Planet } from "../state/planet.js" */
 import { Emitter } from "../../kit/events.js";
 import { fetchVisitor, UnreachableError } from "../../kit/net/api.js";
@@ -9,7 +9,7 @@ const ASK_AGAIN_MS = 5000;
 
 export class Me {
   changed = new Emitter();
-  /** @type {Identity | null} */
+  /** @type {Player | null} */
   identity = null;
 
   /** @param {Planet} planet */
@@ -23,7 +23,7 @@ export class Me {
     return this.planet.playerId ?? this.identity?.id ?? null;
   }
 
-  /** @param {Identity | null} identity */
+  /** @param {Player | null} identity */
   update(identity) {
     this.identity = identity;
     this.changed.emit();

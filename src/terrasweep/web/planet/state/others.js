@@ -1,7 +1,7 @@
 // Where other players were last seen, and their colours. Times are in milliseconds.
 
 /** @import { Point } from "../../kit/grid.js" */
-/** @import { Mark } from "./connection.js" */
+/** @import { Mark } from "../../kit/net/wire.js" */
 
 /** @typedef {{ id: string, name: string, cell: Point, from: Point, seenAt: number }} Other */
 

@@ -1,9 +1,10 @@
 // The page's copy of a world. Moves go up from here, and only the server's word changes it.
 
 /** @import { Point } from "../../kit/grid.js" */
+/** @import { Answer, Answered, Balance, Hello, Mark, Op, Refused, SkillName, Summary, Tick } from "../../kit/net/wire.js" */
 /** @import { Link } from "../../kit/ui/sentences.js" */
-/** @import { Balance, Outline, World } from "./api.js" */
-/** @import { Answer, Connection, Hello, LiveEvent, Mark, Refusal, Tick } from "./connection.js" */
+/** @import { Outline } from "./api.js" */
+/** @import { Connection, LiveEvent } from "./connection.js" */
 /** @import { Country } from "./countries.js" */
 /** @import { Rules } from "./rules.js" */
 import { FLAGGED, HIDDEN, isCovered, isLand } from "../../kit/codes.js";
@@ -17,8 +18,7 @@ import { Countries } from "./countries.js";
 import { Player } from "./player.js";
 import { rulesOf } from "./rules.js";
 
-/** @typedef {"defuse" | "drop" | "pulse" | "insight" | "sweep" | "shield"} Tool */
-/** @typedef {"reveal" | "flag" | "chord" | Tool} Op */
+/** @typedef {"defuse" | SkillName} Tool */
 /** @typedef {{ op: Op, cell: Point, madeAt: number }} Move */
 
 const SPARE_PICTURES = 160;
@@ -72,7 +72,7 @@ export class Planet {
   #socket;
 
   /**
-   * @param {{ world: World, balance: Balance, atlas: Outline[] }} facts
+   * @param {{ world: Summary, balance: Balance, atlas: Outline[] }} facts
    * @param {Connection} connection
    */
   constructor({ world, balance, atlas }, connection) {
@@ -199,10 +199,10 @@ export class Planet {
     }
   }
 
-  /** @param {Answer & { id: string }} answer */
+  /** @param {Answered} answer */
   #takeAnswer(answer) {
-    const move = this.#settle(answer.id);
-    if (answer.player) this.player.update(answer.player);
+    const move = answer.id && this.#settle(answer.id);
+    this.player.update(answer.player);
     this.changed.emit();
     if (!move) return;
     const spot = answer.cell ? fromPair(answer.cell) : move.cell;
@@ -210,7 +210,7 @@ export class Planet {
     this.answered.emit(move, answer, spot);
   }
 
-  /** @param {Refusal} refusal */
+  /** @param {Refused} refusal */
   #takeRefusal(refusal) {
     const { id, status, error, retry_after: seconds } = refusal;
     if (id) {

@@ -1,22 +1,8 @@
 // The player on this planet, with what follows from the server's clock alone.
 
-/** @import { Balance } from "./api.js" */
+/** @import { Balance } from "../../kit/net/wire.js" */
 import { Emitter } from "../../kit/events.js";
 import { clamp } from "../../kit/grid.js";
-
-/**
- * @typedef {object} Standing A player as the server last told of them. Times are the server's epoch seconds.
- * @property {number} hp
- * @property {number} xp
- * @property {number} level
- * @property {number} kits
- * @property {number} level_xp
- * @property {number} next_level_xp
- * @property {boolean} shielded
- * @property {boolean} landed False while digs are free drops.
- * @property {number | null} down_until
- * @property {Record<string, number | undefined>} ready_at
- */
 
 export class Player {
   /** @type {Standing | null} Null for a watcher, and until the server has spoken. */

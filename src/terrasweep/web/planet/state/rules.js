@@ -1,11 +1,11 @@
 // The rules of a world, as far as the page has to know them. Only this file tells one kind of world from another.
 
-/** @import { World } from "./api.js" */
+/** @import { Summary } from "../../kit/net/wire.js" */
 import { EARTH } from "../../kit/net/api.js";
 
 /** @typedef {ReturnType<typeof rulesOf>} Rules */
 
-/** @param {Pick<World, "id" | "season">} world */
+/** @param {Pick<Summary, "id" | "season">} world */
 export function rulesOf({ id, season }) {
   const isShared = season !== null;
   return Object.freeze({

@@ -1,11 +1,10 @@
 // Where players have lately dug and what they have cleared. A quiet world costs no requests.
 
 /** @import { Point } from "../../../kit/grid.js" */
+/** @import { Clearing, Sighting } from "../../../kit/net/wire.js" */
 import { Emitter } from "../../../kit/events.js";
 import { fromPair } from "../../../kit/grid.js";
 
-/** @typedef {{ cell: [number, number], player_id: string, name: string, played_at: number }} Sighting A player's latest move. */
-/** @typedef {{ id: string, name: string, cleared_at: number, leader: string | null, leader_id: string | null }} Clearing */
 /** @typedef {{ places: Sighting[], cleared: Clearing[] }} Recent Both lists have the latest first. */
 
 const REFETCH_MS = 5000;

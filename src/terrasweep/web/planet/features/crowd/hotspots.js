@@ -1,10 +1,10 @@
 // Recent digging, seen from afar.
 
-/** @import { Frame } from "../../../kit/paint/frame.js" */
 /** @import { Point } from "../../../kit/grid.js" */
-/** @import { Sighting } from "./activity.js" */
+/** @import { Sighting } from "../../../kit/net/wire.js" */
 /** @import { Context } from "../../../kit/paint/canvas.js" */
 /** @import { Effect } from "../../../kit/paint/effects.js" */
+/** @import { Frame } from "../../../kit/paint/frame.js" */
 import { fromPair } from "../../../kit/grid.js";
 import { WHITE } from "../../../kit/paint/palette.js";
 import { circle, isOnCanvas, strokeCased } from "../../../kit/paint/shapes.js";

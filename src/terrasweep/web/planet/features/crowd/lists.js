@@ -1,7 +1,8 @@
 // The lists of who is digging and what is cleared: a page of the season's sheet, and a short feed in the HUD.
 
+/** @import { Clearing, Sighting } from "../../../kit/net/wire.js" */
 /** @import { SharedScene } from "../../shared/scene.js" */
-/** @import { Activity, Clearing, Sighting } from "./activity.js" */
+/** @import { Activity } from "./activity.js" */
 import { counted } from "../../../kit/formats.js";
 import { fromPair } from "../../../kit/grid.js";
 import { html, partOf, sentenceOf } from "../../../kit/ui/dom.js";

@@ -1,7 +1,7 @@
 // Shows the players nearby to this one, and this one to them.
 
 /** @import { Point } from "../../../kit/grid.js" */
-/** @import { Mark } from "../../state/connection.js" */
+/** @import { Mark } from "../../../kit/net/wire.js" */
 /** @import { Scene } from "../../scene.js" */
 import { isSameCell } from "../../../kit/grid.js";
 import { blast } from "../../../kit/paint/effects.js";

@@ -1,11 +1,10 @@
 // Paints other players' cursors, names and moves.
 
-/** @import { Frame } from "../../../kit/paint/frame.js" */
 /** @import { Point } from "../../../kit/grid.js" */
-/** @import { Other, Others } from "../../state/others.js" */
 /** @import { Context } from "../../../kit/paint/canvas.js" */
 /** @import { Effect } from "../../../kit/paint/effects.js" */
-
+/** @import { Frame } from "../../../kit/paint/frame.js" */
+/** @import { Other, Others } from "../../state/others.js" */
 import { isOnCanvas, spanOf, square, strokeCased } from "../../../kit/paint/shapes.js";
 import { prefersStillness } from "../../../kit/preferences.js";
 import { TagLayout, tagOf } from "../../map/tags.js";

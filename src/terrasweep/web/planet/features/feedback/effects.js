@@ -1,10 +1,10 @@
 // The effects of the skills, and words that rise from a cell.
 
+/** @import { Point, Size } from "../../../kit/grid.js" */
+/** @import { Effect } from "../../../kit/paint/effects.js" */
 import { HIDDEN } from "../../../kit/codes.js";
 import { eastward } from "../../../kit/grid.js";
 import { drawPicture, FONT, MIME_PICTURE } from "../../../kit/paint/art.js";
-/** @import { Point, Size } from "../../../kit/grid.js" */
-/** @import { Effect } from "../../../kit/paint/effects.js" */
 import { easeOut } from "../../../kit/paint/effects.js";
 import { FLAG, GOLD, SAFE, SPACE, TURFS, WHITE } from "../../../kit/paint/palette.js";
 import { circle, spanOf, square, strokeCased } from "../../../kit/paint/shapes.js";

@@ -1,9 +1,8 @@
 // Shows what came of a move: a sentence, and effects on the map.
 
 /** @import { Point } from "../../../kit/grid.js" */
+/** @import { Answer, Op } from "../../../kit/net/wire.js" */
 /** @import { Scene } from "../../scene.js" */
-/** @import { Answer } from "../../state/connection.js" */
-/** @import { Op } from "../../state/planet.js" */
 import { CHEST, HIDDEN, isMarkedMine, MAX_NUMBER } from "../../../kit/codes.js";
 import { fromPair } from "../../../kit/grid.js";
 import { blast } from "../../../kit/paint/effects.js";
@@ -13,6 +12,7 @@ import { wave } from "../../map/wave.js";
 import { caption, pings, unveiling, verdict } from "./effects.js";
 import { explain, explainByRules } from "./sentences.js";
 
+/** @type {Record<string, string>} */
 const PRIZE_CAPTIONS = { kit: "+KIT", hp: "+HP", xp: "+XP" };
 /** In cells, for a wave that stands for no radius of the rules. */
 const RIPPLE = 2;

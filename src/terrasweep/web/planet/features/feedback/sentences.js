@@ -1,10 +1,10 @@
 // What a move's answer means, in words.
 
-/** @import { Answer } from "../../state/connection.js" */
-/** @import { Op } from "../../state/planet.js" */
+/** @import { Answer, Op } from "../../../kit/net/wire.js" */
 /** @import { Rules } from "../../state/rules.js" */
 import { counted } from "../../../kit/formats.js";
 
+/** @type {Record<string, string>} */
 const PRIZES = { kit: "The chest held a kit.", hp: "The chest held a hit point.", xp: "The chest held XP." };
 
 /** @type {Partial<Record<Op, string>>} */
@@ -59,9 +59,9 @@ export function explainByRules(op, { result, cell, player }, { landsNewcomers, j
   if (result !== "nothing") return "";
   if (judgesFlags && op === "flag") return "That cell is settled. Every flag here is true, and stays for good.";
   if (judgesFlags && op === "defuse") return "Only a hidden cell can be defused here. No kit was spent.";
-  if (hasSecretMines && op === "drop" && player?.ready_at.drop) {
+  if (hasSecretMines && op === "drop" && player.ready_at.drop) {
     return "Every hidden cell near there is a mine. Learning that used your Drop.";
   }
-  const foundNoGround = landsNewcomers && op === "reveal" && !player?.landed;
+  const foundNoGround = landsNewcomers && op === "reveal" && !player.landed;
   return foundNoGround ? "There is no safe ground to land on near there. Try elsewhere." : "";
 }

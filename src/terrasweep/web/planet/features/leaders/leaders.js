@@ -1,14 +1,12 @@
 // The leaderboards: of today or the season, overall or in a country.
 
+/** @import { Leader, Rank } from "../../../kit/net/wire.js" */
 /** @import { SharedScene } from "../../shared/scene.js" */
 import { formatCount } from "../../../kit/formats.js";
 import { get } from "../../../kit/net/api.js";
 import { html, partOf, sentenceOf } from "../../../kit/ui/dom.js";
 import { addTo, setTexts } from "../../shell.js";
 import { colourOf } from "../../state/others.js";
-
-/** @typedef {{ id: string, name: string, xp: number }} Leader */
-/** @typedef {{ rank: number | null, xp: number, players: number }} Rank Null for a player with no XP there. */
 
 const markup = () => html`
   <section id="leaders" aria-label="Leaders">

@@ -1,6 +1,6 @@
 // The dialog that makes a new planet and lists the earlier ones, to open or delete.
 
-/** @import { Listing } from "../../../kit/net/api.js" */
+/** @import { Listing } from "../../../kit/net/wire.js" */
 /** @import { Scene } from "../../scene.js" */
 import { counted, formatCount, formatDay, formatDensity } from "../../../kit/formats.js";
 import { fetchVisitor, UnreachableError } from "../../../kit/net/api.js";

@@ -1,5 +1,6 @@
 // The list of seasons, and the word that a new one has begun.
 
+/** @import { Season } from "../../../kit/net/wire.js" */
 /** @import { SharedScene } from "../../shared/scene.js" */
 import { counted, formatDay } from "../../../kit/formats.js";
 import { get } from "../../../kit/net/api.js";
@@ -8,8 +9,6 @@ import { html, partOf, sentenceOf, setAttribute } from "../../../kit/ui/dom.js";
 import { toast } from "../../../kit/ui/notices.js";
 import { addressOf } from "../../input/address.js";
 import { addTo, setTexts } from "../../shell.js";
-
-/** @typedef {{ id: string, season: number, started_at: number, ended_at: number | null, revealed: number }} Season */
 
 /** @param {SharedScene} scene */
 export function mount({ planet: { world }, rules, camera, sheet }) {

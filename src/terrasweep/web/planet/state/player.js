@@ -1,6 +1,6 @@
 // The player on this planet, with what follows from the server's clock alone.
 
-/** @import { Balance } from "../../kit/net/wire.js" */
+/** @import { Balance, Standing } from "../../kit/net/wire.js" */
 import { Emitter } from "../../kit/events.js";
 import { clamp } from "../../kit/grid.js";
 

@@ -80,7 +80,7 @@ async def test_a_file_is_sent_again_only_once_it_is_edited_even_if_its_size_and_
 
 async def test_a_folder_s_sheet_is_all_its_css_with_the_base_first():
     async with browser_of(page.ROUTES) as browser:
-        for folder, first in {"kit": "base.css", "planet": "page.css", "classic": "page.css"}.items():
+        for folder, first in {"kit": "base.css", "planet": "shell.css", "classic": "page.css"}.items():
             sheet = await browser.get(f"/page/{folder}.css")
             parts = [file.read_bytes() for file in (page._WEB / folder).rglob("*.css")]
             assert (sheet.headers["content-type"], len(sheet.content)) == (TYPES[".css"], sum(map(len, parts)))

@@ -65,10 +65,10 @@ export function buildScene(facts) {
     const seconds = planet.player.secondsToNextCount;
     if (seconds !== null) countdown = setTimeout(refresh, seconds * 1000);
   }, HUD_EVERY_MS);
-  const links = featureLinks();
+  const points = meetingPoints();
 
   renderer.painted.on(({ pictures, chunks }) => {
-    planet.pictures.want([...links.minimap.pictures, ...pictures]);
+    planet.pictures.want([...points.minimap.pictures, ...pictures]);
     planet.watch(chunks);
   });
   planet.answered.on((_move, answer, spot) => {
@@ -99,7 +99,7 @@ export function buildScene(facts) {
     digging,
     speaker: new Speaker(),
     bindKeys: listenToKeyboard(cursor, digging, goal),
-    /** @param {Point} cell */
+    /** @type {(cell: Point) => string} Such as "Niger · Desert". */
     placeAt: (cell) => placeName(planet, cell, camera.lod === "overview" ? lookup : null),
     /** The counts, the player, a countdown, the goal or the tool in hand has changed. Ten times a second at most. */
     gameChanged,
@@ -107,12 +107,13 @@ export function buildScene(facts) {
     viewChanged,
     /** Asks for both, after a change that they cannot know of. */
     refresh,
-    ...links,
-    /** Shows the first picture. It is called after the features are mounted, so they hear an event before a refresh. */
+    ...points,
+    /** Shows the first picture, once the features are mounted. They hear each event before the refresh that it brings. */
     start() {
-      for (const event of [planet.changed, planet.answered, goal.changed, toolbox.changed]) event.on(refresh);
-      const looks = [renderer.painted, flights.ended, digging.pointed, cursor.moved, lookup.answered];
-      for (const event of looks) event.on(refreshView);
+      const ofGame = [planet.changed, planet.answered, goal.changed, toolbox.changed];
+      const ofView = [renderer.painted, flights.ended, digging.pointed, cursor.moved, lookup.answered];
+      for (const event of ofGame) event.on(refresh);
+      for (const event of ofView) event.on(refreshView);
       Object.assign(canvas.dataset, { world: world.id, lod: camera.lod });
       camera.moved.emit();
       refresh();
@@ -121,7 +122,7 @@ export function buildScene(facts) {
 }
 
 /** How features work together without knowing each other: one adds to a list or emits, and another reads or listens. */
-const featureLinks = () => ({
+const meetingPoints = () => ({
   requests: {
     /** Open the list of countries. */
     countries: new Emitter(),

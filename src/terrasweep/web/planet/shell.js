@@ -4,9 +4,10 @@ import { html, partOf, setText } from "../kit/ui/dom.js";
 import { noticeRegion } from "../kit/ui/notices.js";
 
 /**
+ * Screen readers speak what comes into `status` and `advice`. Only the shared Earth has `crowd` and `season-tabs`.
  * @typedef {"over-map" | "top-left" | "top-middle" | "top-right" | "left" | "right" | "notices" | "card" | "advice"
  *   | "bottom-left" | "bottom-middle" | "map-buttons" | "bottom-right"
- *   | "status" | "crowd" | "season-tabs"} Slot Screen readers speak `status`. Only the shared Earth has the last two.
+ *   | "status" | "crowd" | "season-tabs"} Slot
  */
 
 /**

@@ -12,7 +12,7 @@ const PAN_PIXELS = 80;
 const STRIDE_CELLS = 8;
 
 /**
- * Keys act on the cell cursor or, while that is put away, on the cell under the mouse.
+ * Keys act on the cell cursor or, while that is put away, on the cell under the mouse. A key can be bound only once.
  * @type {(cursor: Cursor, digging: Digging, goal: Goal) => (bindings: Bindings) => void} Returns what binds more keys.
  */
 export function listenToKeyboard(cursor, digging, { leftovers }) {

@@ -21,7 +21,8 @@ export class Goal {
   /** @param {Planet} planet */
   constructor(planet) {
     this.planet = planet;
-    this.leftovers = new Leftovers(planet, () => this.changed.emit());
+    this.leftovers = new Leftovers(planet);
+    this.leftovers.changed.on(() => this.changed.emit());
     this.#stored = new StoredValue("localStorage", `country/${planet.rules.storageName}`);
     this.#id = this.#stored.read();
     planet.workedAt.on((cell) => this.#follow(cell));

@@ -3,6 +3,7 @@
 /** @import { Point } from "../../kit/grid.js" */
 /** @import { Planet } from "./planet.js" */
 import { isCovered, UNKNOWN } from "../../kit/codes.js";
+import { Emitter } from "../../kit/events.js";
 import { isSameCell } from "../../kit/grid.js";
 import { throttle } from "../../kit/timing.js";
 import { fetchLeftovers } from "./api.js";
@@ -10,6 +11,7 @@ import { fetchLeftovers } from "./api.js";
 const RECHECK_MS = 1000;
 
 export class Leftovers {
+  changed = new Emitter();
   /** @type {{ id: string, near: Point, cells: Point[], revealed?: number } | null} */
   #marked = null;
   /** A dig also proves mines, and opens cells in chunks that are not here. */
@@ -18,16 +20,12 @@ export class Leftovers {
     if (!marked) return;
     const fresh = await fetchLeftovers(this.planet.world.id, marked.id, marked.near).catch(() => marked);
     marked.cells = marked.cells.filter((cell) => fresh.cells.some((other) => isSameCell(cell, other)));
-    this.tellGoal();
+    this.changed.emit();
   }, RECHECK_MS);
 
-  /**
-   * @param {Planet} planet
-   * @param {() => void} tellGoal Called after each change.
-   */
-  constructor(planet, tellGoal) {
+  /** @param {Planet} planet */
+  constructor(planet) {
     this.planet = planet;
-    this.tellGoal = tellGoal;
   }
 
   get cells() {
@@ -44,17 +42,17 @@ export class Leftovers {
   async mark(id, near) {
     const found = await fetchLeftovers(this.planet.world.id, id, near);
     this.#marked = { id, near, cells: found.cells, revealed: this.planet.countries.byId(id)?.revealed };
-    this.tellGoal();
+    this.changed.emit();
     return found;
   }
 
   clear() {
     if (!this.#marked) return;
     this.#marked = null;
-    this.tellGoal();
+    this.changed.emit();
   }
 
-  /** For after a tick. */
+  /** Drops the marks that the latest digging has settled. */
   follow() {
     const area = this.#marked && this.planet.countries.byId(this.#marked.id);
     if (!this.#marked || !area) return;

@@ -71,13 +71,17 @@ export function mount({ planet: { countries }, goal, canvas, flights, requests, 
     partOf(row, ".left").ariaLabel = `Show what is left of ${country.name}`;
     row.append(...areaButtons.map((buttonFor) => buttonFor(country)));
     fill(row, country);
-    function choose() {
+    /** @type {(then: () => void) => () => void} */
+    const chooseAnd = (then) => () => {
       dialog.close();
       canvas.focus();
       goal.choose(country);
-    }
-    onClicks(row, { ".fly": choose, ".left": choose });
-    onClicks(row, { ".fly": () => flights.flyOver(country), ".left": () => requests.leftovers.emit(country) });
+      then();
+    };
+    onClicks(row, {
+      ".fly": chooseAnd(() => flights.flyOver(country)),
+      ".left": chooseAnd(() => requests.leftovers.emit(country)),
+    });
     return row;
   }
 

@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
-import * as everywhere from "../../src/terrasweep/web/planet/features/list.js";
-import * as shared from "../../src/terrasweep/web/planet/features/shared.js";
 import { listenToKeyboard } from "../../src/terrasweep/web/planet/input/keyboard.js";
 
 test("each feature's folder is in exactly one list", () => {
-  const entries = readdirSync(new URL("../../src/terrasweep/web/planet/features", import.meta.url));
-  const folders = entries.filter((name) => !name.includes("."));
-  assert.deepEqual([...Object.keys(everywhere), ...Object.keys(shared)].sort(), folders.sort());
+  const features = new URL("../../src/terrasweep/web/planet/features/", import.meta.url);
+  const lists = ["list.js", "shared.js"].map((name) => readFileSync(new URL(name, features), "utf8"));
+  const listed = [...lists.join("").matchAll(/^export .* from "\.\/([\w-]+)\//gm)].map(([, folder]) => folder);
+  const folders = readdirSync(features).filter((name) => !name.includes("."));
+  assert.deepEqual(listed.sort(), folders.sort());
 });
 
 test("a feature's key works, and a second feature cannot take it", () => {

@@ -9,7 +9,7 @@ function setUp(context) {
   context.mock.timers.enable({ apis: ["setTimeout", "Date"] });
   const [sent, expired] = [[], []];
   const outbox = new Outbox(null, (id) => sent.push(id));
-  outbox.onExpiry = (moves) => expired.push(...moves.map(([id]) => id));
+  outbox.expired.on((moves) => expired.push(...moves.map(([id]) => id)));
   outbox.setOpen(true);
   const play = (ids) => {
     for (const id of ids) outbox.add(id, { madeAt: Date.now() });
@@ -79,7 +79,8 @@ test("a move is given up after five minutes, and takes those behind it along", (
 
 test("a slow answer is told once, and a prompt one never", (context) => {
   const { outbox, play, news, wait } = setUp(context);
-  outbox.onSlow = context.mock.fn();
+  const onSlow = context.mock.fn();
+  outbox.slowed.on(onSlow);
   play("a");
   wait(1400);
   play("bc");
@@ -87,7 +88,7 @@ test("a slow answer is told once, and a prompt one never", (context) => {
   wait(1400);
   assert.equal(outbox.isWaiting, false);
   wait(100);
-  assert.deepEqual([outbox.delay, outbox.isWaiting, outbox.onSlow.mock.callCount()], ["busy", true, 1]);
+  assert.deepEqual([outbox.delay, outbox.isWaiting, onSlow.mock.callCount()], ["busy", true, 1]);
   for (const id of "bc") outbox.settle(id);
   play("d");
   assert.deepEqual([news(), outbox.isWaiting], ["abcd", false]);

@@ -57,7 +57,7 @@ export class RankedMatch {
     this.#outbox = new Outbox(saved?.unanswered.map((move) => [move.id, move]) ?? null, (id, { op, x, y }) =>
       this.#socket?.send({ op, x, y, id }, true),
     );
-    this.#outbox.onSlow = () => this.listener.change();
+    this.#outbox.slowed.on(() => this.listener.change());
     if (saved) {
       [this.#id, this.#isBlind] = [saved.id, true];
       this.#connect();

@@ -1,10 +1,8 @@
 // Requests to the server, their failures as sentences, and this browser's player.
 
-/** @import { Player } from "./wire.js" */
+/** @import { Listing, Player } from "./wire.js" */
 import { jittered } from "../timing.js";
 
-/** @typedef {Player} Identity */
-/** @typedef {import("./wire.js").Listing} Listing */
 /** @typedef {{ player: Player | null, planets: Listing[] }} Visitor */
 
 /** The id of the shared world's current season. */

@@ -1,6 +1,7 @@
 // Sends moves, and sends them again until they are answered.
 
 /** @import { Refused } from "./wire.js" */
+import { Emitter } from "../events.js";
 
 /** Well within the ten minutes for which a world remembers a move's id. */
 const RESEND_WITHIN_MS = 5 * 60_000;
@@ -21,9 +22,10 @@ const MOST_JITTER_MS = 2000;
 export class Outbox {
   /** @type {Map<string, Move>} */
   moves;
-  /** @type {(moves: [string, Move][]) => void} Told of the moves that are given up, as the first is too old. */
-  onExpiry = () => {};
-  onSlow = () => {};
+  /** @type {Emitter<[moves: [string, Move][]]>} Moves are given up, as the first is too old. */
+  expired = new Emitter();
+  /** An answer is taking long. */
+  slowed = new Emitter();
   /** The server's sentence while a limit holds the moves for long, and else "". */
   longLimit = "";
   /** @type {Set<string>} */
@@ -119,7 +121,7 @@ export class Outbox {
     const [first] = this.moves;
     if (!first) [this.#delay, this.#hasBacklog] = ["", false];
     // The later ones may count on the first, as a dig does on a flag, so they go with it.
-    else if (Date.now() - (first[1].madeAt ?? Date.now()) >= RESEND_WITHIN_MS) this.onExpiry(this.clear());
+    else if (Date.now() - (first[1].madeAt ?? Date.now()) >= RESEND_WITHIN_MS) this.expired.emit(this.clear());
     else this.#dispatch(...first);
   }
 
@@ -138,7 +140,7 @@ export class Outbox {
     setTimeout(() => {
       if (!this.#onTheirWay.has(id) || this.#delay) return;
       this.#delay = "busy";
-      this.onSlow();
+      this.slowed.emit();
     }, SLOW_MS);
   }
 }

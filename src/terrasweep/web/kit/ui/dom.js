@@ -34,13 +34,6 @@ export const sentenceOf = (error) => (error instanceof Error ? error.message : S
 
 export const MISSING_PART = "A part of the page did not arrive. Reload it.";
 
-/**
- * A copy of a template's element.
- * @type {(id: string) => HTMLElement}
- */
-export const stamp = (id) =>
-  /** @type {HTMLElement} */ (document.importNode(byId(id, HTMLTemplateElement).content, true).firstElementChild);
-
 /** @type {(parent: Element, selector: string) => HTMLElement} */
 export function partOf(parent, selector) {
   const part = parent.querySelector(selector);

@@ -95,12 +95,12 @@ export class Planet {
       connection.handOverMoves(this.rules.storageName, () => [...this.outbox.moves]),
       (id, { op, cell }) => this.#socket.send({ type: "move", op, ...cell, id }, true),
     );
-    this.outbox.onSlow = () => this.changed.emit();
-    this.outbox.onExpiry = (moves) => {
+    this.outbox.slowed.on(() => this.changed.emit());
+    this.outbox.expired.on((moves) => {
       this.#abandon(moves);
       this.refused.emit("The server was away for five minutes, so the moves that waited were given up.");
       this.changed.emit();
-    };
+    });
     this.#socket = connection.openSocket((event) => this.#handle(event));
   }
 

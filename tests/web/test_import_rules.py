@@ -42,11 +42,28 @@ def test_an_import_against_the_layers_fails_and_one_along_them_passes(web):
         ("kit/ui", "../../classic/game/match.js"),
         ("classic/game", "../../planet/state/api.js"),
         ("planet", "../classic/api.js"),
+        ("planet/state", "../../classic/api.js"),
+        ("planet/state", "../map/camera.js"),
+        ("planet/state", "../shell.js"),
+        ("planet/map", "../input/cursor.js"),
+        ("planet/input", "../features/goal/goal.js"),
+        ("planet/shared", "../features/goal/goal.js"),
+        ("planet/features/goal", "../coach/lessons.js"),
+        ("planet/features/goal", "../../features/coach/lessons.js"),
+        ("planet/features/goal", "../list.js"),
+        ("planet/features/goal", "../../main.js"),
     ]
     right = [
         ("kit/ui", "../input/keys.js"),
         ("classic/game", "../../kit/grid.js"),
         ("planet", "./features/list.js"),
+        ("planet/state", "../../kit/input/keys.js"),
+        ("planet/map", "../state/chunks.js"),
+        ("planet/input", "../map/camera.js"),
+        ("planet/features", "./goal/goal.js"),
+        ("planet/features/goal", "./marks.js"),
+        ("planet/features/goal", "../../input/toolbox.js"),
+        ("planet/features/goal", "../../shell.js"),
     ]
     for number, (folder, target) in enumerate(wrong + right):
         write(web, f"{folder}/{number}.js", IMPORT.format(target))

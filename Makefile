@@ -2,12 +2,14 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 BENCH_VENV := .venv-bench
+LOCK_VENV := .venv-lock
+INSTALL := pip install --quiet --constraint constraints.txt
 
 .DEFAULT_GOAL := help
-.PHONY: help run cluster test land sources bench lint format
+.PHONY: help run cluster test test-fast land sources bench lock lint format
 
 help: ## List these commands
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-8s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 run: $(VENV)/.play ## Serve the game (options go in ARGS, such as ARGS="--port 9000")
 	@$(BIN)/terrasweep serve $(ARGS)
@@ -19,6 +21,9 @@ cluster: $(VENV)/.cluster ## Serve it from two nodes on PostgreSQL and NATS, beh
 test: $(VENV)/.dev $(if $(shell command -v npm),node_modules/.installed) ## Run the tests
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(ARGS)
 
+test-fast: $(VENV)/.dev $(if $(shell command -v npm),node_modules/.installed) ## Run the quick tests, in under two minutes
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile --fast $(ARGS)
+
 land: $(VENV)/.land ## Rebuild Earth's mask in data/ from Natural Earth
 	$(BIN)/python scripts/build_land.py $(ARGS)
 
@@ -27,6 +32,11 @@ sources: $(VENV)/.land ## Download Natural Earth again, and check it against its
 
 bench: $(BENCH_VENV)/.peers ## Measure Terrasweep beside its peers
 	$(BENCH_VENV)/bin/python -m benchmarks $(ARGS)
+
+lock: | $(LOCK_VENV)/bin/pip ## Fit constraints.txt to pyproject.toml (ARGS=--upgrade takes the newest versions)
+	$(LOCK_VENV)/bin/pip install --quiet uv
+	$(LOCK_VENV)/bin/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --all-extras \
+		--no-annotate --custom-compile-command 'make lock' --output-file constraints.txt $(ARGS)
 
 lint: $(VENV)/.dev node_modules/.installed ## Check the style and types of Python and JavaScript
 	$(BIN)/ruff check
@@ -50,18 +60,17 @@ format: $(VENV)/.dev node_modules/.installed ## Reformat Python and JavaScript, 
 		{ echo "Terrasweep needs Python 3.11 or later: name one with make PYTHON=..." >&2; exit 1; }
 	$(PYTHON) -m venv $*
 
-# Where a package's newest release has no wheel for this system, an older one that has beats a compile.
 $(VENV)/.play: EXTRAS :=
 $(VENV)/.land: EXTRAS := [land]
 $(VENV)/.cluster: EXTRAS := [cluster]
 $(VENV)/.dev: EXTRAS := [land,cluster,dev]
-$(VENV)/.play $(VENV)/.land $(VENV)/.cluster $(VENV)/.dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --prefer-binary --editable '.$(EXTRAS)'
+$(VENV)/.play $(VENV)/.land $(VENV)/.cluster $(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/$(INSTALL) --editable '.$(EXTRAS)'
 	@touch $@
 
 # A peer that will not install shows as missing in the table, and is tried again the next time.
-$(BENCH_VENV)/.peers: pyproject.toml benchmarks/peers.txt | $(BENCH_VENV)/bin/pip
-	$(BENCH_VENV)/bin/pip install --quiet --prefer-binary --editable '.[land,cluster,bench]'
+$(BENCH_VENV)/.peers: pyproject.toml constraints.txt benchmarks/peers.txt | $(BENCH_VENV)/bin/pip
+	$(BENCH_VENV)/bin/$(INSTALL) --editable '.[land,cluster,bench]'
 	@has_all=yes; for peer in $$(grep -v '^#' benchmarks/peers.txt); do \
 		$(BENCH_VENV)/bin/pip install --quiet "$$peer" || has_all=no; done; \
 	if [ $$has_all = yes ]; then touch $@; fi

@@ -88,3 +88,9 @@ def apply_patch(codes, patch):
 def _codes(packed):
     pairs = np.frombuffer(packed, np.uint8)
     return np.stack([pairs & 15, pairs >> 4], axis=1).ravel()
+
+
+def send_flag_and_reveal(socket, cell, ids=("flag", "reveal")):
+    for op, move_id in zip(("flag", "reveal"), ids, strict=True):
+        socket.send("move", op=op, x=int(cell[0]), y=int(cell[1]), id=move_id)
+    return [socket.next_of("answer", "error") for _ in ids]

@@ -10,9 +10,10 @@ from terrasweep.game.player import PlayerState
 from terrasweep.grid import CHUNK, Grid, TileKey
 from terrasweep.protocol.play import Move
 from terrasweep.storage.masks import Masks
-from terrasweep.storage.planets import PlanetStore
+from terrasweep.storage.planets import Commit, PlanetStore
 from terrasweep.storage.player_states import save_player_states
 from terrasweep.storage.players import create_player
+from terrasweep.storage.receipts import ReceiptIndex
 from terrasweep.storage.sqlite import FILE_NAME, SqliteDatabase
 from terrasweep.tiles.pictures import paint
 from terrasweep.world.maskfile import MaskFile
@@ -109,3 +110,19 @@ def likeness(game, tile_versions):
     pictures = {tile: (tile_versions.of_tile(tile), hash(paint(board, cleared, tile).tobytes())) for tile in tiles}
     countries = [column.tolist() for column in game.areas.counts()]
     return pictures, vars(board.tally).copy(), board.mines.count(), board.mines.first_dig, countries
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.suffix != ".lock"}
+
+
+def commit_flag(saves, world_id, move_id):
+    saved = saves.store.load(world_id)
+    game = saved.game
+    answer = game.play(saves.owner, Move("flag", saved.version, 0), 0)
+    answers = ReceiptIndex().new_batch({(saves.owner, move_id): answer})
+    changes = game.board.take_changes(), game.board.progress(), game.areas.counts()
+    players = {saves.owner: PlayerState(kits=1)}
+    commit = Commit(saved.serial + 1, saved.version + 1, *changes, players, answers, {}, [])
+    saves.store.commit(world_id, saved.fence, commit)
+    return commit

@@ -1,6 +1,7 @@
 """A real `terrasweep serve` in a process of its own, on loopback."""
 
 import asyncio
+import inspect
 import re
 import subprocess
 import sys
@@ -15,18 +16,31 @@ SAHARA = (13240, 4669)
 COMMAND = (sys.executable, "-m", "terrasweep")
 
 
+def still_waiting(condition, seconds):
+    """Says what a wait gave up on, with the condition's source if it has any."""
+    try:
+        what = inspect.getsource(condition).strip()
+    except (OSError, TypeError):
+        what = repr(condition)
+    return f"still waiting after {seconds} s for: {what}"
+
+
 def wait_until(condition, seconds=60):
-    """Returns the first truthy result of `condition`."""
+    """Returns the first truthy result of `condition`, and fails if none comes within `seconds`."""
     deadline = time.monotonic() + seconds
     while not (result := condition()):
-        assert time.monotonic() < deadline, f"still waiting after {seconds} s"
+        assert time.monotonic() < deadline, still_waiting(condition, seconds)
         time.sleep(0.02)
     return result
 
 
-async def until(condition):
-    while not condition():  # noqa: ASYNC110
+async def until(condition, seconds=30):
+    """Like `wait_until`, but lets the event loop run meanwhile."""
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, still_waiting(condition, seconds)
         await asyncio.sleep(0.01)
+    return result
 
 
 def children_of(pid):

@@ -1,5 +1,8 @@
 import errno
+import shutil
+import subprocess
 import sys
+from contextlib import closing
 
 import httpx
 import pytest
@@ -7,9 +10,12 @@ from hypothesis import settings
 
 from harness.homeland import Ground, homeland_server
 from harness.programs import nginx, running
+from harness.saves import Saves
 from harness.server import Server
 from scripts.cluster.programs import Nats, Postgres
 from terrasweep import LandMask
+from terrasweep.storage.postgres import PostgresDatabase
+from terrasweep.storage.sqlite import SqliteDatabase
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -64,3 +70,27 @@ def homeland(tmp_path_factory):
 @pytest.fixture(scope="session")
 def ground():
     return Ground()
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database(request, tmp_path):
+    if request.param == "sqlite":
+        opened = SqliteDatabase(tmp_path)
+    else:
+        opened = PostgresDatabase(request.getfixturevalue("postgres").new_database())
+    with closing(opened):
+        yield opened
+
+
+@pytest.fixture
+def saves(database):
+    return Saves(database)
+
+
+@pytest.fixture
+def disk(tmp_path):
+    """A real file system of 40 MiB."""
+    if not shutil.which("mount") or subprocess.call(["mount", "-t", "tmpfs", "-o", "size=40m", "none", tmp_path]):
+        pytest.skip("Mounting a small disk needs root, on Linux.")
+    yield tmp_path
+    subprocess.check_call(["umount", "--lazy", tmp_path])

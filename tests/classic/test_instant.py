@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from harness.answers import assert_refused
+from harness.classic_games import BOARD, FIRST, Instant, assert_refused_for
 from harness.saves import query
 from terrasweep.classic.layout import lay_mines
 from terrasweep.classic.logs import counted_ms
@@ -10,7 +11,6 @@ from terrasweep.errors import BadInputError
 from terrasweep.grid import Cell
 from terrasweep.protocol.classic import Action, Log
 from tests.classic.boards import as_cells
-from tests.classic.games import BOARD, FIRST, Instant, assert_refused_for
 
 
 @pytest.fixture(scope="module")

@@ -1,10 +1,10 @@
 """Each test has a size of its own."""
 
+from harness.classic_games import FIRST, Instant, Ranked, assert_refused_for
 from harness.commands import output_of
 from terrasweep.classic.layout import lay_mines
 from terrasweep.grid import Cell
 from tests.classic.boards import as_cells
-from tests.classic.games import FIRST, Instant, Ranked, assert_refused_for
 
 SEED = bytes(32)
 

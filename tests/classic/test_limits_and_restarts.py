@@ -4,10 +4,10 @@ from itertools import count
 
 import pytest
 
+from harness.classic_games import BOARD, FIRST, Instant, Ranked, assert_refused_for
 from harness.refusals import allowed_before_429
 from harness.server import Server
 from terrasweep.codes import FLAGGED
-from tests.classic.games import BOARD, FIRST, Instant, Ranked, assert_refused_for
 
 LIMITS = {
     "games_a_minute": 1,

@@ -6,6 +6,7 @@ import pytest
 from websockets.exceptions import ConnectionClosedOK, InvalidStatus
 
 from harness.answers import assert_refused, assert_sentence
+from harness.classic_games import BOARD, FIRST, Instant, Ranked, assert_refused_for
 from harness.commands import output_of
 from harness.reference.classic import Twin, drawn
 from harness.saves import query
@@ -13,7 +14,6 @@ from harness.server import wait_until
 from terrasweep.classic.layout import lay_mines
 from terrasweep.grid import Cell
 from tests.classic.boards import as_cells
-from tests.classic.games import BOARD, FIRST, Instant, Ranked, assert_refused_for
 
 
 @pytest.fixture(scope="module")

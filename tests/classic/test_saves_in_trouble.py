@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from harness.classic_games import BOARD, FIRST, Ranked, assert_refused_for
 from harness.saves import query
 from harness.server import Server
 from terrasweep import clock
@@ -14,7 +15,6 @@ from terrasweep.errors import NotSavedError, UnknownPlayerError
 from terrasweep.protocol.classic import GameMove, Setup
 from terrasweep.storage.games import GameStore
 from terrasweep.storage.sqlite import SqliteDatabase
-from tests.classic.games import BOARD, FIRST, Ranked, assert_refused_for
 
 
 @pytest.fixture(scope="module")

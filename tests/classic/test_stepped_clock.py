@@ -5,9 +5,9 @@ import time
 
 import pytest
 
+from harness.classic_games import FIRST, Instant, Ranked
 from harness.saves import query
 from harness.server import Server
-from tests.classic.games import FIRST, Instant, Ranked
 
 DAY = 86_400
 SERVE_WITH_A_WRONG_CLOCK = """

@@ -4,9 +4,8 @@ import pytest
 from sqlalchemy import create_engine, text
 
 from harness.cluster import homeland_cluster, through
-from harness.live import live
+from harness.live import live, send_flag_and_reveal
 from harness.server import wait_until
-from tests.server.test_order import send_flag_and_reveal
 
 
 @pytest.fixture(scope="module")

@@ -5,13 +5,13 @@ import pytest
 
 from harness.atlases import land_with_atlas
 from harness.countries import Archipelago
+from harness.positions import codes_of, random_position
 from harness.reference.solver import proven, spots_with
 from harness.tables import FAR_AWAY, Table, letters_of
 from terrasweep.game.areas import Areas, AreaTable
 from terrasweep.game.leftovers import leftovers_in
 from terrasweep.game.rewards import country_xp
 from terrasweep.grid import Cell, ChunkKey
-from tests.solver.positions import codes_of, random_position
 
 
 @pytest.mark.parametrize("density", [None, 0.04, 0.4])

@@ -3,10 +3,10 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from harness.positions import codes_of, random_position
 from harness.reference.solver import free_guesses
 from harness.tables import Table, letters_of
 from terrasweep import codes
-from tests.solver.positions import codes_of, random_position
 
 PLACES = {"inland": (100, 100), "date line": (510, 100), "north pole": (254, 0), "south pole": (509, None)}
 # In each, the dig is on the `!`, which is a hidden mine.

@@ -4,7 +4,9 @@ from itertools import count
 import numpy as np
 import pytest
 
+from harness.islands import island
 from harness.masks import mask_of
+from harness.positions import codes_of, numbers_of, random_position
 from harness.reference.rules import NaiveWorld
 from harness.reference.solver import proven, spots_with
 from harness.tables import START, Table
@@ -14,8 +16,6 @@ from terrasweep.errors import RefusedError
 from terrasweep.game.player import xp_for_level
 from terrasweep.grid import Cell
 from terrasweep.solver import deductions
-from tests.solver.positions import codes_of, numbers_of, random_position
-from tests.world.scenes import island
 
 SKILLS = BALANCE.skills
 VETERAN = 1e9

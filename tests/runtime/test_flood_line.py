@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from harness.rooms import room_of, run
 from harness.server import until
 from terrasweep.protocol.play import Move
 from terrasweep.runtime import floods, rooms
@@ -11,7 +12,6 @@ from terrasweep.runtime.flood_line import FloodLine
 from terrasweep.runtime.viewer import Viewer
 from terrasweep.server.limits import Limiter
 from terrasweep.settings import Limits
-from tests.runtime.test_rooms import room_of, run
 
 WHOLE = 1024 * 512
 

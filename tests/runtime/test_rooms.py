@@ -5,33 +5,15 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from harness.rooms import room_of, run
 from harness.saves import scattered_moves
 from harness.server import until
 from terrasweep.errors import NotFoundError, RefusedError, StorageError
 from terrasweep.protocol.play import Move
 from terrasweep.runtime import checkpoints
 from terrasweep.runtime import rooms as rooms_module
-from terrasweep.runtime.rooms import MOST_IDLE_ROOMS, Rooms
+from terrasweep.runtime.rooms import MOST_IDLE_ROOMS
 from terrasweep.runtime.viewer import Viewer
-
-
-def run(saves, story):
-    async def with_rooms():
-        rooms = Rooms(saves.store)
-        housekeeping = asyncio.create_task(rooms.keep_house())
-        try:
-            async with asyncio.timeout(60):
-                await story(rooms)
-        finally:
-            housekeeping.cancel()
-            await rooms.close()
-
-    asyncio.run(with_rooms())
-
-
-async def room_of(rooms, world_id):
-    async with rooms.visit(world_id) as room:
-        return room
 
 
 @asynccontextmanager

@@ -4,13 +4,13 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from harness.answers import assert_refused
+from harness.classic_games import BOARD, Ranked
 from harness.cluster import homeland_cluster, through
 from harness.commands import failure_of, output_of
 from harness.homeland import ROCKS, WHOLE, Digger, Ground, homeland_server
 from harness.live import live
 from harness.saves import query
 from harness.server import SAHARA, Planet, wait_until
-from tests.classic.games import BOARD, Ranked
 
 
 def planet_of(digger):

@@ -1,13 +1,12 @@
-import resource
 import shutil
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 import httpx
 import numpy as np
-import pytest
 
 from harness.answers import assert_refused, mines_near_sahara, overview_colour, settle
+from harness.disks import full_disk, needs_prlimit
 from harness.live import decode_close, live
 from harness.saves import query, write_mask
 from harness.server import SAHARA, Planet, Server, wait_until
@@ -16,22 +15,10 @@ from terrasweep.tiles import palette
 
 CONTINENT = 39_445_909
 AUSTRALIA = (21900, 8000)
-needs_prlimit = pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="Only Linux limits another process.")
 
 
 def saved_revealed(server):
     return query(server.data_dir, "SELECT revealed FROM worlds")[0][0]
-
-
-@contextmanager
-def full_disk(server):
-    """No page of the database fits under this limit, and the server's few lines of log do."""
-    before = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
-    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (4095, before[1]))
-    try:
-        yield
-    finally:
-        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, before)
 
 
 def test_a_flood_cut_by_a_kill_finishes_with_nobody_asking(tmp_path, earth):

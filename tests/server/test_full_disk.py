@@ -1,12 +1,9 @@
 """A server whose disk is low, and then full."""
 
 from harness.answers import assert_refused
+from harness.disks import MIB, full_disk, leaving_free, needs_prlimit
 from harness.live import live
 from harness.server import SAHARA, Planet, Server, wait_until
-from tests.server.test_durability import full_disk, needs_prlimit
-from tests.storage.test_failed_writes import MIB, disk, leaving_free
-
-__all__ = ["disk"]
 
 
 def health(server):

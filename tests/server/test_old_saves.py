@@ -9,6 +9,7 @@ from harness.answers import assert_refused, pixels
 from harness.atlases import files_of, land_with_atlas, patchwork, write_land
 from harness.commands import failure_of, output_of
 from harness.first_schema import PLAYER, TOKEN, WORLD, migrate_to, write_first_schema
+from harness.islands import island
 from harness.live import decode_regions
 from harness.reference.rules import NaiveWorld, mine_roll
 from harness.saves import query, write_mask
@@ -16,7 +17,6 @@ from harness.server import Planet, Server
 from terrasweep.storage import schema
 from terrasweep.storage.sqlite import SqliteDatabase
 from terrasweep.tiles import palette
-from tests.world.scenes import island
 
 WHOLE = (0, 0, 1024, 512)
 FIRST_DIG, ISLET = (256, 256), (900, 50)

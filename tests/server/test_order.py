@@ -11,7 +11,7 @@ import pytest
 from websockets.sync.client import connect
 
 from harness.answers import mines_near_sahara
-from harness.live import Live, live
+from harness.live import Live, live, send_flag_and_reveal
 from harness.saves import query
 from harness.server import SAHARA, Server, wait_until
 from terrasweep import codes
@@ -56,12 +56,6 @@ def refusing_flags(server):
     finally:
         for trigger in ("one", "other"):
             query(server.data_dir, f"DROP TRIGGER {trigger}")
-
-
-def send_flag_and_reveal(socket, cell, ids=("flag", "reveal")):
-    for op, move_id in zip(("flag", "reveal"), ids, strict=True):
-        socket.send("move", op=op, x=int(cell[0]), y=int(cell[1]), id=move_id)
-    return [socket.next_of("answer", "error") for _ in ids]
 
 
 @pytest.mark.parametrize("ids", [("flag", "reveal"), (None, None)])

@@ -3,11 +3,11 @@ import pytest
 
 from harness.answers import assert_refused, mines_near_sahara, overview_colour, pixels
 from harness.live import decode_close, decode_regions
+from harness.looks import MID
 from harness.server import SAHARA
 from terrasweep import codes
 from terrasweep.grid import ChunkKey
 from terrasweep.tiles import palette
-from tests.tiles.looks import MID
 
 X, Y = SAHARA[0] // 256, SAHARA[1] // 256
 OVER_SAHARA = [f"close/{X}/{Y}.bin", f"mid/{X}/{Y}.png", *(f"overview/{n}/{X >> n}/{Y >> n}.png" for n in range(1, 8))]

@@ -3,11 +3,11 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from harness.positions import codes_of, mines_in, random_position
 from harness.reference.rules import FLAGGED, HIDDEN
 from harness.reference.solver import numbers_in, proven, spots_with
 from terrasweep.kernels.deduce import EITHER, MINE, NOT_HIDDEN, SAFE, TOO_HARD, UNASKED
 from terrasweep.solver.deductions import Deductions, Spot, explain
-from tests.solver.positions import codes_of, mines_in, random_position
 
 
 def all_verdicts(codes):

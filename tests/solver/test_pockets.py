@@ -1,10 +1,10 @@
 from collections import Counter
 
+from harness.positions import codes_of, random_position
 from harness.reference.rules import HIDDEN
 from harness.reference.solver import free_guesses, pockets, proven, spots_with
 from terrasweep.solver.deductions import Spot
 from terrasweep.solver.pockets import is_forced_guess
-from tests.solver.positions import codes_of, random_position
 
 
 def test_the_forced_guesses_are_those_of_brute_force():

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from harness.commands import failure_of, output_of
-from harness.saves import query
+from harness.saves import contents, query
 from terrasweep.storage.players import create_player
 from terrasweep.storage.sqlite import FILE_NAME, SqliteDatabase
 
@@ -28,10 +28,6 @@ def backup(saves, tmp_path, tmp_path_factory):
 
 def names_in(folder):
     return [name for (name,) in query(folder, "SELECT name FROM players ORDER BY 1")]
-
-
-def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.suffix != ".lock"}
 
 
 def change(file, sql):

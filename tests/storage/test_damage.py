@@ -1,6 +1,5 @@
 """`terrasweep check`, and what the commands that copy a save do about damage."""
 
-import gzip
 import random
 import shutil
 import sqlite3
@@ -12,11 +11,12 @@ import psycopg
 import pytest
 from sqlalchemy import LargeBinary
 
+from harness.classic_games import FIRST, Instant, Ranked
 from harness.cluster import landed
 from harness.commands import _run, failure_of, output_of
 from harness.homeland import Ground, homeland_server
 from harness.reference.rules import mine_roll
-from harness.saves import Saves, query, scattered_moves
+from harness.saves import Saves, contents, query, scattered_moves
 from harness.server import Planet, Server
 from terrasweep.errors import DamagedError, StorageError
 from terrasweep.grid import Cell
@@ -25,9 +25,7 @@ from terrasweep.storage.damage import find_damage
 from terrasweep.storage.planets import Commit
 from terrasweep.storage.postgres import PostgresDatabase
 from terrasweep.storage.sqlite import FILE_NAME, SqliteDatabase
-from tests.classic.games import FIRST, Instant, Ranked
-from tests.storage.test_backups import contents
-from tests.storage.test_sixth_schema import FILES
+from tests.storage.released import unpack
 
 BLOBS = [
     column for table in schema.metadata.sorted_tables for column in table.c if isinstance(column.type, LargeBinary)
@@ -199,7 +197,7 @@ def test_an_outage_is_not_taken_for_damage(postgres):
 
 def test_a_save_of_the_sixth_schema_is_checked_and_copied_as_it_is(tmp_path):
     (old := tmp_path / "old").mkdir()
-    (old / FILE_NAME).write_bytes(gzip.decompress((FILES / "save.sqlite3.gz").read_bytes()))
+    unpack("save", old)
     assert "is sound" in output_of("check", "--data-dir", old)
     output_of("backup", "--data-dir", old, tmp_path / "backup")
     output_of("restore", "--data-dir", tmp_path / "new", tmp_path / "backup")

@@ -8,32 +8,17 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import insert
 
-from harness.saves import query
+from harness.saves import commit_flag, query
 from terrasweep import clock
 from terrasweep.classic.game import Game
 from terrasweep.errors import NotFoundError, NotWriterError, StorageError, TooManyError, UnknownPlayerError
-from terrasweep.game.player import PlayerState
 from terrasweep.grid import ChunkKey
 from terrasweep.protocol.classic import GameMove, Setup
-from terrasweep.protocol.play import Move
 from terrasweep.storage import receipts, schema
 from terrasweep.storage.games import GameStore
-from terrasweep.storage.planets import Commit
 from terrasweep.storage.players import change_account, claim_transfer, start_transfer
 from terrasweep.storage.receipts import ReceiptIndex
 from terrasweep.storage.sqlite import SqliteDatabase
-
-
-def commit_flag(saves, world_id, move_id):
-    saved = saves.store.load(world_id)
-    game = saved.game
-    answer = game.play(saves.owner, Move("flag", saved.version, 0), 0)
-    answers = ReceiptIndex().new_batch({(saves.owner, move_id): answer})
-    changes = game.board.take_changes(), game.board.progress(), game.areas.counts()
-    players = {saves.owner: PlayerState(kits=1)}
-    commit = Commit(saved.serial + 1, saved.version + 1, *changes, players, answers, {}, [])
-    saves.store.commit(world_id, saved.fence, commit)
-    return commit
 
 
 def test_the_migrations_give_the_schema(saves):

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from sqlalchemy import select
 
+from harness.saves import commit_flag
 from terrasweep import clock
 from terrasweep.errors import DamagedError, NotFoundError, NotSavedError, StorageError, UnknownPlayerError
 from terrasweep.grid import ChunkKey
@@ -17,7 +18,6 @@ from terrasweep.storage.pruning import prune
 from terrasweep.world.flood import SavedFlood
 from terrasweep.world.state import Progress, Tally
 from tests.storage.community import Season, add_game
-from tests.storage.test_database import commit_flag
 
 
 def filled_planet(saves, chunks=600):

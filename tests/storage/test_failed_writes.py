@@ -1,51 +1,23 @@
 """Whether a failed write is known to be lost, and what the database says of its disk."""
 
-import itertools
 import resource
-import shutil
 import sqlite3
-import subprocess
 import time
-from contextlib import closing, contextmanager
+from contextlib import closing
 
 import pytest
 from sqlalchemy import text
 
+from harness.disks import MIB, leaving_free, store
 from harness.server import wait_until
 from terrasweep.errors import NotSavedError, StorageError
 from terrasweep.storage.sqlite import FILE_NAME, SqliteDatabase
-
-MIB = 1 << 20
-
-
-@pytest.fixture
-def disk(tmp_path):
-    """A real file system of 40 MiB."""
-    if not shutil.which("mount") or subprocess.call(["mount", "-t", "tmpfs", "-o", "size=40m", "none", tmp_path]):
-        pytest.skip("Mounting a small disk needs root, on Linux.")
-    yield tmp_path
-    subprocess.check_call(["umount", "--lazy", tmp_path])
-
-
-@contextmanager
-def leaving_free(folder, size):
-    """Fills the disk and gives `size` back, as a server beside it takes and frees room at any moment."""
-    with (filler := folder / "filler").open("wb", buffering=0) as file:
-        with pytest.raises(OSError, match="No space"):
-            file.writelines(itertools.repeat(bytes(4096)))
-        file.truncate(file.tell() - size)
-    yield
-    filler.unlink()
 
 
 def run(database, *statements):
     with database.writing() as connection:
         for statement in statements:
             connection.execute(text(statement))
-
-
-def store(database, name, size):
-    run(database, f"INSERT INTO atlases VALUES ('{name}', zeroblob({size}))")
 
 
 def stored(database):

@@ -6,14 +6,13 @@ import pytest
 from sqlalchemy import Engine, event
 
 from harness.aged import PLAYER, TOKEN, write_aged_save
-from harness.saves import Saves
+from harness.saves import Saves, commit_flag
 from terrasweep.storage import activity, deletions, gains, players, scores, seasons
 from terrasweep.storage.changes import change_after, latest_serials
 from terrasweep.storage.records import best_records
 from terrasweep.storage.scores import Leaderboard
 from terrasweep.storage.sqlite import SqliteDatabase
 from tests.storage.community import SETUP, Season, add_game
-from tests.storage.test_database import commit_flag
 
 SIZES = 3_000, 30_000
 EARTH = "earth-1"

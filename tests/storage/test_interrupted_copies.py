@@ -11,11 +11,9 @@ from contextlib import closing, contextmanager
 import pytest
 
 from harness.commands import failure_of, output_of
+from harness.disks import leaving_free, store
 from harness.saves import Saves, query
 from terrasweep.storage.sqlite import SqliteDatabase
-from tests.storage.test_failed_writes import disk, leaving_free, store
-
-__all__ = ["disk"]
 
 PAUSING = """
 import sqlite3, sys, time

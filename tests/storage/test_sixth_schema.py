@@ -4,12 +4,10 @@
 game under way, checkpoints, journals and receipts, and two planets from schema 1, of which that release opened one.
 """
 
-import gzip
 import hashlib
 import json
 import time
 from contextlib import closing
-from pathlib import Path
 from unittest import mock
 
 import msgspec
@@ -33,8 +31,8 @@ from terrasweep.storage.records import best_records
 from terrasweep.storage.scores import Leaderboard, leaders, rank_of
 from terrasweep.storage.sqlite import FILE_NAME, SqliteDatabase
 from terrasweep.tiles import palette
+from tests.storage.released import FILES, unpack
 
-FILES = Path(__file__).parent / "sixth_schema"
 ANSWERS = json.loads((FILES / "answers.json").read_text())
 PLAYED = json.loads((FILES / "played.json").read_text())
 OPENED_FROM_FIRST_SCHEMA, MINED_ISLET = "0" * 32, (800, 400)
@@ -53,10 +51,6 @@ def copy_to_postgres(file, url):
         for table in tables.sorted_tables:
             for row in source.execute(table.select()).mappings():
                 target.execute(table.insert().values(dict(row)))
-
-
-def unpack(name, folder):
-    (folder / FILE_NAME).write_bytes(gzip.decompress((FILES / f"{name}.sqlite3.gz").read_bytes()))
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from harness.atlases import land_with_atlas, patchwork
+from harness.looks import MID, OVERVIEW, indexes_of, png
 from harness.reference.geography import borders
 from harness.reference.overview import land_in, naive_overview
 from harness.reference.rules import CHEST, DEFUSED, HIDDEN, WATER
@@ -15,7 +16,6 @@ from terrasweep.kernels.paint import CLEARED, FIRST_DUG, SEA, SHADES
 from terrasweep.regions import TERRAINS
 from terrasweep.tiles import palette
 from terrasweep.world.board import Board
-from tests.tiles.looks import MID, OVERVIEW, indexes_of, png
 
 CLEARED_COUNTRIES = [2, 5]
 WIDTH, TOP_LEVEL = 16_896, 7

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from shapely import box
 
+from harness.looks import MID, OVERVIEW, indexes_of, png
 from harness.masks import mask_of
 from harness.reference.overview import land_in, naive_overview
 from harness.reference.rules import CHEST, EXPLODED, FLAGGED, HIDDEN, WATER
@@ -14,7 +15,6 @@ from terrasweep.landbuild import rasterize
 from terrasweep.regions import PLAINS, TERRAINS
 from terrasweep.tiles import palette
 from terrasweep.world.board import Board
-from tests.tiles.looks import MID, OVERVIEW, indexes_of, png
 
 
 def new_board(land, density):

@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 from harness.atlases import land_with_atlas, patchwork
+from harness.looks import MID
 from harness.reference.mercator import cells_under, pixel_over, tile_over
 from harness.reference.rules import CHEST, DEFUSED, EXPLODED, FLAGGED, HIDDEN, WATER
 from harness.tables import seeded_mines
@@ -18,7 +19,6 @@ from terrasweep.tiles.glyphs import GLYPHS
 from terrasweep.tiles.mercator import XyzTile
 from terrasweep.tiles.xyz import xyz_png
 from terrasweep.world.board import Board
-from tests.tiles.looks import MID
 
 WIDTH, LAST_ZOOM, CLEARED_COUNTRY = 1536, 8, 2
 

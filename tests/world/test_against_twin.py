@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from harness.islands import SEAMS, Scene, assert_same, budgets, finish, pair, pick, random_moves, scenes
 from harness.masks import write_mask
 from harness.programs import node
 from harness.reference.rules import HIDDEN
 from terrasweep import LandMask, World
-from tests.world.scenes import SEAMS, Scene, assert_same, budgets, finish, pair, pick, random_moves, scenes
 
 FLOODING_DENSITIES = (0, 0.03, 0.08)
 

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from harness.islands import pick, scenes
 from harness.masks import mask_of
 from harness.server import SAHARA
 from harness.tables import seeded_mines
@@ -13,7 +14,6 @@ from terrasweep.world.board import Board
 from terrasweep.world.generators import SeededGenerator
 from terrasweep.world.mines import Minefield
 from terrasweep.world.state import Progress, Tally
-from tests.world.scenes import pick, scenes
 
 
 class CountingGenerator(SeededGenerator):

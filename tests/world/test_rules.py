@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
+from harness.islands import SEAMS, assert_same, finish, island, pair
 from harness.masks import mask_of
 from harness.reference.rules import EXPLODED, FLAGGED, HIDDEN, WATER, mine_roll
 from harness.server import SAHARA
 from terrasweep import TerrasweepError, World
-from tests.world.scenes import SEAMS, assert_same, finish, island, pair
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from harness.atlases import land_with_atlas, patchwork
+from harness.islands import assert_same, finish, island, pair
 from harness.masks import mask_of
 from harness.reference.chests import is_chest_spot, zeros_a_chest
 from harness.reference.rules import CHEST, mine_roll
@@ -15,7 +16,6 @@ from terrasweep.world.board import Board
 from terrasweep.world.generators import _chest_limit
 from terrasweep.world.state import ChunkState, Progress, Tally
 from terrasweep.world.windows import unpack_chunk
-from tests.world.scenes import assert_same, finish, island, pair
 
 DENSITIES = {ICE: 0.12, MOUNTAINS: 0.20, DESERT: 0.10, ROUGH: 0.16, PLAINS: 0.13}
 PINNED_CHESTS = [(152, 26), (137, 73), (185, 102), (240, 151), (123, 153), (243, 179)]

@@ -1,3 +1,0 @@
-from tests.storage.conftest import database, saves
-
-__all__ = ["database", "saves"]

@@ -6,10 +6,10 @@ LOCK_VENV := .venv-lock
 INSTALL := pip install --quiet --constraint constraints.txt
 
 .DEFAULT_GOAL := help
-.PHONY: help run cluster test test-fast land sources bench lock lint format
+.PHONY: help run cluster test test-fast land sources bench screenshots lock lint format
 
 help: ## List these commands
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 run: $(VENV)/.play ## Serve the game (options go in ARGS, such as ARGS="--port 9000")
 	@$(BIN)/terrasweep serve $(ARGS)
@@ -22,7 +22,7 @@ test: $(VENV)/.dev $(if $(shell command -v npm),node_modules/.installed) ## Run 
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(ARGS)
 
 test-fast: $(VENV)/.dev $(if $(shell command -v npm),node_modules/.installed) ## Run the quick tests, in under two minutes
-	$(BIN)/pytest --numprocesses=2 --dist=loadfile --fast $(ARGS)
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile --fast -rfE $(ARGS)
 
 land: $(VENV)/.land ## Rebuild Earth's mask in data/ from Natural Earth
 	$(BIN)/python scripts/build_land.py $(ARGS)
@@ -32,6 +32,9 @@ sources: $(VENV)/.land ## Download Natural Earth again, and check it against its
 
 bench: $(BENCH_VENV)/.peers ## Measure Terrasweep beside its peers
 	$(BENCH_VENV)/bin/python -m benchmarks $(ARGS)
+
+screenshots: $(VENV)/.dev ## Take the pictures of the page in docs/images again (ARGS="close phone" takes some)
+	$(BIN)/python -m harness.screenshots $(ARGS)
 
 lock: | $(LOCK_VENV)/bin/pip ## Fit constraints.txt to pyproject.toml (ARGS=--upgrade takes the newest versions)
 	$(LOCK_VENV)/bin/pip install --quiet uv

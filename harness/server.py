@@ -61,7 +61,11 @@ class Server:
 
     def __enter__(self):
         self._errors = tempfile.TemporaryFile("a+")
-        self.start()
+        try:
+            self.start()
+        except BaseException:
+            self._errors.close()
+            raise
         return self
 
     def __exit__(self, *_):

@@ -8,6 +8,7 @@ import httpx
 import pytest
 from hypothesis import settings
 
+from harness.fast import OnlyFastTests
 from harness.homeland import Ground, homeland_server
 from harness.programs import nginx, running
 from harness.saves import Saves
@@ -19,6 +20,15 @@ from terrasweep.storage.sqlite import SqliteDatabase
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--fast", action="store_true", help="Skip the slow tests, as harness/fast.py says.")
+
+
+def pytest_configure(config):
+    if config.getoption("fast"):
+        config.pluginmanager.register(OnlyFastTests())
 
 
 @pytest.hookimpl(wrapper=True)

@@ -8,6 +8,8 @@ import pytest
 from harness import bots
 from terrasweep.balance import BALANCE
 
+pytestmark = pytest.mark.slow
+
 SEED = 7
 careful_hour = cache(bots.careful_hour)
 each_terrain = pytest.mark.parametrize("terrain", range(5), ids=[terrain.id for terrain in BALANCE.terrains])

@@ -41,6 +41,7 @@ def outcome(drawing, player, op, cell):
     return answer, table.everything() == before, before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("op", [op for each in get_args(Op) for op in get_args(each) or [each]])
 def test_worlds_that_look_alike_give_the_same_free_answers(op):
     free = Counter()

@@ -61,6 +61,7 @@ def refused(refused, build, tmp_path):
     return refused
 
 
+@pytest.mark.slow
 def test_the_script_reproduces_the_committed_earth(tmp_path, monkeypatch):
     fiona()
     monkeypatch.chdir(tmp_path)

@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from harness.server import until
 from terrasweep.runtime.metering import Bill, metered
 from terrasweep.runtime.threads import MAKING
 from terrasweep.server.limits import Limiter
@@ -68,6 +69,7 @@ def test_work_waits_in_order_while_its_address_is_in_debt_and_other_addresses_go
         await asyncio.sleep(0.3)
         assert started == [0, "honest"]
         greedy.charge(-0.1)
+        await until(lambda: 1 in started)
         await asyncio.sleep(0.3)
         assert started == [0, "honest", 1]
 

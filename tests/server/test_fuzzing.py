@@ -3,7 +3,7 @@
 import json
 from typing import get_args
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from harness.answers import assert_sentence
@@ -52,6 +52,7 @@ texts = well_formed.map(json.dumps) | with_a_field_changed() | spliced() | any_j
 
 
 @settings(max_examples=1500)
+@example(json.dumps({"type": "\U000f0000 \U0001e95a " * 100}))  # Each of these grows tenfold when it is escaped.
 @given(texts)
 def test_the_decoder_gives_a_message_that_says_the_same_or_a_sentence(text):
     try:

@@ -1,12 +1,17 @@
+import json
 import re
+import shutil
 import subprocess
 from pathlib import Path
+
+import pytest
 
 import terrasweep
 from harness.programs import node
 from terrasweep import codes
 from terrasweep.tiles import palette
 
+HERE = Path(__file__).parent
 WEB = Path(terrasweep.__file__).parent / "web"
 
 
@@ -18,11 +23,30 @@ def is_colour(name, value):
     return isinstance(value, bytes) and len(value) == 3 and not name.startswith("_")
 
 
-def test_the_modules_that_touch_no_dom_pass_their_own_tests():
-    result = subprocess.run(
-        [node(), "--test", *Path(__file__).parent.glob("*.test.js")], capture_output=True, text=True
-    )
-    assert result.returncode == 0, result.stdout
+def node_outcomes():
+    """Runs all the Node tests, once, as pytest collects. Each becomes a parameter: its failure, or None."""
+    if not shutil.which("node"):
+        return [pytest.param(None, id="all")]
+    command = ["node", "--test", f"--test-reporter={HERE / 'reporter.js'}", *sorted(HERE.glob("*.test.js"))]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=240)
+    outcomes = [json.loads(line) for line in result.stdout.splitlines()]
+    assert outcomes, result.stderr
+    assert result.returncode == 0 or any(each["failure"] for each in outcomes), result.stderr
+    return [
+        pytest.param(
+            each["failure"],
+            id=f"{Path(each['file']).name}: {each['name']}",
+            marks=[pytest.mark.skip("Node skipped it.")] if each["isSkipped"] else [],
+        )
+        for each in outcomes
+    ]
+
+
+@pytest.mark.parametrize("failure", node_outcomes())
+def test_in_node(failure):
+    node()  # Without it, this says how to install it.
+    if failure:
+        pytest.fail(failure, pytrace=False)
 
 
 def test_the_page_has_the_colours_of_the_tiles():

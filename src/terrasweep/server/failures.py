@@ -32,6 +32,7 @@ _ROUTER_SENTENCES: Final = {
     405: "This address does not take that method.",
 }
 _LONG_WORD: Final = re.compile(r"(\w{64})\w+")
+_LONGEST_LINE: Final = 399
 _WARNINGS: Final = Rate("", a_second=1, burst=20)
 """Limits the log's warnings, as a full disk refuses every move and the log may be on that disk."""
 
@@ -60,7 +61,8 @@ def seconds_to_wait(error: errors.TerrasweepError) -> int | None:
 def sentence_of(error: errors.TerrasweepError) -> str:
     """Gives an error as one short line, whatever the error quotes of the client's input."""
     shortened = _LONG_WORD.sub(r"\1...", str(error))
-    return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in shortened)
+    line = "".join(character if character.isprintable() else ascii(character)[1:-1] for character in shortened)
+    return line if len(line) <= _LONGEST_LINE else f"{line[: _LONGEST_LINE - 3]}..."
 
 
 async def refusal(connection: HTTPConnection, error: errors.TerrasweepError) -> Response:

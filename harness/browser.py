@@ -3,18 +3,18 @@
 import base64
 import io
 import time
+from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from harness.server import Planet
+from harness.server import Planet, still_waiting
 
 EARTH_WIDTH = 25088
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
-_TILE_SECONDS = 5
-"""After this long a tile counts as lost: Playwright hears no more of a worker whose page has gone."""
+_PROBE = Path(__file__).with_name("unfinished.js")
 _DIGEST_OF_MAP = """() => {
     const map = document.getElementById("map");
     const pixels = new Int32Array(map.getContext("2d").getImageData(0, 0, map.width, map.height).data.buffer);
@@ -47,20 +47,10 @@ class Game:
         self.problems = []
         self.requests = []
         self._resting_at = None
-        self._tiles_due = {}
+        page.add_init_script(path=_PROBE)
         page.on("pageerror", lambda error: self.problems.append(str(error)))
         page.on("console", lambda line: "Content Security Policy" in line.text and self.problems.append(line.text))
-        page.on("request", self._note)
-        for ending in ("requestfinished", "requestfailed"):
-            page.on(ending, lambda request: self._tiles_due.pop(request, None))
-
-    def _note(self, request):
-        self.requests.append(request.url)
-        if "/tiles/" in request.url:
-            self._tiles_due[request] = time.monotonic() + _TILE_SECONDS
-
-    def _awaits_tiles(self):
-        return any(time.monotonic() < due for due in self._tiles_due.values())
+        page.on("request", lambda request: self.requests.append(request.url))
 
     def open(self, address):
         self.page.goto(self.server.url + address)
@@ -81,17 +71,30 @@ class Game:
         return planet
 
     def until(self, condition, seconds=30):
+        """Lets the page run until `condition` holds. The time that the condition itself takes is not counted."""
         for _ in range(seconds * 20):
             if condition():
                 return
             self.page.wait_for_timeout(50)
-        raise AssertionError(f"still waiting after {seconds} s")
+        raise AssertionError(still_waiting(condition, seconds))
 
-    def steady(self, read):
-        """What `read` gives once it has stopped changing."""
-        seen = []
-        self.until(lambda: seen.append(read()) or (len(seen) >= 6 and all(value == seen[-1] for value in seen[-6:])))
+    def steady(self, read, seconds=60):
+        """What `read` gives once the page has no frame, short timer, request, tile or move left to finish."""
+        deadline, seen = time.monotonic() + seconds, []
+        while len(seen) < 2 or seen[-1] != seen[-2]:
+            unfinished = self.page.evaluate("probe.unfinished()")
+            assert time.monotonic() < deadline, (
+                f"after {seconds} s the page is still busy with {unfinished or seen[-2:]}"
+            )
+            seen = [] if unfinished else [*seen, read()]
         return seen[-1]
+
+    def _has_heard_everything(self):
+        """Whether the page has been told of the server's latest change, if it is connected."""
+        if (heard := self.page.evaluate("probe.heardVersion()")) is None:
+            return True
+        world = self.planet.summary()
+        return heard == world["version"] and not world["flooding"]
 
     def camera(self):
         """Zoom, and the cell position at the centre, from the address once the camera rests."""
@@ -126,8 +129,8 @@ class Game:
         }""")
 
     def picture(self):
-        """The canvas's own pixels, with no cursor on it, once they have stopped changing."""
+        """The canvas's own pixels, with no cursor on it, once the page has caught up with the server."""
         self.page.hover("#open-help")
-        self.steady(lambda: object() if self._awaits_tiles() else self.page.evaluate(_DIGEST_OF_MAP))
+        self.steady(lambda: self.page.evaluate(_DIGEST_OF_MAP) if self._has_heard_everything() else object())
         address = self.page.evaluate("document.getElementById('map').toDataURL()")
         return np.asarray(Image.open(io.BytesIO(base64.b64decode(address.partition(",")[2]))).convert("RGB"))

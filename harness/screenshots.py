@@ -1,0 +1,235 @@
+"""`make screenshots`: plays seeded scenes on a server of its own, and saves the page's pictures for the docs."""
+
+import io
+import json
+import math
+import sys
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from playwright.sync_api import expect, sync_playwright
+
+from harness import programs
+from harness.atlases import cells_of_country
+from harness.browser import PHONE, QUIET, Game, fragment
+from harness.homeland import KEY, Digger, start_season
+from harness.live import live
+from harness.saves import query
+from harness.server import SAHARA, Server
+from terrasweep import LandMask
+from terrasweep.balance import BALANCE
+from terrasweep.classic.board import Board
+from terrasweep.classic.layout import lay_mines
+from terrasweep.codes import HIDDEN
+from terrasweep.grid import Cell
+from terrasweep.protocol.classic import Setup
+from terrasweep.solver.deductions import MINE, SAFE, Deductions
+from terrasweep.solver.odds import mine_odds
+from terrasweep.storage.masks import Masks
+from terrasweep.world.atlasfile import AtlasFile
+from terrasweep.world.generators import SeededGenerator, densities_for
+from terrasweep.world.keyed import KeyedGenerator
+from terrasweep.world.maskfile import MaskFile, earth_folder
+from terrasweep.world.mines import Minefield
+
+IMAGES = Path(__file__).parents[1] / "docs" / "images"
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+EARTH = LandMask.earth()
+RIVIERA, ALPS = Cell(13066, 3216), Cell(13250, 3020)
+"""The first is where France meets Italy, beside Monaco."""
+LESSONS = ["reveal", "flag", "more-flags", "judged-flags", "chord", "chest", "defuse", *BALANCE.skills]
+
+
+def proven_near(planet, centre, radius):
+    """The hidden cells that the numbers prove safe, and those that they prove to be mines, nearest first."""
+    reach = radius + 8
+    left, top = centre[0] - reach, centre[1] - reach
+    codes = planet.cells(left, top, 2 * reach, 2 * reach)
+    verdicts = Deductions(codes).verdicts(codes == HIDDEN)
+
+    def cells(verdict):
+        found = [Cell(left + x, top + y) for y, x in np.argwhere(verdicts == verdict).tolist()]
+        return sorted((c for c in found if math.dist(c, centre) <= radius), key=lambda c: math.dist(c, centre))
+
+    return cells(SAFE), cells(MINE)
+
+
+def dig_by_logic(planet, centre, radius):
+    """Opens all that can be proved safe around a cell. Returns the mines that are proved, for flagging."""
+    while True:
+        planet.settled()
+        safe, mines = proven_near(planet, centre, radius)
+        if not safe:
+            return mines
+        for cell in safe:
+            planet.move("reveal", *cell)
+
+
+def flag(planet, cells):
+    for cell in cells:
+        planet.move("flag", *cell)
+
+
+def safe_cells_of(country_id, mines):
+    return [cell for cell in cells_of_country(EARTH, country_id) if not mines.has(cell)]
+
+
+def mines_of_seed_7(first_dig):
+    return Minefield(EARTH, SeededGenerator(EARTH, 7, densities_for(EARTH, None)), first_dig)
+
+
+def close(visit):
+    """A veteran's game, with flags, a crater, a defused mine and a cleared country."""
+    game = visit("/?seed=7" + fragment(26, *RIVIERA), **DESKTOP)
+    planet, mines = game.own_planet, mines_of_seed_7(RIVIERA)
+    planet.move("reveal", *RIVIERA)
+    for y, x in np.ndindex(200, 40):
+        cell = Cell(ALPS.x + x, ALPS.y + y)
+        if not mines.has(cell) and planet.send("reveal", *cell).json()["player"]["level"] == 5:
+            break
+    for cell in safe_cells_of("MCO", mines):
+        planet.move("reveal", *cell)
+    proven = dig_by_logic(planet, (RIVIERA.x - 2, RIVIERA.y + 1), 13)
+    planet.move("defuse", *proven.pop(6))
+    planet.move("reveal", *proven.pop(len(proven) // 2))
+    flag(planet, proven)
+    game.page.reload()
+    game.wait_for_cells().click(*proven_near(planet, RIVIERA, 14)[0][0])
+    return game
+
+
+def earth(visit):
+    return visit("/?seed=7", **DESKTOP).wait_for_cells()
+
+
+def flood(visit):
+    game = visit("/?seed=7&density=0.09" + fragment(0.1, 13700, 6300), **DESKTOP)
+    game.own_planet.move("reveal", *SAHARA)
+    game.planet.settled()
+    game.page.reload()
+    return game.wait_for_cells()
+
+
+def phone(visit):
+    """Barbados, at the moment that it is cleared."""
+    land = cells_of_country(EARTH, "BRB")
+    middle = Cell(*np.mean(land, axis=0).round().astype(int).tolist())
+    game = visit("/?seed=7" + fragment(15, middle.x + 1, middle.y - 6), **PHONE, device_scale_factor=2)
+    planet, mines = game.wait_for_cells().own_planet, mines_of_seed_7(middle)
+    game.page.touchscreen.tap(*game.point_of(*middle))
+    game.until(lambda: planet.summary()["revealed"])
+    flag(planet, filter(mines.has, land))
+    for cell in safe_cells_of("BRB", mines):
+        planet.move("reveal", *cell)
+    expect(game.page.locator("#celebration-name")).to_have_text("Barbados")
+    return game
+
+
+def shared(visit):
+    """Bots with made-up names, of which five dig in view."""
+    game = visit("/?world=earth" + fragment(26, RIVIERA.x, RIVIERA.y - 1), **DESKTOP)
+    mines = Minefield(EARTH, KeyedGenerator(EARTH, KEY, densities_for(EARTH, None)))
+    places = {"Mara": (-14, -3), "Olu": (-10, 5), "Sofía": (9, -5), "ليلى": (-3, -6), "Kenji": (13, 0)}
+    elsewhere = {"Noor": "NRU", "Tomás": "BMU", "Inès": "MCO"}
+    bots = {name: Digger(game.server, name) for name in (*places, *elsewhere)}
+    for name, country_id in elsewhere.items():
+        for cell in 2 * safe_cells_of(country_id, mines):  # A first reveal is a landing, and may open another cell.
+            bots[name].move("reveal", *cell)
+    cursors = {}
+    for name, (x, y) in places.items():
+        centre = RIVIERA.x + x, RIVIERA.y + y
+        bots[name].move("reveal", *centre)
+        proven = dig_by_logic(bots[name], centre, 6)
+        flag(bots[name], proven)
+        cursors[name] = proven[0]
+    game.own_planet.move("reveal", *ALPS)  # Ada's landing, out of view.
+    game.page.reload()
+    game.wait_for_cells().click(*proven_near(game.planet, RIVIERA, 12)[0][0])
+    sockets = {name: visit.keep(live(bot.client, "earth")) for name, bot in bots.items()}
+    expect(game.page.locator("#online-count")).to_have_text(str(len(bots) + 1))
+    game.picture()
+    for name, (x, y) in cursors.items():
+        sockets[name].send("cursor", x=x, y=y)
+    game.page.wait_for_timeout(500)
+    return game
+
+
+def classic(visit):
+    """An Expert game that is lost half way, with the odds that the player had."""
+    game = visit(None, viewport={"width": 1360, "height": 770})
+    page, setup, seed, first = game.page, Setup(30, 16, 99), bytes([7]) * 32, Cell(5, 7)
+
+    def with_our_seed(route):
+        ticket = (response := route.fetch()).json()
+        query(game.server.data_dir, "UPDATE games SET seed = ? WHERE id = ?", seed, ticket["id"])
+        route.fulfill(response=response, json=ticket | {"seed": seed.hex()})
+
+    page.route("**/page/instant-games", with_our_seed)
+    page.goto(f"{game.server.url}/classic")
+    page.click("#sizes [value=Expert]")
+    box = game.steady(page.locator("#extent").bounding_box)
+    twin, mines, side = Board(setup), lay_mines(setup, seed, first), box["width"] / setup.width
+    twin.lay(mines)
+
+    def play(op, x, y):
+        twin.play(op, Cell(x, y))
+        point = box["x"] + (x + 0.5) * side, box["y"] + (y + 0.5) * side
+        page.mouse.click(*point, button="right" if op == "flag" else "left", delay=250)
+
+    play("reveal", *first)
+    while True:
+        odds = mine_odds(twin.codes, setup.mines)
+        certain = np.argwhere(((odds == 0) | (odds == 1)).T & (twin.codes == HIDDEN).T).tolist()
+        if not certain or certain[0][0] >= 18:
+            break
+        x, y = certain[0]
+        play("flag" if mines[y, x] else "reveal", x, y)
+    y, x = np.unravel_index(np.nanargmax(np.where(mines & (odds < 1), odds, np.nan)), odds.shape)
+    play("reveal", int(x), int(y))
+    expect(page.locator("#verdict")).to_contain_text("likely to be a mine")
+    page.get_by_role("button", name="Odds").click()
+    return game
+
+
+SCENES = {scene.__name__: scene for scene in (close, earth, flood, phone, shared, classic)}
+
+
+class Visits(ExitStack):
+    """Opens addresses as a new player called Ada, who needs no hints. What it keeps is closed with it."""
+
+    def __init__(self, browser, server):
+        super().__init__()
+        self._browser, self._server, self.keep = browser, server, self.enter_context
+
+    def __call__(self, address, **options):
+        context = self.keep(self._browser.new_context(color_scheme="dark", **options))
+        context.request.post(f"{self._server.url}/api/players", data={"name": "Ada"})
+        context.add_init_script(f"localStorage.setItem('terrasweep/1/lessons', '{json.dumps(LESSONS)}')")
+        game = Game(context.new_page(), self._server)
+        return game.open(address) if address else game
+
+
+def save(game, path):
+    game.steady(lambda: None)
+    Image.open(io.BytesIO(game.page.screenshot())).convert("RGB").save(path, optimize=True)
+    assert game.problems == []
+
+
+def main(names):
+    if unknown := set(names) - set(SCENES):
+        sys.exit(f"There is no scene called {min(unknown)}: choose from {', '.join(SCENES)}.")
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        start_season(Path(folder), Masks(MaskFile.read(earth_folder()), AtlasFile.read(earth_folder())))
+        browser = playwright.chromium.launch(executable_path=programs.chromium(), args=QUIET)
+        with Server(Path(folder)) as server:
+            for name in names or SCENES:
+                with Visits(browser, server) as visit:
+                    save(SCENES[name](visit), path := IMAGES / f"{name}.png")
+                print(f"Saved {path.relative_to(IMAGES.parents[1])}.")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

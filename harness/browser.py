@@ -78,14 +78,15 @@ class Game:
             self.page.wait_for_timeout(50)
         raise AssertionError(still_waiting(condition, seconds))
 
-    def steady(self, read, seconds=60):
-        """What `read` gives once the page has no frame, short timer, request, tile or move left to finish."""
+    def steady(self, read, held=None, seconds=60):
+        """What `read` gives once the page has no frame, short timer, request, tile or move left to finish.
+
+        `held` is the path of a request that the test is holding up on purpose.
+        """
         deadline, seen = time.monotonic() + seconds, []
         while len(seen) < 2 or seen[-1] != seen[-2]:
-            unfinished = self.page.evaluate("probe.unfinished()")
-            assert time.monotonic() < deadline, (
-                f"after {seconds} s the page is still busy with {unfinished or seen[-2:]}"
-            )
+            unfinished = [work for work in self.page.evaluate("probe.unfinished()") if work != f"fetch({held})"]
+            assert time.monotonic() < deadline, f"still busy after {seconds} s with: {unfinished or seen[-2:]}"
             seen = [] if unfinished else [*seen, read()]
         return seen[-1]
 

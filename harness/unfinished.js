@@ -110,7 +110,8 @@
     /** Lists what is unfinished, after a frame, by when the events that were already due have been handled. */
     async unfinished() {
       await new Promise((resume) => nextFrame(() => nextFrame(resume)));
-      return [...unfinished].map(({ what }) => what);
+      const fonts = document.fonts.status === "loading" ? ["a font"] : [];
+      return [...fonts, ...[...unfinished].map(({ what }) => what)];
     },
     /** The world's version as the page has heard it, or null while the page cannot hear. */
     heardVersion: () => (navigator.onLine ? ([...versions.values()].at(-1) ?? null) : null),

@@ -122,7 +122,7 @@ def test_a_deleted_player_leaves_only_their_digging_and_no_tab_makes_another(vis
     game.until(lambda: held)
     answer = held[0].fetch()  # The page hears of it from its socket first.
     expect_farewell(device.page, "Your player is gone")
-    game.steady(lambda: len(game.requests))
+    game.steady(lambda: len(game.requests), held="/api/players/me")
     held[0].fulfill(response=answer)
     for each in (page, tab):
         expect_farewell(each, "Your player is deleted")

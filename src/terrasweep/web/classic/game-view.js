@@ -5,7 +5,7 @@
 /** @import { Hindsight } from "./game/hindsight.js" */
 /** @import { Position } from "./game/types.js" */
 import { Speaker } from "../kit/sound/speaker.js";
-import { byId, onClick, setText, sheetById } from "../kit/ui/dom.js";
+import { addSheet, byId, onClick, setText } from "../kit/ui/dom.js";
 import { muteButton } from "../kit/ui/mute.js";
 import { onScreenChange } from "../kit/ui/screen.js";
 import { feedbackFor } from "./feedback.js";
@@ -30,7 +30,7 @@ export class GameView {
   constructor(position) {
     this.position = position;
     this.#codesShown = position.codes.slice();
-    const help = sheetById("help");
+    const help = addSheet(byId("help", HTMLDialogElement));
     const mute = muteButton(this.speaker);
     byId("open-help", HTMLElement).before(mute);
     const zoomIn = () => this.viewport.zoomAround(ZOOM_STEP);

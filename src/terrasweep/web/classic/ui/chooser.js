@@ -5,7 +5,7 @@
 /** @import { Size } from "../game/types.js" */
 import { Emitter } from "../../kit/events.js";
 import { StoredValue } from "../../kit/storage.js";
-import { byId, onClick, setAttribute, setText, sheetById } from "../../kit/ui/dom.js";
+import { addSheet, byId, onClick, setAttribute, setText } from "../../kit/ui/dom.js";
 import { formatSize, presetOf, problemWith, readChoice } from "../game/settings.js";
 
 const CUSTOM = "Custom";
@@ -17,7 +17,7 @@ export class Chooser {
   #kept = new StoredValue("localStorage", "classic/choice");
   /** @type {StoredValue<Size>} */
   #keptCustom = new StoredValue("localStorage", "classic/custom");
-  #custom = sheetById("custom");
+  #custom = addSheet(byId("custom", HTMLDialogElement));
   /** A narrow screen has this in place of the row of buttons. */
   #menu = byId("size-menu", HTMLSelectElement);
 
@@ -33,7 +33,7 @@ export class Chooser {
     for (const button of byId("modes", HTMLElement).querySelectorAll("button")) {
       button.addEventListener("click", () => this.#change({ mode: /** @type {Mode} */ (button.value) }));
     }
-    const options = sheetById("options");
+    const options = addSheet(byId("options", HTMLDialogElement));
     onClick("open-options", () => options.showModal());
     for (const option of /** @type {const} */ (["no_guess", "win_by_flags"])) {
       const box = byId(option.replaceAll("_", "-"), HTMLInputElement);

@@ -2,8 +2,7 @@
 
 import { Emitter } from "../events.js";
 import { StoredValue } from "../storage.js";
-import * as palette from "./palette.js";
-import { blend } from "./palette.js";
+import { blend, CRATER, NUMBERS, SEA } from "./palette.js";
 
 /** @typedef {"classic" | "dark" | "mimes"} ThemeName */
 /**
@@ -25,11 +24,11 @@ const DAYLIGHT = {
   name: "classic",
   turf: (colour) => colour,
   ground: (colour) => colour,
-  sea: palette.SEA,
+  sea: SEA,
   border: "#4a2340",
-  pole: palette.CRATER,
+  pole: CRATER,
   pressed: "rgb(236 220 176 / 65%)",
-  numbers: palette.NUMBERS,
+  numbers: NUMBERS,
 };
 
 /** @type {Theme[]} */
@@ -39,7 +38,7 @@ const THEMES = [
     name: "dark",
     turf: (colour) => blend(colour, NIGHT, 0.55),
     ground: (colour) => blend(colour, NIGHT, 0.89),
-    sea: blend(palette.SEA, NIGHT, 0.55),
+    sea: blend(SEA, NIGHT, 0.55),
     border: "#e58fc6",
     pole: "#e8edf2",
     pressed: "rgb(30 36 44 / 75%)",

@@ -16,13 +16,13 @@ export function confirmDeletion({ noun, goes, stays }, work) {
         <dl id="confirm-terms"><dt>Goes for good</dt><dd class="goes"></dd><dt>Stays</dt><dd class="stays"></dd></dl>
         <p role="alert"></p>
         <div class="actions">
-          <button class="button primary" autofocus></button>
-          <button class="button danger" type="button"></button>
+          <button class="button primary" autofocus>Keep</button>
+          <button class="button danger" type="button">Delete</button>
         </div>
       </form>
     </dialog>`
   );
-  const texts = { h2: `Delete ${noun}?`, ".goes": goes, ".stays": stays, ".primary": "Keep", ".danger": "Delete" };
+  const texts = { h2: `Delete ${noun}?`, ".goes": goes, ".stays": stays };
   for (const [selector, text] of Object.entries(texts)) setText(partOf(dialog, selector), text);
 
   const form = partOf(dialog, "form");

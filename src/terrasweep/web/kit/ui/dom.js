@@ -78,6 +78,3 @@ export function addSheet(element) {
   document.body.append(dialog);
   return dialog;
 }
-
-/** @type {(id: string) => HTMLDialogElement} The same for a dialog in the page's HTML. */
-export const sheetById = (id) => addSheet(byId(id, HTMLDialogElement));

@@ -3,6 +3,7 @@
 import base64
 import io
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -111,6 +112,13 @@ class Game:
 
     def click(self, x, y, **options):
         self.page.mouse.click(*self.point_of(x, y), **options)
+
+    @contextmanager
+    def in_no_time(self):
+        """Stops the page's clock, so that two presses make a double press however slowly they arrive."""
+        self.page.evaluate("() => { const now = performance.now(); performance.now = () => now }")
+        yield
+        self.page.evaluate("delete performance.now")
 
     def wait_for_cells(self):
         """Until the page has its player, and the cells at the centre of a near view."""

@@ -111,5 +111,5 @@ class Instant(_Game):
     def win(self, ms):
         actions = self.winning_log(ms)
         self.start().raise_for_status()
-        self.began_ago(ms)
+        self.began_ago(max(ms - 1500, 0))  # A log may be 2 s off either way, so this leaves a slow machine 3.5 s.
         return self.log(actions).raise_for_status().json()

@@ -121,7 +121,9 @@ class Server:
 
     def client(self):
         """An HTTP client that is nobody."""
-        self._clients.append(httpx.Client(base_url=self.url, timeout=60, trust_env=False, verify=False))
+        # The server hangs up on an idle connection after 5 s, which would race with a request on it.
+        limits = httpx.Limits(keepalive_expiry=2)
+        self._clients.append(httpx.Client(base_url=self.url, timeout=60, limits=limits, trust_env=False, verify=False))
         return self._clients[-1]
 
     def player(self):

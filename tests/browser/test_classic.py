@@ -188,7 +188,8 @@ def test_each_gesture_of_the_mouse_is_one_action_and_a_refused_log_shows_its_cau
         number, unflagged = next(chords_of(twin, mines))
         for mine in unflagged:
             classic.click(*mine, button="right")
-        chord(*number)
+        with classic.game.in_no_time():
+            chord(*number)
         for op, cell in [*(("flag", mine) for mine in unflagged), ("chord", number)]:
             twin.play(op, Cell(*cell))
             expected.append((op, *cell))
@@ -258,8 +259,9 @@ def test_on_a_phone_a_hold_or_the_toggle_flags_a_double_tap_chords_and_a_large_b
     for cell in flags[1:]:
         classic.tap(*cell)
     page.tap("#flag-mode")
-    classic.tap(*number)
-    classic.tap(*number)
+    with classic.game.in_no_time():
+        classic.tap(*number)
+        classic.tap(*number)
     moves = [*(("flag", *cell) for cell in flags), ("chord", *number)]
     for op, x, y in moves:
         twin.play(op, Cell(x, y))

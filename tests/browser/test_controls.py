@@ -53,8 +53,9 @@ def test_on_a_phone_taps_dig_a_hold_or_the_toggle_flags_and_a_double_tap_chords(
 
     tap(number)
     assert game.steady(lambda: game.planet.summary()["revealed"]) == 109
-    tap(number)
-    tap(number)
+    with game.in_no_time():
+        tap(number)
+        tap(number)
     twin.chord(*number)
     twin.step(10**6)
     expect(page.locator("#revealed")).to_have_text(str(twin.revealed))

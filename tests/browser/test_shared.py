@@ -136,7 +136,9 @@ def test_a_newcomer_lands_is_warned_of_flags_and_has_them_judged(join, ground):
     expect(page.locator("#mines-left")).to_contain_text("about")
     game.click(*mine, button="right")
     expect(toast).to_contain_text("If you are sure, flag it again")
-    page.mouse.dblclick(*game.point_of(*mine))
+    point = game.point_of(*mine)
+    with game.in_no_time():
+        page.mouse.dblclick(*point)
     expect(toast).to_contain_text("You landed")
     expect(page.locator("#hint")).to_contain_text("A wrong flag costs a hit point")
     expect(page.locator("#goal-detail")).to_have_text(re.compile(r"about \d+K to go"))

@@ -3,6 +3,7 @@
 import json
 from typing import get_args
 
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -51,6 +52,7 @@ def spliced(draw):
 texts = well_formed.map(json.dumps) | with_a_field_changed() | spliced() | any_json.map(json.dumps) | st.text()
 
 
+@pytest.mark.slow
 @settings(max_examples=1500)
 @example(json.dumps({"type": "\U000f0000 \U0001e95a " * 100}))  # Each of these grows tenfold when it is escaped.
 @given(texts)

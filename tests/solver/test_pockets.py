@@ -1,5 +1,7 @@
 from collections import Counter
 
+import pytest
+
 from harness.positions import codes_of, random_position
 from harness.reference.rules import HIDDEN
 from harness.reference.solver import free_guesses, pockets, proven, spots_with
@@ -7,6 +9,7 @@ from terrasweep.solver.deductions import Spot
 from terrasweep.solver.pockets import is_forced_guess
 
 
+@pytest.mark.slow
 def test_the_forced_guesses_are_those_of_brute_force():
     met = Counter()
     for seed in range(700):

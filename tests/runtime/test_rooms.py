@@ -9,6 +9,7 @@ from harness.rooms import room_of, run
 from harness.saves import scattered_moves
 from harness.server import until
 from terrasweep.errors import NotFoundError, RefusedError, StorageError
+from terrasweep.grid import ChunkKey
 from terrasweep.protocol.play import Move
 from terrasweep.runtime import checkpoints
 from terrasweep.runtime import rooms as rooms_module
@@ -166,3 +167,20 @@ def test_a_dropped_room_frees_its_board_with_no_garbage_collection(saves, monkey
         run(saves, story)
     finally:
         gc.enable()
+
+
+def test_an_owners_cells_come_before_their_answer_however_many_watch_and_no_watcher_sees_their_name(saves):
+    async def story(rooms):
+        room = await room_of(rooms, saves.planet())
+        owner, watchers = Viewer(saves.player), [Viewer() for _ in range(20)]
+        for viewer in (owner, *watchers):
+            room.join(viewer)
+            room.watch(viewer, [ChunkKey(0, 0)])
+        for x in range(12):
+            owner.take_mail(0)
+            await room.play(saves.player, Move("flag", x, 10))
+            assert bytes in map(type, owner.take_mail(0))
+        await until(lambda: not room.audience.nearby.rounds.is_running)
+        assert saves.player.name not in "".join(mail for mail in watchers[0].take_mail(0) if isinstance(mail, str))
+
+    run(saves, story)

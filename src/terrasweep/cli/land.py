@@ -30,8 +30,7 @@ def build_land(
     ] = None,
     width: Annotated[int | None, typer.Option(metavar="N", help="Cells around the equator: a multiple of 512.")] = None,
     target_cells: Annotated[
-        int | None,
-        typer.Option(metavar="N", help=f"Land cells to aim for.  [default: {DEFAULT_TARGET_CELLS}]"),
+        int | None, typer.Option(metavar="N", help=f"Land cells to aim for.  [default: {DEFAULT_TARGET_CELLS}]")
     ] = None,
     crs: Annotated[
         str | None,

@@ -14,7 +14,7 @@ from terrasweep.storage.changes import Change
 from terrasweep.storage.planets import Step
 from terrasweep.world.state import Progress, Tally
 
-FORMAT: Final = 2
+FORMAT: Final = 3
 """The version of these messages. It is a part of every subject, so that nodes never hear what they cannot read."""
 
 

@@ -54,7 +54,8 @@ class Replica:
                 return
             if news.serial > self.ledger.serial:
                 await self._catch_up(game)
-            self.audience.show_marks(news.marks)
+            if game.rules.shows_players:
+                self.audience.show_marks(news.marks)
 
     async def reach(self, serial: int) -> None:
         """Returns once this copy has that commit, whose news should be on its way."""

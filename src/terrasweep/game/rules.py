@@ -1,4 +1,4 @@
-"""The rules of a world: all that makes one kind of world play differently from another."""
+"""The rules of a world: what makes one kind of world play differently from another."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -53,14 +53,15 @@ class Audience:
         """Tells a commit to those whom it concerns: cells to their watchers, totals to all, and XP to its players."""
         change, nearby = update.change, self.nearby
         if watched := {chunk: version for chunk, version in update.chunks.items() if chunk in nearby.watchers}:
-            nearby.send_patches(make_patches(update.board, change.steps, watched, update.tile_versions))
+            nearby.send_patches(make_patches(update.game.board, change.steps, watched, update.tile_versions))
         if update.is_visible:
             nearby.catch_up((viewer, mark) for mark in change.marks for viewer in self.viewers_of(mark.player_id))
             self.ticker.announce(update.summary, update.chunks, update.areas)
         for player_id, standing in change.standings.items():
             for viewer in self.viewers_of(player_id):
                 viewer.tell(standing)
-        self.show_marks(change.marks)
+        if update.game.rules.shows_players:
+            self.show_marks(change.marks)
 
     def show_marks(self, marks: list[Mark]) -> None:
         for mark in marks:

@@ -47,10 +47,10 @@ class Draft:
 
 
 class Update(NamedTuple):
-    """A saved change, with all that it takes to show it. `board` may be read only while it is announced."""
+    """A saved change, with all that it takes to show it. `game` may be read only while it is announced."""
 
     change: Change
-    board: Board
+    game: Game
     summary: Summary
     areas: list[CountryRow]
     chunks: Mapping[ChunkKey, int]
@@ -110,7 +110,7 @@ class Ledger:
         return int(self._areas.cleared.sum())
 
     def countries(self) -> list[CountryRow]:
-        return self._table.rows(self._areas, self.land.atlas.countries)
+        return self._table.rows(self._areas, range(1, len(self._areas.cleared)))
 
     def show_as(self, world_id: str) -> None:
         self._shown_id, self.summary = world_id, msgspec.structs.replace(self.summary, id=world_id)
@@ -221,7 +221,7 @@ class Ledger:
         await self._save(game, fence, commit)
         self.progress, self._has_new_atlas, draft.saved_blocks, now = progress, False, len(blocks.keys), clock.now()
         standings = {name: draft.standings.get(name) or state.standing(now) for name, state in players.items()}
-        steps, marks = [Step(version, blocks)], draft.marks if game.rules.shows_players else []
+        steps, marks = [Step(version, blocks)], draft.marks
         self._announce(game, Change(serial, version, steps, progress, is_flooding, areas.progress, standings, marks))
 
     async def _save(self, game: Game, fence: int, commit: Commit) -> None:
@@ -252,7 +252,7 @@ class Ledger:
             before, self._areas = self._areas, game.areas.counts()
             rows = self._table.rows(self._areas, self._areas.changed_since(before))
             self.summary = self._summarise(game.board, change.version, change.is_flooding)
-        self._announcer.announce(Update(change, game.board, self.summary, rows, chunks, self.tile_versions, is_visible))
+        self._announcer.announce(Update(change, game, self.summary, rows, chunks, self.tile_versions, is_visible))
 
     def _summarise(self, board: Board, version: int, is_flooding: bool) -> Summary:
         planet = self.planet

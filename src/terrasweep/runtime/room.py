@@ -115,12 +115,7 @@ class Room:
             self._show_cursor(Mark(player.id, player.name, cell.x, cell.y, "cursor"))
 
     def submit(
-        self,
-        player: Player,
-        move: Move,
-        reply: Reply[Answer],
-        payer: budget.Budget,
-        refusal: Exception | None = None,
+        self, player: Player, move: Move, reply: Reply[Answer], payer: budget.Budget, refusal: Exception | None = None
     ) -> None:
         """Queues a move, to be played even if its sender leaves. With a `refusal`, only a repeat is answered."""
         self.check_player(player.id)

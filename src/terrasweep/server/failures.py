@@ -27,10 +27,7 @@ _STATUSES: Final = {
 }
 _UNAVAILABLE: Final = 503
 _UNAVAILABLE_SECONDS: Final = 2
-_ROUTER_SENTENCES: Final = {
-    404: "There is nothing at this address.",
-    405: "This address does not take that method.",
-}
+_ROUTER_SENTENCES: Final = {404: "There is nothing at this address.", 405: "This address does not take that method."}
 _LONG_WORD: Final = re.compile(r"(\w{64})\w+")
 _LONGEST_LINE: Final = 399
 _WARNINGS: Final = Rate("", a_second=1, burst=20)
@@ -84,8 +81,4 @@ async def _bug(_connection: HTTPConnection, _error: Exception) -> Response:
     return JsonResponse({"error": "The server met a fault of its own, and has logged it."}, 500)
 
 
-HANDLERS: Final[dict[Any, Any]] = {
-    errors.TerrasweepError: refusal,
-    HTTPException: _router_refusal,
-    Exception: _bug,
-}
+HANDLERS: Final[dict[Any, Any]] = {errors.TerrasweepError: refusal, HTTPException: _router_refusal, Exception: _bug}

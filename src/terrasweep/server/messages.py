@@ -42,5 +42,5 @@ def refusal_of(socket: WebSocket, move_id: str | None, error: TerrasweepError) -
 
 
 def pause_after(error: TerrasweepError) -> float:
-    """How many seconds a socket rests after a refusal, to slow a sender who is too fast."""
+    """How many seconds a socket rests after a refusal. Even a rest of 0 lets other tasks run, so await it."""
     return _PAUSE_WHEN_TOO_FAST_SECONDS if isinstance(error, TooManyError) else 0.0

@@ -1,7 +1,7 @@
 """The public HTTP API as OpenAPI 3.1. Its schemas come from the same types that the routes read and write."""
 
 import re
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 from typing import Any, Final, NamedTuple, get_args
 
@@ -38,34 +38,28 @@ _GAME: Final = "/api/games/{game}"
 _TILES: Final = "/tiles/{world}"
 _XYZ: Final = "/xyz/{world}"
 _BYTES, _PNG = "application/octet-stream", "image/png"
+_KIND_OF_BOARD: Final = ("width", "height", "mines", "no_guess", "mode")
+_as_player: Final = partial(_Operation, needs_player=True)
 
 _OPERATIONS: Final = (
     _Operation("health", "GET /healthz", "Whether the server can play", dict[str, str]),
     _Operation("create_player", "POST /api/players", "Make a player", SignedIn, (403, 429), NewPlayer, 201),
-    _Operation("get_player", "GET /api/players/me", "Who is asking", Player, (413,), needs_player=True),
-    _Operation("rename", "PATCH /api/players/me", "Change your name", Player, (429,), NewName, needs_player=True),
-    _Operation(
-        "delete_player", "DELETE /api/players/me", "Delete yourself", None, (413,), status=204, needs_player=True
-    ),
-    _Operation(
-        "transfer",
-        "POST /api/players/me/transfer",
-        "Get a code for another device",
-        Transfer,
-        (429,),
-        status=201,
-        needs_player=True,
+    _as_player("get_player", "GET /api/players/me", "Who is asking", Player, (413,)),
+    _as_player("rename", "PATCH /api/players/me", "Change your name", Player, (429,), NewName),
+    _as_player("delete_player", "DELETE /api/players/me", "Delete yourself", None, (413,), status=204),
+    _as_player(
+        "transfer", "POST /api/players/me/transfer", "Get a code for another device", Transfer, (429,), status=201
     ),
     _Operation("claim", "POST /api/players/claim", "Sign in with a code", SignedIn, (401, 403, 429), Claim, 201),
-    _Operation("create_world", "POST /api/worlds", "Make a planet", Summary, (429,), NewWorld, 201, needs_player=True),
+    _as_player("create_world", "POST /api/worlds", "Make a planet", Summary, (429,), NewWorld, 201),
     _Operation("get_world", f"GET {_WORLD}", "A world's size and counts", Summary),
-    _Operation("delete_world", f"DELETE {_WORLD}", "Delete your planet", None, status=204, needs_player=True),
-    _Operation("move", f"POST {_WORLD}/moves", "Play a move", Answer, (409,), Move, needs_player=True),
+    _as_player("delete_world", f"DELETE {_WORLD}", "Delete your planet", None, status=204),
+    _as_player("move", f"POST {_WORLD}/moves", "Play a move", Answer, (409,), Move),
     _Operation("cells", f"GET {_WORLD}/cells", "The codes of a window", _BYTES, query=("x", "y", "w", "h")),
-    _Operation("me", f"GET {_WORLD}/me", "The player on a world", Standing, needs_player=True),
+    _as_player("me", f"GET {_WORLD}/me", "The player on a world", Standing),
     _Operation("countries", f"GET {_WORLD}/countries", "Each country's progress", list[CountryRow]),
     _Operation("leaders", f"GET {_WORLD}/leaderboard", "The best players", list[Leader], query=("period", "country")),
-    _Operation("rank", f"GET {_WORLD}/rank", "Your rank", Rank, query=("period", "country"), needs_player=True),
+    _as_player("rank", f"GET {_WORLD}/rank", "Your rank", Rank, query=("period", "country")),
     _Operation("activity", f"GET {_WORLD}/activity", "Where people are playing", Activity),
     _Operation("seasons", "GET /api/seasons", "The seasons of the shared world", list[Season], (429,)),
     _Operation("overview_tile", f"GET {_TILES}/overview/{{level}}/{{x}}/{{y}}.png", "A far picture", _PNG),
@@ -73,19 +67,10 @@ _OPERATIONS: Final = (
     _Operation("close_tile", f"GET {_TILES}/close/{{x}}/{{y}}.bin", "The codes of a chunk", _BYTES),
     _Operation("xyz_tile", f"GET {_XYZ}/{{z}}/{{x}}/{{y}}.png", "A Web Mercator picture", _PNG),
     _Operation("tilejson", f"GET {_XYZ}/tilejson.json", "What a map client needs to know", TileJson, (400,)),
-    _Operation(
-        "create_game", "POST /api/games", "Make a ranked game", ClassicGame, (429,), Setup, 201, needs_player=True
-    ),
+    _as_player("create_game", "POST /api/games", "Make a ranked game", ClassicGame, (429,), Setup, 201),
     _Operation("get_game", f"GET {_GAME}", "A classic game", ClassicGame, (429,)),
-    _Operation("game_move", f"POST {_GAME}/moves", "Play a move", ClassicGame, (409, 429), GameMove, needs_player=True),
-    _Operation(
-        "records",
-        "GET /api/leaderboard",
-        "The best classic times",
-        list[Record],
-        (429,),
-        query=("width", "height", "mines", "no_guess", "mode"),
-    ),
+    _as_player("game_move", f"POST {_GAME}/moves", "Play a move", ClassicGame, (409, 429), GameMove),
+    _Operation("records", "GET /api/leaderboard", "The best classic times", list[Record], (429,), query=_KIND_OF_BOARD),
 )
 
 _FAILURES: Final = {

@@ -41,11 +41,7 @@ def run_server(settings: Settings) -> None:
     signal.signal(signal.SIGTERM, _exit_once)
     land_folder = settings.land_folder or earth_folder()
     mask_file, atlas_file = MaskFile.read(land_folder), AtlasFile.read(land_folder)
-    with (
-        suppress(KeyboardInterrupt),
-        _bind(host, settings.port) as listener,
-        open_backend(settings) as backend,
-    ):
+    with suppress(KeyboardInterrupt), _bind(host, settings.port) as listener, open_backend(settings) as backend:
         load_kernels(lambda: _before_compiling(mask_file, atlas_file))
         config = uvicorn.Config(
             create_app(backend, Masks(mask_file, atlas_file), settings.limits),

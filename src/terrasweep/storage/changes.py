@@ -32,7 +32,7 @@ class Change(NamedTuple):
     areas: AreaProgress
     standings: dict[str, Standing]
     marks: list[Mark]
-    """The moves that other players may see."""
+    """Who moved where. Others are shown these only where the rules say so."""
 
 
 def change_after(database: Database, world_id: str, version: int, player_ids: Collection[str]) -> Change:

@@ -253,11 +253,7 @@ class PlanetStore:
             if not connection.execute(_ADVANCE, expected | columns).rowcount:
                 _refuse(connection, world_id)
             if len(commit.blocks.keys):
-                entry = {
-                    "world_id": world_id,
-                    "version": commit.version,
-                    "blocks": blobs.pack_blocks(commit.blocks),
-                }
+                entry = {"world_id": world_id, "version": commit.version, "blocks": blobs.pack_blocks(commit.blocks)}
                 connection.execute(_APPEND, entry)
             connection.execute(_CLEAR_FLOODS, this_world)
             _SAVE_FLOODS.write(connection, flood_rows)

@@ -14,13 +14,7 @@ _MOST_SHOWN: Final = 10
 
 
 def _kind(mode: Mode, setup: Setup) -> dict[str, object]:
-    return {
-        "mode": mode,
-        "width": setup.width,
-        "height": setup.height,
-        "mines": setup.mines,
-        "no_guess": setup.no_guess,
-    }
+    return {"mode": mode} | {name: getattr(setup, name) for name in ("width", "height", "mines", "no_guess")}
 
 
 def _matching(columns: dict[str, object]) -> list[ColumnElement[bool]]:

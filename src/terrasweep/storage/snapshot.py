@@ -21,12 +21,8 @@ def read_board(folder: Path, world_id: str, masks: Masks) -> Board:
 
 
 def board_in(database: Database, world_id: str, masks: Masks) -> Board:
-    saved_id = _current_season(database, masks) if world_id == EARTH else world_id
-    return PlanetStore(database, masks).load(saved_id).game.board
-
-
-def _current_season(database: Database, masks: Masks) -> str:
     with database.reading() as connection:
-        if world_id := open_season(connection, masks.current_key.mask_sha256):
-            return world_id
-    raise NotFoundError("No season is under way on this mask. If the server has --land, give the same here.")
+        saved_id = open_season(connection, masks.current_key.mask_sha256) if world_id == EARTH else world_id
+    if saved_id is None:
+        raise NotFoundError("No season is under way on this mask. If the server has --land, give the same here.")
+    return PlanetStore(database, masks).load(saved_id).game.board

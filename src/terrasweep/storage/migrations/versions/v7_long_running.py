@@ -1,24 +1,12 @@
 """Running totals, lasting activity, deletion and a steady clock for games. A released migration never changes."""
 
+import json
 import struct
 import zlib
 from collections import Counter
 
 from alembic import op
-from sqlalchemy import (
-    JSON,
-    BigInteger,
-    Boolean,
-    Column,
-    Double,
-    ForeignKey,
-    Index,
-    Integer,
-    String,
-    bindparam,
-    false,
-    text,
-)
+from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, String, false, text
 
 revision = "7"
 down_revision = "6"
@@ -75,8 +63,7 @@ def _complete_first_planets() -> None:
     fill = text("UPDATE worlds SET densities = :densities, countries = coalesce(countries, :counts) WHERE id = :id")
     for row in connection.execute(text(f"SELECT id, density, mines, revealed FROM worlds WHERE {lacks}")).all():
         counts = zlib.compress(struct.pack("<3q", row.mines, row.revealed, 0))
-        densities = bindparam("densities", [row.density] * 5, JSON)
-        connection.execute(fill.bindparams(densities, counts=counts, id=row.id))
+        connection.execute(fill, {"densities": json.dumps([row.density] * 5), "counts": counts, "id": row.id})
 
 
 def _keep_running_totals() -> None:

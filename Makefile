@@ -3,13 +3,13 @@ VENV := .venv
 BIN := $(VENV)/bin
 BENCH_VENV := .venv-bench
 LOCK_VENV := .venv-lock
-INSTALL := pip install --quiet --constraint constraints.txt
+INSTALL := pip install --quiet --prefer-binary --constraint constraints.txt
 
 .DEFAULT_GOAL := help
 .PHONY: help run cluster test test-fast land sources bench screenshots lock lint format
 
 help: ## List these commands
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 run: $(VENV)/.play ## Serve the game (options go in ARGS, such as ARGS="--port 9000")
 	@$(BIN)/terrasweep serve $(ARGS)
@@ -36,10 +36,11 @@ bench: $(BENCH_VENV)/.peers ## Measure Terrasweep beside its peers
 screenshots: $(VENV)/.dev ## Take the pictures of the page in docs/images again (ARGS="close phone" takes some)
 	$(BIN)/python -m harness.screenshots $(ARGS)
 
+# rasterio is left out: its latest releases have no wheels for older Macs, where an earlier one beats a compile.
 lock: | $(LOCK_VENV)/bin/pip ## Fit constraints.txt to pyproject.toml (ARGS=--upgrade takes the newest versions)
 	$(LOCK_VENV)/bin/pip install --quiet uv
 	$(LOCK_VENV)/bin/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --all-extras \
-		--no-annotate --custom-compile-command 'make lock' --output-file constraints.txt $(ARGS)
+		--no-emit-package rasterio --no-annotate --custom-compile-command 'make lock' --output-file constraints.txt $(ARGS)
 
 lint: $(VENV)/.dev node_modules/.installed ## Check the style and types of Python and JavaScript
 	$(BIN)/ruff check

@@ -25,6 +25,8 @@ def test_every_requirement_has_one_pin_that_satisfies_it(system, machine, python
 
     pins = list(filter(applies, map(Requirement, LOCKED)))
     for asked in filter(applies, ASKED):
+        if asked.name == "rasterio":  # The Makefile says why it has none.
+            continue
         pinned = [each.version for pin in pins if pin.name == canonicalize_name(asked.name) for each in pin.specifier]
         fits = [asked.specifier.contains(version, prereleases=True) for version in pinned]
         assert fits == [True], f"constraints.txt has {pinned} for {asked}: run make lock"

@@ -42,11 +42,6 @@ async function admit() {
   }
 }
 
-async function open() {
-  const world = await openWorld(query);
-  return { world, refusal: rulesOf(world).isOpenToAll ? await admit() : null };
-}
-
 /** @param {unknown} error */
 function fail(error) {
   const waitMs = msUntilRetry(error);
@@ -72,12 +67,14 @@ async function loadShared() {
 
 async function start() {
   try {
-    const { world, refusal } = await oneTabAtATime(open);
-    const [balance, atlas, landBox, mountShared] = await Promise.all([
+    const world = await oneTabAtATime(() => openWorld(query));
+    const rules = rulesOf(world);
+    const [refusal, balance, atlas, landBox, mountShared] = await Promise.all([
+      rules.isOpenToAll ? oneTabAtATime(admit) : null,
       fetchBalance(),
       fetchAtlas(world.id),
       fetchLandBox(world.id),
-      rulesOf(world).showsPlayers ? loadShared() : null,
+      rules.showsPlayers ? loadShared() : null,
     ]);
     document.body.dataset.state = "playing";
     addNotices();

@@ -236,6 +236,14 @@ def test_the_overview_shows_the_action_rests_and_flies_there(join, homeland, gro
     assert game.camera() == pytest.approx((26, cell[0] + 0.5, cell[1] + 0.5), abs=0.01)
 
 
+def test_from_close_up_the_minimap_shows_new_digging(visit, tmp_path):
+    with homeland_server(tmp_path) as server:
+        game = visit(EARTH + fragment(24, *SEA, WIDTH), server, WIDTH).wait_for_cells()
+        assert not shows(game, HOTSPOT, canvas="minimap")
+        Digger(server).move("flag", *Ground().take("mine"))
+        game.until(lambda: shows(game, HOTSPOT, canvas="minimap"))
+
+
 def test_a_code_carries_a_player_to_another_browser(join, visit, homeland):
     first, second = join(SEA), visit("/", homeland, WIDTH, **PHONE)
     first.page.click("#open-profile")

@@ -13,6 +13,7 @@ import { buildScene } from "./scene.js";
 import { addNotices } from "./shell.js";
 import { fetchAtlas, fetchBalance, fetchLandBox } from "./state/api.js";
 import { rulesOf } from "./state/rules.js";
+import { ensureWorker } from "./state/tiles.js";
 
 const RETRY_MS = 2000;
 const LONGEST_LIMIT_MS = 60_000;
@@ -67,6 +68,8 @@ async function loadShared() {
 
 async function start() {
   try {
+    // Its scripts load while the world opens, so the first tiles need not wait for them.
+    ensureWorker();
     const world = await oneTabAtATime(() => openWorld(query));
     const rules = rulesOf(world);
     const [refusal, balance, atlas, landBox, mountShared] = await Promise.all([

@@ -28,6 +28,12 @@ function startWorker() {
   return started;
 }
 
+/** Returns the worker, which is started if there is none. */
+export function ensureWorker() {
+  worker ??= startWorker();
+  return worker;
+}
+
 /**
  * @template {keyof Kinds} Kind
  * @param {Kind} kind
@@ -42,7 +48,6 @@ export function tileFetcher(kind, worldId) {
         tile ? resolve(tile) : reject(Object.assign(new Error("The tile did not arrive."), { retryMs })),
       );
       signal.onabort = () => worker?.postMessage({ cancel: id });
-      worker ??= startWorker();
-      worker.postMessage({ id, kind, worldId, key });
+      ensureWorker().postMessage({ id, kind, worldId, key });
     });
 }

@@ -16,11 +16,10 @@ from msgspec import inspect as shapes
 from terrasweep import protocol
 from terrasweep.balance import Balance
 from terrasweep.classic.rules import Rules
-from terrasweep.storage.planets import Listing
 
 _TARGET: Final = Path(__file__).resolve().parents[1] / "src/terrasweep/web/kit/net/wire.d.ts"
 _HEADER: Final = "// What travels between the page and the server. Do not edit: `make format` writes it from Python.\n"
-_PAGE_ONLY: Final = (Balance, Rules, Listing)
+_PAGE_ONLY: Final = (Balance, Rules)
 """The structs outside `protocol` that the page reads."""
 _SCALARS: Final[dict[type, str]] = {
     shapes.BoolType: "boolean",

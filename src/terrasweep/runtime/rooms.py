@@ -4,11 +4,10 @@ import asyncio
 import logging
 import time
 from collections import OrderedDict
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 from contextvars import Context
 from dataclasses import dataclass
-from types import TracebackType
 from typing import Final
 
 from terrasweep.errors import DamagedError, StorageError, TerrasweepError
@@ -66,12 +65,26 @@ class Rooms:
         self._finding_season = asyncio.Lock()
         metrics.OPEN_WORLDS.set_function(self._entries.__len__)
 
-    def visit(self, world_id: str, charge: Callable[[], None] | None = None, *, is_read: bool = True) -> "Visit":
+    @asynccontextmanager
+    async def visit(
+        self, world_id: str, charge: Callable[[], None] | None = None, *, is_read: bool = True
+    ) -> AsyncIterator[Room]:
         """Gives a world's room to an `async with`. It stays open during the visit, so a world never has two rooms.
 
         `charge` is called before a world is loaded, and may refuse. A read sees every move that has been answered.
         """
-        return Visit(self, world_id, charge, is_read)
+        entry = await self._enter(world_id, charge)
+        try:
+            room = await asyncio.shield(entry.opening)
+            if room.ledger.is_unloaded:
+                async with budget.CURRENT.get().slow_work():
+                    await room.read(lambda _game: None)
+                self._free_memory()
+            if is_read:
+                await room.refresh()
+            yield room
+        finally:
+            entry.visitors -= 1
 
     def check_health(self) -> None:
         """Raises if no move could be played just now."""
@@ -227,31 +240,3 @@ class Rooms:
                 del self._entries[world_id]
                 if entry.room:
                     entry.room.release()
-
-
-class Visit:
-    def __init__(self, rooms: Rooms, world_id: str, charge: Callable[[], None] | None, is_read: bool) -> None:
-        self._is_read = is_read
-        self._rooms = rooms
-        self._world_id = world_id
-        self._charge = charge
-
-    async def __aenter__(self) -> Room:
-        self._entry = await self._rooms._enter(self._world_id, self._charge)
-        try:
-            room = await asyncio.shield(self._entry.opening)
-            if room.ledger.is_unloaded:
-                async with budget.CURRENT.get().slow_work():
-                    await room.read(lambda _game: None)
-                self._rooms._free_memory()
-            if self._is_read:
-                await room.refresh()
-            return room
-        except BaseException:
-            self._entry.visitors -= 1
-            raise
-
-    async def __aexit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
-    ) -> None:
-        self._entry.visitors -= 1

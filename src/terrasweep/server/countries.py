@@ -12,6 +12,7 @@ from starlette.routing import Route
 
 from terrasweep.game.leftovers import leftovers_in
 from terrasweep.grid import Cell, Grid
+from terrasweep.protocol.page import Outline
 from terrasweep.server.bodies import JsonResponse, whole_parameter
 from terrasweep.server.services import charge_read, visit
 
@@ -30,9 +31,7 @@ async def _progress(request: Request) -> Response:
 async def _atlas(request: Request) -> Response:
     async with visit(request) as room:
         countries = room.land.atlas.countries.values()
-    return JsonResponse(
-        [{"id": each.id, "pieces": each.pieces, "box": each.box, "heart": each.heart} for each in countries]
-    )
+    return JsonResponse([Outline(each.id, each.pieces, each.box, each.heart) for each in countries])
 
 
 async def _land_box(request: Request) -> Response:

@@ -8,6 +8,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from terrasweep.game.names import choose_name
+from terrasweep.protocol.page import Visitor
 from terrasweep.protocol.players import Claim, NewName, NewPlayer, Player, SignedIn
 from terrasweep.runtime import budget
 from terrasweep.server.bodies import JsonResponse, decode, read_body
@@ -83,7 +84,7 @@ async def _visitor(request: Request) -> Response:
     """Tells the page who is visiting, if anyone, and their planets."""
     player = await identify(request)
     planets = await asyncio.to_thread(services_of(request).planets.owned_by, player.id) if player else []
-    response = JsonResponse({"player": player, "planets": planets})
+    response = JsonResponse(Visitor(player, planets))
     if player and (token := cookie_token(request)):
         set_cookie(request, response, token)
     return response

@@ -2,12 +2,14 @@
 
 from collections import OrderedDict
 from collections.abc import Mapping
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from typing import Any, Final
 
 from terrasweep.runtime.classic import ClassicGames
 from terrasweep.runtime.recent import RecentReads
-from terrasweep.runtime.rooms import Rooms, Visit
+from terrasweep.runtime.room import Room
+from terrasweep.runtime.rooms import Rooms
 from terrasweep.runtime.tiles import TileService
 from terrasweep.server.limits import SLOW_READ, Limiter, address_of
 from terrasweep.storage.database import Database
@@ -50,6 +52,6 @@ def charge_read(scope: Mapping[str, Any], chunks: int = SLOW_READ) -> None:
     services_of(scope).limiter.cells.spend(address_of(scope), chunks)
 
 
-def visit(scope: Mapping[str, Any]) -> Visit:
+def visit(scope: Mapping[str, Any]) -> AbstractAsyncContextManager[Room]:
     """Opens the world that the path names, to read it."""
     return services_of(scope).rooms.visit(scope["path_params"]["world"], lambda: charge_read(scope))

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Final, NamedTuple, NoReturn
 
-import msgspec
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, insert, select, update
 
 from terrasweep import clock
@@ -20,6 +19,7 @@ from terrasweep.game.roster import Earnings
 from terrasweep.game.rules import PRIVATE, SHARED, Rules
 from terrasweep.grid import Cell, ChunkKey
 from terrasweep.protocol.live import Mark
+from terrasweep.protocol.page import Listing
 from terrasweep.protocol.play import Answer
 from terrasweep.storage import blobs, seasons
 from terrasweep.storage.activity import save_clearings, save_sightings
@@ -64,14 +64,6 @@ class Planet(NamedTuple):
     """The share of cells that are mines, or None where that follows the terrain."""
     season: int | None
     rules: Rules
-
-
-class Listing(msgspec.Struct, frozen=True):
-    id: str
-    seed: int
-    density: float | None
-    revealed: int
-    played_at: float
 
 
 @dataclass

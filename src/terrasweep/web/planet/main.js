@@ -82,7 +82,7 @@ async function start() {
     document.body.dataset.state = "playing";
     addNotices();
     const scene = buildScene({ world, balance, atlas, landBox });
-    mountShared?.(scene);
+    mountShared?.(scene); // First, so that other players are painted under the player's own marks.
     for (const mount of Object.values(features)) mount(scene);
     scene.start();
     if (!refusal) return;

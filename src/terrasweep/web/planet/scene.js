@@ -2,10 +2,9 @@
 // Input makes moves, the network changes state, and painters only read.
 
 /** @import { Point } from "../kit/grid.js" */
-/** @import { Balance, Summary } from "../kit/net/wire.js" */
+/** @import { Balance, Outline, Summary } from "../kit/net/wire.js" */
 /** @import { Box } from "./map/camera.js" */
 /** @import { Layer } from "./map/renderer.js" */
-/** @import { Outline } from "./state/api.js" */
 /** @import { Area } from "./state/areas.js" */
 import { Emitter } from "../kit/events.js";
 import { listenToPointers } from "../kit/input/pointer.js";

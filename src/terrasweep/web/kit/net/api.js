@@ -1,9 +1,7 @@
 // Requests to the server, their failures as sentences, and this browser's player.
 
-/** @import { Listing, Player } from "./wire.js" */
+/** @import { Player, Visitor } from "./wire.js" */
 import { jittered } from "../timing.js";
-
-/** @typedef {{ player: Player | null, planets: Listing[] }} Visitor */
 
 /** The id of the shared world's current season. */
 export const EARTH = "earth";

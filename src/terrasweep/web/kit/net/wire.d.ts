@@ -170,6 +170,7 @@ export interface Leader {
   xp: number;
 }
 
+/** One of a player's planets. */
 export interface Listing {
   id: string;
   seed: number;
@@ -226,6 +227,14 @@ export interface Outcome {
   prize?: string;
   forced?: boolean;
   shielded?: boolean;
+}
+
+/** Where a country lies: the x, y, width and height of its largest piece, and a cell well inside that. */
+export interface Outline {
+  id: string;
+  pieces: number;
+  box: [number, number, number, number];
+  heart: Cell;
 }
 
 export type Period = "season" | "today";
@@ -406,6 +415,11 @@ export interface TileJson {
 export interface Transfer {
   code: string;
   expires_at: number;
+}
+
+export interface Visitor {
+  player: Player | null;
+  planets: Listing[];
 }
 
 export interface Watch {

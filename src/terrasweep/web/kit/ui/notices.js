@@ -19,10 +19,8 @@ export function noticeRegion() {
 export function toast(sentence, id = "toast") {
   setText(id, sentence);
   clearTimeout(timers.get(id));
-  timers.set(
-    id,
-    window.setTimeout(() => setText(id, ""), LEAST_MS + MS_A_CHARACTER * sentence.length),
-  );
+  const timer = setTimeout(() => setText(id, ""), LEAST_MS + MS_A_CHARACTER * sentence.length);
+  timers.set(id, timer);
 }
 
 /**

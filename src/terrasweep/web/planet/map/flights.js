@@ -1,7 +1,7 @@
 // Flies the camera from place to place. Any other move of it ends the flight.
 
 /** @import { Point, Size } from "../../kit/grid.js" */
-/** @import { Outline } from "../state/api.js" */
+/** @import { Outline } from "../../kit/net/wire.js" */
 /** @import { Camera, Pose } from "./camera.js" */
 import { Emitter } from "../../kit/events.js";
 import { clamp, eastward, fromPair } from "../../kit/grid.js";

@@ -26,7 +26,12 @@ export class Overlay {
    * @param {Lod} lod
    */
   paint(context, frame, lod) {
-    if (lod !== "close") return this.#paintFromAfar(context, frame);
+    if (lod !== "close") {
+      if (!this.cursor) return;
+      context.beginPath();
+      square(context, frame.middleOf(this.cursor), spanOf(frame, 0.5, 8));
+      return strokeCased(context, frame, WHITE, 2);
+    }
     context.fillStyle = theme.pressed;
     for (const cell of this.pressed) context.fillRect(...frame.placeCell(cell));
     if (this.waiting.length) {
@@ -48,16 +53,5 @@ export class Overlay {
       strokeCased(context, frame, DEFUSED, 2);
     }
     if (this.cursor) paintCursor(context, frame, this.cursor);
-  }
-
-  /**
-   * @param {Context} context
-   * @param {Frame} frame
-   */
-  #paintFromAfar(context, frame) {
-    if (!this.cursor) return;
-    context.beginPath();
-    square(context, frame.middleOf(this.cursor), spanOf(frame, 0.5, 8));
-    strokeCased(context, frame, WHITE, 2);
   }
 }

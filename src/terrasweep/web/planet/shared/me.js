@@ -3,7 +3,7 @@
 /** @import { Player } from "../../kit/net/wire.js" */
 /** @import { Planet } from "../state/planet.js" */
 import { Emitter } from "../../kit/events.js";
-import { fetchVisitor, UnreachableError } from "../../kit/net/api.js";
+import { fetchVisitor, retrying, UnreachableError } from "../../kit/net/api.js";
 
 const ASK_AGAIN_MS = 5000;
 
@@ -15,7 +15,8 @@ export class Me {
   /** @param {Planet} planet */
   constructor(planet) {
     this.planet = planet;
-    this.#ask();
+    const asked = retrying(fetchVisitor, (error) => (error instanceof UnreachableError ? ASK_AGAIN_MS : null));
+    asked.then(({ player }) => this.update(player)).catch(() => {});
   }
 
   /** The socket names the player first, but not in a season that is over. */
@@ -27,12 +28,5 @@ export class Me {
   update(identity) {
     this.identity = identity;
     this.changed.emit();
-  }
-
-  #ask() {
-    fetchVisitor().then(
-      ({ player }) => this.update(player),
-      (error) => error instanceof UnreachableError && setTimeout(() => this.#ask(), ASK_AGAIN_MS),
-    );
   }
 }

@@ -1,17 +1,9 @@
 // The routes that make, describe and delete a planet.
 
 /** @import { Point } from "../../kit/grid.js" */
-/** @import { Balance, CountryRow, NewWorld, Summary } from "../../kit/net/wire.js" */
+/** @import { Balance, CountryRow, NewWorld, Outline, Summary } from "../../kit/net/wire.js" */
 import { fromPair } from "../../kit/grid.js";
 import { ensurePlayer, get, post, remove } from "../../kit/net/api.js";
-
-/**
- * @typedef {object} Outline
- * @property {string} id
- * @property {number} pieces
- * @property {[number, number, number, number]} box Of the largest piece: `x`, `y`, `w` and `h`.
- * @property {[number, number]} heart A cell well inside that piece.
- */
 
 /** @type {() => Promise<Balance>} */
 export const fetchBalance = () => get("/page/balance");

@@ -1,7 +1,6 @@
 // An area is named land that can be cleared, such as a country. These say how far that has got.
 
-/** @import { CountryRow } from "../../kit/net/wire.js" */
-/** @import { Outline } from "./api.js" */
+/** @import { CountryRow, Outline } from "../../kit/net/wire.js" */
 import { formatCount, roughly } from "../../kit/formats.js";
 
 /** @typedef {CountryRow & Outline} Area */

@@ -1,8 +1,7 @@
 // The planet's countries, and how far each is cleared.
 
 /** @import { Point, Size } from "../../kit/grid.js" */
-/** @import { Balance, CountryRow } from "../../kit/net/wire.js" */
-/** @import { Outline } from "./api.js" */
+/** @import { Balance, CountryRow, Outline } from "../../kit/net/wire.js" */
 /** @import { Area } from "./areas.js" */
 import { Emitter } from "../../kit/events.js";
 import { eastward } from "../../kit/grid.js";

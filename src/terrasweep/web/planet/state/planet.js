@@ -1,9 +1,8 @@
 // The page's copy of a world. Moves go up from here, and only the server's word changes it.
 
 /** @import { Point } from "../../kit/grid.js" */
-/** @import { Answer, Answered, Balance, Hello, Mark, Op, Refused, SkillName, Summary, Tick } from "../../kit/net/wire.js" */
+/** @import { Answer, Answered, Balance, Hello, Mark, Op, Outline, Refused, SkillName, Summary, Tick } from "../../kit/net/wire.js" */
 /** @import { Link } from "../../kit/ui/sentences.js" */
-/** @import { Outline } from "./api.js" */
 /** @import { Connection, LiveEvent } from "./connection.js" */
 /** @import { Country } from "./countries.js" */
 /** @import { Rules } from "./rules.js" */

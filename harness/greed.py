@@ -92,7 +92,7 @@ async def past_seasons(_server, line):
 
 
 async def scripts(_server, line):
-    return lambda: line.ask("GET", "/page/kit/paint/art.js")
+    return lambda: line.ask("GET", "/page/planet.css")
 
 
 async def health_checks(_server, line):
@@ -188,7 +188,8 @@ async def open_the_page(line):
 
         await asyncio.gather(*(get_some(paths[start::6]) for start in range(6)))
 
-    files = [path.relative_to(_WEB) for path in _WEB.rglob("*.*") if "classic" not in str(path.relative_to(_WEB))]
+    files = [path.relative_to(_WEB) for path in _WEB.rglob("*.*") if path.suffix not in (".css", ".ts")]
+    files = ["kit.css", "planet.css", *(file for file in files if "classic" not in str(file))]
     await get([f"/page/{file}" for file in files])
     await line.sign_up()
     for world in (await line.post("/api/worlds"))["id"], "earth":

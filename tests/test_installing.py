@@ -110,7 +110,7 @@ def test_an_installed_terrasweep_plays_earth(wheel, tmp_path):
         assert planet.countries()["MLT"]["land_cells"] == 154
         assert '<canvas id="map"' in planet.client.get("/").text
         web = ROOT / "src" / "terrasweep" / "web"
-        for file in web.rglob("*.*"):
+        for file in set(web.rglob("*.*")) - set(web.rglob("*.d.ts")):
             assert planet.client.get(f"/page/{file.relative_to(web)}").content == file.read_bytes()
         server.stop()
         server.start()

@@ -19,7 +19,7 @@ from terrasweep.settings import Limits
 
 ROUTES = create_app(None, None, Limits()).routes
 PATH_VALUES = {
-    "name": ["main.js"],
+    "name": ["planet/main.js"],
     "world": ["earth", "earth-1"],
     "level": [1, 2],
     "z": [0, 1, 2, 6],

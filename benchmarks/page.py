@@ -40,13 +40,16 @@ _COUNT_PICTURES = """
 @contextmanager
 def _visit(browser: Browser, server: Server) -> Iterator[Game]:
     with browser.new_context(viewport={"width": 1920, "height": 1080}) as context:
-        game = Game(context.new_page(), server)
+        game = Game(context.new_page(), server, has_probe=False)
         yield game
         agree("errors in the page", [], game.problems)
 
 
 def _until_quiet(game: Game) -> None:
-    game.steady(lambda: len(game.requests))
+    """Waits for half a second with no new request."""
+    before = None
+    while before != (before := len(game.requests)):
+        game.page.wait_for_timeout(500)
 
 
 def _script_ms_a_frame(browser: Browser, game: Game, action: Callable[[], None]) -> list[list[float]]:

@@ -41,14 +41,16 @@ def share_of(picture, *colours):
 
 
 class Game:
-    def __init__(self, page, server, width=EARTH_WIDTH):
+    def __init__(self, page, server, width=EARTH_WIDTH, *, has_probe=True):
+        """`steady` needs the probe. A benchmark goes without, as its time would count as the page's."""
         self.page = page
         self.server = server
         self.width = width
         self.problems = []
         self.requests = []
         self._resting_at = None
-        page.add_init_script(path=_PROBE)
+        if has_probe:
+            page.add_init_script(path=_PROBE)
         page.on("pageerror", lambda error: self.problems.append(str(error)))
         page.on("console", lambda line: "Content Security Policy" in line.text and self.problems.append(line.text))
         page.on("request", lambda request: self.requests.append(request.url))

@@ -1,7 +1,5 @@
 // Wires the page together for playing.
 
-/** @import { Point } from "../kit/grid.js" */
-/** @import { Click } from "../kit/input/pointer.js" */
 /** @import { Rules } from "../kit/net/wire.js" */
 /** @import { Ending, Match, MatchListener } from "./game/match.js" */
 /** @import { Choice } from "./game/settings.js" */
@@ -10,7 +8,7 @@ import { listenToKeys } from "../kit/input/keys.js";
 import { SCORES } from "../kit/sound/scores.js";
 import { StoredValue } from "../kit/storage.js";
 import { throttle } from "../kit/timing.js";
-import { byId, onClick, setAttribute, setText } from "../kit/ui/dom.js";
+import { onClick, setText } from "../kit/ui/dom.js";
 import { announce, toast } from "../kit/ui/notices.js";
 import { keepFocusOn } from "../kit/ui/screen.js";
 import { InstantMatch } from "./game/instant.js";
@@ -21,8 +19,8 @@ import { areSameSettings, isSameSize } from "./game/settings.js";
 import { Tickets } from "./game/tickets.js";
 import { GameView } from "./game-view.js";
 import { BoardClicks } from "./input/clicks.js";
+import { bindControls } from "./input/controls.js";
 import { Cursor } from "./input/cursor.js";
-import { listenToBoard } from "./input/pointers.js";
 import { Chooser } from "./ui/chooser.js";
 import { setUpName } from "./ui/name.js";
 import { Result } from "./ui/result.js";
@@ -48,10 +46,6 @@ export async function play(rules) {
   /** @type {MatchListener} */
   const listener = { change: update, refusal, end };
   let match = startMatch(resumed?.game ?? null);
-  /** What comes back after a reload is no move, and makes no sound. */
-  let hasPlayed = false;
-  /** @type {Point | null} */
-  let hovered = null;
   let tick = 0;
 
   const view = new GameView(match.position);
@@ -74,7 +68,6 @@ export async function play(rules) {
     result.hide();
     input.forget();
     match = startMatch(null);
-    hasPlayed = false;
     update();
     announce("New game.");
   }
@@ -83,7 +76,9 @@ export async function play(rules) {
   const saveSoon = throttle(save, SAVE_EVERY_MS);
 
   function update() {
-    const opened = view.show(match.position, { isMove: hasPlayed, pressed: input.pressed, awaited: match.awaited });
+    // What comes back after a reload is no move, and makes no sound.
+    const { hasPlayed: isMove, pressed } = input;
+    const opened = view.show(match.position, { isMove, pressed, awaited: match.awaited });
     if (opened !== null && cursor.cell) {
       if (opened > 1) announce(`${counted(opened, "cell")} opened.`);
       cursor.speak();
@@ -140,22 +135,6 @@ export async function play(rules) {
     result.setNote([!scoring && praise, news, noRecord].filter(Boolean).join(" "));
   }
 
-  /** @type {(cell: Point, click: Click) => void} */
-  function click(cell, kind) {
-    hasPlayed = true;
-    view.pointAt(cell);
-    input.click(cell, kind);
-  }
-
-  /** @type {(kind: Click, cell: Point | null) => void} A key never plays on a cell that the player has not seen marked. */
-  const clickByKey = (kind, cell) => (cell ? click(cell, kind) : cursor.show());
-
-  function toggleFlagging() {
-    input.isFlagging = !input.isFlagging;
-    setAttribute(byId("flag-mode", HTMLElement), "aria-pressed", input.isFlagging);
-    announce(`Flag mode ${input.isFlagging ? "on" : "off"}.`);
-  }
-
   input.pressChanged.on(update);
   tickets.changed.on(update);
   chooser.changed.on(() => {
@@ -165,34 +144,14 @@ export async function play(rules) {
     restart();
     topTens.show(chooser.choice);
   });
-  listenToBoard(
-    view.viewport,
-    {
-      press(cell, kind) {
-        cursor.hide();
-        input.press(cell, kind);
-      },
-      release: () => input.release(),
-      click,
-    },
-    (cell) => {
-      hovered = cell;
-      if (cell) view.pointAt(cell);
-    },
-  );
   listenToKeys({
     ...view.keys,
-    ...cursor.keys,
-    Enter: () => clickByKey("primary", cursor.cell),
-    " ": () => clickByKey("primary", cursor.cell),
-    f: () => clickByKey("flag", cursor.cell ?? hovered),
-    t: toggleFlagging,
+    ...bindControls(view, cursor, input),
     o: () => result.toggleOdds(),
     n: restart,
     F2: restart,
   });
   onClick("restart", restart);
-  onClick("flag-mode", toggleFlagging);
   keepFocusOn(canvas, ".dashboard, .footing, #sizes, #modes, #show-odds, #mute");
   addEventListener("pagehide", save);
   addEventListener("online", () => match.choice.mode === "instant" && tickets.order(match.choice));

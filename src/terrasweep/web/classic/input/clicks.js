@@ -11,6 +11,7 @@ import { isOver } from "../game/recording.js";
 
 export class BoardClicks {
   isFlagging = false;
+  hasPlayed = false;
   /** @type {Point[]} The cells that would open if the press ended now. */
   pressed = [];
   pressChanged = new Emitter();
@@ -45,6 +46,7 @@ export class BoardClicks {
    */
   click(cell, click, time = performance.now()) {
     const [op, match] = [this.#opFor(cell, click), this.currentMatch()];
+    this.hasPlayed = true;
     if (!op) return;
     // A double click is one gesture, so its second half counts only where it does something new.
     const isSecond = this.#double.isCompletedBy(cell, time);
@@ -56,6 +58,7 @@ export class BoardClicks {
   /** For a new game, whose first click may well fall where the last one did. */
   forget() {
     this.#double = new DoubleTap();
+    this.hasPlayed = false;
   }
 
   /**

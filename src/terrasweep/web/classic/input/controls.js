@@ -1,0 +1,56 @@
+// Wires the mouse, fingers, keys and flag button to the board that is being played.
+
+/** @import { Point } from "../../kit/grid.js" */
+/** @import { Bindings } from "../../kit/input/keys.js" */
+/** @import { Click } from "../../kit/input/pointer.js" */
+/** @import { GameView } from "../game-view.js" */
+/** @import { BoardClicks } from "./clicks.js" */
+/** @import { Cursor } from "./cursor.js" */
+import { byId, onClick, setAttribute } from "../../kit/ui/dom.js";
+import { announce } from "../../kit/ui/notices.js";
+import { listenToBoard } from "./pointers.js";
+
+/** @type {(view: GameView, cursor: Cursor, input: BoardClicks) => Bindings} Returns the keys that play. */
+export function bindControls(view, cursor, input) {
+  /** @type {Point | null} */
+  let hovered = null;
+
+  /** @type {(cell: Point, click: Click) => void} */
+  function click(cell, kind) {
+    view.pointAt(cell);
+    input.click(cell, kind);
+  }
+
+  /** @type {(kind: Click, cell: Point | null) => void} A key never plays on a cell that the player has not seen marked. */
+  const clickByKey = (kind, cell) => (cell ? click(cell, kind) : cursor.show());
+
+  function toggleFlagging() {
+    input.isFlagging = !input.isFlagging;
+    setAttribute(byId("flag-mode", HTMLElement), "aria-pressed", input.isFlagging);
+    announce(`Flag mode ${input.isFlagging ? "on" : "off"}.`);
+  }
+
+  listenToBoard(
+    view.viewport,
+    {
+      press(cell, kind) {
+        cursor.hide();
+        input.press(cell, kind);
+      },
+      release: () => input.release(),
+      click,
+    },
+    (cell) => {
+      hovered = cell;
+      if (cell) view.pointAt(cell);
+    },
+  );
+  onClick("flag-mode", toggleFlagging);
+  return {
+    ...cursor.keys,
+    Enter: () => clickByKey("primary", cursor.cell),
+    " ": () => clickByKey("primary", cursor.cell),
+    f: () => clickByKey("flag", cursor.cell ?? hovered),
+    t: toggleFlagging,
+  };
+}

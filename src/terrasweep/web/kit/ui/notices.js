@@ -1,6 +1,6 @@
 // Toasts, and sentences for screen readers alone. Screen readers speak both.
 
-import { byId, html, setText } from "./dom.js";
+import { byId, html, partOf, setText } from "./dom.js";
 
 const LEAST_MS = 3000;
 const MS_A_CHARACTER = 45;
@@ -12,7 +12,10 @@ const timers = new Map();
 /** The live region that holds the toast. A page places it once, and may add more paragraphs of the class `notice`. */
 export function noticeRegion() {
   document.body.append(html`<div id="speech" class="unseen" aria-live="polite"></div>`);
-  return html`<div id="notices" role="status" aria-atomic="false"><p id="toast" class="notice"></p></div>`;
+  const region = html`<div id="notices" role="status" aria-atomic="false"><p id="toast" class="notice"></p></div>`;
+  // It stops presses on the cells that it hides, so one puts it away.
+  partOf(region, "#toast").addEventListener("click", () => setText("toast", ""));
+  return region;
 }
 
 /** @type {(sentence: string, id?: string) => void} Shows a sentence in a notice, for long enough to read it. */

@@ -26,7 +26,7 @@ export function listCountries(names) {
 /** @param {Scene} scene */
 export function mount({ planet, rules, renderer, speaker, cards, refresh }) {
   const root = html`
-    <section id="celebration" class="pops" hidden>
+    <section id="celebration" class="panel pops" hidden>
       <p class="kicker">Cleared!</p>
       <h2 id="celebration-name"></h2>
       <p id="celebration-detail"></p>

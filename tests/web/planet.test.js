@@ -25,7 +25,7 @@ test("a move goes up the socket, and every listener hears its answer once", asyn
       [["reveal", "revealed", HERE]],
     );
   }
-  assert.deepEqual([planet.player.hp, planet.outbox.moves.size], [2, 0]);
+  assert.deepEqual([planet.player.hp, planet.moves.outbox.moves.size], [2, 0]);
 });
 
 test("the player has worked where a move took effect, and nowhere after a shield or a miss", async (context) => {

@@ -2,7 +2,7 @@
 
 /** @import { Answered, Crowd, Heartbeat, Hello, PlayerChanged, Refused, Tick, Watching } from "../../kit/net/wire.js" */
 /** @import { Patch } from "./codec.js" */
-/** @import { Move } from "./planet.js" */
+/** @import { Move } from "./moves.js" */
 import { fetchVisitor } from "../../kit/net/api.js";
 import { Socket } from "../../kit/net/socket.js";
 import { StoredValue } from "../../kit/storage.js";

@@ -1,24 +1,24 @@
 // The page's copy of a world. Moves go up from here, and only the server's word changes it.
 
 /** @import { Point } from "../../kit/grid.js" */
-/** @import { Answer, Answered, Balance, Hello, Mark, Op, Outline, Refused, SkillName, Summary, Tick } from "../../kit/net/wire.js" */
+/** @import { Answer, Balance, Hello, Mark, Op, Outline, Refused, SkillName, Summary, Tick } from "../../kit/net/wire.js" */
 /** @import { Link } from "../../kit/ui/sentences.js" */
 /** @import { Connection, LiveEvent } from "./connection.js" */
 /** @import { Country } from "./countries.js" */
+/** @import { Move } from "./moves.js" */
 /** @import { Rules } from "./rules.js" */
-import { FLAGGED, HIDDEN, isCovered, isLand } from "../../kit/codes.js";
+import { isLand } from "../../kit/codes.js";
 import { Emitter } from "../../kit/events.js";
-import { fromPair, tileKey, tileOf, tilesOver } from "../../kit/grid.js";
-import { hasStatus, newMoveId, UnreachableError } from "../../kit/net/api.js";
-import { Outbox } from "../../kit/net/outbox.js";
+import { tileKey, tileOf, tilesOver } from "../../kit/grid.js";
+import { hasStatus, UnreachableError } from "../../kit/net/api.js";
 import { LiveCache } from "./cache.js";
 import { ChunkStore } from "./chunks.js";
 import { Countries } from "./countries.js";
+import { Moves } from "./moves.js";
 import { Player } from "./player.js";
 import { rulesOf } from "./rules.js";
 
 /** @typedef {"defuse" | SkillName} Tool */
-/** @typedef {{ op: Op, cell: Point, madeAt: number }} Move */
 
 const SPARE_PICTURES = 160;
 const PICTURE_REFETCH_MS = 60;
@@ -26,7 +26,6 @@ const PICTURE_REFETCH_MS = 60;
 const CROWD_PICTURE_REFETCH = { leastMs: 1000, msAPlayer: 20 };
 const COUNTRIES_RETRY_MS = 2000;
 const MOST_WATCHED_CHUNKS = 64;
-const MOST_UNANSWERED_MOVES = 200;
 /** Fewer may only have met a server that was starting. */
 const TRIES_UNTIL_REFUSED = 3;
 
@@ -89,17 +88,8 @@ export class Planet {
       spare: SPARE_PICTURES,
       restMs: PICTURE_REFETCH_MS,
     });
-    /** @type {Outbox<Move>} */
-    this.outbox = new Outbox(
-      connection.handOverMoves(this.rules.storageName, () => [...this.outbox.moves]),
-      (id, { op, cell }) => this.#socket.send({ type: "move", op, ...cell, id }, true),
-    );
-    this.outbox.slowed.on(() => this.changed.emit());
-    this.outbox.expired.on((moves) => {
-      this.#abandon(moves);
-      this.refused.emit("The server was away for five minutes, so the moves that waited were given up.");
-      this.changed.emit();
-    });
+    /** @type {Moves} */
+    this.moves = new Moves(this, connection, (message) => this.#socket.send(message, true));
     this.#socket = connection.openSocket((event) => this.#handle(event));
   }
 
@@ -118,7 +108,7 @@ export class Planet {
 
   /** Whether the next dig cannot hit a mine. */
   get isFirstDig() {
-    return this.rules.landsNewcomers ? this.player.standing?.landed === false : this.world.revealed === 0;
+    return this.moves.isFirstDig;
   }
 
   /** Null where it follows the terrain, which land with no atlas does not have. */
@@ -128,7 +118,7 @@ export class Planet {
 
   /** The cells of the moves that wait for the server. */
   get waitingCells() {
-    return this.outbox.isWaiting ? [...this.outbox.moves.values()].map(({ cell }) => cell) : [];
+    return this.moves.waitingCells;
   }
 
   /** @param {number[]} keys The chunks to load and keep current, the most urgent first. */
@@ -147,23 +137,7 @@ export class Planet {
    * @param {Point} cell
    */
   play(op, cell) {
-    if (!this.canPlay) return this.refused.emit(this.whyWatching);
-    if (this.link === "banned") return;
-    const { moves, isWaiting } = this.outbox;
-    if (moves.size >= MOST_UNANSWERED_MOVES) return this.refused.emit("Wait for the server to catch up.");
-    // Only one dig is safe, and a player who sees nothing open would try another.
-    if (op === "reveal" && isWaiting && this.isFirstDig && [...moves.values()].some((move) => move.op === op)) {
-      return this.refused.emit("Your first dig is still waiting. A second one would not be safe.");
-    }
-    const id = newMoveId();
-    this.outbox.add(id, { op, cell, madeAt: Date.now() });
-    const code = this.codeAt(cell);
-    // Where flags are judged, only the server knows whether one will stand.
-    if (op === "flag" && isCovered(code) && !this.rules.judgesFlags) {
-      this.chunks.predict(cell, code === HIDDEN ? FLAGGED : HIDDEN, id);
-    }
-    this.played.emit(cell);
-    if (isWaiting) this.changed.emit();
+    this.moves.play(op, cell);
   }
 
   /** @param {Point} cell Where to show others that the player points. */
@@ -190,7 +164,7 @@ export class Planet {
       case "tick":
         return this.#advance(event);
       case "answer":
-        return this.#takeAnswer(event);
+        return this.moves.takeAnswer(event);
       case "error":
         return this.#takeRefusal(event);
       case "lost":
@@ -198,27 +172,12 @@ export class Planet {
     }
   }
 
-  /** @param {Answered} answer */
-  #takeAnswer(answer) {
-    const move = answer.id && this.#settle(answer.id);
-    this.player.update(answer.player);
-    this.changed.emit();
-    if (!move) return;
-    const spot = answer.cell ? fromPair(answer.cell) : move.cell;
-    if (answer.result !== "nothing" && move.op !== "shield") this.workedAt.emit(spot);
-    this.answered.emit(move, answer, spot);
-  }
-
   /** @param {Refused} refusal */
   #takeRefusal(refusal) {
-    const { id, status, error, retry_after: seconds } = refusal;
+    const { id, status, retry_after: seconds } = refusal;
     if (id) {
-      if (!this.outbox.postpone(id, refusal)) {
-        this.#settle(id);
-        this.refused.emit(error);
-        if ([401, 403, 404].includes(status)) this.#findProblem();
-      }
-      this.changed.emit();
+      this.moves.takeRefusal(id, refusal);
+      if ([401, 403, 404].includes(status)) this.#findProblem();
     } else if (seconds) {
       // It may have been a `watch`, without which the cells in view would stand still.
       clearTimeout(this.#watchTimer);
@@ -228,7 +187,7 @@ export class Planet {
 
   async #lose() {
     if (["live", "connecting"].includes(this.link)) this.link = "lost";
-    this.outbox.setOpen(false);
+    this.moves.pause();
     this.changed.emit();
     const problem = await this.#findProblem();
     if (this.link === "live" || this.link === "banned") return;
@@ -257,16 +216,11 @@ export class Planet {
     }
   }
 
-  /** @param {"planet" | "player"} what */
+  /** @param {"season" | "planet" | "player"} what */
   #end(what) {
     this.#socket.close();
-    this.#abandon(this.outbox.clear());
+    this.moves.end(what);
     this.ended.emit(what);
-  }
-
-  /** @param {[string, Move][]} moves */
-  #abandon(moves) {
-    for (const [id, { cell }] of moves) this.chunks.settle(cell, id);
   }
 
   async #loadCountries() {
@@ -280,16 +234,9 @@ export class Planet {
 
   /** @param {Hello} hello */
   #catchUp({ world, can_play: canPlay, player, player_id: playerId, online, now }) {
-    if (world.season !== this.world.season) {
-      this.#socket.close();
-      return this.ended.emit("season");
-    }
+    if (world.season !== this.world.season) return this.#end("season");
     [this.link, this.#refusals] = ["live", 0];
-    if (this.playerId && playerId !== this.playerId) {
-      // One player's moves must not be played as another's.
-      this.#abandon(this.outbox.clear());
-      this.#findProblem();
-    }
+    if (this.playerId && playerId !== this.playerId) this.#findProblem();
     this.playerId = playerId;
     this.#countOnline(online);
     this.canPlay = canPlay;
@@ -298,7 +245,7 @@ export class Planet {
     this.#sendWatch();
     if (world.version !== this.world.version) this.pictures.expire();
     this.world = world;
-    this.outbox.setOpen(true);
+    this.moves.resume();
     this.changed.emit();
   }
 
@@ -317,13 +264,6 @@ export class Planet {
     this.online = online;
     const { leastMs, msAPlayer } = CROWD_PICTURE_REFETCH;
     if (this.rules.showsPlayers) this.pictures.source.restMs = Math.max(leastMs, online * msAPlayer);
-  }
-
-  /** @param {string} id */
-  #settle(id) {
-    const move = this.outbox.settle(id);
-    if (move) this.chunks.settle(move.cell, id);
-    return move;
   }
 
   #sendWatch() {

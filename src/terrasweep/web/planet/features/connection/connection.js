@@ -33,7 +33,8 @@ export function mount({ planet, rules, viewChanged, refresh }) {
 
   viewChanged.on(() => {
     followFlood();
-    const { link, outbox } = planet;
+    const { link } = planet;
+    const { outbox } = planet.moves;
     setText(notice, describeLink(link, outbox) || (floodWaits ? FLOOD_WAITS : ""));
     notice.classList.toggle("urgent", link !== "live" || outbox.delay === "unsaved");
   });

@@ -68,8 +68,8 @@ class Forwarder:
             if len(results) == len(sent):
                 respond(encode(Results(self._replica.ledger.serial, [results[i] for i in range(len(sent))])))
 
-        for index, (player_id, name, op, x, y, move_id, address, is_only_repeat) in enumerate(sent):
-            player, move = Player(player_id, name), Move(op, x, y, move_id)
+        for index, (player_id, name, op, x, y, move_id, address, is_only_repeat, first) in enumerate(sent):
+            player, move = Player(player_id, name), Move(op, x, y, move_id, first)
             self._writer.submit(Submission(player, move, partial(note, index), budget_of(address), is_only_repeat))
 
     def _play_here(self, submission: Submission) -> None:
@@ -112,7 +112,17 @@ class Forwarder:
     async def _send(self, owner: str, unplayed: list[Submission]) -> None:
         """Sends moves to their owner, and leaves in `unplayed` those that must be sent again."""
         sent = [
-            SentMove(player.id, player.name, move.op, move.x, move.y, move.id or "", payer.address, is_only_repeat)
+            SentMove(
+                player.id,
+                player.name,
+                move.op,
+                move.x,
+                move.y,
+                move.id or "",
+                payer.address,
+                is_only_repeat,
+                move.first,
+            )
             for player, move, _, payer, is_only_repeat in unplayed
         ]
         metrics.FORWARDED_MOVES.inc(len(sent))

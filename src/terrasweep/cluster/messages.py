@@ -82,6 +82,7 @@ class SentMove(NamedTuple):
     address: str = ""
     """The address that pays for it."""
     is_only_repeat: bool = False
+    first: bool = False
 
 
 class SentMoves(msgspec.Struct, frozen=True):

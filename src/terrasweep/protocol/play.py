@@ -11,11 +11,13 @@ SkillName: TypeAlias = Literal["drop", "pulse", "insight", "sweep", "shield"]
 Op: TypeAlias = Literal["reveal", "flag", "chord", "defuse", SkillName]
 
 
-class Move(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Move(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     op: Op
     x: int
     y: int
     id: MoveId | None = None
+    first: bool = False
+    """The sender counts on the safe first dig, so the move is refused if that has been used."""
 
 
 class Standing(msgspec.Struct, frozen=True):

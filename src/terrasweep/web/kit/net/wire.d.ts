@@ -192,7 +192,8 @@ export interface Move {
   op: Op;
   x: number;
   y: number;
-  id?: string | null;
+  id?: string;
+  first?: boolean;
 }
 
 export interface MoveMessage {
@@ -200,7 +201,8 @@ export interface MoveMessage {
   op: Op;
   x: number;
   y: number;
-  id?: string | null;
+  id?: string;
+  first?: boolean;
 }
 
 export interface NewName {

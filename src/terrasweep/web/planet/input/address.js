@@ -2,7 +2,7 @@
 
 /** @import { NewWorld, Summary } from "../../kit/net/wire.js" */
 /** @import { Camera } from "../map/camera.js" */
-import { fetchVisitor } from "../../kit/net/api.js";
+import { EARTH, fetchVisitor } from "../../kit/net/api.js";
 import { StoredValue } from "../../kit/storage.js";
 import { throttle } from "../../kit/timing.js";
 import { createWorld, fetchWorld } from "../state/api.js";
@@ -10,8 +10,12 @@ import { createWorld, fetchWorld } from "../state/api.js";
 /** Browsers refuse more than about ten changes of address a second. */
 const WRITE_EVERY_MS = 110;
 
-/** @type {(worldId: string) => string} */
-export const addressOf = (worldId) => `/?world=${encodeURIComponent(worldId)}`;
+/**
+ * `earth` is always the current season, so its address can also name the one that a link was made in.
+ * @type {(worldId: string, season?: number | null) => string}
+ */
+export const addressOf = (worldId, season) =>
+  `/?world=${encodeURIComponent(worldId)}${worldId === EARTH && season ? `&season=${season}` : ""}`;
 
 /**
  * Reads a seed and a density as a person typed them. A blank one is left to the server.
@@ -44,13 +48,14 @@ export async function openWorld(query) {
 
 /**
  * Moves the camera to the fragment, now and whenever someone edits it, and writes the fragment as the camera moves.
- * @type {(worldId: string, camera: Camera) => void}
+ * @type {(worldId: string, camera: Camera, season?: number | null) => void}
  */
-export function bindAddress(worldId, camera) {
+export function bindAddress(worldId, camera, season) {
+  const address = addressOf(worldId, season);
   let written = location.hash;
   /** @type {StoredValue<{ address: string, fragment: string }>} The address can be a moment behind the camera. */
   const lastView = new StoredValue("sessionStorage", "view");
-  const left = lastView.handOver(() => ({ address: `${addressOf(worldId)}${written}`, fragment: camera.fragment }));
+  const left = lastView.handOver(() => ({ address: `${address}${written}`, fragment: camera.fragment }));
   camera.follow(left?.address === `/${location.search}${location.hash}` ? left.fragment : location.hash);
   addEventListener("hashchange", () => {
     written = location.hash;
@@ -59,7 +64,7 @@ export function bindAddress(worldId, camera) {
   const write = throttle(() => {
     // An edit that has not been followed yet must not be overwritten.
     if (location.hash !== written) return;
-    history.replaceState(null, "", `${addressOf(worldId)}#${camera.fragment}`);
+    history.replaceState(null, "", `${address}#${camera.fragment}`);
     written = location.hash;
   }, WRITE_EVERY_MS);
   camera.moved.on(write);

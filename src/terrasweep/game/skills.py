@@ -30,12 +30,13 @@ def has_hidden_cells(turn: Turn, centre: Cell, radius: int) -> bool:
 
 
 def drop(turn: Turn, centre: Cell, radius: int) -> Outcome:
+    if not turn.board.mines.is_fixed:
+        _fix_mines_for_drop(turn, centre, radius)
     cell = None
     for reach in (_FIRST_DROP_REACH, radius):
         seen = turn.look(centre, reach, margin=1)
         if not (hidden := seen.hidden).any():
             continue
-        turn.board.fix_mines(centre)
         mines = turn.board.mines.window(seen.rect)
         zero = seen.nearest(hidden & ~touches(mines))
         if spot := zero or seen.nearest(hidden & ~mines):
@@ -43,6 +44,14 @@ def drop(turn: Turn, centre: Cell, radius: int) -> Outcome:
         if zero:
             break
     return NOTHING if cell is None else Outcome(turn.open([cell]).result, cell=cell)
+
+
+def _fix_mines_for_drop(turn: Turn, centre: Cell, radius: int) -> None:
+    """A drop that uses up the safe first dig must open something, so with only mines in reach it takes the nearest."""
+    seen = turn.look(centre, radius, margin=0)
+    if nearest := seen.nearest(seen.hidden):
+        has_safe_cell = (seen.hidden & ~turn.board.mines.window(seen.rect)).any()
+        turn.board.fix_mines(centre if has_safe_cell else seen.cell_at(nearest))
 
 
 def _pulse(turn: Turn, centre: Cell, radius: int) -> Outcome:

@@ -28,7 +28,7 @@ export function heard(event) {
 }
 
 /** The planet has had its greeting, and has its first chunk: all of it hidden, but for the `codes` by "x,y". */
-export async function greeted(context, { world = PRIVATE, hello, leftMoves = null, codes = {} } = {}) {
+export async function greeted(context, { world = PRIVATE, hello, codes = {} } = {}) {
   context.mock.timers.enable({ apis: ["setTimeout", "Date"] });
   const chunk = { version: 1, codes: new Uint8Array(CHUNK ** 2).fill(HIDDEN), regions: new Uint16Array(CHUNK ** 2) };
   for (const [cell, code] of Object.entries(codes)) {
@@ -57,7 +57,7 @@ export async function greeted(context, { world = PRIVATE, hello, leftMoves = nul
     fetchWorld: async () => world,
     fetchCountries: async () => [MALTA],
     fetchChunk: async () => chunk,
-    handOverMoves: () => leftMoves,
+    onStoredElsewhere() {},
     openSocket(hear) {
       server.say = hear;
       return { send: (message) => server.sent.push(message), close: () => Object.assign(server, { isClosed: true }) };

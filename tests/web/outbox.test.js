@@ -8,11 +8,11 @@ const refusal = (status, seconds) => ({ status, error: "Not now.", retry_after: 
 function setUp(context) {
   context.mock.timers.enable({ apis: ["setTimeout", "Date"] });
   const [sent, expired] = [[], []];
-  const outbox = new Outbox(null, (id) => sent.push(id));
+  const outbox = new Outbox(null, (id) => sent.push(id), { mayRepeat: ({ op }) => op === "reveal" });
   outbox.expired.on((moves) => expired.push(...moves.map(([id]) => id)));
   outbox.setOpen(true);
-  const play = (ids) => {
-    for (const id of ids) outbox.add(id, { madeAt: Date.now() });
+  const play = (ids, op = "flag") => {
+    for (const id of ids) outbox.add(id, { op });
   };
   return { outbox, play, expired, news: () => sent.splice(0).join(""), wait: (ms) => context.mock.timers.tick(ms) };
 }
@@ -61,9 +61,8 @@ test("no wait for a limit is so long that a move is dropped, while the rules ref
   wait(399_000);
   assert.deepEqual([news(), outbox.longLimit], ["a", "Not now."]);
   wait(3000);
-  const reloaded = new Outbox([...outbox.moves], outbox.send);
-  reloaded.setOpen(true);
-  reloaded.settle("a");
+  for (const isOpen of [false, true]) outbox.setOpen(isOpen);
+  outbox.settle("a");
   assert.deepEqual([news(), expired, outbox.longLimit], ["aab", [], ""]);
 });
 
@@ -75,6 +74,27 @@ test("a move is given up after five minutes, and takes those behind it along", (
   play("b");
   wait(1500);
   assert.deepEqual([news(), expired, outbox.delay, outbox.isWaiting], ["a", ["a", "b"], "", false]);
+});
+
+test("moves are given up on time while there is no connection, but not those ahead of the late one", (context) => {
+  const { outbox, play, wait, expired } = setUp(context);
+  play("a", "reveal");
+  play("b");
+  outbox.setOpen(false);
+  play("c");
+  wait(299_999);
+  assert.deepEqual(expired, []);
+  wait(1);
+  assert.deepEqual([expired, [...outbox.moves.keys()]], [["b", "c"], ["a"]]);
+});
+
+test("a move that was never sent waits for any length of time", (context) => {
+  const { outbox, play, news, wait, expired } = setUp(context);
+  outbox.setOpen(false);
+  play("a");
+  wait(86_400_000);
+  outbox.setOpen(true);
+  assert.deepEqual([news(), expired], ["a", []]);
 });
 
 test("a slow answer is told once, and a prompt one never", (context) => {

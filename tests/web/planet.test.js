@@ -84,11 +84,6 @@ test("after a lost socket, moves go again under their ids, one at a time and in 
   assert.deepEqual(cellsOf(server.moves), [HERE, HERE, THERE]);
 });
 
-test("the moves that the last page left are sent after the greeting", async (context) => {
-  const { server } = await greeted(context, { leftMoves: [["old-1", { op: "flag", cell: HERE, madeAt: 0 }]] });
-  assert.deepEqual(server.moves, [{ type: "move", op: "flag", ...HERE, id: "old-1" }]);
-});
-
 test("a second dig is held back while the first, safe one waits", async (context) => {
   const { planet, server } = await greeted(context, { world: { ...PRIVATE, revealed: 0 } });
   const refusals = heard(planet.refused);

@@ -26,8 +26,18 @@ export function forgetWorld(id) {
   forget("sessionStorage", `/${id}`);
 }
 
+/** @type {(storage: Store, folder: string) => string[]} The rest of each name that begins with `folder`. */
+export function storedNames(storage, folder) {
+  const start = PREFIX + folder;
+  try {
+    return Object.keys(globalThis[storage]).flatMap((key) => (key.startsWith(start) ? key.slice(start.length) : []));
+  } catch {
+    return [];
+  }
+}
+
 /**
- * A small value that the browser keeps. Nothing depends on one, so blocked or full storage only forgets it.
+ * A small value that the browser keeps. Blocked or full storage only forgets it.
  * @template T
  */
 export class StoredValue {
@@ -49,11 +59,23 @@ export class StoredValue {
     }
   }
 
-  /** @param {T} value */
+  /**
+   * Returns whether the value is kept.
+   * @param {T} value
+   */
   write(value) {
-    if (isForgotten(this.storage, this.key)) return;
+    if (isForgotten(this.storage, this.key)) return false;
     try {
       globalThis[this.storage].setItem(this.key, JSON.stringify(value));
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  remove() {
+    try {
+      globalThis[this.storage].removeItem(this.key);
     } catch {}
   }
 

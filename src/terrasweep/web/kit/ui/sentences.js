@@ -45,9 +45,10 @@ export function describeLink(link, { delay, longLimit, moves: { size: waitingMov
   if (link === "banned") return "You have been banned from this server.";
   const moves = waitingMoves === 1 ? "move" : `${waitingMoves} moves`;
   const next = waitingMoves ? `Your ${moves} will be sent again.` : "Reconnecting…";
-  if (delay === "unsaved" || link === "unavailable") return `The server cannot save just now. ${next}`;
-  if (link === "refused") return `The server refuses a live connection. Your network may have too many open. ${next}`;
   if (link === "lost") return `Connection lost. ${next}`;
+  if (link === "refused") return `The server refuses a live connection. Your network may have too many open. ${next}`;
+  if (link === "connecting") return waitingMoves ? `Your ${moves} will be sent once the page has connected.` : "";
+  if (delay === "unsaved" || link === "unavailable") return `The server cannot save just now. ${next}`;
   if (delay && longLimit) return `${longLimit} Your ${moves} will be sent then.`;
   return delay
     ? `The server is busy. Your ${moves} will be played ${waitingMoves === 1 ? "shortly" : "in order"}.`

@@ -1,11 +1,9 @@
-// All that a `Planet` needs of the browser: its socket, its requests, and a place for moves over a reload.
+// All that a `Planet` needs of the browser: its socket, its requests, and word of other tabs.
 
 /** @import { Answered, Crowd, Heartbeat, Hello, PlayerChanged, Refused, Tick, Watching } from "../../kit/net/wire.js" */
 /** @import { Patch } from "./codec.js" */
-/** @import { Move } from "./moves.js" */
 import { fetchVisitor } from "../../kit/net/api.js";
 import { Socket } from "../../kit/net/socket.js";
-import { StoredValue } from "../../kit/storage.js";
 import { fetchCountries, fetchWorld } from "./api.js";
 import { decodePatches } from "./codec.js";
 import { tileFetcher } from "./tiles.js";
@@ -32,12 +30,8 @@ export const connectionTo = (worldId) => ({
   fetchChunk: tileFetcher("chunk", worldId),
   fetchPicture: tileFetcher("picture", worldId),
   fetchCountries: () => fetchCountries(worldId),
-  fetchWorld: () => fetchWorld(worldId),
+  fetchWorld: (id = worldId) => fetchWorld(id),
   fetchVisitor,
-  /**
-   * Returns the moves that the last page left unanswered, and leaves the next page this one's.
-   * @type {(storageName: string, unanswered: () => [string, Move][]) => [string, Move][] | null}
-   */
-  handOverMoves: (storageName, unanswered) =>
-    new StoredValue("sessionStorage", `moves/${storageName}`).handOver(unanswered),
+  /** @type {(listener: () => void) => void} Calls it when another tab changes what the browser keeps. */
+  onStoredElsewhere: (listener) => addEventListener("storage", listener),
 });

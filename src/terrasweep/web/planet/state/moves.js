@@ -3,21 +3,41 @@
 /** @import { Point } from "../../kit/grid.js" */
 /** @import { Answered, Op, Refused } from "../../kit/net/wire.js" */
 /** @import { Connection } from "./connection.js" */
+/** @import { KeptMove, Reason } from "./kept-moves.js" */
 /** @import { Planet } from "./planet.js" */
 import { FLAGGED, HIDDEN, isCovered } from "../../kit/codes.js";
-import { fromPair } from "../../kit/grid.js";
-import { newMoveId } from "../../kit/net/api.js";
+import { fromPair, isSameCell } from "../../kit/grid.js";
+import { hasStatus, newMoveId, UnreachableError } from "../../kit/net/api.js";
 import { Outbox } from "../../kit/net/outbox.js";
+import { KeptMoves } from "./kept-moves.js";
+import { rulesOf } from "./rules.js";
 
-/** @typedef {{ op: Op, cell: Point, madeAt: number }} Move */
+/**
+ * @typedef {object} Move
+ * @property {Op} op
+ * @property {Point} cell
+ * @property {number} madeAt
+ * @property {number} [sentAt] Since when the server may have played it.
+ * @property {boolean} [first] The player was told that this dig is safe, and the server refuses it if it is not.
+ * @property {number} [becomes] The code that a flag's cell shows meanwhile.
+ */
 
 const MOST_UNANSWERED_MOVES = 200;
+/** Another tab has this long to get its own answers, before this one sends its moves too. */
+const OTHER_TAB_MS = 1000;
+/** @type {Op[]} Each fixes a planet's mines, so no dig after it is sure to be safe. */
+const OPENERS = ["reveal", "defuse", "drop", "pulse"];
 
 /** It tells what becomes of each move through the planet's events. */
 export class Moves {
+  /** @type {Reason[]} One for each move that was given up, in any tab, until the player has taken note. */
+  givenUp = [];
+  /** @type {Map<string, Point>} The cells that show a flag which has no answer yet. */
+  #predicted = new Map();
+  #otherTabTimer = 0;
   #planet;
-  /** @type {string | null} */
-  #playerId = null;
+  #connection;
+  #kept;
 
   /**
    * @param {Planet} planet
@@ -26,27 +46,54 @@ export class Moves {
    */
   constructor(planet, connection, send) {
     this.#planet = planet;
+    this.#connection = connection;
+    this.#kept = new KeptMoves(planet.rules.storageName);
     /** @type {Outbox<Move>} */
     this.outbox = new Outbox(
-      connection.handOverMoves(planet.rules.storageName, () => [...this.outbox.moves]),
-      (id, { op, cell }) => send({ type: "move", op, ...cell, id }),
+      null,
+      (id, { op, cell, first }) => send({ type: "move", op, ...cell, id, ...(first && { first }) }),
+      {
+        store: this.#kept,
+        // A dig finds its cell open the second time, and so does a judged flag.
+        mayRepeat: ({ op }) => op === "reveal" || (op === "flag" && planet.rules.judgesFlags),
+      },
     );
     this.outbox.slowed.on(() => planet.changed.emit());
+    this.outbox.changed.on(() => this.#show());
     this.outbox.expired.on((moves) => {
-      this.#abandon(moves);
-      planet.refused.emit("The server was away for five minutes, so the moves that waited were given up.");
-      planet.changed.emit();
+      for (const [id] of moves) this.#kept.update(id, { givenUp: "late" });
+      this.#tell();
     });
+    planet.changed.on(() => planet.link === "banned" && this.outbox.moves.size && this.end("ban"));
+    connection.onStoredElsewhere(() => {
+      clearTimeout(this.#otherTabTimer);
+      this.#otherTabTimer = setTimeout(() => this.#refresh(), OTHER_TAB_MS);
+    });
+    this.#refresh();
   }
 
-  /** @returns {boolean} */
+  /** @returns {boolean} Whether the safe first dig is still to come, as far as the server has told. */
   get isFirstDig() {
     const { rules, player, world } = this.#planet;
     return rules.landsNewcomers ? player.standing?.landed === false : world.revealed === 0;
   }
 
+  /** @returns {Move | undefined} A move with no answer yet, which may use up the safe first dig. */
+  get opener() {
+    const { rules, player } = this.#planet;
+    const waiting = [...this.outbox.moves.values()];
+    // After a reload, only the move itself says that the player has yet to land, until the greeting does.
+    if (!this.isFirstDig) return player.standing ? undefined : waiting.find(({ first }) => first);
+    return waiting.find(({ op }) => (rules.landsNewcomers ? op === "reveal" : OPENERS.includes(op)));
+  }
+
   get waitingCells() {
     return this.outbox.isWaiting ? [...this.outbox.moves.values()].map(({ cell }) => cell) : [];
+  }
+
+  /** Whether closing the tab would lose a move. */
+  get needsTab() {
+    return this.#kept.needsTab;
   }
 
   /**
@@ -54,33 +101,39 @@ export class Moves {
    * @param {Point} cell
    */
   play(op, cell) {
-    const planet = this.#planet;
+    const [planet, { outbox }] = [this.#planet, this];
     if (!planet.canPlay) return planet.refused.emit(planet.whyWatching);
     if (planet.link === "banned") return;
-    const { moves, isWaiting } = this.outbox;
-    if (moves.size >= MOST_UNANSWERED_MOVES) return planet.refused.emit("Wait for the server to catch up.");
-    // Only one dig is safe, and a player who sees nothing open would try another.
-    if (op === "reveal" && isWaiting && this.isFirstDig && [...moves.values()].some((move) => move.op === op)) {
-      return planet.refused.emit("Your first dig is still waiting. A second one would not be safe.");
+    outbox.refresh();
+    if (outbox.moves.size >= MOST_UNANSWERED_MOVES) return planet.refused.emit("Wait for the server to catch up.");
+    // A player who sees nothing open would try another cell.
+    const opener = op === "reveal" && this.opener;
+    if (opener) {
+      const isRepeat = opener.op === op && isSameCell(opener.cell, cell) && !outbox.isWaiting;
+      if (isRepeat) return;
+      const [what, next] = opener.op === op ? ["dig", "A second one"] : ["move", "A dig after it"];
+      return planet.refused.emit(`Your first ${what} is still waiting. ${next} would not be safe.`);
     }
-    const id = newMoveId();
-    this.outbox.add(id, { op, cell, madeAt: Date.now() });
+    /** @type {Move} */
+    const move = { op, cell, madeAt: Date.now() };
+    if (op === "reveal" && this.isFirstDig) move.first = true;
     const code = planet.codeAt(cell);
     // Where flags are judged, only the server knows whether one will stand.
-    if (op === "flag" && isCovered(code) && !planet.rules.judgesFlags) {
-      planet.chunks.predict(cell, code === HIDDEN ? FLAGGED : HIDDEN, id);
-    }
+    if (op === "flag" && isCovered(code) && !planet.rules.judgesFlags)
+      move.becomes = code === HIDDEN ? FLAGGED : HIDDEN;
+    outbox.add(newMoveId(), move);
     planet.played.emit(cell);
-    if (isWaiting) planet.changed.emit();
+    if (!this.#kept.player) this.#askWhoPlays();
   }
 
-  /** The planet has taken in a greeting, so moves can go. */
+  /** The planet has taken in a greeting, so moves can go. One player's are never played as another's. */
   resume() {
-    const { playerId } = this.#planet;
-    // One player's moves must not be played as another's.
-    if (this.#playerId && playerId !== this.#playerId) this.#abandon(this.outbox.clear());
-    this.#playerId = playerId;
+    const { playerId, rules } = this.#planet;
+    if (!playerId) return this.end(rules.isOver ? "season" : "watcher");
+    this.#claimFor(playerId);
+    this.#giveUp("player", ({ player }) => player !== null && player !== playerId);
     this.outbox.setOpen(true);
+    this.#checkOtherWorlds();
   }
 
   /** The socket is lost. */
@@ -91,7 +144,7 @@ export class Moves {
   /** @param {Answered} answer */
   takeAnswer(answer) {
     const planet = this.#planet;
-    const move = answer.id && this.#settle(answer.id);
+    const move = answer.id && this.outbox.settle(answer.id);
     planet.player.update(answer.player);
     planet.changed.emit();
     if (!move) return;
@@ -106,26 +159,84 @@ export class Moves {
    */
   takeRefusal(id, refusal) {
     if (!this.outbox.postpone(id, refusal)) {
-      this.#settle(id);
+      this.outbox.settle(id);
       this.#planet.refused.emit(refusal.error);
     }
     this.#planet.changed.emit();
   }
 
-  /** @param {"season" | "planet" | "player"} _what It is no more, so no move that waits can be played. */
-  end(_what) {
-    this.#abandon(this.outbox.clear());
+  /** @param {Reason} reason Why none of this page's moves can be played any more. */
+  end(reason) {
+    for (const id of this.#kept.read().keys()) this.#kept.update(id, { givenUp: reason });
+    this.pause();
+    this.#refresh();
   }
 
-  /** @param {[string, Move][]} moves */
-  #abandon(moves) {
-    for (const [id, { cell }] of moves) this.#planet.chunks.settle(cell, id);
+  /** The player has read which moves were given up. */
+  acknowledge() {
+    this.#kept.forgetGivenUp();
+    this.#refresh();
   }
 
-  /** @param {string} id */
-  #settle(id) {
-    const move = this.outbox.settle(id);
-    if (move) this.#planet.chunks.settle(move.cell, id);
-    return move;
+  #refresh() {
+    this.outbox.refresh();
+    this.#tell();
+  }
+
+  #tell() {
+    this.givenUp = this.#kept.reasons;
+    this.#planet.changed.emit();
+  }
+
+  /** Makes the map and the HUD follow the moves that wait. */
+  #show() {
+    const [{ chunks, changed }, { moves }] = [this.#planet, this.outbox];
+    for (const [id, cell] of this.#predicted) {
+      if (moves.has(id)) continue;
+      this.#predicted.delete(id);
+      chunks.settle(cell, id);
+    }
+    for (const [id, { cell, becomes }] of moves) {
+      if (becomes === undefined || this.#predicted.has(id)) continue;
+      this.#predicted.set(id, cell);
+      chunks.predict(cell, becomes, id);
+    }
+    if (this.outbox.isWaiting) changed.emit();
+  }
+
+  /**
+   * @param {Reason} reason
+   * @param {(move: KeptMove) => boolean} isLost Asked of the moves of every world and player.
+   */
+  #giveUp(reason, isLost) {
+    for (const [id, move] of this.#kept.waiting) if (isLost(move)) this.#kept.update(id, { givenUp: reason });
+    this.#refresh();
+  }
+
+  /** @param {string} playerId Who makes this page's moves, and made those that name nobody. */
+  #claimFor(playerId) {
+    this.#kept.player = playerId;
+    for (const id of this.#kept.read().keys()) this.#kept.update(id, { player: playerId });
+  }
+
+  /** No socket has said so, and perhaps none will before the tab closes. */
+  async #askWhoPlays() {
+    const visitor = await this.#connection.fetchVisitor().catch(() => null);
+    if (visitor?.player && !this.#kept.player) this.#claimFor(visitor.player.id);
+  }
+
+  /** Moves wait until their own world is opened, which one that is over or deleted will never be. */
+  async #checkOtherWorlds() {
+    const names = new Set(this.#kept.waiting.map(([, { world }]) => world));
+    names.delete(this.#kept.world);
+    for (const name of names) {
+      try {
+        if (rulesOf(await this.#connection.fetchWorld(name)).isOver)
+          this.#giveUp("season", ({ world }) => world === name);
+      } catch (error) {
+        const isGone = !(error instanceof UnreachableError) && hasStatus(error, 404);
+        if (isGone) this.#giveUp("planet", ({ world }) => world === name);
+      }
+    }
   }
 }

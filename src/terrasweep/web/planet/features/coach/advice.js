@@ -3,7 +3,7 @@
 /** @import { Point } from "../../../kit/grid.js" */
 /** @import { Scene } from "../../scene.js" */
 /** @import { Lesson, Lessons } from "./lessons.js" */
-import { HIDDEN, isLand, WATER } from "../../../kit/codes.js";
+import { HIDDEN, UNKNOWN, WATER } from "../../../kit/codes.js";
 import { fromPair } from "../../../kit/grid.js";
 import { hasFingers } from "../../../kit/preferences.js";
 import { TOOLS } from "../../input/toolbox.js";
@@ -28,7 +28,7 @@ const gesturesIn = ({ cursor, camera }) =>
 
 /** @type {(scene: Scene, lessons: Lessons, lastMove: Point | null) => Advice} `lastMove` is of this visit. */
 export function adviceFor(scene, lessons, lastMove) {
-  const { planet, rules, goal, camera, flights, toolbox, buttons } = scene;
+  const { planet, rules, camera, flights, toolbox, buttons } = scene;
   const { world } = planet;
   const { dig, aim } = gesturesIn(scene);
   if (toolbox.armed)
@@ -44,17 +44,44 @@ export function adviceFor(scene, lessons, lastMove) {
     if (canReturn) return { text: "Welcome back. The pin flies to your last move.", button: "bookmark" };
     return { text: `${dig} any land to fly in, then dig.` };
   }
-  if (seesOnlyWater(scene)) return { text: "Open water. Zoom out to find land." };
-  if (planet.isFirstDig) {
-    if (planet.waitingCells.length) return { text: "" };
-    const heart = goal.area && fromPair(goal.area.heart);
-    const text = rules.landsNewcomers
-      ? `${dig} any hidden cell. Your first dig lands on safe ground nearby.`
-      : `${dig} any land to dig. Your first dig is safe.`;
-    return { text, cell: heart && planet.codeAt(heart) === HIDDEN ? heart : undefined };
-  }
+  if (!findInView(scene, (code) => code !== WATER)) return { text: "Open water. Zoom out to find land." };
+  if (planet.isFirstDig) return firstDigAdvice(scene);
   const lesson = lastMove && dueLesson(scene, lessons, lastMove);
   return lesson ? { lesson: lesson.name, cell: lesson.cell, ...wordsFor(scene, lesson) } : { text: "" };
+}
+
+/** @type {(scene: Scene) => Advice} */
+function firstDigAdvice(scene) {
+  const { planet, rules, goal, toolbox } = scene;
+  if (planet.moves.opener || planet.waitingCells.length) return { text: "" };
+  // What is still hidden in a cleared country is all mines.
+  const ground = findInView(
+    scene,
+    (code, cell) => code === UNKNOWN || (code === HIDDEN && !planet.countryAt(cell)?.cleared),
+  );
+  if (rules.landsNewcomers && !ground) return wayOn(scene);
+  if (toolbox.isFlagging) return { text: "Flag mode is on. Turn it off to make your first dig." };
+  const { dig } = gesturesIn(scene);
+  const heart = goal.unfinished && fromPair(goal.unfinished.heart);
+  const text = rules.landsNewcomers
+    ? `${dig} any hidden cell. Your first dig lands on safe ground.`
+    : `${dig} any land to dig. Your first dig is safe.`;
+  return { text, cell: heart && planet.codeAt(heart) === HIDDEN ? heart : undefined };
+}
+
+/** @type {(scene: Scene) => Advice} For a newcomer who sees only ground that others have finished. */
+function wayOn(scene) {
+  const { planet, goal } = scene;
+  const inView = findInView(scene, (_code, cell) => planet.countryAt(cell)?.cleared === true);
+  const cleared = inView && planet.countryAt(inView);
+  const done = cleared ? `${cleared.name} is already cleared.` : "Everything here is already dug.";
+  const { atlas, clearedCount } = planet.countries;
+  if (atlas.length && clearedCount === atlas.length) return { text: "Every country is already cleared." };
+  if (!atlas.length || goal.leftovers.cells.length) return { text: `${done} Zoom out to look for hidden ground.` };
+  const way = goal.unfinished
+    ? `The target button shows what is left of ${goal.unfinished.name}.`
+    : "The arrow button flies to a country with ground to dig.";
+  return { text: `${done} ${way}`, button: "leftovers" };
 }
 
 /** @type {(scene: Scene, lessons: Lessons, lastMove: Point) => Lesson | undefined} */
@@ -89,14 +116,14 @@ function wordsFor(scene, { name, cell }) {
   return { text: "Nearly there. The target button shows what is left.", button: "leftovers" };
 }
 
-/** @param {Scene} scene */
-function seesOnlyWater({ camera: { x, y, zoom, screen }, planet: { chunks } }) {
-  if (chunks.codeAt(Math.floor(x), Math.floor(y)) !== WATER) return false;
+/** @type {(scene: Scene, isWanted: (code: number, cell: Point) => boolean) => Point | undefined} The first such cell in view. */
+function findInView({ camera: { x, y, zoom, screen }, planet: { chunks, world } }, isWanted) {
   const [across, down] = [screen.width / zoom / 2, screen.height / zoom / 2];
-  for (let row = Math.floor(y - down); row < y + down; row++) {
+  for (let row = Math.max(Math.floor(y - down), 0); row < Math.min(y + down, world.height); row++) {
     for (let column = Math.floor(x - across); column < x + across; column++) {
-      if (isLand(chunks.codeAt(column, row))) return false;
+      const cell = { x: column, y: row };
+      if (isWanted(chunks.codeAt(column, row), cell)) return cell;
     }
   }
-  return true;
+  return undefined;
 }

@@ -100,7 +100,7 @@ def test_what_is_left_is_marked_at_every_zoom_until_it_opens(visit):
     expect(page.locator("#country-list .name").first).to_have_text("Malta")
     expect(page.locator("[data-country=MLT] .percent")).to_have_text("99%")
     page.get_by_label("Show what is left of Malta").click()
-    expect(page.locator("#toast")).to_contain_text("left to settle in Malta")
+    expect(page.locator("#toast")).to_contain_text("Malta: 1 to go")
     assert game.camera()[1:] == pytest.approx(last, abs=8)
     for zoom in (26, 4, 0.1):
         game.look_at(zoom, *last)

@@ -101,7 +101,11 @@ test("lessons come in order, and end when learned or ignored", () => {
 test("sentences describe cells, ways and results", () => {
   assert.equal(describeCell(boardOf("#F#", "~2~"), { x: 1, y: 1 }), "2, with 2 hidden and 1 marked.");
   assert.equal(wayOf({ x: 1, y: -2 }), "2 north 1 east");
-  assert.match(explain("reveal", { result: "exploded", shielded: true }), /shield/);
+  const blast = (mines, shielded, hp) =>
+    explain("chord", { result: "exploded", cells: Array(mines), shielded, player: { hp } });
+  assert.match(blast(1, true, 3), /Your shield took the blast/);
+  assert.match(blast(2, false, 1), /2 mines went off. They cost 2 hit points/);
+  assert.match(blast(3, true, 0), /took one, and the others knocked you down/);
   assert.match(explain("pulse", { result: "pulsed", mines: [] }), /no mine/);
   assert.match(explain("sweep", { result: "nothing" }), /still ready/);
   assert.equal(explain("chord", { result: "nothing" }), "");

@@ -16,16 +16,27 @@ const FOUND_NOTHING = {
   shield: "Your shield is already up.",
 };
 
+/** @type {(op: Op, answer: Answer) => string} A chord can set off several mines, and a shield takes only one. */
+function explainBlast(op, { shielded, cells = [], player }) {
+  const cost = cells.length - Number(shielded ?? false);
+  const harm = player.hp === 0 ? "knocked you down" : `cost ${cost === 1 ? "a hit point" : `${cost} hit points`}`;
+  if (cells.length > 1) {
+    const cause = `${cells.length} flags were wrong, and ${cells.length} mines went off.`;
+    return `${cause} ${shielded ? `Your shield took one, and the ${cost === 1 ? "other" : "others"}` : "They"} ${harm}.`;
+  }
+  const cause = op === "chord" ? "A flag was wrong, and a mine went off." : "A mine!";
+  return `${cause} ${shielded ? "Your shield took the blast." : "It leaves a crater, and it hurts."}`;
+}
+
 /**
  * What a move's answer means, or "" where the board says it all.
  * @type {(op: Op, answer: Answer) => string}
  */
-export function explain(op, { result, forced, shielded, prize, mines = [], cells = [] }) {
+export function explain(op, answer) {
+  const { result, forced, prize, mines = [], cells = [] } = answer;
   switch (result) {
-    case "exploded": {
-      const cause = op === "chord" ? "A flag was wrong, and a mine went off." : "A mine!";
-      return `${cause} ${shielded ? "Your shield took the blast." : "It leaves a crater, and it hurts."}`;
-    }
+    case "exploded":
+      return explainBlast(op, answer);
     case "defused":
       return forced
         ? "A mine, but no number could have told you. A forced guess is free, so it is defused."
@@ -43,7 +54,7 @@ export function explain(op, { result, forced, shielded, prize, mines = [], cells
     case "swept":
       return `The sweep played ${counted(cells.length, "cell")}.`;
     case "shielded":
-      return "Your shield is up. The next blast costs nothing.";
+      return "Your shield is up. The next mine that explodes costs no hit point.";
     default:
       return (result === "nothing" && FOUND_NOTHING[op]) || "";
   }

@@ -29,18 +29,21 @@ export function mount({ planet, goal, camera, flights, renderer, requests, butto
   root.hidden = countries.atlas.length === 0;
   buttons.set("leftovers", button);
 
-  /** @param {Area} area */
-  async function showLeftovers(area) {
+  /** @param {Area} asked */
+  async function showLeftovers(asked) {
     try {
-      const { cells, more } = await leftovers.mark(area.id, camera.centreCell);
-      if (cells.length === 0 && area.cleared) return toast(`Nothing is left to settle in ${area.name}.`);
-      if (cells.length === 0) {
+      const { cells, more } = await leftovers.mark(asked.id, camera.centreCell);
+      const area = countries.byId(asked.id) ?? asked;
+      if (area.cleared) return toast(`${area.name} is cleared. Nothing is left to open.`);
+      // Before the first dig, a planet's mines can still give way.
+      if (cells.length === 0 || (area.safe_cells === 0 && !planet.isFirstDig)) {
         flights.landIn(area);
         return toast(`${area.name} is all mines. Flag them to clear it.`);
       }
       flights.flyInTo(cells[0]);
-      const count = counted(cells.length, "cell");
-      toast(more ? `Gold marks ${count} of those left in ${area.name}.` : `${count} left to settle in ${area.name}.`);
+      // The marks include mines that no number proves yet, so their count is not the work that is left.
+      const left = describeWorkLeft(area);
+      toast(`${area.name}${left && `: ${left}`}. Gold marks the ${more ? "nearest " : ""}cells that may be safe.`);
     } catch (error) {
       toast(sentenceOf(error));
     }

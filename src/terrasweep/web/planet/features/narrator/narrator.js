@@ -54,6 +54,10 @@ export function mount({ planet, rules, camera, flights, cursor, placeAt, viewCha
     owesCell = false;
   });
 
+  // What opened before the move, as from another tab, is not its doing.
+  planet.played.on(() => {
+    if (planet.moves.outbox.moves.size === 1 && !followsFlood) lastRevealed = planet.world.revealed;
+  });
   planet.answered.on(({ op }, { result, mines, proof, cell: found }, spot) => {
     const { world } = planet;
     // Among other players the count rises by everyone's digging.

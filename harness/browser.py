@@ -16,6 +16,11 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobil
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 _PROBE = Path(__file__).with_name("unfinished.js")
+_STOP_THE_CLOCK = """() => {
+    const now = performance.now();
+    performance.now = () => now;
+    Object.defineProperty(UIEvent.prototype, "timeStamp", { value: now, configurable: true });
+}"""
 _DIGEST_OF_MAP = """() => {
     const map = document.getElementById("map");
     const pixels = new Int32Array(map.getContext("2d").getImageData(0, 0, map.width, map.height).data.buffer);
@@ -118,9 +123,13 @@ class Game:
     @contextmanager
     def in_no_time(self):
         """Stops the page's clock, so that two presses make a double press however slowly they arrive."""
-        self.page.evaluate("() => { const now = performance.now(); performance.now = () => now }")
+        self.page.evaluate(_STOP_THE_CLOCK)
         yield
-        self.page.evaluate("delete performance.now")
+        self.page.evaluate("() => { delete performance.now; delete UIEvent.prototype.timeStamp }")
+
+    def pause(self):
+        """Lets enough time pass that the next press is not the second half of a double press."""
+        self.page.wait_for_timeout(520)
 
     def wait_for_cells(self):
         """Until the page has its player, and the cells at the centre of a near view."""

@@ -68,7 +68,6 @@ class Balance(Struct, frozen=True):
     skills: dict[str, Skill]
 
     first_country: FirstCountry
-    long_press_ms: int
 
 
 BALANCE: Final = Balance(
@@ -104,5 +103,4 @@ BALANCE: Final = Balance(
         "shield": Skill(level=5, shared_level=5, cooldown_seconds=180),
     },
     first_country=FirstCountry(least_cells=100, most_cells=2_000, most_pieces=2),
-    long_press_ms=500,
 )

@@ -58,6 +58,15 @@ class Classic:
         self.page.goto(self.game.server.url + address)
         return self.ready()
 
+    def open_ranked(self, setup=BEGINNER):
+        self.setup = setup
+        self.page.goto(self.game.server.url + "/page/icon.svg")
+        choice = {"width": setup.width, "height": setup.height, "mines": setup.mines, "mode": "ranked"}
+        self.page.evaluate(
+            "choice => localStorage.setItem('terrasweep/1/classic/choice', JSON.stringify(choice))", choice
+        )
+        return self.open()
+
     def ready(self):
         self.page.wait_for_selector("#board[data-ready]")
         return self
@@ -73,6 +82,10 @@ class Classic:
         for name, value in [("width", width), ("height", height), ("mines", mines)]:
             self.page.fill(f"#custom-{name}", str(value))
         self.page.click("#custom-form [type=submit]")
+
+    def side(self):
+        """A cell's, in pixels."""
+        return self.page.evaluate("document.getElementById('extent').getBoundingClientRect().width") / self.setup.width
 
     def point_of(self, x, y):
         box = self.page.evaluate("document.getElementById('extent').getBoundingClientRect().toJSON()")

@@ -199,14 +199,14 @@ test("the mouse's buttons act as they always have", () => {
   assert.deepEqual(clicksOf([10, 2], [30, 2], [30, 3], [30, 0]), ["flag 0", "chord 1"]);
 });
 
-test("the second half of a double click counts only where it does something new", () => {
+test("a double click is one click, but for the right button", () => {
   const [position, ops] = [boardAfter(WON, 2), []];
   const play = (op, { x, y }) => ops.push(op) && position.play(op, x, y);
   const hand = new BoardClicks(() => ({ position, play }));
-  const double = (cell, click, time) => [0, 100].map((later) => hand.click(cell, click, time + later));
-  double({ x: 2, y: 2 }, "primary", 0);
-  double({ x: 1, y: 1 }, "tap", 1000);
-  double({ x: 3, y: 3 }, "flag", 2000);
+  const double = (cell, click) => ["first", "second"].map((half) => hand.click(cell, click, half));
+  double({ x: 2, y: 2 }, "primary");
+  double({ x: 1, y: 1 }, "tap");
+  double({ x: 3, y: 3 }, "flag");
   assert.deepEqual(ops, ["reveal", "chord", "flag", "flag"]);
 });
 

@@ -13,16 +13,16 @@ const CODES = { "13,20": 1, "14,20": FLAGGED, "17,20": WATER };
 /** A close view of those cells. Flights are only noted. */
 async function digger(context, options) {
   const { planet, server } = await greeted(context, { codes: CODES, ...options });
-  context.mock.method(performance, "now", () => Date.now());
   const camera = new Camera(planet.world, { width: 800, height: 600 });
   camera.moveTo({ ...NUMBER, zoom: 20 });
   const flights = { camera, isFlying: false, asked: [], flyInTo: (cell) => flights.asked.push(cell) };
   const [overlay, toolbox] = [new Overlay(), new Toolbox(planet)];
-  const digging = new Digging(planet, flights, { overlay, repaint() {} }, toolbox);
-  function click(cell, kind = "primary") {
+  const digging = new Digging(planet, flights, { overlay, repaint() {} }, toolbox, {});
+  function click(cell, kind = "primary", half = "first") {
+    digging.presses.half = half;
     digging.press(camera.pointOf(cell), kind);
-    digging.release();
     digging.click(camera.pointOf(cell), kind);
+    digging.release();
   }
   const moves = () => server.moves.map(({ op, x }) => `${op} ${x}`);
   const zoomTo = (zoom) => camera.moveTo({ ...NUMBER, zoom });
@@ -43,22 +43,12 @@ test("from afar a click flies in, and digs nothing", async (context) => {
   assert.deepEqual([flights.asked, moves()], [[COVERED], []]);
 });
 
-test("a press that began in a flight digs nothing, even if it ends after the landing", async (context) => {
-  const { camera, flights, digging, moves } = await digger(context);
-  flights.isFlying = true;
-  digging.press(camera.pointOf(COVERED), "primary");
-  flights.isFlying = false;
-  digging.click(camera.pointOf(COVERED), "primary");
-  assert.deepEqual(moves(), []);
-});
-
 test("a finger chords only with two quick taps", async (context) => {
   const { click, moves } = await digger(context);
   click(NUMBER, "tap");
-  context.mock.timers.tick(600);
   click(NUMBER, "tap");
   assert.deepEqual(moves(), []);
-  click(NUMBER, "tap");
+  click(NUMBER, "tap", "second");
   assert.deepEqual(moves(), ["chord 13"]);
 });
 
@@ -103,7 +93,7 @@ test("an armed tool takes one click, and a right click puts it back", async (con
   assert.deepEqual(moves(), ["defuse 10", "reveal 10"]);
 });
 
-test("a skill can be aimed from afar, and a kit cannot", async (context) => {
+test("a drop can be aimed from afar, and a kit cannot", async (context) => {
   const { flights, toolbox, click, moves, zoomTo } = await digger(context);
   zoomTo(4);
   for (const tool of ["drop", "defuse"]) {
@@ -125,9 +115,8 @@ test("the second half of a double click does not dig blind after a landing", asy
   const { planet, click, moves } = await digger(context, { world: SHARED, hello });
   click(COVERED);
   planet.player.update(STANDING);
-  click(COVERED);
+  click(COVERED, "primary", "second");
   assert.deepEqual(moves(), ["reveal 10"]);
-  context.mock.timers.tick(600);
   click(COVERED);
   assert.deepEqual(moves(), ["reveal 10", "reveal 10"]);
 });

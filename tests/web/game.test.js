@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { CHEST, FLAGGED, HIDDEN, WATER } from "../../src/terrasweep/web/kit/codes.js";
-import { DoubleTap, opFor } from "../../src/terrasweep/web/kit/input/clicks.js";
+import { CellClicks, opFor } from "../../src/terrasweep/web/kit/input/clicks.js";
 import { SCORES, scoreOf } from "../../src/terrasweep/web/kit/sound/scores.js";
 import { describeCell } from "../../src/terrasweep/web/kit/ui/sentences.js";
 import { listCountries } from "../../src/terrasweep/web/planet/features/celebration/celebration.js";
@@ -51,13 +51,42 @@ test("flag mode flags, but still opens chests and chords", () => {
   assert.deepEqual(taps(true), ["flag", "flag", "reveal", "chord", null]);
 });
 
-test("a double tap is two quick taps on one cell", () => {
-  const taps = new DoubleTap();
-  const tap = (x, time) => taps.isCompletedBy({ x, y: 0 }, time);
-  assert.deepEqual(
-    [tap(1, 0), tap(2, 100), tap(2, 900), tap(2, 1100), tap(2, 1200)],
-    [false, false, false, true, false],
-  );
+/** Clicks on a row of cells, whose codes the test can change. */
+function row(codes, game = {}) {
+  const clicks = new CellClicks(({ x }) => codes[x], { name: "test", ...game });
+  function click(x, kind, half = "first") {
+    const move = clicks.moveFor({ x, y: 0 }, kind, half);
+    return move && `${move.op} ${move.cell.x}`;
+  }
+  return { clicks, click };
+}
+
+test("a double tap chords its number, even if the second tap slips onto the hidden cell beside it", () => {
+  const { click } = row([1, HIDDEN], { chordsByDoubleTap: true });
+  assert.deepEqual([click(0, "tap"), click(0, "tap", "second"), click(0, "tap", "second")], [null, "chord 0", null]);
+  assert.equal(click(1, "tap", "same spot"), "chord 0");
+  assert.deepEqual([click(0, "tap"), click(1, "tap", "second")], [null, "reveal 1"]);
+});
+
+test("the second half of a double click neither chords the number that the first opened nor lifts its flag", () => {
+  const codes = [HIDDEN, HIDDEN];
+  const { clicks, click } = row(codes);
+  assert.equal(click(0, "primary"), "reveal 0");
+  codes[0] = 1;
+  assert.equal(click(0, "primary", "second"), null);
+  clicks.toggleFlagging();
+  assert.deepEqual([click(1, "primary"), click(1, "primary", "second")], ["flag 1", null]);
+  assert.deepEqual([click(1, "flag"), click(1, "flag", "same spot")], ["flag 1", "flag 1"]);
+});
+
+test("a cell that opens under a press is not chorded", () => {
+  const codes = [HIDDEN];
+  const { clicks, click } = row(codes);
+  clicks.press({ x: 0, y: 0 }, "primary");
+  codes[0] = 1;
+  assert.equal(click(0, "primary"), null);
+  clicks.release();
+  assert.equal(click(0, "primary"), "chord 0");
 });
 
 test("a reveal's pitch rises with its number, a blast falls, and a flood is one sound", () => {

@@ -48,6 +48,8 @@ export class GameView {
     onClick("open-help", () => help.showModal());
     onClick("zoom-in", zoomIn);
     onClick("zoom-out", zoomOut);
+    // They move with the board's edge, and the board can grow under a pointer that is about to press again.
+    for (const id of ["zoom-in", "zoom-out"]) byId(id, HTMLElement).toggleAttribute("data-repeats");
     onClick("zoom-fit", () => this.viewport.fit());
     onScreenChange(() => this.viewport.layOut());
   }

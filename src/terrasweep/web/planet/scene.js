@@ -8,6 +8,8 @@
 /** @import { Area } from "./state/areas.js" */
 import { Emitter } from "../kit/events.js";
 import { listenToPointers } from "../kit/input/pointer.js";
+import { Presses } from "../kit/input/presses.js";
+import { listenToWheel } from "../kit/input/zoom.js";
 import { Speaker } from "../kit/sound/speaker.js";
 import { throttle } from "../kit/timing.js";
 import { byId } from "../kit/ui/dom.js";
@@ -17,7 +19,6 @@ import { Cursor } from "./input/cursor.js";
 import { Digging } from "./input/digging.js";
 import { listenToKeyboard } from "./input/keyboard.js";
 import { Toolbox } from "./input/toolbox.js";
-import { listenToWheel } from "./input/wheel.js";
 import { Camera } from "./map/camera.js";
 import { Flights } from "./map/flights.js";
 import { Renderer } from "./map/renderer.js";
@@ -45,11 +46,12 @@ export function buildScene(facts) {
   bindAddress(world.id, camera);
   onScreenChange(() => camera.resize(sizeOf(canvas)));
 
+  const presses = new Presses(canvas);
   const toolbox = new Toolbox(planet);
   const cursor = new Cursor(flights);
-  const digging = new Digging(planet, flights, renderer, toolbox);
-  listenToPointers(canvas, camera, digging, { longPressMs: planet.balance.long_press_ms });
-  listenToWheel(canvas, camera);
+  const digging = new Digging(planet, flights, renderer, toolbox, presses);
+  listenToPointers(presses, camera, digging);
+  for (const surface of document.querySelectorAll("#map, .hud")) listenToWheel(surface, camera, { wheelZooms: true });
   keepFocusOn(canvas, ".hud");
   canvas.addEventListener("keyup", ({ key }) => key === "Tab" && cursor.show());
 
@@ -96,6 +98,7 @@ export function buildScene(facts) {
     toolbox,
     cursor,
     digging,
+    presses,
     speaker: new Speaker(),
     bindKeys: listenToKeyboard(cursor, digging, goal),
     /** @type {(cell: Point) => string} Such as "Niger · Desert". */

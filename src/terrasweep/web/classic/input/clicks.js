@@ -2,25 +2,24 @@
 
 /** @import { Point } from "../../kit/grid.js" */
 /** @import { Click } from "../../kit/input/pointer.js" */
+/** @import { Half } from "../../kit/input/presses.js" */
 /** @import { Match } from "../game/match.js" */
 import { Emitter } from "../../kit/events.js";
 import { neighboursOf } from "../../kit/grid.js";
-import { DoubleTap, opFor } from "../../kit/input/clicks.js";
-import { canChord, codeAt } from "../game/position.js";
+import { CellClicks } from "../../kit/input/clicks.js";
+import { codeAt } from "../game/position.js";
 import { isOver } from "../game/recording.js";
 
 export class BoardClicks {
-  isFlagging = false;
   hasPlayed = false;
   /** @type {Point[]} The cells that would open if the press ended now. */
   pressed = [];
   pressChanged = new Emitter();
-  #double = new DoubleTap();
-  #lastOp = "";
 
   /** @param {() => Pick<Match, "position" | "play">} currentMatch */
   constructor(currentMatch) {
     this.currentMatch = currentMatch;
+    this.clicks = new CellClicks((cell) => codeAt(currentMatch().position, cell), { name: "classic" });
   }
 
   /**
@@ -28,13 +27,15 @@ export class BoardClicks {
    * @param {Click} click
    */
   press(cell, click) {
-    const op = this.#opFor(cell, click);
-    const isChording = op === "chord" || (click === "chord" && !isOver(this.currentMatch().position));
+    if (isOver(this.currentMatch().position)) return;
+    const op = this.clicks.press(cell, click);
+    const isChording = op === "chord" || click === "chord";
     this.pressed = isChording ? [cell, ...neighboursOf(cell)] : op === "reveal" ? [cell] : [];
     this.pressChanged.emit();
   }
 
   release() {
+    this.clicks.release();
     this.pressed = [];
     this.pressChanged.emit();
   }
@@ -42,31 +43,17 @@ export class BoardClicks {
   /**
    * @param {Point} cell
    * @param {Click} click
-   * @param {number} time In milliseconds.
+   * @param {Half} half
    */
-  click(cell, click, time = performance.now()) {
-    const [op, match] = [this.#opFor(cell, click), this.currentMatch()];
+  click(cell, click, half) {
+    const [move, match] = [this.clicks.moveFor(cell, click, half), this.currentMatch()];
+    if (!move || isOver(match.position)) return;
     this.hasPlayed = true;
-    if (!op) return;
-    // A double click is one gesture, so its second half counts only where it does something new.
-    const isSecond = this.#double.isCompletedBy(cell, time);
-    const addsNothing = op !== "flag" && (op === this.#lastOp || (op === "chord" && !canChord(match.position, cell)));
-    this.#lastOp = op;
-    if (!(isSecond && addsNothing)) match.play(op, cell);
+    match.play(move.op, move.cell);
   }
 
-  /** For a new game, whose first click may well fall where the last one did. */
+  /** For a new game. */
   forget() {
-    this.#double = new DoubleTap();
     this.hasPlayed = false;
-  }
-
-  /**
-   * @param {Point} cell
-   * @param {Click} click
-   */
-  #opFor(cell, click) {
-    const { position } = this.currentMatch();
-    return isOver(position) ? null : opFor(click, codeAt(position, cell), this.isFlagging);
   }
 }

@@ -6,32 +6,40 @@
 /** @import { GameView } from "../game-view.js" */
 /** @import { BoardClicks } from "./clicks.js" */
 /** @import { Cursor } from "./cursor.js" */
+import { holdChooser } from "../../kit/input/hold.js";
 import { byId, onClick, setAttribute } from "../../kit/ui/dom.js";
 import { announce } from "../../kit/ui/notices.js";
 import { listenToBoard } from "./pointers.js";
 
 /** @type {(view: GameView, cursor: Cursor, input: BoardClicks) => Bindings} Returns the keys that play. */
 export function bindControls(view, cursor, input) {
+  const [{ viewport }, { clicks }] = [view, input];
   /** @type {Point | null} */
   let hovered = null;
 
   /** @type {(cell: Point, click: Click) => void} */
   function click(cell, kind) {
     view.pointAt(cell);
-    input.click(cell, kind);
+    input.click(cell, kind, viewport.presses.half);
   }
 
   /** @type {(kind: Click, cell: Point | null) => void} A key never plays on a cell that the player has not seen marked. */
   const clickByKey = (kind, cell) => (cell ? click(cell, kind) : cursor.show());
 
+  const showFlagging = () => setAttribute(byId("flag-mode", HTMLElement), "aria-pressed", clicks.isFlagging);
+
   function toggleFlagging() {
-    input.isFlagging = !input.isFlagging;
-    setAttribute(byId("flag-mode", HTMLElement), "aria-pressed", input.isFlagging);
-    announce(`Flag mode ${input.isFlagging ? "on" : "off"}.`);
+    clicks.toggleFlagging();
+    showFlagging();
+    announce(`Flag mode ${clicks.isFlagging ? "on" : "off"}.`);
   }
 
+  showFlagging();
+  byId("zoom-fit", HTMLElement).before(holdChooser());
+  viewport.keepPlace();
+  viewport.presses.viewOf = () => `${viewport.pose} ${clicks.isFlagging}`;
   listenToBoard(
-    view.viewport,
+    viewport,
     {
       press(cell, kind) {
         cursor.hide();

@@ -36,8 +36,8 @@ export class Mouse {
       Math.hypot(point.x - press.point.x, point.y - press.point.y) > SLACK_PIXELS;
     if (hasSlidOff) this.cancel();
     else if (press && cameUp) {
-      this.cancel();
       this.listener.click(press.cell, press.click);
+      this.cancel();
     }
     if (!wentDown || cameUp || !cell) return;
     const click = clickOf({ buttons, isTouch: false });

@@ -4,11 +4,12 @@
 /** @import { PointerListener } from "../../kit/input/pointer.js" */
 /** @import { Viewport } from "../view/viewport.js" */
 /** @import { MouseListener } from "./mouse.js" */
-import { buttonsOf, listenToPointers, pointOf } from "../../kit/input/pointer.js";
+import { buttonsOf, listenToPointers } from "../../kit/input/pointer.js";
+import { pointOf } from "../../kit/input/presses.js";
+import { listenToWheel } from "../../kit/input/zoom.js";
+import { byId } from "../../kit/ui/dom.js";
 import { Mouse } from "./mouse.js";
 
-/** Shorter than on a planet, since here the clock runs. */
-const LONG_PRESS_MS = 350;
 const GLIDE_RESTS_MS = 100;
 
 /** @type {(canvas: HTMLElement) => () => boolean} Returns what says whether a swipe is still scrolling. */
@@ -26,9 +27,17 @@ function watchGlides(canvas) {
   return () => wasSwiped && performance.now() - scrolledAt < GLIDE_RESTS_MS;
 }
 
-/** @type {(viewport: Viewport, listener: MouseListener, hover: (cell: Point | null) => void) => void} */
+/**
+ * `hover` hears the cell under the mouse, also when the board moves under one that rests.
+ * @type {(viewport: Viewport, listener: MouseListener, hover: (cell: Point | null) => void) => void}
+ */
 export function listenToBoard(viewport, listener, hover) {
-  const { canvas } = viewport;
+  const { canvas, presses } = viewport;
+  /** @type {Point | null} */
+  let pointer = null;
+  const showHover = () => hover(pointer && viewport.cellAt(pointer));
+  viewport.moved.on(() => pointer && showHover());
+  addEventListener("scroll", () => pointer && showHover());
   const isGliding = watchGlides(canvas);
   /** A finger that comes down on a gliding board only means to stop it. */
   let tookAim = false;
@@ -37,7 +46,10 @@ export function listenToBoard(viewport, listener, hover) {
   });
   /** @type {PointerListener} */
   const fingers = {
-    hover: (point) => hover(point && viewport.cellAt(point)),
+    hover(point) {
+      pointer = point;
+      showHover();
+    },
     press(point, click) {
       const cell = viewport.cellAt(point);
       if (cell && tookAim) listener.press(cell, click);
@@ -51,12 +63,18 @@ export function listenToBoard(viewport, listener, hover) {
       listener.click(cell, click);
     },
   };
-  listenToPointers(canvas, viewport, fingers, { longPressMs: LONG_PRESS_MS, ignoresMouse: true });
+  listenToPointers(presses, viewport, fingers, { ignoresMouse: true });
+  const frame = byId("console", HTMLElement);
+  listenToWheel(frame, viewport, { wheelZooms: false });
 
   // A right click that just misses the board would put a menu over a running game.
-  canvas.closest("#console")?.addEventListener("contextmenu", (event) => event.preventDefault());
+  frame.addEventListener("contextmenu", (event) => event.preventDefault());
 
-  const mouse = new Mouse(listener);
+  const mouse = new Mouse({
+    press: (cell, click) => presses.isAimed && listener.press(cell, click),
+    click: (cell, click) => presses.isAimed && listener.click(cell, click),
+    release: listener.release,
+  });
   for (const type of /** @type {const} */ (["pointerdown", "pointermove", "pointerup"])) {
     canvas.addEventListener(type, (event) => {
       if (event.pointerType !== "mouse") return;

@@ -4,15 +4,18 @@
 /** @import { Point, Size } from "../../kit/grid.js" */
 import { Emitter } from "../../kit/events.js";
 import { clamp } from "../../kit/grid.js";
+import { Presses } from "../../kit/input/presses.js";
 import { Frame } from "../../kit/paint/frame.js";
 import { hasFingers } from "../../kit/preferences.js";
 import { StoredValue } from "../../kit/storage.js";
+import { throttle } from "../../kit/timing.js";
 import { byId } from "../../kit/ui/dom.js";
 
 /** In CSS pixels a cell: what a board may shrink or grow to by itself, and what the player may zoom it to. */
 const [LEAST_FOR_MOUSE, LEAST_FOR_FINGERS, MOST_FITTED] = [20, 28, 44];
 const [LEAST_ZOOM, MOST_ZOOM] = [10, 64];
 const LEAST_ROOM = 160;
+const KEEP_EVERY_MS = 100;
 /** A frame's grid wraps from east to west. This one is too wide for any board to meet the seam. */
 const ENDLESS = { width: 2 ** 20, height: 2 ** 20 };
 
@@ -25,6 +28,7 @@ function resize({ style }, width, height) {
 
 export class Viewport {
   canvas = byId("board", HTMLCanvasElement);
+  presses = new Presses(this.canvas);
   /** @type {Size} */
   grid = { width: 0, height: 0 };
   /** CSS pixels a cell, and always a whole number of device pixels. */
@@ -36,6 +40,8 @@ export class Viewport {
   #screen = { width: 1, height: 1 };
   /** @type {number | null} The player's own zoom for this size of board. */
   #wished = null;
+  /** @type {(Size & Point) | null} The board and the cell position at the centre, before a reload. */
+  #left = null;
 
   constructor() {
     this.#scroller.addEventListener("scroll", () => this.moved.emit());
@@ -54,6 +60,20 @@ export class Viewport {
     return { x: Math.floor(x), y: Math.floor(y) };
   }
 
+  /** Changes whenever the cells move in the window. */
+  get pose() {
+    const [{ left, top }, { scrollLeft, scrollTop }] = [this.canvas.getBoundingClientRect(), this.#scroller];
+    return String([left, top, scrollLeft, scrollTop, this.zoom]);
+  }
+
+  /** Has the board open where it was scrolled to before a reload. */
+  keepPlace() {
+    /** @type {StoredValue<Size & Point>} */
+    const kept = new StoredValue("sessionStorage", "classic/view");
+    this.#left = kept.read();
+    this.moved.on(throttle(() => kept.write({ ...this.grid, ...this.frame.centre }), KEEP_EVERY_MS));
+  }
+
   /** @returns {StoredValue<number>} */
   get #keptZoom() {
     return new StoredValue("localStorage", `classic/zoom/${this.grid.width}x${this.grid.height}`);
@@ -65,10 +85,10 @@ export class Viewport {
     this.grid = { width, height };
     this.#wished = Number(this.#keptZoom.read()) || null;
     this.layOut();
-    this.#scroller.scrollTo(
-      (width * this.zoom - this.#screen.width) / 2,
-      (height * this.zoom - this.#screen.height) / 2,
-    );
+    const left = this.#left;
+    const { x, y } = left?.width === width && left.height === height ? left : { x: width / 2, y: height / 2 };
+    this.#left = null;
+    this.#scroller.scrollTo(x * this.zoom - this.#screen.width / 2, y * this.zoom - this.#screen.height / 2);
   }
 
   layOut() {

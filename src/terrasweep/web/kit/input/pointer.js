@@ -1,14 +1,18 @@
-// Turns a mouse, a pen or fingers into pans, pinches and clicks. A gesture that moves the map never clicks.
+// Turns a mouse, a pen or fingers into pans, holds and clicks. A gesture that moves the map never clicks.
 
 /** @import { Point } from "../grid.js" */
+/** @import { Presses } from "./presses.js" */
+import { Hold } from "./hold.js";
+import { distance, pointOf } from "./presses.js";
+import { listenToPinches } from "./zoom.js";
 
 /** @typedef {"primary" | "tap" | "flag" | "chord"} Click A tap is a finger's primary click. */
 /**
  * @typedef {object} PointerListener
  * @property {(point: Point | null) => void} hover
  * @property {(point: Point, click: Click) => void} press
- * @property {() => void} release
  * @property {(point: Point, click: Click) => void} click
+ * @property {() => void} release After the click, if there is one.
  */
 
 /**
@@ -23,12 +27,6 @@ const [LEFT, RIGHT, MIDDLE] = [1, 2, 4];
 const LEFT_BUTTON_SLACK = 6;
 const SLACK = 10;
 
-/** @type {(event: MouseEvent) => Point} */
-export const pointOf = (event) => ({ x: event.clientX, y: event.clientY });
-
-/** @type {(a: Point, b: Point) => number} */
-const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
-
 /** @type {(press: { buttons: number, isTouch: boolean }) => Click} */
 export function clickOf({ buttons, isTouch }) {
   if (isTouch) return "tap";
@@ -41,32 +39,27 @@ export const buttonsOf = ({ ctrlKey, buttons }) =>
   ctrlKey && buttons === LEFT ? RIGHT : buttons & (LEFT | RIGHT | MIDDLE);
 
 /**
- * @param {HTMLCanvasElement} canvas
+ * @param {Presses} presses
  * @param {Movable} camera
  * @param {PointerListener} listener
- * @param {{ longPressMs: number, ignoresMouse?: boolean }} options
  */
-export function listenToPointers(canvas, camera, listener, { longPressMs, ignoresMouse = false }) {
+export function listenToPointers(presses, camera, listener, { ignoresMouse = false } = {}) {
+  const { canvas } = presses;
   /** @type {Map<number, Point>} Where each pointer that is down last held the map. */
   const grips = new Map();
-  /** @type {{ point: Point, buttons: number, isTouch: boolean, timer: number } | null} A press that can still become a click. */
+  /** @type {{ point: Point, buttons: number, isTouch: boolean, hold: Hold | null } | null} It can still become a click. */
   let press = null;
+  /** On the whole page, panels included. */
+  let fingers = 0;
 
-  /** @param {Click} [click] */
+  /** @param {Click | null} [click] */
   function endPress(click) {
     if (!press) return;
-    const { point, timer } = press;
+    const { point, hold } = press;
     press = null;
-    clearTimeout(timer);
+    hold?.end();
+    if (click && presses.isAimed) listener.click(point, click);
     listener.release();
-    if (click) listener.click(point, click);
-  }
-
-  /** @type {(from: Point, to: Point, other: Point) => void} */
-  function pinch(from, to, other) {
-    camera.drag((to.x - from.x) / 2, (to.y - from.y) / 2);
-    const factor = Math.max(distance(to, other), 1) / Math.max(distance(from, other), 1);
-    camera.zoomAround(factor, { x: (to.x + other.x) / 2, y: (to.y + other.y) / 2 });
   }
 
   canvas.addEventListener("pointerdown", (event) => {
@@ -78,8 +71,9 @@ export function listenToPointers(canvas, camera, listener, { longPressMs, ignore
     const isTouch = event.pointerType === "touch";
     camera.isTouched = isTouch;
     if (isTouch) listener.hover(null);
-    const timer = event.pointerType === "mouse" ? 0 : window.setTimeout(() => endPress("flag"), longPressMs);
-    press = { point, buttons: buttonsOf(event), isTouch, timer };
+    if (!presses.isAimed) return;
+    const hold = event.pointerType === "mouse" ? null : new Hold(point, event.timeStamp, () => endPress("flag"));
+    press = { point, buttons: buttonsOf(event), isTouch, hold };
     listener.press(point, clickOf(press));
   });
 
@@ -91,24 +85,32 @@ export function listenToPointers(canvas, camera, listener, { longPressMs, ignore
     const slack = event.pointerType === "mouse" && press?.buttons === LEFT ? LEFT_BUTTON_SLACK : SLACK;
     if (press && distance(point, press.point) <= slack) {
       // A second button arrives as a move.
-      if (!event.ctrlKey) press.buttons |= event.buttons;
+      if (event.ctrlKey || !(event.buttons & ~press.buttons)) return;
+      press.buttons |= event.buttons;
       return listener.press(press.point, clickOf(press));
     }
     endPress();
     canvas.classList.add("dragging");
     grips.set(event.pointerId, point);
-    const other = [...grips.values()].find((held) => held !== point);
-    if (other) pinch(grip, point, other);
-    else camera.drag(point.x - grip.x, point.y - grip.y);
+    if (fingers < 2) camera.drag(point.x - grip.x, point.y - grip.y);
   });
 
   for (const type of /** @type {const} */ (["pointerup", "pointercancel"])) {
     canvas.addEventListener(type, (event) => {
       grips.delete(event.pointerId);
       canvas.classList.remove("dragging");
-      endPress(press && type === "pointerup" ? clickOf(press) : undefined);
+      if (!press || type === "pointercancel") return endPress();
+      const outcome = press.hold?.outcomeAt(event.timeStamp) ?? "tap";
+      endPress(/** @type {const} */ ({ tap: clickOf(press), hold: "flag", neither: null })[outcome]);
     });
   }
+  for (const type of /** @type {const} */ (["touchstart", "touchend", "touchcancel"])) {
+    addEventListener(type, ({ touches }) => {
+      fingers = touches.length;
+      if (fingers > 1) endPress();
+    });
+  }
+  listenToPinches(canvas, camera);
   canvas.addEventListener("pointerleave", () => listener.hover(null));
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
   // The middle button would start the browser's own scrolling.

@@ -57,7 +57,6 @@ export interface Balance {
   level_exponent: number;
   skills: { [key: string]: Skill };
   first_country: FirstCountry;
-  long_press_ms: number;
 }
 
 export type Cell = [x: number, y: number];

@@ -26,9 +26,7 @@ export function confirmDeletion({ noun, goes, stays }, work) {
   for (const [selector, text] of Object.entries(texts)) setText(partOf(dialog, selector), text);
 
   const form = partOf(dialog, "form");
-  partOf(dialog, ".danger").addEventListener("click", async ({ detail: clicks }) => {
-    // The second half of a double click was meant for the button that opened this.
-    if (clicks > 1) return;
+  partOf(dialog, ".danger").addEventListener("click", async () => {
     form.inert = true;
     try {
       await work();

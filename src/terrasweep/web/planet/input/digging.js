@@ -2,6 +2,7 @@
 
 /** @import { Point } from "../../kit/grid.js" */
 /** @import { Click } from "../../kit/input/pointer.js" */
+/** @import { Presses } from "../../kit/input/presses.js" */
 /** @import { Flights } from "../map/flights.js" */
 /** @import { Renderer } from "../map/renderer.js" */
 /** @import { Planet } from "../state/planet.js" */
@@ -9,7 +10,7 @@
 import { HIDDEN } from "../../kit/codes.js";
 import { Emitter } from "../../kit/events.js";
 import { isSameCell, neighboursOf } from "../../kit/grid.js";
-import { DoubleTap, opFor } from "../../kit/input/clicks.js";
+import { TOOLS } from "./toolbox.js";
 
 export class Digging {
   /** @type {Point | null} Where the mouse is on the screen. */
@@ -21,24 +22,24 @@ export class Digging {
   pressed = new Emitter();
   /** @type {(() => boolean)[]} Any of them can hold a flag back, by returning false. */
   flagChecks = [];
-  /** Whether the press began on a map that stood still, and was close enough to read. */
-  #tookAim = false;
-  #doubleTap = new DoubleTap();
-  #landing = new DoubleTap();
-  #lastDigWasLanding = false;
 
   /**
    * @param {Planet} planet
    * @param {Flights} flights
    * @param {Renderer} renderer
    * @param {Toolbox} toolbox
+   * @param {Pick<Presses, "half" | "viewOf">} presses
    */
-  constructor(planet, flights, renderer, toolbox) {
+  constructor(planet, flights, renderer, toolbox, presses) {
     this.planet = planet;
     this.flights = flights;
     this.camera = flights.camera;
     this.renderer = renderer;
     this.toolbox = toolbox;
+    this.presses = presses;
+    const { camera } = this;
+    presses.viewOf = () =>
+      String([camera.fragment, Object.values(camera.screen), flights.isFlying, toolbox.armed, toolbox.isFlagging]);
     this.camera.moved.on(() => {
       this.touched = null;
       this.hover(this.pointer);
@@ -68,17 +69,17 @@ export class Digging {
    */
   press(point, click) {
     this.pressed.emit();
-    this.#tookAim = this.camera.canAim && !this.flights.isFlying;
     const cell = this.camera.cellAt(point);
     this.touched = cell;
     this.pointed.emit();
-    if (!cell || !this.#tookAim || !this.planet.canPlay || this.toolbox.armed) return;
-    const op = this.#opFor(cell, click);
+    if (!cell || !this.camera.canAim || this.flights.isFlying || !this.planet.canPlay || this.toolbox.armed) return;
+    const op = this.toolbox.clicks.press(cell, click);
     const touched = op === "chord" ? neighboursOf(cell) : op === "reveal" ? [cell] : [];
     this.#showPressed(touched.filter((near) => this.planet.codeAt(near) === HIDDEN));
   }
 
   release() {
+    this.toolbox.clicks.release();
     this.#showPressed([]);
   }
 
@@ -88,7 +89,7 @@ export class Digging {
    */
   click(point, click) {
     const cell = this.camera.cellAt(point);
-    if (cell && (this.#tookAim || !this.camera.canAim)) this.act(cell, click);
+    if (cell) this.act(cell, click);
   }
 
   /**
@@ -100,32 +101,11 @@ export class Digging {
     const { armed } = this.toolbox;
     if (this.flights.isFlying) return;
     if (armed && click !== "primary" && click !== "tap") return this.toolbox.disarm();
-    // A skill works on an area, so it can be aimed from afar.
-    if (armed && (this.camera.canAim || armed !== "defuse")) return this.toolbox.use(armed, cell);
+    if (armed && (this.camera.canAim || TOOLS[armed].worksFromAfar)) return this.toolbox.use(armed, cell);
     if (!this.camera.canAim) return this.flights.flyInTo(cell);
-    const op = this.#opFor(cell, click);
-    if (op === "chord" && click === "tap" && !this.#doubleTap.isCompletedBy(cell, performance.now())) return;
-    if (op === "flag" && !this.flagChecks.every((allows) => allows())) return;
-    if (op === "reveal" && this.#repeatsLanding(cell)) return;
-    if (op) this.planet.play(op, cell);
-  }
-
-  /**
-   * @param {Point} cell
-   * @param {Click} click
-   */
-  #opFor(cell, click) {
-    return opFor(click, this.planet.codeAt(cell), this.toolbox.isFlagging);
-  }
-
-  /**
-   * A landing opens some other cell, so the second half of a double click would be a blind dig.
-   * @param {Point} cell
-   */
-  #repeatsLanding(cell) {
-    const isRepeat = this.#landing.isCompletedBy(cell, performance.now()) && this.#lastDigWasLanding;
-    this.#lastDigWasLanding = this.planet.rules.landsNewcomers && this.planet.isFirstDig;
-    return isRepeat;
+    const move = this.toolbox.clicks.moveFor(cell, click, this.presses.half);
+    if (move?.op === "flag" && !this.flagChecks.every((allows) => allows())) return;
+    if (move) this.planet.play(move.op, move.cell);
   }
 
   /** @param {Point[]} cells */

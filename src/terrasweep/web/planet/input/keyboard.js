@@ -6,17 +6,20 @@
 /** @import { Goal } from "../state/goal.js" */
 /** @import { Cursor } from "./cursor.js" */
 /** @import { Digging } from "./digging.js" */
+import { fromPair } from "../../kit/grid.js";
 import { listenToKeys } from "../../kit/input/keys.js";
+import { distance } from "../../kit/input/presses.js";
 
 const PAN_PIXELS = 80;
 const STRIDE_CELLS = 8;
+const UNSTEERED_PIXELS = 10;
 
 /**
  * Keys act on the cell cursor or, while that is put away, on the cell under the mouse. A key can be bound only once.
  * @type {(cursor: Cursor, digging: Digging, goal: Goal) => (bindings: Bindings) => void} Returns what binds more keys.
  */
-export function listenToKeyboard(cursor, digging, { leftovers }) {
-  const { toolbox, camera } = digging;
+export function listenToKeyboard(cursor, digging, goal) {
+  const [{ toolbox, camera, flights, planet }, { leftovers }] = [digging, goal];
 
   /** @type {(east: number, south: number) => (event: KeyboardEvent) => void} */
   const arrow = (east, south) => (event) => {
@@ -34,6 +37,17 @@ export function listenToKeyboard(cursor, digging, { leftovers }) {
     if (cell || !camera.canAim) digging.act(cell ?? camera.centreCell, click);
   }
 
+  /** The middle of the whole Earth is ocean, so from there the flight goes to a country. */
+  function enter() {
+    const { starters, atlas } = planet.countries;
+    const isUnsteered = distance(camera.pointOf(camera.allLand), camera.screenCentre) < UNSTEERED_PIXELS;
+    if (camera.canAim || toolbox.armed || !isUnsteered || !atlas.length) return act("primary", cursor.cell);
+    const area = goal.unfinished ?? starters.at(0) ?? planet.countries.nextFrom(camera, camera.grid);
+    if (area) goal.choose(area);
+    cursor.show();
+    flights.flyInTo(fromPair((area ?? atlas[0]).heart));
+  }
+
   function cancel() {
     if (toolbox.armed) toolbox.disarm();
     else if (leftovers.cells.length) leftovers.clear();
@@ -46,8 +60,8 @@ export function listenToKeyboard(cursor, digging, { leftovers }) {
     ArrowRight: arrow(1, 0),
     ArrowUp: arrow(0, -1),
     ArrowDown: arrow(0, 1),
-    Enter: () => act("primary", cursor.cell),
-    " ": () => act("primary", cursor.cell),
+    Enter: enter,
+    " ": enter,
     f: () => act("flag", cursor.cell ?? digging.cell),
     Escape: cancel,
   };

@@ -3,23 +3,32 @@
 /** @import { Point } from "../../kit/grid.js" */
 /** @import { Planet, Tool } from "../state/planet.js" */
 import { Emitter } from "../../kit/events.js";
+import { CellClicks } from "../../kit/input/clicks.js";
 
-/** @type {Record<Tool, { name: string, does: string, aim?: string }>} A tool with no `aim` needs no cell. */
+/**
+ * A tool with no `aim` needs no cell. One that works from afar takes the camera to what it finds.
+ * @type {Record<Tool, { name: string, does: string, aim?: string, worksFromAfar?: boolean }>}
+ */
 export const TOOLS = {
   defuse: { name: "Defuse", does: "Spends a kit to open any cell safely, mine or not.", aim: "a cell to defuse" },
-  drop: { name: "Drop", does: "Opens safe ground nearby: the way into new land.", aim: "where to drop in" },
+  drop: {
+    name: "Drop",
+    does: "Opens safe ground nearby: the way into new land.",
+    aim: "where to drop in",
+    worksFromAfar: true,
+  },
   pulse: { name: "Pulse", does: "Shows the mines around a cell for a moment.", aim: "the middle of the pulse" },
   insight: {
     name: "Insight",
     does: "Finds a certain cell, and the numbers that prove it.",
     aim: "where you are stuck",
+    worksFromAfar: true,
   },
   sweep: { name: "Sweep", does: "Plays every certain move around a cell.", aim: "the middle of the sweep" },
   shield: { name: "Shield", does: "Makes the next blast cost nothing." },
 };
 
 export class Toolbox {
-  isFlagging = false;
   /** @type {Tool | null} */
   armed = null;
   changed = new Emitter();
@@ -29,9 +38,14 @@ export class Toolbox {
   /** @param {Planet} planet */
   constructor(planet) {
     this.planet = planet;
+    this.clicks = new CellClicks(planet.codeAt, { name: "planet", chordsByDoubleTap: true });
     const skills = /** @type {Tool[]} */ (Object.keys(planet.balance.skills));
     /** @type {{ tool: Tool, key: string }[]} */
     this.tools = [{ tool: "defuse", key: "d" }, ...skills.map((tool, i) => ({ tool, key: String(i + 1) }))];
+  }
+
+  get isFlagging() {
+    return this.clicks.isFlagging;
   }
 
   /** The armed tool's radius in cells. */
@@ -53,7 +67,7 @@ export class Toolbox {
   }
 
   toggleFlagging() {
-    this.isFlagging = !this.isFlagging;
+    this.clicks.toggleFlagging();
     this.#hold(null);
   }
 

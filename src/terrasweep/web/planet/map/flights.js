@@ -78,7 +78,7 @@ export class Flights {
   /** @param {Pose} to */
   #flyTo(to) {
     const { camera } = this;
-    // A jump still lasts as long as a flight would, or the second half of a double click would dig.
+    // A jump still lasts as long as a flight would, so that the player sees the new place before a press counts.
     const jumps = prefersStillness();
     const from = { x: camera.x, y: camera.y, zoom: camera.zoom };
     const route = jumps ? [from, to] : routeOf(from, to, camera);

@@ -2,6 +2,7 @@
 
 /** @import { Scene } from "../../scene.js" */
 import { formatDensity } from "../../../kit/formats.js";
+import { holdChooser } from "../../../kit/input/hold.js";
 import { TURFS } from "../../../kit/paint/palette.js";
 import { addSheet, html, partOf, setIcon } from "../../../kit/ui/dom.js";
 import { themeChooser } from "../../../kit/ui/theme.js";
@@ -60,7 +61,7 @@ const markup = () => html`
 /** @param {Scene} scene */
 export function mount({ planet: { balance, density: evenDensity, countries }, rules, toolbox, bindKeys }) {
   const dialog = addSheet(markup());
-  partOf(dialog, ".more").prepend(themeChooser());
+  partOf(dialog, ".more").prepend(themeChooser(), holdChooser());
   partOf(dialog, ".judged-flags").hidden = !rules.judgesFlags;
   for (const row of dialog.querySelectorAll(".with-others")) row.toggleAttribute("hidden", !rules.showsPlayers);
   setTexts(dialog, { "#help-hit-points": `${balance.hit_points}`, "#help-down-seconds": `${balance.down_seconds}` });
@@ -79,7 +80,7 @@ export function mount({ planet: { balance, density: evenDensity, countries }, ru
     partOf(dialog, "#help-terrains").append(row);
   });
 
-  const button = html`<button id="open-help" class="button square" type="button" aria-label="Help" title="Help and themes (?)"><svg aria-hidden="true"><use href="/page/icons.svg#help"/></svg></button>`;
+  const button = html`<button id="open-help" class="button square" type="button" aria-label="Help" title="Help and settings (?)"><svg aria-hidden="true"><use href="/page/icons.svg#help"/></svg></button>`;
   const open = () => dialog.showModal();
   addTo("top-right", button, 2).addEventListener("click", open);
   bindKeys({ h: open, "?": open });

@@ -17,7 +17,7 @@ const SMALLEST_MARKER = 7;
 const PAINT_EVERY_MS = 100;
 
 /** @param {Scene} scene */
-export function mount({ planet, camera, minimap }) {
+export function mount({ planet, camera, presses, minimap }) {
   const canvas = addTo("bottom-right", html`<canvas id="minimap" aria-label="Minimap. Click to jump."></canvas>`);
   const context = contextOf(/** @type {HTMLCanvasElement} */ (canvas), { alpha: false });
   /** Kept until the screen changes, as reading an element's size can force a layout. */
@@ -52,11 +52,20 @@ export function mount({ planet, camera, minimap }) {
     const y = centre.y + ((event.clientY - box.top - box.height / 2) * pixelRatio) / scale;
     camera.moveTo({ x, y, zoom: camera.zoom });
   }
+  /** @type {number | null} The pointer that drags the view. A second finger makes it a pinch of the map. */
+  let held = null;
   canvas.addEventListener("pointerdown", (event) => {
-    canvas.setPointerCapture(event.pointerId);
+    if (!presses.isAimed || !event.isPrimary) return;
+    held = event.pointerId;
+    canvas.setPointerCapture(held);
     jump(event);
   });
-  canvas.addEventListener("pointermove", (event) => canvas.hasPointerCapture(event.pointerId) && jump(event));
+  canvas.addEventListener("pointermove", (event) => event.pointerId === held && jump(event));
+  const letGo = () => {
+    held = null;
+  };
+  canvas.addEventListener("lostpointercapture", letGo);
+  addEventListener("touchstart", ({ touches }) => touches.length > 1 && letGo());
 }
 
 /** @type {(context: Context, frame: Frame, camera: Camera) => void} Frames what the camera shows, unless that is all. */

@@ -118,17 +118,19 @@ export function mount({ planet, rules }) {
   }
   markPreset();
 
+  // It stays off while the new planet's page loads, and until Back returns to this one.
+  const create = partOf(form, "#create-planet");
+  addEventListener("pageshow", () => create.toggleAttribute("disabled", false));
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    const create = partOf(form, "#create-planet");
     create.toggleAttribute("disabled", true);
     try {
       location.assign(addressOf((await createWorld(readRecipe(new FormData(form)))).id));
     } catch (error) {
       showProblem(error);
+      create.toggleAttribute("disabled", false);
       // It may have been made all the same.
       if (error instanceof UnreachableError) listPlanets().catch(() => {});
     }
-    create.toggleAttribute("disabled", false);
   });
 }

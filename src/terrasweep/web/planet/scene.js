@@ -43,7 +43,7 @@ export function buildScene(facts) {
   const camera = new Camera(world, sizeOf(canvas), landBox);
   const flights = new Flights(camera);
   const renderer = new Renderer(canvas, camera, planet);
-  bindAddress(world.id, camera);
+  bindAddress(world.id, camera, world.season);
   onScreenChange(() => camera.resize(sizeOf(canvas)));
 
   const presses = new Presses(canvas);

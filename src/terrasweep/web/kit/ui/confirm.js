@@ -4,10 +4,10 @@ import { html, partOf, sentenceOf, setText } from "./dom.js";
 
 /**
  * Says what goes and what stays, and runs `work` if the player agrees. Enter and Esc both keep things as they are.
- * @param {{ noun: string, goes: string, stays: string }} subject
+ * @param {{ noun: string, goes: string, stays: string, verb?: string }} subject
  * @param {() => Promise<unknown>} work If it fails, the dialog stays open and says why.
  */
-export function confirmDeletion({ noun, goes, stays }, work) {
+export function confirmDeletion({ noun, goes, stays, verb = "Delete" }, work) {
   const dialog = /** @type {HTMLDialogElement} */ (
     html`
     <dialog id="confirm" role="alertdialog" aria-labelledby="confirm-title" aria-describedby="confirm-terms">
@@ -17,12 +17,12 @@ export function confirmDeletion({ noun, goes, stays }, work) {
         <p role="alert"></p>
         <div class="actions">
           <button class="button primary" autofocus>Keep</button>
-          <button class="button danger" type="button">Delete</button>
+          <button class="button danger" type="button"></button>
         </div>
       </form>
     </dialog>`
   );
-  const texts = { h2: `Delete ${noun}?`, ".goes": goes, ".stays": stays };
+  const texts = { h2: `${verb} ${noun}?`, ".goes": goes, ".stays": stays, ".danger": verb };
   for (const [selector, text] of Object.entries(texts)) setText(partOf(dialog, selector), text);
 
   const form = partOf(dialog, "form");

@@ -25,7 +25,7 @@ export const TOOLS = {
     worksFromAfar: true,
   },
   sweep: { name: "Sweep", does: "Plays every certain move around a cell.", aim: "the middle of the sweep" },
-  shield: { name: "Shield", does: "Makes the next blast cost nothing." },
+  shield: { name: "Shield", does: "The next mine that explodes costs no hit point." },
 };
 
 export class Toolbox {

@@ -55,7 +55,7 @@ function rowFor({ id, seed, density, revealed, played_at: playedAt }, isOpen, af
   setTexts(row, { strong: title, span: `${formatCount(revealed)} revealed · ${when}` });
   link.setAttribute("href", addressOf(id));
   if (isOpen) link.ariaCurrent = "page";
-  button.ariaDescription = title;
+  button.setAttribute("aria-description", title);
   const subject = {
     noun: "planet",
     goes: `The planet “${title}”, with its ${counted(revealed, "revealed cell")} and your level there. Links to it stop working.`,

@@ -228,7 +228,7 @@ def test_offline_an_instant_game_plays_by_keys_unscored_and_its_link_holds_the_r
     keys.press("n")
     classic.finish(*classic.begin())
     link, time = classic.replay_link(), page.inner_text("#result-time")
-    expect(page.locator("#result-note")).to_contain_text("Unscored. The server cannot be reached.")
+    expect(page.locator("#result-note")).to_contain_text("Unscored. The server was away when this game began.")
 
     page.context.set_offline(False)
     page.click("#watch")

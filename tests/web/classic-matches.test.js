@@ -30,7 +30,7 @@ beforeEach(() => {
     if (route === "instant-games") await ticketArrives;
     const status = failures[route]?.shift() ?? 200;
     if (status === UNREACHABLE) throw new TypeError("Failed to fetch");
-    const answer = status === 200 ? TICKET : { error: `Refused with ${status}.` };
+    const answer = status === 200 ? { ...TICKET, ...SCORED.game } : { error: `Refused with ${status}.` };
     return { ok: status === 200, status, headers: new Map(), json: async () => answer };
   });
 });
@@ -59,7 +59,7 @@ async function win() {
 
 const receiptOfAWin = () => win().then(() => endings[0].receipt);
 
-const SCORED = { link: "/classic?replay=game", problem: "", game: TICKET };
+const SCORED = { link: "/classic?replay=game", problem: "", game: { scored: true, seconds: 7 } };
 
 for (const [route, statuses] of [
   ["start", [UNREACHABLE, 409]],
@@ -73,16 +73,17 @@ for (const [route, statuses] of [
   });
 }
 
-for (const [route, statuses] of [
+for (const [route, statuses, why = `Refused with ${statuses.at(-1)}.`] of [
   ["start", [400]],
-  ["start", Array(5).fill(503)],
+  ["start", Array(5).fill(503), "The server was away when this game began."],
+  ["start", Array(5).fill(429), "The server was limiting requests when this game began."],
   ["log", [400]],
   ["log", [UNREACHABLE, 409]],
 ]) {
   test(`a win is unscored once its ${route} has met ${statuses}`, async () => {
     failures[route] = [...statuses];
     const { link, problem } = await receiptOfAWin();
-    assert.deepEqual([link, problem], [endings[0].link, `Refused with ${statuses.at(-1)}.`]);
+    assert.deepEqual([link, problem], [endings[0].link, why]);
     assert.equal(requests[route].length, statuses.length);
     assert.ok(requests[route].at(-1).at - requests[route][0].at < 2000);
   });
@@ -101,7 +102,7 @@ test("a win's log is sent until it is taken, even once the player has begun anot
   match.close();
   await pass(60_000);
   assert.deepEqual(await endings[0].receipt, SCORED);
-  assert.deepEqual([requests.log.length, match.saved], [23, null]);
+  assert.deepEqual([requests.log.length, match.saved.receipt], [23, SCORED]);
 });
 
 for (const [lateMs, warning] of [
@@ -119,7 +120,7 @@ for (const [lateMs, warning] of [
 }
 
 test("a game that is being brought back can be saved again, and takes no blind click", async () => {
-  const saved = { deal: { ...TICKET, startedAt: 0, problem: "" }, actions: [["reveal", 4, 4, 0]] };
+  const saved = { deal: { ...TICKET, startedAt: 0, problem: "" }, actions: [["reveal", 4, 4, 0]], receipt: undefined };
   const match = instant(structuredClone(saved));
   assert.deepEqual(match.saved, saved);
   match.play("reveal", CORNER);

@@ -1,7 +1,7 @@
 // The classic game's routes.
 
 /** @import { Point } from "../kit/grid.js" */
-/** @import { ClassicGame, GameMove, Log, Mode, Record as BestWin, Replay, Rules, Setup, Ticket } from "../kit/net/wire.js" */
+/** @import { ClassicGame, GameMove, Log, Mode, Player, Record as BestWin, Replay, Rules, Setup, Ticket } from "../kit/net/wire.js" */
 import {
   ensurePlayer,
   fetchVisitor,
@@ -9,6 +9,7 @@ import {
   hasStatus,
   oneTabAtATime,
   post,
+  RefusedError,
   request,
   retrying,
   UnreachableError,
@@ -20,6 +21,7 @@ import { settingsOf } from "./game/settings.js";
 /** Together within the 2 s for which the server takes a log's own time. */
 const QUICK_PAUSES_MS = [100, 300, 600, 600];
 const LATER_PAUSE_MS = 1500;
+const ASK_AGAIN_MS = 2000;
 const DELIVERY_TIMEOUT_MS = 30_000;
 /** Browsers carry at most 64 KiB past the closing of a page. */
 const MOST_KEPT_ALIVE = 60_000;
@@ -27,11 +29,35 @@ const MOST_KEPT_ALIVE = 60_000;
 /** @type {() => Promise<Rules>} */
 export const fetchRules = () => get("/page/classic-rules");
 
+/**
+ * Asks until the server answers or refuses for good, so that no word of a failure outlasts it.
+ * @template T
+ * @param {() => Promise<T>} ask
+ * @param {(error: RefusedError) => void} [onDelay] Told of each failure that may pass.
+ * @param {() => boolean} [isWanted] Once it is not, the last failure is thrown.
+ */
+export const keepAsking = (ask, onDelay = () => {}, isWanted = () => true) =>
+  retrying(ask, (error) => {
+    if (!(error instanceof RefusedError && isWanted())) return null;
+    if (!(error instanceof UnreachableError || error.status === 429 || error.status >= 500)) return null;
+    onDelay(error);
+    return jittered(Math.max(error.retryMs, ASK_AGAIN_MS));
+  });
+
 let hasSignedIn = false;
+/** @type {Promise<Player> | null} Shared by all who ask at once, as each would make a player. */
+let firstSignIn = null;
+
+function signInFirst() {
+  firstSignIn ??= oneTabAtATime(ensurePlayer).finally(() => {
+    firstSignIn = null;
+  });
+  return firstSignIn;
+}
 
 /** The visitor's player, made if this page has had none. It never makes another in place of one that is gone. */
 export async function signIn() {
-  const player = hasSignedIn ? (await fetchVisitor()).player : await oneTabAtATime(ensurePlayer);
+  const player = hasSignedIn ? (await fetchVisitor()).player : await signInFirst();
   hasSignedIn = true;
   if (player) return player;
   sayFarewell("cookie");

@@ -1,56 +1,54 @@
 // Wires the page together for playing.
 
 /** @import { Rules } from "../kit/net/wire.js" */
-/** @import { Ending, Match, MatchListener } from "./game/match.js" */
-/** @import { Choice } from "./game/settings.js" */
+/** @import { Match, MatchListener } from "./game/match.js" */
 import { counted } from "../kit/formats.js";
 import { listenToKeys } from "../kit/input/keys.js";
 import { SCORES } from "../kit/sound/scores.js";
-import { StoredValue } from "../kit/storage.js";
 import { throttle } from "../kit/timing.js";
-import { onClick, setText } from "../kit/ui/dom.js";
+import { byId, onClick, setText } from "../kit/ui/dom.js";
 import { announce, toast } from "../kit/ui/notices.js";
 import { keepFocusOn } from "../kit/ui/screen.js";
 import { InstantMatch } from "./game/instant.js";
-import { describeScoring, formatSeconds, measure, whyNoRecord } from "./game/measures.js";
+import { KeptGame } from "./game/kept.js";
 import { RankedMatch } from "./game/ranked.js";
-import { noteWin, relinkWin } from "./game/records.js";
 import { areSameSettings, isSameSize } from "./game/settings.js";
 import { Tickets } from "./game/tickets.js";
+import { unsentWins } from "./game/unsent.js";
 import { GameView } from "./game-view.js";
 import { BoardClicks } from "./input/clicks.js";
 import { bindControls } from "./input/controls.js";
 import { Cursor } from "./input/cursor.js";
 import { Chooser } from "./ui/chooser.js";
+import { Endings } from "./ui/endings.js";
 import { setUpName } from "./ui/name.js";
 import { Result } from "./ui/result.js";
-import { inTheme } from "./ui/sentences.js";
 import { describeChoice, TopTens } from "./ui/top-tens.js";
 
 const SAVE_EVERY_MS = 1000;
-const BEST_NAMES = { time: "time", speed: "3BV/s", efficiency: "efficiency" };
 
 /** @param {Rules} rules */
 export async function play(rules) {
-  /** @type {StoredValue<{ choice: Choice, game: any } | null>} Each tab has a game of its own. */
-  const keptGame = new StoredValue("sessionStorage", "classic/game");
-  const resumed = keptGame.read();
+  const kept = new KeptGame();
+  const resumed = kept.resume();
   const chooser = new Chooser(rules, resumed?.choice ?? null);
-  const topTens = new TopTens(rules);
+  const topTens = new TopTens(rules, () => chooser.choice);
   await setUpName(({ id }) => {
     topTens.playerId = id;
-    topTens.show(chooser.choice);
+    topTens.show();
   });
 
   const tickets = new Tickets();
   /** @type {MatchListener} */
-  const listener = { change: update, refusal, end };
+  const listener = { change: update, refusal, end: (ending) => endings.show(match, ending) };
   let match = startMatch(resumed?.game ?? null);
   let tick = 0;
 
   const view = new GameView(match.position);
   const { canvas } = view.viewport;
   const result = new Result(view);
+  const endings = new Endings(result, topTens, rules);
+  endings.bests = resumed?.bests;
   const cursor = new Cursor(view);
   const input = new BoardClicks(() => match);
 
@@ -65,14 +63,14 @@ export async function play(rules) {
   function restart() {
     if (!isSameSize(match.choice, chooser.choice)) cursor.hide();
     match.close();
-    result.hide();
+    endings.clear();
     input.forget();
     match = startMatch(null);
     update();
     announce("New game.");
   }
 
-  const save = () => keptGame.write(match.saved && { choice: match.choice, game: match.saved });
+  const save = kept.follow(() => match.saved && { choice: match.choice, game: match.saved, bests: endings.bests });
   const saveSoon = throttle(save, SAVE_EVERY_MS);
 
   function update() {
@@ -84,10 +82,18 @@ export async function play(rules) {
       cursor.speak();
     }
     setText("game-title", describeChoice(match.choice, rules) + (match.choice.win_by_flags ? " · unscored" : ""));
-    setText("warning", match.warning);
+    warn(match.warning || endings.warning);
     canvas.toggleAttribute("data-ready", match.isReady);
     runClock();
     saveSoon();
+  }
+
+  /** @param {string} sentence */
+  function warn(sentence) {
+    const isNew = sentence && sentence !== byId("warning", HTMLElement).textContent;
+    setText("warning", sentence);
+    // On an upright phone it pushes the result off the screen.
+    if (isNew) result.bringIntoView();
   }
 
   function runClock() {
@@ -103,46 +109,15 @@ export async function play(rules) {
     view.speaker.play(SCORES.refusal);
   }
 
-  /** @param {Ending} ending */
-  async function end(ending) {
-    const { key, seconds, clicks, receipt, recording } = ending;
-    const [ended, { choice, position }] = [match, match];
-    const measures = measure(position, seconds, clicks, rules);
-    result.show(measures);
-    announce(
-      measures.isWon ? `Cleared in ${formatSeconds(seconds)}.` : inTheme("A mine went off. N starts a new game."),
-    );
-    if (!measures.isWon) result.explainLoss(recording, position);
-
-    // The browser's own record does not wait for a server that may be slow, or a tab that may close.
-    const noRecord = measures.isWon ? whyNoRecord(choice, measures, rules) : "";
-    const bests = measures.isWon && !noRecord ? noteWin(choice, measures, ending) : [];
-    const praise = bests.length
-      ? `Your best ${new Intl.ListFormat("en-GB").format(bests.map((best) => BEST_NAMES[best]))} on this size.`
-      : "";
-    result.setBests(bests);
-    result.setNote(praise || noRecord);
-    topTens.showOwn(choice);
-
-    const { link, problem, game } = await receipt;
-    relinkWin(choice, { key, link });
-    if (measures.isWon) topTens.show(chooser.choice);
-    const scoring = game && measures.isWon && !noRecord ? describeScoring(game, seconds) : "";
-    const news = problem ? `Unscored. ${problem}` : scoring;
-    if (match !== ended) return measures.isWon && news && toast(`Your last win: ${news}`);
-    if (scoring) result.show(measure(position, game?.seconds ?? seconds, clicks, rules));
-    result.setLink(link, false);
-    result.setNote([!scoring && praise, news, noRecord].filter(Boolean).join(" "));
-  }
-
   input.pressChanged.on(update);
   tickets.changed.on(update);
+  endings.changed.on(update);
   chooser.changed.on(() => {
     // Pressing the choice that already holds must not throw a game away.
     const isSame = areSameSettings(match.choice, chooser.choice) && match.choice.mode === chooser.choice.mode;
     if (isSame && view.position.status === "playing") return;
     restart();
-    topTens.show(chooser.choice);
+    topTens.show();
   });
   listenToKeys({
     ...view.keys,
@@ -152,10 +127,10 @@ export async function play(rules) {
     F2: restart,
   });
   onClick("restart", restart);
-  keepFocusOn(canvas, ".dashboard, .footing, #sizes, #modes, #show-odds, #mute");
-  addEventListener("pagehide", save);
+  keepFocusOn(canvas, ".dashboard, .footing, #sizes, #modes, #open-options, #show-odds, #copy-link, #mute, #open-help");
   addEventListener("online", () => match.choice.mode === "instant" && tickets.order(match.choice));
-  if (!topTens.playerId) topTens.show(chooser.choice);
+  if (!topTens.playerId) topTens.show();
+  for (const win of unsentWins()) if (win.id !== resumed?.game?.deal?.id) endings.sendAgain(win);
   document.body.dataset.state = "playing";
   update();
 }

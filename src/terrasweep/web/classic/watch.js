@@ -5,9 +5,11 @@
 import { listenToKeys } from "../kit/input/keys.js";
 import { prefersStillness } from "../kit/preferences.js";
 import { byId, onClick, setAttribute, setIcon, setText } from "../kit/ui/dom.js";
+import { keepFocusOn } from "../kit/ui/screen.js";
 import { fetchReplay } from "./api.js";
+import { NEW_GAME } from "./game/kept.js";
 import { readRecording } from "./game/links.js";
-import { formatSeconds, measure, whyNoRecord } from "./game/measures.js";
+import { describeScoring, formatSeconds, measure, whyNoRecord } from "./game/measures.js";
 import { Playback } from "./game/playback.js";
 import { boardAfter, recordingOf } from "./game/recording.js";
 import { nameOfSize } from "./game/settings.js";
@@ -20,15 +22,21 @@ const SPEEDS = [1, 2, 4, 8, 0.5];
 /** A hidden tab gets no frames, and should come back to where it was. */
 const LONGEST_FRAME_MS = 250;
 
-/** @type {(id: string | null, rules: Rules) => Promise<{ recording: Recording, name: string, title: string, note: string }>} */
+/**
+ * `unscored` is why the server has not scored the game, where its board and its end do not tell. Or "".
+ * @type {(id: string | null, rules: Rules) => Promise<{ recording: Recording, name: string, title: string, unscored: string }>}
+ */
 async function load(id, rules) {
   if (id === null) {
     const recording = readRecording(location.hash, rules);
-    const note = "This replay comes from its link alone. No server has checked it.";
-    return { recording, name: "", title: `${nameOfSize(recording.settings, rules)} · unscored`, note };
+    const unscored = "This replay comes from its link alone. No server has checked it.";
+    return { recording, name: "", title: `${nameOfSize(recording.settings, rules)} · unscored`, unscored };
   }
   const replay = await fetchReplay(id);
-  return { recording: recordingOf(replay), name: replay.name, title: describeChoice(replay.game, rules), note: "" };
+  const { name, game } = replay;
+  const couldScore = game.status === "won" && !whyNoRecord(game, { bbbv: game.bbbv ?? 0 }, rules);
+  const unscored = couldScore ? describeScoring(game, game.seconds ?? 0) : "";
+  return { recording: recordingOf(replay), name, title: describeChoice(game, rules), unscored };
 }
 
 /**
@@ -36,7 +44,7 @@ async function load(id, rules) {
  * @param {Rules} rules
  */
 export async function watch(id, rules) {
-  const { recording, name, title, note } = await load(id, rules);
+  const { recording, name, title, unscored } = await load(id, rules);
   const { actions, settings } = recording;
   const playback = new Playback(recording);
   const view = new GameView(playback.position);
@@ -97,6 +105,7 @@ export async function watch(id, rules) {
     setPlaying(true);
   }
 
+  const newGame = () => location.assign(NEW_GAME);
   const toggle = () => setPlaying(frame === 0);
   scrubber.max = String(actions.length);
   scrubber.addEventListener("input", () => seek(scrubber.valueAsNumber));
@@ -119,7 +128,11 @@ export async function watch(id, rules) {
     Home: () => seek(0),
     End: () => seek(actions.length),
     o: () => result.toggleOdds(),
+    n: newGame,
+    F2: newGame,
   });
+  keepFocusOn(view.viewport.canvas, ".dashboard, .footing, #play, #speed, #show-odds, #copy-link, #mute, #open-help");
+  byId("play-yourself", HTMLAnchorElement).href = NEW_GAME;
 
   const end = boardAfter(recording, actions.length);
   const measures = measure(end, actions[actions.length - 1][3] / 1000, actions.length, rules);
@@ -130,8 +143,9 @@ export async function watch(id, rules) {
   setAttribute(view.viewport.canvas, "aria-label", "The board. Space plays and pauses, and the arrows step.");
   document.body.dataset.state = "watching";
   result.show(measures);
+  if (unscored) result.setScore(null);
   result.setLink(location.href, true);
-  result.setNote(note || (measures.isWon ? whyNoRecord(settings, measures, rules) : ""));
+  result.setNote(unscored || (measures.isWon ? whyNoRecord(settings, measures, rules) : ""));
   if (!measures.isWon) result.explainLoss(async () => recording, end);
   showMove(false);
   setPlaying(!prefersStillness());

@@ -1,7 +1,7 @@
 // A game played in the browser, which the server checks afterwards from its log.
 
 /** @import { Point } from "../../kit/grid.js" */
-/** @import { Action, GameOp, Rules } from "../../kit/net/wire.js" */
+/** @import { Action, ClassicGame, GameOp, Rules } from "../../kit/net/wire.js" */
 /** @import { Match, MatchListener } from "./match.js" */
 /** @import { Choice } from "./settings.js" */
 /** @import { Tickets } from "./tickets.js" */
@@ -15,9 +15,26 @@ import { linkToGame, linkToRecording } from "./links.js";
 import { NOBODY } from "./match.js";
 import { isOver } from "./recording.js";
 import { settingsOf } from "./settings.js";
+import { whyUnscored } from "./tickets.js";
+import { sendWin } from "./unsent.js";
+
+/** A win that takes longer than this to send is worth a warning. */
+const SLOW_MS = 2000;
 
 /** @typedef {{ id: string, seed: string, startedAt: number, problem: string }} Deal With a problem, it is unscored. */
-/** @typedef {{ deal: Deal | null, actions: Action[] }} SavedInstant */
+/** @typedef {{ deal: Deal | null, actions: Action[], receipt?: Receipt }} SavedInstant */
+
+/**
+ * @param {string} id
+ * @param {Promise<ClassicGame>} sending Its log.
+ * @param {string} link The one to give if the server does not take the game.
+ * @returns {Promise<Receipt>}
+ */
+export const receiptFor = (id, sending, link) =>
+  sending.then(
+    ({ scored, seconds }) => ({ link: linkToGame(id), problem: "", game: { scored, seconds } }),
+    (error) => ({ link, problem: sentenceOf(error) }),
+  );
 
 /** @implements {Match} */
 export class InstantMatch {
@@ -31,9 +48,9 @@ export class InstantMatch {
   #first = null;
   /** @type {Promise<unknown>} */
   #started = Promise.resolve();
-  /** Whether the game is won, and the server has yet to take its log. */
-  #owesLog = false;
-  #whyLogWaits = "";
+  /** @type {Receipt | undefined} Once the server has answered the log, which is then not sent again. */
+  #receipt;
+  #logWarning = "";
 
   /**
    * @param {Choice} choice
@@ -65,19 +82,14 @@ export class InstantMatch {
   }
 
   get warning() {
-    if (isOver(this.position)) {
-      return (
-        this.#whyLogWaits && `${this.#whyLogWaits} Your win will be sent again, and its clock runs until it arrives.`
-      );
-    }
+    if (isOver(this.position)) return this.#receipt ? "" : this.#logWarning;
     const { problem } = this.#deal ?? this.tickets;
     return problem && `${problem} This game is unscored.`;
   }
 
   /** @returns {SavedInstant | null} */
   get saved() {
-    const isUnderWay = isOver(this.position) ? this.#owesLog : this.#actions.length > 0;
-    return isUnderWay ? { deal: this.#deal, actions: this.#actions } : null;
+    return this.#actions.length ? { deal: this.#deal, actions: this.#actions, receipt: this.#receipt } : null;
   }
 
   get #lastMs() {
@@ -131,7 +143,7 @@ export class InstantMatch {
     this.#deal = deal;
     if (ticket) {
       this.#started = reportStart(ticket.id, cell).catch((error) => {
-        deal.problem = sentenceOf(error);
+        deal.problem = whyUnscored(error);
         this.listener.change();
       });
       this.tickets.spend(ticket);
@@ -141,9 +153,9 @@ export class InstantMatch {
   }
 
   /** @param {SavedInstant} saved */
-  async #restore({ deal, actions }) {
+  async #restore({ deal, actions, receipt }) {
     // At once, so that another reload meanwhile saves the same game.
-    [this.#deal, this.#actions] = [deal, actions];
+    [this.#deal, this.#actions, this.#receipt] = [deal, actions, receipt];
     const board = new Board(this.position.settings);
     for (const [op, x, y] of actions) {
       if (deal && board.needsMines(op, x, y)) board.lay(await layMines(board.settings, deal.seed, x, y));
@@ -166,7 +178,7 @@ export class InstantMatch {
     if (!isOver(this.position) || !mines || !this.#deal) return;
     const recording = { settings, mines, actions: this.#actions };
     const link = linkToRecording(recording);
-    const receipt = this.#submit(this.#deal, link);
+    const receipt = this.#receipt ? Promise.resolve(this.#receipt) : this.#submit(this.#deal, link);
     this.listener.change();
     this.listener.end({
       key: this.#deal.seed,
@@ -184,23 +196,26 @@ export class InstantMatch {
    * @returns {Promise<Receipt>}
    */
   async #submit(deal, link) {
-    const status = this.position.status === "won" ? "won" : "lost";
-    /** @param {Error} error */
-    const onDelay = (error) => {
-      this.#whyLogWaits = error.message;
+    const { id, seed: key } = deal;
+    const started = this.#started.then(() => {
+      if (deal.problem) throw new Error(deal.problem);
+    });
+    const [{ choice }, actions] = [this, this.#actions];
+    /** @param {string} sentence */
+    const warn = (sentence) => {
+      this.#logWarning = sentence;
       this.listener.change();
     };
-    this.#owesLog = status === "won";
-    try {
-      await this.#started;
-      if (deal.problem) return { link, problem: deal.problem };
-      const game = await submitLog(deal.id, { status, actions: this.#actions }, this.#owesLog ? onDelay : undefined);
-      return { link: linkToGame(deal.id), problem: "", game };
-    } catch (error) {
-      return { link, problem: sentenceOf(error) };
-    } finally {
-      [this.#owesLog, this.#whyLogWaits] = [false, ""];
-      this.listener.change();
-    }
+    /** @param {Error} error */
+    const onDelay = ({ message }) =>
+      warn(`${message} Your win will be sent again, and its clock runs until it arrives.`);
+    const isWon = this.position.status === "won";
+    if (isWon) setTimeout(() => warn(this.#logWarning || "Your win is still being sent."), SLOW_MS);
+    const sending = isWon
+      ? sendWin({ id, key, choice, actions }, onDelay, started)
+      : started.then(() => submitLog(id, { status: "lost", actions }));
+    this.#receipt = await receiptFor(id, sending, link);
+    this.listener.change();
+    return this.#receipt;
   }
 }

@@ -22,7 +22,7 @@
  * @property {Point[]} awaited Cells that were clicked, and have yet to open.
  * @property {boolean} isReady Whether it has what it needs from the server.
  * @property {string} warning What is wrong with it for now, or "".
- * @property {object | null} saved What would bring it back after a reload. Null if there is nothing to lose.
+ * @property {object | null} saved What would bring it back after a reload. Null if there is nothing to bring back.
  * @property {(op: GameOp, cell: Point) => void} play
  * @property {() => void} close
  */

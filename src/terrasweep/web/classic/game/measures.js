@@ -34,14 +34,14 @@ export function measure({ settings, status, codes, mines }, seconds, clicks, rul
   };
 }
 
-/** @type {(settings: Setup, measures: Measures, rules: Rules) => string} Why a win holds no record, or "". */
+/** @type {(settings: Setup, measures: { bbbv: number }, rules: Rules) => string} Why a win holds no record, or "". */
 export function whyNoRecord(settings, { bbbv }, rules) {
   if (settings.win_by_flags) return "A game that flags can win is unscored.";
   const least = leastBbbv(settings, rules);
   return bbbv < least ? `This board's 3BV is ${bbbv}, and a record needs ${least}.` : "";
 }
 
-/** @type {(game: ClassicGame, played: number) => string} Why the server did not score a win as it was played, or "". */
+/** @type {(game: Pick<ClassicGame, "scored" | "seconds">, played: number) => string} Why the server did not score a win as it was played, or "". */
 export function describeScoring({ scored, seconds = 0 }, played) {
   if (scored === false) return "Unscored. The server's clock was set during the game.";
   if (seconds <= played) return "";

@@ -25,7 +25,7 @@ const SILENCE_MS = 330_000;
 const CREATE_AGAIN_MS = 3000;
 
 /** @typedef {{ id: string, op: GameOp, x: number, y: number, becomes?: number }} Move A flag's cell `becomes` a code. */
-/** @typedef {{ id: string, unanswered: Move[] }} SavedRanked */
+/** @typedef {{ id: string, unanswered: Move[], ended?: ClassicGame }} SavedRanked */
 
 /** @implements {Match} */
 export class RankedMatch {
@@ -42,7 +42,8 @@ export class RankedMatch {
   /** A resumed game shows an empty board until the server has told it, and a click on that would be blind. */
   #isBlind = false;
   #startedAt = Number.POSITIVE_INFINITY;
-  #finalSeconds = 0;
+  /** @type {ClassicGame | undefined} The server's last word on a game that is over. */
+  #ended;
 
   /**
    * @param {Choice} choice
@@ -58,7 +59,13 @@ export class RankedMatch {
       this.#socket?.send({ op, x, y, id }, true),
     );
     this.#outbox.slowed.on(() => this.listener.change());
-    if (saved) {
+    if (saved?.ended) {
+      const { id, ended } = saved;
+      this.#id = id;
+      this.#adopt(ended);
+      // The listener hears nothing until it holds the match.
+      queueMicrotask(() => this.#end(ended));
+    } else if (saved) {
       [this.#id, this.#isBlind] = [saved.id, true];
       this.#connect();
     } else this.#create();
@@ -83,7 +90,7 @@ export class RankedMatch {
   }
 
   get seconds() {
-    return isOver(this.#known) ? this.#finalSeconds : Math.max(Date.now() - this.#startedAt, 0) / 1000;
+    return this.#ended ? (this.#ended.seconds ?? 0) : Math.max(Date.now() - this.#startedAt, 0) / 1000;
   }
 
   get awaited() {
@@ -100,8 +107,8 @@ export class RankedMatch {
 
   /** @returns {SavedRanked | null} */
   get saved() {
-    if (!this.#id || this.#isGone || isOver(this.#known)) return null;
-    return { id: this.#id, unanswered: this.#unanswered };
+    if (!this.#id || this.#isGone) return null;
+    return { id: this.#id, unanswered: this.#unanswered, ended: this.#ended };
   }
 
   /**
@@ -187,7 +194,7 @@ export class RankedMatch {
     // The answer that travelled fastest says best when the server's clock began.
     if (game.elapsed !== undefined) this.#startedAt = Math.min(this.#startedAt, Date.now() - 1000 * game.elapsed);
     if (!isOver(game)) return;
-    [this.#finalSeconds, this.#problem] = [game.seconds ?? 0, ""];
+    [this.#ended, this.#problem] = [game, ""];
     this.#hangUp();
     this.#outbox.clear();
   }
@@ -198,7 +205,7 @@ export class RankedMatch {
     const link = linkToGame(id);
     this.listener.end({
       key: id,
-      seconds: this.#finalSeconds,
+      seconds: this.seconds,
       clicks,
       link,
       receipt: Promise.resolve({ link, problem: "", game }),
@@ -210,7 +217,10 @@ export class RankedMatch {
     // With no move waiting nothing is lost, and the next one connects again.
     if (this.#isLive && this.#unanswered.length === 0) return this.#hangUp();
     const neverOpened = !this.#isLive;
-    [this.#isLive, this.#problem] = [false, "The connection is lost. Your moves will be sent when it is back."];
+    const next = this.#isBlind
+      ? "Your game will show when it is back."
+      : "Keep this tab open, and your moves will be sent when it is back.";
+    [this.#isLive, this.#problem] = [false, `The connection is lost. ${next}`];
     this.#outbox.setOpen(false);
     this.listener.change();
     if (neverOpened) this.#checkItIsThere();

@@ -12,6 +12,7 @@ const WINS_KEPT = 10;
 const LONGEST_LINK = 8000;
 
 /** @typedef {{ key: string, seconds: number, bbbv: number, clicks: number, mode: Mode, no_guess: boolean, at: number, link: string }} Win */
+/** @typedef {"time" | "speed" | "efficiency"} Best */
 /** @typedef {{ wins: Win[], speed: number, efficiency: number }} Records The fastest wins first, and the other bests. */
 
 /** @type {(size: Size) => StoredValue<Records>} */
@@ -34,7 +35,7 @@ export function readRecords(size) {
 
 /**
  * Returns the bests that the win has set. A game that two tabs have shown counts once.
- * @type {(choice: Choice, measures: Measures, game: Pick<Ending, "key" | "link">) => ("time" | "speed" | "efficiency")[]}
+ * @type {(choice: Choice, measures: Measures, game: Pick<Ending, "key" | "link">) => Best[]}
  */
 export function noteWin(choice, { seconds, bbbv, clicks, speed, efficiency }, { key, link }) {
   const old = readRecords(choice);
@@ -46,6 +47,17 @@ export function noteWin(choice, { seconds, bbbv, clicks, speed, efficiency }, { 
   keptFor(choice).write(now);
   const isBest = { time: wins[0] === win, speed: now.speed > old.speed, efficiency: now.efficiency > old.efficiency };
   return /** @type {const} */ (["time", "speed", "efficiency"]).filter((best) => isBest[best]);
+}
+
+/** @type {(size: Size, measures: Measures, bests: Best[]) => Best[]} Those of a win's bests that none has beaten since. */
+export function stillBest(size, { seconds, speed, efficiency }, bests) {
+  const now = readRecords(size);
+  const holds = {
+    time: now.wins[0]?.seconds === seconds,
+    speed: now.speed === speed,
+    efficiency: now.efficiency === efficiency,
+  };
+  return bests.filter((best) => holds[best]);
 }
 
 /** @type {(size: Size, game: Pick<Ending, "key" | "link">) => void} */

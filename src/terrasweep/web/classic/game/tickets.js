@@ -2,6 +2,7 @@
 
 /** @import { Setup, Ticket } from "../../kit/net/wire.js" */
 import { Emitter } from "../../kit/events.js";
+import { hasStatus, UnreachableError } from "../../kit/net/api.js";
 import { jittered } from "../../kit/timing.js";
 import { sentenceOf } from "../../kit/ui/dom.js";
 import { fetchTicket } from "../api.js";
@@ -10,9 +11,17 @@ import { areSameSettings } from "./settings.js";
 /** A click that beats its ticket would rather wait this long, off the clock, than go unscored. */
 const PATIENCE_MS = 4000;
 const [FIRST_RETRY_MS, LONGEST_RETRY_MS] = [1000, 30_000];
+/** While the server is away, so that the page soon stops saying so once it is back. */
+const LONGEST_AWAY_RETRY_MS = 2000;
 const LATE = "The server's seed did not arrive in time.";
 
-/** @typedef {{ settings: Setup, ticket: Ticket | null, problem: string, arrival?: Promise<unknown> }} Order */
+/** @type {(error: unknown) => string} Why a game began without the server, in words that stay true once that has passed. */
+export function whyUnscored(error) {
+  if (error instanceof UnreachableError) return "The server was away when this game began.";
+  return hasStatus(error, 429) ? "The server was limiting requests when this game began." : sentenceOf(error);
+}
+
+/** @typedef {{ settings: Setup, ticket: Ticket | null, error: unknown, arrival?: Promise<unknown> }} Order */
 
 export class Tickets {
   /** @type {Order | null} */
@@ -21,7 +30,7 @@ export class Tickets {
 
   /** Why there is no ticket, or "" if one is here or on its way. */
   get problem() {
-    return this.#order?.problem ?? "";
+    return this.#order?.error ? sentenceOf(this.#order.error) : "";
   }
 
   get isReady() {
@@ -31,7 +40,7 @@ export class Tickets {
   /** @param {Setup} settings */
   order(settings) {
     if (this.#order && areSameSettings(this.#order.settings, settings) && !this.problem) return;
-    this.#order = { settings, ticket: null, problem: "" };
+    this.#order = { settings, ticket: null, error: null };
     this.#order.arrival = this.#fetch(this.#order, FIRST_RETRY_MS);
   }
 
@@ -42,10 +51,11 @@ export class Tickets {
   async #fetch(order, retryMs) {
     if (order !== this.#order) return;
     try {
-      [order.ticket, order.problem] = [await fetchTicket(order.settings), ""];
+      [order.ticket, order.error] = [await fetchTicket(order.settings), null];
     } catch (error) {
-      order.problem = sentenceOf(error);
-      setTimeout(() => this.#fetch(order, Math.min(2 * retryMs, LONGEST_RETRY_MS)), jittered(retryMs));
+      order.error = error;
+      const longestMs = error instanceof UnreachableError ? LONGEST_AWAY_RETRY_MS : LONGEST_RETRY_MS;
+      setTimeout(() => this.#fetch(order, Math.min(2 * retryMs, longestMs)), jittered(retryMs));
     }
     this.changed.emit();
   }
@@ -53,10 +63,13 @@ export class Tickets {
   /** @returns {Promise<{ ticket: Ticket | null, problem: string }>} The ticket stays until it is spent. */
   async peek() {
     const order = this.#order;
-    if (order && !order.ticket && !order.problem) {
+    if (order && !order.ticket && !order.error) {
       await Promise.race([order.arrival, new Promise((giveUp) => setTimeout(giveUp, PATIENCE_MS))]);
     }
-    return { ticket: order?.ticket ?? null, problem: order?.ticket ? "" : order?.problem || LATE };
+    return {
+      ticket: order?.ticket ?? null,
+      problem: order?.ticket ? "" : order?.error ? whyUnscored(order.error) : LATE,
+    };
   }
 
   /** @param {Ticket} ticket */

@@ -20,7 +20,7 @@
  * @typedef {object} Receipt What became of a finished game.
  * @property {string} link To its replay.
  * @property {string} problem Why the server does not have it, or "".
- * @property {ClassicGame} [game] As the server has scored it.
+ * @property {Pick<ClassicGame, "scored" | "seconds">} [game] As the server has scored it.
  */
 
 export {};

@@ -4,14 +4,17 @@
 /** @import { Hindsight } from "../game/hindsight.js" */
 /** @import { Measures } from "../game/measures.js" */
 /** @import { Position, Recording } from "../game/types.js" */
+import { EXPLODED } from "../../kit/codes.js";
 import { Emitter } from "../../kit/events.js";
 import { formatCount } from "../../kit/formats.js";
 import { themeChanged } from "../../kit/paint/themes.js";
-import { byId, onClick, sentenceOf, setAttribute, setShown, setText } from "../../kit/ui/dom.js";
+import { byId, onClick, partOf, sentenceOf, setAttribute, setShown, setText } from "../../kit/ui/dom.js";
 import { announce } from "../../kit/ui/notices.js";
 import { shareLink } from "../../kit/ui/share.js";
+import { keepAsking } from "../api.js";
 import { lookBack, verdictOf } from "../game/hindsight.js";
 import { formatEfficiency, formatSeconds, formatSpeed } from "../game/measures.js";
+import { cellOf } from "../game/position.js";
 import { inTheme } from "./sentences.js";
 
 export class Result {
@@ -39,15 +42,11 @@ export class Result {
   }
 
   hide() {
-    this.#serial++;
-    this.#card.hidden = true;
-    this.#hindsight = null;
-    this.hideOdds();
+    this.#setShown(false);
   }
 
   /** @param {Measures} measures */
   show({ isWon, seconds, clicks, bbbv, solved, speed, efficiency, score }) {
-    this.hide();
     this.#card.dataset.outcome = isWon ? "won" : "lost";
     setText("result-title", isWon ? "Cleared!" : "Boom!");
     setText("result-time", formatSeconds(seconds));
@@ -55,17 +54,27 @@ export class Result {
     setText("result-speed", formatSpeed(speed));
     setText("result-clicks", formatCount(clicks));
     setText("result-efficiency", formatEfficiency(efficiency));
-    setText("result-score", score === null ? "–" : formatCount(score));
-    this.setNote("");
+    this.setScore(score);
+    this.setNote();
     this.setBests([]);
     this.#say("");
     for (const id of ["show-odds", "watch", "copy-link"]) setShown(id, false);
-    this.#card.hidden = false;
+    this.#setShown(true);
   }
 
-  /** @param {string} sentence */
-  setNote(sentence) {
-    setText("result-note", sentence);
+  /** Scrolls the page no further than it takes to show the card's headline. */
+  bringIntoView() {
+    if (!this.#card.hidden) partOf(this.#card, "header").scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {number | null} score */
+  setScore(score) {
+    setText("result-score", score === null ? "–" : formatCount(score));
+  }
+
+  /** @param {string[]} sentences Some may be empty. */
+  setNote(...sentences) {
+    setText("result-note", sentences.filter(Boolean).join(" "));
   }
 
   /** @param {string[]} bests The figures that are personal bests. */
@@ -91,17 +100,22 @@ export class Result {
    */
   async explainLoss(recording, end) {
     const serial = this.#serial;
+    const isWanted = () => serial === this.#serial;
     try {
-      const recorded = await recording();
+      const recorded = await keepAsking(
+        recording,
+        ({ message }) => this.#say(`The odds will follow. ${message}`),
+        isWanted,
+      );
       // The loss is painted first: the odds of a tangled position take a moment.
       await new Promise((resume) => requestAnimationFrame(() => setTimeout(resume)));
-      if (serial !== this.#serial) return;
+      if (!isWanted()) return;
       this.#hindsight = lookBack(recorded, end);
       this.#say(verdictOf(this.#hindsight));
       announce(inTheme(this.#verdict));
       setShown("show-odds", this.#hindsight.odds !== null);
     } catch (error) {
-      if (serial === this.#serial) this.#say(`There are no odds to show. ${sentenceOf(error)}`);
+      if (isWanted()) this.#say(`There are no odds to show. ${sentenceOf(error)}`);
     }
   }
 
@@ -117,6 +131,21 @@ export class Result {
   hideOdds() {
     if (this.view.hindsight) this.view.showOdds(null);
     setAttribute(byId("show-odds", HTMLElement), "aria-pressed", false);
+  }
+
+  /** @param {boolean} isShown */
+  #setShown(isShown) {
+    const [stage, { viewport }] = [byId("stage", HTMLElement), this.view];
+    const { clientWidth } = stage;
+    this.#serial++;
+    this.#card.hidden = !isShown;
+    this.#hindsight = null;
+    this.hideOdds();
+    // On a phone held sideways, the card takes a part of the board's room.
+    if (stage.clientWidth === clientWidth) return;
+    viewport.layOut();
+    const { codes, settings } = this.view.position;
+    if (isShown && codes.includes(EXPLODED)) viewport.bringIntoView(cellOf(settings, codes.indexOf(EXPLODED)));
   }
 
   /** @param {string} verdict */

@@ -4,7 +4,7 @@
 /** @import { Choice } from "../game/settings.js" */
 import { formatDay } from "../../kit/formats.js";
 import { byId, html, partOf, sentenceOf, setShown, setText } from "../../kit/ui/dom.js";
-import { fetchLeaders } from "../api.js";
+import { fetchLeaders, keepAsking } from "../api.js";
 import { linkToGame } from "../game/links.js";
 import { formatEfficiency, formatSeconds, formatSpeed } from "../game/measures.js";
 import { readRecords } from "../game/records.js";
@@ -31,14 +31,20 @@ export class TopTens {
   /** Counts the requests, so that a slow answer does not replace a later one. */
   #serial = 0;
 
-  /** @param {Rules} rules */
-  constructor(rules) {
+  /**
+   * @param {Rules} rules
+   * @param {() => Choice} currentChoice
+   */
+  constructor(rules, currentChoice) {
     this.rules = rules;
+    this.currentChoice = currentChoice;
+    // Other players and other tabs have played meanwhile.
+    document.addEventListener("visibilitychange", () => document.hidden || this.show());
   }
 
-  /** @param {Choice} choice */
-  async show(choice) {
-    this.showOwn(choice);
+  async show() {
+    this.showOwn();
+    const choice = this.currentChoice();
     const serial = ++this.#serial;
     const list = byId("leader-list", HTMLElement);
     const title = describeChoice(choice, this.rules);
@@ -51,13 +57,16 @@ export class TopTens {
       "leaders-rule",
       `Each player's best time, on boards with a 3BV of at least ${leastBbbv(choice, this.rules)}.`,
     );
+    const isWanted = () => serial === this.#serial;
+    /** @param {unknown} error */
+    const showProblem = (error) => isWanted() && setText("leaders-note", sentenceOf(error));
     try {
-      const leaders = await fetchLeaders(choice, choice.mode);
-      if (serial !== this.#serial) return;
+      const leaders = await keepAsking(() => fetchLeaders(choice, choice.mode), showProblem, isWanted);
+      if (!isWanted()) return;
       list.replaceChildren(...leaders.map((leader) => this.#leaderRow(leader)));
       setText("leaders-note", leaders.length ? "" : "Nobody holds a record here yet.");
     } catch (error) {
-      if (serial === this.#serial) setText("leaders-note", sentenceOf(error));
+      showProblem(error);
     }
   }
 
@@ -68,8 +77,8 @@ export class TopTens {
     return row;
   }
 
-  /** @param {Choice} choice */
-  showOwn(choice) {
+  showOwn() {
+    const choice = this.currentChoice();
     const { wins, speed, efficiency } = readRecords(choice);
     setText("own-board", nameOfSize(choice, this.rules));
     setText("own-note", wins.length ? "" : "Your ten fastest wins will be kept here, in this browser.");

@@ -13,7 +13,9 @@ export function listenToKeys(bindings) {
     const action = bindings[key] ?? bindings[event.code?.match(/^Digit(\d)$/)?.[1] ?? ""];
     if (!action || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
     const pressesControl = (key === "Enter" || key === " ") && document.activeElement?.matches("button, a");
-    const worksField = /^(Arrow|Enter$| $)/.test(key) && document.activeElement?.matches("input, select");
+    // A slider has a use for the arrows alone.
+    const fieldKeys = document.activeElement?.matches("[type=range]") ? /^Arrow/ : /^(Arrow|Enter$| $)/;
+    const worksField = fieldKeys.test(key) && document.activeElement?.matches("input, select");
     if (pressesControl || worksField) return;
     event.preventDefault();
     if (!event.repeat || REPEATING.test(key)) action(event);

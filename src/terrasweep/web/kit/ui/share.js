@@ -9,6 +9,7 @@ import { toast } from "./notices.js";
  */
 export async function shareLink(url, { copied, failed }) {
   try {
+    // Optional: without a share sheet, the clipboard takes the link.
     if (hasFingers() && navigator.share) return await navigator.share({ title: "Terrasweep", url });
     await navigator.clipboard.writeText(url);
     toast(copied);

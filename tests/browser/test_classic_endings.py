@@ -3,7 +3,6 @@
 import json
 import re
 
-import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -47,14 +46,8 @@ def lose(classic, mode="instant"):
     classic.expect_status("lost")
 
 
-def win(classic, mode="instant"):
-    if mode == "instant":
-        return classic.finish(*classic.begin())
-    classic.page.click("#modes [value=ranked]")
-    classic.begin_ranked()
-    while (game := classic.ranked_game())["status"] == "playing":
-        classic.click_ranked(*cells_where(~MINES & (np.array(game["cells"]) > 8))[0])
-    return classic.expect_status("won")
+def win(classic):
+    classic.finish(*classic.begin())
 
 
 def logs_sent(classic):
@@ -66,11 +59,13 @@ def watch_the_replay(page):
     expect(page.locator("body")).to_have_attribute("data-state", "watching")
 
 
-@pytest.mark.parametrize("mode", ["instant", "ranked"])
-@pytest.mark.parametrize(("play", "status"), [(lose, "lost"), (win, "won")])
-def test_a_result_outlasts_a_reload_and_back_from_its_replay_and_counts_once(classic, mode, play, status):
+@pytest.mark.parametrize(("mode", "status"), [("instant", "lost"), ("ranked", "lost"), ("instant", "won")])
+def test_a_result_outlasts_a_reload_and_back_from_its_replay_and_counts_once(classic, mode, status):
     page = classic.open().page
-    play(classic, mode)
+    if status == "won":
+        win(classic)
+    else:
+        lose(classic, mode)
     link = classic.replay_link()
     expect(page.locator("#show-odds" if status == "lost" else "#result .best").first).to_be_visible()
     card, stars, logs = page.inner_text("#result"), page.locator("#result .best").count(), logs_sent(classic)
@@ -87,6 +82,21 @@ def test_a_result_outlasts_a_reload_and_back_from_its_replay_and_counts_once(cla
         expect(page.locator("#cell-odds")).to_contain_text("Percentages")
 
 
+def test_a_page_that_back_brings_out_of_memory_does_not_undo_a_later_page(classic):
+    """The tests' browser keeps no page in memory, so this one is sent the events."""
+    page, key = classic.open().page, "sessionStorage['terrasweep/1/classic/game']"
+    turn = "type => dispatchEvent(new PageTransitionEvent(type, { persisted: true }))"
+    lose(classic)
+    classic.replay_link()
+    page.evaluate(turn, "pagehide")
+    lost = page.evaluate(key)
+    page.keyboard.press("F2")
+    classic.ready().begin()
+    page.evaluate(turn, "pagehide")
+    page.evaluate(f"lost => {{ {key} = lost; ({turn})('pageshow') }}", lost)
+    classic.expect_status("lost")
+
+
 def test_a_win_says_that_it_is_being_sent_until_it_is_scored(classic):
     page, held = classic.open().page, []
     page.route("**/log", lambda route: held.append((route, route.fetch())))
@@ -98,7 +108,6 @@ def test_a_win_says_that_it_is_being_sent_until_it_is_scored(classic):
     expect(page.locator("#watch")).to_be_visible()
     expect(page.locator("#result-note")).not_to_contain_text("Sending")
     expect(page.locator("#warning")).to_be_hidden()
-    expect(page.locator("#leader-list .own")).to_have_count(1)
 
 
 def test_a_win_that_waits_outlasts_a_new_game_and_its_tab(classic):

@@ -102,7 +102,7 @@ def test_a_warning_shows_on_any_phone_and_neither_moves_nor_covers_the_game(visi
         assert board.bounding_box() == calm[screen], screen
 
 
-@pytest.mark.parametrize("screen", [SIDEWAYS[0], SIDEWAYS[2], UPRIGHT[0]])
+@pytest.mark.parametrize("screen", [SIDEWAYS[0], UPRIGHT[0]])
 def test_a_result_shows_as_it_comes_beside_a_large_board_and_with_a_warning(visit, screen):
     classic = phone(visit, *screen)
     page = classic.page

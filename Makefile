@@ -42,7 +42,7 @@ lock: | $(LOCK_VENV)/bin/pip ## Fit constraints.txt to pyproject.toml (ARGS=--up
 	$(LOCK_VENV)/bin/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --all-extras \
 		--no-emit-package rasterio --no-annotate --custom-compile-command 'make lock' --output-file constraints.txt $(ARGS)
 
-lint: $(VENV)/.dev node_modules/.installed ## Check the style and types of Python and JavaScript
+lint: $(VENV)/.dev node_modules/.installed ## Check style and types, and that the page suits the oldest browsers
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -50,6 +50,7 @@ lint: $(VENV)/.dev node_modules/.installed ## Check the style and types of Pytho
 	$(BIN)/python -m scripts.wire_types --check
 	node_modules/.bin/biome check --error-on-warnings
 	node_modules/.bin/tsc
+	node scripts/browsers/check.js src/terrasweep/web
 	@# Biome does not see the imports of types, which are in comments.
 	! grep -rnE '"[./]*(planet|classic)/.*\.js"' src/terrasweep/web/kit src/terrasweep/web/classic
 

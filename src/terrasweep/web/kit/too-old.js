@@ -1,7 +1,7 @@
 // Tells a browser that is too old so, in the page's place. It is ES5 and no module, so that any browser can run it.
 // It comes before the page's styles and modules, which never start once their root has left the document.
 
-(() => {
+(function () {
   // The last two things that the oldest browsers gained: nested style rules, and :has().
   if ("cssRules" in CSSStyleRule.prototype && CSS.supports("selector(:has(a))")) return;
 

@@ -33,9 +33,9 @@ class OnlyFastTests:
             self._is_watching = was_watching
 
     def pytest_collection_modifyitems(self, items):
-        """Skips the slow, and the users of two fixtures that cannot be stopped half way through their start."""
+        """Skips the slow, and the users of the fixtures that cannot be stopped half way through their start."""
         for item in items:
-            if item.get_closest_marker("slow") or not {"browser", "postgres"}.isdisjoint(item.fixturenames):
+            if item.get_closest_marker("slow") or not {"browser", "firefox", "postgres"}.isdisjoint(item.fixturenames):
                 item.add_marker(pytest.mark.skip(_REASON))
 
     @pytest.hookimpl(wrapper=True)

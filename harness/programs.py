@@ -55,6 +55,11 @@ def chromium():
     return need("Chromium", how, *CHROMIUM_NAMES)
 
 
+def firefox():
+    how = "install it (Debian: apt install firefox-esr), or set FIREFOX to its path"
+    return need("Firefox", how, os.environ.get("FIREFOX") or "firefox-esr", "firefox")
+
+
 def node():
     return need("Node", "install version 20 or later (Debian 13: apt install nodejs npm, or see nodejs.org)", "node")
 

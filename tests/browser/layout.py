@@ -1,9 +1,11 @@
 """Whether the page fits a small screen."""
 
 import itertools
+from pathlib import Path
 
+_CUT_LABELS = Path(__file__).with_name("cut-labels.js").read_text()
 _RECTS = """() => [...document.querySelectorAll(".hud :is(.panel, .button, canvas)")]
-    .filter((part) => part.checkVisibility({ visibilityProperty: true }))
+    .filter((part) => part.checkVisibility({ visibilityProperty: true }) && !part.parentElement.closest(".panel"))
     .map((part) => part.getBoundingClientRect())
     .map(({ left, top, right, bottom }) => [left, top, right, bottom])
 """
@@ -32,3 +34,9 @@ def assert_dialog_fits(page):
     assert page.evaluate("""() => [...document.querySelectorAll("dialog[open], dialog[open] > *, dialog[open] ol")]
         .every((part) => part.scrollWidth <= part.clientWidth && part.getBoundingClientRect().right <= innerWidth)
     """)
+
+
+def assert_labels_are_whole(page):
+    """No text but a player's name is clipped, cut short or off the screen: in the top dialog, if one is open."""
+    faults = page.evaluate(_CUT_LABELS)
+    assert not faults, (page.viewport_size, faults)

@@ -21,6 +21,32 @@ class Visitor(msgspec.Struct, frozen=True):
     planets: list[Listing]
 
 
+class Site(msgspec.Struct, frozen=True):
+    """Where a player has dug. The cell is a planet's first dig, or their latest move in a season that still has it."""
+
+    world: str
+    season: int | None
+    cell: Cell | None
+
+
+class Career(msgspec.Struct, frozen=True):
+    """What a player has: XP on all worlds together, planets with digging, and finished classic games."""
+
+    player: Player
+    xp: int
+    planets: int
+    games: int
+    last_planet: Site | None
+    last_season: Site | None
+
+
+class Handover(msgspec.Struct, frozen=True):
+    """What a transfer code would do: the player that it brings, and the one that it replaces."""
+
+    arriving: Career
+    leaving: Career | None
+
+
 class Outline(msgspec.Struct, frozen=True):
     """Where a country lies: the x, y, width and height of its largest piece, and a cell well inside that."""
 

@@ -8,7 +8,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from terrasweep.game.names import choose_name
-from terrasweep.protocol.page import Visitor
+from terrasweep.protocol.page import Handover, Visitor
 from terrasweep.protocol.players import Claim, NewName, NewPlayer, Player, SignedIn
 from terrasweep.runtime import budget
 from terrasweep.server.bodies import JsonResponse, decode, read_body
@@ -16,8 +16,16 @@ from terrasweep.server.identity import cookie_token, identify, refuse_other_site
 from terrasweep.server.limits import address_of
 from terrasweep.server.operator import carry_out
 from terrasweep.server.services import services_of
+from terrasweep.storage.careers import career_of
 from terrasweep.storage.deletions import delete_player
-from terrasweep.storage.players import claim_transfer, create_player, is_known, rename_self, start_transfer
+from terrasweep.storage.players import (
+    claim_transfer,
+    create_player,
+    is_known,
+    player_of_code,
+    rename_self,
+    start_transfer,
+)
 
 _STORED_BYTES_A_SIGN_IN = 1024
 
@@ -51,6 +59,23 @@ async def _claim(request: Request) -> Response:
     code = decode(await read_body(request), _CLAIM).code
     _allow_sign_in(request)
     return _signed_in(request, await asyncio.to_thread(claim_transfer, services_of(request).database, code))
+
+
+async def _handover(request: Request) -> Response:
+    """Tells the page what a code would do, and leaves it unused. A wrong one counts as a try at a code."""
+    code, services = decode(await read_body(request), _CLAIM).code, services_of(request)
+    refuse_other_sites(request)
+    services.limiter.players.spend(address_of(request))
+    visitor, mask = await identify(request), services.planets.mask_sha256
+
+    def read() -> Handover:
+        with services.database.reading() as connection:
+            arriving = career_of(connection, player_of_code(connection, code), mask)
+            return Handover(arriving, career_of(connection, visitor, mask) if visitor else None)
+
+    handover = await asyncio.to_thread(read)
+    services.limiter.players.charge(address_of(request), -1)
+    return JsonResponse(handover)
 
 
 async def _me(request: Request) -> Response:
@@ -96,4 +121,5 @@ ROUTES = [
     Route("/api/players/me/transfer", _transfer, methods=["POST"]),
     Route("/api/players/claim", _claim, methods=["POST"]),
     Route("/page/visitor", _visitor),
+    Route("/page/handover", _handover, methods=["POST"]),
 ]

@@ -96,15 +96,19 @@ def start_transfer(database: Database, player_id: str) -> Transfer:
     return transfer
 
 
-def claim_transfer(database: Database, typed: str) -> SignedIn:
+def player_of_code(connection: Connection, typed: str) -> Player:
     digest = _digest("".join(letter for letter in typed.upper() if letter.isalnum()))
     claimant = _ACCOUNTS.join(transfers).where(transfers.c.sha256 == digest, transfers.c.expires_at > clock.now())
+    if (row := connection.execute(claimant).first()) is None:
+        raise UnknownPlayerError("That code is wrong, used or more than ten minutes old.")
+    return Account(*row).admitted()
+
+
+def claim_transfer(database: Database, typed: str) -> SignedIn:
     with database.writing("transfers") as connection:
-        if (row := connection.execute(claimant).first()) is None:
-            raise UnknownPlayerError("That code is wrong, used or more than ten minutes old.")
-        connection.execute(delete(transfers).where(transfers.c.sha256 == digest))
-        account = Account(*row)
-        return _sign_in(connection, account.admitted())
+        player = player_of_code(connection, typed)
+        connection.execute(delete(transfers).where(transfers.c.player_id == player.id))
+        return _sign_in(connection, player)
 
 
 def change_account(database: Database, player_id: str, **changes: object) -> Account:

@@ -4,6 +4,7 @@
 import { EARTH, ensurePlayer, hasStatus, oneTabAtATime, UnreachableError } from "../kit/net/api.js";
 import { reloadWhenServed, showFailure } from "../kit/rescue.js";
 import { jittered } from "../kit/timing.js";
+import { greetArrival } from "../kit/ui/arrival.js";
 import { MISSING_PART, sentenceOf } from "../kit/ui/dom.js";
 import { setUpFarewell } from "../kit/ui/farewell.js";
 import { applyTheme } from "../kit/ui/theme.js";
@@ -45,6 +46,11 @@ async function admit() {
 
 /** @param {unknown} error */
 function fail(error) {
+  // Every world would refuse this visitor again. An instant classic game needs no player.
+  if (hasStatus(error, 403)) {
+    const sentence = `${sentenceOf(error)} Classic's instant games still play, unscored.`;
+    return showFailure({ title: "You cannot dig here", sentence, offers: ["classic"] });
+  }
   const waitMs = msUntilRetry(error);
   const waiting = hasStatus(error, 503) ? "The server cannot save just now" : "Please wait";
   showFailure({
@@ -85,6 +91,8 @@ async function start() {
     mountShared?.(scene); // First, so that other players are painted under the player's own marks.
     for (const mount of Object.values(features)) mount(scene);
     scene.start();
+    const theirDigging = greetArrival();
+    if (theirDigging) scene.flights.flyInTo(theirDigging);
     if (!refusal) return;
     const next = msUntilRetry(refusal) ? "You will join as soon as you can." : "Reload to join in.";
     scene.planet.whyNoPlayer = `${sentenceOf(refusal)} ${next}`;

@@ -59,6 +59,16 @@ export interface Balance {
   first_country: FirstCountry;
 }
 
+/** What a player has: XP on all worlds together, planets with digging, and finished classic games. */
+export interface Career {
+  player: Player;
+  xp: number;
+  planets: number;
+  games: number;
+  last_planet: Site | null;
+  last_season: Site | null;
+}
+
 export type Cell = [x: number, y: number];
 
 export type ChunkKey = [x: number, y: number];
@@ -148,6 +158,12 @@ export interface GameMove {
 
 export type GameOp = "chord" | "flag" | "reveal";
 
+/** What a transfer code would do: the player that it brings, and the one that it replaces. */
+export interface Handover {
+  arriving: Career;
+  leaving: Career | null;
+}
+
 /** Shows that a silent socket is alive, as a page cannot see the protocol's own pings. */
 export interface Heartbeat {
   type: "heartbeat";
@@ -161,6 +177,7 @@ export interface Hello {
   now: number;
   online: number;
   player_id: string | null;
+  name: string | null;
 }
 
 export interface Leader {
@@ -283,6 +300,12 @@ export interface Refused {
   retry_after: number | null;
 }
 
+/** The socket's own player has a new name. */
+export interface Renamed {
+  type: "renamed";
+  name: string;
+}
+
 export interface Replay {
   game: ClassicGame;
   name: string;
@@ -329,6 +352,13 @@ export interface SignedIn {
   id: string;
   name: string;
   token: string;
+}
+
+/** Where a player has dug. The cell is a planet's first dig, or their latest move in a season that still has it. */
+export interface Site {
+  world: string;
+  season: number | null;
+  cell: Cell | null;
 }
 
 export interface Skill {
@@ -392,6 +422,7 @@ export interface Tick {
   level: number;
   countries: CountryRow[];
   online: number;
+  names_changed: boolean;
 }
 
 export interface Ticket {

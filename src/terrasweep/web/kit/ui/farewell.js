@@ -21,14 +21,20 @@ const FAREWELLS = {
     sentence: "It was deleted, or this browser's cookie was cleared. Playing again makes a new player.",
     wayOut: "Start afresh",
   },
+  replaced: {
+    title: "Your player has changed",
+    sentence: "A code was entered in another tab, so this browser now has that code's player.",
+    wayOut: "Play on",
+  },
 };
-const CHANNEL = "terrasweep/player-deleted";
+/** @type {Record<"player" | "replaced", BroadcastChannel> | undefined} A tab does not hear what it posts on its own. */
+let tabs;
 
 let isLeaving = false;
 /** @type {Promise<unknown> | null} This tab's own request to delete its player. */
 let deleting = null;
 
-/** @param {"planet" | "player" | "cookie"} what `cookie` is a player that the server no longer knows. */
+/** @param {"planet" | "player" | "cookie" | "replaced"} what `cookie` is a player that the server no longer knows. */
 export function sayFarewell(what) {
   // A tab that deletes its player also sees its socket close, perhaps first, and knows less from that.
   if (deleting && what !== "player") {
@@ -49,14 +55,25 @@ export async function leaveAfter(deletion) {
     deleting = null;
   });
   await deleting;
-  new BroadcastChannel(CHANNEL).postMessage(null);
+  tabs?.player.postMessage(null);
   sayFarewell("player");
+}
+
+/** Stops the other tabs, whose sockets would go on as the player that a code has replaced. This one is about to leave. */
+export function replacePlayerInTabs() {
+  tabs?.replaced.postMessage(null);
+  forget("sessionStorage", "classic/game");
 }
 
 /** Returns the farewell that the address asks for, to be shown. With none, it listens for another tab's. */
 export function setUpFarewell() {
   const what = new URLSearchParams(location.search).get("gone") ?? "";
   if (Object.hasOwn(FAREWELLS, what)) return FAREWELLS[what];
-  new BroadcastChannel(CHANNEL).onmessage = () => sayFarewell("player");
+  tabs = {
+    player: new BroadcastChannel("terrasweep/player-deleted"),
+    replaced: new BroadcastChannel("terrasweep/player-replaced"),
+  };
+  tabs.player.onmessage = () => sayFarewell("player");
+  tabs.replaced.onmessage = () => sayFarewell("replaced");
   return null;
 }

@@ -1,12 +1,13 @@
 // The dialog with the player's name, the codes that carry a player to another device, and the way to leave for good.
 
 /** @import { Player } from "../net/wire.js" */
-import { deletePlayer, EARTH, post } from "../net/api.js";
+import { deletePlayer, post, UnreachableError } from "../net/api.js";
 import { confirmDeletion } from "./confirm.js";
 import { addSheet, byId, html, sentenceOf, setShown, setText } from "./dom.js";
 import { leaveAfter } from "./farewell.js";
 import { isolated } from "./names.js";
 import { toast } from "./notices.js";
+import { enterCode } from "./transfer.js";
 
 /** @type {HTMLDialogElement | undefined} */
 let dialog;
@@ -31,7 +32,7 @@ const buildDialog = () => html`
       </form>
       <form id="claim-form">
         <h3><label for="claim-code">Enter a code</label></h3>
-        <p id="claim-warning">It replaces this browser's player. Their planets and XP are lost to you, unless another device has them.</p>
+        <p id="claim-warning">It replaces this browser's player. If they have progress, you are asked first.</p>
         <input id="claim-code" placeholder="XXXX-XXXX-XXXX" aria-describedby="claim-warning" autocomplete="off" autocapitalize="characters" spellcheck="false" required>
         <button class="button" type="submit">Use code</button>
         <p id="claim-note" role="status"></p>
@@ -56,7 +57,10 @@ function onSubmit(name, work) {
       setText(note, await work(form.querySelector("input")?.value ?? ""));
       note.classList.remove("problem");
     } catch (error) {
-      setText(note, sentenceOf(error));
+      setText(
+        note,
+        error instanceof UnreachableError ? "That did not get through to the server. Try again." : sentenceOf(error),
+      );
       note.classList.add("problem");
     }
     form.ariaBusy = "false";
@@ -99,13 +103,7 @@ export function openProfile(player, options = {}) {
     setText("transfer-code", (await post("/api/players/me/transfer", {})).code);
     return "It works once, within ten minutes. Whoever enters it plays as you, so keep it to yourself.";
   });
-  onSubmit("claim", async (code) => {
-    await post("/api/players/claim", { code });
-    // A private planet that is open now belongs to the player who has just been replaced.
-    if (new URLSearchParams(location.search).get("world")?.split("-")[0] === EARTH) location.reload();
-    else location.assign("/");
-    return "Signed in.";
-  });
+  onSubmit("claim", enterCode);
   if (!dialog.open) dialog.showModal();
 }
 

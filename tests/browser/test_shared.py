@@ -179,7 +179,7 @@ def test_the_switch_and_a_shared_link_keep_the_camera_and_a_private_planet_loads
     page.click("#share")
     expect(page.locator("#toast")).to_contain_text("copied")
     address, _, camera = page.evaluate("navigator.clipboard.readText()").partition("#")
-    assert (address, camera_of(f"#{camera}", WIDTH)) == (homeland.url + EARTH, view)
+    assert (address, camera_of(f"#{camera}", WIDTH)) == (f"{homeland.url}{EARTH}&season=1", view)
     page.get_by_role("link", name="My planet").click()
     expect(page.locator("#map")).to_have_attribute("data-world", own)
     assert game.camera() == view
@@ -290,7 +290,7 @@ def test_a_refused_visitor_watches_a_new_season_starts_afresh_and_a_ban_is_said(
         game.click(*mine)
         game.until(lambda: moves)
         output_of("new-season", "--data-dir", server.data_dir, *server.arguments[:2])
-        expect(page.locator("#news")).to_contain_text("Season 2 has begun")
+        expect(page.locator("#new-season")).to_contain_text("Season 2 has begun")
         game.wait_for_cells()
         page.click("#online")
         page.click("#show-seasons")

@@ -4,14 +4,15 @@
 /** @import { SharedScene } from "../../shared/scene.js" */
 import { counted, formatDay } from "../../../kit/formats.js";
 import { get } from "../../../kit/net/api.js";
-import { StoredValue } from "../../../kit/storage.js";
 import { html, partOf, sentenceOf, setAttribute } from "../../../kit/ui/dom.js";
-import { toast } from "../../../kit/ui/notices.js";
 import { addressOf } from "../../input/address.js";
 import { addTo, setTexts } from "../../shell.js";
+import { greetNewSeason } from "./card.js";
 
 /** @param {SharedScene} scene */
-export function mount({ planet: { world }, rules, camera, sheet }) {
+export function mount(scene) {
+  const { rules, camera, sheet } = scene;
+  const { world } = scene.planet;
   const page = html`
     <section id="seasons" aria-label="Seasons">
       <p>Each season has new mines, and everyone starts it afresh.</p>
@@ -40,21 +41,8 @@ export function mount({ planet: { world }, rules, camera, sheet }) {
       setTexts(page, { "#seasons-problem": sentenceOf(error) });
     }
   });
-  if (!rules.isOver) return greetNewSeason(world.season ?? 0);
+  if (!rules.isOver) return greetNewSeason(scene);
   const button = html`<button id="season-over" class="wide" type="button" title="Seasons" aria-haspopup="dialog"></button>`;
   button.textContent = `Season ${world.season}`;
   addTo("crowd", button).addEventListener("click", open);
-}
-
-/** @type {(season: number) => void} Tells whoever knew an earlier season why all is new. */
-function greetNewSeason(season) {
-  /** @type {StoredValue<number>[]} The tab's own comes first, as another tab may have had the news already. */
-  const memories = [new StoredValue("sessionStorage", "season"), new StoredValue("localStorage", "season")];
-  if ((memories[0].read() ?? memories[1].read() ?? season) !== season) {
-    toast(
-      `Season ${season} has begun, with new mines, and everyone starts afresh. Earlier seasons stay on view.`,
-      "news",
-    );
-  }
-  for (const memory of memories) memory.write(season);
 }

@@ -34,9 +34,13 @@ export function mount({ planet, rules, goal, canvas, camera, flights, cards, req
   /** The country on offer, while the card is to show. */
   function offer() {
     if (!isWanted || camera.lod !== "overview" || !planet.canPlay || !planet.isFirstDig) return undefined;
+    if (cards.some((shows) => shows !== isOffering && shows())) return undefined;
     const { starters } = planet.countries;
     return starters.at(offersDeclined % starters.length);
   }
+
+  /** @type {() => boolean} */
+  const isOffering = () => offer() !== undefined;
 
   function dismiss() {
     isWanted = false;
@@ -59,7 +63,7 @@ export function mount({ planet, rules, goal, canvas, camera, flights, cards, req
     "#welcome-join": () => requests.action.emit(),
     "#welcome-close": dismiss,
   });
-  cards.push(() => offer() !== undefined);
+  cards.push(isOffering);
   viewChanged.on(() => {
     if (camera.lod !== "overview") isWanted = false;
     const country = offer();

@@ -121,7 +121,13 @@ def test_a_classic_game_is_played_on_each_node_in_turn(cluster):
 def test_the_operators_commands_reach_every_node(cluster, ground, tmp_path):
     digger, url = landed(cluster.nodes[0], ground, "Eve"), ("--database-url", cluster.database_url)
     ways = [through(node, digger) for node in cluster.nodes]
-    output_of("rename", digger.player_id, "Evelyn", *url)
+    with ExitStack() as stack:
+        sockets = [stack.enter_context(live(way.client, "earth")) for way in ways]
+        output_of("rename", digger.player_id, "Evelyn", *url)
+        for socket in sockets:
+            assert socket.next_of("renamed")["name"] == "Evelyn"
+            while not socket.next_of("tick")["names_changed"]:
+                pass
     found, state, *_, name = output_of("players", "evel", *url).split()
     assert (found, state, name) == (digger.player_id, "active", "Evelyn")
     with ExitStack() as stack:

@@ -5,6 +5,7 @@ import re
 from harness.answers import assert_refused
 from harness.commands import failure_of, output_of
 from harness.homeland import ROCKS, Digger, Ground, homeland_server
+from harness.live import live
 from harness.saves import query
 
 
@@ -50,6 +51,33 @@ def test_a_player_has_a_rank_on_each_leaderboard_where_they_have_xp(tmp_path):
         assert idle.get("rank") == {"rank": None, "xp": 0, "players": 2}
         assert_refused(server.client().get("/api/worlds/earth/rank"), 401)
         assert_refused(ada.client.get("/api/worlds/earth/rank?period=week"), 400)
+
+
+def test_viewers_hear_of_a_ban_once_and_only_when_the_lists_have_lost_the_player(tmp_path):
+    with homeland_server(tmp_path) as server:
+        rude, ada = Digger(server, "Rude"), Digger(server, "Ada")
+        rude.move("flag", *Ground().take("mine"))
+        with live(ada.client, "earth") as socket:
+            assert socket.hello["name"] == "Ada"
+            output_of("ban", rude.player_id, "--data-dir", server.data_dir)
+            while not socket.next_of("tick")["names_changed"]:
+                pass
+            assert ada.get("leaderboard") == ada.get("activity")["places"] == []
+            ada.move("flag", *Ground().take("mine", 2))
+            assert not socket.next_of("tick")["names_changed"]
+
+
+def test_asking_what_a_code_would_do_leaves_it_unused_and_only_a_wrong_one_counts_as_a_try(tmp_path):
+    limits = "--limit", "players_burst=3", "--limit", "players_an_hour=1"
+    with homeland_server(tmp_path, *limits, limited=True) as server:
+        ada, browser = Digger(server, "Ada"), server.client()
+        code = ada.client.post("/api/players/me/transfer").json()["code"]
+        for _ in range(3):
+            handover = browser.post("/page/handover", json={"code": code}).json()
+            assert (handover["arriving"]["player"]["name"], handover["leaving"]) == ("Ada", None)
+        assert_refused(browser.post("/page/handover", json={"code": code}, headers={"Origin": "null"}), 403)
+        for status in (401, 401, 429):
+            assert_refused(browser.post("/page/handover", json={"code": "wrong"}), status)
 
 
 def test_a_name_that_the_operator_chose_stays_until_it_is_unlocked(homeland):

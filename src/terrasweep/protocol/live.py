@@ -33,6 +33,7 @@ class Hello(_Down, frozen=True):
     now: float
     online: int
     player_id: str | None
+    name: str | None = None
 
 
 class Tick(_Down, frozen=True):
@@ -43,6 +44,8 @@ class Tick(_Down, frozen=True):
     level: int
     countries: list[CountryRow]
     online: int
+    names_changed: bool
+    """A player was renamed, banned, let back in or deleted, so lists of players are out of date."""
 
 
 class Watching(_Down, frozen=True):
@@ -67,6 +70,12 @@ class Crowd(_Down, frozen=True):
 
 class PlayerChanged(_Down, frozen=True, tag="player"):
     player: Standing
+
+
+class Renamed(_Down, frozen=True):
+    """The socket's own player has a new name."""
+
+    name: str
 
 
 class Answered(Answer, frozen=True, kw_only=True, tag="answer"):

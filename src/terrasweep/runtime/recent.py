@@ -8,7 +8,7 @@ from terrasweep.runtime.threads import RANKING
 
 T = TypeVar("T")
 
-_KEPT_SECONDS: Final = 2.0
+KEPT_SECONDS: Final = 2.0
 
 
 class RecentReads:
@@ -23,6 +23,6 @@ class RecentReads:
         if key not in self._reads:
             loop = asyncio.get_running_loop()
             task = self._reads[key] = RANKING.run(read)
-            task.add_done_callback(lambda _: loop.call_later(_KEPT_SECONDS, self._reads.pop, key))
+            task.add_done_callback(lambda _: loop.call_later(KEPT_SECONDS, self._reads.pop, key))
         result: T = await asyncio.shield(self._reads[key])
         return result

@@ -107,7 +107,12 @@ class Room:
             if name is None:
                 viewer.dropped.set()
             else:
-                viewer.player = Player(player_id, name)
+                viewer.rename(name)
+
+    def announce_names(self) -> None:
+        """Tells viewers that their lists of players are out of date."""
+        if self.rules.shows_players:
+            self.audience.ticker.announce_names(self.summary)
 
     def point(self, player: Player, cell: Cell) -> None:
         self.check_player(player.id)

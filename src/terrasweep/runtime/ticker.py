@@ -25,6 +25,7 @@ class Ticker:
         self._summary: Summary | None = None
         self._changed: set[ChunkKey] = set()
         self._areas: dict[str, CountryRow] = {}
+        self._names_changed = False
         self.rounds = Rounds(self._round, _POSTS_A_SECOND, _REST_SECONDS)
 
     def announce(self, summary: Summary, changed: Iterable[ChunkKey], areas: Iterable[CountryRow]) -> None:
@@ -44,6 +45,10 @@ class Ticker:
         self._summary = summary
         self.rounds.ask()
 
+    def announce_names(self, summary: Summary) -> None:
+        self._names_changed = True
+        self.announce_soon(summary)
+
     def _round(self) -> Iterator[None]:
         yield from self._tell(_MOST_AREAS)
         if self._areas:
@@ -56,7 +61,8 @@ class Ticker:
             changed, level = {ChunkKey(x >> 1, y >> 1) for x, y in changed}, level + 1
         due = [*islice(self._areas, most_areas), *(row.id for row in self._areas.values() if row.cleared)]
         rows = [self._areas.pop(area) for area in dict.fromkeys(due)]
-        text = as_text(Tick(self._summary, sorted(changed), level, rows, self._online()))
+        text = as_text(Tick(self._summary, sorted(changed), level, rows, self._online(), self._names_changed))
+        self._names_changed = False
         for viewer in list(self._viewers):
             viewer.post(text)
             yield

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Final
 
 from terrasweep.grid import ChunkKey
-from terrasweep.protocol.live import Answered, Hello, PlayerChanged, as_text
+from terrasweep.protocol.live import Answered, Hello, PlayerChanged, Renamed, as_text
 from terrasweep.protocol.play import Standing
 from terrasweep.protocol.players import Player
 from terrasweep.runtime import metrics
@@ -47,6 +47,11 @@ class Viewer:
     def greet(self, hello: Hello) -> None:
         self._standing = self._told = hello.player
         self.post(as_text(hello))
+
+    def rename(self, name: str) -> None:
+        if self.player and self.player.name != name:
+            self.player = Player(self.player.id, name)
+            self.post(as_text(Renamed(name)))
 
     def begin_move(self) -> None:
         self._is_moving = True

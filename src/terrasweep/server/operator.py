@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from terrasweep.errors import StorageError
+from terrasweep.runtime.recent import KEPT_SECONDS
 from terrasweep.server.services import Services
 from terrasweep.storage.deletions import Deletion, deletions_after, finish, tidy_some
 from terrasweep.storage.gains import count_some
@@ -20,6 +21,8 @@ _log = logging.getLogger("terrasweep")
 _EVERY_SECONDS: Final = 1.0
 _WHEN_BEHIND_SECONDS: Final = 0.05
 _MOST_CHANGES_AT_ONCE: Final = 500
+_NAMES_SETTLE_SECONDS: Final = KEPT_SECONDS + 0.5
+"""Viewers hear that names have changed only once no node can answer them with a list from before."""
 
 
 async def follow_changes(services: Services, revision: int) -> None:
@@ -44,6 +47,8 @@ async def follow_changes(services: Services, revision: int) -> None:
             for change in changes:
                 revision = change.revision
                 await _follow(services, change)
+            if any(isinstance(change, Account) or change.player_id for change in changes):
+                asyncio.get_running_loop().call_later(_NAMES_SETTLE_SECONDS, services.announce_names)
             has_more = [await asyncio.to_thread(chore, services.database) for chore in (tidy_some, count_some)]
             is_behind = any(has_more) or len(changes) == _MOST_CHANGES_AT_ONCE
         except StorageError as error:

@@ -40,6 +40,10 @@ class Services:
         for room in self.rooms.open():
             room.update_player(player_id, name)
 
+    def announce_names(self) -> None:
+        for room in self.rooms.open():
+            room.announce_names()
+
 
 def services_of(scope: Mapping[str, Any]) -> Services:
     """Finds the services in an ASGI scope, or in the request or socket around one."""

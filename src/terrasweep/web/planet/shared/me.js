@@ -16,7 +16,14 @@ export class Me {
   constructor(planet) {
     this.planet = planet;
     const asked = retrying(fetchVisitor, (error) => (error instanceof UnreachableError ? ASK_AGAIN_MS : null));
-    asked.then(({ player }) => this.update(player)).catch(() => {});
+    asked.then(({ player }) => planet.playerId || this.update(player)).catch(() => {});
+    /** @type {string | null} */
+    let heard = null;
+    planet.changed.on(() => {
+      const { playerId: id, playerName: name } = planet;
+      if (id && name && (name !== heard || id !== this.identity?.id)) this.update({ id, name });
+      heard = name;
+    });
   }
 
   /** The socket names the player first, but not in a season that is over. */

@@ -17,6 +17,11 @@ export class SeasonSheet {
     setTexts(this.dialog, { h2: title });
   }
 
+  /** @param {HTMLElement} page */
+  shows(page) {
+    return this.dialog.open && !page.hidden;
+  }
+
   /**
    * Returns what opens the sheet at that page.
    * @param {HTMLElement} page A `section` with an id. Its `aria-label` names its tab.

@@ -1,7 +1,7 @@
 // The page's copy of a world. Moves go up from here, and only the server's word changes it.
 
 /** @import { Point } from "../../kit/grid.js" */
-/** @import { Answer, Balance, Hello, Mark, Op, Outline, Refused, SkillName, Summary, Tick } from "../../kit/net/wire.js" */
+/** @import { Answer, Balance, Hello, Mark, Op, Outline, Refused, Renamed, SkillName, Summary, Tick } from "../../kit/net/wire.js" */
 /** @import { Link } from "../../kit/ui/sentences.js" */
 /** @import { Connection, LiveEvent } from "./connection.js" */
 /** @import { Country } from "./countries.js" */
@@ -60,6 +60,10 @@ export class Planet {
   whyNoPlayer = "";
   /** @type {string | null} */
   playerId = null;
+  /** @type {string | null} */
+  playerName = null;
+  /** Rises whenever any player may have been renamed, banned or deleted. */
+  namesVersion = 0;
   online = 0;
   /** @type {number[]} */
   #watched = [];
@@ -106,6 +110,11 @@ export class Planet {
     return `You can only watch for now. ${this.whyNoPlayer || "This browser has no player. Reload to join in."}`;
   }
 
+  /** Rises whenever a list of players may have changed. */
+  get listsVersion() {
+    return this.world.version + this.namesVersion;
+  }
+
   /** Whether the next dig cannot hit a mine. */
   get isFirstDig() {
     return this.moves.isFirstDig;
@@ -145,13 +154,16 @@ export class Planet {
     if (this.link === "live" && this.canPlay) this.#socket.send({ type: "cursor", ...cell }, false);
   }
 
-  /** @param {LiveEvent} event */
+  /** @param {LiveEvent | Renamed} event */
   #handle(event) {
     switch (event.type) {
       case "hello":
         return this.#catchUp(event);
       case "player":
         this.player.update(event.player);
+        return this.changed.emit();
+      case "renamed":
+        this.playerName = event.name;
         return this.changed.emit();
       case "patches":
         for (const patch of event.patches) this.chunks.patch(patch);
@@ -233,11 +245,12 @@ export class Planet {
   }
 
   /** @param {Hello} hello */
-  #catchUp({ world, can_play: canPlay, player, player_id: playerId, online, now }) {
+  #catchUp({ world, can_play: canPlay, player, player_id: playerId, name, online, now }) {
     if (world.season !== this.world.season) return this.#end("season");
+    if (this.link !== "connecting") this.namesVersion++;
     [this.link, this.#refusals] = ["live", 0];
     if (this.playerId && playerId !== this.playerId) this.#findProblem();
-    this.playerId = playerId;
+    [this.playerId, this.playerName] = [playerId, name];
     this.#countOnline(online);
     this.canPlay = canPlay;
     this.player.greet(player, now);
@@ -250,7 +263,8 @@ export class Planet {
   }
 
   /** @param {Tick} tick */
-  #advance({ world, changed, level, countries, online }) {
+  #advance({ world, changed, level, countries, online, names_changed: namesChanged }) {
+    if (namesChanged) this.namesVersion++;
     this.#countOnline(online);
     this.world = world;
     this.pictures.expire(tilesOver(this.pictures.keys, changed, level, world));

@@ -20,7 +20,7 @@ export function mount(scene) {
   const { planet, rules, camera, flights, renderer, minimap, me, sheet } = scene;
   const activity = new Activity(
     () => get(`/api/worlds/${planet.world.id}/activity`),
-    () => planet.world.version,
+    () => planet.listsVersion,
     () =>
       !document.hidden && planet.link === "live" && (camera.lod === "overview" || sheet.dialog.open || minimap.isShown),
   );

@@ -2,7 +2,7 @@
 
 /** @import { Clearing, Sighting } from "../../../kit/net/wire.js" */
 /** @import { SharedScene } from "../../shared/scene.js" */
-/** @import { Activity } from "./activity.js" */
+/** @import { Activity, Recent } from "./activity.js" */
 import { counted } from "../../../kit/formats.js";
 import { fromPair } from "../../../kit/grid.js";
 import { html, partOf, sentenceOf } from "../../../kit/ui/dom.js";
@@ -20,6 +20,12 @@ export function timeAgo(seconds) {
   if (minutes < 1) return "just now";
   return `${days ? counted(days, "day") : hours ? `${hours} h` : `${minutes} min`} ago`;
 }
+
+/** @type {(recent: Recent, mostDiggers: number) => string[]} Each with its player's id. */
+const namesIn = ({ places, cleared }, mostDiggers) => [
+  ...places.slice(0, mostDiggers).map(({ player_id: id, name }) => `${id} ${name}`),
+  ...cleared.map(({ leader_id: id, leader }) => `${id} ${leader}`),
+];
 
 /** @type {(scene: SharedScene, activity: Activity) => () => void} Returns what opens the page. */
 export function addLists({ planet, canvas, flights, me, sheet }, activity) {
@@ -81,8 +87,11 @@ export function addLists({ planet, canvas, flights, me, sheet }, activity) {
   activity.changed.on(fillFeed);
   me.changed.on(fillFeed);
 
+  /** What the page shows, and the `namesVersion` when it was opened. */
+  let [listed, namesVersion] = [activity.recent, 0];
   function fillPage() {
-    const { places, cleared } = activity.recent;
+    listed = activity.recent;
+    const { places, cleared } = listed;
     partOf(page, "#digger-list").replaceChildren(...places.slice(0, MOST_DIGGERS).map(diggerRow));
     partOf(page, "#clearing-list").replaceChildren(...cleared.map(clearingRow));
     setTexts(page, {
@@ -90,9 +99,14 @@ export function addLists({ planet, canvas, flights, me, sheet }, activity) {
       "#no-clearings": cleared.length ? "" : "No country is cleared yet.",
     });
   }
-  // The page is filled only as it opens, so that no row moves from under a finger.
+  // An open page is filled again only to take back a name, so that rows seldom move from under a finger.
+  activity.changed.on(() => {
+    if (!sheet.shows(page) || namesVersion === planet.namesVersion) return;
+    const current = new Set(namesIn(activity.recent, Infinity));
+    if (namesIn(listed, MOST_DIGGERS).some((name) => !current.has(name))) fillPage();
+  });
   return sheet.addPage(page, 1, () => {
-    const listed = activity.recent;
+    namesVersion = planet.namesVersion;
     fillPage();
     activity.refresh().then(
       () => activity.recent !== listed && fillPage(),

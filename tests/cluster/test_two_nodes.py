@@ -147,8 +147,11 @@ def test_while_a_service_is_away_moves_get_503_and_health_says_so_and_all_recove
     planet, program = cluster.nodes[0].planet(), getattr(cluster, service)
     ways = [through(node, planet) for node in cluster.nodes]
     assert [way.move("flag", 1, 1) for way in ways] == ["flagged", "unflagged"]
-    program.stop()
-    try:
+    with ExitStack() as stack:
+        for way in ways:  # A slow stop could outlast a world that nobody watches.
+            stack.enter_context(live(way.client, planet.id))
+        program.stop()
+        stack.callback(program.start)
         wait_until(lambda: all(way.client.get("/healthz").status_code == 503 for way in ways))
         wait_until(lambda: service == "postgres" or not cluster.nodes[0].metric("owned_worlds"))
         for way in ways:
@@ -157,8 +160,6 @@ def test_while_a_service_is_away_moves_get_503_and_health_says_so_and_all_recove
             assert refusal.headers["Retry-After"] == "2"
             assert "127.0.0.1" not in refusal.text
             assert way.summary()["flagged"] == 0
-    finally:
-        program.start()
     wait_until(lambda: all(way.client.get("/healthz").status_code == 200 for way in ways))
     for way in ways:
         assert wait_until(lambda way=way: way.send("flag", 2, 2, id="later").json().get("result")) == "flagged"

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from harness.browser import fragment
-from harness.homeland import ROCKS, WHOLE, Digger, Ground, homeland_server
+from harness.homeland import ISLETS, ROCKS, WHOLE, Digger, Ground, homeland_server
 from harness.saves import query
 from harness.server import SAHARA, Planet
 from terrasweep.codes import HIDDEN
@@ -69,3 +69,24 @@ def test_in_flag_mode_a_click_is_not_said_to_dig(visit, homeland):
     page = visit("/" + fragment(24, 100, 100, WIDTH), homeland, WIDTH).wait_for_cells().page
     page.click("#tool-flag")
     expect(page.locator("#hint")).to_have_text("Flag mode is on. Turn it off to make your first dig.")
+
+
+def test_a_screen_reader_is_told_only_of_the_cells_that_its_own_dig_opened(visit, homeland):
+    game = visit("/?seed=7&density=0.2" + fragment(24, *ISLETS[0], WIDTH), homeland, WIDTH).wait_for_cells()
+    game.own_planet.move("reveal", 100, 100)
+    before = game.planet.settled()["revealed"]
+    expect(game.page.locator("#revealed")).to_have_text(f"{before:,}")
+    game.page.keyboard.press("r")
+    game.page.keyboard.press("1")
+    game.page.keyboard.press("Enter")
+    game.until(lambda: game.planet.summary()["revealed"] > before)
+    opened = game.planet.summary()["revealed"] - before
+    expect(game.page.locator("#speech")).to_contain_text(f"{opened} cells opened.")
+
+
+def test_a_screen_reader_is_not_told_that_enter_only_flies_while_a_drop_is_armed(visit, homeland):
+    page = visit("/" + fragment(2, 100, 100, WIDTH), homeland, WIDTH).page
+    page.wait_for_selector("#tools")
+    for key in ("1", "r", "ArrowRight"):
+        page.keyboard.press(key)
+    expect(page.locator("#speech")).to_contain_text("Enter uses Drop.")

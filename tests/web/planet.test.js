@@ -101,6 +101,16 @@ test("one player's waiting moves are never played as another's", async (context)
   assert.deepEqual([server.moves, planet.codeAt(HERE)], [[], HIDDEN]);
 });
 
+test("a ban gives up the moves that wait, and that is told until it is read", async (context) => {
+  const { planet, server } = await greeted(context);
+  planet.play("flag", HERE);
+  Object.assign(server, { fetchVisitor: failWith(new RefusedError("", 403, 0)) }).say({ type: "lost" });
+  await settled();
+  assert.deepEqual([planet.moves.givenUp, planet.waitingCells, planet.codeAt(HERE)], [["ban"], [], HIDDEN]);
+  planet.moves.acknowledge();
+  assert.deepEqual(planet.moves.givenUp, []);
+});
+
 test("a new season ends the planet before any waiting move is sent", async (context) => {
   const { planet, server } = await greeted(context, { world: SHARED });
   const endings = heard(planet.ended);

@@ -8,6 +8,7 @@ import { counted } from "../../../kit/formats.js";
 import { AROUND, eastward, neighboursOf } from "../../../kit/grid.js";
 import { announce } from "../../../kit/ui/notices.js";
 import { compassOf, describeCell, nameOf } from "../../../kit/ui/sentences.js";
+import { TOOLS } from "../../input/toolbox.js";
 
 /** @type {(step: Point) => string} Such as "2 north 1 east". */
 export const wayOf = ({ x, y }) =>
@@ -22,7 +23,7 @@ const describeNeighbours = (codeAt, cell) =>
     .join(" ");
 
 /** @param {Scene} scene */
-export function mount({ planet, rules, camera, flights, cursor, placeAt, viewChanged, bindKeys }) {
+export function mount({ planet, rules, camera, flights, cursor, toolbox, placeAt, viewChanged, bindKeys }) {
   const { codeAt, player } = planet;
   let owesCell = false;
   let followsFlood = false;
@@ -43,7 +44,9 @@ export function mount({ planet, rules, camera, flights, cursor, placeAt, viewCha
     if (!owesCell || !cell || flights.isFlying) return;
     const place = placeAt(cell);
     if (!camera.canAim) {
-      if (place !== lastPlace && place !== "…") announce(`Over ${place}. Enter flies in.`);
+      const tool = toolbox.armed && TOOLS[toolbox.armed];
+      const effect = tool?.worksFromAfar ? `uses ${tool.name}` : "flies in";
+      if (place !== lastPlace && place !== "…") announce(`Over ${place}. Enter ${effect}.`);
       lastPlace = place;
       return;
     }

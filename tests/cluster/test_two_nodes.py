@@ -126,7 +126,7 @@ def test_the_operators_commands_reach_every_node(cluster, ground, tmp_path):
         output_of("rename", digger.player_id, "Evelyn", *url)
         for socket in sockets:
             assert socket.next_of("renamed")["name"] == "Evelyn"
-            while not socket.next_of("tick")["names_changed"]:
+            while "names_changed" not in socket.next_of("tick"):
                 pass
     found, state, *_, name = output_of("players", "evel", *url).split()
     assert (found, state, name) == (digger.player_id, "active", "Evelyn")

@@ -60,11 +60,11 @@ def test_viewers_hear_of_a_ban_once_and_only_when_the_lists_have_lost_the_player
         with live(ada.client, "earth") as socket:
             assert socket.hello["name"] == "Ada"
             output_of("ban", rude.player_id, "--data-dir", server.data_dir)
-            while not socket.next_of("tick")["names_changed"]:
+            while "names_changed" not in socket.next_of("tick"):
                 pass
             assert ada.get("leaderboard") == ada.get("activity")["places"] == []
             ada.move("flag", *Ground().take("mine", 2))
-            assert not socket.next_of("tick")["names_changed"]
+            assert "names_changed" not in socket.next_of("tick")
 
 
 def test_asking_what_a_code_would_do_leaves_it_unused_and_only_a_wrong_one_counts_as_a_try(tmp_path):

@@ -26,7 +26,7 @@ class _Down(msgspec.Struct, frozen=True, tag=str.lower):
     pass
 
 
-class Hello(_Down, frozen=True):
+class Hello(_Down, frozen=True, omit_defaults=True):
     world: Summary
     can_play: bool
     player: Standing | None
@@ -34,9 +34,10 @@ class Hello(_Down, frozen=True):
     online: int
     player_id: str | None
     name: str | None = None
+    """The player's, where others see it."""
 
 
-class Tick(_Down, frozen=True):
+class Tick(_Down, frozen=True, omit_defaults=True):
     """What has changed in a world. `changed` are tiles of `level`, which is 0 unless there would be too many."""
 
     world: Summary
@@ -44,7 +45,7 @@ class Tick(_Down, frozen=True):
     level: int
     countries: list[CountryRow]
     online: int
-    names_changed: bool
+    names_changed: bool = False
     """A player was renamed, banned, let back in or deleted, so lists of players are out of date."""
 
 

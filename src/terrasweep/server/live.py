@@ -68,8 +68,9 @@ class _Connection:
         if viewer.player_id in services_of(self._socket).newly_banned:
             viewer.dropped.set()
         metrics.SOCKETS.inc()
-        name, online = viewer.player.name if viewer.player else None, room.audience.online
-        viewer.greet(Hello(room.summary, bool(standing), standing, clock.now(), online, viewer.player_id, name))
+        name = viewer.player.name if viewer.player and room.rules.shows_players else None
+        hello = Hello(room.summary, bool(standing), standing, clock.now(), room.audience.online, viewer.player_id, name)
+        viewer.greet(hello)
         tasks: list[asyncio.Task[None]] = []
         try:
             await self._socket.accept()

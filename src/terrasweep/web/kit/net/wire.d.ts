@@ -177,7 +177,7 @@ export interface Hello {
   now: number;
   online: number;
   player_id: string | null;
-  name: string | null;
+  name?: string;
 }
 
 export interface Leader {
@@ -422,7 +422,7 @@ export interface Tick {
   level: number;
   countries: CountryRow[];
   online: number;
-  names_changed: boolean;
+  names_changed?: boolean;
 }
 
 export interface Ticket {

@@ -250,7 +250,7 @@ export class Planet {
     if (this.link !== "connecting") this.namesVersion++;
     [this.link, this.#refusals] = ["live", 0];
     if (this.playerId && playerId !== this.playerId) this.#findProblem();
-    [this.playerId, this.playerName] = [playerId, name];
+    [this.playerId, this.playerName] = [playerId, name ?? null];
     this.#countOnline(online);
     this.canPlay = canPlay;
     this.player.greet(player, now);

@@ -76,12 +76,13 @@ def test_a_double_press_digs_once_or_plants_one_flag(visit, kind, screen):
     assert new_moves() == [("reveal", 4, 4)]
 
 
-def test_quick_taps_on_cells_side_by_side_both_count(visit):
+def test_quick_taps_on_the_flag_button_and_on_cells_side_by_side_all_count(visit):
     classic = Classic(visit(None, **PHONE)).open_ranked()
     fingers, new_moves = Fingers(classic.game), watch_moves(classic.game)
-    classic.page.keyboard.press("t")
-    fingers.double(classic.point_of(0, 0), 100, classic.point_of(1, 0))
-    assert new_moves() == [("flag", 0, 0), ("flag", 1, 0)]
+    x, _ = classic.point_of(0, 8)
+    fingers.press((x, classic.page.locator("#flag-mode").bounding_box()["y"] + 4))
+    fingers.double(classic.point_of(0, 8), 100, classic.point_of(1, 8))
+    assert new_moves() == [("flag", 0, 8), ("flag", 1, 8)]
 
 
 def test_a_hold_is_as_long_as_on_a_planet(visit):

@@ -45,6 +45,7 @@ def test_on_a_phone_taps_dig_a_hold_or_the_toggle_flags_and_a_double_tap_chords(
     expect(page.locator("#tool-flag")).to_have_attribute("aria-pressed", "true")
     tap(mines[0])
     expect(page.locator("#flags")).to_have_text("0")
+    game.pause()
     for mine in mines:
         tap(mine)
         twin.flag(*mine)
@@ -98,8 +99,10 @@ def test_the_hud_fits_without_overlap_and_leaves_most_of_the_screen_to_the_map(v
     assert_hud_fits(page)
     assert all(tool.bounding_box()["width"] >= 44 for tool in page.locator(".tool").all())
     for opener in ("#open-countries", "#open-help", "#new-planet"):
+        game.pause()
         page.tap(opener)
         assert_dialog_fits(page)
+        game.pause()
         page.tap("dialog[open] .close")
 
 
@@ -118,6 +121,7 @@ def test_the_keyboard_alone_plays_and_a_screen_reader_is_told(visit, twin):
     expect(spoken).to_contain_text("Enter flies in")
     press("Enter")
     expect(spoken).to_have_text("hidden.")
+    game.pause()
     press("Enter")
     expect(page.locator("#speech")).to_contain_text("109 cells opened")
     expect(spoken).to_have_text("clear.")

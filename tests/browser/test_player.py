@@ -114,7 +114,6 @@ def test_levels_unlock_skills_whose_findings_show_on_the_map(visit, twin):
     expect(toast).to_contain_text("ticked cell is safe")
     assert share_of(game.picture(), SAFE_TICK) > 0
 
-    game.look_at(0.1, *SAHARA)
     assert share_of(game.picture(), palette.FLAG) == 0
     use("pulse", SAHARA)
     expect(toast).to_have_text(re.compile(r"The pulse found \d+ mines."))

@@ -95,9 +95,13 @@ export class Presses {
    * @param {Press | null} first The press that it doubles, if any.
    */
   #begin(press, first) {
+    const sight = this.#sightAt(press.point);
+    // A toggle that has changed is new only to a second press on itself.
+    const isBeside =
+      first && sight.thing !== first.sight?.thing && this.#sightAt(first.point).thing === first.sight?.thing;
     this.half = first ? "second" : "first";
-    this.#meant = first && (this.#meant ?? (this.#hasChanged(first) ? first : null));
-    this.#latest = { ...press, sight: this.#sightAt(press.point) };
+    this.#meant = first && (this.#meant ?? (!isBeside && this.#hasChanged(first) ? first : null));
+    this.#latest = { ...press, sight };
   }
 
   /** @param {PointerEvent} event */
@@ -106,8 +110,8 @@ export class Presses {
     const isMouse = event.pointerType === "mouse";
     const spread = isMouse ? SPREAD.mouse : SPREAD.finger;
     const restedMs = first?.button === button && first.endedAt ? timeOf(event) - first.endedAt : Number.NaN;
-    const apart = first?.point ? distance(point, first.point) : Number.NaN;
-    const { repeats } = this.#meant ?? first ?? {};
+    const { point: origin, repeats } = this.#meant ?? first ?? {};
+    const apart = origin ? distance(point, origin) : Number.NaN;
     const isRepeat = repeats && contains(repeats.box, point) && restedMs <= (isMouse ? Infinity : REPEAT_MS);
     const isDouble = restedMs <= DOUBLE_MS && apart <= spread.most;
 

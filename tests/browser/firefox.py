@@ -3,7 +3,7 @@
 import warnings
 from contextlib import contextmanager
 
-from marionette_driver.marionette import Marionette
+import pytest
 
 from harness import programs
 from harness.server import wait_until
@@ -75,10 +75,11 @@ class Firefox:
 @contextmanager
 def running_firefox(folder):
     """Its profile and its log go in `folder`."""
+    client = pytest.importorskip("marionette_driver.marionette", reason="Marionette's client is not for Arm Linux.")
     options = {"workspace": str(folder), "gecko_log": str(folder / "firefox.log"), "prefs": _PREFS, "headless": True}
     # The client leaves a socket unclosed as it waits for Firefox to listen.
     with warnings.catch_warnings(action="ignore", category=ResourceWarning):
-        marionette = Marionette(app="fxdesktop", bin=programs.firefox(), port=0, **options)
+        marionette = client.Marionette(app="fxdesktop", bin=programs.firefox(), port=0, **options)
     try:
         marionette.start_session()
         marionette.set_window_rect(width=1200, height=800)

@@ -257,6 +257,7 @@ def test_on_a_phone_a_hold_or_the_toggle_flags_a_double_tap_chords_and_a_large_b
     page.tap("#flag-mode")
     flags = [unflagged[0], unflagged[0], *unflagged]
     for cell in flags[1:]:
+        classic.game.pause()
         classic.tap(*cell)
     page.tap("#flag-mode")
     with classic.game.in_no_time():

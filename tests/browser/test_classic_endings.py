@@ -110,9 +110,9 @@ def test_a_win_says_that_it_is_being_sent_until_it_is_scored(classic):
     expect(page.locator("#warning")).to_be_hidden()
 
 
-def test_a_win_that_waits_outlasts_a_new_game_and_its_tab(classic):
+def test_a_win_that_meets_a_fault_of_the_server_outlasts_a_new_game_and_its_tab(classic):
     page = classic.open().page
-    page.route("**/log", lambda route: route.abort())
+    page.route("**/log", lambda route: route.fulfill(status=500, json={"error": "A fault."}))
     win(classic)
     expect(page.locator("#warning")).to_contain_text("Your win will be sent again")
     page.keyboard.press("F2")

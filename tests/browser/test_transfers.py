@@ -113,3 +113,11 @@ def test_a_player_of_classic_alone_lands_there(visit, homeland):
     enter(page, code_of(ada))
     expect(page.locator("#toast")).to_contain_text("with 1 classic game.")
     expect(page).to_have_url(f"{homeland.url}/classic")
+
+
+def test_a_win_that_is_not_yet_sent_is_progress(visit, homeland):
+    page = visit(AT_SEA, homeland, WIDTH).page
+    page.evaluate("""localStorage.setItem("terrasweep/1/classic/unsent", '[{"id": "a"}]')""")
+    page.click("#open-profile")
+    enter(page, code_of(Digger(homeland, "Ada")))
+    expect(page.get_by_role("alertdialog")).to_contain_text("with 1 classic game, unless")

@@ -26,7 +26,7 @@ def homeland(tmp_path_factory):
 
 
 class Wire:
-    """Stands between a tab and its socket. While it is stalled, moves go no further, and nothing comes down."""
+    """Stands between a tab and its socket. While it is stalled, it holds what goes either way."""
 
     def __init__(self, page):
         self.is_stalled = self.is_cut = False
@@ -38,7 +38,8 @@ class Wire:
         self._socket = socket
         if not self.is_cut:
             self._server = socket.connect_to_server()
-            self._server.on_message(lambda message: self.is_stalled or socket.send(message))
+            self._held = []  # On a slow machine the page gives up on a stalled socket, and opens this one.
+            self._server.on_message(lambda message: self._pass(socket, message))
             socket.on_message(self._pass_up)
 
     def _pass_up(self, text):
@@ -46,7 +47,13 @@ class Wire:
             self.moves.append(message)
             if self.refusal:
                 return self._socket.send(json.dumps({"type": "error", "id": message["id"], **self.refusal}))
-        return (self._held.append if self.is_stalled else self._server.send)(text)
+        return self._pass(self._server, text)
+
+    def _pass(self, end, message):
+        if self.is_stalled:
+            self._held.append((end, message))
+        else:
+            end.send(message)
 
     def cut(self):
         self.is_cut = True
@@ -54,8 +61,8 @@ class Wire:
 
     def let_go(self):
         self.is_stalled = False
-        for text in self._held:
-            self._server.send(text)
+        for end, message in self._held:
+            end.send(message)
 
 
 class Tab(Game):
@@ -130,7 +137,7 @@ def test_a_tab_that_has_not_heard_of_a_first_dig_made_elsewhere_cannot_explode(n
     tab.click(*mine)
     tab.until(lambda: tab.wire.moves)
     tab.wire.let_go()
-    expect(tab.page.locator("#toast")).to_contain_text("already used, so this dig was not played")
+    expect(tab.page.locator("#toast")).to_contain_text("already used, so nothing more was dug")
     assert tab.codes(mine) == [HIDDEN]
 
 
@@ -160,7 +167,7 @@ def test_an_open_tab_sends_what_another_cannot_and_each_move_is_played_once(new_
     for each in (tab, other):
         each.steady(lambda: None)
         expect(each.notice).to_be_hidden()
-    assert other.wire.moves == tab.wire.moves
+    assert {move["id"] for move in other.wire.moves} == {move["id"] for move in tab.wire.moves}
     assert tab.codes(PLACE, BESIDE) == [FLAGGED, FLAGGED]
 
 
@@ -207,6 +214,22 @@ def test_one_players_move_is_never_played_as_the_next_ones(new_tab):
     later = new_tab().enter(EARTH)
     expect(later.given_up).to_contain_text("This browser's player changed, so 1 waiting move was given up.")
     assert later.wire.moves == []
+
+
+def test_digs_made_before_the_greeting_name_their_player_and_count_on_the_safe_first_dig(new_tab):
+    tab = new_tab()
+    tab.wire.is_stalled = True
+    tab.page.goto(tab.server.url + EARTH + VIEW)
+    tab.page.wait_for_selector("#map[data-lod=close]")
+    tab.page.route("**/page/visitor", lambda route: route.abort())
+    for point in [(500, 320), (700, 320)]:
+        tab.page.mouse.click(*point)
+    expect(tab.notice).to_contain_text("Your 2 moves will be sent")
+    kept = tab.page.evaluate("Object.entries(localStorage).filter(([key]) => key.includes('/move/'))")
+    assert [json.loads(move)["player"] is None for _, move in kept] == [False, False]
+    tab.wire.let_go()
+    expect(tab.page.locator("#toast")).to_contain_text("already used")
+    assert [move.get("first") for move in tab.wire.moves] == [True, True]
 
 
 def test_a_move_on_a_planet_that_was_deleted_meanwhile_is_given_up(new_tab):

@@ -113,3 +113,12 @@ test("a slow answer is told once, and a prompt one never", (context) => {
   play("d");
   assert.deepEqual([news(), outbox.isWaiting], ["abcd", false]);
 });
+
+test("a limit that meets the first move on a new connection keeps those behind it from expiring too", (context) => {
+  const { outbox, play, wait, expired } = setUp(context);
+  play("ab");
+  for (const isOpen of [false, true]) outbox.setOpen(isOpen);
+  outbox.postpone("a", refusal(429, 600));
+  wait(599_000);
+  assert.deepEqual([[...outbox.moves.keys()], expired], [["a", "b"], []]);
+});

@@ -178,3 +178,20 @@ test("the player is not among the others", async (context) => {
   server.say({ type: "crowd", marks: [own, other] });
   assert.deepEqual(seen, [[[other]]]);
 });
+
+test("where the mines are fixed and nothing is open, one refusal ends the promise of a safe dig", async (context) => {
+  const { planet, server } = await greeted(context, { world: { ...PRIVATE, revealed: 0 } });
+  planet.play("reveal", { x: 1, y: 1 });
+  server.say({ type: "error", id: server.moves[0].id, status: 409, error: "Used." });
+  planet.play("reveal", { x: 1, y: 1 });
+  assert.deepEqual([planet.isFirstDig, ...server.moves.map(({ first }) => first)], [false, true, undefined]);
+});
+
+test("a dig that may have been a landing is not sent again once the server could have forgotten it", async (context) => {
+  const { planet, server } = await greeted(context, { world: SHARED });
+  planet.play("reveal", { x: 1, y: 1 });
+  planet.moves.pause();
+  context.mock.timers.tick(600_000);
+  server.greet();
+  assert.deepEqual([server.moves.length, planet.moves.givenUp], [1, ["late"]]);
+});

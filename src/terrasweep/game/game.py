@@ -43,7 +43,7 @@ class Game:
         cell, were_mines_fixed = Cell(move.x, move.y), self.board.mines.is_fixed
         has_first_dig = not (turn.player.landed if self.rules.lands_newcomers else were_mines_fixed)
         if move.first and not has_first_dig:
-            raise RefusedError("Your safe first dig was already used, so this dig was not played.")
+            raise RefusedError("Your safe first dig was already used, so nothing more was dug.")
         outcome = plain(turn, cell) if (plain := _PLAIN_MOVES.get(move.op)) else skills.use(turn, move.op, cell)
         self._scorer.pay_for_all_mined_areas(player_id, cell if were_mines_fixed else None)
         return Answer(*msgspec.structs.astuple(outcome), player=turn.player.standing(now))

@@ -103,7 +103,7 @@ function deliver(path, message, onDelay) {
     return (await request(path, { ...options, signal })).json().catch(() => ({}));
   }
   return retrying(send, (error, failures) => {
-    if (!(error instanceof UnreachableError || hasStatus(error, 429))) return null;
+    if (!(error instanceof UnreachableError || hasStatus(error, 429) || hasStatus(error, 500))) return null;
     if (!signal.aborted && failures <= QUICK_PAUSES_MS.length) return QUICK_PAUSES_MS[failures - 1];
     onDelay?.(error);
     return onDelay ? jittered(Math.max(error.retryMs, LATER_PAUSE_MS)) : null;

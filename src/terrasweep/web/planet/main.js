@@ -33,14 +33,13 @@ function joinLater(refusal) {
   if (waitMs) setTimeout(() => oneTabAtATime(ensurePlayer).then(() => location.reload(), joinLater), waitMs);
 }
 
-/** Returns why the visitor has no player, or null. Without one they can still watch. */
+/** Returns the visitor's player, or why they have none. Without one they can still watch. */
 async function admit() {
   try {
-    await ensurePlayer();
-    return null;
+    return { player: await ensurePlayer() };
   } catch (error) {
     if (hasStatus(error, 403)) throw error;
-    return error;
+    return { refusal: error };
   }
 }
 
@@ -78,7 +77,7 @@ async function start() {
     ensureWorker();
     const world = await oneTabAtATime(() => openWorld(query));
     const rules = rulesOf(world);
-    const [refusal, balance, atlas, landBox, mountShared] = await Promise.all([
+    const [admission, balance, atlas, landBox, mountShared] = await Promise.all([
       rules.isOpenToAll ? oneTabAtATime(admit) : null,
       fetchBalance(),
       fetchAtlas(world.id),
@@ -88,6 +87,9 @@ async function start() {
     document.body.dataset.state = "playing";
     addNotices();
     const scene = buildScene({ world, balance, atlas, landBox });
+    const { player, refusal } = admission ?? {};
+    // Anyone can dig here, so a move that is made before the socket greets must already name its player.
+    if (player) scene.planet.moves.claimFor(player.id);
     mountShared?.(scene); // First, so that other players are painted under the player's own marks.
     for (const mount of Object.values(features)) mount(scene);
     scene.start();

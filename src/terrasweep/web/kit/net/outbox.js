@@ -113,8 +113,11 @@ export class Outbox {
   postpone(id, { status, error, retry_after: retryAfter }) {
     const seconds = retryAfter ?? 1;
     if (status !== 503 && status !== 429) return false;
-    // A repeat never gets a 429, so this move has not been played, nor have those sent behind it.
-    if (status === 429) for (const sent of this.#onTheirWay) this.#noteSent(sent, undefined);
+    // A repeat never gets a 429, so this move has not been played, nor have those behind it.
+    const ids = [...this.moves.keys()];
+    if (status === 429 && this.moves.has(id)) {
+      for (const unplayed of ids.slice(ids.indexOf(id))) this.#noteSent(unplayed, undefined);
+    }
     this.#onTheirWay.delete(id);
     [this.#delay, this.#hasBacklog] = [status === 503 ? "unsaved" : "busy", true];
     if (status === 429 && seconds > LONG_LIMIT_SECONDS) this.longLimit = error;

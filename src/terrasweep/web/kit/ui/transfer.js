@@ -4,7 +4,7 @@
 import { counted, formatCount } from "../formats.js";
 import { fromPair } from "../grid.js";
 import { EARTH, post } from "../net/api.js";
-import { forgetWorld } from "../storage.js";
+import { forgetWorld, StoredValue } from "../storage.js";
 import { arrival } from "./arrival.js";
 import { confirmDeletion } from "./confirm.js";
 import { replacePlayerInTabs } from "./farewell.js";
@@ -50,14 +50,18 @@ export async function enterCode(code) {
   const name = isolated(arriving.player.name);
   if (leaving?.player.id === arriving.player.id)
     return `You already play as ${name} here. Enter it on the other device.`;
-  if (!leaving || !progressOf(leaving)) {
+  // Classic's wins that the server has yet to take are the leaving player's too.
+  const unsent = new StoredValue("localStorage", "classic/unsent").read();
+  const atStake =
+    leaving && progressOf({ ...leaving, games: leaving.games + (Array.isArray(unsent) ? unsent.length : 0) });
+  if (!atStake) {
     await claim(code, handover);
     return "";
   }
   const subject = {
     verb: "Replace",
     noun: "your player",
-    goes: `${isolated(leaving.player.name)}, with ${progressOf(leaving)}, unless another device has that player too. You will play as ${name}.`,
+    goes: `${isolated(leaving.player.name)}, with ${atStake}, unless another device has that player too. You will play as ${name}.`,
     stays: "All digging on the shared Earth, and this browser's best times and settings.",
   };
   confirmDeletion(subject, () => claim(code, handover));

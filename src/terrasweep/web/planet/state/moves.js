@@ -35,6 +35,8 @@ export class Moves {
   /** @type {Map<string, Point>} The cells that show a flag which has no answer yet. */
   #predicted = new Map();
   #otherTabTimer = 0;
+  /** In a save of the first release, a drop can have fixed a planet's mines and opened nothing. */
+  #isFirstDigRefused = false;
   #planet;
   #connection;
   #kept;
@@ -54,8 +56,9 @@ export class Moves {
       (id, { op, cell, first }) => send({ type: "move", op, ...cell, id, ...(first && { first }) }),
       {
         store: this.#kept,
-        // A dig finds its cell open the second time, and so does a judged flag.
-        mayRepeat: ({ op }) => op === "reveal" || (op === "flag" && planet.rules.judgesFlags),
+        // A dig finds its cell open the second time, unless it was a landing, and so does a judged flag.
+        mayRepeat: ({ op, first }) =>
+          op === "reveal" ? first || !planet.rules.landsNewcomers : op === "flag" && planet.rules.judgesFlags,
       },
     );
     this.outbox.slowed.on(() => planet.changed.emit());
@@ -75,7 +78,7 @@ export class Moves {
   /** @returns {boolean} Whether the safe first dig is still to come, as far as the server has told. */
   get isFirstDig() {
     const { rules, player, world } = this.#planet;
-    return rules.landsNewcomers ? player.standing?.landed === false : world.revealed === 0;
+    return rules.landsNewcomers ? player.standing?.landed === false : world.revealed === 0 && !this.#isFirstDigRefused;
   }
 
   /** @returns {Move | undefined} A move with no answer yet, which may use up the safe first dig. */
@@ -123,15 +126,24 @@ export class Moves {
       move.becomes = code === HIDDEN ? FLAGGED : HIDDEN;
     outbox.add(newMoveId(), move);
     planet.played.emit(cell);
-    if (!this.#kept.player) this.#askWhoPlays();
+  }
+
+  /** @param {string} playerId Who makes this page's moves, and made those that name nobody. */
+  claimFor(playerId) {
+    this.#kept.player = playerId;
+    for (const id of this.#kept.read().keys()) this.#kept.update(id, { player: playerId });
   }
 
   /** The planet has taken in a greeting, so moves can go. One player's are never played as another's. */
   resume() {
     const { playerId, rules } = this.#planet;
     if (!playerId) return this.end(rules.isOver ? "season" : "watcher");
-    this.#claimFor(playerId);
+    this.claimFor(playerId);
     this.#giveUp("player", ({ player }) => player !== null && player !== playerId);
+    // Digs that were made before the greeting could not know that they count on the safe first one.
+    for (const [id, { op }] of this.#kept.read()) {
+      if (op === "reveal" && this.isFirstDig) this.#kept.update(id, { first: true });
+    }
     this.outbox.setOpen(true);
     this.#checkOtherWorlds();
   }
@@ -159,7 +171,8 @@ export class Moves {
    */
   takeRefusal(id, refusal) {
     if (!this.outbox.postpone(id, refusal)) {
-      this.outbox.settle(id);
+      const move = this.outbox.settle(id);
+      if (move?.first && refusal.status === 409) this.#isFirstDigRefused = true;
       this.#planet.refused.emit(refusal.error);
     }
     this.#planet.changed.emit();
@@ -211,18 +224,6 @@ export class Moves {
   #giveUp(reason, isLost) {
     for (const [id, move] of this.#kept.waiting) if (isLost(move)) this.#kept.update(id, { givenUp: reason });
     this.#refresh();
-  }
-
-  /** @param {string} playerId Who makes this page's moves, and made those that name nobody. */
-  #claimFor(playerId) {
-    this.#kept.player = playerId;
-    for (const id of this.#kept.read().keys()) this.#kept.update(id, { player: playerId });
-  }
-
-  /** No socket has said so, and perhaps none will before the tab closes. */
-  async #askWhoPlays() {
-    const visitor = await this.#connection.fetchVisitor().catch(() => null);
-    if (visitor?.player && !this.#kept.player) this.#claimFor(visitor.player.id);
   }
 
   /** Moves wait until their own world is opened, which one that is over or deleted will never be. */

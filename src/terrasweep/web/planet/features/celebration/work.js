@@ -14,7 +14,7 @@ export class RecentWork {
   /** @param {string} storageName */
   constructor(storageName) {
     this.#stored = new StoredValue("localStorage", `worked/${storageName}`);
-    this.#playedAt = this.#stored.read() ?? {};
+    this.#playedAt = { ...this.#stored.read() };
   }
 
   /** @param {Country | undefined} country */

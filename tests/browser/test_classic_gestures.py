@@ -23,8 +23,8 @@ def test_plus_twice_without_moving_zooms_twice_though_the_board_grows_under_the_
     new_moves, side = watch_moves(classic.game), classic.side()
     x, y = middle_of(page, "#zoom-in")
     plus = (x, y - 8)
-    for _ in range(3):
-        hand.press(plus)
+    for point in [(x, y + 14), plus, plus]:
+        hand.press(point)
         classic.game.steady(classic.side)
         hand.wait(900)
     assert new_moves() == []
@@ -62,6 +62,22 @@ def test_after_the_wheel_f_flags_the_cell_that_is_now_under_the_mouse(visit):
     game.steady(lambda: None)
     game.page.keyboard.press("f")
     assert new_moves() == [("flag", 30, 35)]
+
+
+def test_space_plays_neither_a_cursor_that_its_first_half_brought_out_nor_one_that_has_scrolled_away(visit):
+    classic = Classic(visit(None)).open_ranked(LARGE)
+    game, mouse = classic.game, Mouse(classic.game)
+    new_moves, point = watch_moves(game), classic.point_of(30, 30)
+    with game.in_no_time():
+        for _ in range(2):
+            game.page.keyboard.press("Space")
+    assert new_moves() == []
+    mouse.move(point)
+    mouse.wheel(15 * classic.side())
+    game.until(lambda: classic.point_of(30, 45) == pytest.approx(point, abs=1))
+    game.steady(lambda: None)
+    game.page.keyboard.press("f")
+    assert new_moves() == [("flag", 30, 45)]
 
 
 @BOTH_HANDS

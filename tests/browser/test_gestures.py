@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from harness.browser import PHONE, fragment
 from harness.server import SAHARA
 from tests.browser.hands import Fingers, Mouse, middle_of, watch_moves
-from tests.browser.scenes import AT_SAHARA, CLASSIC, dig, hidden_near_the_dig, reach_level
+from tests.browser.scenes import AT_SAHARA, CLASSIC, chordable, dig, hidden_near_the_dig, reach_level
 
 BOTH_HANDS = pytest.mark.parametrize(("kind", "screen"), [(Mouse, {}), (Fingers, PHONE)], ids=["mouse", "fingers"])
 
@@ -225,6 +225,35 @@ def test_enter_on_a_fresh_page_flies_to_the_country_on_offer_and_a_double_enter_
     page.evaluate("delete KeyboardEvent.prototype.timeStamp")
     game.pause()
     page.keyboard.press("Enter")
+    assert [op for op, *_ in new_moves()] == ["reveal"]
+
+
+def test_a_double_enter_only_brings_out_the_cursor(visit):
+    game = visit(AT_SAHARA).wait_for_cells()
+    new_moves = watch_moves(game)
+    with game.in_no_time():
+        for _ in range(2):
+            game.page.keyboard.press("Enter")
+    assert new_moves() == []
+    game.pause()
+    game.page.keyboard.press("Enter")
+    assert new_moves() == [("reveal", *SAHARA)]
+
+
+def test_a_double_tap_that_slips_off_its_number_does_not_dig_and_a_tap_just_after_a_drag_does(visit, twin):
+    game = visit(AT_SAHARA, **PHONE).wait_for_cells()
+    dig(game)
+    fingers, new_moves = Fingers(game), watch_moves(game)
+    number, mines = chordable(twin)
+    (x, y), (mine_x, mine_y) = game.point_of(*number), game.point_of(*mines[0])
+    fingers.double((x, y), 120, (x + 0.6 * (mine_x - x), y + 0.6 * (mine_y - y)))
+    assert new_moves() == []
+    fingers.rest()
+    fingers.down((100, 220))
+    fingers.move((130, 220))
+    fingers.up()
+    game.camera()
+    fingers.press((120, 220))
     assert [op for op, *_ in new_moves()] == ["reveal"]
 
 

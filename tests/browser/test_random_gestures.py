@@ -158,6 +158,12 @@ class Player:
         self.hand.move(*[self._near(point, self.dice.choice([1, 30])) for point in points])
         self.hand.stop_and_lift()
 
+    def still_pinch(self):
+        """The finger on the map neither moves nor stays long, as in a tap."""
+        self.hand.down(point := self._in_the_clear())
+        self.hand.down(point, self._on_a_panel())
+        self.hand.up()
+
     def wheel(self):
         self.hand.move(self._somewhere())
         self.hand.wheel(self.dice.uniform(-60, 60), has_ctrl=True)
@@ -171,7 +177,7 @@ def test_no_move_is_sent_but_those_that_the_rule_allows(visit, where, kind):
     player, new_moves = Player(place, kind(place.game), dice), watch_moves(place.game)
     gestures = [player.press, player.double_press, player.press_on_a_panel] * 2
     gestures += [player.drag, player.dialog, player.press_while_the_view_moves]
-    gestures += [player.pinch, player.pinch, player.late_hold] if is_touch else [player.wheel]
+    gestures += [player.pinch, player.still_pinch, player.late_hold] if is_touch else [player.wheel]
     played = Counter()
     for turn in range(GESTURES):
         if turn % 3 == 0:

@@ -60,6 +60,7 @@ def test_a_celebration_outlasts_a_reload_comes_once_and_names_the_leader_as_the_
         game.look_at(24, *ROCKS[rock])
         page.mouse.move(*game.point_of(*ROCKS[rock]))
         expect(page.locator("#region")).to_contain_text(f"Country {rock[1:]} ")
+        game.pause()
         game.click(*ROCKS[rock])
         game.until(lambda: any(f'"x":{ROCKS[rock][0]}' in move for move in moves))
 

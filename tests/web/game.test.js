@@ -65,7 +65,8 @@ test("a double tap chords its number, even if the second tap slips onto the hidd
   const { click } = row([1, HIDDEN], { chordsByDoubleTap: true });
   assert.deepEqual([click(0, "tap"), click(0, "tap", "second"), click(0, "tap", "second")], [null, "chord 0", null]);
   assert.equal(click(1, "tap", "same spot"), "chord 0");
-  assert.deepEqual([click(0, "tap"), click(1, "tap", "second")], [null, "reveal 1"]);
+  assert.deepEqual([click(0, "tap"), click(1, "tap", "second")], [null, null]);
+  assert.equal(click(1, "tap"), "reveal 1");
 });
 
 test("the second half of a double click neither chords the number that the first opened nor lifts its flag", () => {

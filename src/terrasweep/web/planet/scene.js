@@ -50,6 +50,7 @@ export function buildScene(facts) {
   const toolbox = new Toolbox(planet);
   const cursor = new Cursor(flights);
   const digging = new Digging(planet, flights, renderer, toolbox, presses);
+  presses.hasCursor = () => cursor.cell !== null;
   listenToPointers(presses, camera, digging);
   for (const surface of document.querySelectorAll("#map, .hud")) listenToWheel(surface, camera, { wheelZooms: true });
   keepFocusOn(canvas, ".hud");

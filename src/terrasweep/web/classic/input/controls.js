@@ -38,6 +38,7 @@ export function bindControls(view, cursor, input) {
   byId("zoom-fit", HTMLElement).before(holdChooser());
   viewport.keepPlace();
   viewport.presses.viewOf = () => `${viewport.pose} ${clicks.isFlagging}`;
+  viewport.presses.hasCursor = () => cursor.cell !== null;
   listenToBoard(
     viewport,
     {

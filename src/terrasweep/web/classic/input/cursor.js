@@ -17,6 +17,8 @@ export class Cursor {
   constructor(view) {
     this.view = view;
     view.viewport.canvas.addEventListener("keyup", ({ key }) => key === "Tab" && this.show());
+    // A key must not play a cell that has scrolled out of sight.
+    view.viewport.moved.on(() => this.cell && !view.viewport.shows(this.cell) && this.hide());
   }
 
   /** @returns {Bindings} */

@@ -140,6 +140,14 @@ export class Viewport {
     };
   }
 
+  /** @param {Point} cell */
+  shows({ x, y }) {
+    const [{ centre }, { width, height }] = [this.frame, this.#screen];
+    return (
+      Math.abs(x + 0.5 - centre.x) * this.zoom < width / 2 && Math.abs(y + 0.5 - centre.y) * this.zoom < height / 2
+    );
+  }
+
   /** @param {Point} cell Scrolls no further than it takes to show it with its neighbours. */
   bringIntoView({ x, y }) {
     const [{ scrollLeft, scrollTop }, { width, height }, { zoom }] = [this.#scroller, this.#screen, this];

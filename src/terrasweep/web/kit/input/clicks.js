@@ -75,6 +75,8 @@ export class CellClicks {
 
     const needsTwo = this.chordsByDoubleTap && click === "tap";
     if (isSecond) return needsTwo && first.op === "chord" ? { op: "chord", cell: first.cell } : null;
+    // A double tap that has slipped off its number must not open the cell beside it.
+    if (isDouble && needsTwo && first.op === "chord") return null;
     return !op || (needsTwo && op === "chord") ? null : { op, cell };
   }
 

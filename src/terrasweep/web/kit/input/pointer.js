@@ -3,7 +3,7 @@
 /** @import { Point } from "../grid.js" */
 /** @import { Presses } from "./presses.js" */
 import { Hold } from "./hold.js";
-import { distance, pointOf } from "./presses.js";
+import { distance, pointOf, SLACK } from "./presses.js";
 import { listenToPinches } from "./zoom.js";
 
 /** @typedef {"primary" | "tap" | "flag" | "chord"} Click A tap is a finger's primary click. */
@@ -23,9 +23,8 @@ import { listenToPinches } from "./zoom.js";
  */
 
 const [LEFT, RIGHT, MIDDLE] = [1, 2, 4];
-/** How far a press may slide and still click: less for the left button, which is also how a mouse pans. */
+/** The left button is also how a mouse pans, so it may slide less than other presses and still click. */
 const LEFT_BUTTON_SLACK = 6;
-const SLACK = 10;
 
 /** @type {(press: { buttons: number, isTouch: boolean }) => Click} */
 export function clickOf({ buttons, isTouch }) {

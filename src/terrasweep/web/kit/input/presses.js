@@ -9,6 +9,8 @@ const DOUBLE_MS = 500;
 const REPEAT_MS = 2000;
 /** In pixels: how far apart a double press's halves can land, and how near they are when they surely meant one cell. */
 const SPREAD = { mouse: { most: 10, sure: 3 }, finger: { most: 40, sure: 8 } };
+/** How far a press on the canvas may slide and still be no drag. */
+export const SLACK = 10;
 const THINGS = "button, a, input, select, label, canvas, dialog, .panel, .notice";
 
 /** @typedef {"first" | "second" | "same spot"} Half Of a double press. One on the very same spot is a second, too. */
@@ -45,6 +47,8 @@ export class Presses {
   half = "first";
   /** @type {() => string} Changes whenever a point of the canvas comes to mean something else. */
   viewOf = () => "";
+  /** @type {() => boolean} Whether the cell cursor, which keys act on, is out. */
+  hasCursor = () => false;
   /** @type {Press | null} */
   #latest = null;
   /** @type {Press | null} The press that was meant, if the latest is only its echo. */
@@ -81,7 +85,8 @@ export class Presses {
   #sightAt(point) {
     const element = point ? document.elementFromPoint(point.x, point.y) : document.activeElement;
     const thing = element?.closest(THINGS) ?? (point ? null : this.canvas);
-    return { thing, state: thing === this.canvas ? this.viewOf() : (thing?.getAttribute("aria-pressed") ?? null) };
+    if (thing !== this.canvas) return { thing, state: thing?.getAttribute("aria-pressed") ?? null };
+    return { thing, state: point ? this.viewOf() : `${this.viewOf()} ${this.hasCursor()}` };
   }
 
   /** @param {Press} press */
@@ -118,6 +123,7 @@ export class Presses {
     const target = event.target instanceof Element ? event.target.closest("[data-repeats]") : null;
     const own = target instanceof HTMLElement ? { button: target, box: target.getBoundingClientRect() } : undefined;
     this.#begin({ button, point, repeats: own }, isRepeat || isDouble ? first : null);
+    if (isRepeat && target !== repeats.button) this.#meant ??= first;
     if (isDouble && apart < spread.sure) this.half = "same spot";
     this.#awaitsClick = true;
   }
@@ -132,7 +138,8 @@ export class Presses {
   /** @param {PointerEvent} event */
   #pointerUp(event) {
     const press = this.#latest;
-    if (!press?.point || distance(press.point, pointOf(event)) > SPREAD.finger.most) return;
+    const slack = press?.sight?.thing === this.canvas && !this.#meant ? SLACK : SPREAD.finger.most;
+    if (!press?.point || distance(press.point, pointOf(event)) > slack) return;
     press.endedAt = timeOf(event);
     // The button has moved from under the pointer, and still gets the press that was meant for it.
     this.#meant?.repeats?.button.click();

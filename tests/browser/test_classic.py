@@ -211,6 +211,7 @@ def test_offline_an_instant_game_plays_by_keys_unscored_and_its_link_holds_the_r
 
     keys.press("Enter")
     expect(spoken).to_have_text("hidden. Row 5, column 5.")
+    classic.game.pause()
     keys.press("Enter")
     expect(spoken).to_have_text("clear. Row 5, column 5.")
     keys.press("F2")

@@ -167,10 +167,13 @@ def test_a_mask_without_layers_plays_as_plains(visit, tmp_path):
     land = np.zeros((256, 512), bool)
     land[100:160, 200:300] = True
     with Server(tmp_path / "data", "--land", write_mask(tmp_path / "land", land)) as server:
-        page = visit("/?seed=7#20/-0.1/0.1", server).wait_for_cells().page
+        game = visit("/?seed=7#20/-0.1/0.1", server).wait_for_cells()
+        page = game.page
         expect(page.locator("#region")).to_have_text("Plains")
         expect(page.locator("#goal")).to_be_hidden()
         expect(page.locator("#recipe")).to_have_text("Seed 7 · 13% mines")
-        for key in ("c", "n", "Enter", "Enter"):
+        for key in ("c", "n", "Enter"):
             page.keyboard.press(key)
+        game.pause()
+        page.keyboard.press("Enter")
         expect(page.locator("#revealed")).not_to_have_text("0")

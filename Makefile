@@ -17,9 +17,9 @@ run: $(VENV)/.play ## Serve the game (options go in ARGS, such as ARGS="--port 9
 cluster: $(VENV)/.cluster ## Serve it from two nodes on PostgreSQL and NATS, behind nginx, until Ctrl-C
 	@$(BIN)/python -m scripts.cluster $(ARGS)
 
-# With no Node, the tests that need it or Leaflet are skipped.
+# With no Node, the tests that need it or Leaflet are skipped. Browsers and servers often wait, so three fill two cores.
 test: $(VENV)/.dev $(if $(shell command -v npm),node_modules/.installed) ## Run the tests
-	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses=3 --dist=loadfile $(ARGS)
 
 test-fast: $(VENV)/.dev $(if $(shell command -v npm),node_modules/.installed) ## Run the quick tests, in under two minutes
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile --fast -rfE $(ARGS)

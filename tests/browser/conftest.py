@@ -3,6 +3,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from harness import programs
 from harness.browser import EARTH_WIDTH, QUIET, Game
+from harness.homeland import Ground, homeland_server
 from harness.server import SAHARA
 from terrasweep import World
 
@@ -33,6 +34,18 @@ def browser():
     with sync_playwright() as playwright:
         flags = [*QUIET, f"--disable-features={','.join(_UNUSED_FEATURES)}"]
         yield playwright.chromium.launch(executable_path=path, args=flags)
+
+
+@pytest.fixture(scope="module")
+def homeland(tmp_path_factory):
+    """One for each file, as pages show all that others have done there."""
+    with homeland_server(tmp_path_factory.mktemp("homeland")) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def ground():
+    return Ground()
 
 
 @pytest.fixture

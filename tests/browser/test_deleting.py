@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from harness.browser import PHONE, fragment
-from harness.homeland import WHOLE, Ground, homeland_server
+from harness.homeland import WHOLE, Ground
 from harness.saves import query
 from terrasweep.codes import FLAGGED
 from tests.browser.classic import Classic
@@ -13,12 +13,6 @@ from tests.browser.layout import assert_dialog_fits
 WIDTH = WHOLE[2]
 PLACE = (100, 100)
 VIEW = fragment(24, *PLACE, WIDTH)
-
-
-@pytest.fixture(scope="module")
-def homeland(tmp_path_factory):
-    with homeland_server(tmp_path_factory.mktemp("homeland")) as running:
-        yield running
 
 
 def stored(page):

@@ -22,17 +22,6 @@ _LEFT_EDGES = """(element, words) => words.map((word) => {
 })"""
 
 
-@pytest.fixture(scope="module")
-def homeland(tmp_path_factory):
-    with homeland_server(tmp_path_factory.mktemp("homeland")) as running:
-        yield running
-
-
-@pytest.fixture(scope="module")
-def ground():
-    return Ground()
-
-
 def rename(page, name):
     page.fill("#name", name)
     page.keyboard.press("Enter")

@@ -32,17 +32,6 @@ _HAS_COLOUR = """([id, colour, box]) => {
 }"""
 
 
-@pytest.fixture(scope="module")
-def homeland(tmp_path_factory):
-    with homeland_server(tmp_path_factory.mktemp("homeland")) as running:
-        yield running
-
-
-@pytest.fixture(scope="module")
-def ground():
-    return Ground()
-
-
 @pytest.fixture
 def join(visit, homeland):
     """Opens the shared world as a new visitor: close up on a cell, or from afar."""

@@ -13,17 +13,6 @@ EARTH = "/?world=earth"
 AT_SEA = EARTH + fragment(24, *SEA, WIDTH)
 
 
-@pytest.fixture(scope="module")
-def homeland(tmp_path_factory):
-    with homeland_server(tmp_path_factory.mktemp("homeland")) as running:
-        yield running
-
-
-@pytest.fixture(scope="module")
-def ground():
-    return Ground()
-
-
 def landed(player, ground):
     player.move("reveal", *ground.take("number"))
     return player

@@ -4,24 +4,13 @@ import pytest
 from playwright.sync_api import expect
 
 from harness.browser import PHONE, Game, fragment
-from harness.homeland import FLAG_XP, SEA, WHOLE, Digger, Ground, homeland_server
+from harness.homeland import FLAG_XP, SEA, WHOLE, Digger
 from harness.server import Planet
 from tests.browser.classic import Classic
 from tests.browser.layout import assert_dialog_fits
 
 WIDTH = WHOLE[2]
 AT_SEA = "/?world=earth" + fragment(24, *SEA, WIDTH)
-
-
-@pytest.fixture(scope="module")
-def homeland(tmp_path_factory):
-    with homeland_server(tmp_path_factory.mktemp("homeland")) as running:
-        yield running
-
-
-@pytest.fixture(scope="module")
-def ground():
-    return Ground()
 
 
 def code_of(player):

@@ -1,22 +1,15 @@
 """What the hint and the toasts say agrees with the board."""
 
-import pytest
 from playwright.sync_api import expect
 
 from harness.browser import fragment
-from harness.homeland import ISLETS, ROCKS, WHOLE, Digger, Ground, homeland_server
+from harness.homeland import ISLETS, ROCKS, WHOLE, Digger, Ground
 from harness.saves import query
 from harness.server import SAHARA, Planet
 from terrasweep.codes import HIDDEN
 from tests.browser.scenes import MALTA, WINDOW, cells_showing, get, is_mine
 
 WIDTH = WHOLE[2]
-
-
-@pytest.fixture(scope="module")
-def homeland(tmp_path_factory):
-    with homeland_server(tmp_path_factory.mktemp("homeland")) as running:
-        yield running
 
 
 def test_a_shielded_chord_on_two_mines_says_what_the_second_cost(visit, server, twin):

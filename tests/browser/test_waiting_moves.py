@@ -19,12 +19,6 @@ OWN, EARTH = "/", "/?world=earth"
 HOUR_MS = 3_600_000
 
 
-@pytest.fixture(scope="module")
-def homeland(tmp_path_factory):
-    with homeland_server(tmp_path_factory.mktemp("homeland")) as running:
-        yield running
-
-
 class Wire:
     """Stands between a tab and its socket. While it is stalled, it holds what goes either way."""
 

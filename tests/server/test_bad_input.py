@@ -209,7 +209,7 @@ def test_a_wrong_method_is_refused(planet, method, path):
     assert_refused(planet.client.request(method, path), 405)
 
 
-@pytest.mark.parametrize("path", ["/", "/page/fonts/OFL.txt"])
+@pytest.mark.parametrize("path", ["/", "/page/fonts/OFL.txt", "/page/icons.svg", "/page/planet/state/tile-worker.js"])
 def test_the_page_is_served_whole_under_its_policy_whatever_range_is_asked(planet, path):
     whole = planet.client.get(path)
     assert "default-src 'self'" in whole.headers["content-security-policy"]

@@ -36,11 +36,14 @@ _FILES: Final = {path.relative_to(_WEB).as_posix(): path for path in _WEB.rglob(
 _HEADERS: Final = {
     # The files keep their names from one version to the next, so a browser must ask before it reuses one.
     "Cache-Control": "no-cache",
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
-    "Referrer-Policy": "same-origin",
     "Vary": "Accept-Encoding",
     "X-Content-Type-Options": "nosniff",
 }
+_POLICIES: Final = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "Referrer-Policy": "same-origin",
+}
+"""A script runs under its page's, so modules need not repeat them. A worker, named `*-worker.js`, has its own."""
 _TAKES_GZIP: Final = re.compile(r"gzip(?! *; *q=0[.0]* *(,|$))", re.IGNORECASE)
 _IMPORT: Final = re.compile(r'^(?:import|export) (?:[\w\s{},*$]+ from )?"(\.[^"]+)";', re.MULTILINE)
 
@@ -51,21 +54,23 @@ def _tagged_and_gzipped(content: bytes) -> tuple[str, bytes]:
     return f'"{hashlib.sha256(content).hexdigest()[:16]}"', gzip.compress(content, mtime=0)
 
 
-def _response(content: bytes, suffix: str, asked: Headers) -> Response:
+def _response(content: bytes, file: Path, asked: Headers) -> Response:
     tag, gzipped = _tagged_and_gzipped(content)
     headers = _HEADERS | {"ETag": f"W/{tag}"}  # Weak, as it stands for both encodings.
+    if file.suffix != ".js" or file.stem.endswith("-worker"):
+        headers |= _POLICIES
     if tag in (held := asked.get("if-none-match", "")) or held == "*":
         return Response(status_code=304, headers=headers)
     if len(gzipped) < len(content) and _TAKES_GZIP.search(asked.get("accept-encoding", "")):
         content, headers["Content-Encoding"] = gzipped, "gzip"
-    return Response(content, headers=headers, media_type=_MEDIA_TYPES[suffix])
+    return Response(content, headers=headers, media_type=_MEDIA_TYPES[file.suffix])
 
 
 async def _file(request: Request) -> Response:
     name = request.path_params["name"]
     if not (paths := [_FILES[name]] if name in _FILES else _SHEETS.get(name)):
         raise HTTPException(404)
-    return _response(b"".join(path.read_bytes() for path in paths), paths[0].suffix, request.headers)
+    return _response(b"".join(path.read_bytes() for path in paths), paths[0], request.headers)
 
 
 @cache
@@ -85,7 +90,7 @@ def _preloads(entry: str) -> bytes:
 def _page(path: str, file_name: str, entry: str) -> Route:
     async def send(request: Request) -> Response:
         content = _FILES[file_name].read_bytes().replace(b"</head>", _preloads(entry) + b"</head>", 1)
-        return _response(content, ".html", request.headers)
+        return _response(content, Path(file_name), request.headers)
 
     return Route(path, send)
 

@@ -26,7 +26,9 @@ export function confirmDeletion({ noun, goes, stays, verb = "Delete" }, work) {
   for (const [selector, text] of Object.entries(texts)) setText(partOf(dialog, selector), text);
 
   const form = partOf(dialog, "form");
-  partOf(dialog, ".danger").addEventListener("click", async () => {
+  partOf(dialog, ".danger").addEventListener("click", async ({ detail: clicks }) => {
+    // The system's double click can be slower than the page's, and its second half was meant for what opened this.
+    if (clicks > 1) return;
     form.inert = true;
     try {
       await work();

@@ -5,6 +5,7 @@
 /** @import { Click, PointerListener } from "../../kit/input/pointer.js" */
 import { isSameCell } from "../../kit/grid.js";
 import { clickOf } from "../../kit/input/pointer.js";
+import { distance } from "../../kit/input/presses.js";
 
 /** A fast hand is already on its way to the next cell when the button comes up. */
 const SLACK_PIXELS = 4;
@@ -30,10 +31,7 @@ export class Mouse {
   update(point, cell, buttons) {
     const [wentDown, cameUp, press] = [buttons & ~this.#buttons, this.#buttons & ~buttons, this.#press];
     this.#buttons = buttons;
-    const hasSlidOff =
-      press &&
-      !isSameCell(cell, press.cell) &&
-      Math.hypot(point.x - press.point.x, point.y - press.point.y) > SLACK_PIXELS;
+    const hasSlidOff = press && !isSameCell(cell, press.cell) && distance(point, press.point) > SLACK_PIXELS;
     if (hasSlidOff) this.cancel();
     else if (press && cameUp) {
       this.listener.click(press.cell, press.click);

@@ -1,6 +1,6 @@
 // All that a `Planet` needs of the browser: its socket, its requests, and word of other tabs.
 
-/** @import { Answered, Crowd, Heartbeat, Hello, PlayerChanged, Refused, Tick, Watching } from "../../kit/net/wire.js" */
+/** @import { Answered, Crowd, Heartbeat, Hello, PlayerChanged, Refused, Renamed, Tick, Watching } from "../../kit/net/wire.js" */
 /** @import { Patch } from "./codec.js" */
 import { fetchVisitor } from "../../kit/net/api.js";
 import { Socket } from "../../kit/net/socket.js";
@@ -9,7 +9,7 @@ import { decodePatches } from "./codec.js";
 import { tileFetcher } from "./tiles.js";
 
 /**
- * @typedef {Hello | Tick | PlayerChanged | Answered | Refused | Watching | Crowd | Heartbeat
+ * @typedef {Hello | Tick | PlayerChanged | Renamed | Answered | Refused | Watching | Crowd | Heartbeat
  *   | { type: "patches", patches: Patch[] } | { type: "lost" }} LiveEvent What the socket brings, or its loss.
  */
 

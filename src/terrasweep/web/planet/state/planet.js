@@ -1,7 +1,7 @@
 // The page's copy of a world. Moves go up from here, and only the server's word changes it.
 
 /** @import { Point } from "../../kit/grid.js" */
-/** @import { Answer, Balance, Hello, Mark, Op, Outline, Refused, Renamed, SkillName, Summary, Tick } from "../../kit/net/wire.js" */
+/** @import { Answer, Balance, Hello, Mark, Op, Outline, Refused, SkillName, Summary, Tick } from "../../kit/net/wire.js" */
 /** @import { Link } from "../../kit/ui/sentences.js" */
 /** @import { Connection, LiveEvent } from "./connection.js" */
 /** @import { Country } from "./countries.js" */
@@ -154,7 +154,7 @@ export class Planet {
     if (this.link === "live" && this.canPlay) this.#socket.send({ type: "cursor", ...cell }, false);
   }
 
-  /** @param {LiveEvent | Renamed} event */
+  /** @param {LiveEvent} event */
   #handle(event) {
     switch (event.type) {
       case "hello":

@@ -10,12 +10,13 @@ DEFAULTS = {
     "--land": DATA / "natural-earth" / "ne_10m_land.zip",
     "--lakes": DATA / "natural-earth" / "ne_10m_lakes.zip",
     "--geography": DATA / "natural-earth",
+    "--towns": DATA / "geonames" / "towns.tsv.gz",
     "--out": DATA,
 }
 
 if __name__ == "__main__":
     given = {argument.partition("=")[0] for argument in sys.argv[1:]}
     if "--land" in given:
-        given |= {"--lakes", "--geography"}  # Earth's lakes and countries do not belong on other land.
+        given |= {"--lakes", "--geography", "--towns"}  # Earth's lakes and countries do not belong on other land.
     defaults = [f"{flag}={path}" for flag, path in DEFAULTS.items() if flag not in given]
     main(["build-land", *defaults, *sys.argv[1:]])

@@ -19,7 +19,7 @@ NOT_API = ("/", "/classic", "/openapi.json", "/metrics")
 
 
 def test_every_public_route_is_described_and_nothing_else():
-    routes = [route for route in create_app(None, None, Limits()).routes if isinstance(route, Route)]
+    routes = [route for route in create_app(None, None, None, Limits()).routes if isinstance(route, Route)]
     public = [route for route in routes if route.path not in NOT_API and not route.path.startswith("/page/")]
     assert set(DESCRIBED) == {(method, route.path_format) for route in public for method in route.methods - {"HEAD"}}
 

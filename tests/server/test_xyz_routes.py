@@ -108,7 +108,7 @@ def test_any_page_may_read_these_routes_and_their_refusals_but_with_no_cookie(pl
 def test_a_page_may_read_a_fault_too_and_it_is_still_raised_for_the_log():
     def ask(**options):
         # An application that was never started has no worlds to look in.
-        transport = httpx.ASGITransport(create_app(None, None, Limits()), **options)
+        transport = httpx.ASGITransport(create_app(None, None, None, Limits()), **options)
         return asyncio.run(httpx.AsyncClient(transport=transport).get("http://test/xyz/earth/0/0/0.png"))
 
     answer = ask(raise_app_exceptions=False)

@@ -17,7 +17,7 @@ from harness.saves import query
 from terrasweep.server.app import create_app
 from terrasweep.settings import Limits
 
-ROUTES = create_app(None, None, Limits()).routes
+ROUTES = create_app(None, None, None, Limits()).routes
 PATH_VALUES = {
     "name": ["planet/main.js"],
     "world": ["earth", "earth-1"],

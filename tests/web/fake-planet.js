@@ -63,7 +63,7 @@ export async function greeted(context, { world = PRIVATE, hello, codes = {} } = 
       return { send: (message) => server.sent.push(message), close: () => Object.assign(server, { isClosed: true }) };
     },
   };
-  const planet = new Planet({ world, balance: BALANCE, atlas: [{ id: MALTA.id }] }, server);
+  const planet = new Planet({ world, balance: BALANCE, atlas: [{ id: MALTA.id }], geography: {} }, server);
   server.greet(hello);
   planet.watch([tileKey(0, 0, 0)]);
   await settled();

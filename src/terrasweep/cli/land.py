@@ -51,8 +51,9 @@ def build_land(
         LongEdges | None,
         typer.Option(help="Whether edges of over 180° go the short way round, or flat across the map."),
     ] = None,
-    # Private to `make land`: a folder with Natural Earth's countries, regions and ice.
+    # Private to `make land`: a folder of Natural Earth's files, and the towns for districts and scenery.
     geography: Annotated[Path | None, typer.Option(hidden=True)] = None,
+    towns: Annotated[Path | None, typer.Option(hidden=True)] = None,
 ) -> None:
     """Build a land mask from shapefiles, GeoJSON, GeoPackages or FlatGeobuf, zipped or not."""
     if width is not None and target_cells is not None:
@@ -74,6 +75,7 @@ def build_land(
         bounds=None if bounds is None else Bounds.parse(bounds),
         progress=Progress(is_shown=True),
         geography_folder=geography,
+        towns_file=towns,
     )
     for notice in summary.notices:
         print(notice, file=sys.stderr)

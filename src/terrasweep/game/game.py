@@ -24,6 +24,7 @@ _PLAIN_MOVES: Final[dict[str, Callable[[Turn, Cell], Outcome]]] = {
     "flag": digging.flag,
     "chord": digging.chord,
     "defuse": digging.defuse,
+    "land": digging.reveal,
 }
 
 

@@ -9,6 +9,8 @@ from terrasweep.grid import Grid
 from terrasweep.landbuild import limits
 from terrasweep.landbuild.bounds import Bounds
 from terrasweep.landbuild.changes import compare
+from terrasweep.landbuild.earth import build_earth
+from terrasweep.landbuild.earth_sources import EarthSources
 from terrasweep.landbuild.geography import build_atlas, read_geography
 from terrasweep.landbuild.outputs import write_outputs
 from terrasweep.landbuild.progress import Progress
@@ -20,7 +22,7 @@ from terrasweep.landbuild.sources import Reading, read_layer
 from terrasweep.landbuild.summary import Summary
 from terrasweep.landbuild.where import NoMatchError
 from terrasweep.landbuild.wording import listed, printable
-from terrasweep.world.atlasfile import AtlasFile
+from terrasweep.world.atlasfile import ATLAS_NAME, AtlasFile
 from terrasweep.world.land import LandMask
 from terrasweep.world.maskfile import MaskFile, Source
 
@@ -35,6 +37,7 @@ def build_land(
     bounds: Bounds | None,
     progress: Progress,
     geography_folder: Path | None = None,
+    towns_file: Path | None = None,
 ) -> Summary:
     """Builds a mask from map files, and writes it to `folder`. `size` is a grid, or the land cells to aim for."""
     inputs = _Inputs(progress)
@@ -57,12 +60,18 @@ def build_land(
         raise SourceError(f"The edges of {everything} {error}: simplify them or give a smaller --width.") from error
     rows = progress.track(mask.plane.bands(), "Compressing", grid.chunks_down)
     mask_file = MaskFile.encode(grid, rows, mask.land_cells, inputs.sources)
-    atlas_file = None
+    others = {}
     if geography_folder:
         geography, sources = read_geography(geography_folder, progress)
         atlas_file = AtlasFile.encode(build_atlas(mask, geography, progress), mask_file.info.sha256, sources)
+        others[ATLAS_NAME] = atlas_file.gzipped
+        if towns_file:
+            land_with_atlas = LandMask.from_files(mask_file, atlas_file)
+            others |= build_earth(
+                EarthSources(land_with_atlas, mask_file.info.sha256, geography_folder, towns_file, progress)
+            )
     changes = compare(mask, mask_file, folder)
-    write_outputs(mask, mask_file, atlas_file, folder)
+    write_outputs(mask, mask_file, others, folder)
     return Summary(mask, folder, land.polygon_count, too_small, inputs.skipped, changes, inputs.notices)
 
 

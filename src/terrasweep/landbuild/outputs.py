@@ -16,7 +16,6 @@ from PIL import Image
 from terrasweep.errors import TerrasweepError
 from terrasweep.grid import BLOCK, KEY_SHIFT
 from terrasweep.tiles import palette
-from terrasweep.world.atlasfile import ATLAS_NAME, AtlasFile
 from terrasweep.world.land import LandMask
 from terrasweep.world.maskfile import BITS_NAME, INFO_NAME, MaskFile
 
@@ -24,9 +23,9 @@ PICTURE_NAME: Final = "overview.png"
 _PICTURE_WIDTH: Final = 2048
 
 
-def write_outputs(land: LandMask, mask: MaskFile, atlas: AtlasFile | None, folder: Path) -> None:
+def write_outputs(land: LandMask, mask: MaskFile, others: Mapping[str, bytes], folder: Path) -> None:
     files = {PICTURE_NAME: _picture(land), BITS_NAME: mask.gzipped, INFO_NAME: mask.info_json()}
-    replace_together(folder, files | ({ATLAS_NAME: atlas.gzipped} if atlas else {}))
+    replace_together(folder, {**files, **others})
 
 
 def _picture(land: LandMask) -> bytes:

@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeAlias
 import msgspec
 
 from terrasweep.grid import ChunkKey
+from terrasweep.protocol.districts import ClearedDistrict
 from terrasweep.protocol.play import Answer, Move, Standing
 from terrasweep.protocol.worlds import CountryRow, Summary
 
@@ -47,6 +48,8 @@ class Tick(_Down, frozen=True, omit_defaults=True):
     online: int
     names_changed: bool = False
     """A player was renamed, banned, let back in or deleted, so lists of players are out of date."""
+    districts: list[ClearedDistrict] = []
+    """Those that have just been cleared."""
 
 
 class Watching(_Down, frozen=True):

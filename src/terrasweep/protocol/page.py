@@ -54,3 +54,12 @@ class Outline(msgspec.Struct, frozen=True):
     pieces: int
     box: tuple[int, int, int, int]
     heart: Cell
+
+
+class GeographyAddresses(msgspec.Struct, frozen=True):
+    """Where a world's unchanging files are, if its map has them. An entry's name goes after each address."""
+
+    relief: str | None
+    labels: str | None
+    districts: str | None
+    has_towns: bool

@@ -8,7 +8,7 @@ from terrasweep.grid import Cell
 
 MoveId: TypeAlias = Annotated[str, msgspec.Meta(min_length=1, max_length=64, pattern=r"^[^\x00-\x1f]*(?![\s\S])")]
 SkillName: TypeAlias = Literal["drop", "pulse", "insight", "sweep", "shield"]
-Op: TypeAlias = Literal["reveal", "flag", "chord", "defuse", SkillName]
+Op: TypeAlias = Literal["reveal", "flag", "chord", "defuse", "land", SkillName]
 
 
 class Move(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):

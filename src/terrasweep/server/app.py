@@ -24,6 +24,7 @@ from terrasweep.server import (
     countries,
     failures,
     garbage,
+    geography,
     live,
     openapi,
     operator,
@@ -44,6 +45,7 @@ from terrasweep.storage.games import GameStore
 from terrasweep.storage.masks import Masks
 from terrasweep.storage.planets import PlanetStore
 from terrasweep.storage.players import latest_revision
+from terrasweep.world.geography import Geography
 
 
 async def _health(request: Request) -> Response:
@@ -62,7 +64,7 @@ async def _metrics(_request: Request) -> Response:
     return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
 
 
-def create_app(backend: Backend, masks: Masks, limits: Limits) -> Starlette:
+def create_app(backend: Backend, masks: Masks, scenery: Geography, limits: Limits) -> Starlette:
     @asynccontextmanager
     async def lifespan(_app: Starlette) -> AsyncIterator[dict[str, Services]]:
         asyncio.get_running_loop().set_default_executor(MeteredPool())
@@ -72,7 +74,7 @@ def create_app(backend: Backend, masks: Masks, limits: Limits) -> Starlette:
         planets = PlanetStore(database, masks)
         rooms = await backend.start_rooms(planets, limiter)
         classic = ClassicGames(GameStore(database))
-        services = Services(database, planets, rooms, classic, TileService(), RecentReads(), limiter)
+        services = Services(database, planets, rooms, classic, TileService(), RecentReads(), limiter, scenery)
         chores = [rooms.keep_house(), operator.follow_changes(services, revision), garbage.keep_collecting()]
         tasks = [asyncio.create_task(chore) for chore in chores]
         try:
@@ -86,6 +88,7 @@ def create_app(backend: Backend, masks: Masks, limits: Limits) -> Starlette:
     routes = [
         *tiles.ROUTES,
         *worlds.ROUTES,
+        *geography.ROUTES,
         *countries.ROUTES,
         *live.ROUTES,
         *classic.ROUTES,

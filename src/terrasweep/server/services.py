@@ -14,6 +14,7 @@ from terrasweep.runtime.tiles import TileService
 from terrasweep.server.limits import SLOW_READ, Limiter, address_of
 from terrasweep.storage.database import Database
 from terrasweep.storage.planets import PlanetStore
+from terrasweep.world.geography import Geography
 
 _MOST_NEWLY_BANNED: Final = 10_000
 
@@ -27,6 +28,7 @@ class Services:
     tiles: TileService
     recent_reads: RecentReads
     limiter: Limiter
+    geography: Geography
     newly_banned: OrderedDict[str, None] = field(default_factory=OrderedDict)
     """The latest players to be banned or deleted, for a socket that was let in just before."""
 

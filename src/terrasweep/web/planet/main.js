@@ -12,7 +12,7 @@ import * as features from "./features/list.js";
 import { openWorld } from "./input/address.js";
 import { buildScene } from "./scene.js";
 import { addNotices } from "./shell.js";
-import { fetchAtlas, fetchBalance, fetchLandBox } from "./state/api.js";
+import { fetchAtlas, fetchBalance, fetchGeography, fetchLandBox } from "./state/api.js";
 import { rulesOf } from "./state/rules.js";
 import { ensureWorker } from "./state/tiles.js";
 
@@ -77,16 +77,17 @@ async function start() {
     ensureWorker();
     const world = await oneTabAtATime(() => openWorld(query));
     const rules = rulesOf(world);
-    const [admission, balance, atlas, landBox, mountShared] = await Promise.all([
+    const [admission, balance, atlas, geography, landBox, mountShared] = await Promise.all([
       rules.isOpenToAll ? oneTabAtATime(admit) : null,
       fetchBalance(),
       fetchAtlas(world.id),
+      fetchGeography(world.id),
       fetchLandBox(world.id),
       rules.showsPlayers ? loadShared() : null,
     ]);
     document.body.dataset.state = "playing";
     addNotices();
-    const scene = buildScene({ world, balance, atlas, landBox });
+    const scene = buildScene({ world, balance, atlas, geography, landBox });
     const { player, refusal } = admission ?? {};
     // Anyone can dig here, so a move that is made before the socket greets must already name its player.
     if (player) scene.planet.moves.claimFor(player.id);

@@ -2,7 +2,7 @@
 // Input makes moves, the network changes state, and painters only read.
 
 /** @import { Point } from "../kit/grid.js" */
-/** @import { Balance, Outline, Summary } from "../kit/net/wire.js" */
+/** @import { Balance, GeographyAddresses, Outline, Summary } from "../kit/net/wire.js" */
 /** @import { Box } from "./map/camera.js" */
 /** @import { Layer } from "./map/renderer.js" */
 /** @import { Area } from "./state/areas.js" */
@@ -32,7 +32,7 @@ const HUD_EVERY_MS = 100;
 
 /** @typedef {ReturnType<typeof buildScene>} Scene */
 
-/** @param {{ world: Summary, balance: Balance, atlas: Outline[], landBox: Box }} facts */
+/** @param {{ world: Summary, balance: Balance, atlas: Outline[], geography: GeographyAddresses, landBox: Box }} facts */
 export function buildScene(facts) {
   const { world, landBox } = facts;
   const planet = new Planet(facts, connectionTo(world.id));

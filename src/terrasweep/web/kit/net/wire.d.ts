@@ -96,6 +96,8 @@ export interface ClassicGame {
   scored?: boolean;
 }
 
+export type ClearedDistrict = [id: number, stars: number, x: number, y: number, land_cells: number];
+
 /** A cleared country, with the player who had earned the most there when it was cleared. */
 export interface Clearing {
   id: string;
@@ -125,6 +127,33 @@ export interface Cursor {
   type: "cursor";
   x: number;
   y: number;
+}
+
+/** All that the page shows of a district. `in_reach` has the stars that are won, or can still be. */
+export interface DistrictPage {
+  district: DistrictRow;
+  heart: Cell;
+  chunks: ChunkKey[];
+  in_reach: Star[];
+  province: Share | null;
+  country: Share | null;
+  world: Share;
+  next: NextDistrict | null;
+}
+
+/** A district and its progress. Only a seeded planet gives `safe_cells` and `stars`. */
+export interface DistrictRow {
+  id: number;
+  name: string;
+  province: string | null;
+  country: string | null;
+  box: [number, number, number, number];
+  land_cells: number;
+  revealed: number;
+  cleared: boolean;
+  safe_cells?: number;
+  stars?: Star[];
+  expected_safe_cells?: number;
 }
 
 export interface Failure {
@@ -157,6 +186,14 @@ export interface GameMove {
 }
 
 export type GameOp = "chord" | "flag" | "reveal";
+
+/** Where a world's unchanging files are, if its map has them. An entry's name goes after each address. */
+export interface GeographyAddresses {
+  relief: string | null;
+  labels: string | null;
+  districts: string | null;
+  has_towns: boolean;
+}
 
 /** What a transfer code would do: the player that it brings, and the one that it replaces. */
 export interface Handover {
@@ -234,7 +271,13 @@ export interface NewWorld {
   density?: number | null;
 }
 
-export type Op = "chord" | "defuse" | "drop" | "flag" | "insight" | "pulse" | "reveal" | "shield" | "sweep";
+export interface NextDistrict {
+  id: number;
+  name: string;
+  heart: Cell;
+}
+
+export type Op = "chord" | "defuse" | "drop" | "flag" | "insight" | "land" | "pulse" | "reveal" | "shield" | "sweep";
 
 export interface Outcome {
   result: string;
@@ -340,6 +383,12 @@ export interface Setup {
   win_by_flags?: boolean;
 }
 
+/** How many of a larger place's districts are cleared. */
+export interface Share {
+  cleared: number;
+  districts: number;
+}
+
 /** A player's latest move. */
 export interface Sighting {
   cell: Cell;
@@ -385,6 +434,8 @@ export interface Standing {
   landed: boolean;
 }
 
+export type Star = "by_hand" | "cleared" | "no_blast";
+
 export type Status = "lost" | "playing" | "ready" | "won";
 
 /** A world. The shared one has a season and no seed, and its `mines` is only what is to be expected. */
@@ -423,6 +474,7 @@ export interface Tick {
   countries: CountryRow[];
   online: number;
   names_changed?: boolean;
+  districts?: ClearedDistrict[];
 }
 
 export interface Ticket {

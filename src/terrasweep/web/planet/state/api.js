@@ -1,7 +1,7 @@
 // The routes that make, describe and delete a planet.
 
 /** @import { Point } from "../../kit/grid.js" */
-/** @import { Balance, CountryRow, NewWorld, Outline, Summary } from "../../kit/net/wire.js" */
+/** @import { Balance, CountryRow, GeographyAddresses, NewWorld, Outline, Summary } from "../../kit/net/wire.js" */
 import { fromPair } from "../../kit/grid.js";
 import { ensurePlayer, get, post, remove } from "../../kit/net/api.js";
 
@@ -16,6 +16,9 @@ export const fetchCountries = (worldId) => get(`/api/worlds/${worldId}/countries
 
 /** @type {(worldId: string) => Promise<Outline[]>} */
 export const fetchAtlas = (worldId) => get(`/page/worlds/${worldId}/atlas`);
+
+/** @type {(worldId: string) => Promise<GeographyAddresses>} */
+export const fetchGeography = (worldId) => get(`/page/worlds/${worldId}/geography`);
 
 /** @type {(worldId: string) => Promise<[x: number, y: number, w: number, h: number]>} */
 export const fetchLandBox = (worldId) => get(`/page/worlds/${worldId}/land-box`);

@@ -1,7 +1,7 @@
 // The page's copy of a world. Moves go up from here, and only the server's word changes it.
 
 /** @import { Point } from "../../kit/grid.js" */
-/** @import { Answer, Balance, Hello, Mark, Op, Outline, Refused, SkillName, Summary, Tick } from "../../kit/net/wire.js" */
+/** @import { Answer, Balance, GeographyAddresses, Hello, Mark, Op, Outline, Refused, SkillName, Summary, Tick } from "../../kit/net/wire.js" */
 /** @import { Link } from "../../kit/ui/sentences.js" */
 /** @import { Connection, LiveEvent } from "./connection.js" */
 /** @import { Country } from "./countries.js" */
@@ -74,12 +74,13 @@ export class Planet {
   #socket;
 
   /**
-   * @param {{ world: Summary, balance: Balance, atlas: Outline[] }} facts
+   * @param {{ world: Summary, balance: Balance, atlas: Outline[], geography: GeographyAddresses }} facts
    * @param {Connection} connection
    */
-  constructor({ world, balance, atlas }, connection) {
+  constructor({ world, balance, atlas, geography }, connection) {
     this.#connection = connection;
     this.world = world;
+    this.geography = geography;
     this.rules = rulesOf(world);
     this.balance = balanceUnder(balance, this.rules);
     this.player = new Player(this.balance);

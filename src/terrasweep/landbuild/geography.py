@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terrasweep import regions
-from terrasweep.grid import BLOCKS_IN_CHUNK, CHUNK, ChunkKey
-from terrasweep.kernels.atlas import ONE_REGION_ROW, AtlasArrays, Regions
-from terrasweep.kernels.bits import EMPTY_SLOT, Slots, Words
-from terrasweep.kernels.survey import split_chunk, trace_countries
+from terrasweep.grid import CHUNK
+from terrasweep.kernels.atlas import Regions
+from terrasweep.kernels.bits import Slots
+from terrasweep.kernels.survey import trace_countries
+from terrasweep.landbuild.packing import RegionPacker
 from terrasweep.landbuild.pieces import describe_countries
 from terrasweep.landbuild.progress import SILENT, Progress
 from terrasweep.landbuild.rings import rings_of
@@ -76,7 +77,7 @@ def _sort_key(name: str) -> str:
 
 
 def build_atlas(land: LandMask, geography: Geography, progress: Progress = SILENT) -> Atlas:
-    packer = _AtlasPacker(land)
+    packer = RegionPacker(land)
     found = describe_countries(_survey(land, geography, packer, progress), land.grid, geography.names)
     slots, entries, old_regions, words = packer.arrays()
     # Countries too small to hold a cell drop out, and the numbers close up.
@@ -86,7 +87,7 @@ def build_atlas(land: LandMask, geography: Geography, progress: Progress = SILEN
     return Atlas((slots, entries, new_regions, words), dict(enumerate(found.values(), 1)))
 
 
-def _survey(land: LandMask, geography: Geography, packer: "_AtlasPacker", progress: Progress) -> Slots:
+def _survey(land: LandMask, geography: Geography, packer: RegionPacker, progress: Progress) -> Slots:
     """Fills the packer, and returns the countries' runs."""
     above = np.full(land.width, NO_COUNTRY, np.uint16)
     band_runs = np.empty((CHUNK * land.width, 4), np.int32)  # Room for the worst case, of which little is touched.
@@ -109,29 +110,3 @@ def _paint(land: LandMask, geography: Geography) -> Iterator[Regions]:
         terrain.paint(band, top, geography.terrain.inks, kept_bits=0)
         countries.paint(band, top, country_inks, kept_bits=TERRAIN_BITS)
         yield band
-
-
-class _AtlasPacker:
-    def __init__(self, land: LandMask) -> None:
-        self._land = land.plane
-        self._slots = np.zeros((*land.plane.slots.shape, 2), np.int32)
-        self._entries = [np.zeros(BLOCKS_IN_CHUNK, np.uint16)]
-        self._regions: list[Regions] = []
-        self._words: list[Words] = []
-        self._parts = 0
-
-    def add_band(self, chunk_y: int, band: Regions) -> None:
-        part_regions, part_words = np.empty(CHUNK * CHUNK, np.uint16), np.empty(CHUNK * CHUNK, np.uint64)
-        for chunk_x in np.flatnonzero(self._land.slots[chunk_y] != EMPTY_SLOT).tolist():
-            chunk, land = band[:, chunk_x * CHUNK :][:, :CHUNK], self._land.chunk(ChunkKey(chunk_x, chunk_y))
-            entries = np.empty(BLOCKS_IN_CHUNK, np.uint16)
-            count = split_chunk(chunk, land, entries, part_regions, part_words)
-            self._slots[chunk_y, chunk_x] = (ONE_REGION_ROW if count == 1 else len(self._entries)), self._parts
-            if count > 1:
-                self._entries.append(entries)
-            self._regions.append(part_regions[:count].copy())
-            self._words.append(part_words[:count].copy())
-            self._parts += count
-
-    def arrays(self) -> AtlasArrays:
-        return self._slots, np.array(self._entries), np.concatenate(self._regions), np.concatenate(self._words)

@@ -9,19 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terrasweep.errors import NotFoundError
-from terrasweep.grid import BLOCKS_IN_CHUNK, CHUNK, Cell, ChunkKey, Grid
-from terrasweep.kernels.atlas import (
-    ONE_REGION_ROW,
-    AtlasArrays,
-    Regions,
-    Slot,
-    Totals,
-    count_in_chunk,
-    select_cells,
-    spread_regions,
-)
-from terrasweep.kernels.bits import ALL, Words
+from terrasweep.grid import Cell, ChunkKey, Grid
+from terrasweep.kernels.atlas import Regions, Totals
 from terrasweep.regions import COUNTRY_SHIFT, PLAINS
+from terrasweep.world.regionmap import RegionMap, one_region
 
 
 class Country(msgspec.Struct, frozen=True):
@@ -38,19 +29,16 @@ class Country(msgspec.Struct, frozen=True):
 
 
 @dataclass(frozen=True, eq=False)
-class Atlas:
+class Atlas(RegionMap):
     """Gives each land cell its region (see `terrasweep.regions`). The region of a water cell means nothing."""
 
-    arrays: AtlasArrays  # `terrasweep.kernels.atlas` has their layout.
     countries: dict[int, Country]
     """The countries by their numbers, which follow the order of their names."""
     sha256: str | None = None
 
     @classmethod
     def of_plains(cls, grid: Grid) -> Self:
-        slots = np.zeros((grid.chunks_down, grid.chunks_across, 2), np.int32)
-        entries = np.zeros((1, BLOCKS_IN_CHUNK), np.uint16)
-        return cls((slots, entries, np.array([PLAINS], np.uint16), np.array([ALL])), {})
+        return cls(one_region(grid, PLAINS), {})
 
     @cached_property
     def every_region(self) -> Regions:
@@ -59,32 +47,6 @@ class Atlas:
 
     def new_totals(self) -> Totals:
         return np.zeros(len(self.every_region), np.int64)
-
-    def sole_region(self, chunk: ChunkKey) -> int | None:
-        row, offset = self._slot(chunk)
-        return int(self.arrays[2].item(offset)) if row == ONE_REGION_ROW else None
-
-    def region_at(self, cell: Cell) -> int:
-        _, entries, regions, words = self.arrays
-        row, offset = self._slot(cell.chunk)
-        part = entries.item(row, cell.block_in_chunk) + offset
-        while not words.item(part) & cell.bit:
-            part += 1
-        return int(regions.item(part))
-
-    def regions_in(self, chunk: ChunkKey) -> Regions:
-        regions = np.empty((CHUNK, CHUNK), np.uint16)
-        spread_regions(self.arrays, self._slot(chunk), regions)
-        return regions
-
-    def count(self, chunk: ChunkKey, cells: Words, totals: Totals) -> None:
-        """Adds some cells of a chunk to the totals of their regions."""
-        count_in_chunk(self.arrays, self._slot(chunk), cells, totals)
-
-    def select(self, chunk: ChunkKey, cells: Words, wanted: NDArray[np.bool_]) -> Words | None:
-        """Returns those of a chunk's `cells` whose region is `wanted`, or None if there are none."""
-        chosen = np.empty(BLOCKS_IN_CHUNK, np.uint64)
-        return chosen if select_cells(self.arrays, self._slot(chunk), wanted, cells, chosen) else None
 
     def number_of(self, country_id: str) -> int:
         for number, country in self.countries.items():
@@ -95,10 +57,6 @@ class Atlas:
     def regions_of_country(self, number: int) -> NDArray[np.bool_]:
         wanted: NDArray[np.bool_] = self.every_region >> COUNTRY_SHIFT == number
         return wanted
-
-    def _slot(self, chunk: ChunkKey) -> Slot:
-        slots = self.arrays[0]
-        return slots.item(chunk.y, chunk.x, 0), slots.item(chunk.y, chunk.x, 1)
 
 
 def by_country(totals: Totals) -> Totals:

@@ -1,0 +1,1 @@
+"""Cuts Earth's land into districts."""

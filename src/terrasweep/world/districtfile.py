@@ -1,0 +1,92 @@
+"""A district map as it is stored: `districts.bin.gz`. `docs/formats.md` has the layout."""
+
+from typing import Annotated, Any, Final, Self
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from terrasweep.grid import BLOCKS_IN_CHUNK
+from terrasweep.world.districts import MOST_DISTRICTS, DistrictMap
+from terrasweep.world.land import LandMask
+from terrasweep.world.maskfile import MaskInfo
+from terrasweep.world.regionmap import RegionMap, stays_in_bounds
+from terrasweep.world.tablefile import Count, TableFile, read_array
+
+DISTRICTS_NAME: Final = "districts.bin.gz"
+
+
+class _Contents(msgspec.Struct, frozen=True):
+    land_sha256: str
+    entry_rows: Count
+    parts: Count
+    districts: Annotated[int, msgspec.Meta(ge=1, le=MOST_DISTRICTS)]
+    name_bytes: Count
+    chunks: Count
+    provinces: list[str]
+
+    def columns(self) -> dict[str, tuple[tuple[int, ...], type[np.generic]]]:
+        """The shape and type of each of the map's columns, in the file's order."""
+        rows = self.districts + 1
+        return {
+            "land_cells": ((rows,), np.int64),
+            "populations": ((rows,), np.int64),
+            "countries": ((rows,), np.uint16),
+            "provinces": ((rows,), np.uint16),
+            "hearts": ((rows, 2), np.int32),
+            "boxes": ((rows, 4), np.int32),
+            "name_ends": ((rows,), np.int32),
+            "names": ((self.name_bytes,), np.uint8),
+            "chunk_ends": ((rows,), np.int32),
+            "chunks": ((self.chunks, 2), np.uint16),
+        }
+
+
+class DistrictFile(TableFile):
+    NAME, KIND, MAGIC, FORMAT = DISTRICTS_NAME, "a district map", b"TSD", 1
+
+    @classmethod
+    def encode(cls, districts: DistrictMap, land_sha256: str) -> Self:
+        _, entries, numbers, _ = districts.arrays
+        lengths = len(entries), len(numbers), len(districts), len(districts.names), len(districts.chunks)
+        contents = _Contents(land_sha256, *lengths, [name for name in districts.province_names if name is not None])
+        return cls._pack(contents, [*districts.arrays, *(getattr(districts, name) for name in contents.columns())])
+
+    def decode(self, info: MaskInfo, land: LandMask) -> DistrictMap | None:
+        """Unpacks and checks the districts. Returns None if they are for other land, left by an earlier build."""
+        with self._open(_Contents) as (contents, stream):
+            if contents.land_sha256 != info.sha256:
+                return None
+            arrays = (
+                read_array(stream, (land.grid.chunks_down, land.grid.chunks_across, 2), np.int32),
+                read_array(stream, (contents.entry_rows, BLOCKS_IN_CHUNK), np.uint16),
+                read_array(stream, contents.parts, np.uint16),
+                read_array(stream, contents.parts, np.uint64),
+            )
+            columns: dict[str, Any] = {name: read_array(stream, *form) for name, form in contents.columns().items()}
+            districts = DistrictMap(
+                land, RegionMap(arrays), **columns, province_names=[None, *contents.provinces], sha256=self._sha256()
+            )
+            if stream.read(1) or not _fits(districts):
+                raise self._misfit()
+            return districts
+
+
+def _fits(districts: DistrictMap) -> bool:
+    """Whether every index fits what it points into, and the districts' cells add up to the land's."""
+    grid = districts.land.grid
+    districts.names.tobytes().decode()
+    return bool(
+        stays_in_bounds(districts.arrays, len(districts) + 1)
+        and districts.land_cells.sum() == districts.land.land_cells
+        and districts.provinces.max() < len(districts.province_names)
+        and districts.countries.max() <= len(districts.land.atlas.countries)
+        and ((districts.hearts >= 0) & (districts.hearts < (grid.width, grid.height))).all()
+        and (districts.chunks < (grid.chunks_across, grid.chunks_down)).all()
+        and _cuts_up(districts.name_ends, districts.names)
+        and _cuts_up(districts.chunk_ends, districts.chunks)
+    )
+
+
+def _cuts_up(ends: NDArray[np.int32], items: NDArray[Any]) -> bool:
+    return bool(ends[0] == 0 and (ends[1:] > ends[:-1]).all() and ends[-1] == len(items))

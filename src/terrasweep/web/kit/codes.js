@@ -17,5 +17,8 @@ export const isLand = (code) => code !== WATER && code !== UNKNOWN;
 /** @type {(code: number) => boolean} */
 export const isCovered = (code) => code === HIDDEN || code === FLAGGED;
 
+/** @type {(code: number) => boolean} */
+export const isOpenAndSafe = (code) => code <= MAX_NUMBER || code === CHEST;
+
 /** @type {(code: number) => boolean} What a chord counts. */
 export const isMarkedMine = (code) => code === FLAGGED || code === DEFUSED || code === EXPLODED;

@@ -5,8 +5,9 @@
 /** @import { Balance, GeographyAddresses, Outline, Summary } from "../kit/net/wire.js" */
 /** @import { Box } from "./map/camera.js" */
 /** @import { Layer } from "./map/renderer.js" */
-/** @import { Area } from "./state/areas.js" */
+/** @import { Country } from "./state/countries.js" */
 import { Emitter } from "../kit/events.js";
+import { isSameCell } from "../kit/grid.js";
 import { listenToPointers } from "../kit/input/pointer.js";
 import { Presses } from "../kit/input/presses.js";
 import { listenToWheel } from "../kit/input/zoom.js";
@@ -71,10 +72,12 @@ export function buildScene(facts) {
 
   renderer.painted.on(({ pictures, chunks }) => {
     planet.pictures.want([...points.minimap.pictures, ...pictures]);
-    planet.watch(chunks);
+    // The goal is counted from its chunks, wherever the view is.
+    planet.watch([...new Set([...chunks, ...(goal.cells?.keys ?? [])])]);
   });
-  planet.answered.on((_move, answer, spot) => {
+  planet.answered.on(({ op, cell }, answer, spot) => {
     if (!answer.cell) return;
+    if (op === "land" && isSameCell(cell, spot) && camera.canAim && camera.shows(spot)) return;
     flights.bringIntoView(spot);
     cursor.goTo(spot);
   });
@@ -129,7 +132,11 @@ const meetingPoints = () => ({
   requests: {
     /** Open the list of countries. */
     countries: new Emitter(),
-    /** @type {Emitter<[area: Area]>} Show what is left of an area. */
+    /** @type {Emitter<[cell: Point]>} Fly to a cell's district, make it the goal, and land there if it is untouched. */
+    enter: new Emitter(),
+    /** @type {Emitter<[cell: Point]>} The same, without landing. */
+    show: new Emitter(),
+    /** @type {Emitter<[country: Country]>} Show what is left of a country. */
     leftovers: new Emitter(),
     /** Fly to where others dig. */
     action: new Emitter(),
@@ -138,7 +145,7 @@ const meetingPoints = () => ({
   cards: [],
   /** @type {Map<string, HTMLElement>} The buttons that the coach may point at, by name. */
   buttons: new Map(),
-  /** @type {((area: Area) => HTMLElement)[]} Each makes one more button for a row in the list of countries. */
+  /** @type {((country: Country) => HTMLElement)[]} Each makes one more button for a row in the list of countries. */
   areaButtons: [],
   minimap: {
     /** @type {Layer[]} Painted over its land. Emit `layersChanged` to have them painted again. */

@@ -22,6 +22,8 @@ export class Digging {
   pressed = new Emitter();
   /** @type {(() => boolean)[]} Any of them can hold a flag back, by returning false. */
   flagChecks = [];
+  /** @type {Point | null} The pressed cell, if a dig there was a landing as the press began. It stays one. */
+  #pressedToLand = null;
 
   /**
    * @param {Planet} planet
@@ -74,12 +76,14 @@ export class Digging {
     this.pointed.emit();
     if (!cell || !this.camera.canAim || this.flights.isFlying || !this.planet.canPlay || this.toolbox.armed) return;
     const op = this.toolbox.clicks.press(cell, click);
+    if (this.planet.landings.isDue(cell)) this.#pressedToLand = cell;
     const touched = op === "chord" ? neighboursOf(cell) : op === "reveal" ? [cell] : [];
     this.#showPressed(touched.filter((near) => this.planet.codeAt(near) === HIDDEN));
   }
 
   release() {
     this.toolbox.clicks.release();
+    this.#pressedToLand = null;
     this.#showPressed([]);
   }
 
@@ -105,7 +109,9 @@ export class Digging {
     if (!this.camera.canAim) return this.flights.flyInTo(cell);
     const move = this.toolbox.clicks.moveFor(cell, click, this.presses.half);
     if (move?.op === "flag" && !this.flagChecks.every((allows) => allows())) return;
-    if (move) this.planet.play(move.op, move.cell);
+    if (!move) return;
+    const lands = move.op === "reveal" && (isSameCell(cell, this.#pressedToLand) || this.planet.landings.isDue(cell));
+    this.planet.play(lands ? "land" : move.op, move.cell);
   }
 
   /** @param {Point[]} cells */

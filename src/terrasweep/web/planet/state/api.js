@@ -2,7 +2,6 @@
 
 /** @import { Point } from "../../kit/grid.js" */
 /** @import { Balance, CountryRow, GeographyAddresses, NewWorld, Outline, Summary } from "../../kit/net/wire.js" */
-import { fromPair } from "../../kit/grid.js";
 import { ensurePlayer, get, post, remove } from "../../kit/net/api.js";
 
 /** @type {() => Promise<Balance>} */
@@ -26,12 +25,6 @@ export const fetchLandBox = (worldId) => get(`/page/worlds/${worldId}/land-box`)
 /** @type {(worldId: string, cell: Point) => Promise<number | null>} Null for water. */
 export const fetchRegion = async (worldId, { x, y }) =>
   (await get(`/page/worlds/${worldId}/place?x=${x}&y=${y}`)).region;
-
-/** @type {(worldId: string, countryId: string, near: Point) => Promise<{ cells: Point[], more: boolean }>} */
-export async function fetchLeftovers(worldId, countryId, { x, y }) {
-  const { cells, more } = await get(`/page/worlds/${worldId}/leftovers/${encodeURIComponent(countryId)}?x=${x}&y=${y}`);
-  return { cells: cells.map(fromPair), more };
-}
 
 /** @type {(recipe: NewWorld) => Promise<Summary>} */
 export async function createWorld(recipe) {

@@ -1,9 +1,11 @@
-// An area is named land that can be cleared, such as a country. These say how far that has got.
+// An area is named land that can be cleared, a district or a country. These say how far that has got.
 
-/** @import { CountryRow, Outline } from "../../kit/net/wire.js" */
+/** @import { Cell, DistrictRow } from "../../kit/net/wire.js" */
+/** @import { Country } from "./countries.js" */
 import { formatCount, roughly } from "../../kit/formats.js";
 
-/** @typedef {CountryRow & Outline} Area */
+/** @typedef {DistrictRow & { heart: Cell, marked?: number }} District `marked` counts flags, craters and defused mines. */
+/** @typedef {Country | District} Area */
 
 /**
  * From 0 to 1, and 1 only when cleared.

@@ -6,6 +6,7 @@ import { fetchVisitor } from "../../kit/net/api.js";
 import { Socket } from "../../kit/net/socket.js";
 import { fetchCountries, fetchWorld } from "./api.js";
 import { decodePatches } from "./codec.js";
+import { districtRoutes } from "./districts.js";
 import { tileFetcher } from "./tiles.js";
 
 /**
@@ -29,6 +30,7 @@ export const connectionTo = (worldId) => ({
     }),
   fetchChunk: tileFetcher("chunk", worldId),
   fetchPicture: tileFetcher("picture", worldId),
+  districts: districtRoutes(worldId),
   fetchCountries: () => fetchCountries(worldId),
   fetchWorld: (id = worldId) => fetchWorld(id),
   fetchVisitor,

@@ -2,13 +2,12 @@
 
 /** @import { Point, Size } from "../../kit/grid.js" */
 /** @import { Balance, CountryRow, Outline } from "../../kit/net/wire.js" */
-/** @import { Area } from "./areas.js" */
 import { Emitter } from "../../kit/events.js";
 import { eastward } from "../../kit/grid.js";
 import { progressOf } from "./areas.js";
 import { countryOf } from "./regions.js";
 
-/** @typedef {Area} Country */
+/** @typedef {CountryRow & Outline} Country */
 
 /** On the shared world, others may have left little of a first country. */
 const STARTERS_MOST_PROGRESS = 0.5;

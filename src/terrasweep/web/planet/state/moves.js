@@ -9,6 +9,7 @@ import { FLAGGED, HIDDEN, isCovered } from "../../kit/codes.js";
 import { fromPair, isSameCell } from "../../kit/grid.js";
 import { hasStatus, newMoveId, UnreachableError } from "../../kit/net/api.js";
 import { Outbox } from "../../kit/net/outbox.js";
+import { isBesideNumbers } from "./district-cells.js";
 import { KeptMoves } from "./kept-moves.js";
 import { rulesOf } from "./rules.js";
 
@@ -26,7 +27,10 @@ const MOST_UNANSWERED_MOVES = 200;
 /** Another tab has this long to get its own answers, before this one sends its moves too. */
 const OTHER_TAB_MS = 1000;
 /** @type {Op[]} Each fixes a planet's mines, so no dig after it is sure to be safe. */
-const OPENERS = ["reveal", "defuse", "drop", "pulse"];
+const OPENERS = ["reveal", "land", "defuse", "drop", "pulse"];
+
+/** @type {(op: Op) => boolean} */
+const isDig = (op) => op === "reveal" || op === "land";
 
 /** It tells what becomes of each move through the planet's events. */
 export class Moves {
@@ -56,9 +60,11 @@ export class Moves {
       (id, { op, cell, first }) => send({ type: "move", op, ...cell, id, ...(first && { first }) }),
       {
         store: this.#kept,
-        // A dig finds its cell open the second time, unless it was a landing, and so does a judged flag.
+        // The second time, a dig finds its cell open unless it landed a newcomer. So does a judged flag, and `land` its district.
         mayRepeat: ({ op, first }) =>
-          op === "reveal" ? first || !planet.rules.landsNewcomers : op === "flag" && planet.rules.judgesFlags,
+          op === "reveal"
+            ? first || !planet.rules.landsNewcomers
+            : op === "land" || (op === "flag" && planet.rules.judgesFlags),
       },
     );
     this.outbox.slowed.on(() => planet.changed.emit());
@@ -86,8 +92,8 @@ export class Moves {
     const { rules, player } = this.#planet;
     const waiting = [...this.outbox.moves.values()];
     // After a reload, only the move itself says that the player has yet to land, until the greeting does.
-    if (!this.isFirstDig) return player.standing ? undefined : waiting.find(({ first }) => first);
-    return waiting.find(({ op }) => (rules.landsNewcomers ? op === "reveal" : OPENERS.includes(op)));
+    if (!this.isFirstDig) return player.standing ? undefined : waiting.find(({ op, first }) => first || op === "land");
+    return waiting.find(({ op }) => (rules.landsNewcomers ? isDig(op) : OPENERS.includes(op)));
   }
 
   get waitingCells() {
@@ -110,11 +116,12 @@ export class Moves {
     outbox.refresh();
     if (outbox.moves.size >= MOST_UNANSWERED_MOVES) return planet.refused.emit("Wait for the server to catch up.");
     // A player who sees nothing open would try another cell.
-    const opener = op === "reveal" && this.opener;
+    const opener = isDig(op) ? (this.opener ?? this.#landingFor(cell)) : undefined;
     if (opener) {
-      const isRepeat = opener.op === op && isSameCell(opener.cell, cell) && !outbox.isWaiting;
+      const isRepeat = isDig(opener.op) && isSameCell(opener.cell, cell) && !outbox.isWaiting;
       if (isRepeat) return;
-      const [what, next] = opener.op === op ? ["dig", "A second one"] : ["move", "A dig after it"];
+      if (!this.opener) return planet.refused.emit("Your landing here is still waiting. A dig would not be safe yet.");
+      const [what, next] = isDig(opener.op) ? ["dig", "A second one"] : ["move", "A dig after it"];
       return planet.refused.emit(`Your first ${what} is still waiting. ${next} would not be safe.`);
     }
     /** @type {Move} */
@@ -189,6 +196,16 @@ export class Moves {
   acknowledge() {
     this.#kept.forgetGivenUp();
     this.#refresh();
+  }
+
+  /** @param {Point} cell Returns the landing that has no answer yet and may be in its district, if a dig there is blind. */
+  #landingFor(cell) {
+    const { districts } = this.#planet;
+    const here = districts.numberAt(cell);
+    if (isBesideNumbers(this.#planet, cell)) return undefined;
+    return [...this.outbox.moves.values()].find(
+      (move) => move.op === "land" && (here === undefined || here === districts.numberAt(move.cell)),
+    );
   }
 
   #refresh() {

@@ -14,6 +14,8 @@ import { hasStatus, UnreachableError } from "../../kit/net/api.js";
 import { LiveCache } from "./cache.js";
 import { ChunkStore } from "./chunks.js";
 import { Countries } from "./countries.js";
+import { Districts } from "./districts.js";
+import { Landings } from "./landings.js";
 import { Moves } from "./moves.js";
 import { Player } from "./player.js";
 import { rulesOf } from "./rules.js";
@@ -86,6 +88,9 @@ export class Planet {
     this.player = new Player(this.balance);
     this.countries = new Countries(atlas, balance.first_country);
     this.chunks = new ChunkStore(world, connection.fetchChunk);
+    this.districts = new Districts(world, geography.districts, connection.districts);
+    /** @type {Landings} */
+    this.landings = new Landings(this);
     this.pictures = new LiveCache({
       load: connection.fetchPicture,
       onArrival: () => this.pictureArrived.emit(),
@@ -139,6 +144,7 @@ export class Planet {
       this.#sendWatch();
     }
     this.chunks.want(keys);
+    this.districts.want(keys);
   }
 
   /**
@@ -256,6 +262,7 @@ export class Planet {
     this.canPlay = canPlay;
     this.player.greet(player, now);
     this.#loadCountries();
+    this.districts.catchUp();
     this.#sendWatch();
     if (world.version !== this.world.version) this.pictures.expire();
     this.world = world;
@@ -264,11 +271,12 @@ export class Planet {
   }
 
   /** @param {Tick} tick */
-  #advance({ world, changed, level, countries, online, names_changed: namesChanged }) {
+  #advance({ world, changed, level, countries, districts = [], online, names_changed: namesChanged }) {
     if (namesChanged) this.namesVersion++;
     this.#countOnline(online);
     this.world = world;
     this.pictures.expire(tilesOver(this.pictures.keys, changed, level, world));
+    this.districts.merge(districts);
     const cleared = this.countries.merge(countries);
     if (cleared.length) this.justCleared.emit(cleared);
     this.changed.emit();

@@ -3,7 +3,7 @@
 /** @import { Point } from "../../../kit/grid.js" */
 /** @import { Answer, Op } from "../../../kit/net/wire.js" */
 /** @import { Scene } from "../../scene.js" */
-import { CHEST, HIDDEN, isMarkedMine, MAX_NUMBER } from "../../../kit/codes.js";
+import { HIDDEN, isMarkedMine, isOpenAndSafe } from "../../../kit/codes.js";
 import { fromPair } from "../../../kit/grid.js";
 import { blast } from "../../../kit/paint/effects.js";
 import { DEFUSED, FLAG, GOLD, SAFE, WHITE } from "../../../kit/paint/palette.js";
@@ -16,9 +16,6 @@ import { explain, explainByRules } from "./sentences.js";
 const PRIZE_CAPTIONS = { kit: "+KIT", hp: "+HP", xp: "+XP" };
 /** In cells, for a wave that stands for no radius of the rules. */
 const RIPPLE = 2;
-
-/** @type {(code: number) => boolean} */
-const isOpenAndSafe = (code) => code <= MAX_NUMBER || code === CHEST;
 
 /** @param {Scene} scene */
 export function mount({ planet, rules, renderer, toolbox }) {

@@ -3,11 +3,13 @@
 /** @import { Scene } from "../../scene.js" */
 /** @import { Area } from "../../state/areas.js" */
 import { counted } from "../../../kit/formats.js";
+import { fromPair } from "../../../kit/grid.js";
 import { html, partOf, sentenceOf, setAttribute, setIcon, setShare } from "../../../kit/ui/dom.js";
 import { toast } from "../../../kit/ui/notices.js";
 import { addTo, onClicks, setTexts } from "../../shell.js";
 import { describeWorkLeft, percentOf, progressOf } from "../../state/areas.js";
 import { paintLeftovers } from "./marks.js";
+import { listenToRequests } from "./travel.js";
 
 const markup = () => html`
   <div id="goal" class="panel">
@@ -22,7 +24,9 @@ const markup = () => html`
   </div>`;
 
 /** @param {Scene} scene */
-export function mount({ planet, goal, camera, flights, renderer, requests, buttons, gameChanged, bindKeys }) {
+export function mount(scene) {
+  const { planet, goal, camera, flights, renderer, requests, buttons, gameChanged, bindKeys } = scene;
+  listenToRequests(scene);
   const [{ countries }, { leftovers }] = [planet, goal];
   const root = addTo("top-middle", markup());
   const button = partOf(root, "#go-on");
@@ -33,11 +37,11 @@ export function mount({ planet, goal, camera, flights, renderer, requests, butto
   async function showLeftovers(asked) {
     try {
       const { cells, more } = await leftovers.mark(asked.id, camera.centreCell);
-      const area = countries.byId(asked.id) ?? asked;
+      const area = goal.areaCalled(asked.id) ?? asked;
       if (area.cleared) return toast(`${area.name} is cleared. Nothing is left to open.`);
       // Before the first dig, a planet's mines can still give way.
       if (cells.length === 0 || (area.safe_cells === 0 && !planet.isFirstDig)) {
-        flights.landIn(area);
+        flights.flyInTo(fromPair(area.heart));
         return toast(`${area.name} is all mines. Flag them to clear it.`);
       }
       flights.flyInTo(cells[0]);

@@ -1,0 +1,90 @@
+// Decides which digs are sent as `land`, so that nobody starts a district blind.
+// In doubt a dig is a landing: the worst that one can do is nothing, and it is never followed by a dig unasked.
+
+/** @import { Point, Rect } from "../../kit/grid.js" */
+/** @import { DistrictRow } from "../../kit/net/wire.js" */
+/** @import { Planet } from "./planet.js" */
+import { HIDDEN, isOpenAndSafe, UNKNOWN } from "../../kit/codes.js";
+import { Emitter } from "../../kit/events.js";
+import { CHUNK, WHOLE_CHUNK } from "../../kit/grid.js";
+import { isBesideNumbers } from "./district-cells.js";
+
+/** How long a player may take to see that someone else has landed first. */
+const NOTICE_MS = 1500;
+
+export class Landings {
+  /** @type {Emitter<[district: DistrictRow | undefined]>} A landing opened nothing. Its district says why, if known. */
+  missed = new Emitter();
+  /** @type {Map<number, number>} By district with open ground, the time from which the player can know of it. */
+  #knownFrom = new Map();
+  /** @type {Set<number>} The chunks that have been read once, so that what opens in them now is news. */
+  #read = new Set();
+  #planet;
+
+  /** @param {Planet} planet */
+  constructor(planet) {
+    this.#planet = planet;
+    planet.chunks.changed.on((key, cells) => this.#noteOpenGround(key, cells));
+    planet.districts.arrived.on((key) => this.#noteOpenGround(key, WHOLE_CHUNK));
+    planet.answered.on(({ op, cell }, { result }) => op === "land" && result === "nothing" && this.#askWhy(cell));
+  }
+
+  /**
+   * Whether to tell the player that a dig on this cell is a safe landing.
+   * @param {Point} cell
+   */
+  isOffered(cell) {
+    const { districts, codeAt, canPlay } = this.#planet;
+    const id = districts.numberAt(cell);
+    if (!id || this.#knownFrom.has(id) || districts.cleared.has(id)) return false;
+    return canPlay && codeAt(cell) === HIDDEN && !isBesideNumbers(this.#planet, cell);
+  }
+
+  /**
+   * Whether a dig on this cell is sent as a landing. It is wherever one is offered, or was a moment ago.
+   * @param {Point} cell
+   */
+  isDue(cell) {
+    const { districts, rules, codeAt, isFirstDig } = this.#planet;
+    if (!districts.exist) return false;
+    // A newcomer's dig is safe anyway, and also where others have begun.
+    if (rules.landsNewcomers && isFirstDig) return this.isOffered(cell);
+    if (codeAt(cell) === UNKNOWN) return true;
+    if (codeAt(cell) !== HIDDEN || isBesideNumbers(this.#planet, cell)) return false;
+    return Date.now() < (this.#knownFrom.get(districts.numberAt(cell) ?? 0) ?? Infinity);
+  }
+
+  /**
+   * @param {number} key
+   * @param {Rect} cells
+   */
+  #noteOpenGround(key, { left, top, right, bottom }) {
+    const { chunks, districts, rules } = this.#planet;
+    const [numbers, codes] = [districts.numbersIn(key), chunks.get(key)?.codes];
+    if (!numbers || !codes) return;
+    const from = rules.showsPlayers && this.#read.has(key) ? Date.now() + NOTICE_MS : 0;
+    this.#read.add(key);
+    let last = 0;
+    for (let row = top; row < bottom; row++) {
+      for (let index = row * CHUNK + left; index < row * CHUNK + right; index++) {
+        if (numbers[index] === last || !isOpenAndSafe(codes[index])) continue;
+        last = numbers[index];
+        if (!this.#knownFrom.has(last)) this.#knownFrom.set(last, from);
+      }
+    }
+  }
+
+  /** @param {Point} cell Its district's open ground may lie in a chunk that the page does not hold. */
+  async #askWhy(cell) {
+    const { districts } = this.#planet;
+    try {
+      const id = await districts.find(cell);
+      if (!id) return;
+      const { district } = await districts.describe(id);
+      if (district.revealed && !this.#knownFrom.has(id)) this.#knownFrom.set(id, Date.now() + NOTICE_MS);
+      this.missed.emit(district);
+    } catch {
+      this.missed.emit(undefined);
+    }
+  }
+}

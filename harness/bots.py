@@ -11,6 +11,7 @@ from terrasweep import LandMask
 from terrasweep.balance import BALANCE
 from terrasweep.codes import CHEST, HIDDEN
 from terrasweep.game.areas import AreaCounts, Areas
+from terrasweep.game.districts import Districts
 from terrasweep.game.game import Game
 from terrasweep.game.rules import PRIVATE, SHARED
 from terrasweep.grid import CHUNK, Cell
@@ -19,6 +20,7 @@ from terrasweep.regions import TERRAIN_BITS
 from terrasweep.solver.deductions import MINE, SAFE, Deductions, Spot
 from terrasweep.solver.pockets import is_forced_guess
 from terrasweep.world.board import Board
+from terrasweep.world.districts import DistrictMap
 from terrasweep.world.generators import SeededGenerator, densities_for
 from terrasweep.world.mines import Minefield
 from terrasweep.world.state import Progress, Tally
@@ -42,7 +44,8 @@ class Hour:
         mines = Minefield(land, SeededGenerator(land, seed, densities_for(land, None)))
         mines.is_secret, rules = is_shared, SHARED if is_shared else PRIVATE
         board = Board.restore(land, mines, Progress(Tally()), [], [])
-        self._game = Game(rules, board, Areas(board, AreaCounts.untouched(mines.by_country())), {})
+        districts = Districts(board, DistrictMap.none(board.land.grid), {})
+        self._game = Game(rules, board, Areas(board, AreaCounts.untouched(mines.by_country())), districts, {})
         self._now = 0.0
         self.view = board.view
         self.player = self._game.roster.saved("bot").standing(self._now)

@@ -6,6 +6,8 @@ from contextlib import closing, contextmanager
 import numpy as np
 from sqlalchemy import text
 
+from harness.atlases import files_of
+from harness.districts import district_file_of, square_districts
 from terrasweep.game.player import PlayerState
 from terrasweep.grid import CHUNK, Grid, TileKey
 from terrasweep.protocol.play import Move
@@ -25,6 +27,10 @@ def all_land(width):
     bands = [np.full((CHUNK, width // 8), 0xFF, np.uint8)] * grid.chunks_down
     plane, land_cells = Plane.from_bands(grid, bands)
     return MaskFile.encode(grid, plane.bands(), land_cells, [])
+
+
+def masks_with_districts(land, side=6):
+    return Masks(*files_of(land), district_file_of(square_districts(land, side)))
 
 
 def write_mask(folder, width):
@@ -109,7 +115,8 @@ def likeness(game, tile_versions):
     tiles = filter(board.land.grid.has_tile, tiles)
     pictures = {tile: (tile_versions.of_tile(tile), hash(paint(board, cleared, tile).tobytes())) for tile in tiles}
     countries = [column.tolist() for column in game.areas.counts()]
-    return pictures, vars(board.tally).copy(), board.mines.count(), board.mines.first_dig, countries
+    districts = game.districts.revealed.tolist(), game.districts.all_marks(), game.district_table.cleared()
+    return pictures, vars(board.tally).copy(), board.mines.count(), board.mines.first_dig, countries, districts
 
 
 def contents(folder):

@@ -12,12 +12,14 @@ import numpy as np
 
 from harness.masks import mask_of, words_of
 from terrasweep.game.areas import Areas
+from terrasweep.game.districts import Districts
 from terrasweep.game.game import Game
 from terrasweep.game.player import PlayerState
 from terrasweep.game.rules import PRIVATE, SHARED
 from terrasweep.grid import Cell, ChunkKey
 from terrasweep.protocol.play import Move
 from terrasweep.world.board import Board
+from terrasweep.world.districts import DistrictMap
 from terrasweep.world.generators import SeededGenerator, densities_for
 from terrasweep.world.mines import Minefield
 from terrasweep.world.state import ChunkState, Progress, Tally
@@ -65,8 +67,9 @@ class Table:
         self.game, self.board, self.now = game, game.board, START
 
     @classmethod
-    def of_board(cls, board, countries, rules=PRIVATE, **player):
-        return cls(Game(rules, board, countries, {PLAYER: PlayerState(**player)}))
+    def of_board(cls, board, countries, rules=PRIVATE, district_map=None, **player):
+        districts = Districts(board, district_map or DistrictMap.none(board.land.grid), {})
+        return cls(Game(rules, board, countries, districts, {PLAYER: PlayerState(**player)}))
 
     @classmethod
     def seeded(cls, land, seed=7, density=None, first_dig=None, **player):

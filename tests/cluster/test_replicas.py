@@ -6,10 +6,9 @@ import msgspec
 import numpy as np
 import pytest
 
-from harness.atlases import files_of
 from harness.countries import Archipelago
 from harness.live import apply_patch, decode_message
-from harness.saves import Saves, likeness
+from harness.saves import Saves, likeness, masks_with_districts
 from terrasweep.cluster.messages import News, encode
 from terrasweep.cluster.replica import Replica
 from terrasweep.errors import NotWriterError
@@ -17,7 +16,6 @@ from terrasweep.grid import CHUNK, ChunkKey
 from terrasweep.protocol.play import Move
 from terrasweep.runtime.checkpoints import checkpoint
 from terrasweep.runtime.viewer import Viewer
-from terrasweep.storage.masks import Masks
 
 CHUNKS = [ChunkKey(x, y) for x in range(4) for y in range(2)]
 
@@ -39,7 +37,7 @@ async def cells_of(ledger, chunk):
 @pytest.mark.parametrize(("density", "loss"), [(None, 0), (0.04, 0.3), (0.4, 0.8)])
 def test_a_follower_and_its_viewers_end_up_as_the_owner_is_and_can_take_its_place(database, density, loss):
     islands, chance, outbox = Archipelago(1), np.random.default_rng(1), []
-    saves = Saves(database, Masks(*files_of(islands.land)))
+    saves = Saves(database, masks_with_districts(islands.land))
     world_id = saves.veterans_planet(density)
 
     async def story():

@@ -6,9 +6,8 @@ import time
 import numpy as np
 import pytest
 
-from harness.atlases import files_of
 from harness.countries import Archipelago
-from harness.saves import Saves, likeness
+from harness.saves import Saves, likeness, masks_with_districts
 from harness.server import until
 from terrasweep.errors import RefusedError, StorageError
 from terrasweep.protocol.play import Move
@@ -18,7 +17,6 @@ from terrasweep.runtime.floods import FloodTurns
 from terrasweep.runtime.ledger import Ledger
 from terrasweep.runtime.room import Room
 from terrasweep.runtime.writer import Submission, Writer
-from terrasweep.storage.masks import Masks
 
 
 def open_room(saves, world_id):
@@ -50,7 +48,7 @@ def test_countries_and_players_reopen_as_they_were_and_go_on_counting(database, 
             assert Ledger(saves.store, saved, Audience()).countries() == ledger.countries()
         assert was_cleared.any()
 
-    asyncio.run(story(Saves(database, Masks(*files_of(islands.land)))))
+    asyncio.run(story(Saves(database, masks_with_districts(islands.land))))
 
 
 def test_a_refused_move_leaves_the_others_of_its_tick_played_and_keeps_no_receipt(saves):

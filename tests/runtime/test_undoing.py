@@ -6,13 +6,11 @@ from unittest import mock
 import numpy as np
 import pytest
 
-from harness.atlases import files_of
 from harness.countries import Archipelago
-from harness.saves import Saves, likeness
+from harness.saves import Saves, likeness, masks_with_districts
 from terrasweep.errors import StorageError
 from terrasweep.runtime.audience import Audience
 from terrasweep.runtime.ledger import Ledger
-from terrasweep.storage.masks import Masks
 
 
 def floods_of(game):
@@ -22,7 +20,7 @@ def floods_of(game):
 @pytest.mark.parametrize("density", [None, 0.04, 0.4])
 def test_refused_ticks_leave_the_game_as_it_is_saved_and_never_load_it_again(database, density):
     islands, rng = Archipelago(2), np.random.default_rng(2)
-    saves = Saves(database, Masks(*files_of(islands.land)))
+    saves = Saves(database, masks_with_districts(islands.land))
     world_id, load = saves.veterans_planet(density), saves.store.load
     ledger = Ledger(saves.store, load(world_id), Audience())
 

@@ -13,6 +13,7 @@ from terrasweep.client.failures import ApiError, refusal
 from terrasweep.client.live import Live
 from terrasweep.grid import ChunkKey
 from terrasweep.protocol.codec import Codes
+from terrasweep.protocol.districts import DistrictRow
 from terrasweep.protocol.play import Answer, Move, Op, Standing
 from terrasweep.protocol.players import NewPlayer, SignedIn
 from terrasweep.protocol.worlds import EARTH, CountryRow, Leader, NewWorld, Period, Summary
@@ -67,6 +68,12 @@ class Client:
 
     async def countries(self, world: str = EARTH) -> list[CountryRow]:
         return await self._json(list[CountryRow], "GET", f"{_path(world)}/countries")
+
+    async def district_at(self, x: int, y: int, *, world: str = EARTH) -> DistrictRow:
+        return await self._json(DistrictRow, "GET", f"{_path(world)}/districts/at", x=x, y=y)
+
+    async def district(self, district: int, *, world: str = EARTH) -> DistrictRow:
+        return await self._json(DistrictRow, "GET", f"{_path(world)}/districts/{district:d}")
 
     async def leaders(
         self, world: str = EARTH, *, period: Period = "season", country: str | None = None

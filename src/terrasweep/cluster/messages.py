@@ -6,6 +6,7 @@ import msgspec
 import numpy as np
 
 from terrasweep.game.areas import AreaProgress
+from terrasweep.game.districts import DistrictMarks
 from terrasweep.grid import Cell
 from terrasweep.protocol.live import Mark
 from terrasweep.protocol.play import Answer, Op, Standing
@@ -32,19 +33,31 @@ class News(_Message, frozen=True):
     first_dig: Cell | None
     is_flooding: bool
     areas: tuple[bytes, bytes]
+    districts: DistrictMarks
     standings: dict[str, Standing]
     marks: list[Mark]
 
     @classmethod
     def of(cls, change: Change) -> Self:
-        serial, version, (step,), progress, is_flooding, (revealed, cleared), standings, marks = change
+        serial, version, (step,), progress, is_flooding, (revealed, cleared), districts, standings, marks = change
         blocks, areas = pack_blocks(step.blocks), (revealed.astype("<i8").tobytes(), cleared.tobytes())
-        return cls(serial, version, blocks, progress.tally, progress.first_dig, is_flooding, areas, standings, marks)
+        tally, first_dig = progress.tally, progress.first_dig
+        return cls(serial, version, blocks, tally, first_dig, is_flooding, areas, districts, standings, marks)
 
     def to_change(self) -> Change:
         steps, progress = [Step(self.version, unpack_blocks(self.blocks))], Progress(self.tally, self.first_dig)
         areas = AreaProgress(np.frombuffer(self.areas[0], "<i8"), np.frombuffer(self.areas[1], bool))
-        return Change(self.serial, self.version, steps, progress, self.is_flooding, areas, self.standings, self.marks)
+        return Change(
+            self.serial,
+            self.version,
+            steps,
+            progress,
+            self.is_flooding,
+            areas,
+            self.districts,
+            self.standings,
+            self.marks,
+        )
 
 
 class Beat(_Message, frozen=True):

@@ -1,7 +1,7 @@
-"""Areas are the parts of a map that players set out to clear. This keeps count of each as its cells open.
+"""Areas are the large parts of a map that players set out to clear. This keeps count of each as its cells open.
 
 An atlas numbers its areas from 1, and today they are its countries. Commits, saves and the cluster's news carry counts
-by those numbers, and never ask what kind of place one is.
+by those numbers, and never ask what kind of place one is. Districts are too many for that: see `districts.py`.
 """
 
 from collections.abc import Iterable

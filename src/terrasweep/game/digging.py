@@ -2,7 +2,7 @@
 
 from terrasweep.balance import BALANCE
 from terrasweep.codes import CHEST, FLAGGED, HIDDEN, WATER
-from terrasweep.game.landing import land
+from terrasweep.game.landing import land_newcomer
 from terrasweep.game.rewards import prize_in
 from terrasweep.game.surroundings import PROOF_REACH
 from terrasweep.game.turn import Turn
@@ -14,7 +14,7 @@ from terrasweep.world.board import CENTRE
 
 def reveal(turn: Turn, cell: Cell) -> Outcome:
     if not turn.player.landed:
-        return land(turn, cell)
+        return land_newcomer(turn, cell)
     board = turn.board
     around = board.codes_around(cell)
     if around[CENTRE] == CHEST:

@@ -1,4 +1,4 @@
-"""A planet with its rules, players and areas. Every served move and flood goes through here."""
+"""A planet with its rules, players, areas and districts. Every served move and flood goes through here."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Final
@@ -6,8 +6,10 @@ from typing import Final
 import msgspec
 
 from terrasweep.errors import RefusedError
-from terrasweep.game import digging, skills
+from terrasweep.game import digging, landing, skills
 from terrasweep.game.areas import AreaProgress, Areas, AreaTable
+from terrasweep.game.district_table import DistrictTable
+from terrasweep.game.districts import DistrictMarks, Districts
 from terrasweep.game.player import PlayerState
 from terrasweep.game.roster import Roster
 from terrasweep.game.rules import Rules
@@ -24,28 +26,33 @@ _PLAIN_MOVES: Final[dict[str, Callable[[Turn, Cell], Outcome]]] = {
     "flag": digging.flag,
     "chord": digging.chord,
     "defuse": digging.defuse,
-    "land": digging.reveal,
+    "land": landing.land_in_district,
 }
 
 
 class Game:
-    def __init__(self, rules: Rules, board: Board, areas: Areas, players: Mapping[str, PlayerState]) -> None:
+    def __init__(
+        self, rules: Rules, board: Board, areas: Areas, districts: Districts, players: Mapping[str, PlayerState]
+    ) -> None:
         self.rules = rules
         self.board = board
         self.areas = areas
         self.table = AreaTable(board)
+        self.districts = districts
+        self.district_table = DistrictTable(rules, board, districts)
         self.roster = Roster(players, PlayerState(kits=rules.starting_kits, landed=not rules.lands_newcomers))
         self._scorer = Scorer(rules, board, areas, self.roster)
 
     def play(self, player_id: str, move: Move, now: float) -> Answer:
         """Plays a move whose cell is on the grid. A `RefusedError` leaves everything as it was."""
-        turn = Turn(self.rules, self.board, self._scorer, player_id, self.roster[player_id], now)
+        turn = Turn(self.rules, self.board, self.districts, self._scorer, player_id, self.roster[player_id], now)
         turn.player.check_up(now)
         cell, were_mines_fixed = Cell(move.x, move.y), self.board.mines.is_fixed
         has_first_dig = not (turn.player.landed if self.rules.lands_newcomers else were_mines_fixed)
         if move.first and not has_first_dig:
             raise RefusedError("Your safe first dig was already used, so nothing more was dug.")
         outcome = plain(turn, cell) if (plain := _PLAIN_MOVES.get(move.op)) else skills.use(turn, move.op, cell)
+        self.districts.note(cell, outcome)
         self._scorer.pay_for_all_mined_areas(player_id, cell if were_mines_fixed else None)
         return Answer(*msgspec.structs.astuple(outcome), player=turn.player.standing(now))
 
@@ -53,13 +60,15 @@ class Game:
         """Opens up to `budget` more cells of a flood, and pays whoever began it."""
         return self._scorer.advance(flood, budget)
 
-    def follow(self, progress: Progress, changes: Sequence[Blocks], areas: AreaProgress) -> None:
+    def follow(self, progress: Progress, changes: Sequence[Blocks], areas: AreaProgress, marks: DistrictMarks) -> None:
         """Takes on what was played on another copy of the planet."""
         self.board.follow(progress, changes)
         self.areas.follow(areas)
+        self.districts.follow(marks)
 
     def undo(self, progress: Progress, areas: AreaProgress) -> None:
         """Goes back to how it stood before the changes that were last taken, which could not be saved."""
         self.board.undo(progress)
         self.areas.follow(areas)
+        self.districts.undo()
         self.roster.undo()

@@ -20,6 +20,8 @@ class Rules:
     """A flag on a mine pays and stays for good. On a safe cell it opens the cell, and costs a hit point."""
     pays_for_clearing: bool
     """Whoever clears an area gets a prize. Among strangers, that would go to whoever waited for the last cell."""
+    gives_stars: bool
+    """A cleared district earns stars for how it was cleared."""
     ranks_players: bool
     """XP counts towards leaderboards, and the latest moves and clearings are saved for everyone to see."""
     shows_players: bool
@@ -34,6 +36,7 @@ PRIVATE: Final = Rules(
     lands_newcomers=False,
     judges_flags=False,
     pays_for_clearing=True,
+    gives_stars=True,
     ranks_players=False,
     shows_players=False,
     serves_a_crowd=False,
@@ -46,6 +49,7 @@ SHARED: Final = Rules(
     lands_newcomers=True,
     judges_flags=True,
     pays_for_clearing=False,
+    gives_stars=False,
     ranks_players=True,
     shows_players=True,
     serves_a_crowd=True,

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from terrasweep.game.districts import Districts
 from terrasweep.game.pacing import OPENS_AT_ONCE
 from terrasweep.game.player import PlayerState
 from terrasweep.game.rules import Rules
@@ -15,6 +16,7 @@ from terrasweep.world.board import Board
 class Turn(NamedTuple):
     rules: Rules
     board: Board
+    districts: Districts
     scorer: Scorer
     player_id: str
     player: PlayerState

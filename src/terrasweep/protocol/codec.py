@@ -32,14 +32,14 @@ def _one_to_a_byte(packed: bytes) -> Codes:
     return codes
 
 
-def _runs(regions: NDArray[np.uint16]) -> bytes:
+def encode_runs(regions: NDArray[np.uint16]) -> bytes:
     cells = regions.reshape(-1)
     lasts = np.append(np.flatnonzero(cells[1:] != cells[:-1]), len(cells) - 1)
     return np.column_stack((np.diff(lasts, prepend=-1) - 1, cells[lasts])).astype("<u2").tobytes()
 
 
 def encode_close(codes: Codes, regions: NDArray[np.uint16], version: int) -> bytes:
-    return _CLOSE_HEADER.pack(b"TSC", _FORMAT, version) + zlib.compress(two_to_a_byte(codes) + _runs(regions), 1)
+    return _CLOSE_HEADER.pack(b"TSC", _FORMAT, version) + zlib.compress(two_to_a_byte(codes) + encode_runs(regions), 1)
 
 
 def decode_close(body: bytes) -> tuple[int, Codes]:

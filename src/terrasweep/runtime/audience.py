@@ -56,7 +56,7 @@ class Audience:
             nearby.send_patches(make_patches(update.game.board, change.steps, watched, update.tile_versions))
         if update.is_visible:
             nearby.catch_up((viewer, mark) for mark in change.marks for viewer in self.viewers_of(mark.player_id))
-            self.ticker.announce(update.summary, update.chunks, update.areas)
+            self.ticker.announce(update.summary, update.chunks, update.areas, update.districts)
         for player_id, standing in change.standings.items():
             for viewer in self.viewers_of(player_id):
                 viewer.tell(standing)

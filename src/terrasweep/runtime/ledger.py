@@ -14,6 +14,7 @@ from terrasweep import clock
 from terrasweep.errors import NotSavedError, NotWriterError
 from terrasweep.game.game import Game
 from terrasweep.grid import ChunkKey
+from terrasweep.protocol.districts import ClearedDistrict
 from terrasweep.protocol.live import Mark
 from terrasweep.protocol.play import Answer, Standing
 from terrasweep.protocol.worlds import CountryRow, Summary
@@ -53,6 +54,8 @@ class Update(NamedTuple):
     game: Game
     summary: Summary
     areas: list[CountryRow]
+    districts: list[ClearedDistrict]
+    """Those that it cleared."""
     chunks: Mapping[ChunkKey, int]
     """The chunks that changed, each with the version that it had before."""
     tile_versions: TileVersions
@@ -82,6 +85,7 @@ class Ledger:
         self.store = store
         self.planet = saved.planet
         self.land = saved.game.board.land
+        self.district_map = saved.game.districts.map
         self.used_at = time.monotonic()
         self._announcer = announcer
         self._fence = saved.fence
@@ -149,7 +153,7 @@ class Ledger:
     def follow(self, game: Game, change: Change) -> None:
         """Applies another writer's commits to the borrowed game, and announces them."""
         self._fence = None
-        game.follow(change.progress, [step.blocks for step in change.steps], change.areas)
+        game.follow(change.progress, [step.blocks for step in change.steps], change.areas, change.districts)
         self._announce(game, change)
 
     def require_fence(self) -> int:
@@ -189,7 +193,7 @@ class Ledger:
     def _adopt(self, saved: SavedPlanet) -> None:
         self._game, self.backlog, self.tile_versions = saved.game, saved.backlog, saved.tile_versions
         self.serial, self._areas, self._receipts = saved.serial, saved.game.areas.counts(), None
-        self.progress, self.is_unloaded, self._has_new_atlas = saved.game.board.progress(), False, saved.has_new_atlas
+        self.progress, self.is_unloaded, self._has_new_maps = saved.game.board.progress(), False, saved.has_new_maps
         self.summary = self._summarise(saved.game.board, saved.version, bool(saved.game.board.floods))
 
     async def _admit(self, game: Game, player_ids: Collection[str]) -> None:
@@ -208,6 +212,7 @@ class Ledger:
 
     async def _commit(self, game: Game, fence: int, draft: Draft) -> None:
         board, is_flooding = game.board, bool(game.board.floods)
+        districts = game.districts.take_changes()  # First, as clearing one changes its tiles.
         blocks, players, earnings = board.take_changes(), game.roster.take_changed(), game.roster.take_earnings()
         is_visible = len(blocks.keys) > 0 or is_flooding != self.summary.flooding
         if not (is_visible or players or draft.receipts):
@@ -217,12 +222,15 @@ class Ledger:
         cleared = (areas.cleared & ~self._areas.cleared).nonzero()[0].tolist()
         ranked = (earnings, cleared, draft.marks) if game.rules.ranks_players else ({}, [], [])
         receipts = self._receipts.new_batch(draft.receipts) if self._receipts and draft.receipts else None
-        commit = Commit(serial, version, blocks, progress, areas, players, receipts, *ranked, self._has_new_atlas)
+        commit = Commit(serial, version, blocks, progress, areas, players, receipts, *ranked, districts)
+        if self._has_new_maps:
+            commit = commit._replace(districts=game.districts.all_marks(), has_new_maps=True)
         await self._save(game, fence, commit)
-        self.progress, self._has_new_atlas, draft.saved_blocks, now = progress, False, len(blocks.keys), clock.now()
+        self.progress, self._has_new_maps, draft.saved_blocks, now = progress, False, len(blocks.keys), clock.now()
         standings = {name: draft.standings.get(name) or state.standing(now) for name, state in players.items()}
         steps, marks = [Step(version, blocks)], draft.marks
-        self._announce(game, Change(serial, version, steps, progress, is_flooding, areas.progress, standings, marks))
+        change = Change(serial, version, steps, progress, is_flooding, areas.progress, districts, standings, marks)
+        self._announce(game, change)
 
     async def _save(self, game: Game, fence: int, commit: Commit) -> None:
         with metrics.COMMIT_SECONDS.time():
@@ -252,7 +260,9 @@ class Ledger:
             before, self._areas = self._areas, game.areas.counts()
             rows = self._table.rows(self._areas, self._areas.changed_since(before))
             self.summary = self._summarise(game.board, change.version, change.is_flooding)
-        self._announcer.announce(Update(change, game, self.summary, rows, chunks, self.tile_versions, is_visible))
+        cleared = game.district_table.cleared(change.districts) if change.districts else []
+        update = Update(change, game, self.summary, rows, cleared, chunks, self.tile_versions, is_visible)
+        self._announcer.announce(update)
 
     def _summarise(self, board: Board, version: int, is_flooding: bool) -> Summary:
         planet = self.planet

@@ -39,6 +39,7 @@ class Room:
         self.audience = audience
         self.planet, self.rules = ledger.planet, ledger.planet.rules
         self.land, self.grid = ledger.land, ledger.land.grid
+        self.district_map = ledger.district_map
         self.read, self.countries = ledger.read, ledger.countries
         self._writer = Writer(ledger, audience, flood_turns)
         self._order: MoveOrder[Answer] = MoveOrder()

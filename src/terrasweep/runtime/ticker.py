@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Final
 
 from terrasweep.grid import ChunkKey
+from terrasweep.protocol.districts import ClearedDistrict
 from terrasweep.protocol.live import Tick, as_text
 from terrasweep.protocol.worlds import CountryRow, Summary
 from terrasweep.runtime.rounds import Rounds
@@ -25,15 +26,23 @@ class Ticker:
         self._summary: Summary | None = None
         self._changed: set[ChunkKey] = set()
         self._areas: dict[str, CountryRow] = {}
+        self._districts: list[ClearedDistrict] = []
         self._names_changed = False
         self.rounds = Rounds(self._round, _POSTS_A_SECOND, _REST_SECONDS)
 
-    def announce(self, summary: Summary, changed: Iterable[ChunkKey], areas: Iterable[CountryRow]) -> None:
+    def announce(
+        self,
+        summary: Summary,
+        changed: Iterable[ChunkKey],
+        areas: Iterable[CountryRow],
+        districts: Iterable[ClearedDistrict],
+    ) -> None:
         if not self._viewers and not self.rounds.is_running:
             return
         self._summary = summary
         self._changed.update(changed)
         self._areas.update({row.id: row for row in areas})
+        self._districts += districts
         if len(self._viewers) > _MOST_VIEWERS_TOLD_AT_ONCE or self.rounds.is_running:
             self.rounds.ask()
         else:
@@ -61,8 +70,8 @@ class Ticker:
             changed, level = {ChunkKey(x >> 1, y >> 1) for x, y in changed}, level + 1
         due = [*islice(self._areas, most_areas), *(row.id for row in self._areas.values() if row.cleared)]
         rows = [self._areas.pop(area) for area in dict.fromkeys(due)]
-        text = as_text(Tick(self._summary, sorted(changed), level, rows, self._online(), self._names_changed))
-        self._names_changed = False
+        tick = Tick(self._summary, sorted(changed), level, rows, self._online(), self._names_changed, self._districts)
+        text, self._names_changed, self._districts = as_text(tick), False, []
         for viewer in list(self._viewers):
             viewer.post(text)
             yield

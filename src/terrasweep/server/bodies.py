@@ -4,14 +4,19 @@ import re
 from typing import Final, TypeVar
 
 import msgspec
+from starlette.middleware import Middleware
+from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from terrasweep.errors import BadInputError, TooLargeError
+from terrasweep.grid import Cell, Grid
 
 T = TypeVar("T")
 
 MOST_BODY_BYTES: Final = 64 << 10
+GZIP: Final = [Middleware(GZipMiddleware, compresslevel=3)]
+"""The middleware for a route with long answers."""
 _LONGEST_CAUSE: Final = 200
 _MOVE_ID_PATTERN: Final = re.compile(r"matching regex '.*'")  # No other field has a pattern.
 
@@ -59,6 +64,10 @@ def whole_parameter(request: Request, name: str) -> int:
     if len(values) != 1 or not re.fullmatch(r"-?[0-9]{1,9}", values[0]):
         raise BadInputError(f"The query must give {name} once, as a whole number of at most nine digits.")
     return int(values[0])
+
+
+def cell_in_query(request: Request, grid: Grid) -> Cell:
+    return grid.cell(whole_parameter(request, "x"), whole_parameter(request, "y"))
 
 
 def optional_parameter(request: Request, name: str, default: str | None) -> str | None:

@@ -1,5 +1,6 @@
 """Routes for what never changes about a map. Each address holds a hash of its content, so it can be kept for good."""
 
+import gzip
 from pathlib import PurePosixPath
 from typing import Final
 
@@ -8,34 +9,75 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from terrasweep.errors import NotFoundError
+from terrasweep.grid import ChunkKey, TileKey
+from terrasweep.protocol.codec import encode_runs
 from terrasweep.protocol.page import GeographyAddresses
+from terrasweep.runtime.room import Room
+from terrasweep.server import tiles  # noqa: F401 (it defines the paths' `tile_index`)
 from terrasweep.server.bodies import JsonResponse
 from terrasweep.server.services import services_of, visit
+from terrasweep.world.districts import DistrictMap
+from terrasweep.world.geography import TAG_LENGTH
 
 _FOR_GOOD: Final = {"Cache-Control": "public, max-age=31536000, immutable", "X-Content-Type-Options": "nosniff"}
 _MEDIA_TYPES: Final = {".jpg": "image/jpeg", ".json": "application/json", ".png": "image/png", ".webp": "image/webp"}
-_BYTES: Final = "application/octet-stream"
+_DISTRICT_TILE: Final = "/geo/districts/{tag}/{x:tile_index}/{y:tile_index}.bin"
+_NO_SUCH_FILE: Final = "This map has no such file."
 
 
 async def _addresses(request: Request) -> Response:
     async with visit(request) as room:
         geography, mask = services_of(request).geography, room.planet.land_key.mask_sha256
     relief, labels = (geography.address_of(mask, name) for name in ("relief", "labels"))
-    return JsonResponse(GeographyAddresses(relief, labels, None, geography.pack(mask, "places") is not None))
+    return JsonResponse(
+        GeographyAddresses(
+            relief, labels, _address_of_districts(request, room), geography.pack(mask, "places") is not None
+        )
+    )
+
+
+def _address_of_districts(request: Request, room: Room) -> str | None:
+    """Districts that are no longer the served ones are found through a world that was saved with them."""
+    if not (sha256 := room.district_map.sha256):
+        return None
+    is_served = sha256 == services_of(request).planets.district_map.sha256
+    return f"{'' if is_served else f'/page/worlds/{room.planet.id}'}/geo/districts/{sha256[:TAG_LENGTH]}/"
 
 
 async def _entry(request: Request) -> Response:
     entry = request.path_params["entry"]
     try:
-        content = services_of(request).geography.by_tag[request.path_params["tag"]].read(entry)
+        return _for_good(entry, services_of(request).geography.by_tag[request.path_params["tag"]].read(entry))
     except KeyError:
-        raise NotFoundError("This map has no such file.") from None
-    encoding = {"Content-Encoding": "gzip"} if entry.endswith(".gz") else {}
-    media_type = _MEDIA_TYPES.get(PurePosixPath(entry.removesuffix(".gz")).suffix, _BYTES)
+        raise NotFoundError(_NO_SUCH_FILE) from None
+
+
+async def _served_districts(request: Request) -> Response:
+    return _district_tile(request, services_of(request).planets.district_map)
+
+
+async def _saved_districts(request: Request) -> Response:
+    async with visit(request) as room:
+        return _district_tile(request, room.district_map)
+
+
+def _district_tile(request: Request, districts: DistrictMap) -> Response:
+    path = request.path_params
+    chunk = ChunkKey(path["x"], path["y"])
+    if path["tag"] != (districts.sha256 or "")[:TAG_LENGTH] or not districts.land.grid.has_tile(TileKey(0, *chunk)):
+        raise NotFoundError(_NO_SUCH_FILE)
+    return _for_good("tile.gz", gzip.compress(encode_runs(districts.numbers_in(chunk)), compresslevel=3, mtime=0))
+
+
+def _for_good(name: str, content: bytes) -> Response:
+    encoding = {"Content-Encoding": "gzip"} if name.endswith(".gz") else {}
+    media_type = _MEDIA_TYPES.get(PurePosixPath(name.removesuffix(".gz")).suffix, "application/octet-stream")
     return Response(content, headers=_FOR_GOOD | encoding, media_type=media_type)
 
 
 ROUTES = [
+    Route(_DISTRICT_TILE, _served_districts),
     Route("/geo/{tag}/{entry:path}", _entry),
     Route("/page/worlds/{world}/geography", _addresses),
+    Route("/page/worlds/{world}" + _DISTRICT_TILE, _saved_districts),
 ]

@@ -11,6 +11,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from terrasweep.protocol.classic import LEAST_SIDE, MOST_SIDE, ClassicGame, GameMove, Mode, Record, Setup
+from terrasweep.protocol.districts import DistrictRow
 from terrasweep.protocol.play import Answer, Move, Standing
 from terrasweep.protocol.players import Claim, Failure, NewName, NewPlayer, Player, SignedIn, Transfer
 from terrasweep.protocol.tilejson import TileJson
@@ -58,6 +59,8 @@ _OPERATIONS: Final = (
     _Operation("cells", f"GET {_WORLD}/cells", "The codes of a window", _BYTES, query=("x", "y", "w", "h")),
     _as_player("me", f"GET {_WORLD}/me", "The player on a world", Standing),
     _Operation("countries", f"GET {_WORLD}/countries", "Each country's progress", list[CountryRow]),
+    _Operation("district_at", f"GET {_WORLD}/districts/at", "A land cell's district", DistrictRow, query=("x", "y")),
+    _Operation("district", f"GET {_WORLD}/districts/{{district}}", "A district's progress", DistrictRow),
     _Operation("leaders", f"GET {_WORLD}/leaderboard", "The best players", list[Leader], query=("period", "country")),
     _as_player("rank", f"GET {_WORLD}/rank", "Your rank", Rank, query=("period", "country")),
     _Operation("activity", f"GET {_WORLD}/activity", "Where people are playing", Activity),
@@ -77,7 +80,7 @@ _FAILURES: Final = {
     400: "Bad input",
     401: "No player, or an unknown token or code",
     403: "Not yours, banned, a name that the operator chose, or sent by another site's page",
-    404: "No such world, country, tile or game",
+    404: "No such world, country, district, tile or game",
     409: "The rules refuse the move",
     413: "The body is too large",
     429: "A limit is used up: see Retry-After",
@@ -89,6 +92,7 @@ _BOARD_SIDE: Final = {"type": "integer", "minimum": LEAST_SIDE, "maximum": MOST_
 _REQUIRED_PARAMETERS: Final[dict[str, _Json]] = {
     "world": {"type": "string", "examples": [EARTH]},
     "level": {"type": "integer", "minimum": 1},
+    "district": {"type": "integer", "minimum": 1},
     "z": _INDEX,
     "x": _INDEX,
     "y": _INDEX,

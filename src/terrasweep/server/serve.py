@@ -22,6 +22,7 @@ from terrasweep.server.socket_protocol import SocketProtocol
 from terrasweep.settings import Settings
 from terrasweep.storage.masks import Masks
 from terrasweep.world.atlasfile import AtlasFile
+from terrasweep.world.districtfile import DistrictFile
 from terrasweep.world.geography import Geography
 from terrasweep.world.maskfile import MaskFile, earth_folder
 
@@ -42,11 +43,12 @@ def run_server(settings: Settings) -> None:
     signal.signal(signal.SIGTERM, _exit_once)
     land_folder = settings.land_folder or earth_folder()
     mask_file, atlas_file = MaskFile.read(land_folder), AtlasFile.read(land_folder)
+    district_file = DistrictFile.read(land_folder)
     geography = Geography(land_folder, mask_file.info.sha256)
     with suppress(KeyboardInterrupt), _bind(host, settings.port) as listener, open_backend(settings) as backend:
         load_kernels(lambda: _before_compiling(mask_file, atlas_file))
         config = uvicorn.Config(
-            create_app(backend, Masks(mask_file, atlas_file), geography, settings.limits),
+            create_app(backend, Masks(mask_file, atlas_file, district_file), geography, settings.limits),
             log_config=None,
             access_log=False,
             proxy_headers=bool(settings.trusted_proxies),

@@ -7,11 +7,13 @@ from sqlalchemy import exists, select
 
 from terrasweep import clock
 from terrasweep.game.areas import AreaProgress
+from terrasweep.game.districts import DistrictMarks
 from terrasweep.grid import ChunkKey
 from terrasweep.protocol.live import Mark
 from terrasweep.protocol.play import Standing
 from terrasweep.storage import blobs
 from terrasweep.storage.database import Database
+from terrasweep.storage.district_marks import load_district_marks
 from terrasweep.storage.planets import Step, journal_after, naming_damage, progress_in, world_row
 from terrasweep.storage.player_states import load_player_states
 from terrasweep.storage.schema import chunks, floods, worlds
@@ -30,6 +32,7 @@ class Change(NamedTuple):
     """Its floods may be left out."""
     is_flooding: bool
     areas: AreaProgress
+    districts: DistrictMarks
     standings: dict[str, Standing]
     marks: list[Mark]
     """Who moved where. Others are shown these only where the rules say so."""
@@ -47,9 +50,10 @@ def change_after(database: Database, world_id: str, version: int, player_ids: Co
         ]
         steps += journal_after(connection, world_id, version)
         players = load_player_states(connection, world_id, player_ids)
+        districts = load_district_marks(connection, world_id, version)
         areas, now = blobs.unpack_areas(row.countries).progress, clock.now()
     standings = {player_id: state.standing(now) for player_id, state in players.items()}
-    return Change(row.serial, row.version, steps, progress_in(row), is_flooding, areas, standings, [])
+    return Change(row.serial, row.version, steps, progress_in(row), is_flooding, areas, districts, standings, [])
 
 
 def latest_serials(database: Database, world_ids: Collection[str]) -> dict[str, int]:

@@ -8,21 +8,34 @@ from typing import Any, Final, TypeAlias
 
 import msgspec
 import numpy as np
-from sqlalchemy import Column, ColumnElement, Connection, Row, Table, bindparam, exc, func, select
+from sqlalchemy import Column, ColumnElement, Connection, Row, Table, bindparam, exc, exists, func, select
 
 from terrasweep.classic.layout import MOST_DRAWS, SEED_BYTES, draw_mines
 from terrasweep.errors import DamagedError, StorageError
+from terrasweep.game.districts import Marks
 from terrasweep.grid import BLOCKS_IN_CHUNK, Cell, ChunkKey
 from terrasweep.kernels.bits import Keys, Words
 from terrasweep.protocol.classic import Action
 from terrasweep.protocol.play import Answer
 from terrasweep.storage import blobs, schema
 from terrasweep.storage.database import Database
+from terrasweep.storage.district_marks import load_district_marks
 from terrasweep.storage.games import board_of
 from terrasweep.storage.masks import LandKey, read_land
 from terrasweep.storage.planets import generator_of, progress_in
 from terrasweep.storage.receipts import ReceiptKey
-from terrasweep.storage.schema import atlases, chunks, floods, games, journal, masks, players, receipts, worlds
+from terrasweep.storage.schema import (
+    atlases,
+    chunks,
+    district_maps,
+    floods,
+    games,
+    journal,
+    masks,
+    players,
+    receipts,
+    worlds,
+)
 from terrasweep.world.land import LandMask
 from terrasweep.world.mines import Minefield
 from terrasweep.world.plane import Plane, locate_blocks
@@ -34,7 +47,8 @@ Report: TypeAlias = Callable[[str], None]
 _PAGE: Final = 200
 _ANSWERS: Final = msgspec.json.Decoder(list[tuple[ReceiptKey, Answer]])
 _ACTIONS: Final = msgspec.json.Decoder(list[Action])
-_WITH_BLOBS: Final = (masks, atlases, worlds, chunks, journal, floods, receipts, games)
+_WITH_BLOBS: Final = (masks, atlases, district_maps, worlds, chunks, journal, floods, receipts, games)
+_FILES: Final = {masks: "mask", atlases: "atlas", district_maps: "district map"}
 _ROWS_OF_WORLD: Final = {
     table: select(table).where(table.c.world_id == bindparam("world")).order_by(*table.primary_key)
     for table in (chunks, journal, floods, receipts)
@@ -102,18 +116,18 @@ def _pages(database: Database, column: Column[str], *conditions: ColumnElement[b
 
 
 def _check_lands(database: Database, report: Report) -> list[LandKey]:
-    """Checks each saved mask and atlas, and returns the pairs of them that worlds use."""
+    """Checks each saved mask, atlas and district map, and returns the masks and atlases that worlds use."""
     with database.reading() as connection:
         rows = connection.execute(select(*worlds.c[*LandKey._fields]).distinct())
         keys = [LandKey(*row) for row in rows]
-        files = [(table, sha256) for table in (masks, atlases) for sha256 in connection.scalars(select(table.c.sha256))]
+        files = [(table, sha256) for table in _FILES for sha256 in connection.scalars(select(table.c.sha256))]
     for table, sha256 in files:
-        subject = _Subject(f"The {'mask' if table is masks else 'atlas'} {sha256}", report)
+        subject = _Subject(f"The {_FILES[table]} {sha256}", report)
         with subject.part(), database.reading() as connection:
             if table is masks:
                 read_land(connection, LandKey(sha256, None))
             else:
-                gzipped = connection.execute(select(atlases.c.gzipped).where(atlases.c.sha256 == sha256)).scalar_one()
+                gzipped = connection.execute(select(table.c.gzipped).where(table.c.sha256 == sha256)).scalar_one()
                 _require(hashlib.sha256(gzipped).hexdigest() == sha256, "its SHA-256 differs")
     return keys
 
@@ -176,6 +190,11 @@ def _check_world(connection: Connection, world: _Subject, row: Row[Any], land: L
         counts = blobs.unpack_areas(row.countries)
         _require(len(counts.mines) == len(land.atlas.countries) + 1, "they are not of its atlas")
         _require((counts.mines.sum(), counts.revealed.sum()) == (row.mines, row.revealed), "they do not add up")
+    with world.part("its districts"):
+        has_map = exists().where(district_maps.c.sha256 == row.districts_sha256)
+        _require(row.districts_sha256 is None or connection.scalar(select(has_map)), "their map is missing")
+        marks = load_district_marks(connection, row.id)
+        _require(all(number > 0 and 0 < value <= ~Marks(0) for number, value in marks.items()), "a mark is unknown")
     for flood in rows_of(floods):
         with world.part(f"flood {flood.position}"):
             keys = blobs.unpack_queue(flood.waiting)[:, 0]

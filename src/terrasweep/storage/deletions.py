@@ -25,7 +25,14 @@ _LISTED_SECONDS: Final = 3600
 """How long a server that has lost its database has to hear of a deletion."""
 _LEAST_REST_SECONDS: Final = 0.005
 
-_OF_A_PLANET: Final = (schema.chunks, schema.journal, schema.receipts, schema.player_states, schema.leases)
+_OF_A_PLANET: Final = (
+    schema.chunks,
+    schema.journal,
+    schema.district_marks,
+    schema.receipts,
+    schema.player_states,
+    schema.leases,
+)
 _OF_A_PLAYER: Final = (schema.tokens, schema.transfers, schema.player_states, schema.scores, schema.sightings)
 _LIST: Final = select(*deletions.c["revision", "world_id", "player_id"]).order_by(deletions.c.revision)
 

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import Any, Final, NamedTuple, NoReturn
 
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, insert, select, update
@@ -13,6 +14,7 @@ from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, 
 from terrasweep import clock
 from terrasweep.errors import DamagedError, NotWriterError, StorageError, TooManyError, UnknownPlayerError
 from terrasweep.game.areas import AreaCounts, Areas
+from terrasweep.game.districts import DistrictMarks, Districts
 from terrasweep.game.game import Game
 from terrasweep.game.player import PlayerState
 from terrasweep.game.roster import Earnings
@@ -26,6 +28,7 @@ from terrasweep.storage.activity import save_clearings, save_sightings
 from terrasweep.storage.bulk import BulkInsert
 from terrasweep.storage.database import Database, could_be_saved
 from terrasweep.storage.deletions import no_such_world
+from terrasweep.storage.district_marks import load_district_marks, save_district_marks
 from terrasweep.storage.gains import save_gains
 from terrasweep.storage.masks import LandKey, Masks
 from terrasweep.storage.player_states import load_player_states, save_player_states
@@ -33,6 +36,7 @@ from terrasweep.storage.receipts import Batch, ReceiptIndex, ReceiptKey, find_re
 from terrasweep.storage.schema import chunks, floods, journal, players, worlds
 from terrasweep.tiles.versions import TileVersions
 from terrasweep.world.board import Board
+from terrasweep.world.districts import DistrictMap
 from terrasweep.world.flood import SavedFlood
 from terrasweep.world.generators import Generator, SeededGenerator, densities_for
 from terrasweep.world.keyed import KEY_BYTES, KeyedGenerator
@@ -102,8 +106,8 @@ class SavedPlanet(NamedTuple):
     version: int
     tile_versions: TileVersions
     backlog: Backlog
-    has_new_atlas: bool
-    """Whether it has taken up the served atlas, which its next commit must save."""
+    has_new_maps: bool
+    """Whether it has taken up the served atlas or districts, which its next commit must save."""
 
 
 class Commit(NamedTuple):
@@ -118,13 +122,19 @@ class Commit(NamedTuple):
     cleared: list[int]
     marks: Sequence[Mark] = ()
     """The moves on the shared world that others may see."""
-    has_new_atlas: bool = False
+    districts: DistrictMarks = MappingProxyType({})
+    has_new_maps: bool = False
 
 
 class PlanetStore:
     def __init__(self, database: Database, masks: Masks) -> None:
         self._database = database
         self._masks = masks
+
+    @property
+    def district_map(self) -> DistrictMap:
+        """The districts of the mask that is served."""
+        return self._masks.current_districts
 
     @property
     def mask_sha256(self) -> str:
@@ -167,7 +177,7 @@ class PlanetStore:
 
     def _insert(self, connection: Connection, row: dict[str, object]) -> None:
         self._masks.save_current(connection)
-        connection.execute(insert(worlds), row | self._masks.current_key._asdict())
+        connection.execute(insert(worlds), row | self._masks.current_columns)
 
     def owned_by(self, player_id: str) -> list[Listing]:
         """Lists a player's planets, with the one played last first."""
@@ -192,6 +202,8 @@ class PlanetStore:
             if key == (self.mask_sha256, None):
                 key = self._masks.current_key
             land = self._masks.load(connection, key)
+            district_map = self._masks.load_districts(connection, key, row.districts_sha256)
+            district_marks = load_district_marks(connection, world_id)
             chunk_rows = connection.execute(select(chunks).where(chunks.c.world_id == world_id)).all()
             steps = journal_after(connection, world_id, 0)
             progress = progress_in(row, _load_floods(connection, world_id))
@@ -201,6 +213,7 @@ class PlanetStore:
         mines = Minefield(land, generator_of(land, row), progress.first_dig, counts.mines if counts else None)
         board = Board.restore(land, mines, progress, states, (step.blocks for step in steps))
         areas = Areas(board, counts) if counts else Areas.recount(board)
+        districts = Districts(board, district_map, district_marks)
         tile_versions, backlog = TileVersions(land.grid), Backlog(set())
         for chunk in chunk_rows:
             tile_versions.advance([ChunkKey(chunk.x, chunk.y)], chunk.version)
@@ -208,12 +221,14 @@ class PlanetStore:
             changed = chunks_of(blocks.keys)
             backlog.add(blocks, changed)
             tile_versions.advance(changed, version)
-        # A recount can clear a country that has an undug chunk, and tiles at version 0 are shared between planets.
+        # A recount can clear a place that has an undug chunk, and tiles at version 0 are shared between planets.
         for number in areas.cleared.nonzero()[0].tolist():
             tile_versions.advance(land.atlas.countries[number].chunks, 1)
+        tile_versions.advance(districts.chunks_of_cleared(), 1)
         planet = Planet(row.id, row.owner_id, key, row.seed, row.density, row.season, SHARED if row.season else PRIVATE)
-        game = Game(planet.rules, board, areas, flooders)
-        return SavedPlanet(planet, game, row.fence, row.serial, row.version, tile_versions, backlog, key != saved_key)
+        game = Game(planet.rules, board, areas, districts, flooders)
+        has_new_maps = (key, district_map.sha256) != (saved_key, row.districts_sha256)
+        return SavedPlanet(planet, game, row.fence, row.serial, row.version, tile_versions, backlog, has_new_maps)
 
     def receipt_index(self, world_id: str) -> ReceiptIndex:
         with self._database.reading() as connection:
@@ -238,10 +253,10 @@ class PlanetStore:
         ]
         columns = _progress_columns(commit.version, commit.progress, commit.areas) | {"serial": commit.serial}
         expected = this_world | {"our_fence": fence, "last_serial": commit.serial - 1}
-        with self._database.writing("new worlds" if commit.has_new_atlas else None) as connection:
-            if commit.has_new_atlas:
+        with self._database.writing("new worlds" if commit.has_new_maps else None) as connection:
+            if commit.has_new_maps:
                 self._masks.save_current(connection)
-                columns |= self._masks.current_key._asdict()
+                columns |= self._masks.current_columns
             if not connection.execute(_ADVANCE, expected | columns).rowcount:
                 _refuse(connection, world_id)
             if len(commit.blocks.keys):
@@ -249,6 +264,7 @@ class PlanetStore:
                 connection.execute(_APPEND, entry)
             connection.execute(_CLEAR_FLOODS, this_world)
             _SAVE_FLOODS.write(connection, flood_rows)
+            save_district_marks(connection, world_id, commit.version, commit.districts)
             save_gains(connection, world_id, commit.earnings, commit.cleared)
             save_clearings(connection, world_id, commit.cleared)
             save_sightings(connection, world_id, commit.serial, commit.marks)

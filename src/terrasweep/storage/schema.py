@@ -93,6 +93,13 @@ atlases = Table(
     Column("gzipped", LargeBinary, nullable=False),
 )
 
+district_maps = Table(
+    "district_maps",
+    metadata,
+    Column("sha256", String, primary_key=True),
+    Column("gzipped", LargeBinary, nullable=False),
+)
+
 worlds = Table(
     "worlds",
     metadata,
@@ -121,6 +128,17 @@ worlds = Table(
     Column("fence", BigInteger, nullable=False, server_default="0"),
     Column("serial", BigInteger, nullable=False, server_default="0"),
     _flag("is_deleted"),
+    Column("districts_sha256", String),
+)
+
+district_marks = Table(
+    "district_marks",
+    metadata,
+    _world_id(),
+    Column("district", Integer, primary_key=True),
+    Column("marks", Integer, nullable=False),
+    Column("version", BigInteger, nullable=False),
+    sqlite_with_rowid=False,
 )
 
 leases = Table(

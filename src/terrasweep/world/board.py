@@ -56,6 +56,8 @@ class Board:
         self.floods: list[Flood] = []
         self._opened_by_region: dict[int, int] = defaultdict(int)
         self._flooded_by_region = land.atlas.new_totals()
+        self._dug_cells: list[tuple[int, int]] = []
+        self._dug_blocks: list[Words] = []
         self._nine_codes = np.empty(9, np.uint8)
         self._queue_hints = np.zeros(HINTS, np.uint32)
         self._changes: _Changes | None = None
@@ -70,7 +72,7 @@ class Board:
         chunks: Iterable[tuple[ChunkKey, ChunkState]],
         journal: Iterable[Blocks],
     ) -> Self:
-        """Rebuilds a saved planet, which then keeps track of its changes for `take_changes` and `take_opened`."""
+        """Rebuilds a saved planet, which then keeps track of its changes for `take_changes` and `take_dug`."""
         board = cls(land, mines)
         board.tally = replace(progress.tally)
         board.floods = [Flood(saved) for saved in progress.floods]
@@ -88,10 +90,15 @@ class Board:
         """Takes on what was played on another copy of the planet, all but its floods."""
         if progress.first_dig and not self.mines.first_dig:
             self.mines.dig_first(progress.first_dig)
+        keys = distinct(np.concatenate([np.empty(0, np.uint32), *(blocks.keys for blocks in changes)]))
+        before = self.opened.blocks(keys)
         for blocks in changes:
             self._set_blocks(blocks)
+        dug = self.opened.blocks(keys) & ~before
+        keys, dug = keys[dug != 0], dug[dug != 0]
+        self._dug_blocks.append(np.column_stack((keys, dug & ~self.mines.blocks(keys))))
         if progress.tally.exploded != self.tally.exploded:
-            self._find_craters({chunk for blocks in changes for chunk in chunks_of(blocks.keys)})
+            self._find_craters(chunks_of(keys))
         self.tally = replace(progress.tally)
 
     @property
@@ -125,6 +132,12 @@ class Board:
         """Returns how many safe cells of each region opened since the last call."""
         opened, self._opened_by_region = self._opened_by_region, defaultdict(int)
         return opened
+
+    def take_dug(self) -> Words:
+        """Returns the safe cells that opened since the last call. Each row is a block's key and some of its cells."""
+        rows = np.concatenate([np.array(self._dug_cells, np.uint64).reshape(-1, 2), *self._dug_blocks])
+        self._dug_cells, self._dug_blocks = [], []
+        return rows
 
     def touch(self, cell: Cell) -> None:
         """Counts a cell's block as changed."""
@@ -189,6 +202,8 @@ class Board:
                 continue
             self.tally.revealed += 1
             self._opened_by_region[self.land.atlas.region_at(cell)] += 1
+            if self._changes:
+                self._dug_cells.append((cell.block_key, cell.bit))
             if around[CENTRE] in (0, codes.CHEST):
                 reached += self._hidden_among(around, cell)
         if not reached:
@@ -216,9 +231,10 @@ class Board:
             )
             total += count
             if count and self._changes:
-                opened = flood.queue[start:done]
+                opened = flood.queue[start:done].copy()
                 count_in_blocks(self.land.atlas.arrays, opened, self._flooded_by_region)
-                self._changes.flooded.append((opened[:, 0].astype(np.uint32), opened[:, 1].copy()))
+                self._changes.flooded.append((opened[:, 0].astype(np.uint32), opened[:, 1]))
+                self._dug_blocks.append(opened)
             if stalled:
                 key = flood.queue.item(flood.head, 0)
                 self.opened.own_chunk(Cell.first_of_block(key).chunk)

@@ -13,7 +13,7 @@ from terrasweep.regions import COUNTRY_SHIFT, TERRAIN_BITS
 from terrasweep.world.atlas import by_country
 from terrasweep.world.generators import Generator
 from terrasweep.world.land import LandMask
-from terrasweep.world.plane import Plane, chunks_of
+from terrasweep.world.plane import Plane, locate_blocks
 from terrasweep.world.windows import cut_window, unpack_words
 
 SAFE_RADIUS: Final = 2
@@ -60,8 +60,12 @@ class Minefield:
         atlas, totals = self._land.atlas, self._land.atlas.new_totals()
         for chunk in self._land.plane.chunks():
             atlas.count(chunk, self._land.plane.chunk(chunk), totals)
-        densities = np.resize(self.densities, TERRAIN_BITS + 1)[atlas.every_region & TERRAIN_BITS]
-        return np.bincount(atlas.every_region >> COUNTRY_SHIFT, totals * densities).astype(np.float64)
+        return np.bincount(atlas.every_region >> COUNTRY_SHIFT, self.expected_among(totals)).astype(np.float64)
+
+    def expected_among(self, by_region: Totals) -> NDArray[np.float64]:
+        """Returns the mines to expect among so many cells of each region."""
+        densities = np.resize(self.densities, TERRAIN_BITS + 1)[self._land.atlas.every_region & TERRAIN_BITS]
+        return np.asarray(by_region * densities, np.float64)
 
     def count(self) -> int:
         return int(self.by_country().sum())
@@ -97,17 +101,20 @@ class Minefield:
         self._load(chunk)
         return self._plane.chunk(chunk)
 
+    def blocks(self, keys: Keys) -> Words:
+        """Returns the mines of any number of blocks. It goes a chunk at a time, as the cache may not hold them all."""
+        words = np.empty(len(keys), np.uint64)
+        rows, columns, places = locate_blocks(keys)
+        order = np.lexsort((columns, rows))
+        starts = np.flatnonzero(np.diff(rows[order]) | np.diff(columns[order])) + 1
+        for group in np.split(order, starts) if len(keys) else ():
+            words[group] = self.chunk(ChunkKey(columns.item(group[0]), rows.item(group[0])))[places[group]]
+        return words
+
     def window(self, rect: Rect) -> NDArray[np.bool_]:
-        """Returns which cells of a rectangle are mines. It must be no larger than a chunk."""
-
-        def read_blocks(keys: Keys) -> Bytes:
-            chunks = chunks_of(keys)
-            while any(self._plane.slots[chunk.y, chunk.x] == UNKNOWN_SLOT for chunk in chunks):
-                for chunk in chunks:
-                    self._load(chunk)
-            return unpack_words(self._plane.blocks(keys))
-
-        return cut_window(self._land.grid, rect, read_blocks, past_poles=False).view(np.bool_)
+        """Returns which cells of a rectangle are mines."""
+        window = cut_window(self._land.grid, rect, lambda keys: unpack_words(self.blocks(keys)), past_poles=False)
+        return window.view(np.bool_)
 
     def load_around(self, block_key: int) -> None:
         """Caches the mines of a block and its neighbours. The loads can evict each other, so kernels check again."""

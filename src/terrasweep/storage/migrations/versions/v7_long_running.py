@@ -1,4 +1,4 @@
-"""Running totals, lasting activity, deletion and a steady clock for games. A released migration never changes."""
+"""Running totals, lasting activity, deletion, districts and a clock for games. A released migration never changes."""
 
 import json
 import struct
@@ -6,7 +6,7 @@ import zlib
 from collections import Counter
 
 from alembic import op
-from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, String, false, text
+from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, LargeBinary, String, false, text
 
 revision = "7"
 down_revision = "6"
@@ -20,6 +20,7 @@ def upgrade() -> None:
         ("players", _flag("is_name_locked")),
         ("players", _flag("is_deleted")),
         ("worlds", _flag("is_deleted")),
+        ("worlds", Column("districts_sha256", String)),
     ]:
         op.add_column(table, column)
     _complete_first_planets()
@@ -27,6 +28,7 @@ def upgrade() -> None:
     _count_bands()
     _fix_leaders()
     _order_records()
+    _make_room_for_districts()
     op.create_table(
         "sightings",
         _world_id(),
@@ -142,6 +144,20 @@ def _fix_leaders() -> None:
             ORDER BY xp DESC, seniority DESC LIMIT 1
         )
     """)
+
+
+def _make_room_for_districts() -> None:
+    op.create_table(
+        "district_maps", Column("sha256", String, primary_key=True), Column("gzipped", LargeBinary, nullable=False)
+    )
+    op.create_table(
+        "district_marks",
+        _world_id(),
+        Column("district", Integer, primary_key=True),
+        Column("marks", Integer, nullable=False),
+        Column("version", BigInteger, nullable=False),
+        sqlite_with_rowid=False,
+    )
 
 
 def _order_records() -> None:

@@ -1,0 +1,99 @@
+"""Makes what players are told of districts. Where the mines are secret, so is their count."""
+
+from collections.abc import Iterable
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terrasweep.game.districts import Districts, Marks
+from terrasweep.game.rules import Rules
+from terrasweep.protocol.districts import ClearedDistrict, DistrictPage, DistrictRow, NextDistrict, Share, Star
+from terrasweep.world.board import Board
+from terrasweep.world.districts import District
+
+_LOST_BY: Final[dict[Star, Marks]] = {"cleared": Marks(0), "by_hand": Marks.HELPED, "no_blast": Marks.BLASTED}
+_STARS_BY_MARKS: Final = [
+    [star for star, mark in _LOST_BY.items() if not marks & mark] for marks in range(~Marks(0) + 1)
+]
+# How many times as far a district counts when the next one is chosen.
+_WITH_NO_TOWN: Final = 3
+_IN_ANOTHER_PROVINCE: Final = 2
+_IN_ANOTHER_COUNTRY: Final = 2
+
+
+class DistrictTable:
+    def __init__(self, rules: Rules, board: Board, districts: Districts) -> None:
+        self._rules = rules
+        self._board = board
+        self._districts = districts
+        self._map = districts.map
+
+    def row(self, number: int) -> DistrictRow:
+        district, is_cleared = self._map.district(number), self._districts.cleared.item(number)
+        is_secret = self._board.mines.is_secret
+        return DistrictRow(
+            id=number,
+            name=district.name,
+            province=district.province,
+            country=district.country,
+            box=district.box,
+            land_cells=district.land_cells,
+            revealed=self._districts.revealed.item(number),
+            cleared=is_cleared,
+            safe_cells=None if is_secret else self._districts.safe_cells(number),
+            expected_safe_cells=self._expected_safe_cells(district) if is_secret else None,
+            stars=(self._in_reach(number) if is_cleared else []) if self._rules.gives_stars else None,
+        )
+
+    def page(self, number: int) -> DistrictPage:
+        district, provinces, countries = self._map.district(number), self._map.provinces, self._map.countries
+        in_province, in_country = np.equal(provinces, provinces[number]), np.equal(countries, countries[number])
+        return DistrictPage(
+            district=self.row(number),
+            heart=district.heart,
+            chunks=district.chunks,
+            in_reach=self._in_reach(number),
+            province=self._share(in_province) if provinces[number] else None,
+            country=self._share(in_country) if countries[number] else None,
+            world=Share(int(self._districts.cleared.sum()), len(self._map)),
+            next=self._next(district, in_province, in_country),
+        )
+
+    def cleared(self, numbers: Iterable[int] | None = None) -> list[ClearedDistrict]:
+        """Lists the cleared districts among `numbers`, or all of them."""
+        cleared = self._districts.cleared
+        found = cleared.nonzero()[0].tolist() if numbers is None else [each for each in numbers if cleared.item(each)]
+        if not found:
+            return []
+        facts = zip(found, self._map.hearts[found].tolist(), self._map.land_cells[found].tolist(), strict=True)
+        return [ClearedDistrict(number, len(self._in_reach(number)), x, y, cells) for number, (x, y), cells in facts]
+
+    def _in_reach(self, number: int) -> list[Star]:
+        return _STARS_BY_MARKS[self._districts.marks.item(number)] if self._rules.gives_stars else []
+
+    def _expected_safe_cells(self, district: District) -> int:
+        land = self._board.land
+        by_region = land.atlas.new_totals()
+        for chunk in district.chunks:
+            if (cells := self._map.select(chunk, land.plane.chunk(chunk), district.number)) is not None:
+                land.atlas.count(chunk, cells, by_region)
+        return round(district.land_cells - float(self._board.mines.expected_among(by_region).sum()))
+
+    def _share(self, is_among: NDArray[np.bool_]) -> Share:
+        return Share(int((is_among & self._districts.cleared).sum()), int(is_among.sum()))
+
+    def _next(
+        self, district: District, in_province: NDArray[np.bool_], in_country: NDArray[np.bool_]
+    ) -> NextDistrict | None:
+        """The nearest other district that is left, with a liking for towns and for finishing what is begun."""
+        xs, ys = self._map.hearts.T.astype(np.int64)
+        distances = np.sqrt(self._board.land.grid.distance_squared(district.heart, xs, ys))
+        distances[self._map.populations == 0] *= _WITH_NO_TOWN
+        distances[~in_province] *= _IN_ANOTHER_PROVINCE
+        distances[~in_country] *= _IN_ANOTHER_COUNTRY
+        distances[self._districts.cleared] = distances[[0, district.number]] = np.inf
+        if distances.min() == np.inf:
+            return None
+        nearest = self._map.district(int(distances.argmin()))
+        return NextDistrict(nearest.number, nearest.name, nearest.heart)

@@ -1,0 +1,182 @@
+"""Keeps count of each district as its cells open, and notes which are cleared and how.
+
+Only a district's `Marks` are saved. Its counts follow from its cells, and are made again when a world loads.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import IntFlag
+from typing import Final, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terrasweep.grid import Cell, ChunkKey
+from terrasweep.kernels.atlas import Totals, count_in_blocks
+from terrasweep.kernels.bits import Words
+from terrasweep.protocol.play import Outcome
+from terrasweep.world.board import Board
+from terrasweep.world.districts import DistrictMap
+from terrasweep.world.plane import chunks_of
+
+
+class Marks(IntFlag):
+    """What has happened in a district. Once it is cleared, its marks never change."""
+
+    CLEARED = 1
+    HELPED = 2
+    """The game played moves there for the player."""
+    BLASTED = 4
+
+
+DistrictMarks: TypeAlias = Mapping[int, int]
+"""Marks by district number."""
+
+_MARKS_OF_RESULTS: Final = {"exploded": Marks.BLASTED, "swept": Marks.HELPED, "flagged": Marks(0), "defused": Marks(0)}
+"""The results that can settle a mine, each with the mark that it leaves."""
+
+
+@dataclass
+class _Changes:
+    """What was booked since the last save: enough to save it, or to take it back."""
+
+    revealed: list[tuple[NDArray[np.intp], Totals]] = field(default_factory=list)
+    old_marks: dict[int, int] = field(default_factory=dict)
+
+
+class Districts:
+    """The arrays go by district number, and are as of the last `book`."""
+
+    def __init__(self, board: Board, district_map: DistrictMap, saved: DistrictMarks) -> None:
+        self.map = district_map
+        self._board = board
+        self.revealed = self.map.new_totals()
+        self.marks = np.zeros(len(self.revealed), np.uint8)
+        self.cleared = np.zeros(len(self.revealed), bool)
+        self._fresh, self._safe = self.map.new_totals(), self.map.new_totals()
+        self._counted: set[ChunkKey] = set()
+        """The chunks whose safe cells are in `_safe`. Counting them all would slow every world's start."""
+        self._counted_for = board.mines.first_dig
+        self._maybe_all_mined: set[int] = set()
+        self._changes, self._taken = _Changes(), _Changes()
+        self._set_marks(saved)
+        if len(district_map):
+            self._count_what_is_dug()
+
+    def safe_cells(self, number: int) -> int:
+        """It tells of hidden mines, so it must not leave the server where those are secret."""
+        self._count_safe(self.map.chunks_of(number))
+        return int(self._safe.item(number))
+
+    def unopened(self, number: int, chunk: ChunkKey) -> Words | None:
+        """The district's hidden and flagged cells in a chunk, if it has any."""
+        return self.map.select(chunk, self._board.land.plane.chunk(chunk) & ~self._board.opened.chunk(chunk), number)
+
+    def chunks_of_cleared(self) -> set[ChunkKey]:
+        return {chunk for number in self.cleared.nonzero()[0].tolist() for chunk in self.map.chunks_of(number)}
+
+    def note(self, cell: Cell, outcome: Outcome) -> None:
+        """Marks the districts that a move blasted or helped in."""
+        if (mark := _MARKS_OF_RESULTS.get(outcome.result)) is None:
+            return
+        for number in {self.map.number_at(played) for played in outcome.cells or [cell]}:
+            if mark:
+                self._add_mark(number, mark)
+            if number and not self.revealed.item(number):
+                self._maybe_all_mined.add(number)
+
+    def book(self) -> None:
+        """Counts the cells that have opened since the last call, and clears the districts that they finish."""
+        dug = self._board.take_dug()
+        if not len(self.map):
+            return
+        numbers = self._add_revealed(dug)
+        if len(numbers):
+            self._count_safe(chunks_of(dug[:, 0].astype(np.uint32)))
+        for number in self._finished_among(numbers):
+            self._add_mark(number, Marks.CLEARED)
+            for chunk in self.map.chunks_of(number):
+                self._board.touch(chunk.first_cell)  # Its colour changes, so its tiles need new versions.
+
+    def take_changes(self) -> DistrictMarks:
+        """Books what is left to book, and returns the marks that changed since the last call."""
+        self.book()
+        self._taken, self._changes = self._changes, _Changes()
+        return {number: self.marks.item(number) for number in self._taken.old_marks}
+
+    def all_marks(self) -> DistrictMarks:
+        return {number: self.marks.item(number) for number in self.marks.nonzero()[0].tolist()}
+
+    def undo(self) -> None:
+        """Takes back the changes that were last taken."""
+        for numbers, cells in self._taken.revealed:
+            self.revealed[numbers] -= cells
+        self._set_marks(self._taken.old_marks)
+
+    def follow(self, marks: DistrictMarks) -> None:
+        """Takes on what was played on another copy of the planet, once the board has."""
+        self._add_revealed(self._board.take_dug())
+        self._set_marks(marks)
+        self._changes = _Changes()
+
+    def _count_what_is_dug(self) -> None:
+        """Counts a loaded board. One that was dug before it had districts gets their marks here."""
+        board, settled, craters = self._board, self.map.new_totals(), self.map.new_totals()
+        for chunk in sorted({*board.opened.chunks(), *board.marked.chunks()}):
+            self._count_safe([chunk])
+            self.map.count(chunk, board.opened.chunk(chunk) & ~board.mines.chunk(chunk), self.revealed)
+            self.map.count(chunk, board.opened.chunk(chunk) | board.marked.chunk(chunk), settled)
+            self.map.count(chunk, board.craters.chunk(chunk), craters)
+        self.marks[(craters > 0) & ~self.cleared] |= Marks.BLASTED.value
+        self._maybe_all_mined.update(
+            np.flatnonzero((settled == self.map.land_cells) & (settled > self.revealed)).tolist()
+        )
+        finished = self._finished_among(self.revealed.nonzero()[0])
+        self._set_marks({number: self.marks.item(number) | Marks.CLEARED for number in finished})
+
+    def _add_revealed(self, dug: Words) -> NDArray[np.intp]:
+        """Returns the numbers of the districts that the cells lie in."""
+        if not len(dug):
+            return np.empty(0, np.intp)
+        count_in_blocks(self.map.arrays, dug, self._fresh)
+        numbers = np.not_equal(self._fresh, 0).nonzero()[0]
+        cells = self._fresh[numbers]
+        self.revealed[numbers] += cells
+        self._fresh[numbers] = 0
+        self._changes.revealed.append((numbers, cells))
+        return numbers
+
+    def _count_safe(self, chunks: Iterable[ChunkKey]) -> None:
+        mines, land = self._board.mines, self._board.land.plane
+        if self._counted_for != mines.first_dig:  # It has cleared some mines.
+            self._safe, self._counted, self._counted_for = self.map.new_totals(), set(), mines.first_dig
+        for chunk in chunks:
+            if chunk not in self._counted:
+                self._counted.add(chunk)
+                self.map.count(chunk, land.chunk(chunk) & ~mines.chunk(chunk), self._safe)
+
+    def _finished_among(self, numbers: NDArray[np.intp]) -> list[int]:
+        """Which of these districts are newly done, with those that are all mines and now have none hidden."""
+        # `_safe` may lack a district's far chunks, so it only rules districts out.
+        suspects = set(numbers[self.revealed[numbers] >= self._safe[numbers]].tolist())
+        if self._board.mines.is_fixed:
+            suspects, self._maybe_all_mined = suspects | self._maybe_all_mined, set()
+        return [number for number in sorted(suspects) if not self.cleared.item(number) and self._is_done(number)]
+
+    def _is_done(self, number: int) -> bool:
+        if safe_cells := self.safe_cells(number):
+            return bool(self.revealed.item(number) == safe_cells)
+        return not any(
+            (cells := self.unopened(number, chunk)) is not None and (cells & ~self._board.marked.chunk(chunk)).any()
+            for chunk in self.map.chunks_of(number)
+        )
+
+    def _add_mark(self, number: int, mark: Marks) -> None:
+        old = self.marks.item(number)
+        if number and not old & (Marks.CLEARED | mark):
+            self._changes.old_marks.setdefault(number, old)
+            self._set_marks({number: old | mark})
+
+    def _set_marks(self, marks: DistrictMarks) -> None:
+        for number, value in marks.items():
+            self.marks[number], self.cleared[number] = value, value & Marks.CLEARED

@@ -20,6 +20,7 @@ GROUPS = (
     "cluster",
     "troubles",
     "page",
+    "release",
     "scale",
     "balance",
 )

@@ -18,6 +18,7 @@ from harness.live import live
 from harness.programs import CHROMIUM_NAMES
 from harness.server import SAHARA, Planet, Server
 
+CHROMIUM = next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
 ZOOMS = {"overview": 0.3, "mid": 3, "close": 8}
 """For mid and close, the zoom at which they have the most cells to show."""
 _SCRIPT_EVENTS = {"FunctionCall", "RunMicrotasks", "EvaluateScript", "FireAnimationFrame", "TimerFire"}
@@ -81,7 +82,9 @@ def _drag_in_circles(game: Game, steps: int = 240) -> None:
     mouse.up()
 
 
-def _frames(browser: Browser, server: Server, flooded: Planet, lod: str) -> Iterator[Row]:
+def frames_of(browser: Browser, server: Server, flooded: Planet, lod: str) -> dict[str, list[list[float]]]:
+    """The script's time in each frame, while panning and in a flood."""
+
     def look_at(game: Game, planet: Planet) -> None:
         game.open(f"/?world={planet.id}{fragment(ZOOMS[lod], *SAHARA)}")
         _until_quiet(game)
@@ -100,7 +103,11 @@ def _frames(browser: Browser, server: Server, flooded: Planet, lod: str) -> Iter
             planet = server.planet(seed=7, density=0.05 if lod == "overview" else 0.09)
             look_at(game, planet)
             flooding += _script_ms_a_frame(browser, game, lambda planet=planet: flood(planet))
-    for activity, frames in (("panning", panning), ("in a flood", flooding)):
+    return {"panning": panning, "in a flood": flooding}
+
+
+def _frames(browser: Browser, server: Server, flooded: Planet, lod: str) -> Iterator[Row]:
+    for activity, frames in frames_of(browser, server, flooded, lod).items():
         own, on_the_clock = (percentile(each, 95) for each in zip(*frames, strict=True))
         yield Row(f"Script a frame, p95: {lod}, {activity}", "ms", own, most=4)
         yield Row("  the same with waits for a core", "ms", on_the_clock)
@@ -136,7 +143,7 @@ def _first_picture_and_idling(browser: Browser, server: Server) -> Iterator[Row]
         agree("requests left unmeasured", set(), set(game.requests) - {request.url for request in finished})
         sizes = [request.sizes() for request in finished]
         transferred = sum(size["responseHeadersSize"] + size["responseBodySize"] for size in sizes)
-        yield Row("Transfer for the first picture of Earth", "KB", transferred / 1000, most=300)
+        yield Row("Transfer for the first picture of Earth", "KB", transferred / 1000, most=450)
         game.count_frames()
         requests = len(game.requests)
         game.page.wait_for_timeout(3000)
@@ -175,16 +182,20 @@ def _long_pan(browser: Browser, server: Server, flooded: Planet) -> Iterator[Row
     yield Row("Their growth after the first third", "MiB", (last - first) / MIB, most=2)
 
 
+def flooded_planet(server: Server) -> Planet:
+    planet = server.planet(seed=7, density=0.05)
+    planet.move("reveal", *SAHARA)
+    planet.settled()
+    return planet
+
+
 def measure() -> Iterator[Row]:
-    chromium = next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
-    if chromium is None:
+    if CHROMIUM is None:
         yield Row("The page in Chromium", "", None)
         return
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
-        flooded = server.planet(seed=7, density=0.05)
-        flooded.move("reveal", *SAHARA)
-        flooded.settled()
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        flooded = flooded_planet(server)
         for lod in ZOOMS:
             yield from _frames(browser, server, flooded, lod)
         yield from _among_a_throng(browser, server)

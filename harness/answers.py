@@ -11,11 +11,12 @@ from terrasweep import World, codes
 OCEAN = (2000, 6272)
 
 
-def assert_refused(response, status):
+def assert_refused(response, status, cause=""):
     assert response.status_code == status, response.text
     assert response.headers["content-type"] == "application/json"
     assert list(response.json()) == ["error"]
     assert_sentence(response.json()["error"])
+    assert cause in response.json()["error"]
 
 
 def assert_sentence(text):

@@ -7,14 +7,14 @@ from harness.reference.rules import CHEST, HIDDEN
 from terrasweep.grid import Rect
 from terrasweep.protocol.play import Move
 
-_WINDOW = Rect(-24, 236, 48, 40)
+WINDOW = Rect(-24, 236, 48, 40)
 """All of the land. It lies where four chunks meet, on the date line."""
 _OPS = {"reveal": 6, "flag": 3, "chord": 2, "defuse": 3, "sweep": 2, "drop": 1}
 
 
 class Archipelago:
     def __init__(self, seed):
-        rng, shape = np.random.default_rng(seed), (_WINDOW.h, _WINDOW.w)
+        rng, shape = np.random.default_rng(seed), (WINDOW.h, WINDOW.w)
         is_land = rng.random(shape) < 0.95
         countries = patchwork(rng, shape, 12, [12, 3])
         countries.flat[rng.choice(countries.size, 12, replace=False)] = range(12, 24)
@@ -26,7 +26,7 @@ class Archipelago:
     @staticmethod
     def _on_planet(window):
         planet = np.zeros((512, 1024), window.dtype)
-        planet[_WINDOW.y : _WINDOW.y + _WINDOW.h, np.arange(_WINDOW.x, _WINDOW.x + _WINDOW.w)] = window
+        planet[WINDOW.y : WINDOW.y + WINDOW.h, np.arange(WINDOW.x, WINDOW.x + WINDOW.w)] = window
         return planet
 
     def random_moves(self, rng, count):
@@ -34,10 +34,10 @@ class Archipelago:
         lone = np.argwhere(np.bincount(self.countries.ravel())[self.countries] == 1)
         for op in rng.choice([op for op, weight in _OPS.items() for _ in range(weight)], count).tolist():
             row, column = (rng.choice(lone) if rng.random() < 1 / 3 else rng.integers(self.countries.shape)).tolist()
-            yield Move(op, (_WINDOW.x + column) % 1024, _WINDOW.y + row)
+            yield Move(op, (WINDOW.x + column) % 1024, WINDOW.y + row)
 
     def assert_counted(self, game, was_cleared):
-        codes, mines = game.board.view(*_WINDOW), game.board.mines.window(_WINDOW)
+        codes, mines = game.board.view(*WINDOW), game.board.mines.window(WINDOW)
 
         def by_country(cells):
             return np.bincount(self.countries[cells], minlength=len(was_cleared))

@@ -11,6 +11,7 @@ from unittest import mock
 import numpy as np
 
 from harness.atlases import files_of, land_with_atlas, write_land
+from harness.districts import square_districts, write_districts
 from harness.reference.keyed import keyed_mines, neighbours_in
 from harness.server import Planet, Server
 from terrasweep.regions import MOUNTAINS
@@ -47,11 +48,14 @@ def start_season(data_dir, masks, key=KEY):
         PlanetStore(database, masks).current_season()
 
 
-def homeland_server(folder, *arguments, key=KEY, **options):
-    """A `Server`, still to be entered, whose first season has that key."""
+def homeland_server(folder, *arguments, key=KEY, has_districts=False, **options):
+    """A `Server`, still to be entered, whose first season has that key. Its districts would be squares of 64."""
     land = _geography()[-1]
     start_season(folder / "data", Masks(*files_of(land)), key)
-    return Server(folder / "data", "--land", write_land(folder / "land", land), *arguments, **options)
+    land_folder = write_land(folder / "land", land)
+    if has_districts:
+        write_districts(land_folder, square_districts(land, 64))
+    return Server(folder / "data", "--land", land_folder, *arguments, **options)
 
 
 class Ground:

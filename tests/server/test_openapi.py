@@ -20,7 +20,7 @@ NOT_API = ("/", "/classic", "/openapi.json", "/metrics")
 
 def test_every_public_route_is_described_and_nothing_else():
     routes = [route for route in create_app(None, None, None, Limits()).routes if isinstance(route, Route)]
-    public = [route for route in routes if route.path not in NOT_API and not route.path.startswith("/page/")]
+    public = [route for route in routes if route.path not in NOT_API and not route.path.startswith(("/page/", "/geo/"))]
     assert set(DESCRIBED) == {(method, route.path_format) for route in public for method in route.methods - {"HEAD"}}
 
 
@@ -40,7 +40,7 @@ def test_every_route_that_loads_a_world_says_that_it_can_be_limited():
 @pytest.fixture(scope="module")
 def api(tmp_path_factory):
     """With a leader and a cleared country, so that no list is empty."""
-    with homeland_server(tmp_path_factory.mktemp("api")) as server:
+    with homeland_server(tmp_path_factory.mktemp("api"), has_districts=True) as server:
         digger = Digger(server)
         digger.move("reveal", *ROCKS[Ground().safe_rocks()[0]])
         worlds = ["earth", digger.client.post("/api/worlds", json={"seed": 7}).json()["id"], server.planet().id]
@@ -56,7 +56,7 @@ def test_the_description_is_valid_openapi(api):
 def test_the_server_keeps_to_its_description(api, method, path):
     schema, digger, worlds, new_planet = api
     operation, statuses = schema[path][method], set()
-    real = {"world": worlds, "level": [1, 2], "z": [1, 7], "x": [0, 1], "y": [0]}
+    real = {"world": worlds, "level": [1, 2], "z": [1, 7], "x": [0, 1], "y": [0], "district": [1, 2]}
     real["game"] = [digger.client.post("/api/games", json={"width": 100, "height": 100, "mines": 9}).json()["id"]]
     real_path = st.fixed_dictionaries({name: st.sampled_from(real[name]) for name in re.findall(r"{(\w+)}", path)})
     cases = operation.as_strategy(GenerationMode.POSITIVE) | operation.as_strategy(GenerationMode.NEGATIVE)
@@ -68,6 +68,8 @@ def test_the_server_keeps_to_its_description(api, method, path):
         # A made-up world or tile is a 404, which would leave all that lies behind it untried.
         if is_valid and case.path_parameters:
             case.path_parameters = data.draw(real_path)
+        if is_valid and path.endswith("/districts/at"):
+            case.query = {name: int(value) % 512 for name, value in case.query.items()}
         if is_valid and path == "/api/games" and isinstance(case.body, dict):
             case.body = case.body | {"mines": 1 + case.body["mines"] % 7}  # So few that they fit any board.
         case.headers.pop("Content-Length", None)  # A made-up one is not even HTTP.

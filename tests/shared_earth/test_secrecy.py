@@ -26,6 +26,7 @@ PATH_VALUES = {
     "x": range(4),
     "y": range(2),
     "country": ["C1", "C2", *ROCKS],
+    "district": [1, 2, 30, *range(60, 140, 4)],
     "path": ["index.html"],
     "game": ["running", "over"],
 }
@@ -34,6 +35,8 @@ FULL_BOARD = {"width": 4, "height": 4, "mines": 7}
 QUERIES = {
     "cells": [dict(zip("xywh", WHOLE, strict=True))],
     "place": [{"x": x, "y": y} for x, y in ROCKS.values()],
+    "at": [{"x": x, "y": y} for x, y in ROCKS.values()],
+    "leftovers": [{"x": 300, "y": 300}],
     "{country}": [{"x": 300, "y": 300}],
     "leaderboard": [{"period": period, **place} for period in ("season", "today") for place in ({}, {"country": "C1"})]
     + [FULL_BOARD],
@@ -104,12 +107,15 @@ def make_classic_games(server, client):
 
 
 def read_everything(client):
-    answers = {}
+    answers, districts = {}, client.get("/page/worlds/earth/geography").json()["districts"]
+    path_values = PATH_VALUES | {"tag": [districts.split("/")[-2]]}
     for route in ROUTES:
         if isinstance(route, WebSocketRoute) or not (isinstance(route, Mount) or "GET" in route.methods):
             continue
+        if route.path_format == "/geo/{tag}/{entry}":  # It sends the map's own files, and opens no world.
+            continue
         names, statuses = re.findall(r"{(\w+)}", route.path_format), set()
-        for values in product(*(PATH_VALUES[name] for name in names)):
+        for values in product(*(path_values[name] for name in names)):
             path = route.path_format.format(**dict(zip(names, values, strict=True)))
             for parameters in QUERIES.get(route.path_format.rpartition("/")[2], [{}]):
                 response = client.get(path, params=parameters)
@@ -126,7 +132,7 @@ def witnesses(tmp_path_factory):
     with ExitStack() as servers:
         for key in (KEY, OTHER_KEY):
             folder = tmp_path_factory.mktemp("secret")
-            server = servers.enter_context(homeland_server(folder, "--log-level", "info", key=key))
+            server = servers.enter_context(homeland_server(folder, "--log-level", "info", key=key, has_districts=True))
             assert query(server.data_dir, "SELECT key FROM worlds") == [(key,)]
             digger = Digger(server)
             make_classic_games(server, digger.client)
@@ -147,6 +153,7 @@ def test_every_read_route_gives_the_same_bytes_under_either_key(witnesses):
         assert ours == theirs, path
     assert b'"etag"' in one.answers["/tiles/earth/close/0/0.bin"][1].replace(b"'", b'"')
     assert b'"cleared":true' in one.answers["/api/worlds/earth/countries"][2]
+    assert one.answers["/page/worlds/earth/cleared"][2] != b"[]"
 
 
 def test_the_metrics_count_the_same_under_either_key(witnesses):

@@ -21,7 +21,7 @@ _ZERO_REACH: Final = 32
 
 
 def land_in_district(turn: Turn, aim: Cell) -> Outcome:
-    """Opens a safe cell near `aim`, if its district has none open. Like a dig beside no number, it pays little."""
+    """Opens a safe cell near `aim`, if its district has none open."""
     board, districts = turn.board, turn.districts
     districts.book()
     if not (number := districts.map.number_at(aim)) or districts.revealed[number]:
@@ -36,7 +36,11 @@ def land_in_district(turn: Turn, aim: Cell) -> Outcome:
     cell = _best_start(board, aim, np.concatenate(cells))
     turn.player.landed = True
     board.unflag(cell)
-    return Outcome(turn.open([cell], is_blind=True).result, cell=cell)
+    if turn.rules.ranks_players:  # Or hopping from district to district would top the leaderboard, at no risk.
+        turn.open_for_nobody(cell)
+    else:
+        turn.open([cell], is_blind=True)
+    return Outcome("revealed", cell=cell)
 
 
 def _best_start(board: Board, aim: Cell, safe: NDArray[np.intp]) -> Cell:

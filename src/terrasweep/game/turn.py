@@ -44,3 +44,10 @@ class Turn(NamedTuple):
         was_shielded = self.player.shielded
         self.player.take_blasts(len(craters), self.now)
         return Outcome("exploded", cells=craters, shielded=was_shielded)
+
+    def open_for_nobody(self, safe: Cell) -> None:
+        """Opens a hidden safe cell. Neither it nor its flood pays any XP."""
+        flood = self.board.open([safe]).flood
+        self.scorer.pay_for_opened(None)
+        if flood:
+            self.scorer.advance(flood, OPENS_AT_ONCE)

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import msgspec
 
-from terrasweep.grid import Cell, ChunkKey
+from terrasweep.grid import Cell, ChunkKey, Rect
 
 Star: TypeAlias = Literal["cleared", "by_hand", "no_blast"]
 
@@ -16,7 +16,7 @@ class DistrictRow(msgspec.Struct, frozen=True, omit_defaults=True):
     name: str
     province: str | None
     country: str | None
-    box: tuple[int, int, int, int]
+    box: Rect
     land_cells: int
     revealed: int
     cleared: bool

@@ -147,7 +147,7 @@ export interface DistrictRow {
   name: string;
   province: string | null;
   country: string | null;
-  box: [number, number, number, number];
+  box: Rect;
   land_cells: number;
   revealed: number;
   cleared: boolean;
@@ -334,6 +334,8 @@ export interface Record {
   bbbv: number;
   clicks: number;
 }
+
+export type Rect = [x: number, y: number, w: number, h: number];
 
 export interface Refused {
   type: "error";

@@ -1,0 +1,108 @@
+"""What a move, a flood, a frame and a server's memory cost, beside the last release. The two take turns."""
+
+import os
+import random
+import statistics
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks import page
+from benchmarks.rows import MIB, ROOT, Row, agree, percentile
+from harness.browser import QUIET
+from harness.live import live
+from harness.server import SAHARA, Server
+from harness.tables import seeded_mines
+from harness.usage import cpu_seconds, resident_bytes
+from terrasweep import LandMask
+from terrasweep.grid import Cell
+
+RELEASE = "074f876"
+_A_FIFTH_MORE = 1 / 1.2
+_MOVES = 1500
+
+
+def _unpack_release(folder: Path) -> bool:
+    """Whether it could be taken from the clone's history, which a shallow clone lacks."""
+    archive = subprocess.run(["git", "archive", RELEASE, "src", "data"], cwd=ROOT, capture_output=True, check=False)
+    if archive.returncode == 0:
+        subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+    return archive.returncode == 0
+
+
+def _in_turns(servers: list[Server], work: Callable[[Server], tuple[object, float]], turns: int) -> list[float]:
+    """Each server's median cost. `work` returns what it did, and its cost."""
+    results = [[work(server) for server in servers] for _ in range(turns)]
+    for (ours, _), (theirs, _) in results:
+        agree("what was played", ours, theirs)
+    return [statistics.median(cost for _, cost in each) for each in zip(*results, strict=True)]
+
+
+def _moves(server: Server) -> tuple[int, float]:
+    """Digs that are known to be safe, and flags, one at a time over a socket: so each has a commit of its own."""
+    (x, y), side = (13_200, 2_600), 384
+    planet, mines = server.planet(seed=7), seeded_mines(LandMask.earth(), 7, None)
+    cells = random.Random(7).sample([(x + dx, y + dy) for dx in range(side) for dy in range(side)], _MOVES)
+    moves = [("flag" if mines.has(Cell(*cell)) else "reveal", *cell) for cell in cells]
+    with live(planet.client, planet.id) as socket:
+        before = cpu_seconds(server.process.pid)
+        for move in moves:
+            socket.move(*move)
+        seconds = cpu_seconds(server.process.pid) - before
+    return planet.settled()["revealed"], 1e6 * seconds / _MOVES
+
+
+def _flood(server: Server) -> tuple[int, float]:
+    planet = server.planet(seed=7, density=0.05)
+    with live(planet.client, planet.id) as socket:
+        before = cpu_seconds(server.process.pid)
+        planet.move("reveal", *SAHARA)
+        while socket.next_of("tick")["world"]["flooding"]:
+            pass
+        seconds = cpu_seconds(server.process.pid) - before
+    return planet.summary()["revealed"], seconds
+
+
+def _memory(server: Server) -> float:
+    """After a visit that uses all that a server holds. The release answers 404 to the newer routes."""
+    planet = server.planet(seed=7)
+    planet.move("reveal", *SAHARA)
+    planet.tile("overview/7/0/0.png").raise_for_status()
+    for path in ("places?q=s", "places?q=san+jose", "districts/1"):
+        planet.client.get(f"{planet.path}/{path}")
+    return resident_bytes(server.process.pid) / MIB
+
+
+def _frames(servers: list[Server]) -> Iterator[Row]:
+    if page.CHROMIUM is None:
+        yield Row("Script a frame", "ms", None, RELEASE)
+        return
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=page.CHROMIUM, args=QUIET)
+        planets = {server: page.flooded_planet(server) for server in servers}
+        for lod in page.ZOOMS:
+            samples = [page.frames_of(browser, server, planet, lod) for server, planet in planets.items()]
+            for activity in samples[0]:
+                ours, theirs = (percentile([own for own, _ in each[activity]], 95) for each in samples)
+                yield Row(f"Script a frame, p95: {lod}, {activity}", "ms", ours, RELEASE, theirs, _A_FIFTH_MORE)
+
+
+def measure() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        if not _unpack_release(folder):
+            yield Row("Costs beside the last release", "", None, RELEASE)
+            return
+        environment = os.environ | {"PYTHONPATH": str(folder / "src")}
+        with Server(folder / "ours") as ours, Server(folder / "theirs", env=environment) as theirs:
+            servers = [ours, theirs]
+            yield Row(
+                "A server's memory, more than the last release's", "MiB", _memory(ours) - _memory(theirs), most=57
+            )
+            for work, unit, play, turns in (("A move", "µs", _moves, 7), ("A continent's flood", "s", _flood, 5)):
+                our_cost, their_cost = _in_turns(servers, play, turns)
+                yield Row(f"{work}: the server's processor time", unit, our_cost, RELEASE, their_cost, _A_FIFTH_MORE)
+            yield from _frames(servers)

@@ -59,3 +59,9 @@ def reach_level(planet, level):
             if not is_mine(x, y) and planet.send("reveal", x, y).json()["player"]["level"] >= level:
                 return
     raise AssertionError(f"the Alps did not bring level {level}")
+
+
+def in_menu(page, selector):
+    """Opens the menu, and returns that part of it."""
+    page.press("#open-menu", "Enter")
+    return page.locator(selector)

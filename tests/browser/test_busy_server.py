@@ -10,6 +10,7 @@ from harness.homeland import WHOLE, homeland_server
 from harness.server import SAHARA, Server
 from terrasweep.codes import FLAGGED
 from tests.browser.classic import Classic
+from tests.browser.scenes import in_menu
 
 WIDTH = WHOLE[2]
 PLACE = (100, 100)
@@ -104,7 +105,7 @@ def test_with_no_room_for_planets_or_games_a_newcomer_is_told_and_still_has_some
     game.wait_for_cells()
 
     classic = Classic(game).fix_the_seed()
-    page.click("#go-home")
+    in_menu(page, "#menu-go-home").click()
     page.get_by_role("alert").get_by_role("link", name="Classic").click()
     page.click("#modes [value=ranked]")
     expect(page.locator("#warning")).to_contain_text(f"{NO_ROOM} A ranked game")
@@ -122,6 +123,6 @@ def test_an_address_that_has_stored_too_much_is_told_why_its_move_waits(visit, t
         game.look_at(24, *AUSTRALIA)
         game.wait_for_cells().click(*AUSTRALIA, button="right")
         expect(page.locator("#connection")).to_contain_text(re.compile("stored too much.*Your move will be sent then"))
-        page.click("#new-planet")
+        in_menu(page, "#new-planet").click()
         page.click("#create-planet")
         expect(page.locator("#planet-problem")).to_contain_text("stored too much")

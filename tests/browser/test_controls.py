@@ -97,8 +97,8 @@ def test_the_hud_fits_without_overlap_and_leaves_most_of_the_screen_to_the_map(v
     page.touchscreen.tap(width / 2, height / 2)
     expect(page.locator("#hint")).to_contain_text("Hold it to flag it")
     assert_hud_fits(page)
-    assert all(tool.bounding_box()["width"] >= 44 for tool in page.locator(".tool").all())
-    for opener in ("#open-countries", "#open-help", "#new-planet"):
+    assert all(tool.bounding_box()["width"] >= 44 for tool in page.locator(".tool:visible").all())
+    for opener in ("#open-countries", "#open-help", "#open-menu", "#open-goal"):
         game.pause()
         page.tap(opener)
         assert_dialog_fits(page)

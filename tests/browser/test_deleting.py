@@ -9,6 +9,7 @@ from harness.saves import query
 from terrasweep.codes import FLAGGED
 from tests.browser.classic import Classic
 from tests.browser.layout import assert_dialog_fits
+from tests.browser.scenes import in_menu
 
 WIDTH = WHOLE[2]
 PLACE = (100, 100)
@@ -49,7 +50,7 @@ def test_a_planet_is_deleted_only_when_confirmed_and_its_watcher_is_told(visit, 
     second = game.open("/?seed=2").planet
     question, delete = page.get_by_role("alertdialog"), page.get_by_role("button", name="Delete", exact=True)
 
-    page.click("#new-planet")
+    in_menu(page, "#new-planet").click()
     for key in ("Enter", "Escape"):
         bin_of(page, "Seed 1").click()
         expect(question).to_contain_text("Seed 1")
@@ -105,7 +106,7 @@ def test_a_deleted_player_leaves_only_their_digging_and_no_tab_makes_another(vis
     assert stored(page)
 
     page.bring_to_front()
-    page.tap("#open-profile")
+    in_menu(page, "#open-profile").tap()
     page.tap("#delete-player")
     expect(page.get_by_role("alertdialog")).to_contain_text("StaysYour digging on the shared Earth")
     expect(page.get_by_role("button", name="Keep")).to_be_focused()

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from harness.browser import PHONE, fragment
 from harness.server import SAHARA
 from tests.browser.hands import Fingers, Mouse, middle_of, watch_moves
-from tests.browser.scenes import AT_SAHARA, CLASSIC, chordable, dig, hidden_near_the_dig, reach_level
+from tests.browser.scenes import AT_SAHARA, CLASSIC, chordable, dig, hidden_near_the_dig, in_menu, reach_level
 
 BOTH_HANDS = pytest.mark.parametrize(("kind", "screen"), [(Mouse, {}), (Fingers, PHONE)], ids=["mouse", "fingers"])
 
@@ -72,6 +72,9 @@ def test_a_click_on_the_banner_digs_nothing(visit):
 def test_a_double_press_that_opens_or_closes_a_dialog_does_only_that(visit, kind, screen):
     game = visit(AT_SAHARA, **screen).wait_for_cells()
     page, hand, new_moves = game.page, kind(game), watch_moves(game)
+    hand.double(middle_of(page, "#open-menu"))
+    assert game.steady(page.locator("#menu").is_visible)
+    hand.rest()
     hand.double(middle_of(page, "#new-planet"))
     assert game.steady(page.locator("#planets").is_visible)
     hand.rest()
@@ -96,7 +99,7 @@ def test_a_double_press_arms_drop_once_and_drops_once(visit, kind, screen):
 def test_a_double_click_on_a_link_does_not_dig_on_the_next_page(visit):
     game = visit(AT_SAHARA).wait_for_cells()
     page, mouse = game.page, Mouse(game)
-    page.click("#new-planet")
+    in_menu(page, "#new-planet").click()
     link = page.locator("#planet-list a")
     link.evaluate("(link, place) => { link.href += '&again' + place }", fragment(20, *SAHARA))
     point = middle_of(page, "#planet-list a")
@@ -182,7 +185,7 @@ def test_flag_mode_outlasts_a_reload(visit):
 def test_a_double_click_on_create_makes_one_planet(visit):
     game = visit(AT_SAHARA).wait_for_cells()
     page, mouse = game.page, Mouse(game)
-    page.click("#new-planet")
+    in_menu(page, "#new-planet").click()
     expect(page.locator("#planet-list li")).to_have_count(1)
     # With no content, the old page stays as it does while a slow new one loads.
     page.route("**/?world=*", lambda route: route.fulfill(status=204))

@@ -23,6 +23,7 @@ def assert_readable(game):
 def assert_dialog_is_readable(game, *buttons):
     """The one that these lead to."""
     for button in buttons:
+        game.pause()
         game.page.press(button, "Enter")
     game.page.wait_for_selector("dialog[open]")
     assert_readable(game)
@@ -41,9 +42,10 @@ def test_a_private_planet_and_its_dialogs(visit):
     expect(game.page.locator("#goal-name")).to_have_text(LONGEST_NAME)
     expect(game.page.locator("#region")).to_contain_text(LONGEST_NAME)
     assert_readable(game)
-    assert_dialog_is_readable(game, "#new-planet")
-    assert_dialog_is_readable(game, "#new-planet", "#planets li button")
-    assert_dialog_is_readable(game, "#new-planet", "#planets-profile")
+    assert_dialog_is_readable(game, "#open-menu")
+    assert_dialog_is_readable(game, "#open-menu", "#new-planet")
+    assert_dialog_is_readable(game, "#open-menu", "#new-planet", "#planets li button")
+    assert_dialog_is_readable(game, "#open-menu", "#new-planet", "#planets-profile")
 
 
 def test_the_shared_earth_with_its_real_countries(visit):

@@ -8,6 +8,7 @@ from harness.commands import output_of
 from harness.homeland import ROCKS, SEA, WHOLE, Digger, Ground, homeland_server
 from terrasweep.balance import BALANCE
 from tests.browser.layout import assert_dialog_fits
+from tests.browser.scenes import in_menu
 
 WIDTH = WHOLE[2]
 AT_SEA = "/?world=earth" + fragment(24, *SEA, WIDTH)
@@ -35,7 +36,7 @@ def clear_a_rock(player, ground, rock):
 def test_a_namesake_is_someone_else(visit, homeland, ground):
     game = visit(AT_SEA, homeland, WIDTH).wait_for_cells()
     page, me = game.page, game.own_planet
-    page.click("#open-profile")
+    in_menu(page, "#open-profile").click()
     rename(page, CODER)
     expect(page.locator("#own-name")).to_have_text(CODER)
     page.keyboard.press("Escape")
@@ -58,7 +59,7 @@ def test_a_namesake_is_someone_else(visit, homeland, ground):
 def test_a_persian_name_leaves_its_sentence_in_order_and_an_operators_name_holds(visit, homeland):
     game = visit(AT_SEA, homeland, WIDTH).wait_for_cells()
     page, note = game.page, game.page.locator("#name-note")
-    page.click("#open-profile")
+    in_menu(page, "#open-profile").click()
     rename(page, PERSIAN)
     expect(note).to_contain_text(PERSIAN)
     edges = note.evaluate(_LEFT_EDGES, ["Others", "7", PERSIAN[0], "."])

@@ -6,7 +6,7 @@ from harness.browser import fragment
 from harness.masks import write_mask
 from harness.server import SAHARA, Server
 from terrasweep.codes import EXPLODED
-from tests.browser.scenes import AT_SAHARA, CLASSIC, WINDOW, chordable, dig
+from tests.browser.scenes import AT_SAHARA, CLASSIC, WINDOW, chordable, dig, in_menu
 
 
 def flag_for_a_chord(game, twin):
@@ -86,7 +86,7 @@ def test_new_planets_take_a_seed_and_a_density_and_earlier_ones_stay_reachable(v
     game = visit("/")
     page, first = game.page, game.planet.id
     assert game.open("/").planet.id == first
-    page.click("#new-planet")
+    in_menu(page, "#new-planet").click()
     expect(page.get_by_role("button", name="By terrain", pressed=True)).to_be_visible()
     page.get_by_label("Seed").fill("<b>")
     page.click("#create-planet")
@@ -96,7 +96,7 @@ def test_new_planets_take_a_seed_and_a_density_and_earlier_ones_stay_reachable(v
     page.click("#create-planet")
     expect(page.locator("#recipe")).to_have_text("Seed 0 · 20% mines")
     second = game.planet.id
-    page.click("#new-planet")
+    in_menu(page, "#new-planet").click()
     page.locator("#planet-list a", has_text="mines by terrain").click()
     expect(page.locator("#map")).to_have_attribute("data-world", first)
     assert game.open("/?seed=0&density=0.2").planet.id == second

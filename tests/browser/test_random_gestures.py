@@ -29,7 +29,11 @@ _PANELS = """(canvas) => [...document.body.querySelectorAll("*")]
 
 
 class OnPlanet:
-    canvas, opener, panels = "#map", "#open-help", ("#hint", "#toast", "#tool-flag", "#tool-drop", "#minimap", "#place")
+    canvas, opener, panels = (
+        "#map",
+        "#open-help",
+        ("#hint", "#toast", "#tool-flag", "#tool-drop", "#minimap", "#region"),
+    )
 
     def __init__(self, game, is_touch):
         self.game = game.open(AT_SAHARA).wait_for_cells()

@@ -9,6 +9,7 @@ from harness.commands import output_of
 from harness.homeland import FLAG_XP, ROCKS, SEA, WHOLE, Digger, Ground, homeland_server
 from terrasweep.codes import FLAGGED, HIDDEN, MAX_NUMBER
 from tests.browser.layout import assert_dialog_fits, assert_hud_fits, assert_panels_are_apart
+from tests.browser.scenes import in_menu
 
 WIDTH = WHOLE[2]
 EARTH = "/?world=earth"
@@ -63,7 +64,7 @@ def test_two_pages_see_each_others_digs_and_cursors_and_a_name_is_only_ever_text
     place = (60, 60)
     ada, bob = join(place), join(place)
     expect(bob.page.locator("#online-count")).to_have_text("2")
-    ada.page.click("#open-profile")
+    in_menu(ada.page, "#open-profile").click()
     ada.page.fill("#name", "<img src=x onerror=alert(1)>")
     ada.page.keyboard.press("Enter")
     expect(ada.page.locator("#name-note")).to_have_text("A name must have 1 to 24 characters.")
@@ -162,14 +163,14 @@ def test_the_switch_and_a_shared_link_keep_the_camera_and_a_private_planet_loads
     expect(page.locator("#worlds [aria-current=true]")).to_have_text("My planet")
     assert not [url for url in game.requests if re.search("shared|community|profile|activity", url)]
     page.keyboard.press("ArrowRight")
-    page.get_by_role("link", name="Shared Earth").click()
+    in_menu(page, "#menu").get_by_role("link", name="Shared Earth").click()
     expect(page.locator("#map")).to_have_attribute("data-world", "earth")
     expect(page.locator("#worlds [aria-current=true]")).to_have_text("Shared Earth")
     page.click("#share")
     expect(page.locator("#toast")).to_contain_text("copied")
     address, _, camera = page.evaluate("navigator.clipboard.readText()").partition("#")
     assert (address, camera_of(f"#{camera}", WIDTH)) == (f"{homeland.url}{EARTH}&season=1", view)
-    page.get_by_role("link", name="My planet").click()
+    in_menu(page, "#menu").get_by_role("link", name="My planet").click()
     expect(page.locator("#map")).to_have_attribute("data-world", own)
     assert game.camera() == view
 
@@ -235,11 +236,11 @@ def test_from_close_up_the_minimap_shows_new_digging(visit, tmp_path):
 
 def test_a_code_carries_a_player_to_another_browser(join, visit, homeland):
     first, second = join(SEA), visit("/", homeland, WIDTH, **PHONE)
-    first.page.click("#open-profile")
+    in_menu(first.page, "#open-profile").click()
     first.page.get_by_role("button", name="Get a code").click()
     code = first.page.wait_for_selector("#transfer-code:not(:empty)").inner_text()
     page, replaced_planet = second.page, second.planet.id
-    page.tap("#new-planet")
+    in_menu(page, "#new-planet").tap()
     page.tap("#planets-profile")
     expect(page.locator("#claim-warning")).to_be_visible()
     assert_dialog_fits(page)

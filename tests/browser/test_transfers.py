@@ -8,6 +8,7 @@ from harness.homeland import FLAG_XP, SEA, WHOLE, Digger
 from harness.server import Planet
 from tests.browser.classic import Classic
 from tests.browser.layout import assert_dialog_fits
+from tests.browser.scenes import in_menu
 
 WIDTH = WHOLE[2]
 AT_SEA = "/?world=earth" + fragment(24, *SEA, WIDTH)
@@ -38,13 +39,13 @@ def test_a_newcomer_is_told_who_they_are_now_and_lands_on_that_players_digging(v
     ada.move("flag", *mine)
     new_planet(ada)
     game = visit("/", homeland, WIDTH).wait_for_cells()
-    game.page.click("#new-planet")
+    in_menu(game.page, "#new-planet").click()
     game.page.click("#planets-profile")
     enter(game.page, code_of(ada))
     expect_arrival(game, "earth", f"You now play as \u2068<b>Ada\u2069, with {FLAG_XP} XP.", mine)
 
     game.page.reload()
-    game.wait_for_cells().page.click("#open-profile")
+    in_menu(game.wait_for_cells().page, "#open-profile").click()
     assert game.page.text_content("#toast") == ""
     code = code_of(ada)
     enter(game.page, code)
@@ -69,7 +70,7 @@ def test_a_player_with_progress_is_replaced_only_when_they_agree_and_then_in_eve
     page.evaluate("localStorage.setItem('terrasweep/1/last-move/earth-1', '{\"x\":1,\"y\":1}')")
     name, code, question = page.text_content("#own-name"), code_of(ada), page.get_by_role("alertdialog")
 
-    page.tap("#open-profile")
+    in_menu(page, "#open-profile").tap()
     enter(page, code)
     expect(question).to_contain_text(f"{name}\u2069, with {FLAG_XP} XP, unless")
     expect(question).to_contain_text("You will play as \u2068Ada")
@@ -98,7 +99,7 @@ def test_a_player_of_classic_alone_lands_there(visit, homeland):
         x, y = next(cells)
         board = ada.client.post(f"/api/games/{board['id']}/moves", json={"op": "reveal", "x": x, "y": y}).json()
     page = visit(AT_SEA, homeland, WIDTH).page
-    page.click("#open-profile")
+    in_menu(page, "#open-profile").click()
     enter(page, code_of(ada))
     expect(page.locator("#toast")).to_contain_text("with 1 classic game.")
     expect(page).to_have_url(f"{homeland.url}/classic")
@@ -107,6 +108,6 @@ def test_a_player_of_classic_alone_lands_there(visit, homeland):
 def test_a_win_that_is_not_yet_sent_is_progress(visit, homeland):
     page = visit(AT_SEA, homeland, WIDTH).page
     page.evaluate("""localStorage.setItem("terrasweep/1/classic/unsent", '[{"id": "a"}]')""")
-    page.click("#open-profile")
+    in_menu(page, "#open-profile").click()
     enter(page, code_of(Digger(homeland, "Ada")))
     expect(page.get_by_role("alertdialog")).to_contain_text("with 1 classic game, unless")

@@ -4,7 +4,7 @@ import { CHEST, FLAGGED, HIDDEN, WATER } from "../../src/terrasweep/web/kit/code
 import { CellClicks, opFor } from "../../src/terrasweep/web/kit/input/clicks.js";
 import { SCORES, scoreOf } from "../../src/terrasweep/web/kit/sound/scores.js";
 import { describeCell } from "../../src/terrasweep/web/kit/ui/sentences.js";
-import { listCountries } from "../../src/terrasweep/web/planet/features/celebration/celebration.js";
+import { listNames } from "../../src/terrasweep/web/planet/features/celebration/words.js";
 import { chancesNear, Lessons } from "../../src/terrasweep/web/planet/features/coach/lessons.js";
 import { explain } from "../../src/terrasweep/web/planet/features/feedback/sentences.js";
 import { wayOf } from "../../src/terrasweep/web/planet/features/narrator/narrator.js";
@@ -139,5 +139,5 @@ test("sentences describe cells, ways and results", () => {
   assert.match(explain("pulse", { result: "pulsed", mines: [] }), /no mine/);
   assert.match(explain("sweep", { result: "nothing" }), /still ready/);
   assert.equal(explain("chord", { result: "nothing" }), "");
-  assert.equal(listCountries(["Chad", "Mali", "Niger", "Togo"]), "Chad, Mali and 2 more");
+  assert.equal(listNames(["Chad", "Mali", "Niger", "Togo"]), "Chad, Mali and 2 more");
 });

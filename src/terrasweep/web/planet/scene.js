@@ -82,6 +82,8 @@ export function buildScene(facts) {
     cursor.goTo(spot);
   });
   digging.pressed.on(() => cursor.hide());
+  renderer.overlay.offersLanding = (cell) => !toolbox.armed && !toolbox.isFlagging && planet.landings.isOffered(cell);
+  planet.districts.arrived.on(renderer.repaint);
   cursor.moved.on(() => {
     renderer.overlay.cursor = cursor.cell;
     renderer.repaint();
@@ -105,8 +107,10 @@ export function buildScene(facts) {
     presses,
     speaker: new Speaker(),
     bindKeys: listenToKeyboard(cursor, digging, goal),
-    /** @type {(cell: Point) => string} Such as "Niger · Desert". */
+    /** @type {(cell: Point) => string} Such as "Agadez, Niger · Desert". */
     placeAt: (cell) => placeName(planet, cell, camera.lod === "overview" ? lookup : null),
+    /** The cell of the keys' cursor, the mouse or the last touch, and else the centre. Null past a pole. */
+    pointedCell: () => cursor.cell ?? (digging.pointer ? digging.cell : (digging.touched ?? camera.centreCell)),
     /** The counts, the player, a countdown, the goal or the tool in hand has changed. Ten times a second at most. */
     gameChanged,
     /** The same, and also when the map has been painted or a cursor has moved. */
@@ -116,10 +120,10 @@ export function buildScene(facts) {
     ...points,
     /** Shows the first picture, once the features are mounted. They hear each event before the refresh that it brings. */
     start() {
-      const ofGame = [planet.changed, planet.answered, goal.changed, toolbox.changed];
+      const ofGame = [planet.changed, planet.answered, planet.districts.justCleared, goal.changed, toolbox.changed];
       const ofView = [renderer.painted, flights.ended, digging.pointed, cursor.moved, lookup.answered];
       for (const event of ofGame) event.on(refresh);
-      for (const event of ofView) event.on(refreshView);
+      for (const event of [...ofView, planet.districts.arrived, planet.districts.named]) event.on(refreshView);
       Object.assign(canvas.dataset, { world: world.id, lod: camera.lod });
       camera.moved.emit();
       refresh();
@@ -130,7 +134,7 @@ export function buildScene(facts) {
 /** How features work together without knowing each other: one adds to a list or emits, and another reads or listens. */
 const meetingPoints = () => ({
   requests: {
-    /** Open the list of countries. */
+    /** Open the search, with its list of countries. */
     countries: new Emitter(),
     /** @type {Emitter<[cell: Point]>} Fly to a cell's district, make it the goal, and land there if it is untouched. */
     enter: new Emitter(),

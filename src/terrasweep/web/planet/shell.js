@@ -6,7 +6,7 @@ import { noticeRegion } from "../kit/ui/notices.js";
 /**
  * Screen readers speak what comes into `status` and `advice`. Only the shared Earth has `crowd` and `season-tabs`.
  * @typedef {"over-map" | "top-left" | "top-middle" | "top-right" | "left" | "right" | "notices" | "card" | "advice"
- *   | "bottom-left" | "bottom-middle" | "map-buttons" | "bottom-right"
+ *   | "bottom-left" | "bottom-middle" | "map-buttons" | "bottom-right" | "menu"
  *   | "status" | "crowd" | "season-tabs"} Slot
  */
 

@@ -29,9 +29,16 @@ const slide = (wave, hz, toHz, seconds, gain) => ({ wave, hz, toHz, at: 0, secon
 /** @type {(number: number) => Note[]} For 1 to 8. */
 export const numberScore = (number) => run("triangle", [NUMBER_STEPS[number - 1]], 0, 0.16, 0.3);
 
+/** @type {(stars: number) => Note[]} A short tune, and a rising note for each star. */
+export const districtScore = (stars) => [
+  ...run("triangle", [7, 12, 16], 0.09, 0.22, 0.22),
+  ...run("sine", [24, 28, 31].slice(0, stars), 0.2, 0.5, 0.18, 0.4),
+];
+
 /** @satisfies {Record<string, Note[]>} */
 export const SCORES = {
   flood: [slide("noise", 300, 2600, 0.5, 0.16), slide("sine", pitch(-5), pitch(12), 0.4, 0.24)],
+  landing: [slide("sine", pitch(19), pitch(0), 0.22, 0.16), ...run("triangle", [0, 7, 12], 0.06, 0.25, 0.2, 0.2)],
   flag: [slide("square", 520, 780, 0.06, 0.08)],
   unflag: [slide("square", 620, 380, 0.06, 0.07)],
   blast: [slide("sawtooth", 220, 32, 0.7, 0.3), slide("noise", 2400, 90, 0.8, 0.5)],
@@ -46,6 +53,7 @@ export const SCORES = {
   shield: [slide("triangle", pitch(-5), pitch(7), 0.5, 0.2), slide("triangle", pitch(2), pitch(14), 0.5, 0.14)],
   refusal: run("square", [-14, -17], 0.08, 0.08, 0.06),
   level: run("square", [12, 16, 19, 24], 0.08, 0.22, 0.07, 0.15),
+  province: [...run("square", [7, 12, 16], 0.12, 0.16, 0.08), ...run("triangle", [0, 12, 19], 0, 0.9, 0.14, 0.38)],
   fanfare: [
     ...run("square", [7, 7, 7, 12], 0.13, 0.14, 0.09),
     ...run("square", [16, 12, 16], 0.15, 0.18, 0.09, 0.7),
@@ -74,6 +82,7 @@ const BY_RESULT = {
  * @type {(op: string, answer: { result: string, shielded?: boolean }, code: number) => Note[]}
  */
 export function scoreOf(op, { result, shielded }, code) {
+  if (result === "revealed" && op === "land") return SCORES.landing;
   if (result === "revealed") return code >= 1 && code <= MAX_NUMBER ? numberScore(code) : SCORES.flood;
   if (result === "exploded" && shielded) return SCORES.deflect;
   if (result === "nothing") return ["reveal", "flag", "chord"].includes(op) ? [] : SCORES.refusal;

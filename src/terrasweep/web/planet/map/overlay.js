@@ -1,12 +1,29 @@
-// What points at cells, over the map: the cursors, pressed and waiting cells, and a tool's reach.
+// What points at cells, over the map: the cursors, pressed and waiting cells, a tool's reach, and an offered landing.
 
 /** @import { Point } from "../../kit/grid.js" */
 /** @import { Context } from "../../kit/paint/canvas.js" */
 /** @import { Frame } from "../../kit/paint/frame.js" */
 /** @import { Lod } from "./camera.js" */
-import { DEFUSED, WHITE } from "../../kit/paint/palette.js";
+import { DEFUSED, SPACE, WHITE } from "../../kit/paint/palette.js";
 import { circle, paintCursor, spanOf, square, strokeCased } from "../../kit/paint/shapes.js";
 import { theme } from "../../kit/paint/themes.js";
+
+const PARACHUTE = "M-8-1a8 7.5 0 0 1 16 0zM-8-1 0 8 8-1M0-1V8";
+
+/** @type {(context: Context, frame: Frame, cell: Point) => void} */
+function paintParachute(context, frame, cell) {
+  const [{ x, y }, size, shape] = [frame.middleOf(cell), frame.scale / 24, new Path2D(PARACHUTE)];
+  context.save();
+  context.setTransform(size, 0, 0, size, x, y);
+  context.lineJoin = "round";
+  context.lineWidth = 4;
+  context.strokeStyle = SPACE;
+  context.stroke(shape);
+  context.lineWidth = 1.8;
+  context.strokeStyle = WHITE;
+  context.stroke(shape);
+  context.restore();
+}
 
 export class Overlay {
   /** @type {Point | null} */
@@ -19,6 +36,8 @@ export class Overlay {
   reach = null;
   /** @type {Point[]} Those of the moves that wait for the server. */
   waiting = [];
+  /** @type {(cell: Point) => boolean} Whether a dig there would be a safe landing. */
+  offersLanding = () => false;
 
   /**
    * @param {Context} context
@@ -47,6 +66,7 @@ export class Overlay {
       context.strokeRect(x + line / 2, y + line / 2, width - line, height - line);
     }
     const aim = this.cursor ?? this.hovered;
+    if (aim && this.offersLanding(aim)) paintParachute(context, frame, aim);
     if (aim && this.reach !== null) {
       context.beginPath();
       circle(context, frame.middleOf(aim), (this.reach + 0.7) * frame.scale);

@@ -2,7 +2,7 @@
 
 /** @import { Cell, DistrictRow } from "../../kit/net/wire.js" */
 /** @import { Country } from "./countries.js" */
-import { formatCount, roughly } from "../../kit/formats.js";
+import { counted, formatCount, roughly } from "../../kit/formats.js";
 
 /** @typedef {DistrictRow & { heart: Cell, marked?: number }} District `marked` counts flags, craters and defused mines. */
 /** @typedef {Country | District} Area */
@@ -30,4 +30,11 @@ export function describeWorkLeft({ cleared, revealed, safe_cells: safe, expected
   const left = (safe ?? expected ?? 0) - revealed;
   if (expected === undefined) return left > 0 ? `${formatCount(left)} to go` : "";
   return left > 0 ? `${roughly(left)} to go` : "nearly done";
+}
+
+/** @type {(district: District) => string} Less its flags. It is "" where the mines are secret, or nothing is left to do. */
+export function describeMinesLeft({ cleared, land_cells: land, safe_cells: safe, marked }) {
+  if (cleared || safe === undefined || marked === undefined) return "";
+  const left = land - safe - marked;
+  return left < 0 ? `${counted(-left, "flag")} too many` : `${counted(left, "mine")} left`;
 }

@@ -31,6 +31,8 @@ export const districtRoutes = (worldId) => ({
   },
   /** @type {(cell: Point) => Promise<DistrictRow>} */
   at: ({ x, y }) => get(`/api/worlds/${worldId}/districts/at?x=${x}&y=${y}`),
+  /** @type {(id: number) => Promise<DistrictRow>} */
+  row: (id) => get(`/api/worlds/${worldId}/districts/${id}`),
   /** @type {(id: number) => Promise<DistrictPage>} */
   page: (id) => get(`/page/worlds/${worldId}/districts/${id}`),
   /** @type {() => Promise<ClearedDistrict[]>} */
@@ -46,10 +48,15 @@ export class Districts {
   justCleared = new Emitter();
   /** The server has described a district. */
   described = new Emitter();
+  /** A name that was asked for has come. */
+  named = new Emitter();
   /** @type {Map<number, { stars: number, x: number, y: number, land_cells: number }>} `x` and `y` are the heart. */
   cleared = new Map();
   /** @type {Map<number, { page: DistrictPage, turn: number }>} */
   #pages = new Map();
+  /** @type {Map<number, string>} It is "" for a while, where the server did not answer. */
+  #names = new Map();
+  #isAskingName = false;
   #pagesAsked = 0;
   #hasCaughtUp = false;
   #retry = 0;
@@ -129,6 +136,25 @@ export class Districts {
     if (turn > (this.#pages.get(id)?.turn ?? 0)) this.#pages.set(id, { page, turn });
     this.described.emit();
     return page;
+  }
+
+  /**
+   * Undefined until it has come. One name is asked for at a time, so a pointer that crosses many districts costs little.
+   * @param {number} id
+   */
+  nameOf(id) {
+    const name = this.pageOf(id)?.district.name ?? this.#names.get(id);
+    if (name === undefined && !this.#isAskingName) this.#askName(id);
+    return name;
+  }
+
+  /** @param {number} id */
+  async #askName(id) {
+    this.#isAskingName = true;
+    const row = await this.#routes.row(id).catch(() => void setTimeout(() => this.#names.delete(id), RETRY_MS));
+    this.#names.set(id, row?.name ?? "");
+    this.#isAskingName = false;
+    this.named.emit();
   }
 
   /** Learns what was cleared while the page had no socket. */

@@ -13,7 +13,7 @@ import { Leftovers } from "./leftovers.js";
 const STEPS = [-6, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 6];
 /** Settling a border takes moves on its far side, and those do not change the goal. */
 const NEAR = STEPS.flatMap((y) => STEPS.map((x) => ({ x, y })));
-const ASK_EVERY_MS = 400;
+const UPDATE_EVERY_MS = 400;
 const RETRY_MS = 3000;
 
 export class Goal {
@@ -46,7 +46,7 @@ export class Goal {
     planet.answered.on(({ op, cell, madeAt }, { result }, spot) => {
       if (op === "land") this.#follow(cell, madeAt);
       else if (result !== "nothing" && op !== "shield") this.#follow(spot, madeAt);
-      if (result === "swept") this.#ask();
+      if (result === "swept") this.update();
     });
     for (const event of [chunks.changed, districts.arrived]) {
       event.on((/** @type {number} */ key) => this.cells?.keys.includes(key) && this.#recount());
@@ -55,7 +55,7 @@ export class Goal {
     districts.newlyCleared.on((ids) => {
       const isDone = ids.some((id) => id === this.#id);
       if (isDone) this.#clearedAt = Date.now();
-      if (isDone || ids.some((id) => id === this.page?.next?.id)) this.#ask();
+      if (isDone || ids.some((id) => id === this.page?.next?.id)) this.update();
       this.#recount();
     });
     // The chunks cannot tell the page of mines that gave way to the first dig, or of a lost star.
@@ -64,7 +64,7 @@ export class Goal {
       const { link, world } = planet;
       const before = facts;
       facts = String(rules.hasSecretMines ? link : [link, world.mines, world.exploded]);
-      if (facts !== before && link === "live") this.#ask();
+      if (facts !== before && link === "live") this.update();
     });
   }
 
@@ -132,7 +132,7 @@ export class Goal {
     this.#stored.country.remove();
     if (typeof id === "string") this.#stored.country.write(id);
     else this.#stored.district.write(id);
-    this.#ask();
+    this.update();
     this.#recount();
   }
 
@@ -143,11 +143,12 @@ export class Goal {
     this.changed.emit();
   }
 
-  #ask = throttle(() => {
+  /** Asks the server again about a district. */
+  update = throttle(() => {
     if (typeof this.#id !== "number") return;
     this.planet.districts.describe(this.#id).catch(({ status }) => {
       // A lost socket asks again as it returns, and a map whose districts were cut anew may lack this one.
-      if (this.planet.link === "live" && ![400, 404].includes(status)) setTimeout(this.#ask, RETRY_MS);
+      if (this.planet.link === "live" && ![400, 404].includes(status)) setTimeout(this.update, RETRY_MS);
     });
-  }, ASK_EVERY_MS);
+  }, UPDATE_EVERY_MS);
 }

@@ -1,6 +1,8 @@
 // Names the place that a cell lies in.
 
 /** @import { Point } from "../../kit/grid.js" */
+/** @import { DistrictRow } from "../../kit/net/wire.js" */
+/** @import { Countries } from "./countries.js" */
 /** @import { Planet } from "./planet.js" */
 import { isLand, WATER } from "../../kit/codes.js";
 import { Emitter } from "../../kit/events.js";
@@ -9,16 +11,29 @@ import { terrainOf } from "./regions.js";
 
 const REST_MS = 80;
 
+/** Stands for a name that is not known yet. */
+export const UNNAMED = "…";
+
 /**
- * Such as "Niger · Desert", or "…" while it is not known.
+ * Such as "Agadez, Niger · Desert". The overview leaves the district out.
  * @type {(planet: Planet, cell: Point, lookup: RegionLookup | null) => string} `lookup` serves where no chunk will come.
  */
-export function placeName({ chunks, countries, balance, codeAt }, cell, lookup) {
+export function placeName({ chunks, countries, districts, balance, codeAt }, cell, lookup) {
   if (codeAt(cell) === WATER) return "Water";
   const region = isLand(codeAt(cell)) ? chunks.regionAt(cell.x, cell.y) : lookup?.regionAt(cell);
-  if (region === undefined) return "…";
+  if (region === undefined) return UNNAMED;
   if (region === null) return "Water";
-  return [countries.ofRegion(region)?.name, balance.terrains[terrainOf(region)].name].filter(Boolean).join(" · ");
+  const id = districts.exist && !lookup ? districts.numberAt(cell) : 0;
+  const district = id ? districts.nameOf(id) : "";
+  if (id === undefined || district === undefined) return UNNAMED;
+  const place = [...new Set([district, countries.ofRegion(region)?.name])].filter(Boolean).join(", ");
+  return [place, balance.terrains[terrainOf(region)].name].filter(Boolean).join(" · ");
+}
+
+/** @type {(district: DistrictRow, countries: Countries) => string[]} Its province and country, but no name twice. */
+export function placesAround({ name, province, country }, countries) {
+  const names = new Set([name, province ?? name, countries.byId(country ?? "")?.name ?? name]);
+  return [...names].slice(1);
 }
 
 /** Asks the server for the region of a cell whose chunk is not here: one request at a time, once the cursor rests. */

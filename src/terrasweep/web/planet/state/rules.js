@@ -23,6 +23,8 @@ export function rulesOf({ id, season }) {
     judgesFlags: isShared,
     /** There is no seed to show, and counts of mines are estimates. */
     hasSecretMines: isShared,
+    /** A cleared district earns stars. */
+    givesStars: !isShared,
     /** @type {"level" | "shared_level"} Which of a skill's levels in the balance table unlocks it. */
     skillLevel: isShared ? "shared_level" : "level",
     /** The name under which the browser keeps things about this world. `earth` is another world each season. */

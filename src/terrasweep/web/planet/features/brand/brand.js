@@ -1,19 +1,23 @@
-// The game's name, and which world this is.
+// The game's name, which opens the menu: the sheet of all that the HUD leaves out. Features fill its slot.
 
 /** @import { Scene } from "../../scene.js" */
-import { formatDensity } from "../../../kit/formats.js";
-import { html } from "../../../kit/ui/dom.js";
-import { addTo, setTexts } from "../../shell.js";
+import { addSheet, byId, html } from "../../../kit/ui/dom.js";
+import { addTo } from "../../shell.js";
 
-/** @param {Scene} scene */
-export function mount({ planet: { world, density } }) {
+/** @param {Scene} _scene */
+export function mount(_scene) {
   const root = html`
-    <div class="brand panel">
-      <img src="/page/icon.svg" alt="" width="32" height="32">
-      <div><h1>Terrasweep</h1><p id="recipe"></p></div>
-    </div>`;
-  const recipe = world.season
-    ? `Shared Earth · Season ${world.season}`
-    : `Seed ${world.seed} · ${formatDensity(density)}`;
-  setTexts(addTo("top-left", root, -1), { "#recipe": recipe });
+    <h1 class="brand">
+      <button id="open-menu" class="button" type="button" aria-label="Terrasweep menu" title="Menu: this planet, and the other games" aria-haspopup="dialog">
+        <svg aria-hidden="true"><use href="/page/icons.svg#menu"/></svg><img src="/page/icon.svg" alt="" width="28" height="28"><span>Terrasweep</span>
+      </button>
+    </h1>`;
+  const menu = addSheet(byId("menu", HTMLDialogElement));
+  addTo("top-left", root, -1).addEventListener("click", () => menu.showModal());
+  // Another dialog takes its place, so that closing that one returns to the map.
+  menu.addEventListener(
+    "click",
+    ({ target }) => target instanceof Element && target.closest("[aria-haspopup]") && menu.close(),
+    true,
+  );
 }

@@ -1,34 +1,34 @@
-// The countries that the player has lately played in, whose clearing is theirs to celebrate. They outlast a reload.
+// The areas that the player has lately played in, whose clearing is theirs to celebrate. They outlast a reload.
 
-/** @import { Country } from "../../state/countries.js" */
 import { StoredValue } from "../../../kit/storage.js";
 
 const WORKING_MS = 10 * 60_000;
 
+/** @template {string | number} Id */
 export class RecentWork {
   /** @type {StoredValue<Record<string, number>>} */
   #stored;
-  /** The time of the last move, by country. Each tab has its copy, so that a hidden one takes no other's celebration. */
+  /** The time of the last move, by area. Each tab has its copy, so that a hidden one takes no other's celebration. */
   #playedAt;
 
-  /** @param {string} storageName */
-  constructor(storageName) {
-    this.#stored = new StoredValue("localStorage", `worked/${storageName}`);
+  /** @param {string} name In storage. */
+  constructor(name) {
+    this.#stored = new StoredValue("localStorage", name);
     this.#playedAt = { ...this.#stored.read() };
   }
 
-  /** @param {Country | undefined} country */
-  note(country) {
-    if (country && !country.cleared) this.#set(country.id, Date.now());
+  /** @param {Id} id */
+  note(id) {
+    this.#set(String(id), Date.now());
   }
 
   /**
-   * Returns those that are cleared and were lately played in, and each only once.
-   * @param {readonly Country[]} countries
+   * Returns those of some cleared areas that were lately played in, and each only once.
+   * @param {Id[]} cleared
    */
-  finish(countries) {
-    const finished = countries.filter(({ id, cleared }) => cleared && isRecent(this.#playedAt[id] ?? 0));
-    for (const { id } of finished) this.#set(id, 0);
+  finish(cleared) {
+    const finished = cleared.filter((id) => isRecent(this.#playedAt[String(id)] ?? 0));
+    for (const id of finished) this.#set(String(id), 0);
     return finished;
   }
 

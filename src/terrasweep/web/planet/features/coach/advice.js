@@ -3,7 +3,7 @@
 /** @import { Point } from "../../../kit/grid.js" */
 /** @import { Scene } from "../../scene.js" */
 /** @import { Lesson, Lessons } from "./lessons.js" */
-import { HIDDEN, UNKNOWN, WATER } from "../../../kit/codes.js";
+import { HIDDEN, isOpenAndSafe, UNKNOWN, WATER } from "../../../kit/codes.js";
 import { fromPair } from "../../../kit/grid.js";
 import { hasFingers } from "../../../kit/preferences.js";
 import { TOOLS } from "../../input/toolbox.js";
@@ -14,6 +14,8 @@ import { chancesNear } from "./lessons.js";
 
 const NEARLY_DONE = 0.9;
 export const JUDGED_FLAGS = "judged-flags";
+export const LANDING = "landing";
+export const NEXT = "next";
 export const FLAG_WARNING = "A wrong flag costs a hit point here.";
 
 const GESTURES = {
@@ -46,6 +48,8 @@ export function adviceFor(scene, lessons, lastMove) {
   }
   if (!findInView(scene, (code) => code !== WATER)) return { text: "Open water. Zoom out to find land." };
   if (planet.isFirstDig) return firstDigAdvice(scene);
+  const ofDistrict = districtAdvice(scene, lessons);
+  if (ofDistrict) return ofDistrict;
   const lesson = lastMove && dueLesson(scene, lessons, lastMove);
   return lesson ? { lesson: lesson.name, cell: lesson.cell, ...wordsFor(scene, lesson) } : { text: "" };
 }
@@ -54,11 +58,11 @@ export function adviceFor(scene, lessons, lastMove) {
 function firstDigAdvice(scene) {
   const { planet, rules, goal, toolbox } = scene;
   if (planet.moves.opener || planet.waitingCells.length) return { text: "" };
-  // What is still hidden in a cleared country is all mines.
-  const ground = findInView(
-    scene,
-    (code, cell) => code === UNKNOWN || (code === HIDDEN && !planet.countryAt(cell)?.cleared),
-  );
+  // What is still hidden in a cleared district or country is all mines.
+  /** @type {(cell: Point) => boolean} */
+  const isCleared = (cell) =>
+    planet.districts.cleared.has(planet.districts.numberAt(cell) ?? 0) || planet.countryAt(cell)?.cleared === true;
+  const ground = findInView(scene, (code, cell) => code === UNKNOWN || (code === HIDDEN && !isCleared(cell)));
   if (rules.landsNewcomers && !ground) return wayOn(scene);
   if (toolbox.isFlagging) return { text: "Flag mode is on. Turn it off to make your first dig." };
   const { dig } = gesturesIn(scene);
@@ -67,6 +71,21 @@ function firstDigAdvice(scene) {
     ? `${dig} any hidden cell. Your first dig lands on safe ground.`
     : `${dig} any land to dig. Your first dig is safe.`;
   return { text, cell: heart && planet.codeAt(heart) === HIDDEN ? heart : undefined };
+}
+
+/** @type {(scene: Scene, lessons: Lessons) => Advice | undefined} The ways into a district, and on from one. */
+function districtAdvice(scene, lessons) {
+  const { planet, goal, camera, toolbox } = scene;
+  const [{ district, page }, cell] = [goal, camera.centreCell];
+  if (planet.landings.isOffered(cell) && !toolbox.isFlagging && !planet.moves.outbox.moves.size) {
+    const { dig } = gesturesIn(scene);
+    const text = `Nothing is open in this district. ${dig} the framed cell to land safely.`;
+    if (planet.districts.numberAt(cell) === district?.id) return { text, cell };
+    if (!lessons.has(LANDING) && !findInView(scene, isOpenAndSafe)) return { text, cell, lesson: LANDING };
+  }
+  if (!district?.cleared || !page?.next || lessons.has(NEXT)) return undefined;
+  const key = hasFingers() ? "" : " (key N)";
+  return { text: `Next${key} flies on to ${page.next.name}.`, lesson: NEXT, button: "leftovers" };
 }
 
 /** @type {(scene: Scene) => Advice} For a newcomer who sees only ground that others have finished. */
@@ -80,17 +99,23 @@ function wayOn(scene) {
   if (!atlas.length || goal.leftovers.cells.length) return { text: `${done} Zoom out to look for hidden ground.` };
   const way = goal.unfinished
     ? `The target button shows what is left of ${goal.unfinished.name}.`
-    : "The arrow button flies to a country with ground to dig.";
+    : `The arrow button flies to a ${goal.district ? "district" : "country"} with ground to dig.`;
   return { text: `${done} ${way}`, button: "leftovers" };
 }
 
 /** @type {(scene: Scene, lessons: Lessons, lastMove: Point) => Lesson | undefined} */
 function dueLesson({ planet, rules, goal, camera, toolbox }, lessons, lastMove) {
   const centre = camera.isInClearView(lastMove) ? lastMove : camera.centreCell;
-  const chances = chancesNear(planet.codeAt, centre, (cell) => camera.isInClearView(cell));
+  /** @type {(cell: Point) => boolean} */
+  const isInGoal = (cell) => planet.districts.numberAt(cell) === goal.district?.id;
+  const inGoal =
+    goal.district && chancesNear(planet.codeAt, centre, (cell) => camera.isInClearView(cell) && isInGoal(cell));
+  const chances =
+    inGoal?.flag || inGoal?.chord ? inGoal : chancesNear(planet.codeAt, centre, (cell) => camera.isInClearView(cell));
   if (rules.judgesFlags && !lessons.has(JUDGED_FLAGS)) return { name: JUDGED_FLAGS, cell: chances.flag };
   return lessons.dueIn({
     chances,
+    hasDistrict: goal.district?.cleared === false,
     usable: toolbox.tools.map(({ tool }) => tool).filter((tool) => !toolbox.obstacleTo(tool)),
     wasHurt: planet.player.hp < planet.balance.hit_points,
     isNearlyDone: goal.unfinished !== undefined && progressOf(goal.unfinished) >= NEARLY_DONE,
@@ -112,6 +137,10 @@ function wordsFor(scene, { name, cell }) {
   if (name === "flag") return { text: `Numbers count nearby mines, and prove one here. ${flag} it to flag it.` };
   if (name === "chord") return { text: `The framed number has all its mines. ${chord} it to open the rest around it.` };
   if (name === "more-flags") return { text: `Here is another certain mine. ${flag} it to flag it.` };
+  if (name === "district") {
+    const prize = scene.rules.givesStars ? ", for up to three stars" : "";
+    return { text: `Open every safe cell inside the white line to clear ${scene.goal.district?.name}${prize}.` };
+  }
   if (name === "chest") return { text: `A chest! ${dig} it to open it.` };
   return { text: "Nearly there. The target button shows what is left.", button: "leftovers" };
 }

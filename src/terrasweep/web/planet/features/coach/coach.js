@@ -7,7 +7,7 @@ import { StoredValue } from "../../../kit/storage.js";
 import { html, setText } from "../../../kit/ui/dom.js";
 import { toast } from "../../../kit/ui/notices.js";
 import { addTo } from "../../shell.js";
-import { adviceFor, FLAG_WARNING, JUDGED_FLAGS } from "./advice.js";
+import { adviceFor, FLAG_WARNING, JUDGED_FLAGS, LANDING, NEXT } from "./advice.js";
 import { Lessons } from "./lessons.js";
 
 /** @param {Scene} scene */
@@ -21,6 +21,7 @@ export function mount(scene) {
   /** @type {Point | null} */
   let lastMove = null;
   let hasWarnedOfFlags = false;
+  let hasDug = !planet.isFirstDig;
 
   function placeBeacon() {
     beacon.hidden = !advice.cell || !camera.canAim;
@@ -45,8 +46,11 @@ export function mount(scene) {
     if (result === "nothing") return;
     lessons.learn(result === "chest" ? result : op);
     if (op === "flag" && rules.judgesFlags) lessons.learn(JUDGED_FLAGS);
+    if (op === "land" && hasDug) lessons.learn(LANDING);
+    hasDug = true;
     if (advice.lesson) lessons.ignore(advice.lesson);
   });
+  scene.requests.enter.on(() => goal.district?.cleared && lessons.learn(NEXT));
   // Where flags are judged, a first one is held back if no hint has yet said what is at stake.
   digging.flagChecks.push(() => {
     if (!rules.judgesFlags || !planet.canPlay || hasWarnedOfFlags || lessons.has(JUDGED_FLAGS)) return true;

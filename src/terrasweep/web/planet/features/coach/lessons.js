@@ -86,11 +86,11 @@ export class Lessons {
   }
 
   /**
-   * @param {{ chances: Chances, usable: string[], wasHurt: boolean, isNearlyDone: boolean }} situation
+   * @param {{ chances: Chances, usable: string[], wasHurt: boolean, isNearlyDone: boolean, hasDistrict: boolean }} situation
    *   `usable` has the tools that would work now.
    * @returns {Lesson | undefined}
    */
-  dueIn({ chances, usable, wasHurt, isNearlyDone }) {
+  dueIn({ chances, usable, wasHurt, isNearlyDone, hasDistrict }) {
     const isStuck = !chances.flag && !chances.chord;
     const knowsBasics = this.has("flag") && this.has("chord");
     /** @type {Lesson[]} */
@@ -102,6 +102,7 @@ export class Lessons {
     if (chances.flag && !this.has("chord")) due.push({ name: "more-flags", cell: chances.flag });
     if (isNearlyDone) due.push({ name: "leftovers" });
     for (const name of usable) if ((name === "defuse" && wasHurt) || (knowsBasics && isStuck)) due.push({ name });
+    if (hasDistrict) due.push({ name: "district" });
     return due.find(({ name }) => !this.has(name));
   }
 }

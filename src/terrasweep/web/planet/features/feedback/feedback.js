@@ -10,7 +10,7 @@ import { DEFUSED, FLAG, GOLD, SAFE, WHITE } from "../../../kit/paint/palette.js"
 import { toast } from "../../../kit/ui/notices.js";
 import { wave } from "../../map/wave.js";
 import { caption, pings, unveiling, verdict } from "./effects.js";
-import { explain, explainByRules } from "./sentences.js";
+import { explain, explainByRules, explainMissedLanding } from "./sentences.js";
 
 /** @type {Record<string, string>} */
 const PRIZE_CAPTIONS = { kit: "+KIT", hp: "+HP", xp: "+XP" };
@@ -40,6 +40,9 @@ export function mount({ planet, rules, renderer, toolbox }) {
     for (const effect of effectsOf(op, spot, answer)) renderer.effects.play(effect);
   });
   planet.refused.on(toast);
+  planet.landings.missed.on((district) =>
+    toast(explainMissedLanding(district, rules.landsNewcomers && planet.isFirstDig)),
+  );
 
   /**
    * @param {Op} op

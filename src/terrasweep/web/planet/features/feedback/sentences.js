@@ -1,6 +1,6 @@
 // What a move's answer means, in words.
 
-/** @import { Answer, Op } from "../../../kit/net/wire.js" */
+/** @import { Answer, DistrictRow, Op } from "../../../kit/net/wire.js" */
 /** @import { Rules } from "../../state/rules.js" */
 import { counted } from "../../../kit/formats.js";
 
@@ -42,6 +42,7 @@ export function explain(op, answer) {
         ? "A mine, but no number could have told you. A forced guess is free, so it is defused."
         : "That was a mine. Your kit defused it.";
     case "revealed":
+      if (op === "land") return "You landed safely. Other digs here can hit a mine.";
       return op === "defuse" ? "That cell was safe. The kit is spent." : "";
     case "chest":
       return prize ? PRIZES[prize] : "";
@@ -75,4 +76,13 @@ export function explainByRules(op, { result, cell, player }, { landsNewcomers, j
   }
   const foundNoGround = landsNewcomers && op === "reveal" && !player.landed;
   return foundNoGround ? "There is no safe ground to land on near there. Try elsewhere." : "";
+}
+
+/** @type {(district: DistrictRow | undefined, hasFirstDig: boolean) => string} Why a landing opened nothing. */
+export function explainMissedLanding(district, hasFirstDig) {
+  if (!district) return "There was no landing to make there, so nothing was dug.";
+  if (district.cleared) return `${district.name} is already cleared.`;
+  if (district.revealed === 0) return `${district.name} has no safe cell to land on. Flag its mines to clear it.`;
+  const next = hasFirstDig ? "Your first dig is still safe." : "A dig there can hit a mine.";
+  return `${district.name} already has open ground, so nothing was dug. ${next}`;
 }

@@ -1,37 +1,51 @@
-// The HUD's line on the area that the player is working on, and the way on: to what is left of it, or to the next.
+// The HUD's line on the area that the player is working on, its outline, and the way on: in, to what is left, or to the next.
 
 /** @import { Scene } from "../../scene.js" */
 /** @import { Area } from "../../state/areas.js" */
-import { counted } from "../../../kit/formats.js";
+import { counted, formatCount } from "../../../kit/formats.js";
 import { fromPair } from "../../../kit/grid.js";
+import { WHITE } from "../../../kit/paint/palette.js";
 import { html, partOf, sentenceOf, setAttribute, setIcon, setShare } from "../../../kit/ui/dom.js";
 import { toast } from "../../../kit/ui/notices.js";
+import { showStars } from "../../../kit/ui/stars.js";
+import { paintOutline, paintShade } from "../../map/outline.js";
 import { addTo, onClicks, setTexts } from "../../shell.js";
-import { describeWorkLeft, percentOf, progressOf } from "../../state/areas.js";
+import { describeMinesLeft, describeWorkLeft, percentOf, progressOf } from "../../state/areas.js";
+import { placesAround } from "../../state/places.js";
 import { paintLeftovers } from "./marks.js";
+import { addProgressSheet } from "./sheet.js";
 import { listenToRequests } from "./travel.js";
 
 const markup = () => html`
   <div id="goal" class="panel">
-    <button id="open-countries" type="button" title="Countries (C)" aria-haspopup="dialog">
-      <svg aria-hidden="true"><use href="/page/icons.svg#list"/></svg>
-      <strong id="goal-name"></strong>
-      <span id="goal-detail"></span>
-      <span id="goal-percent"></span>
-      <span id="goal-bar" class="bar"></span>
+    <button id="open-goal" type="button" title="Your progress (G)" aria-haspopup="dialog">
+      <span class="names"><strong id="goal-name"></strong> <span id="goal-where"></span></span>
+      <span class="figures">
+        <span id="goal-bar" class="bar"></span>
+        <span id="goal-percent"></span>
+        <span id="goal-detail"></span>
+        <span id="goal-stars" class="stars" role="img" hidden></span>
+      </span>
     </button>
-    <button id="go-on" type="button" aria-keyshortcuts="n"><svg aria-hidden="true"><use href="/page/icons.svg#next"/></svg></button>
+    <button id="go-on" type="button" aria-keyshortcuts="n">
+      <span id="go-on-words" hidden>Next<small id="next-name"></small></span>
+      <svg aria-hidden="true"><use href="/page/icons.svg#next"/></svg>
+    </button>
   </div>`;
 
 /** @param {Scene} scene */
 export function mount(scene) {
   const { planet, goal, camera, flights, renderer, requests, buttons, gameChanged, bindKeys } = scene;
-  listenToRequests(scene);
-  const [{ countries }, { leftovers }] = [planet, goal];
+  const [{ countries, districts }, { leftovers }] = [planet, goal];
   const root = addTo("top-middle", markup());
   const button = partOf(root, "#go-on");
+  const search = html`<button id="open-countries" class="button square" type="button" aria-label="Find a place" title="Find a place (C)" aria-haspopup="dialog"><svg aria-hidden="true"><use href="/page/icons.svg#search"/></svg></button>`;
+  addTo("top-right", search, -2).addEventListener("click", () => requests.countries.emit());
   root.hidden = countries.atlas.length === 0;
+  search.hidden = root.hidden;
   buttons.set("leftovers", button);
+  listenToRequests(scene);
+  const openSheet = addProgressSheet(scene);
 
   /** @param {Area} asked */
   async function showLeftovers(asked) {
@@ -53,39 +67,79 @@ export function mount(scene) {
     }
   }
 
-  function goOn() {
-    leftovers.clear();
-    if (goal.unfinished) return showLeftovers(goal.unfinished);
-    const next = countries.nextFrom(camera, camera.grid);
-    if (!next) return toast("Every country is cleared.");
-    goal.choose(next);
-    flights.landIn(next);
-    toast(`Next: ${next.name}, ${counted(next.land_cells, "cell")}.`);
+  async function enterNextDistrict() {
+    const { district } = goal;
+    // Others may have cleared the one on offer since.
+    const page = district && (await districts.describe(district.id).catch(() => goal.page));
+    if (page?.next) requests.enter.emit(fromPair(page.next.heart));
+    else toast("Every district is cleared.");
   }
 
-  onClicks(root, {
-    "#open-countries": () => requests.countries.emit(),
-    "#go-on": () => (leftovers.cells.length ? leftovers.clear() : goOn()),
-  });
-  bindKeys({ n: () => root.hidden || goOn() });
+  function flyToNextCountry() {
+    const next = countries.nextFrom(camera, camera.grid);
+    if (!next) return toast("Every country is cleared.");
+    toast(`Next: ${next.name}, ${counted(next.land_cells, "cell")}.`);
+    if (districts.exist) return requests.enter.emit(fromPair(next.heart));
+    goal.choose(next);
+    flights.landIn(next);
+  }
+
+  /** @returns {{ icon: string, label: string, go: () => void }} */
+  function wayOn() {
+    const { unfinished, district, page } = goal;
+    if (district && !district.cleared && district.revealed === 0 && district.safe_cells !== 0 && planet.canPlay) {
+      return {
+        icon: "drop",
+        label: `Land in ${district.name}`,
+        go: () => requests.enter.emit(fromPair(district.heart)),
+      };
+    }
+    if (unfinished) return { icon: "target", label: "Show what is left", go: () => showLeftovers(unfinished) };
+    if (!district) return { icon: "next", label: "Fly to a small country nearby", go: flyToNextCountry };
+    return { icon: "next", label: `Next${page?.next ? `: ${page.next.name}` : ""}`, go: enterNextDistrict };
+  }
+
+  function goOn() {
+    leftovers.clear();
+    wayOn().go();
+  }
+
+  const open = () => (goal.district ? openSheet() : requests.countries.emit());
+  onClicks(root, { "#open-goal": open, "#go-on": () => (leftovers.cells.length ? leftovers.clear() : goOn()) });
+  bindKeys({ g: open, n: () => root.hidden || goOn() });
   requests.leftovers.on(showLeftovers);
-  renderer.layers.push((context, frame, lod) => paintLeftovers(context, frame, lod, leftovers.cells));
+  renderer.layers.push((context, frame, lod) => {
+    if (lod !== "overview" && goal.cells) {
+      if (lod === "close" && goal.unfinished) paintShade(context, frame, goal.cells.edges);
+      paintOutline(context, frame, goal.cells.edges, WHITE);
+    }
+    paintLeftovers(context, frame, lod, leftovers.cells);
+  });
   goal.changed.on(renderer.repaint);
   gameChanged.on(() => {
-    const { area, unfinished } = goal;
+    const { area, district, page } = goal;
+    const tally = `${countries.clearedCount} of ${countries.atlas.length} ${districts.exist ? "countries " : ""}cleared`;
+    const inCountry =
+      page?.country && `${formatCount(page.country.cleared)} of ${counted(page.country.districts, "district")}`;
+    const detail = district
+      ? describeMinesLeft(district) || describeWorkLeft(district) || inCountry || ""
+      : (area && describeWorkLeft(area)) || tally;
+    const next = district?.cleared ? page?.next : null;
     root.classList.toggle("cleared", area?.cleared === true);
     setTexts(root, {
-      "#goal-name": area?.name ?? (planet.canPlay ? "Pick a country" : "Countries"),
+      "#goal-name": area?.name ?? (!planet.canPlay ? "Countries" : districts.exist ? "Pick a place" : "Pick a country"),
+      "#goal-where": district ? placesAround(district, countries).join(", ") : "",
       "#goal-percent": area ? percentOf(area) : "",
-      "#goal-detail":
-        (area && describeWorkLeft(area)) || `${countries.clearedCount} of ${countries.atlas.length} cleared`,
+      "#goal-detail": detail,
+      "#next-name": next?.name ?? "",
     });
     setShare(partOf(root, "#goal-bar"), area ? progressOf(area) : countries.clearedCount / (countries.all.length || 1));
+    showStars(partOf(root, "#goal-stars"), page);
 
-    const isMarked = leftovers.cells.length > 0;
-    const label = isMarked ? "Hide the marks" : unfinished ? "Show what is left" : "Fly to a small country nearby";
-    setIcon(button, unfinished ? "target" : "next");
+    const [isMarked, { icon, label }] = [leftovers.cells.length > 0, wayOn()];
+    partOf(root, "#go-on-words").hidden = !next;
+    setIcon(button, icon);
     button.classList.toggle("on", isMarked);
-    for (const name of ["aria-label", "title"]) setAttribute(button, name, label);
+    for (const name of ["aria-label", "title"]) setAttribute(button, name, isMarked ? "Hide the marks" : label);
   });
 }

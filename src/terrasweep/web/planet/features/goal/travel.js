@@ -48,8 +48,9 @@ export function listenToRequests({ planet, goal, camera, flights, requests, view
     if (!lands || !planet.canPlay || page.district.cleared) return;
     onArrival = () => {
       if (goal.district?.id !== id) return;
-      if (goal.district.revealed === 0) planet.play("land", cell);
-      else seeking = { near: cell, view: camera.fragment };
+      if (goal.district.revealed === 0) return planet.play("land", cell);
+      seeking = { near: cell, view: camera.fragment };
+      if (!planet.isFirstDig) toast(`${goal.district.name} already has open ground. Go on from its numbers.`);
     };
   }
 

@@ -1,14 +1,16 @@
-// Tells a screen reader what the cell cursor is on, and what the marks that a skill draws say.
+// Tells a screen reader what the cell cursor is on, which district is the goal, and what the marks that a skill draws say.
 
 /** @import { Point } from "../../../kit/grid.js" */
 /** @import { CodeAt } from "../../../kit/ui/sentences.js" */
 /** @import { Scene } from "../../scene.js" */
-import { isLand, UNKNOWN } from "../../../kit/codes.js";
+import { isCovered, isLand, UNKNOWN } from "../../../kit/codes.js";
 import { counted } from "../../../kit/formats.js";
 import { AROUND, eastward, neighboursOf } from "../../../kit/grid.js";
 import { announce } from "../../../kit/ui/notices.js";
 import { compassOf, describeCell, nameOf } from "../../../kit/ui/sentences.js";
 import { TOOLS } from "../../input/toolbox.js";
+import { describeMinesLeft, percentOf } from "../../state/areas.js";
+import { placesAround, UNNAMED } from "../../state/places.js";
 
 /** @type {(step: Point) => string} Such as "2 north 1 east". */
 export const wayOf = ({ x, y }) =>
@@ -23,11 +25,24 @@ const describeNeighbours = (codeAt, cell) =>
     .join(" ");
 
 /** @param {Scene} scene */
-export function mount({ planet, rules, camera, flights, cursor, toolbox, placeAt, viewChanged, bindKeys }) {
+export function mount({
+  planet,
+  rules,
+  goal,
+  camera,
+  flights,
+  cursor,
+  toolbox,
+  placeAt,
+  gameChanged,
+  viewChanged,
+  bindKeys,
+}) {
   const { codeAt, player } = planet;
   let owesCell = false;
   let followsFlood = false;
   let lastPlace = "";
+  let wasLanding = false;
   let lastRevealed = planet.world.revealed;
 
   cursor.moved.on(() => {
@@ -46,13 +61,17 @@ export function mount({ planet, rules, camera, flights, cursor, toolbox, placeAt
     if (!camera.canAim) {
       const tool = toolbox.armed && TOOLS[toolbox.armed];
       const effect = tool?.worksFromAfar ? `uses ${tool.name}` : "flies in";
-      if (place !== lastPlace && place !== "…") announce(`Over ${place}. Enter ${effect}.`);
+      if (place !== lastPlace && place !== UNNAMED) announce(`Over ${place}. Enter ${effect}.`);
       lastPlace = place;
       return;
     }
-    if (codeAt(cell) === UNKNOWN) return;
+    if (codeAt(cell) === UNKNOWN || place === UNNAMED) return;
     const isElsewhere = isLand(codeAt(cell)) && place !== lastPlace;
-    announce(describeCell(codeAt, cell) + (isElsewhere ? ` ${place}.` : ""));
+    const lands = planet.landings.isOffered(cell);
+    const landing = lands && (isElsewhere || !wasLanding) ? " A dig here is a safe landing." : "";
+    const warning = wasLanding && !lands && isCovered(codeAt(cell)) ? " A dig here is not a landing." : "";
+    announce(describeCell(codeAt, cell) + (isElsewhere ? ` ${place}.` : "") + landing + warning);
+    if (lands || warning) wasLanding = lands;
     if (isElsewhere) lastPlace = place;
     owesCell = false;
   });
@@ -66,6 +85,7 @@ export function mount({ planet, rules, camera, flights, cursor, toolbox, placeAt
     // Among other players the count rises by everyone's digging.
     const opened = rules.showsPlayers ? 0 : world.revealed - lastRevealed;
     lastRevealed = world.revealed;
+    if (op === "land" && found) wasLanding = false;
     if (result === "exploded" || result === "wrong_flag") announce(`${counted(player.hp, "hit point")} left.`);
     if (opened > 0) followsFlood = world.flooding;
     if (!cursor.cell) return;
@@ -78,6 +98,17 @@ export function mount({ planet, rules, camera, flights, cursor, toolbox, placeAt
       announce(`${world.flooding ? "A flood spreads" : `${counted(opened, "cell")} opened`}.`);
     }
     owesCell = true;
+  });
+
+  let lastGoal = 0;
+  gameChanged.on(() => {
+    const { district } = goal;
+    if (!district || district.id === lastGoal || district.marked === undefined) return;
+    lastGoal = district.id;
+    const where = [district.name, ...placesAround(district, planet.countries)].join(", ");
+    announce(
+      `Your goal is ${where}: ${[percentOf(district), describeMinesLeft(district)].filter(Boolean).join(", ")}.`,
+    );
   });
 
   function readAround() {

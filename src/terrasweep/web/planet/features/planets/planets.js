@@ -94,8 +94,8 @@ export function mount({ planet, rules }) {
     dialog.close();
   }
 
-  const button = html`<button id="new-planet" class="button square" type="button" aria-label="New planet" title="New planet, and your planets"><svg aria-hidden="true"><use href="/page/icons.svg#planet"/></svg></button>`;
-  addTo("top-right", button).addEventListener("click", () => {
+  const button = html`<button id="new-planet" class="button" type="button" aria-haspopup="dialog"><svg aria-hidden="true"><use href="/page/icons.svg#planet"/></svg>New and earlier planets</button>`;
+  addTo("menu", button, 1).addEventListener("click", () => {
     showProblem("");
     dialog.showModal();
     listPlanets().catch(showProblem);

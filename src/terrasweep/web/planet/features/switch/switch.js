@@ -1,4 +1,4 @@
-// The links to the other games. Those between the player's planet and the shared one carry the camera over.
+// The links to the other games: in the menu, and on the overview. Those between the two Earths carry the camera over.
 
 /** @import { Scene } from "../../scene.js" */
 import { setAttribute } from "../../../kit/ui/dom.js";
@@ -6,8 +6,15 @@ import { gameSwitch } from "../../../kit/ui/switch.js";
 import { addTo } from "../../shell.js";
 
 /** @param {Scene} scene */
-export function mount({ planet, rules, camera, viewChanged }) {
-  const [own, shared] = addTo("left", gameSwitch()).querySelectorAll("a");
+export function mount(scene) {
+  const inMenu = gameSwitch();
+  for (const part of [inMenu, ...inMenu.querySelectorAll("a")]) part.id = `menu-${part.id}`;
+  for (const root of [addTo("left", gameSwitch()), addTo("menu", inMenu, -1)]) keepLinks(root, scene);
+}
+
+/** @type {(root: HTMLElement, scene: Scene) => void} */
+function keepLinks(root, { planet, rules, camera, viewChanged }) {
+  const [own, shared] = root.querySelectorAll("a");
   function update() {
     const { x, y, zoom } = camera.allLand;
     // Without a fragment the page opens on the same whole Earth, and may welcome a newcomer.

@@ -20,6 +20,10 @@ function statusOf({ player, balance }, tool) {
   return { state: "ready", badge: "", words: "ready" };
 }
 
+/** @type {(planet: Planet) => number} The level of the next skill. Later ones have no button yet. */
+const nextUnlock = ({ player, balance }) =>
+  Math.min(...Object.entries(balance.skills).map(([skill, { level }]) => (player.knows(skill) ? Infinity : level)));
+
 /** @param {Scene} scene */
 export function mount({ planet, canvas, camera, flights, toolbox, cursor, digging, buttons, gameChanged, bindKeys }) {
   const root = html`
@@ -60,6 +64,7 @@ export function mount({ planet, canvas, camera, flights, toolbox, cursor, diggin
     bindKeys({ [key]: useAtOnce });
     gameChanged.on(() => {
       const { state, badge, words, share = 0 } = statusOf(planet, tool);
+      button.hidden = state === "locked" && planet.balance.skills[tool].level > nextUnlock(planet);
       setAttribute(button, "data-state", state);
       setAttribute(button, "aria-label", `${name}, ${words}`);
       setAttribute(button, "aria-pressed", toolbox.armed === tool);

@@ -16,7 +16,6 @@ export function mount({ planet: { player, balance }, canvas, speaker, gameChange
       <div id="hearts" role="img"><span id="shielded" hidden><svg aria-hidden="true"><use href="/page/icons.svg#shield"/></svg></span></div>
       <p class="level">Lv <span id="level"></span></p>
       <div id="xp-bar" class="bar"></div>
-      <p id="xp"></p>
     </section>`;
   const down = html`<p id="down" class="notice urgent" role="timer" hidden>You are down. Back in <strong id="down-seconds"></strong> s</p>`;
   const hearts = Array.from(
@@ -37,7 +36,8 @@ export function mount({ planet: { player, balance }, canvas, speaker, gameChange
     setAttribute(partOf(root, "#hearts"), "aria-label", health);
     partOf(root, "#shielded").hidden = !standing.shielded;
     const xp = `${formatCount(standing.xp)} / ${formatCount(standing.next_level_xp)} XP`;
-    setTexts(root, { "#level": String(standing.level), "#xp": xp });
+    setTexts(root, { "#level": String(standing.level) });
+    setAttribute(root, "title", xp);
     setShare(partOf(root, "#xp-bar"), player.shareOfLevel);
 
     if (!down.hidden && !secondsDown) {

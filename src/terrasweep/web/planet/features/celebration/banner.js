@@ -1,0 +1,137 @@
+// The banner, with its sound and effects. What is cleared while it shows joins it, so a flood gets one party.
+
+/** @import { Scene } from "../../scene.js" */
+/** @import { Country } from "../../state/countries.js" */
+/** @import { Party, Size } from "./words.js" */
+import { counted } from "../../../kit/formats.js";
+import { fromPair } from "../../../kit/grid.js";
+import { confetti } from "../../../kit/paint/effects.js";
+import { GOLD } from "../../../kit/paint/palette.js";
+import { districtScore, SCORES } from "../../../kit/sound/scores.js";
+import { html, partOf } from "../../../kit/ui/dom.js";
+import { announce } from "../../../kit/ui/notices.js";
+import { showStars } from "../../../kit/ui/stars.js";
+import { paintOutline } from "../../map/outline.js";
+import { wave } from "../../map/wave.js";
+import { addTo, setTexts } from "../../shell.js";
+import { describeParty, explainStars } from "./words.js";
+
+/** @type {Record<Size, { kicker: string, showsMs: number, waveCells: number, confetti: number }>} */
+const SIZES = {
+  district: { kicker: "Cleared", showsMs: 5000, waveCells: 16, confetti: 0 },
+  province: { kicker: "Province cleared!", showsMs: 6000, waveCells: 24, confetti: 1 },
+  country: { kicker: "Cleared!", showsMs: 7000, waveCells: 32, confetti: 2 },
+};
+/** A flood can clear thousands of districts, and the server is asked about this many. */
+const MOST_DESCRIBED = 4;
+const GLOW_MS = 1600;
+
+const markup = () => html`
+  <section id="celebration" class="panel pops" hidden>
+    <p class="kicker"></p>
+    <h2 id="celebration-name"></h2>
+    <div id="celebration-stars" class="stars" role="img" hidden></div>
+    <p id="celebration-why"></p>
+    <p id="celebration-leader"></p>
+    <p id="celebration-detail"></p>
+  </section>`;
+
+/** @returns {Party & { asked: number }} */
+const newParty = () => ({ countries: [], districts: [], pages: [], asked: 0 });
+
+export class Banner {
+  party = newParty();
+  #root = addTo("notices", markup());
+  #timer = 0;
+  #scene;
+
+  /** @param {Scene} scene */
+  constructor(scene) {
+    this.#scene = scene;
+    this.#root.addEventListener("click", () => this.hide());
+  }
+
+  get shows() {
+    return !this.#root.hidden;
+  }
+
+  /** @param {Country[]} countries */
+  addCountries(countries) {
+    this.party.countries = [...this.party.countries, ...countries].sort((a, b) => b.land_cells - a.land_cells);
+    this.#show();
+  }
+
+  /** @param {number[]} ids */
+  async addDistricts(ids) {
+    const [{ party }, { planet, goal }] = [this, this.#scene];
+    const { districts } = planet;
+    /** @type {(id: number) => number} */
+    const rankOf = (id) =>
+      id === goal.district?.id ? Number.MAX_SAFE_INTEGER : (districts.cleared.get(id)?.land_cells ?? 0);
+    const asked = [...ids].sort((a, b) => rankOf(b) - rankOf(a)).slice(0, MOST_DESCRIBED - party.asked);
+    party.asked += asked.length;
+    party.districts = [...party.districts, ...ids];
+    if (this.shows) this.#show();
+    const pages = await Promise.all(asked.map((id) => districts.describe(id).catch(() => [])));
+    if (party !== this.party) return;
+    party.pages = [...party.pages, ...pages.flat()].sort((a, b) => rankOf(b.district.id) - rankOf(a.district.id));
+    this.#show();
+  }
+
+  /** @param {string} leaders */
+  credit(leaders) {
+    setTexts(this.#root, { "#celebration-leader": `Led by ${leaders}` });
+    announce(`Led by ${leaders}.`);
+  }
+
+  hide() {
+    clearTimeout(this.#timer);
+    this.party = newParty();
+    this.#root.hidden = true;
+    setTexts(this.#root, { "#celebration-leader": "" });
+    this.#scene.refresh();
+  }
+
+  #show() {
+    const [root, { party }] = [this.#root, this];
+    const words = describeParty(this.#scene.planet, party);
+    if (!words) return this.hide();
+    const { size, name, cells, tally } = words;
+    const isGrander = root.hidden || root.dataset.size !== size;
+    const page = party.pages.at(0);
+    const stars = page ? explainStars(page) : "";
+    const why = stars && page?.district.name !== name ? `${page?.district.name}: ${stars}` : stars;
+    const isWhyNews = why && partOf(root, "#celebration-why").textContent === "";
+    setTexts(root, {
+      ".kicker": SIZES[size].kicker,
+      "#celebration-name": name,
+      "#celebration-why": why,
+      "#celebration-detail": cells ? `${counted(cells, "cell")} · ${tally}` : tally,
+    });
+    showStars(partOf(root, "#celebration-stars"), page);
+    root.dataset.size = size;
+    root.hidden = false;
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.hide(), SIZES[size].showsMs);
+    if (isGrander) announce(`Cleared: ${name}. That makes ${tally}.`);
+    if (why && (isGrander || isWhyNews)) announce(why);
+    if (isGrander) this.#cheer(size);
+  }
+
+  /** @param {Size} size */
+  #cheer(size) {
+    const [{ countries, districts, pages }, { renderer, speaker, goal }] = [this.party, this.#scene];
+    const { effects } = renderer;
+    if (size === "district") speaker.play(districtScore(pages[0].district.stars?.length ?? 0));
+    else speaker.play(size === "province" ? SCORES.province : SCORES.fanfare);
+    effects.play(wave(fromPair((countries[0] ?? pages[0]).heart), SIZES[size].waveCells, GOLD));
+    for (let burst = 0; burst < SIZES[size].confetti; burst++) effects.play(confetti());
+    const { cells } = goal;
+    if (!cells || !districts.includes(cells.id)) return;
+    effects.play({
+      movesMs: GLOW_MS,
+      paint: (context, frame, progress) =>
+        paintOutline(context, frame, cells.edges, GOLD, 1 + 2 * Math.sin(Math.PI * progress)),
+    });
+  }
+}

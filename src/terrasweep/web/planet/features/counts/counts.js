@@ -1,0 +1,65 @@
+// The menu's facts: which world this is, its counts, and the coordinates of the cell last pointed at.
+
+/** @import { Point, Size } from "../../../kit/grid.js" */
+/** @import { Scene } from "../../scene.js" */
+import { formatCount, formatDensity, roughly } from "../../../kit/formats.js";
+import { toDegrees } from "../../../kit/grid.js";
+import { html, partOf } from "../../../kit/ui/dom.js";
+import { addTo, setTexts } from "../../shell.js";
+
+const markup = () => html`
+  <section id="counts" aria-labelledby="recipe">
+    <h3 id="recipe"></h3>
+    <dl>
+      <div><dt>Districts cleared</dt><dd id="districts-cleared"></dd></div>
+      <div><dt>Stars</dt><dd id="stars-won"></dd></div>
+      <div><dt>Revealed</dt><dd id="revealed"></dd></div>
+      <div><dt>Mines left</dt><dd id="mines-left"></dd></div>
+      <div><dt>Flags</dt><dd id="flags"></dd></div>
+      <div><dt>Blasts</dt><dd id="blasts"></dd></div>
+      <div class="wide"><dt>Towards your next level</dt><dd id="xp"></dd></div>
+      <div class="wide"><dt>Position</dt><dd id="place"></dd></div>
+    </dl>
+  </section>`;
+
+/** @type {(cell: Point, grid: Size) => string} */
+function coordinatesOf(cell, grid) {
+  const { lat, lon } = toDegrees({ x: cell.x + 0.5, y: cell.y + 0.5 }, grid);
+  const degrees = `${Math.abs(lat).toFixed(2)}°${lat < 0 ? "S" : "N"} ${Math.abs(lon).toFixed(2)}°${lon < 0 ? "W" : "E"}`;
+  return `${degrees} (cell ${cell.x}, ${cell.y})`;
+}
+
+/** @param {Scene} scene */
+export function mount({ planet, rules, camera, pointedCell, gameChanged, viewChanged }) {
+  const { world, density, districts, player } = planet;
+  const root = addTo("menu", markup());
+  /** @type {(selector: string, text: string | false | null) => void} A count that does not apply has no row. */
+  function show(selector, text) {
+    setTexts(root, { [selector]: text || "" });
+    partOf(root, `div:has(> ${selector})`).toggleAttribute("hidden", !text);
+  }
+
+  setTexts(root, {
+    "#recipe": world.season
+      ? `Shared Earth · Season ${world.season}`
+      : `Seed ${world.seed} · ${formatDensity(density)}`,
+  });
+  let stars = 0;
+  districts.newlyCleared.on((ids) => {
+    for (const id of ids) stars += districts.cleared.get(id)?.stars ?? 0;
+  });
+  gameChanged.on(() => {
+    const [{ revealed, flagged, defused, exploded, mines }, { standing }] = [planet.world, player];
+    const minesLeft = mines - flagged - defused - exploded;
+    show("#districts-cleared", districts.exist && formatCount(districts.cleared.size));
+    show("#stars-won", districts.exist && rules.givesStars && formatCount(stars));
+    show("#xp", standing && `${formatCount(standing.xp)} / ${formatCount(standing.next_level_xp)} XP`);
+    setTexts(root, {
+      "#revealed": formatCount(revealed),
+      "#flags": formatCount(flagged),
+      "#mines-left": rules.hasSecretMines ? roughly(Math.max(minesLeft, 0)) : formatCount(minesLeft),
+      "#blasts": formatCount(exploded),
+    });
+  });
+  viewChanged.on(() => setTexts(root, { "#place": coordinatesOf(pointedCell() ?? camera.centreCell, camera.grid) }));
+}

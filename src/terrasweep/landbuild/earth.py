@@ -3,11 +3,15 @@
 from collections.abc import Callable
 from typing import Final
 
+from terrasweep.landbuild.districts.build import build_districts
 from terrasweep.landbuild.earth_sources import EarthSources
+from terrasweep.world.districtfile import DISTRICTS_NAME
 
-_BUILDERS: Final[dict[str, Callable[[EarthSources], bytes]]] = {}
+_BUILDERS: Final[dict[str, Callable[[EarthSources], bytes | None]]] = {
+    DISTRICTS_NAME: build_districts,
+}
 
 
 def build_earth(sources: EarthSources) -> dict[str, bytes]:
-    """Returns the files by name."""
-    return {name: build(sources) for name, build in _BUILDERS.items()}
+    """Returns the files by name. A builder gives None for a mask that cannot have its file."""
+    return {name: file for name, build in _BUILDERS.items() if (file := build(sources)) is not None}

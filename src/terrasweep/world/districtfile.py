@@ -1,12 +1,15 @@
 """A district map as it is stored: `districts.bin.gz`. `docs/formats.md` has the layout."""
 
+import gzip
 from typing import Annotated, Any, Final, Self
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from terrasweep.grid import BLOCKS_IN_CHUNK
+from terrasweep.grid import BLOCK, BLOCKS_IN_CHUNK
+from terrasweep.kernels.atlas import Entries
+from terrasweep.kernels.bits import Bytes
 from terrasweep.world.districts import MOST_DISTRICTS, DistrictMap
 from terrasweep.world.land import LandMask
 from terrasweep.world.maskfile import MaskInfo
@@ -15,11 +18,15 @@ from terrasweep.world.tablefile import Count, TableFile, read_array
 
 DISTRICTS_NAME: Final = "districts.bin.gz"
 
+_MOST_PARTS: Final = BLOCK * BLOCK
+"""In one block."""
+
 
 class _Contents(msgspec.Struct, frozen=True):
     land_sha256: str
     entry_rows: Count
     parts: Count
+    shapes: Count
     districts: Annotated[int, msgspec.Meta(ge=1, le=MOST_DISTRICTS)]
     name_bytes: Count
     chunks: Count
@@ -47,29 +54,63 @@ class DistrictFile(TableFile):
 
     @classmethod
     def encode(cls, districts: DistrictMap, land_sha256: str) -> Self:
-        _, entries, numbers, _ = districts.arrays
-        lengths = len(entries), len(numbers), len(districts), len(districts.names), len(districts.chunks)
+        slots, entries, numbers, words = districts.arrays
+        # Borders come back to the same few shapes, so each word is stored once, the commonest first.
+        shapes, places, counts = np.unique(words, return_inverse=True, return_counts=True)
+        order = np.argsort(-counts, kind="stable")
+        ranks = np.argsort(order).astype(np.uint32)[places]
+        lengths = len(entries), len(numbers), len(shapes), len(districts), len(districts.names), len(districts.chunks)
         contents = _Contents(land_sha256, *lengths, [name for name in districts.province_names if name is not None])
-        return cls._pack(contents, [*districts.arrays, *(getattr(districts, name) for name in contents.columns())])
+        columns = [_planes(getattr(districts, name)) for name in contents.columns()]
+        return cls._pack(contents, [slots, _steps(entries), numbers, shapes[order], _planes(ranks), *columns])
 
     def decode(self, info: MaskInfo, land: LandMask) -> DistrictMap | None:
         """Unpacks and checks the districts. Returns None if they are for other land, left by an earlier build."""
         with self._open(_Contents) as (contents, stream):
             if contents.land_sha256 != info.sha256:
                 return None
-            arrays = (
-                read_array(stream, (land.grid.chunks_down, land.grid.chunks_across, 2), np.int32),
-                read_array(stream, (contents.entry_rows, BLOCKS_IN_CHUNK), np.uint16),
-                read_array(stream, contents.parts, np.uint16),
-                read_array(stream, contents.parts, np.uint64),
-            )
-            columns: dict[str, Any] = {name: read_array(stream, *form) for name, form in contents.columns().items()}
+            slots = read_array(stream, (land.grid.chunks_down, land.grid.chunks_across, 2), np.int32)
+            entries = read_array(stream, (contents.entry_rows, BLOCKS_IN_CHUNK), np.uint16)
+            _undo_steps(entries)
+            numbers = read_array(stream, contents.parts, np.uint16)
+            shapes = read_array(stream, contents.shapes, np.uint64)
+            ranks = _read_planes(stream, (contents.parts,), np.uint32)
+            if ranks.max() >= len(shapes):
+                raise self._misfit()
+            arrays = slots, entries, numbers, shapes[ranks]
+            columns: dict[str, Any] = {name: _read_planes(stream, *form) for name, form in contents.columns().items()}
             districts = DistrictMap(
                 land, RegionMap(arrays), **columns, province_names=[None, *contents.provinces], sha256=self._sha256()
             )
             if stream.read(1) or not _fits(districts):
                 raise self._misfit()
             return districts
+
+
+def _planes(column: NDArray[Any]) -> Bytes:
+    """Returns the first byte of every row, then the second, and so on, which gzip packs better."""
+    return column.reshape(len(column), -1).view(np.uint8).T
+
+
+def _read_planes(stream: gzip.GzipFile, shape: tuple[int, ...], dtype: type[np.generic]) -> NDArray[Any]:
+    column = np.empty(shape, dtype)
+    for plane in _planes(column):
+        plane[:] = read_array(stream, len(plane), np.uint8)
+    return column
+
+
+def _steps(entries: Entries) -> Entries:
+    """Gives an entry that passes all before it in its row as that step less one, and any other as itself plus 64."""
+    steps = np.diff(np.maximum.accumulate(entries, axis=1), prepend=np.uint16(0))
+    return np.where(steps > 0, steps - 1, entries + _MOST_PARTS)
+
+
+def _undo_steps(entries: Entries) -> None:
+    # A few rows at a time, as a server would keep the memory of larger copies.
+    for start in range(0, len(entries), 32):
+        rows = entries[start : start + 32]
+        is_step = rows < _MOST_PARTS
+        rows[:] = np.where(is_step, ((rows + 1) * is_step).cumsum(axis=1, dtype=np.uint16), rows - _MOST_PARTS)
 
 
 def _fits(districts: DistrictMap) -> bool:

@@ -34,7 +34,7 @@ class District(NamedTuple):
     land_cells: int
     chunks: list[ChunkKey]
     population: int
-    """The people of the town that it is named for, or 0 if it has no town."""
+    """The people of the town that it is named for, or 0 if it has no town. An uncounted town has 1."""
 
 
 @dataclass(frozen=True, eq=False)

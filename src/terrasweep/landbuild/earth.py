@@ -5,10 +5,12 @@ from typing import Final
 
 from terrasweep.landbuild.districts.build import build_districts
 from terrasweep.landbuild.earth_sources import EarthSources
+from terrasweep.landbuild.relief import build_relief
 from terrasweep.world.districtfile import DISTRICTS_NAME
 
 _BUILDERS: Final[dict[str, Callable[[EarthSources], bytes | None]]] = {
     DISTRICTS_NAME: build_districts,
+    "relief.zip": build_relief,
 }
 
 

@@ -17,9 +17,10 @@ from terrasweep.tiles import mercator
 from terrasweep.tiles.cache import EncodedTile, TileCache
 from terrasweep.tiles.mercator import XyzTile
 from terrasweep.tiles.pictures import encode_png, paint
+from terrasweep.tiles.progress import UNTOUCHED, encode_marks, marks_of
 from terrasweep.tiles.xyz import xyz_png
 
-Encoding: TypeAlias = Literal["png", "close", "xyz"]
+Encoding: TypeAlias = Literal["png", "close", "xyz", "progress"]
 Tile: TypeAlias = TileKey | XyzTile
 
 CACHE_BYTES: Final = 32 << 20
@@ -38,11 +39,13 @@ class TileService:
     def __init__(self) -> None:
         self._cache = TileCache(CACHE_BYTES)
         self._making: dict[Hashable, asyncio.Task[EncodedTile]] = {}
-        self._turns: WeakKeyDictionary[Room, dict[Tile, _Turn]] = WeakKeyDictionary()
+        self._turns: WeakKeyDictionary[Room, dict[tuple[Tile, Encoding], _Turn]] = WeakKeyDictionary()
 
     async def get(self, room: Room, tile: Tile, encoding: Encoding, charge: Callable[[], None]) -> EncodedTile:
         """Returns a tile as it is now. `charge` is called before one is made, and may refuse."""
         version = _version_of(room, tile)
+        if encoding == "progress" and version == 0:
+            return UNTOUCHED
         if encoded := self._cache.get(_cache_key(room, tile, encoding, version), version):
             return encoded
         # Those who ask for a tile while it is being made share the work.
@@ -58,7 +61,7 @@ class TileService:
     async def _make_in_turn(self, room: Room, tile: Tile, encoding: Encoding) -> EncodedTile:
         """Makes a crowd's far tile twice a second at most, as it is slow to paint and every commit outdates it."""
         version = _version_of(room, tile)
-        turn = self._turns.setdefault(room, {}).setdefault(tile, _Turn())
+        turn = self._turns.setdefault(room, {}).setdefault((tile, encoding), _Turn())
         async with turn.lock:
             if turn.latest is None or turn.latest.version < version:
                 await asyncio.sleep(turn.next_at - time.monotonic())
@@ -74,6 +77,9 @@ class TileService:
             version = _version_of(room, tile)
             if isinstance(tile, XyzTile):
                 return EncodedTile.of(xyz_png(game.board, game.areas.cleared, tile), version)
+            if encoding == "progress":
+                marks = marks_of(game.board, game.areas.cleared, game.districts.map, game.districts.cleared, tile)
+                return EncodedTile.of(encode_marks(marks), version)
             if encoding == "png":
                 return EncodedTile.of(encode_png(paint(game.board, game.areas.cleared, tile), tile.level), version)
             chunk = ChunkKey(tile.x, tile.y)

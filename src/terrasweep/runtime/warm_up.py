@@ -14,8 +14,10 @@ from terrasweep.kernels.jit import CACHE_FOLDER, runs_from_cache
 from terrasweep.solver.deductions import Deductions, Spot
 from terrasweep.tiles.mercator import XyzTile
 from terrasweep.tiles.pictures import paint
+from terrasweep.tiles.progress import marks_of
 from terrasweep.tiles.xyz import xyz_png
 from terrasweep.world.board import Board
+from terrasweep.world.districts import DistrictMap
 from terrasweep.world.generators import SeededGenerator, densities_for
 from terrasweep.world.land import LandMask
 from terrasweep.world.mines import Minefield
@@ -43,6 +45,7 @@ def warm_up() -> None:
     board.advance(board.floods[0], 1)
     for level in (0, 1):
         paint(board, np.zeros(1, bool), TileKey(level, 0, 0))
+    marks_of(board, np.zeros(1, bool), DistrictMap.none(grid), np.zeros(1, bool), TileKey(0, 0, 0))
     xyz_png(board, np.zeros(1, bool), XyzTile(0, 0, 0))
     land.atlas.count(chunk, land.plane.chunk(chunk), land.atlas.new_totals())
     land.atlas.select(chunk, land.plane.chunk(chunk), land.atlas.regions_of_country(0))

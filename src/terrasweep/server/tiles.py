@@ -13,7 +13,8 @@ from terrasweep.server.limits import address_of
 from terrasweep.server.services import services_of, visit
 from terrasweep.tiles.mercator import XyzTile
 
-_MEDIA_TYPES: Final = {"png": b"image/png", "xyz": b"image/png", "close": b"application/octet-stream"}
+_PNG, _BYTES = b"image/png", b"application/octet-stream"
+_MEDIA_TYPES: Final = {"png": _PNG, "xyz": _PNG, "close": _BYTES, "progress": _BYTES}
 
 
 class _TileIndex(IntegerConvertor):
@@ -31,7 +32,7 @@ class _TileEndpoint:
 
     async def __call__(self, scope: Scope, _receive: Receive, send: Send) -> None:
         services, path = services_of(scope), scope["path_params"]
-        if path.get("level") == 0:
+        if self._encoding == "png" and path.get("level") == 0:
             raise NotFoundError("Overview levels start at 1.")
         x, y = path["x"], path["y"]
         key = XyzTile(path["z"], x, y) if self._encoding == "xyz" else TileKey(path.get("level", 0), x, y)
@@ -59,4 +60,9 @@ ROUTES = [
     _route("mid/{x:tile_index}/{y:tile_index}.png", "png"),
     _route("close/{x:tile_index}/{y:tile_index}.bin", "close"),
     Route("/xyz/{world}/{z:tile_index}/{x:tile_index}/{y:tile_index}.png", _TileEndpoint("xyz"), methods=["GET"]),
+    Route(
+        "/page/worlds/{world}/progress/{level:tile_index}/{x:tile_index}/{y:tile_index}.bin",
+        _TileEndpoint("progress"),
+        methods=["GET"],
+    ),
 ]

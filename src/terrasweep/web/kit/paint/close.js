@@ -31,6 +31,13 @@ function cutAtSeams(rect, { width, height }, mostRows = height) {
 }
 
 export class ClosePainter {
+  /** @type {() => number} The pixel that shows through the sprite of the cell last looked at, or 0 for none. */
+  lastTint = () => 0;
+  /**
+   * Draws over freshly composed cells, whose top left pixel is the first.
+   * @type {((pixels: Uint32Array, stride: number, rect: Rect, frame: Frame) => void) | null}
+   */
+  decorate = null;
   #layer = offscreen();
   /** @type {Frame | null} What the layer shows. */
   #held = null;
@@ -129,7 +136,7 @@ export class ClosePainter {
    */
   #compose(rect, frame) {
     const sprites = this.#spritesOfSize(Math.floor(frame.scale));
-    const pixels = new Uint32Array(this.#band.data.buffer);
+    const pixels = new Int32Array(this.#band.data.buffer);
     const stride = this.#band.width;
     const firstColumn = frame.cellOf(rect.left);
     for (let y = frame.cellOf(rect.top), top = frame.edge(y); top < rect.bottom; top = frame.edge(++y)) {
@@ -137,16 +144,20 @@ export class ClosePainter {
       const [firstRow, endRow] = [Math.max(rect.top - top, 0), Math.min(rect.bottom - top, height)];
       for (let x = firstColumn, left = frame.edge(x); left < rect.right; left = frame.edge(++x)) {
         const width = frame.edge(x + 1) - left;
-        const sprite = sprites.get(this.lookAt(x, y), (x ^ y) & 1, width, height);
+        const sprite = sprites.get(this.lookAt(x, y), width, height);
+        const tint = this.lastTint();
+        if (tint) sprite.layOver(tint);
+        const { dots, colours } = sprite;
         const first = Math.max(rect.left - left, 0);
         const count = Math.min(rect.right - left, width) - first;
         for (let row = firstRow; row < endRow; row++) {
           const from = row * width + first;
           const to = (top + row - rect.top) * stride + left + first - rect.left;
-          for (let i = 0; i < count; i++) pixels[to + i] = sprite[from + i];
+          for (let i = 0; i < count; i++) pixels[to + i] = colours[dots[from + i]];
         }
       }
     }
+    this.decorate?.(new Uint32Array(pixels.buffer), stride, rect, frame);
     const [x, y] = [wrap(rect.left, frame.width), wrap(rect.top, frame.height)];
     this.#layer.putImageData(this.#band, x, y, 0, 0, rect.right - rect.left, rect.bottom - rect.top);
   }

@@ -15,6 +15,7 @@ export const ICE = "#c4e1ee";
 export const CLEARED = "#b57bee";
 
 export const SPACE = "#0a1826";
+export const NIGHT = "#0e1620";
 export const FOAM = "#8fd0e8";
 export const GOLD = "#ffd23e";
 export const SAFE = "#3df08a";
@@ -40,23 +41,5 @@ export function blend(from, to, share) {
  */
 export const toPixel = (colour) => new Uint32Array(Uint8Array.of(...channels(colour), 255).buffer)[0];
 
-/** A soil is a terrain's number or, all over a cleared country, this. */
-export const CLEARED_SOIL = 5;
-
-/** By soil, the colour of hidden land. */
-export const TURFS = [GRASS, ROUGH, DESERT, MOUNTAINS, ICE, CLEARED];
-
-/** By soil, the colour of open land. */
-export const GROUNDS = TURFS.map((turf) => (turf === CLEARED ? blend(WHITE, turf, 0.46) : blend(SAND, turf, 0.12)));
-
-/**
- * The two squares of the checkerboard average to the plain colour of the overview.
- * @type {(soil: number, square: number) => string}
- */
-export const turfOf = (soil, square) => (square ? blend(TURFS[soil], BLACK, 0.04) : blend(TURFS[soil], WHITE, 0.05));
-
-/** @type {(soil: number) => string} What grout and numbered cells shade towards. */
-export const troddenOf = (soil) => (soil === CLEARED_SOIL ? CLEARED : TRODDEN);
-
-/** @type {(soil: number, square: number) => string} */
-export const groundOf = (soil, square) => blend(GROUNDS[soil], troddenOf(soil), square * 0.12);
+/** By terrain, the colour of hidden land where there is no relief. */
+export const TURFS = [GRASS, ROUGH, DESERT, MOUNTAINS, ICE];

@@ -2,17 +2,42 @@
 
 /** @import { DrawCell } from "./art.js" */
 import { fit, offscreen } from "./canvas.js";
+import { mix } from "./pixels.js";
 
 /** A look is one number, below this, for all that decides a cell's sprite. */
 const LOOKS = 512;
 const SIZES_KEPT = 12;
 
-/** The pixels of every look at one cell size. Each is drawn once, when it is first needed. */
+/** A cell's picture, as indexes into its few colours. Where it is not opaque, the cell's own tint shows through. */
+class Sprite {
+  /** Those that are not opaque, which come first in `colours`. */
+  #glazes;
+
+  /** @param {Int32Array} pixels */
+  constructor(pixels) {
+    const distinct = [...new Set(pixels)].sort((a, b) => (a >>> 24) - (b >>> 24));
+    const indexes = new Map(distinct.map((colour, index) => [colour, index]));
+    this.colours = Int32Array.from(distinct);
+    this.#glazes = this.colours.filter((colour) => colour >>> 24 < 255);
+    this.dots = new Uint16Array(pixels.length);
+    for (let i = 0; i < pixels.length; i++) {
+      this.dots[i] = i && pixels[i] === pixels[i - 1] ? this.dots[i - 1] : (indexes.get(pixels[i]) ?? 0);
+    }
+  }
+
+  /** @param {number} tint An opaque pixel, for `colours` to be laid over. */
+  layOver(tint) {
+    const glazes = this.#glazes;
+    for (let i = 0; i < glazes.length; i++) this.colours[i] = mix(tint, glazes[i], glazes[i] >>> 24);
+  }
+}
+
+/** The sprites of every look at one cell size. Each is drawn once, when it is first needed. */
 class Sprites {
   static #scratch = offscreen({ willReadFrequently: true });
 
-  /** @type {(Uint32Array | undefined)[]} */
-  #baked = new Array(LOOKS * 8).fill(undefined);
+  /** @type {(Sprite | undefined)[]} */
+  #baked = new Array(LOOKS * 4).fill(undefined);
 
   /**
    * @param {number} size
@@ -26,17 +51,17 @@ class Sprites {
   /**
    * Between whole sizes some columns and rows are a pixel larger, and have sprites of their own.
    * @param {number} look
-   * @param {number} square
    * @param {number} width
    * @param {number} height
    */
-  get(look, square, width, height) {
-    const index = look * 8 + square * 4 + (width - this.size) * 2 + (height - this.size);
+  get(look, width, height) {
+    const index = look * 4 + (width - this.size) * 2 + (height - this.size);
     if (!this.#baked[index]) {
       const [context, { size }] = [Sprites.#scratch, this];
       fit(context, { width: size + 1, height: size + 1 });
-      this.draw(context, { look, square, size, width, height });
-      this.#baked[index] = new Uint32Array(context.getImageData(0, 0, width, height).data.buffer);
+      context.clearRect(0, 0, width, height);
+      this.draw(context, { look, size, width, height });
+      this.#baked[index] = new Sprite(new Int32Array(context.getImageData(0, 0, width, height).data.buffer));
     }
     return this.#baked[index];
   }

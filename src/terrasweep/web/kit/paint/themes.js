@@ -1,30 +1,24 @@
-// How cells look from close up, on the planet and on a classic board. The choice holds for both pages.
+// How cells look, on the planet and on a classic board. The choice holds for both pages.
 
 import { Emitter } from "../events.js";
 import { StoredValue } from "../storage.js";
-import { blend, CRATER, NUMBERS, SEA } from "./palette.js";
+import { CRATER, NUMBERS } from "./palette.js";
 
 /** @typedef {"classic" | "dark" | "mimes"} ThemeName */
 /**
  * @typedef {object} Theme
  * @property {ThemeName} name
- * @property {(colour: string) => string} turf What becomes of the palette's colour for hidden land.
- * @property {(colour: string) => string} ground The same for open land.
- * @property {string} sea
+ * @property {boolean} isDark
  * @property {string} border
  * @property {string} pole A flag's.
  * @property {string} pressed Laid over a cell.
  * @property {string[]} numbers For 1 to 8.
  */
 
-const NIGHT = "#0e1620";
-
 /** @type {Theme} */
 const DAYLIGHT = {
   name: "classic",
-  turf: (colour) => colour,
-  ground: (colour) => colour,
-  sea: SEA,
+  isDark: false,
   border: "#4a2340",
   pole: CRATER,
   pressed: "rgb(236 220 176 / 65%)",
@@ -36,9 +30,7 @@ const THEMES = [
   DAYLIGHT,
   {
     name: "dark",
-    turf: (colour) => blend(colour, NIGHT, 0.55),
-    ground: (colour) => blend(colour, NIGHT, 0.89),
-    sea: blend(SEA, NIGHT, 0.55),
+    isDark: true,
     border: "#e58fc6",
     pole: "#e8edf2",
     pressed: "rgb(30 36 44 / 75%)",

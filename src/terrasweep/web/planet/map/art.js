@@ -5,23 +5,32 @@ import { CHEST, DEFUSED, EXPLODED, FLAGGED, isCovered, MAX_NUMBER, UNKNOWN } fro
 import { AROUND } from "../../kit/grid.js";
 import { drawDiscs, drawFlag, drawNumber, drawPicture, fill, MIME_PICTURE, tileOf } from "../../kit/paint/art.js";
 import * as palette from "../../kit/paint/palette.js";
-import { BLACK, blend, WHITE } from "../../kit/paint/palette.js";
+import { BLACK, blend } from "../../kit/paint/palette.js";
 import { theme } from "../../kit/paint/themes.js";
-import { partsOf, SHORE } from "./looks.js";
+import { CLEARED_SOIL, partsOf, SHORE } from "./looks.js";
 import { CHEST_PICTURE, DEFUSED_PICTURE, ORNAMENTS } from "./pixel-art.js";
 
-const ORNAMENTS_FROM_SIZE = 16;
+const ORNAMENTS_FROM_SIZE = 12;
 
-/** @type {DrawCell} */
+/** @type {(colour: string, opacity: number) => string} */
+const glaze = (colour, opacity) =>
+  colour +
+  Math.round(opacity * 255)
+    .toString(16)
+    .padStart(2, "0");
+
+/** @type {(opacity: number) => string} Light is weaker in the dark. */
+const light = (opacity) => glaze("#ffffe6", theme.isDark ? 0.45 * opacity : opacity);
+
+/** @type {DrawCell} It leaves clear what should be the cell's own colour. */
 export function drawCell(context, cell) {
-  const { look, square, size, width, height } = cell;
+  const { look, size } = cell;
   const tile = tileOf(context, cell);
-  context.clearRect(0, 0, width, height);
   if (look === UNKNOWN) return;
-  if (look >= SHORE) return drawWater(tile, look - SHORE, square);
+  if (look >= SHORE) return drawShores(tile, look - SHORE);
   const { code, soil, hasOrnament } = partsOf(look);
-  if (isCovered(code)) drawTurf(tile, theme.turf(palette.turfOf(soil, square)));
-  else drawGround(tile, soil, square);
+  if (isCovered(code)) drawBevel(tile, soil === CLEARED_SOIL ? "#6b3800" : "#14201c");
+  else drawGrout(tile, theme.isDark ? glaze("#d8b080", 0.1) : glaze("#a87830", 0.3));
   if (hasOrnament && size >= ORNAMENTS_FROM_SIZE) drawOrnament(tile, soil);
   if (code >= 1 && code <= MAX_NUMBER) drawNumber(tile, code, theme.numbers);
   if (code === FLAGGED) drawFlag(tile);
@@ -32,47 +41,47 @@ export function drawCell(context, cell) {
 }
 
 /** @type {(tile: Tile, colour: string) => void} */
-function drawTurf(tile, colour) {
-  const [width, height] = [tile.width - tile.line, tile.height - tile.line];
-  const bevel = Math.max(1, Math.round(tile.size / 13));
-  fill(tile, blend(colour, "#14201c", 0.48), 0, 0, tile.width, tile.height);
-  fill(tile, blend(colour, theme.turf("#ffffdc"), 0.3), 0, 0, width, height);
-  fill(tile, blend(colour, BLACK, 0.14), bevel, bevel, width - bevel, height - bevel);
-  // A small cell has no room for a shaded edge beside its grout.
-  const shade = tile.size < 14 ? 0 : bevel;
-  fill(tile, colour, bevel, bevel, width - bevel - shade, height - bevel - shade);
+function drawGrout(tile, colour) {
+  const { width, height, line } = tile;
+  fill(tile, colour, width - line, 0, line, height);
+  fill(tile, colour, 0, height - line, width - line, line);
 }
 
-/** @type {(tile: Tile, soil: number, square: number) => void} */
-function drawGround(tile, soil, square) {
-  const colour = palette.groundOf(soil, square);
-  fill(tile, theme.ground(blend(colour, palette.troddenOf(soil), 0.5)), 0, 0, tile.width, tile.height);
-  fill(tile, theme.ground(colour), 0, 0, tile.width - tile.line, tile.height - tile.line);
+/** @type {(tile: Tile, shadow: string) => void} */
+function drawBevel(tile, shadow) {
+  const [width, height] = [tile.width - tile.line, tile.height - tile.line];
+  const bevel = Math.max(1, Math.round(tile.size / 13));
+  drawGrout(tile, glaze(shadow, 0.46));
+  fill(tile, light(0.3), 0, 0, width, bevel);
+  fill(tile, light(0.3), 0, bevel, bevel, height - bevel);
+  // A small cell has no room for a shaded edge beside its grout.
+  if (tile.size < 14) return;
+  fill(tile, glaze(shadow, 0.17), width - bevel, bevel, bevel, height - bevel);
+  fill(tile, glaze(shadow, 0.17), bevel, height - bevel, width - 2 * bevel, bevel);
 }
 
 /** @type {(tile: Tile, soil: number) => void} */
 function drawOrnament(tile, soil) {
-  const turf = theme.turf(palette.TURFS[soil]);
-  drawPicture(tile, {
-    rows: ORNAMENTS[soil],
-    inks: { "#": blend(turf, BLACK, 0.17), o: blend(turf, theme.turf(WHITE), 0.42) },
-  });
+  const inks = soil === CLEARED_SOIL ? { "#": "#b86a08", o: "#fffbe6" } : { "#": glaze(BLACK, 0.22), o: light(0.5) };
+  drawPicture(tile, { rows: ORNAMENTS[soil], inks });
 }
 
-/** @type {(tile: Tile, shores: number, square: number) => void} */
-function drawWater(tile, shores, square) {
-  const { width, height, size, line } = tile;
-  fill(tile, blend(theme.sea, WHITE, square * 0.012), 0, 0, width, height);
+/** @type {(tile: Tile, shores: number) => void} */
+function drawShores(tile, shores) {
+  const { context, width, height, size, line } = tile;
   for (const [depth, foam] of [
     [Math.round(size * 0.42), 0.13],
-    [Math.round(size * 0.2), 0.3],
-    [line, 0.7],
+    [Math.round(size * 0.2), 0.2],
+    [line, 0.6],
   ]) {
-    const colour = blend(theme.sea, theme.turf(palette.FOAM), foam);
+    // One path, so that a corner is not glazed twice.
+    context.beginPath();
     AROUND.forEach(({ x, y }, i) => {
       if (!((shores >> i) & 1)) return;
-      fill(tile, colour, x > 0 ? width - depth : 0, y > 0 ? height - depth : 0, x ? depth : width, y ? depth : height);
+      context.rect(x > 0 ? width - depth : 0, y > 0 ? height - depth : 0, x ? depth : width, y ? depth : height);
     });
+    context.fillStyle = glaze(palette.FOAM, theme.isDark ? foam / 2 : foam);
+    context.fill();
   }
 }
 

@@ -3,43 +3,20 @@
 /** @import { Rect } from "../../kit/grid.js" */
 /** @import { Context } from "../../kit/paint/canvas.js" */
 /** @import { Frame, Piece } from "../../kit/paint/frame.js" */
-/** @import { ChunkStore } from "../state/chunks.js" */
 /** @import { Chunk } from "../state/codec.js" */
-import { CHEST, DEFUSED, EXPLODED, FLAGGED, HIDDEN, MAX_NUMBER, WATER } from "../../kit/codes.js";
+/** @import { Looks } from "./looks.js" */
+import { WATER } from "../../kit/codes.js";
 import { CHUNK, unite, WHOLE_CHUNK } from "../../kit/grid.js";
 import { fit, offscreen } from "../../kit/paint/canvas.js";
-import * as palette from "../../kit/paint/palette.js";
-import { isBorder } from "../state/regions.js";
-
-/** @type {Record<number, string | undefined>} What is the same on every soil, and on a border. */
-const PLAIN_COLOURS = {
-  [FLAGGED]: palette.FLAG,
-  [DEFUSED]: palette.DEFUSED,
-  [EXPLODED]: palette.CRATER,
-  [WATER]: palette.SEA,
-  [CHEST]: palette.GOLD,
-};
-
-/** @type {(soil: number, code: number, square: number) => string} */
-function landColourOf(soil, code, square) {
-  if (code === HIDDEN) return palette.turfOf(soil, square);
-  const wear = code === 0 || code > MAX_NUMBER ? 0 : Math.min(0.2 + 0.2 * code, 1);
-  return palette.blend(palette.GROUNDS[soil], palette.troddenOf(soil), wear);
-}
-
-/** By soil and then by whether on a border: a pixel for each code and square. */
-const PIXELS = palette.TURFS.map((_, soil) =>
-  [0, 0.5].map((shade) =>
-    Uint32Array.from({ length: 32 }, (_, index) => {
-      const land = palette.blend(landColourOf(soil, index >> 1, index & 1), palette.CRATER, shade);
-      return palette.toPixel(PLAIN_COLOURS[index >> 1] ?? land);
-    }),
-  ),
-);
+import { theme } from "../../kit/paint/themes.js";
+import { inksFor } from "../state/inks.js";
 
 const MOST_DIRTY_RECTS = 256;
 
-/** @typedef {{ context: Context, image: ImageData, dirty: Rect[] }} Picture */
+/**
+ * @typedef {{ context: Context, image: ImageData, dirty: Rect[], gilding: Uint8Array | null }} Picture
+ *   `gilding` has the marks of its cleared cells, if it has any, and 0 for the others.
+ */
 
 export class MidPainter {
   /** @type {Map<number, Picture>} */
@@ -47,13 +24,9 @@ export class MidPainter {
   /** @type {Picture[]} */
   #pool = [];
 
-  /**
-   * @param {ChunkStore} chunks
-   * @param {(region: number) => number} soilOf
-   */
-  constructor(chunks, soilOf) {
-    this.chunks = chunks;
-    this.soilOf = soilOf;
+  /** @param {Looks} looks */
+  constructor(looks) {
+    this.looks = looks;
   }
 
   invalidateAll() {
@@ -82,10 +55,10 @@ export class MidPainter {
     }
     context.imageSmoothingEnabled = false;
     for (const { key, cells } of pieces) {
-      const chunk = this.chunks.get(key);
+      const chunk = this.looks.chunks.get(key);
       if (!chunk) continue;
       const picture = this.#pictures.get(key) ?? this.#newPicture();
-      if (picture.dirty.length) this.#upload(picture, chunk);
+      if (picture.dirty.length) this.#upload(key, picture, chunk);
       this.#pictures.set(key, picture);
       context.drawImage(picture.context.canvas, ...frame.place(cells));
     }
@@ -95,38 +68,62 @@ export class MidPainter {
   #newPicture() {
     const { context, image } = this.#pool.pop() ?? { context: offscreen(), image: new ImageData(CHUNK, CHUNK) };
     fit(context, image);
-    return { context, image, dirty: [WHOLE_CHUNK] };
+    return { context, image, dirty: [WHOLE_CHUNK], gilding: null };
   }
 
   /**
    * A flood's front is thin, and the rectangle around it large. So only the front is coloured.
+   * @param {number} key
    * @param {Picture} picture
    * @param {Chunk} chunk
    */
-  #upload(picture, chunk) {
-    const pixels = new Uint32Array(picture.image.data.buffer);
-    const dirty = picture.dirty.includes(WHOLE_CHUNK) ? [WHOLE_CHUNK] : picture.dirty;
-    for (const { left, top, right, bottom } of dirty) {
-      for (let y = top; y < bottom; y++) {
-        for (let from = y * CHUNK + left, end = y * CHUNK + right; from < end; ) {
-          const region = chunk.regions[from];
-          from = paintRun(pixels, chunk, from, end, PIXELS[this.soilOf(region)][Number(isBorder(region))]);
-        }
-      }
-    }
+  #upload(key, picture, chunk) {
+    const [pixels, inks] = [new Int32Array(picture.image.data.buffer), inksFor(theme.isDark)];
+    const isWhole = picture.dirty.includes(WHOLE_CHUNK);
+    if (isWhole) picture.gilding = this.#gildingOf(key, chunk);
+    const dirty = isWhole ? [WHOLE_CHUNK] : picture.dirty.map(withRim);
+    const marks = picture.gilding ? gilded(chunk.codes, picture.gilding) : chunk.codes;
+    for (const part of dirty) inks.paint(pixels, chunk.tints, marks, part);
     const { left, top, right, bottom } = dirty.reduce(unite);
     picture.context.putImageData(picture.image, 0, 0, left, top, right - left, bottom - top);
     picture.dirty = [];
   }
+
+  /**
+   * @param {number} key
+   * @param {Chunk} chunk
+   */
+  #gildingOf(key, { version, codes, regions }) {
+    const { looks } = this;
+    if (version === 0 || !(looks.districts.cleared.size || looks.countries.clearedCount)) return null;
+    const districts = looks.districts.numbersIn(key) ?? NO_DISTRICTS;
+    /** @type {Uint8Array | null} */
+    let gilding = null;
+    for (let i = 0; i < codes.length; ) {
+      const [start, region, district] = [i, regions[i], districts[i]];
+      while (i < codes.length && regions[i] === region && districts[i] === district) i++;
+      const mark = looks.gildingOf(region, district);
+      if (!mark) continue;
+      gilding ??= new Uint8Array(codes.length);
+      for (let cell = start; cell < i; cell++) gilding[cell] = codes[cell] === WATER ? 0 : mark;
+    }
+    return gilding;
+  }
 }
 
-/**
- * Colours a row's cells for as long as their region stays the same, and returns where it stopped.
- * @type {(pixels: Uint32Array, chunk: Chunk, from: number, end: number, colours: Uint32Array) => number}
- */
-function paintRun(pixels, { codes, regions }, from, end, colours) {
-  const [region, y] = [regions[from], Math.floor(from / CHUNK)];
-  let i = from;
-  for (; i < end && regions[i] === region; i++) pixels[i] = colours[codes[i] * 2 + ((i ^ y) & 1)];
-  return i;
+const NO_DISTRICTS = new Uint16Array(CHUNK ** 2);
+const scratch = new Uint8Array(CHUNK ** 2);
+
+/** @type {(codes: Uint8Array, gilding: Uint8Array) => Uint8Array} Good until the next call. */
+function gilded(codes, gilding) {
+  for (let i = 0; i < codes.length; i++) scratch[i] = gilding[i] || codes[i];
+  return scratch;
 }
+
+/** @type {(cells: Rect) => Rect} A dig also changes the cells beside it. */
+const withRim = ({ left, top, right, bottom }) => ({
+  left: Math.max(left - 1, 0),
+  top: Math.max(top - 1, 0),
+  right: Math.min(right + 1, CHUNK),
+  bottom: Math.min(bottom + 1, CHUNK),
+});

@@ -1,4 +1,4 @@
-// The far painter: the server's tile pyramid on a plain sea.
+// The far painter: a pyramid of pictures, which the tile worker makes from the relief and the world's progress.
 
 /** @import { Rect } from "../../kit/grid.js" */
 /** @import { Context } from "../../kit/paint/canvas.js" */
@@ -6,8 +6,11 @@
 /** @import { LiveCache } from "../state/cache.js" */
 import { CHUNK, intersect, tileKey, tileOf, topLevel } from "../../kit/grid.js";
 import { blend, FOAM, SEA, SPACE } from "../../kit/paint/palette.js";
+import { colourOf, pixelOf } from "../../kit/paint/pixels.js";
+import { theme } from "../../kit/paint/themes.js";
+import { inksFor } from "../state/inks.js";
 
-const GRATICULE = blend(SEA, FOAM, 0.09);
+const GRATICULE = "rgb(190 225 245 / 9%)";
 const STARLIGHT = blend(SPACE, FOAM, 0.5);
 const MERIDIANS = 24;
 
@@ -41,7 +44,7 @@ export function paintSea(context, frame) {
     const [y, side] = [Math.floor(star.y * frame.height), Math.round(star.size * frame.pixelRatio)];
     if (y < north || y >= south) context.fillRect(Math.floor(star.x * frame.width), y, side, side);
   }
-  context.fillStyle = SEA;
+  context.fillStyle = colourOf(inksFor(theme.isDark).untouched(pixelOf(SEA)));
   context.fillRect(0, north, frame.width, south - north);
 }
 

@@ -1,22 +1,25 @@
 // Paints the map with the painter that suits the zoom, and only when something has changed.
 
+/** @import { Rect } from "../../kit/grid.js" */
 /** @import { Context } from "../../kit/paint/canvas.js" */
 /** @import { Piece } from "../../kit/paint/frame.js" */
 /** @import { Planet } from "../state/planet.js" */
 /** @import { Camera, Lod } from "./camera.js" */
 import { Emitter } from "../../kit/events.js";
+import { WHOLE_CHUNK } from "../../kit/grid.js";
 import { contextOf, fit } from "../../kit/paint/canvas.js";
 import { ClosePainter } from "../../kit/paint/close.js";
 import { Effects } from "../../kit/paint/effects.js";
 import { Frame } from "../../kit/paint/frame.js";
+import { themeChanged } from "../../kit/paint/themes.js";
 import { onceAFrame } from "../../kit/timing.js";
 import { drawCell } from "./art.js";
 import { paintBorders } from "./borders.js";
 import { Looks } from "./looks.js";
-import { paintClearedMarkers } from "./markers.js";
 import { MidPainter } from "./mid.js";
 import { Overlay } from "./overlay.js";
 import { paintGraticule, paintSea, paintTiles } from "./overview.js";
+import { Stars } from "./stars.js";
 
 /** @typedef {(context: Context, frame: Frame, lod: Lod) => void} Layer */
 
@@ -29,13 +32,15 @@ export const keysOf = (pieces) => pieces.map((piece) => piece.key);
 export class Renderer {
   overlay = new Overlay();
   effects = new Effects(() => this.repaint());
+  /** @type {Layer[]} What is printed on the ground, under the stars of cleared places. */
+  prints = [];
   /** @type {Layer[]} What features paint over the map, and under the overlay. The last is on top. */
   layers = [];
   /** @type {Emitter<[needs: { pictures: number[], chunks: number[] }]>} With the tiles that the frame would like to have. */
   painted = new Emitter();
   repaint = onceAFrame(() => this.#paint());
   #context;
-  #painters;
+  #mid;
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -46,22 +51,19 @@ export class Renderer {
     this.camera = camera;
     this.planet = planet;
     this.#context = contextOf(canvas, { alpha: false });
-    this.looks = new Looks(planet.chunks, planet.countries);
-    const painters = {
-      mid: new MidPainter(planet.chunks, (region) => this.looks.soilOf(region)),
-      close: new ClosePainter((x, y) => this.looks.at(x, y), drawCell, this.repaint),
-    };
-    this.#painters = painters;
-    planet.chunks.changed.on((key, cells) => {
-      painters.mid.invalidate(key, cells);
-      painters.close.invalidate(key, cells);
-      this.repaint();
-    });
-    planet.countries.cleared.on(() => {
-      this.looks.forget();
-      painters.mid.invalidateAll();
-      painters.close.invalidateAll();
-      this.repaint();
+    const looks = new Looks(planet);
+    this.looks = looks;
+    this.stars = new Stars(planet);
+    this.#mid = new MidPainter(looks);
+    this.close = new ClosePainter((x, y) => looks.at(x, y), drawCell, this.repaint);
+    this.close.lastTint = () => looks.tint;
+    planet.chunks.changed.on((key, cells) => this.#invalidate(key, cells));
+    planet.districts.arrived.on((key) => planet.districts.cleared.size && this.#invalidate(key, WHOLE_CHUNK));
+    planet.districts.newlyCleared.on(() => this.#invalidateAll());
+    planet.countries.cleared.on(() => this.#invalidateAll());
+    themeChanged.on(() => {
+      planet.pictures.expire();
+      this.#invalidateAll();
     });
     planet.changed.on(() => {
       const { waitingCells } = planet;
@@ -72,14 +74,33 @@ export class Renderer {
     camera.moved.on(this.repaint);
   }
 
+  /**
+   * @param {number} key
+   * @param {Rect} cells
+   */
+  #invalidate(key, cells) {
+    this.#mid.invalidate(key, cells);
+    this.close.invalidate(key, cells);
+    this.repaint();
+  }
+
+  #invalidateAll() {
+    this.looks.forget();
+    this.#mid.invalidateAll();
+    this.close.invalidateAll();
+    this.repaint();
+  }
+
   #paint() {
     const context = this.#context;
     const { lod } = this.camera;
     const frame = new Frame(this.camera, devicePixelRatio);
     fit(context, frame);
-    if (lod !== "close") this.#painters.close.invalidateAll();
+    if (lod !== "close") this.close.invalidateAll();
     if (lod === "overview") this.#paintFar(frame);
     else this.#paintNear(frame, lod);
+    for (const paint of this.prints) paint(context, frame, lod);
+    this.stars.paint(context, frame, lod);
     for (const paint of this.layers) paint(context, frame, lod);
     this.overlay.paint(context, frame, lod);
     this.effects.paint(context, frame);
@@ -90,9 +111,8 @@ export class Renderer {
   #paintFar(frame) {
     const pieces = frame.pieces(frame.level);
     paintSea(this.#context, frame);
-    paintGraticule(this.#context, frame);
     paintTiles(this.#context, frame, this.planet.pictures, pieces);
-    paintClearedMarkers(this.#context, frame, this.planet.countries.all);
+    paintGraticule(this.#context, frame);
     this.painted.emit({ pictures: keysOf(pieces), chunks: [] });
   }
 
@@ -108,7 +128,7 @@ export class Renderer {
       paintSea(this.#context, frame);
       paintTiles(this.#context, frame, this.planet.pictures, missing);
     }
-    this.#painters[lod].paint(this.#context, frame, pieces);
+    (lod === "mid" ? this.#mid : this.close).paint(this.#context, frame, pieces);
     if (lod === "close") paintBorders(this.#context, frame, this.planet.chunks, pieces);
     this.painted.emit({ pictures: [], chunks: keysOf(pieces) });
   }

@@ -7,7 +7,7 @@ import { Emitter } from "../../kit/events.js";
 import { BLOCK, BLOCKS_ACROSS_CHUNK, CHUNK, tileKey, WHOLE_CHUNK, wrap } from "../../kit/grid.js";
 import { LiveCache } from "./cache.js";
 
-const SPARE_CHUNKS = 96;
+const SPARE_CHUNKS = 64;
 const REFETCH_MS = 50;
 /** Patches are copied this many cells at a time. */
 const WORD = 4;

@@ -8,6 +8,7 @@ import { isBorder } from "./regions.js";
  * @property {number} version
  * @property {Uint8Array} codes
  * @property {Uint16Array} regions
+ * @property {Int32Array} tints The colour of each cell's untouched ground, as `inks.js` takes it.
  * @property {Uint16Array} borders The indices of the cells whose region says that they are on one.
  */
 /** @typedef {{ x: number, y: number, previous: number, version: number, places: Uint16Array, codes: Uint8Array }} Patch */
@@ -48,11 +49,14 @@ function unrolled(runs) {
   return { regions, borders: Uint16Array.from(borders) };
 }
 
-/** @type {(buffer: ArrayBuffer) => Promise<Chunk>} */
+/** @type {(deflated: ArrayBuffer) => Promise<ArrayBuffer>} */
+export const inflate = (deflated) =>
+  new Response(new Blob([deflated]).stream().pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
+
+/** @type {(buffer: ArrayBuffer) => Promise<Omit<Chunk, "tints">>} */
 export async function decodeClose(buffer) {
   const version = Number(checkedHeader(buffer, "TSC").getBigUint64(4, true));
-  const stream = new Blob([buffer.slice(CLOSE_HEADER_BYTES)]).stream().pipeThrough(new DecompressionStream("deflate"));
-  const body = await new Response(stream).arrayBuffer();
+  const body = await inflate(buffer.slice(CLOSE_HEADER_BYTES));
   return {
     version,
     codes: oneToAByte(new Uint8Array(body, 0, CODE_BYTES)),

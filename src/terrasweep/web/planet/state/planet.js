@@ -87,12 +87,13 @@ export class Planet {
     this.balance = balanceUnder(balance, this.rules);
     this.player = new Player(this.balance);
     this.countries = new Countries(atlas, balance.first_country);
-    this.chunks = new ChunkStore(world, connection.fetchChunk);
+    const source = () => ({ world: this.world, relief: geography.relief });
+    this.chunks = new ChunkStore(world, (key, signal) => connection.fetchChunk(source(), key, signal));
     this.districts = new Districts(world, geography.districts, connection.districts);
     /** @type {Landings} */
     this.landings = new Landings(this);
     this.pictures = new LiveCache({
-      load: connection.fetchPicture,
+      load: (key, signal) => connection.fetchPicture(source(), key, signal),
       onArrival: () => this.pictureArrived.emit(),
       dispose: (picture) => picture.close(),
       spare: SPARE_PICTURES,
@@ -264,8 +265,9 @@ export class Planet {
     this.#loadCountries();
     this.districts.catchUp();
     this.#sendWatch();
-    if (world.version !== this.world.version) this.pictures.expire();
+    const hasChanged = world.version !== this.world.version;
     this.world = world;
+    if (hasChanged) this.pictures.expire();
     this.moves.resume();
     this.changed.emit();
   }

@@ -1,9 +1,12 @@
 // Orders tiles from the worker in `tile-worker.js`.
 
+/** @import { Summary } from "../../kit/net/wire.js" */
 /** @import { Chunk } from "./codec.js" */
+import { theme } from "../../kit/paint/themes.js";
 
 /** @typedef {{ picture: ImageBitmap, chunk: Chunk }} Kinds */
-/** @typedef {{ id: number, kind: keyof Kinds, worldId: string, key: number }} Order */
+/** @typedef {{ world: Summary, relief: string | null }} Source A world as it now stands, and its relief's address. */
+/** @typedef {Source & { id: number, kind: keyof Kinds, key: number, isDark: boolean }} Order */
 /** @typedef {{ id: number, tile: Kinds[keyof Kinds] | null, retryMs?: number }} Delivery Without a tile, it failed. */
 
 /** @type {Worker | null} */
@@ -37,17 +40,16 @@ export function ensureWorker() {
 /**
  * @template {keyof Kinds} Kind
  * @param {Kind} kind
- * @param {string} worldId
- * @returns {(key: number, signal: AbortSignal) => Promise<Kinds[Kind]>}
+ * @returns {(source: Source, key: number, signal: AbortSignal) => Promise<Kinds[Kind]>}
  */
-export function tileFetcher(kind, worldId) {
-  return (key, signal) =>
+export function tileFetcher(kind) {
+  return (source, key, signal) =>
     new Promise((resolve, reject) => {
       const id = ordersMade++;
       waiting.set(id, ({ tile, retryMs }) =>
         tile ? resolve(tile) : reject(Object.assign(new Error("The tile did not arrive."), { retryMs })),
       );
       signal.onabort = () => worker?.postMessage({ cancel: id });
-      ensureWorker().postMessage({ id, kind, worldId, key });
+      ensureWorker().postMessage({ ...source, id, kind, key, isDark: theme.isDark });
     });
 }

@@ -17,7 +17,7 @@ const SMALLEST_MARKER = 7;
 const PAINT_EVERY_MS = 100;
 
 /** @param {Scene} scene */
-export function mount({ planet, camera, presses, minimap }) {
+export function mount({ planet, camera, renderer, presses, minimap }) {
   const canvas = addTo("bottom-right", html`<canvas id="minimap" aria-label="Minimap. Click to jump."></canvas>`);
   const context = contextOf(/** @type {HTMLCanvasElement} */ (canvas), { alpha: false });
   /** Kept until the screen changes, as reading an element's size can force a layout. */
@@ -35,10 +35,12 @@ export function mount({ planet, camera, presses, minimap }) {
     fit(context, frame);
     paintSea(context, frame);
     paintTiles(context, frame, planet.pictures, frame.pieces(frame.level));
+    renderer.stars.paintSmall(context, frame);
     for (const paint of minimap.layers) paint(context, frame, "overview");
     paintView(context, frame, camera);
   }, PAINT_EVERY_MS);
-  for (const event of [camera.moved, planet.pictureArrived, minimap.layersChanged]) event.on(repaint);
+  const ofClearing = [planet.districts.newlyCleared, planet.countries.cleared];
+  for (const event of [camera.moved, planet.pictureArrived, minimap.layersChanged, ...ofClearing]) event.on(repaint);
   onScreenChange(() => {
     frame = measure();
     repaint();

@@ -27,8 +27,11 @@ export function heard(event) {
   return events;
 }
 
-/** The planet has had its greeting, and has its first chunk: all of it hidden, but for the `codes` by "x,y". */
-export async function greeted(context, { world = PRIVATE, hello, codes = {} } = {}) {
+/**
+ * The planet has had its greeting, and has its first chunk: all of it hidden, but for the `codes` by "x,y".
+ * With `districts`, the routes for those, its map has some.
+ */
+export async function greeted(context, { world = PRIVATE, hello, codes = {}, districts } = {}) {
   context.mock.timers.enable({ apis: ["setTimeout", "Date"] });
   const chunk = { version: 1, codes: new Uint8Array(CHUNK ** 2).fill(HIDDEN), regions: new Uint16Array(CHUNK ** 2) };
   for (const [cell, code] of Object.entries(codes)) {
@@ -57,13 +60,17 @@ export async function greeted(context, { world = PRIVATE, hello, codes = {} } = 
     fetchWorld: async () => world,
     fetchCountries: async () => [MALTA],
     fetchChunk: async () => chunk,
+    districts,
     onStoredElsewhere() {},
     openSocket(hear) {
       server.say = hear;
       return { send: (message) => server.sent.push(message), close: () => Object.assign(server, { isClosed: true }) };
     },
   };
-  const planet = new Planet({ world, balance: BALANCE, atlas: [{ id: MALTA.id }], geography: {} }, server);
+  const planet = new Planet(
+    { world, balance: BALANCE, atlas: [{ id: MALTA.id }], geography: { districts: districts && "/geo/" } },
+    server,
+  );
   server.greet(hello);
   planet.watch([tileKey(0, 0, 0)]);
   await settled();

@@ -26,14 +26,21 @@ export function placeName({ chunks, countries, districts, balance, codeAt }, cel
   const id = districts.exist && !lookup ? districts.numberAt(cell) : 0;
   const district = id ? districts.nameOf(id) : "";
   if (id === undefined || district === undefined) return UNNAMED;
-  const place = [...new Set([district, countries.ofRegion(region)?.name])].filter(Boolean).join(", ");
+  const place = [district, ...namesBeyond(district, [countries.ofRegion(region)?.name])].filter(Boolean).join(", ");
   return [place, balance.terrains[terrainOf(region)].name].filter(Boolean).join(" · ");
 }
 
-/** @type {(district: DistrictRow, countries: Countries) => string[]} Its province and country, but no name twice. */
-export function placesAround({ name, province, country }, countries) {
-  const names = new Set([name, province ?? name, countries.byId(country ?? "")?.name ?? name]);
-  return [...names].slice(1);
+/** @type {(district: DistrictRow, countries: Countries) => string[]} Its province and its country. */
+export const placesAround = ({ name, province, country }, countries) =>
+  namesBeyond(name, [province, countries.byId(country ?? "")?.name]);
+
+/**
+ * Leaves out the names that a district's own already gives, as "Niger (north)" and "Niger 19°N 11°E" do.
+ * @type {(district: string, names: (string | null | undefined)[]) => string[]}
+ */
+function namesBeyond(district, names) {
+  const bare = district.replace(/ (\(.*|\d.*°.*)$/, "");
+  return [...new Set(names)].flatMap((name) => (name && name !== bare ? name : []));
 }
 
 /** Asks the server for the region of a cell whose chunk is not here: one request at a time, once the cursor rests. */

@@ -2,15 +2,13 @@
 
 /** @import { Point, Size } from "../../../kit/grid.js" */
 /** @import { Effect } from "../../../kit/paint/effects.js" */
-import { HIDDEN } from "../../../kit/codes.js";
 import { eastward } from "../../../kit/grid.js";
 import { drawPicture, FONT, MIME_PICTURE } from "../../../kit/paint/art.js";
 import { easeOut } from "../../../kit/paint/effects.js";
-import { FLAG, GOLD, SAFE, SPACE, TURFS, WHITE } from "../../../kit/paint/palette.js";
+import { FLAG, GOLD, SAFE, SPACE, WHITE } from "../../../kit/paint/palette.js";
 import { circle, spanOf, square, strokeCased } from "../../../kit/paint/shapes.js";
 import { theme } from "../../../kit/paint/themes.js";
 import { drawCell } from "../../map/art.js";
-import { landLook } from "../../map/looks.js";
 import { WAVE_MS } from "../../map/wave.js";
 
 /** In CSS pixels, for a map too far away to show a cell at its true size. */
@@ -90,7 +88,7 @@ export const verdict = (cell, isSafe, proof, seconds) => ({
 
 /**
  * Keeps cells that have already changed under their turf, until a wave passes them.
- * @type {(centre: Point, radius: number, cells: (Point & { soil: number })[]) => Effect}
+ * @type {(centre: Point, radius: number, cells: (Point & { look: number, colour: string })[]) => Effect}
  */
 export const unveiling = (centre, radius, cells) => ({
   movesMs: WAVE_MS,
@@ -102,12 +100,10 @@ export const unveiling = (centre, radius, cells) => ({
       context.globalAlpha = behind < 0 ? 1 : 1 - behind / 2;
       const [left, top, width, height] = frame.placeCell(cell);
       context.setTransform(1, 0, 0, 1, left, top);
+      context.fillStyle = behind < 0 ? cell.colour : WHITE;
+      context.fillRect(0, 0, width, height);
       if (behind < 0 && frame.scale >= LEAST_DRAWN_CELL) {
-        const size = Math.floor(frame.scale);
-        drawCell(context, { look: landLook(HIDDEN, cell.soil), square: (cell.x ^ cell.y) & 1, size, width, height });
-      } else {
-        context.fillStyle = behind < 0 ? TURFS[cell.soil] : WHITE;
-        context.fillRect(0, 0, width, height);
+        drawCell(context, { look: cell.look, size: Math.floor(frame.scale), width, height });
       }
     }
   },

@@ -7,6 +7,7 @@ import { HIDDEN, isMarkedMine, isOpenAndSafe } from "../../../kit/codes.js";
 import { fromPair } from "../../../kit/grid.js";
 import { blast } from "../../../kit/paint/effects.js";
 import { DEFUSED, FLAG, GOLD, SAFE, WHITE } from "../../../kit/paint/palette.js";
+import { colourOf } from "../../../kit/paint/pixels.js";
 import { toast } from "../../../kit/ui/notices.js";
 import { wave } from "../../map/wave.js";
 import { caption, pings, unveiling, verdict } from "./effects.js";
@@ -20,7 +21,7 @@ const RIPPLE = 2;
 /** @param {Scene} scene */
 export function mount({ planet, rules, renderer, toolbox }) {
   const { chunks, balance, codeAt } = planet;
-  /** @type {(Point & { soil: number })[]} A sweep's answer leaves out the floods that it starts, so this finds them. */
+  /** @type {(Point & { look: number, colour: string })[]} A sweep's answer leaves out the floods that it starts, so this finds them. */
   let hiddenBeforeSweep = [];
 
   toolbox.used.on((tool, centre) => {
@@ -30,7 +31,7 @@ export function mount({ planet, rules, renderer, toolbox }) {
     for (let y = centre.y - reach; y <= centre.y + reach; y++) {
       for (let x = centre.x - reach; x <= centre.x + reach; x++) {
         if (chunks.codeAt(x, y) !== HIDDEN) continue;
-        hiddenBeforeSweep.push({ x, y, soil: renderer.looks.soilOf(chunks.regionAt(x, y)) });
+        hiddenBeforeSweep.push({ x, y, look: renderer.looks.at(x, y), colour: colourOf(renderer.looks.tint) });
       }
     }
   });

@@ -16,7 +16,7 @@ const markup = () => html`
     <div class="body">
       <ul id="star-list" aria-label="Stars"></ul>
       <ol id="steps"></ol>
-      <button id="all-countries" class="button" type="button" aria-haspopup="dialog">All countries</button>
+      <button id="list-countries" class="button" type="button" aria-haspopup="dialog">All countries</button>
     </div>
   </dialog>`;
 
@@ -68,7 +68,7 @@ export function addProgressSheet({ planet: { countries }, goal, requests, gameCh
   }
 
   onClicks(dialog, {
-    "#all-countries": () => {
+    "#list-countries": () => {
       dialog.close();
       requests.countries.emit();
     },

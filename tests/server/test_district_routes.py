@@ -28,7 +28,7 @@ def test_a_cell_and_an_id_give_the_same_district(server):
     planet = server.planet(seed=7)
     berlin = district_at(planet, *BERLIN)
     assert berlin.items() >= {"name": "Berlin", "country": "DEU", "revealed": 0, "cleared": False, "stars": []}.items()
-    assert berlin.keys() == {*"id name province country box land_cells revealed cleared safe_cells stars".split()}
+    assert " ".join(berlin) == "id name province country box land_cells revealed cleared safe_cells stars"
     assert 0.8 * berlin["land_cells"] < berlin["safe_cells"] < berlin["land_cells"]
     assert server.client().get(f"{planet.path}/districts/{berlin['id']}").json() == berlin
     assert numbers_in(planet, BERLIN[0] // 256, BERLIN[1] // 256)[BERLIN[1] % 256, BERLIN[0] % 256] == berlin["id"]

@@ -14,6 +14,8 @@ from terrasweep.world.land import LandMask
 
 _REACH: Final = 3
 """How many cells a town may move, as coasts and borders are drawn less exactly than towns are placed."""
+_CELLS_TO_THE_WEST: Final = {"4407066": 2, "2820256": 1}
+"""St. Louis and Ulm, by id. Natural Earth draws each one's river on its wrong side, and so in the wrong province."""
 
 
 class Town(NamedTuple):
@@ -47,6 +49,7 @@ def _town(row: Mapping[str, str], land: LandMask, own_countries: set[int]) -> To
         return land.atlas.region_at(cell) >> COUNTRY_SHIFT
 
     x, y = (float(row["lon"]) + 180) / 360 * land.width, (90 - float(row["lat"])) / 180 * land.height
+    x -= _CELLS_TO_THE_WEST.get(row["id"], 0)
     cell = spot = Cell(int(x) % land.width, min(int(y), land.height - 1))
     if not (land.plane.has(spot) and country_at(spot) in own_countries):
         near = [cell for cell in land.grid.square_around(spot, _REACH) if land.plane.has(cell)]

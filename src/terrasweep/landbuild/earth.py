@@ -5,12 +5,14 @@ from typing import Final
 
 from terrasweep.landbuild.districts.build import build_districts
 from terrasweep.landbuild.earth_sources import EarthSources
+from terrasweep.landbuild.labels.pack import build_labels
 from terrasweep.landbuild.relief import build_relief
 from terrasweep.world.districtfile import DISTRICTS_NAME
 
 _BUILDERS: Final[dict[str, Callable[[EarthSources], bytes | None]]] = {
     DISTRICTS_NAME: build_districts,
     "relief.zip": build_relief,
+    "labels.zip": build_labels,
 }
 
 

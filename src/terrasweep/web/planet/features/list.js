@@ -10,6 +10,7 @@ export { mount as counts } from "./counts/counts.js";
 export { mount as feedback } from "./feedback/feedback.js";
 export { mount as goal } from "./goal/goal.js";
 export { mount as help } from "./help/help.js";
+export { mount as labels } from "./labels/labels.js";
 export { mount as minimap } from "./minimap/minimap.js";
 export { mount as narrator } from "./narrator/narrator.js";
 export { mount as planets } from "./planets/planets.js";

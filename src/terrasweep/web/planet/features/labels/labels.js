@@ -1,0 +1,55 @@
+// All that an atlas prints over its relief: rivers, borders and names from afar, and rivers and houses from close up.
+
+/** @import { Scene } from "../../scene.js" */
+import { WHOLE_CHUNK } from "../../../kit/grid.js";
+import { themeChanged } from "../../../kit/paint/themes.js";
+import { LiveCache } from "../../state/cache.js";
+import { Decor } from "./decor.js";
+import { drawLabel } from "./lettering.js";
+import { fetchTile } from "./levels.js";
+import { Names } from "./names.js";
+import { orderFromWorker } from "./orders.js";
+import { Sheets } from "./sheets.js";
+
+const SPARE_CHUNKS = 24;
+
+/** @param {Scene} scene */
+export function mount(scene) {
+  const address = scene.planet.geography.labels;
+  if (!address) return;
+  printFromAfar(scene, address);
+  decorateCells(scene, address);
+}
+
+/** @type {(scene: Scene, address: string) => void} */
+function printFromAfar({ renderer }, address) {
+  const sheets = new Sheets((order) => orderFromWorker("sheet", address, order), renderer.repaint);
+  const names = new Names((key, signal) => fetchTile(address, "names", key, signal), drawLabel, renderer.repaint);
+  themeChanged.on(() => names.redraw());
+  renderer.prints.push((context, frame, lod) => {
+    // Cells are played only in the close view, so no name ever hides one.
+    if (lod === "close") return names.hide();
+    sheets.paint(context, frame);
+    names.paint(context, frame);
+  });
+}
+
+/** @type {(scene: Scene, address: string) => void} */
+function decorateCells({ renderer, planet, camera }, address) {
+  /** @param {number} key */
+  function recompose(key) {
+    if (camera.lod !== "close") return;
+    renderer.close.invalidate(key, WHOLE_CHUNK);
+    renderer.repaint();
+  }
+  const stamps = new LiveCache({
+    load: (key) => orderFromWorker("stamps", address, key),
+    onArrival: recompose,
+    spare: SPARE_CHUNKS,
+    restMs: 0,
+  });
+  const decor = new Decor(planet, (key) => stamps.get(key));
+  renderer.close.decorate = (pixels, stride, rect, frame) => decor.paint({ pixels, stride, rect }, frame);
+  renderer.painted.on(({ chunks }) => camera.lod === "close" && stamps.want(chunks));
+  planet.districts.arrived.on(recompose);
+}

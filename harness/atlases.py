@@ -13,7 +13,7 @@ from terrasweep.world.atlasfile import AtlasFile
 from terrasweep.world.maskfile import MaskFile
 
 
-def _inked(numbers):
+def inked(numbers):
     size, boxes, inks = 360 / numbers.shape[1], [], []
     for y in np.flatnonzero(numbers.any(axis=1)).tolist():
         start = 0
@@ -31,7 +31,7 @@ def land_with_atlas(cells, countries, terrains=None):
     land = mask_of(cells)
     names = [(f"C{number}", f"Country {number}") for number in range(1, countries.max() + 1)]
     terrains = np.zeros_like(countries) if terrains is None else terrains
-    return replace(land, atlas=build_atlas(land, Geography(_inked(terrains), _inked(countries), names)))
+    return replace(land, atlas=build_atlas(land, Geography(inked(terrains), inked(countries), names)))
 
 
 def patchwork(rng, shape, kinds, sides):

@@ -12,7 +12,7 @@ from terrasweep.world.atlas import Country
 
 def describe_countries(runs: Slots, grid: Grid, names: Sequence[tuple[str, str]]) -> dict[int, Country]:
     """Describes the countries that have a run, by number. Runs come row by row, from west to east."""
-    pieces = _pieces(runs, grid)
+    pieces = pieces_of(runs, grid)
     found = {}
     for number in np.unique(runs[:, 3]).tolist():
         is_own = runs[:, 3] == number
@@ -27,7 +27,7 @@ def describe_countries(runs: Slots, grid: Grid, names: Sequence[tuple[str, str]]
     return found
 
 
-def _pieces(runs: Slots, grid: Grid) -> Slots:
+def pieces_of(runs: Slots, grid: Grid) -> Slots:
     """Returns for each run the first run of its piece. In 32 bits, as a large build's memory peaks here."""
     one, other = np.concatenate((_touching_above(runs, grid), _touching_over_date_line(runs, grid)), axis=1)
     is_same_country = runs[one, 3] == runs[other, 3]

@@ -20,6 +20,7 @@ DISTRICTS_NAME: Final = "districts.bin.gz"
 
 _MOST_PARTS: Final = BLOCK * BLOCK
 """In one block."""
+_SLICE_BYTES: Final = 1 << 16
 
 
 class _Contents(msgspec.Struct, frozen=True):
@@ -74,10 +75,13 @@ class DistrictFile(TableFile):
             _undo_steps(entries)
             numbers = read_array(stream, contents.parts, np.uint16)
             shapes = read_array(stream, contents.shapes, np.uint64)
-            ranks = _read_planes(stream, (contents.parts,), np.uint32)
-            if ranks.max() >= len(shapes):
+            words = np.zeros(contents.parts, np.uint64)
+            _fill_planes(_planes(words)[:4], stream)
+            if words.max() >= len(shapes):
                 raise self._misfit()
-            arrays = slots, entries, numbers, shapes[ranks]
+            for ranks in _slices(words):
+                ranks[:] = shapes[ranks]
+            arrays = slots, entries, numbers, words
             columns: dict[str, Any] = {name: _read_planes(stream, *form) for name, form in contents.columns().items()}
             districts = DistrictMap(
                 land, RegionMap(arrays), **columns, province_names=[None, *contents.provinces], sha256=self._sha256()
@@ -94,9 +98,19 @@ def _planes(column: NDArray[Any]) -> Bytes:
 
 def _read_planes(stream: gzip.GzipFile, shape: tuple[int, ...], dtype: type[np.generic]) -> NDArray[Any]:
     column = np.empty(shape, dtype)
-    for plane in _planes(column):
-        plane[:] = read_array(stream, len(plane), np.uint8)
+    _fill_planes(_planes(column), stream)
     return column
+
+
+def _fill_planes(planes: Bytes, stream: gzip.GzipFile) -> None:
+    for plane in planes:
+        for piece in _slices(plane):
+            piece[:] = read_array(stream, len(piece), np.uint8)
+
+
+def _slices(array: NDArray[Any]) -> list[NDArray[Any]]:
+    """Cuts an array up to be worked on in place, as a server would keep the memory of a whole copy."""
+    return np.array_split(array, array.nbytes // _SLICE_BYTES + 1)
 
 
 def _steps(entries: Entries) -> Entries:
@@ -106,9 +120,7 @@ def _steps(entries: Entries) -> Entries:
 
 
 def _undo_steps(entries: Entries) -> None:
-    # A few rows at a time, as a server would keep the memory of larger copies.
-    for start in range(0, len(entries), 32):
-        rows = entries[start : start + 32]
+    for rows in _slices(entries):
         is_step = rows < _MOST_PARTS
         rows[:] = np.where(is_step, ((rows + 1) * is_step).cumsum(axis=1, dtype=np.uint16), rows - _MOST_PARTS)
 

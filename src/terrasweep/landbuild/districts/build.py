@@ -10,10 +10,11 @@ from terrasweep.grid import Cell
 from terrasweep.kernels.bits import Slots
 from terrasweep.landbuild.districts.assemble import Label, assemble
 from terrasweep.landbuild.districts.cutting import cut_districts
-from terrasweep.landbuild.districts.growing import middles
+from terrasweep.landbuild.districts.growing import middles, numbered
 from terrasweep.landbuild.districts.naming import Landmarks, Site, name_districts, read_landmarks
 from terrasweep.landbuild.districts.plots import Plots, cut_plots
-from terrasweep.landbuild.districts.provinces import Area, Provinces, read_provinces
+from terrasweep.landbuild.districts.provinces import Provinces, read_provinces
+from terrasweep.landbuild.districts.zoning import Area, Zoning
 from terrasweep.landbuild.earth_sources import EarthSources
 from terrasweep.landbuild.progress import SILENT, Progress
 from terrasweep.landbuild.towns import Town
@@ -44,13 +45,14 @@ def map_districts(
     """Towns come largest first. Districts are numbered from north to south."""
     plots = cut_plots(land, progress.track(provinces.bands(), "Cutting districts", land.grid.chunks_down))
     town_plots = plots.at([town.cell for town in towns])
-    owners = cut_districts(plots, provinces, town_plots, [town.population for town in towns])
-    numbers = (np.cumsum(np.bincount(owners) > 0, dtype=np.int32) - 1)[owners]
+    zoning = Zoning(provinces.all, np.bincount(plots.provinces, plots.cells, len(provinces.all)))
+    owners = cut_districts(plots, zoning, town_plots, [town.population for town in towns])
+    numbers = numbered(owners)
     largest = dict(zip(numbers[town_plots][::-1].tolist(), reversed(towns), strict=True))
     hearts, is_island = _insides(plots, owners, numbers)
     hearts = [largest[number].cell if number in largest else heart for number, heart in enumerate(hearts, 1)]
     homes = plots.provinces[plots.at(hearts)].tolist()
-    areas = [provinces.area_of(own, home) for own, home in zip(_shares(plots, numbers), homes, strict=True)]
+    areas = [zoning.area_of(own, home) for own, home in zip(_shares(plots, numbers), homes, strict=True)]
 
     area_cells = Counter[Area]()
     for area, cells in zip(areas, np.bincount(numbers, plots.cells)[1:].tolist(), strict=True):

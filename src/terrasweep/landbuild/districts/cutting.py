@@ -10,7 +10,7 @@ from terrasweep.kernels.bits import Slots
 from terrasweep.landbuild.districts.growing import Growth, Spread
 from terrasweep.landbuild.districts.joining import Belonging, join_small
 from terrasweep.landbuild.districts.plots import Plots
-from terrasweep.landbuild.districts.provinces import Provinces
+from terrasweep.landbuild.districts.zoning import Zoning
 
 # Lengths are in cells. Districts grow to less than their bounds, which leaves room for the specks that join them.
 _TOWN_SPACING: Final = 28
@@ -20,14 +20,13 @@ _CITY_SIZES: Final = (50_000, 100_000, 200_000, 400_000, 800_000, 1_500_000, 3_0
 """A city has a cell's head start for each of these that it reaches, so that it keeps its own suburbs and boroughs."""
 
 
-def cut_districts(plots: Plots, provinces: Provinces, town_plots: Slots, populations: Sequence[int]) -> Slots:
+def cut_districts(plots: Plots, zoning: Zoning, town_plots: Slots, populations: Sequence[int]) -> Slots:
     """Returns each plot's district, as one of the district's plots. Towns come largest first."""
-    zones, is_small = provinces.zones(np.bincount(plots.provinces, plots.cells, len(provinces.all)).astype(np.int64))
     belonging = Belonging(
         has_town=np.bincount(town_plots, minlength=len(plots)) > 0,
-        countries=provinces.countries[plots.provinces],
-        zones=zones[plots.provinces],
-        large_provinces=plots.provinces * ~is_small[plots.provinces],
+        countries=zoning.countries[plots.provinces],
+        zones=zoning.zones[plots.provinces],
+        large_provinces=plots.provinces * ~zoning.is_small[plots.provinces],
     )
     owners = _grow_small(plots, belonging.zones, town_plots, populations)
     owners = join_small(plots, owners, belonging, only_towns=True)

@@ -67,7 +67,7 @@ class Growth:
         while len(
             plots := plots[np.bincount(self._owners[plots], cells[plots])[self._owners[plots]] > self._most_cells]
         ):
-            self.sow(best_of_each(plots, self._owners[plots], -self._distances[plots].astype(np.float64)))
+            self.sow(_best_of_each(plots, self._owners[plots], -self._distances[plots].astype(np.float64)))
         return self._owners
 
 
@@ -80,7 +80,12 @@ def _bent(centres: Floats, spread: Spread) -> Slots:
     return np.array((centres + shifts[rows, columns]) * _STEPS, np.int32)
 
 
-def best_of_each(plots: Integers, groups: Slots, costs: Floats) -> Integers:
+def numbered(owners: Slots) -> Slots:
+    """Returns each plot's district as a number from 1, in the order of the owners. Water keeps 0."""
+    return np.cumsum(np.bincount(owners) > 0, dtype=np.int32).take(owners) - 1
+
+
+def _best_of_each(plots: Integers, groups: Slots, costs: Floats) -> Integers:
     """Returns each group's first plot of the least cost, in the order of the groups."""
     least = np.full(groups.max(initial=0) + 1, np.inf)
     np.minimum.at(least, groups, costs)
@@ -94,4 +99,4 @@ def middles(plots: Plots, owners: Slots, penalties: Floats | None = None) -> Int
     groups, cells = owners[owned], plots.cells[owned]
     sizes = np.bincount(groups, cells)[groups]
     x, y = (axis - np.bincount(groups, axis * cells)[groups] / sizes for axis in plots.offsets(owned, groups).T)
-    return best_of_each(owned, groups, np.sqrt(x * x + y * y) + (0 if penalties is None else penalties[owned]))
+    return _best_of_each(owned, groups, np.sqrt(x * x + y * y) + (0 if penalties is None else penalties[owned]))

@@ -12,6 +12,7 @@ from terrasweep.grid import CHUNK
 from terrasweep.kernels.atlas import Regions
 from terrasweep.kernels.bits import Slots
 from terrasweep.kernels.scanline import Integers
+from terrasweep.landbuild.districts.growing import numbered
 from terrasweep.landbuild.districts.noise import Floats
 from terrasweep.landbuild.districts.plots import Plots
 
@@ -29,6 +30,8 @@ _SMALL_AND_EMPTY: Final = 5_000
 _CROSSINGS: Final = ((12, 250), (40, 80), (_SLIVER, 25))
 """A district with fewer cells than the first number joins land that is no further away than the second."""
 _EMPTY_CROSSINGS: Final = ((12, 250), (40, 120), (400, 50), (2_000, 16))
+_OFF_A_COAST: Final = 60
+"""The furthest that a speck may lie from a district that is not small, whose players would never think to look."""
 _MOST_SPAN: Final = 3 * CHUNK - 32
 """The most between the centres of a district's plots. It is then at most three chunks wide, and so lies in four."""
 _MEASURED: Final = 6
@@ -66,7 +69,7 @@ class _Districts:
         firsts = np.flatnonzero(np.diff(owners[order], prepend=-1))
         self._plots, self._members = plots, np.split(order, firsts[1:])
         self._seeds = owners[order[firsts]]
-        self._numbers = np.searchsorted(self._seeds, owners)
+        self._numbers = numbered(owners)
         self.cells = np.add.reduceat(plots.cells[order], firsts)
         self.has_town = np.logical_or.reduceat(belonging.has_town[order], firsts)
         self._large = np.maximum.reduceat(belonging.large_provinces[order], firsts)
@@ -132,10 +135,10 @@ class _Districts:
         costs = {}
         for other in others[nearest].tolist():
             x, y = self._plots.offsets(self._members[number][:, None], self._members[other][None]).T
-            if (gap := math.sqrt((x * x + y * y).min())) <= furthest:
+            gap, is_large = math.sqrt((x * x + y * y).min()), self.cells.item(other) >= _SMALL
+            if gap <= furthest and not (is_large and gap > _OFF_A_COAST):
                 # Islands would rather be with islands than with a mainland, and in their own zone than another.
-                is_large, is_abroad = self.cells.item(other) >= _SMALL, self._zones[other] != self._zones[number]
-                costs[other] = gap * (1 + is_large / 2 + bool(is_abroad))
+                costs[other] = gap * (1 + is_large / 2 + bool(self._zones[other] != self._zones[number]))
         return sorted(costs, key=costs.__getitem__)
 
     def _box(self, number: int, other: int) -> Floats:

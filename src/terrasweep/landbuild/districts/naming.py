@@ -10,7 +10,7 @@ import shapely
 from numpy.typing import NDArray
 
 from terrasweep.grid import Cell, Grid
-from terrasweep.landbuild.districts.provinces import Area
+from terrasweep.landbuild.districts.zoning import Area
 from terrasweep.landbuild.progress import Progress
 from terrasweep.landbuild.sources import read_layer
 from terrasweep.world.land import LandMask
@@ -21,10 +21,18 @@ _POINTS: Final = (
     ("west", "centre", "east"),
     ("south-west", "south", "south-east"),
 )
+_MENDED: Final = {
+    "Aru Islands": "Aru Islands",
+    "Bear Is.": "Medvezhyi Islands",
+    "Cheju I.": "Jeju",
+    "TASMANIA": "Tasmania",
+    "Utupua": "Utupua",
+}
+"""English names for the landmarks whose own are wrong in Natural Earth."""
 _MOST_BY_POINTS: Final = 12
 """With more pieces than this, the points of the compass would tell too few apart."""
 _OFF_A_TOWN: Final = 200
-"""Islets of no country are named for a town within so many cells."""
+"""Islets of no province are named for a town within so many cells."""
 
 
 class Landmarks(NamedTuple):
@@ -47,7 +55,7 @@ class Site(NamedTuple):
 
 def read_landmarks(folder: Path, progress: Progress) -> Landmarks:
     layer = read_layer(folder / _FILE, ("NAME", "NAME_EN", "FEATURECLA"), progress=progress)
-    names = [name.title() if english == "None" else english for name, english, _ in layer.values]
+    names = [_MENDED.get(name, english) for name, english, _ in layer.values]
     return Landmarks(layer.rings.to_polygons(), names, [kind for _, _, kind in layer.values])
 
 
@@ -81,18 +89,20 @@ def _wholes(sites: Sequence[Site], hearts: NDArray[Any], landmarks: Landmarks, l
         if country := land.atlas.countries.get(site.area.country):
             size = site.area_cells if site.area.name else country.land_cells
             own.append((size, site.area.name or country.name, site.area.country))
+    antarctica = [number for number, country in land.atlas.countries.items() if country.id == "ATA"]
     for landmark, number in shapely.STRtree(points).query(landmarks.polygons, "intersects").T.tolist():
         site, kind = sites[number], landmarks.classes[landmark]
         # The outline of a group of islands may take in a mainland's coast. Antarctica has only its natural regions.
-        is_apt = site.is_island if kind == "Island group" else site.area.name == "Antarctica" and kind != "Continent"
+        is_apt = site.is_island if kind == "Island group" else site.area.country in antarctica and kind != "Continent"
         if is_apt or kind in ("Island", "Desert"):
             options[number].append((sizes.item(landmark), landmarks.names[landmark], 0))
     towns = np.flatnonzero([bool(site.town) for site in sites])
     wholes = []
     for site, own in zip(sites, options, strict=True):
-        if not site.area.country and len(towns):
+        is_stray = not site.area.country or (site.is_island and not site.area.name)
+        if is_stray and not site.town and len(towns):
             distances = land.grid.distance_squared(site.heart, *hearts[towns].T)
-            if not site.town and distances.min() <= _OFF_A_TOWN**2:
+            if distances.min() <= _OFF_A_TOWN**2:
                 own.append((_OFF_A_TOWN**2, f"Islets off {sites[towns[distances.argmin()]].town}", 0))
         wholes.append(min(own)[1:] if own else ("Islets", 0))
     return wholes

@@ -51,7 +51,7 @@ class Plots:
 
     def offsets(self, plots: Slots | Integers, origins: Slots | Integers | int) -> Floats:
         """Returns the way from some plots' centres to others', by the shorter way round."""
-        offsets: Floats = self.centres[plots] - self.centres[origins]
+        offsets: Floats = self.centres.take(plots, axis=0) - self.centres.take(origins, axis=0)
         offsets[..., 0] -= np.rint(offsets[..., 0] / self.width) * self.width
         return offsets
 
@@ -69,16 +69,24 @@ class Plots:
 
 def cut_plots(land: LandMask, province_bands: Iterable[Regions]) -> Plots:
     pattern, above, count, bands = _pattern(), np.zeros(land.width, np.int32), 1, []
-    # Room for a plot a cell, of which little is touched.
-    facts, neighbours = (np.zeros((land.land_cells + 1, columns), np.int32) for columns in (FACTS, _MOST_NEIGHBOURS))
+    facts, neighbours = (np.zeros((count, columns), np.int32) for columns in (FACTS, _MOST_NEIGHBOURS))
     runs = np.empty((CHUNK * land.width, 2), np.int32)
     for chunk_y, band in enumerate(province_bands):
+        # Room for a plot a cell, of which little is touched.
+        if len(facts) < (needed := count + int(np.count_nonzero(band))):
+            facts, neighbours = (_lengthened(table[:count], needed * 5 // 4) for table in (facts, neighbours))
         count, run_count = trace_plots(band, chunk_y * CHUNK, pattern, above, (facts, neighbours), count, runs)
         bands.append(runs[:run_count].copy())
     facts, cells = facts[:count], facts[:count, CELLS].copy()
     centres = facts[:, SUM_X : SUM_X + 2] / np.maximum(cells, 1)[:, None]
     provinces, anchors = facts[:, KIND].astype(np.uint16), facts[:, RUN_X:].copy()
     return Plots(land.width, provinces, cells, centres, anchors, neighbours[:count], bands)
+
+
+def _lengthened(table: Slots, rows: int) -> Slots:
+    longer = np.zeros((rows, table.shape[1]), np.int32)
+    longer[: len(table)] = table
+    return longer
 
 
 def _pattern() -> Regions:

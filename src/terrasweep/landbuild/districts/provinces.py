@@ -1,4 +1,4 @@
-"""Gives each land cell its province, and says which provinces are cut up together."""
+"""Gives each land cell its province."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from terrasweep.grid import CHUNK, ChunkKey
 from terrasweep.kernels.atlas import Regions
@@ -19,11 +18,6 @@ from terrasweep.landbuild.sources import read_layer
 from terrasweep.regions import COUNTRY_SHIFT
 from terrasweep.world.land import LandMask
 
-SMALL_PROVINCE: Final = 400
-"""A province with fewer cells is smaller than a district, and may share one with others."""
-
-_MAIN_SHARE: Final = 2 / 3
-"""A district lies in a province, or failing that a region, that has its heart and so much of its land."""
 _FILE: Final = "ne_10m_admin_1_states_provinces_lakes.zip"
 
 
@@ -35,20 +29,13 @@ class Province(NamedTuple):
     """The larger part of its country that it belongs to, such as Greater London."""
 
 
-class Area(NamedTuple):
-    """What a district is said to lie in: a province, a region, or with no name just a country."""
-
-    country: int
-    name: str
-
-
 class Provinces:
     """Provinces by number. Number 0 is water, and each country has a nameless one for its land that is in no other."""
 
     def __init__(self, land: LandMask, named: list[Province], outlines: Inked) -> None:
         """The inks of `outlines` count the `named` from 1."""
         self.all = [Province(0), *named, *(Province(country) for country in range(len(land.atlas.countries) + 1))]
-        self.countries = np.array([province.country for province in self.all], np.uint16)
+        self._countries = np.array([province.country for province in self.all], np.uint16)
         self._land, self._outlines, self._first_nameless = land, outlines, len(named) + 1
 
     def bands(self) -> Iterator[Regions]:
@@ -61,34 +48,10 @@ class Provinces:
             for chunk_x in np.flatnonzero(land.plane.slots[chunk_y] != EMPTY_SLOT).tolist():
                 chunk = band[:, chunk_x * CHUNK :][:, :CHUNK]
                 countries = land.atlas.regions_in(ChunkKey(chunk_x, chunk_y)) >> COUNTRY_SHIFT
-                is_stray = (self.countries.take(chunk) != countries) | (chunk == 0)
+                is_stray = (self._countries.take(chunk) != countries) | (chunk == 0)
                 np.copyto(chunk, countries + self._first_nameless, where=is_stray)
             band *= np.unpackbits(land_bits, axis=1, bitorder="little")
             yield band
-
-    def zones(self, cells: NDArray[np.int64]) -> tuple[Regions, NDArray[np.bool_]]:
-        """Returns each province's zone, and whether it is small, given its cells.
-
-        Districts grow within a zone. That is one province, or the small provinces of a region, and has the number of
-        the first of them.
-        """
-        is_small = (cells < SMALL_PROVINCE) | [province.name is None for province in self.all]
-        zones, pools = np.arange(len(self.all), dtype=np.uint16), dict[tuple[int, str | None], int]()
-        for number in np.flatnonzero(is_small[: self._first_nameless])[1:].tolist():
-            zones[number] = pools.setdefault((self.all[number].country, self.all[number].region), number)
-        return zones, is_small
-
-    def area_of(self, cells: dict[int, int], home: int) -> Area:
-        """Returns the area of a district that has these cells by province, and its heart in the province `home`."""
-        country, named = self.all[home].country, {number: n for number, n in cells.items() if self.all[number].name}
-        main = max(named, key=named.__getitem__, default=home)
-        if cells[main] >= _MAIN_SHARE * sum(named.values()) and (home == main or home not in named):
-            return Area(country, self.all[main].name or "")
-        regions = Counter[str]()
-        for number, count in named.items():
-            regions[self.all[number].region or ""] += count
-        region = self.all[home].region or ""
-        return Area(country, region if regions[region] >= _MAIN_SHARE * regions.total() else "")
 
 
 def read_provinces(folder: Path, land: LandMask, progress: Progress) -> Provinces:
@@ -97,10 +60,13 @@ def read_provinces(folder: Path, land: LandMask, progress: Progress) -> Province
     numbers = {row: number for number, row in enumerate(dict.fromkeys(layer.values), 1)}
     # An English name that two provinces share is wrong for one: the District of Columbia's is "Washington".
     uses = Counter((country, english) for _, country, _, english, _ in numbers)
+    counts = Counter(country for _, country, name, _, _ in numbers if _given(name))
     named = []
     for _, country, name, english, region in numbers:
         best = _given(english) if uses[country, english] == 1 else None
-        named.append(Province(countries.get(country, 0), best or _given(name), _given(region)))
+        # A country's only province is just the country again.
+        best = (best or _given(name)) if counts[country] > 1 else None
+        named.append(Province(countries.get(country, 0), best, _given(region)))
     inks = np.array([numbers[row] for row in layer.values], np.uint16)
     return Provinces(land, named, Inked(layer.rings.to_polygons(), inks))
 

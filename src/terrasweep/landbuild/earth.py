@@ -6,6 +6,7 @@ from typing import Final
 from terrasweep.landbuild.districts.build import build_districts
 from terrasweep.landbuild.earth_sources import EarthSources
 from terrasweep.landbuild.labels.pack import build_labels
+from terrasweep.landbuild.places import build_places
 from terrasweep.landbuild.relief import build_relief
 from terrasweep.world.districtfile import DISTRICTS_NAME
 
@@ -13,6 +14,7 @@ _BUILDERS: Final[dict[str, Callable[[EarthSources], bytes | None]]] = {
     DISTRICTS_NAME: build_districts,
     "relief.zip": build_relief,
     "labels.zip": build_labels,
+    "places.zip": build_places,
 }
 
 

@@ -12,6 +12,7 @@ from starlette.routing import Route
 
 from terrasweep.protocol.classic import LEAST_SIDE, MOST_SIDE, ClassicGame, GameMove, Mode, Record, Setup
 from terrasweep.protocol.districts import DistrictRow
+from terrasweep.protocol.places import LONGEST_QUERY, Place
 from terrasweep.protocol.play import Answer, Move, Standing
 from terrasweep.protocol.players import Claim, Failure, NewName, NewPlayer, Player, SignedIn, Transfer
 from terrasweep.protocol.tilejson import TileJson
@@ -61,6 +62,7 @@ _OPERATIONS: Final = (
     _Operation("countries", f"GET {_WORLD}/countries", "Each country's progress", list[CountryRow]),
     _Operation("district_at", f"GET {_WORLD}/districts/at", "A land cell's district", DistrictRow, query=("x", "y")),
     _Operation("district", f"GET {_WORLD}/districts/{{district}}", "A district's progress", DistrictRow),
+    _Operation("places", f"GET {_WORLD}/places", "Find a town, province or country", list[Place], query=("q",)),
     _Operation("leaders", f"GET {_WORLD}/leaderboard", "The best players", list[Leader], query=("period", "country")),
     _as_player("rank", f"GET {_WORLD}/rank", "Your rank", Rank, query=("period", "country")),
     _Operation("activity", f"GET {_WORLD}/activity", "Where people are playing", Activity),
@@ -98,6 +100,7 @@ _REQUIRED_PARAMETERS: Final[dict[str, _Json]] = {
     "y": _INDEX,
     "w": _SIDE,
     "h": _SIDE,
+    "q": {"type": "string", "maxLength": LONGEST_QUERY, "examples": ["Paris, Texas"]},
     "game": {"type": "string"},
     "width": _BOARD_SIDE,
     "height": _BOARD_SIDE,

@@ -300,6 +300,18 @@ export interface Outline {
 
 export type Period = "season" | "today";
 
+/** `cell` is land of the `country`, which is null for a few islets. A town also has its `province`, if it lies in one, and a larger place has its `box`. */
+export interface Place {
+  name: string;
+  kind: PlaceKind;
+  country: string | null;
+  cell: Cell;
+  province?: string;
+  box?: [number, number, number, number];
+}
+
+export type PlaceKind = "country" | "province" | "town";
+
 export interface Player {
   id: string;
   name: string;

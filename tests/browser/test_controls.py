@@ -153,25 +153,17 @@ def test_the_keyboard_alone_plays_and_a_screen_reader_is_told(visit, twin):
     expect(page.locator("#help")).to_contain_text("Insight")
 
 
-def test_a_first_visit_offers_a_small_country_and_teaches_by_doing(visit):
-    game = visit("/?seed=7")
+def test_a_first_visit_teaches_by_doing(visit):
+    game = visit("/?seed=7", timezone_id="Europe/Berlin")
     page, hint = game.page, game.page.locator("#hint")
-    first_offer = page.locator("#welcome-country:not(:empty)").inner_text()
-    page.click("#welcome-another")
-    expect(page.locator("#welcome-country")).not_to_have_text(first_offer)
-    country = page.inner_text("#welcome-country")
-    assert 100 <= int(page.inner_text("#welcome-size").split()[0].replace(",", "")) <= 2000
-    page.click("#welcome-start")
-    expect(page.locator("#goal-name")).to_have_text(country)
+    page.get_by_role("button", name="Dig in Berlin").click()
 
     def follow_the_beacon(button):
         box = page.locator("#beacon:not([hidden])").bounding_box()
         page.mouse.click(box["x"], box["y"], button=button)
 
-    expect(hint).to_contain_text("Your first dig is safe")
-    game.camera()
-    follow_the_beacon("left")
     expect(hint).to_contain_text("Right click it to flag it")
+    game.camera()
     while "flag it" in game.steady(hint.inner_text):
         follow_the_beacon("right")
     expect(hint).to_contain_text("Click it to open the rest")

@@ -33,7 +33,6 @@ def test_malta_is_found_cleared_and_celebrated_through_the_page(visit):
     game = visit("/?seed=7", viewport={"width": 1280, "height": 900})
     page, planet = game.page, game.planet
     page.click("#open-countries")
-    page.get_by_label("Search countries").fill("malta")
     page.locator("[data-country=MLT] .fly").click()
     expect(page.locator("#map")).to_have_attribute("data-lod", "close")
     expect(page.locator("#goal-percent")).to_have_text("0%")
@@ -64,27 +63,6 @@ def test_malta_is_found_cleared_and_celebrated_through_the_page(visit):
     page.click("#go-on")
     expect(page.locator("#toast")).to_contain_text("Next: ")
     expect(page.locator("#goal-percent")).to_have_text("0%")
-
-
-def test_the_panel_searches_without_accents_and_flies_over_the_date_line(look):
-    game = look(0.04, *SAHARA)
-    page, names = game.page, game.page.locator("#country-list .name")
-    page.keyboard.press("c")
-    expect(names).to_have_count(253)
-    expect(page.locator("#countries")).to_contain_text("Natural Earth")
-    page.keyboard.type("cote d")
-    expect(names).to_have_text(["Côte d'Ivoire"])
-    page.get_by_label("Search countries").fill("atlantis")
-    expect(page.locator("#no-country")).to_be_visible()
-    page.get_by_label("Search countries").fill("russia")
-    page.keyboard.press("Enter")
-    expect(page.locator("#countries")).to_be_hidden()
-    atlas = game.planet.client.get(f"/page/worlds/{game.planet.id}/atlas").json()
-    x, y, w, h = next(country["box"] for country in atlas if country["id"] == "RUS")
-    zoom, *centre = game.camera()
-    assert x + w > 25088
-    assert centre == pytest.approx([x + w / 2, y + h / 2], abs=0.1)
-    assert 500 < w * zoom < 1000
 
 
 def test_what_is_left_is_marked_at_every_zoom_until_it_opens(visit):

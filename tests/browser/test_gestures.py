@@ -213,22 +213,18 @@ def test_pulse_from_afar_flies_in_first_and_stays_in_hand(visit):
     assert new_moves() == [("pulse", *SAHARA)]
 
 
-def test_enter_on_a_fresh_page_flies_to_the_country_on_offer_and_a_double_enter_does_not_dig(visit):
-    game = visit(CLASSIC)
+def test_enter_on_a_fresh_page_lands_in_the_town_on_offer_and_a_double_enter_does_not_dig(visit):
+    game = visit(CLASSIC, timezone_id="Europe/Berlin")
     page = game.page
-    country = page.locator("#welcome-country:not(:empty)").inner_text()
+    expect(page.locator("#welcome-start")).to_be_focused()
     new_moves = watch_moves(game)
     page.evaluate("Object.defineProperty(KeyboardEvent.prototype, 'timeStamp', { value: 0, configurable: true })")
     page.keyboard.press("Enter")
-    assert game.camera()[0] == 26
+    expect(page.locator("#revealed")).not_to_have_text("0")
+    game.camera()
     page.keyboard.press("Enter")
-    assert new_moves() == []
-    expect(page.locator("#region")).to_contain_text(country)
-    expect(page.locator("#goal-name")).to_have_text(country)
-    page.evaluate("delete KeyboardEvent.prototype.timeStamp")
-    game.pause()
-    page.keyboard.press("Enter")
-    assert [op for op, *_ in new_moves()] == ["reveal"]
+    assert [op for op, *_ in new_moves()] == ["land"]
+    expect(page.locator("#goal-name")).to_have_text("Berlin")
 
 
 def test_a_double_enter_only_brings_out_the_cursor(visit):

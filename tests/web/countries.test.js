@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { percentOf } from "../../src/terrasweep/web/planet/state/areas.js";
-import { Countries, matches } from "../../src/terrasweep/web/planet/state/countries.js";
+import { Countries } from "../../src/terrasweep/web/planet/state/countries.js";
 import { RegionLookup } from "../../src/terrasweep/web/planet/state/places.js";
 
 const row = (id, more) => ({ id, name: id, land_cells: 500, safe_cells: 400, revealed: 0, cleared: false, ...more });
@@ -25,12 +25,6 @@ test("a late fetch undoes no tick, and a country is cleared once", () => {
   assert.deepEqual([ids(countries.all), countries.byId("A").revealed], ["AB", 9]);
   assert.equal(countries.ofRegion((2 << 4) | 11).id, "B");
   assert.equal(countries.ofRegion(3), undefined);
-});
-
-test("search ignores case, accents and punctuation", () => {
-  const country = { id: "CIV", name: "Côte d'Ivoire" };
-  for (const query of ["cote d’iv", "CÔTE", "civ", ""]) assert.ok(matches(country, query), query);
-  assert.ok(!matches(country, "coast"));
 });
 
 test("a first country is small and in one or two pieces, and the next one is near", () => {

@@ -44,7 +44,7 @@ export class Flights {
 
   /**
    * Shows all of an area's largest piece.
-   * @param {Outline} area
+   * @param {Pick<Outline, "box">} area
    */
   flyOver({ box }) {
     const pose = this.camera.framing(box);

@@ -15,9 +15,16 @@ const markup = () => html`
     <div class="body" tabindex="0">
       <section>
         <p>
-          A number counts the mines in the eight cells around it. Open every safe cell of a country to clear it.
+          A number counts the mines in the eight cells around it. Open every safe cell of a <span id="help-area"></span> to clear it.
           A blast costs one of your <span id="help-hit-points"></span> hit points, and with none left you are down for
           <span id="help-down-seconds"></span> seconds. Where a small pocket leaves you only a guess, the guess is free.
+        </p>
+        <p class="with-districts">
+          <strong>Districts</strong> cover all the land, and one with a town takes a few minutes. Your first dig in each is safe.
+          They add up to provinces, countries and the Earth. Search for any town to go to its district.
+        </p>
+        <p class="with-stars">
+          <strong>Stars:</strong> one for clearing a district, one for doing without Sweep, and one for no blast.
         </p>
         <p class="judged-flags">
           <strong>On the shared Earth</strong> your first dig lands on safe ground nearby, and you start with no kit.
@@ -33,8 +40,9 @@ const markup = () => html`
             <tr><th scope="row">Open around a number</th><td class="mouse">Click it</td><td class="touch">Double tap it</td><td><kbd>Enter</kbd></td></tr>
             <tr><th scope="row">Move</th><td class="mouse">Drag</td><td class="touch">Drag</td><td><kbd>←</kbd> <kbd>↑</kbd> <kbd>↓</kbd> <kbd>→</kbd></td></tr>
             <tr><th scope="row">Zoom</th><td class="mouse">Wheel</td><td class="touch">Pinch</td><td><kbd>+</kbd> <kbd>−</kbd></td></tr>
-            <tr><th scope="row">Countries</th><td class="mouse">Top bar</td><td class="touch">Top bar</td><td><kbd>C</kbd></td></tr>
-            <tr><th scope="row">What is left</th><td class="mouse">Target button</td><td class="touch">Target button</td><td><kbd>N</kbd></td></tr>
+            <tr><th scope="row">Search, countries</th><td class="mouse">Magnifier</td><td class="touch">Magnifier</td><td><kbd>/</kbd> <kbd>C</kbd></td></tr>
+            <tr class="with-districts"><th scope="row">Progress</th><td class="mouse">Top bar</td><td class="touch">Top bar</td><td><kbd>G</kbd></td></tr>
+            <tr><th scope="row">What is left, or next</th><td class="mouse">Target button</td><td class="touch">Target button</td><td><kbd>N</kbd></td></tr>
             <tr><th scope="row">Back to my digging</th><td class="mouse">Pin button</td><td class="touch">Pin button</td><td><kbd>B</kbd></td></tr>
             <tr><th scope="row">Whole Earth</th><td class="mouse">Globe button</td><td class="touch">Globe button</td><td><kbd>Home</kbd></td></tr>
             <tr class="with-others"><th scope="row">Go to the action</th><td class="mouse">Bolt button</td><td class="touch">Bolt button</td><td><kbd>A</kbd></td></tr>
@@ -55,15 +63,35 @@ const markup = () => html`
         <ul id="help-terrains"></ul>
       </section>
     </div>
-    <footer>Coastlines, lakes, terrain and borders are Natural Earth's.</footer>
+    <footer>
+      Made with <a href="https://www.naturalearthdata.com" target="_blank" rel="noreferrer">Natural Earth</a>.
+      <span id="towns-credit">
+        Towns from <a href="https://www.geonames.org" target="_blank" rel="noreferrer">GeoNames</a>, adapted under
+        <a href="https://creativecommons.org/licenses/by/4.0/" target="_blank" rel="noreferrer">CC BY 4.0</a>.
+      </span>
+      <span id="relief-credit">
+        Relief by <a href="https://www.shadedrelief.com" target="_blank" rel="noreferrer">Tom Patterson</a>.
+      </span>
+    </footer>
   </dialog>`;
 
 /** @param {Scene} scene */
-export function mount({ planet: { balance, density: evenDensity, countries }, rules, toolbox, bindKeys }) {
+export function mount({ planet, rules, toolbox, bindKeys }) {
+  const { balance, density: evenDensity, countries, districts, geography } = planet;
   const dialog = addSheet(markup());
   partOf(dialog, ".more").prepend(themeChooser(), holdChooser());
-  partOf(dialog, ".judged-flags").hidden = !rules.judgesFlags;
-  for (const row of dialog.querySelectorAll(".with-others")) row.toggleAttribute("hidden", !rules.showsPlayers);
+  const applies = {
+    ".judged-flags": rules.judgesFlags,
+    ".with-others": rules.showsPlayers,
+    ".with-districts": districts.exist,
+    ".with-stars": districts.exist && !rules.hasSecretMines,
+    "#towns-credit": geography.has_towns || districts.exist || geography.labels,
+    "#relief-credit": geography.relief,
+  };
+  for (const [selector, isShown] of Object.entries(applies)) {
+    for (const part of dialog.querySelectorAll(selector)) part.toggleAttribute("hidden", !isShown);
+  }
+  setTexts(dialog, { "#help-area": districts.exist ? "district" : "country" });
   setTexts(dialog, { "#help-hit-points": `${balance.hit_points}`, "#help-down-seconds": `${balance.down_seconds}` });
   for (const { tool, key } of toolbox.tools) {
     const row = html`<li><svg aria-hidden="true"><use/></svg><div><strong></strong> <kbd></kbd> <small></small><p></p></div></li>`;

@@ -1,46 +1,50 @@
-// The card that offers a first country before a first dig. The map stays in play around it.
+// The card that offers somewhere to start, before a first dig. The map stays in play around it.
 
 /** @import { Scene } from "../../scene.js" */
-import { counted } from "../../../kit/formats.js";
+import { hasFingers } from "../../../kit/preferences.js";
 import { html, partOf } from "../../../kit/ui/dom.js";
-import { addTo, onClicks, setTexts } from "../../shell.js";
+import { addTo, onClicks } from "../../shell.js";
+import { offerFirstCountry } from "./first-country.js";
+import { offerHome } from "./home.js";
 
-const ALONE = { "#welcome-title": "Sweep the Earth", ".pitch": "Minesweeper, one country at a time." };
-const TOGETHER = { "#welcome-title": "Dig together", ".pitch": "One Earth for everyone, a country at a time." };
+/**
+ * @typedef {object} Offer What fills the card.
+ * @property {() => boolean} prepare Called while the card is wanted. Says whether there is something to show yet.
+ * @property {() => void} start What the main button does.
+ */
+
+/** Whoever has zoomed in by this factor is finding their own way. */
+const EXPLORING_ZOOM = 8;
 
 const markup = () => html`
   <section id="welcome" class="panel pops" aria-labelledby="welcome-title" hidden>
     <h2 id="welcome-title"></h2>
     <button id="welcome-close" class="close" type="button" aria-label="Explore by myself"><svg aria-hidden="true"><use href="/page/icons.svg#close"/></svg></button>
-    <p aria-live="polite">
-      <span class="pitch"></span> <strong id="welcome-country"></strong> is a good first one:
-      <span id="welcome-size"></span>, and your first dig is safe.
-    </p>
+    <p id="welcome-words" aria-live="polite"></p>
     <div class="actions">
-      <button id="welcome-start" class="button primary" type="button"></button>
-      <button id="welcome-another" class="button" type="button">Another</button>
+      <button id="welcome-start" class="button primary" type="button" aria-describedby="welcome-words"></button>
       <button id="welcome-join" class="button" type="button">Join others</button>
     </div>
   </section>`;
 
 /** @param {Scene} scene */
-export function mount({ planet, rules, goal, canvas, camera, flights, cards, requests, viewChanged, refresh }) {
+export function mount(scene) {
+  const { planet, rules, canvas, camera, cards, requests, viewChanged, refresh } = scene;
   const root = addTo("card", markup());
-  setTexts(root, rules.showsPlayers ? TOGETHER : ALONE);
-  partOf(root, rules.showsPlayers ? "#welcome-another" : "#welcome-join").hidden = true;
+  const start = partOf(root, "#welcome-start");
+  const offer = (planet.geography.has_towns ? offerHome : offerFirstCountry)(scene, root, dismiss);
+  partOf(root, "#welcome-join").hidden = !rules.showsPlayers;
   let isWanted = !location.hash;
-  let offersDeclined = 0;
-
-  /** The country on offer, while the card is to show. */
-  function offer() {
-    if (!isWanted || camera.lod !== "overview" || !planet.canPlay || !planet.isFirstDig) return undefined;
-    if (cards.some((shows) => shows !== isOffering && shows())) return undefined;
-    const { starters } = planet.countries;
-    return starters.at(offersDeclined % starters.length);
-  }
 
   /** @type {() => boolean} */
-  const isOffering = () => offer() !== undefined;
+  const isOffering = () => isDue() && offer.prepare();
+  /** @type {() => boolean} */
+  const isDue = () =>
+    isWanted &&
+    camera.lod === "overview" &&
+    planet.canPlay &&
+    planet.isFirstDig &&
+    !cards.some((shows) => shows !== isOffering && shows());
 
   function dismiss() {
     isWanted = false;
@@ -50,29 +54,21 @@ export function mount({ planet, rules, goal, canvas, camera, flights, cards, req
 
   onClicks(root, {
     "#welcome-start": () => {
-      const country = offer();
       dismiss();
-      if (!country) return;
-      goal.choose(country);
-      flights.landIn(country);
-    },
-    "#welcome-another": () => {
-      offersDeclined++;
-      refresh();
+      offer.start();
     },
     "#welcome-join": () => requests.action.emit(),
     "#welcome-close": dismiss,
   });
   cards.push(isOffering);
   viewChanged.on(() => {
-    if (camera.lod !== "overview") isWanted = false;
-    const country = offer();
-    root.hidden = !country;
-    if (!country) return;
-    setTexts(root, {
-      "#welcome-country": country.name,
-      "#welcome-size": counted(country.land_cells, "cell"),
-      "#welcome-start": `Start in ${country.name}`,
-    });
+    if (camera.lod !== "overview" || camera.zoom > EXPLORING_ZOOM * camera.allLand.zoom) isWanted = false;
+    const wasHidden = root.hidden;
+    root.hidden = !isOffering();
+    // So Enter takes the offer, and a screen reader speaks it.
+    if (wasHidden && !root.hidden && document.activeElement === document.body && !hasFingers()) start.focus();
+    if (root.hidden && root.contains(document.activeElement)) canvas.focus();
   });
+  // Whoever steers the map means Enter for that.
+  camera.moved.on(() => document.activeElement === start && canvas.focus());
 }

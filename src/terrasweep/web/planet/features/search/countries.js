@@ -1,13 +1,11 @@
-// The sheet that lists the countries, to search and to fly to.
+// The list of all countries with their progress, to fly to.
 
 /** @import { Scene } from "../../scene.js" */
 /** @import { Country } from "../../state/countries.js" */
 import { counted } from "../../../kit/formats.js";
-import { hasFingers } from "../../../kit/preferences.js";
-import { addSheet, html, partOf, setShare } from "../../../kit/ui/dom.js";
+import { html, partOf, setShare } from "../../../kit/ui/dom.js";
 import { onClicks, setTexts } from "../../shell.js";
 import { percentOf, progressOf } from "../../state/areas.js";
-import { matches } from "../../state/countries.js";
 
 /** @type {(country: Country) => number} Unfinished work first, then trophies, then the rest. */
 const rankOf = (country) => (country.cleared ? 1 : country.revealed ? -progressOf(country) : 2);
@@ -18,25 +16,6 @@ const ORDERS = {
   size: (a, b) => a.land_cells - b.land_cells,
   name: () => 0,
 };
-
-const markup = () => html`
-  <dialog id="countries" class="side" aria-labelledby="countries-title">
-    <header>
-      <h2 id="countries-title">Countries</h2>
-      <span id="countries-cleared"></span>
-    </header>
-    <div class="filters">
-      <input id="country-search" type="search" placeholder="Search" aria-label="Search countries" autocomplete="off" spellcheck="false">
-      <select id="country-order" aria-label="Order">
-        <option value="progress">By progress</option>
-        <option value="size">By size</option>
-        <option value="name">By name</option>
-      </select>
-    </div>
-    <p id="no-country" role="status"></p>
-    <ul id="country-list"></ul>
-    <footer>Borders and names are Natural Earth's.</footer>
-  </dialog>`;
 
 const rowMarkup = () => html`
   <li>
@@ -55,10 +34,18 @@ function fill(row, country) {
   setShare(partOf(row, ".bar"), progressOf(country));
 }
 
-/** @param {Scene} scene */
-export function mount({ planet: { countries }, goal, canvas, flights, requests, areaButtons, gameChanged, bindKeys }) {
-  const dialog = addSheet(markup());
-  const [[search], [order]] = [dialog.querySelectorAll("input"), dialog.querySelectorAll("select")];
+/**
+ * Returns what puts the list in order anew.
+ * @param {Scene} scene
+ * @param {HTMLDialogElement} dialog
+ * @param {() => void} leave
+ */
+export function listCountries(
+  { planet: { countries }, goal, flights, requests, areaButtons, gameChanged },
+  dialog,
+  leave,
+) {
+  const [order] = dialog.querySelectorAll("select");
   const list = partOf(dialog, "#country-list");
   /** @type {Map<string, { row: HTMLElement, shows: Country }>} */
   let rows = new Map();
@@ -73,8 +60,7 @@ export function mount({ planet: { countries }, goal, canvas, flights, requests, 
     fill(row, country);
     /** @type {(then: () => void) => () => void} */
     const chooseAnd = (then) => () => {
-      dialog.close();
-      canvas.focus();
+      leave();
       goal.choose(country);
       then();
     };
@@ -87,12 +73,11 @@ export function mount({ planet: { countries }, goal, canvas, flights, requests, 
 
   function relist() {
     const { all } = countries;
-    const found = all.filter((country) => matches(country, search.value)).sort(ORDERS[order.value]);
+    const sorted = [...all].sort(ORDERS[order.value]);
     countriesListed = all.length;
-    rows = new Map(found.map((country) => [country.id, { row: rowFor(country), shows: country }]));
+    rows = new Map(sorted.map((country) => [country.id, { row: rowFor(country), shows: country }]));
     list.replaceChildren(...[...rows.values()].map(({ row }) => row));
     list.scrollTop = 0;
-    setTexts(dialog, { "#no-country": found.length || !all.length ? "" : "No country has that name." });
     update();
   }
 
@@ -109,23 +94,7 @@ export function mount({ planet: { countries }, goal, canvas, flights, requests, 
     }
   }
 
-  function open() {
-    if (countries.atlas.length === 0) return;
-    search.value = "";
-    dialog.showModal();
-    relist();
-    // On a phone this would raise a keyboard over the list.
-    if (!hasFingers()) search.focus();
-  }
-
-  search.addEventListener("input", relist);
   order.addEventListener("change", relist);
-  search.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter") return;
-    event.preventDefault();
-    list.querySelector("button")?.click();
-  });
   gameChanged.on(update);
-  requests.countries.on(open);
-  bindKeys({ c: open });
+  return relist;
 }

@@ -8,6 +8,7 @@ from harness.atlases import land_with_atlas, write_land
 from harness.browser import PHONE, fragment
 from harness.server import SAHARA, Server
 from terrasweep.codes import HIDDEN
+from tests.browser.hands import watch_moves
 from tests.browser.layout import assert_dialog_fits, assert_labels_are_whole, assert_panels_are_apart
 from tests.browser.scenes import CLASSIC, cells_showing, get, is_mine
 
@@ -136,17 +137,18 @@ def test_the_keys_alone_search_and_a_later_town_is_shown_until_a_click_lands_the
     expect(chosen).to_have_text("Springfield Illinois, United States of America")
     expect(box).to_have_attribute("aria-activedescendant", chosen.get_attribute("id"))
     expect(box).to_have_attribute("aria-expanded", "true")
+    moves = watch_moves(game)
     page.keyboard.press("Enter")
     expect(page.locator("#goal-where")).to_contain_text("Illinois")
     expect(page.locator("#map")).to_be_focused()
     game.camera()
-    assert district_of(planet, "Springfield IL")["revealed"] == 0
+    assert moves() == []
     game.click(*get(planet, "places?q=Springfield IL")[0]["cell"])
     assert_digs_in(game, "Springfield IL")
     assert planet.summary()["exploded"] == 0
 
 
-@pytest.mark.parametrize("name", ["Texas", "India", "Russia"])
+@pytest.mark.parametrize("name", ["Texas", "Russia"])
 def test_enter_waits_for_the_answer_and_a_province_or_country_is_flown_to_fit(look, name):
     game = look(0.04, *SAHARA, motion="reduce")
     page, held = game.page, []
@@ -162,6 +164,20 @@ def test_enter_waits_for_the_answer_and_a_province_or_country_is_flown_to_fit(lo
     zoom, *centre = game.camera()
     assert centre == pytest.approx([x + w / 2, y + h / 2], abs=0.1)
     assert 0.5 < max(w * zoom / 1000, h * zoom / 640) < 1
+
+
+def test_the_enter_that_chooses_a_place_does_not_reach_the_map(look):
+    game = look(0.04, *SAHARA, motion="reduce")
+    page = game.page
+    page.keyboard.press("Home")  # From here, the map's Enter flies to a first country.
+    game.camera()
+    page.keyboard.press("/")
+    page.keyboard.type("India")
+    expect(options(page).nth(1)).to_contain_text("Indiana")
+    game.steady(options(page).first.inner_text)
+    page.keyboard.press("Enter")
+    assert game.camera()[0] < 1
+    expect(page.locator("#goal-name")).to_have_text("India")
 
 
 def test_the_countries_are_listed_while_the_box_is_empty_and_a_failed_search_says_why(look):

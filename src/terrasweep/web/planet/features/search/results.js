@@ -77,6 +77,7 @@ export function showResults({ dialog, box, finder, countries, choose }) {
     // These keys also pick among the spellings of Chinese or Japanese. Safari marks such a one only by its code.
     if (event.isComposing || event.keyCode === 229 || !(step || event.key === "Enter")) return;
     event.preventDefault();
+    event.stopPropagation(); // Once the sheet has closed, the map would take the same Enter for a dig.
     if (step && places.length) activate((active + step + places.length) % places.length);
     else if (step === 1 && !finder.answer) dialog.querySelector("li")?.querySelector("button")?.focus();
     else if (!step && finder.isCurrent && places.length) choose(places[active]);

@@ -43,7 +43,7 @@ export function mount(scene) {
   const [{ countries, world }, hasTowns] = [planet, planet.geography.has_towns];
   const dialog = addSheet(markup());
   const [box] = dialog.querySelectorAll("input");
-  box.placeholder = hasTowns ? "Town, province or country" : "Country";
+  box.placeholder = hasTowns ? "Town, region, country" : "Country";
   box.ariaLabel = hasTowns ? "Find a town, province or country" : "Find a country";
   setTexts(dialog, { footer: `From ${hasTowns ? "GeoNames and " : ""}Natural Earth.` });
   const finder = new Finder((text) => get(`/api/worlds/${world.id}/places?q=${encodeURIComponent(text)}`));

@@ -8,13 +8,14 @@ import { get } from "../../../kit/net/api.js";
 import { html, partOf, setText } from "../../../kit/ui/dom.js";
 import { addTo, setTexts } from "../../shell.js";
 
-const ALONE = "This is Minesweeper on the real Earth. Start with your own town: it takes a few minutes to clear.";
+const ALONE = "This is Minesweeper on the real Earth. Clear your own town in a few minutes.";
 const TOGETHER = "Everyone is sweeping this one Earth for mines. Start with your own town.";
 const OTHER_TOWNS = 3;
 
 const searchButton = () => html`
-  <button id="welcome-search" class="button" type="button" aria-haspopup="dialog">
-    <svg aria-hidden="true"><use href="/page/icons.svg#search"/></svg> Search for your town
+  <button id="welcome-search" class="button" type="button" aria-label="Search for your town" aria-haspopup="dialog">
+    <svg aria-hidden="true"><use href="/page/icons.svg#search"/></svg>
+    <span>Search<span class="more"> for your town</span></span>
   </button>`;
 
 /** @type {(scene: Scene, root: HTMLElement, dismiss: () => void) => Offer} */

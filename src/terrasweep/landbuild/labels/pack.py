@@ -67,7 +67,7 @@ def _houses(towns: Sequence[Town], grid: Grid) -> dict[TileKey, list[tuple[int, 
 
 
 def _name_tiles(layers: Layers, towns: Sequence[Town], land: LandMask) -> Iterator[tuple[TileKey, Any]]:
-    """A name is only in the level at which it comes in. So none is lost while the page waits for a closer level."""
+    """A name is only in the level at which it comes in. The page reads every level up to its zoom's."""
     wishes = [
         *area_wishes(layers, {town.name for town in towns}, land.grid),
         *river_wishes(layers.rivers, land),

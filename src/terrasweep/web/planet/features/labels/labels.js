@@ -2,12 +2,8 @@
 
 /** @import { Scene } from "../../scene.js" */
 import { WHOLE_CHUNK } from "../../../kit/grid.js";
-import { themeChanged } from "../../../kit/paint/themes.js";
 import { LiveCache } from "../../state/cache.js";
 import { Decor } from "./decor.js";
-import { drawLabel } from "./lettering.js";
-import { fetchTile } from "./levels.js";
-import { Names } from "./names.js";
 import { orderFromWorker } from "./orders.js";
 import { Sheets } from "./sheets.js";
 
@@ -24,14 +20,8 @@ export function mount(scene) {
 /** @type {(scene: Scene, address: string) => void} */
 function printFromAfar({ renderer }, address) {
   const sheets = new Sheets((order) => orderFromWorker("sheet", address, order), renderer.repaint);
-  const names = new Names((key, signal) => fetchTile(address, "names", key, signal), drawLabel, renderer.repaint);
-  themeChanged.on(() => names.redraw());
-  renderer.prints.push((context, frame, lod) => {
-    // Cells are played only in the close view, so no name ever hides one.
-    if (lod === "close") return names.hide();
-    sheets.paint(context, frame);
-    names.paint(context, frame);
-  });
+  // Cells are played only in the close view, so no name ever hides one.
+  renderer.prints.push((context, frame, lod) => (lod === "close" ? sheets.hide() : sheets.paint(context, frame)));
 }
 
 /** @type {(scene: Scene, address: string) => void} */

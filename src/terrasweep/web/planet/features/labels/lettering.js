@@ -1,9 +1,8 @@
-// Draws a name on a small canvas of its own, in an atlas's hierarchy: capitals for states, italics for nature.
+// Draws a name in an atlas's hierarchy: capitals for states, italics for nature.
 
-/** @import { Context } from "../../../kit/paint/canvas.js" */
 /** @import { Label } from "./names.js" */
-import { fit, offscreen } from "../../../kit/paint/canvas.js";
-import { theme } from "../../../kit/paint/themes.js";
+/** @import { Pen } from "./print.js" */
+/** @import { SheetOrder } from "./print-worker.js" */
 import { LINE_HEIGHT } from "./names.js";
 
 const SANS = '"Helvetica Neue", Arial, Roboto, sans-serif';
@@ -29,17 +28,12 @@ const STYLES = {
   town: { face: "", family: SANS, day: ["#1b1d20", PAPER], night: ["#dbe1e6", NIGHT], dot: 2.25 },
 };
 
-/** @type {(label: Label, pixelRatio: number) => HTMLCanvasElement} As large as the label's box, so nothing spills. */
-export function drawLabel(label, pixelRatio) {
-  const { box, size, length, dx } = label;
+/** @type {(context: Pen, label: Label, order: SheetOrder) => void} The pen's origin is the label's point. */
+export function drawLabel(context, label, { pixelRatio, isDark }) {
+  const { size, length, dx } = label;
   const style = STYLES[label.kind];
-  const [ink, halo] = theme.isDark ? style.night : style.day;
-  const [left, top, right, bottom] = [box.left, box.top, box.right, box.bottom].map((side) =>
-    Math.round(side * pixelRatio),
-  );
-  const context = offscreen({ willReadFrequently: true });
-  fit(context, { width: right - left, height: bottom - top });
-  context.setTransform(pixelRatio, 0, 0, pixelRatio, -left, -top);
+  const [ink, halo] = isDark ? style.night : style.day;
+  context.scale(pixelRatio, pixelRatio);
   if (style.dot) drawDot(context, style.dot);
   context.translate(dx, label.dy);
   context.rotate((label.angle * Math.PI) / 180);
@@ -66,11 +60,11 @@ export function drawLabel(label, pixelRatio) {
   });
   for (const { text, x, y } of runs) context.strokeText(text, x, y, length);
   for (const { text, x, y } of runs) context.fillText(text, x, y, length);
-  return context.canvas;
 }
 
-/** @type {(context: Context, radius: number) => void} */
+/** @type {(context: Pen, radius: number) => void} */
 function drawDot(context, radius) {
+  context.beginPath();
   context.arc(0, 0, radius, 0, 2 * Math.PI);
   Object.assign(context, { fillStyle: "#fffdf2", strokeStyle: "#1b1d20", lineWidth: radius * 0.45 });
   context.fill();

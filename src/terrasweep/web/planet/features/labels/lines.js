@@ -1,7 +1,8 @@
 // Rivers and borders: how the pack holds them, and how they are drawn at each zoom.
 
 /** @import { Rect } from "../../../kit/grid.js" */
-/** @import { SheetOrder } from "./lines-worker.js" */
+/** @import { Pen } from "./print.js" */
+/** @import { SheetOrder } from "./print-worker.js" */
 import { CHUNK, clamp, intersect, tileOf } from "../../../kit/grid.js";
 import { stepOf } from "./levels.js";
 
@@ -74,35 +75,27 @@ const PASSES = [
   ],
 ];
 
-/** @type {(lines: Line[], order: SheetOrder) => ImageBitmap | null} Gives null if no line shows. */
-export function drawLines(lines, { cells, scale, pixelRatio, isDark }) {
-  const step = stepOf(scale / pixelRatio);
-  const shown = linesNear(lines, cells, (REACH * pixelRatio) / scale).filter(({ start }) => start <= step);
-  const [left, top, right, bottom] = [cells.left, cells.top, cells.right, cells.bottom].map((at) =>
-    Math.round(at * scale),
-  );
-  if (shown.length === 0 || left === right || top === bottom) return null;
-  const canvas = new OffscreenCanvas(right - left, bottom - top);
-  // Asked for in this way, it is drawn by this thread, and not by the one that paints the page.
-  const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
-    canvas.getContext("2d", { willReadFrequently: true })
-  );
-  context.lineJoin = context.lineCap = "round";
-  shown.sort((a, b) => b.start - a.start);
+/** @type {(order: SheetOrder, lines: Line[]) => Line[]} Those that show on a sheet, the latest to come in first. */
+export function linesOn({ cells, scale, pixelRatio }, lines) {
+  const near = linesNear(lines, cells, (REACH * pixelRatio) / scale);
+  return near.filter(({ start }) => start <= stepOf(scale / pixelRatio)).sort((a, b) => b.start - a.start);
+}
+
+/** @type {(pen: Pen, lines: Line[], order: SheetOrder) => void} The pen draws in pixels of the whole map. */
+export function drawLines(pen, lines, { scale, pixelRatio, isDark }) {
+  pen.lineJoin = pen.lineCap = "round";
   for (const [kind, strokeAt] of PASSES) {
-    shown
-      .filter((line) => line.kind === kind)
-      .forEach(({ start, points }, index, all) => {
-        context.moveTo(points[0] * scale - left, points[1] * scale - top);
-        for (let at = 2; at < points.length; at += 2)
-          context.lineTo(points[at] * scale - left, points[at + 1] * scale - top);
-        // Lines that look alike are one stroke, so that they are no darker where they meet.
-        if (all[index + 1]?.start === start) return;
-        const [ink, opacity, width] = strokeAt(step - start, isDark);
-        Object.assign(context, { strokeStyle: ink, globalAlpha: opacity, lineWidth: width * pixelRatio });
-        context.stroke();
-        context.beginPath();
-      });
+    const own = lines.filter((line) => line.kind === kind);
+    for (const [index, { start, points }] of own.entries()) {
+      pen.moveTo(points[0] * scale, points[1] * scale);
+      for (let at = 2; at < points.length; at += 2) pen.lineTo(points[at] * scale, points[at + 1] * scale);
+      // Lines that look alike are one stroke, so that they are no darker where they meet.
+      if (own[index + 1]?.start === start) continue;
+      const [ink, opacity, width] = strokeAt(stepOf(scale / pixelRatio) - start, isDark);
+      Object.assign(pen, { strokeStyle: ink, globalAlpha: opacity, lineWidth: width * pixelRatio });
+      pen.stroke();
+      pen.beginPath();
+    }
   }
-  return canvas.transferToImageBitmap();
+  pen.globalAlpha = 1;
 }

@@ -1,9 +1,8 @@
-// Prints the names of places. The build has decided where each stands and at which zooms, so that none overlap.
+// Finds the names that show on a sheet. The build has decided where each stands and at which zooms, so none overlap.
 
 /** @import { Rect } from "../../../kit/grid.js" */
-/** @import { Context } from "../../../kit/paint/canvas.js" */
-/** @import { Frame } from "../../../kit/paint/frame.js" */
-import { LiveCache } from "../../state/cache.js";
+/** @import { SheetOrder } from "./print-worker.js" */
+import { CHUNK, intersect, tileKey } from "../../../kit/grid.js";
 import { levelsAt, stepOf } from "./levels.js";
 
 /**
@@ -11,143 +10,86 @@ import { levelsAt, stepOf } from "./levels.js";
  *   length: number, dx: number, dy: number, angle: number]} Row `Label` in `landbuild/labels/placing.py` explains it.
  */
 /** @typedef {ReturnType<typeof labelOf>} Label */
-/** @typedef {{ label: Label, x: number, id: string, since: number, picture?: CanvasImageSource }} Placed Its `x` is not wrapped. */
 
 export const LINE_HEIGHT = 1.2;
 const HALO = 2;
 const DOT = 5;
 /** No label reaches further from its point, in CSS pixels. */
 const LARGEST_BOX = 170;
-/** Labels are gathered for this many CSS pixels around the view, so that most frames of a pan need not. */
-const SLACK = 200;
-const FADE_MS = 220;
-const SPARE_TILES = 24;
 
-/** @param {Row} row */
-function labelOf([text, kind, size, x, y, start, end, length, dx, dy, angle]) {
+/**
+ * @param {Row} row
+ * @param {number} lap The cells to add to its `x`, if it is over the date line from its sheet.
+ * @param {number} pixelRatio
+ */
+function labelOf([text, kind, size, x, y, start, end, length, dx, dy, angle], lap, pixelRatio) {
   const [along, across] = [length / 2, (text.split("\n").length * size * LINE_HEIGHT) / 2];
   const [cos, sin] = [Math.cos, Math.sin].map((part) => Math.abs(part((angle * Math.PI) / 180)));
   const [wide, high] = [along * cos + across * sin + HALO, along * sin + across * cos + HALO];
-  /** @type {Rect} In CSS pixels from its point. */
+  /** @type {Rect} In device pixels from its point. */
   const box = {
-    left: Math.min(dx - wide, -DOT),
-    top: Math.min(dy - high, -DOT),
-    right: Math.max(dx + wide, DOT),
-    bottom: Math.max(dy + high, DOT),
+    left: Math.round(Math.min(dx - wide, -DOT) * pixelRatio),
+    top: Math.round(Math.min(dy - high, -DOT) * pixelRatio),
+    right: Math.round(Math.max(dx + wide, DOT) * pixelRatio),
+    bottom: Math.round(Math.max(dy + high, DOT) * pixelRatio),
   };
-  return { text, kind, size, x, y, start, end, length, dx, dy, angle, box };
+  // The sizes that a name grows through share an id.
+  return { id: `${x} ${y} ${text}`, text, kind, size, x, y, lap, start, end, length, dx, dy, angle, box };
 }
 
-export class Names {
-  /** @type {Placed[]} */
-  #placed = [];
-  /** The cells and the zoom that those are for. */
-  #gathered = { left: 0, top: 0, right: 0, bottom: 0, step: 0, pixelRatio: 0 };
-  /** Whether there may be more labels for the same view. They fade in, and those that a pan brings do not. */
-  #hasNews = true;
-  #tiles;
+/** @type {(label: Label, step: number) => boolean} */
+export const showsAt = ({ start, end }, step) => start <= step && step < end;
 
-  /**
-   * @param {(key: number, signal: AbortSignal) => Promise<Row[]>} fetchRows
-   * @param {(label: Label, pixelRatio: number) => CanvasImageSource} draw Gives a picture of the label's box.
-   * @param {() => void} repaint
-   */
-  constructor(fetchRows, draw, repaint) {
-    this.draw = draw;
-    this.repaint = repaint;
-    this.#tiles = new LiveCache({
-      load: fetchRows,
-      onArrival: () => {
-        this.#hasNews = true;
-        repaint();
+/** @type {(label: Label, scale: number) => Rect} In pixels of the whole map. */
+export function placeOf({ x, y, lap, box }, scale) {
+  const [east, south] = [Math.round(lap * scale) + Math.round((x + 0.5) * scale), Math.round((y + 0.5) * scale)];
+  return { left: east + box.left, top: south + box.top, right: east + box.right, bottom: south + box.bottom };
+}
+
+/** @type {(order: SheetOrder) => Rect} In pixels of the whole map. */
+export function pixelsOf({ cells, scale }) {
+  const [left, top, right, bottom] = [cells.left, cells.top, cells.right, cells.bottom].map((at) =>
+    Math.round(at * scale),
+  );
+  return { left, top, right, bottom };
+}
+
+/**
+ * The labels that touch a sheet, each in all its sizes. A name is in the level at which it comes in, and in no other.
+ * @type {(order: SheetOrder, rowsIn: (key: number) => Promise<Row[]>) => Promise<Label[]>}
+ */
+export async function labelsOn(order, rowsIn) {
+  const { cells, grid, scale, pixelRatio } = order;
+  const [step, margin] = [stepOf(scale / pixelRatio), (LARGEST_BOX * pixelRatio) / scale];
+  const found = [];
+  for (const lap of [-grid.width, 0, grid.width]) {
+    const near = intersect(
+      {
+        left: cells.left - lap - margin,
+        top: cells.top - margin,
+        right: cells.right - lap + margin,
+        bottom: cells.bottom + margin,
       },
-      spare: SPARE_TILES,
-      restMs: 0,
-    });
-  }
-
-  /** For when the labels have a new look. */
-  redraw() {
-    for (const placed of this.#placed) placed.picture = undefined;
-  }
-
-  /** For a frame that shows no names, after which they fade in again. */
-  hide() {
-    [this.#placed, this.#hasNews] = [[], true];
-  }
-
-  /**
-   * @param {Context} context
-   * @param {Frame} frame
-   */
-  paint(context, frame) {
-    const { scale, pixelRatio, width, height } = frame;
-    const now = performance.now();
-    if (!this.#covers(frame)) this.#gather(frame, now);
-    for (const placed of this.#placed) {
-      const { label } = placed;
-      const { box } = label;
-      const left = Math.round((placed.x + 0.5) * scale) + Math.round(box.left * pixelRatio) - frame.left;
-      const top = Math.round((label.y + 0.5) * scale) + Math.round(box.top * pixelRatio) - frame.top;
-      if (left >= width || left + (box.right - box.left) * pixelRatio <= 0) continue;
-      if (top >= height || top + (box.bottom - box.top) * pixelRatio <= 0) continue;
-      placed.picture ??= this.draw(label, pixelRatio);
-      const isFading = now - placed.since < FADE_MS;
-      if (isFading) context.globalAlpha = (now - placed.since) / FADE_MS;
-      context.drawImage(placed.picture, left, top);
-      if (!isFading) continue;
-      context.globalAlpha = 1;
-      this.repaint();
+      { left: 0, top: 0, right: grid.width, bottom: grid.height },
+    );
+    if (!near) continue;
+    /** @type {(row: Row) => boolean} */
+    const isNear = ([, , , x, y]) => x >= near.left && x < near.right && y >= near.top && y < near.bottom;
+    for (const key of levelsAt(step).flatMap((level) => tilesOver(near, level))) {
+      found.push(rowsIn(key).then((rows) => rows.filter(isNear).map((row) => labelOf(row, lap, pixelRatio))));
     }
   }
-
-  /** @param {Frame} frame */
-  #covers(frame) {
-    const held = this.#gathered;
-    if (this.#hasNews || held.step !== wholeStepOf(frame) || held.pixelRatio !== frame.pixelRatio) return false;
-    const view = cellsAround(frame, LARGEST_BOX);
-    return view.left >= held.left && view.right <= held.right && view.top >= held.top && view.bottom <= held.bottom;
-  }
-
-  /**
-   * @param {Frame} frame
-   * @param {number} now
-   */
-  #gather(frame, now) {
-    const { pixelRatio, scale } = frame;
-    const [step, cells] = [wholeStepOf(frame), cellsAround(frame, LARGEST_BOX + SLACK)];
-    const before = new Map(this.#placed.map((placed) => [placed.id, placed]));
-    const since = this.#hasNews || step !== this.#gathered.step ? now : -Infinity;
-    const pieces = levelsAt(step).flatMap((level) => frame.pieces(level, ((LARGEST_BOX + SLACK) * pixelRatio) / scale));
-    this.#tiles.want(pieces.map(({ key }) => key));
-    this.#placed = [];
-    for (const piece of pieces) {
-      const lap = Math.floor(piece.cells.left / frame.grid.width) * frame.grid.width;
-      for (const row of this.#tiles.get(piece.key) ?? []) {
-        if (row[5] > step) break;
-        const [x, y] = [lap + row[3], row[4]];
-        if (row[6] <= step || x < cells.left || x > cells.right || y < cells.top || y > cells.bottom) continue;
-        // A name that grows keeps its id, and so does one whose lap changes as the camera passes the date line.
-        const id = `${row[3]} ${y} ${row[0]}`;
-        const old = before.get(id);
-        const isSame = old?.label.size === row[2] && pixelRatio === this.#gathered.pixelRatio;
-        this.#placed.push(isSame ? { ...old, x } : { label: labelOf(row), x, id, since: old?.since ?? since });
-      }
-    }
-    [this.#gathered, this.#hasNews] = [{ ...cells, step, pixelRatio }, false];
-  }
+  const [labels, sheet] = [(await Promise.all(found)).flat(), pixelsOf(order)];
+  const shown = labels.filter((label) => showsAt(label, step) && intersect(placeOf(label, scale), sheet));
+  return labels.filter(({ id, lap }) => shown.some((label) => label.id === id && label.lap === lap));
 }
 
-/** @type {(frame: Frame) => number} */
-const wholeStepOf = (frame) => Math.floor(stepOf(frame.scale / frame.pixelRatio) + 1e-9);
-
-/** @type {(frame: Frame, pixels: number) => Rect} */
-function cellsAround({ left, top, right, bottom, scale, pixelRatio }, pixels) {
-  const margin = pixels * pixelRatio;
-  return {
-    left: (left - margin) / scale,
-    top: (top - margin) / scale,
-    right: (right + margin) / scale,
-    bottom: (bottom + margin) / scale,
-  };
+/** @type {(cells: Rect, level: number) => number[]} */
+function tilesOver({ left, top, right, bottom }, level) {
+  const side = CHUNK << level;
+  const keys = [];
+  for (let y = Math.floor(top / side); y * side < bottom; y++) {
+    for (let x = Math.floor(left / side); x * side < right; x++) keys.push(tileKey(level, x, y));
+  }
+  return keys;
 }

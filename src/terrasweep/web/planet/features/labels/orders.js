@@ -1,6 +1,6 @@
-// Orders drawings from the worker in `lines-worker.js`.
+// Orders drawings from the worker in `print-worker.js`.
 
-/** @import { Jobs } from "./lines-worker.js" */
+/** @import { Jobs } from "./print-worker.js" */
 
 /** @type {Worker | null} */
 let worker = null;
@@ -9,7 +9,7 @@ const waiting = new Map();
 let ordersMade = 0;
 
 function startWorker() {
-  const started = new Worker(new URL("./lines-worker.js", import.meta.url), { type: "module" });
+  const started = new Worker(new URL("./print-worker.js", import.meta.url), { type: "module" });
   started.onmessage = ({ data }) => {
     waiting.get(data.id)?.(data);
     waiting.delete(data.id);
@@ -29,7 +29,7 @@ export const orderFromWorker = (job, address, order) =>
   new Promise((resolve, reject) => {
     const id = `${job} ${ordersMade++}`;
     waiting.set(id, ({ done, retryMs }) =>
-      done ? resolve(done.result) : reject(Object.assign(new Error("The lines did not arrive."), { retryMs })),
+      done ? resolve(done.result) : reject(Object.assign(new Error("The drawing did not arrive."), { retryMs })),
     );
     worker ??= startWorker();
     worker.postMessage({ id, job, address, order });

@@ -1,23 +1,26 @@
-// Lays rivers and borders over the far views, as square *sheets* that the worker draws at the map's exact scale.
-// While the zoom changes, the sheets at hand are stretched until their replacements come.
+// Lays rivers, borders and names over the far views, as square *sheets* that the worker draws at the map's exact scale.
+// A pan only copies them. While the zoom changes, their lines are stretched and their names are moved one by one.
 
 /** @import { Rect } from "../../../kit/grid.js" */
 /** @import { Context } from "../../../kit/paint/canvas.js" */
 /** @import { Frame } from "../../../kit/paint/frame.js" */
-/** @import { SheetOrder } from "./lines-worker.js" */
+/** @import { Print } from "./print.js" */
+/** @import { SheetOrder } from "./print-worker.js" */
 import { intersect } from "../../../kit/grid.js";
 import { theme } from "../../../kit/paint/themes.js";
 import { LiveCache } from "../../state/cache.js";
 import { levelsAt, stepOf } from "./levels.js";
+import { LooseNames } from "./loose-names.js";
 
-/** @typedef {{ picture: ImageBitmap | null, order: SheetOrder }} Sheet With no picture, it has no lines. */
+/** @typedef {{ print: Print, order: SheetOrder }} Sheet */
 /** @typedef {{ power: number, x: number, y: number }} Square It is `2 ** power` cells a side. */
+/** @typedef {{ key: number, cells: Rect, lap: number, pixels: Rect, sheet?: Sheet }} Slot A square, on one lap of the planet. */
 
 /** A sheet is from this many device pixels a side to twice as many. */
-const LEAST_SIDE = 360;
+const LEAST_SIDE = 420;
 /** Sheets this many device pixels outside the view are drawn too, so that a pan finds them ready. */
-const MARGIN = 96;
-const SPARE_SHEETS = 8;
+const MARGIN = 160;
+const SPARE_SHEETS = 6;
 const REDRAW_MS = 120;
 const SQUARES_ACROSS = 2 ** 16;
 
@@ -37,30 +40,86 @@ function cellsOf({ power, x, y }, { grid }) {
   return { left, top, right: Math.min(left + side, grid.width), bottom: Math.min(top + side, grid.height) };
 }
 
+/** @type {(frame: Frame) => Slot[]} Those in view and just outside it. */
+function slotsAround(frame) {
+  const { scale, grid } = frame;
+  // A sheet never spans two of the pack's tiles.
+  const tilePower = 8 + Math.min(...levelsAt(stepOf(scale / frame.pixelRatio)));
+  const power = Math.min(Math.ceil(Math.log2(LEAST_SIDE / scale)), tilePower);
+  const [west, east] = [(frame.left - MARGIN) / scale, (frame.right + MARGIN) / scale];
+  const [north, south] = [
+    Math.max((frame.top - MARGIN) / scale, 0),
+    Math.min((frame.bottom + MARGIN) / scale, grid.height),
+  ];
+  const slots = [];
+  for (let lap = Math.floor(west / grid.width) * grid.width; lap < east; lap += grid.width) {
+    for (let x = Math.max(west - lap, 0) >> power; x << power < Math.min(east - lap, grid.width); x++) {
+      for (let y = north >> power; y << power < south; y++) {
+        const cells = cellsOf({ power, x, y }, frame);
+        const [left, right] = [frame.edge(lap) + frame.edge(cells.left), frame.edge(lap) + frame.edge(cells.right)];
+        const pixels = { left, top: frame.edge(cells.top), right, bottom: frame.edge(cells.bottom) };
+        slots.push({ key: keyOf({ power, x, y }), cells, lap, pixels });
+      }
+    }
+  }
+  return slots;
+}
+
+/** @type {(slot: Slot, frame: Frame) => boolean} */
+const isInView = ({ pixels }, frame) =>
+  pixels.left < frame.right && pixels.right > frame.left && pixels.top < frame.bottom && pixels.bottom > frame.top;
+
+/** @type {(order: SheetOrder, frame: Frame) => boolean} */
+const suits = ({ scale, pixelRatio, isDark }, frame) =>
+  scale === frame.scale && pixelRatio === frame.pixelRatio && isDark === theme.isDark;
+
 export class Sheets {
   /** @type {Frame | null} */
   #frame = null;
-  #wanted = "";
+  /** @type {Slot[]} Each has its `sheet` once that suits the frame. */
+  #slots = [];
+  /** @type {Rect | null} The map's pixels that the slots cover. Past a pole they need not. */
+  #covered = null;
+  #isDark = false;
+  /** Whether the last frame painted the names one by one. */
+  #isLoose = true;
+  #names = new LooseNames();
   #sheets;
 
   /**
-   * @param {(order: SheetOrder, signal: AbortSignal) => Promise<ImageBitmap | null>} draw
+   * @param {(order: SheetOrder) => Promise<Print>} draw
    * @param {() => void} repaint
    */
   constructor(draw, repaint) {
+    this.repaint = repaint;
     /** @type {LiveCache<Sheet>} */
     this.#sheets = new LiveCache({
-      load: async (key, signal) => {
+      load: async (key) => {
         const frame = /** @type {Frame} */ (this.#frame);
-        const { scale, pixelRatio } = frame;
-        const order = { cells: cellsOf(squareOf(key), frame), scale, pixelRatio, isDark: theme.isDark };
-        return { picture: await draw(order, signal), order };
+        const { grid, scale, pixelRatio } = frame;
+        const cells = cellsOf(squareOf(key), frame);
+        const order = {
+          cells,
+          grid: { width: grid.width, height: grid.height },
+          scale,
+          pixelRatio,
+          isDark: theme.isDark,
+        };
+        return { print: await draw(order), order };
       },
-      onArrival: repaint,
-      dispose: ({ picture }) => picture?.close(),
+      onArrival: (key) => this.#takeArrival(key),
+      dispose({ print }) {
+        for (const picture of [print.whole, print.lines, print.lettering]) picture?.close();
+      },
       spare: SPARE_SHEETS,
       restMs: REDRAW_MS,
     });
+  }
+
+  /** For a frame that shows no sheets, after which the names fade in again. */
+  hide() {
+    this.#isLoose = true;
+    this.#names.begin([]);
   }
 
   /**
@@ -68,82 +127,124 @@ export class Sheets {
    * @param {Frame} frame
    */
   paint(context, frame) {
-    this.#frame = frame;
-    const { scale, grid } = frame;
-    // A sheet never spans two of the pack's tiles.
-    const tilePower = 8 + Math.min(...levelsAt(stepOf(scale / frame.pixelRatio)));
-    const power = Math.min(Math.ceil(Math.log2(LEAST_SIDE / scale)), tilePower);
-    const side = 1 << power;
-    const [west, east] = [(frame.left - MARGIN) / scale, (frame.right + MARGIN) / scale];
-    const [north, south] = [
-      Math.max((frame.top - MARGIN) / scale, 0),
-      Math.min((frame.bottom + MARGIN) / scale, grid.height),
-    ];
-    /** @type {{ wanted: number[], outdated: number[] }} */
-    const keys = { wanted: [], outdated: [] };
-    context.imageSmoothingEnabled = true;
-    for (let lap = Math.floor(west / grid.width) * grid.width; lap < east; lap += grid.width) {
-      for (let x = Math.max(west - lap, 0) >> power; x * side < Math.min(east - lap, grid.width); x++) {
-        for (let y = north >> power; y * side < south; y++)
-          this.#paintSquare(context, frame, { power, x, y }, lap, keys);
-      }
+    const before = this.#slots;
+    const isSameLook =
+      frame.scale === this.#frame?.scale &&
+      frame.pixelRatio === this.#frame.pixelRatio &&
+      theme.isDark === this.#isDark;
+    [this.#frame, this.#isDark] = [frame, theme.isDark];
+    if (!isSameLook || !this.#isCovered(frame)) this.#layOut(frame, !isSameLook || this.#isLoose);
+    const isReady = this.#slots.every((slot) => slot.sheet || !isInView(slot, frame));
+    if (!isReady && !this.#isLoose) this.#names.begin(before.flatMap(({ sheet }) => sheet?.print ?? []));
+    if (isReady && !this.#isLoose) return this.#paintWhole(context, frame);
+    const isFading = this.#paintLoose(context, frame);
+    this.#isLoose = isFading || !isReady;
+    if (isFading || isReady) this.repaint();
+  }
+
+  /** @param {Frame} frame */
+  #isCovered({ left, top, right, bottom }) {
+    const covered = this.#covered;
+    if (!covered || left - MARGIN < covered.left || right + MARGIN > covered.right) return false;
+    return top - MARGIN >= covered.top && bottom + MARGIN <= covered.bottom;
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {boolean} isZooming
+   */
+  #layOut(frame, isZooming) {
+    const slots = slotsAround(frame);
+    const [first, last] = [slots[0], slots[slots.length - 1]];
+    this.#covered = {
+      left: first.pixels.left,
+      top: first.cells.top > 0 ? first.pixels.top : -Infinity,
+      right: last.pixels.right,
+      bottom: last.cells.bottom < frame.grid.height ? last.pixels.bottom : Infinity,
+    };
+    this.#slots = [...slots.filter((slot) => isInView(slot, frame)), ...slots.filter((slot) => !isInView(slot, frame))];
+    // The sheets of the last zoom stand in for those of this one.
+    this.#sheets.source.spare = isZooming ? 3 * slots.length : SPARE_SHEETS;
+    this.#sheets.want(this.#slots.map(({ key }) => key));
+    for (const slot of slots) this.#fill(slot, frame);
+  }
+
+  /**
+   * @param {Slot} slot
+   * @param {Frame} frame
+   */
+  #fill(slot, frame) {
+    const sheet = this.#sheets.get(slot.key);
+    slot.sheet = sheet && suits(sheet.order, frame) ? sheet : undefined;
+    if (sheet && !slot.sheet) this.#sheets.expire([slot.key]);
+  }
+
+  /** @param {number} key */
+  #takeArrival(key) {
+    const frame = /** @type {Frame} */ (this.#frame);
+    for (const slot of this.#slots.filter((slot) => slot.key === key)) {
+      this.#fill(slot, frame);
+      if (isInView(slot, frame)) this.repaint();
     }
-    if (String(keys.wanted) !== this.#wanted) this.#sheets.want(keys.wanted);
-    this.#wanted = String(keys.wanted);
-    if (keys.outdated.length) this.#sheets.expire(keys.outdated);
   }
 
   /**
    * @param {Context} context
    * @param {Frame} frame
-   * @param {Square} square
-   * @param {number} lap
-   * @param {{ wanted: number[], outdated: number[] }} keys
    */
-  #paintSquare(context, frame, square, lap, keys) {
-    const key = keyOf(square);
-    const sheet = this.#sheets.get(key);
-    keys.wanted.push(key);
-    if (sheet) {
-      const { scale, pixelRatio, isDark, cells } = sheet.order;
-      const isExact = scale === frame.scale && pixelRatio === frame.pixelRatio;
-      if (!isExact || isDark !== theme.isDark) keys.outdated.push(key);
-      if (!isExact) return stretch(context, frame, sheet, cells, lap);
-      const [left, top] = [frame.edge(lap) + frame.edge(cells.left), frame.edge(cells.top)];
-      if (sheet.picture) context.drawImage(sheet.picture, left - frame.left, top - frame.top);
-      return;
-    }
-    for (const other of this.#standIns(square)) {
-      const standIn = /** @type {Sheet} */ (this.#sheets.get(other));
-      const cells = intersect(standIn.order.cells, cellsOf(square, frame));
-      keys.wanted.push(other);
-      if (cells) stretch(context, frame, standIn, cells, lap);
+  #paintWhole(context, frame) {
+    for (const slot of this.#slots) {
+      const picture = slot.sheet?.print.whole;
+      if (picture && isInView(slot, frame))
+        context.drawImage(picture, slot.pixels.left - frame.left, slot.pixels.top - frame.top);
     }
   }
 
   /**
-   * The keys of a larger sheet that holds a square, or else of the smaller ones in it.
-   * @param {Square} square
+   * Says whether any name is still fading in.
+   * @param {Context} context
+   * @param {Frame} frame
    */
-  #standIns({ power, x, y }) {
+  #paintLoose(context, frame) {
+    const laid = [];
+    context.imageSmoothingEnabled = true;
+    for (const slot of this.#slots) {
+      for (const key of this.#standIns(slot.key)) {
+        const { print, order } = /** @type {Sheet} */ (this.#sheets.get(key));
+        const cells = intersect(order.cells, slot.cells);
+        if (print.lines && cells && isInView(slot, frame))
+          stretch(context, frame, print.lines, order.cells, cells, slot.lap);
+        if (order.pixelRatio === frame.pixelRatio) laid.push({ print, lap: slot.lap });
+      }
+    }
+    return this.#names.paint(context, frame, laid);
+  }
+
+  /**
+   * The keys of the sheets at hand for a square: its own, or else a larger one, or else the smaller ones in it.
+   * @param {number} key
+   */
+  #standIns(key) {
+    if (this.#sheets.get(key)) return [key];
+    const { power, x, y } = squareOf(key);
     /** @type {(squares: Square[]) => number[]} */
-    const held = (squares) => squares.map(keyOf).filter((key) => this.#sheets.get(key));
+    const held = (squares) => squares.map(keyOf).filter((other) => this.#sheets.get(other));
     const larger = held([1, 2].map((up) => ({ power: power + up, x: x >> up, y: y >> up })));
     if (larger.length) return larger.slice(0, 1);
     return held([0, 1, 2, 3].map((at) => ({ power: power - 1, x: 2 * x + (at & 1), y: 2 * y + (at >> 1) })));
   }
 }
 
-/** @type {(context: Context, frame: Frame, sheet: Sheet, cells: Rect, lap: number) => void} */
-function stretch(context, frame, { picture, order }, cells, lap) {
-  if (!picture) return;
-  const { left, top, right, bottom } = cells;
+/** @type {(context: Context, frame: Frame, picture: ImageBitmap, pictured: Rect, cells: Rect, lap: number) => void} */
+function stretch(context, frame, picture, pictured, { left, top, right, bottom }, lap) {
+  const across = picture.width / (pictured.right - pictured.left);
+  const down = picture.height / (pictured.bottom - pictured.top);
   context.drawImage(
     picture,
-    (left - order.cells.left) * order.scale,
-    (top - order.cells.top) * order.scale,
-    (right - left) * order.scale,
-    (bottom - top) * order.scale,
+    (left - pictured.left) * across,
+    (top - pictured.top) * down,
+    (right - left) * across,
+    (bottom - top) * down,
     ...frame.place({ left: left + lap, top, right: right + lap, bottom }),
   );
 }

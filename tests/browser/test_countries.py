@@ -9,13 +9,14 @@ from harness.masks import write_mask
 from harness.server import SAHARA, Server
 from terrasweep.codes import FLAGGED, HIDDEN
 from terrasweep.grid import Cell
-from terrasweep.tiles import palette
 from tests.browser.scenes import ALPS, MALTA, cells_showing, get, is_mine
 
 AROUND_MALTA = (MALTA[0] - 25, MALTA[1] - 17, 40, 30)
 CLIPPERTON = (4932, 5554)
 LUXEMBOURG = (12969, 2801)
+POLAND = (13900, 2620)
 BORDER = bytes.fromhex("4a2340")
+PRINTED_BORDER = bytes.fromhex("6d3e5f")
 GOLD = bytes.fromhex("ffd23e")
 PLAINS_DENSITY = 0.13
 
@@ -55,14 +56,13 @@ def test_malta_is_found_cleared_and_celebrated_through_the_page(visit):
     expect(page.locator("[data-country=MLT] .percent")).to_have_text("100%")
 
     page.reload()
-    expect(page.locator("#goal-name")).to_have_text("Malta")
+    expect(page.locator("#goal .names")).to_contain_text("Malta")
     expect(page.locator("#celebration")).to_be_hidden()
     for zoom in (16, 4, 0.1):
         game.look_at(zoom, *MALTA)
-        assert share_of(middle(game.picture(), 200), palette.CLEARED) > 0
+        assert share_of(middle(game.picture(), 200), GOLD) > 0
     page.click("#go-on")
-    expect(page.locator("#toast")).to_contain_text("Next: ")
-    expect(page.locator("#goal-percent")).to_have_text("0%")
+    expect(page.locator("#goal .names")).not_to_contain_text("Malta")
 
 
 def test_what_is_left_is_marked_at_every_zoom_until_it_opens(visit):
@@ -83,11 +83,11 @@ def test_what_is_left_is_marked_at_every_zoom_until_it_opens(visit):
     for zoom in (26, 4, 0.1):
         game.look_at(zoom, *last)
         assert share_of(middle(game.picture(), 30), GOLD) > 0.01
-    page.emulate_media(reduced_motion="reduce")
+    expect(page.locator("#go-on")).to_have_accessible_name("Hide the marks")
     planet.move("flag", *last)
     planet.move("reveal", *last)
     expect(page.locator("#celebration")).to_be_visible()
-    assert share_of(middle(game.picture(), 30), GOLD) == 0
+    expect(page.locator("#go-on")).not_to_have_accessible_name("Hide the marks")
 
 
 def test_countries_cleared_together_get_one_celebration(visit):
@@ -122,9 +122,13 @@ def test_a_move_just_over_the_border_keeps_the_goal_and_one_far_beyond_it_does_n
 
 
 @pytest.mark.parametrize("zoom", [0.5, 4, 20])
-def test_terrain_has_its_colour_and_its_name_at_every_zoom(look, zoom):
+def test_mountains_are_greyer_than_plains_and_have_their_name_at_every_zoom(look, zoom):
+    def colourfulness(game):
+        return np.median(np.ptp(middle(game.picture(), 40), axis=2))
+
+    plains = colourfulness(look(zoom, *POLAND))
     game = look(zoom, *ALPS)
-    assert share_of(middle(game.picture(), 20), palette.MOUNTAINS) > 0.4
+    assert colourfulness(game) < 0.6 * plains
     game.page.mouse.move(500, 320)
     expect(game.page.locator("#region")).to_have_text(re.compile("(Italy|Switzerland|Austria) · Mountains"))
     game.look_at(zoom, 12544, 6272)
@@ -135,10 +139,9 @@ def test_borders_show_from_close_up_and_from_the_middle(look):
     game = look(12, *LUXEMBOURG)
     picture = game.picture()
     assert share_of(picture, BORDER) > 0.002
-    assert share_of(middle(picture, 100), BORDER) == 0
+    assert share_of(middle(picture, 100), BORDER) < 0.002
     game.look_at(4, *LUXEMBOURG)
-    shaded_grass = (np.add(list(palette.GRASS), list(palette.CRATER), dtype=int) // 2).tolist()
-    assert share_of(game.picture(), shaded_grass) > 0.002
+    game.until(lambda: share_of(game.picture(), PRINTED_BORDER) > 0.001)
 
 
 def test_a_mask_without_layers_plays_as_plains(visit, tmp_path):

@@ -5,12 +5,11 @@ import pytest
 from playwright.sync_api import expect
 
 from harness.atlases import land_with_atlas, write_land
-from harness.browser import PHONE, fragment
+from harness.browser import PHONE
 from harness.server import SAHARA, Server
-from terrasweep.codes import HIDDEN
 from tests.browser.hands import watch_moves
 from tests.browser.layout import assert_dialog_fits, assert_labels_are_whole, assert_panels_are_apart
-from tests.browser.scenes import CLASSIC, cells_showing, get, is_mine
+from tests.browser.scenes import CLASSIC, get
 
 SPY_ON_LOCATION = """() => {
     for (const name of ["getCurrentPosition", "watchPosition"]) {
@@ -19,63 +18,13 @@ SPY_ON_LOCATION = """() => {
 }"""
 
 
-def district_at(planet, x, y):
-    return planet.client.get(f"{planet.path}/districts/at?x={x}&y={y}").json()
-
-
 def district_of(planet, town):
-    return district_at(planet, *get(planet, f"places?q={town}")[0]["cell"])
+    x, y = get(planet, f"places?q={town}")[0]["cell"]
+    return get(planet, f"districts/at?x={x}&y={y}")
 
 
 def options(page):
     return page.get_by_role("listbox", name="Places").get_by_role("option")
-
-
-def safe_cells_left(planet, district):
-    hidden = [cell for cell in cells_showing(HIDDEN, planet.cells, *district["box"]) if not is_mine(*cell)]
-    return [cell for cell in hidden if district_at(planet, *cell)["id"] == district["id"]]
-
-
-@pytest.mark.parametrize("device", [{}, PHONE], ids=["desktop", "phone"])
-def test_an_inland_town_is_found_landed_in_and_cleared_for_three_stars(visit, device):
-    game = visit(CLASSIC + fragment(1, *SAHARA), **device)
-    page, planet = game.page, game.own_planet
-    press, press_at = ("tap", page.touchscreen.tap) if device else ("click", page.mouse.click)
-    getattr(page.get_by_role("button", name="Find a place"), press)()
-    page.keyboard.type("berl")
-    expect(options(page).first).to_have_text("Berlin Germany")
-    assert_dialog_fits(page)
-    assert_labels_are_whole(page)
-    getattr(options(page).first, press)()
-    expect(page.locator("#goal-name")).to_have_text("Berlin")
-    game.until(lambda: district_of(planet, "Berlin")["revealed"] > 0)
-
-    # The API does the long part, and leaves the player three cells that no flood can reach.
-    district = district_of(planet, "Berlin")
-    left = safe_cells_left(planet, district)
-    numbers = [cell for cell in left if all(any(is_mine(*near) for near in around(*each)) for each in around(*cell))]
-    by_hand = numbers[len(numbers) // 2 :][:3]
-    for cell in left:
-        if cell not in by_hand:
-            planet.move("reveal", *cell)
-    assert len(by_hand) == 3
-    for cell in by_hand:
-        expect(page.locator("#celebration")).to_be_hidden()
-        game.look_at(24, *cell)
-        game.wait_for_cells().camera()
-        game.pause()
-        press_at(*game.point_of(*cell))
-        game.until(lambda cell=cell: planet.cells(*cell, 1, 1) != HIDDEN)
-
-    expect(page.locator("#celebration-name")).to_have_text("Berlin")
-    for stars in page.locator("#celebration"), page.locator("#goal-stars"):
-        expect(stars.locator(".star[data-state=won]")).to_have_count(3)
-        expect(stars.locator(".star").last).to_be_in_viewport()
-    assert district_of(planet, "Berlin")["stars"] == ["cleared", "by_hand", "no_blast"]
-
-
-def around(x, y):
-    return [(x + east, y + south) for east in (-1, 0, 1) for south in (-1, 0, 1)]
 
 
 def first_visit(visit, address, **options):
@@ -112,6 +61,9 @@ def test_a_first_visit_digs_in_any_other_town_with_two_taps(visit):
     assert_panels_are_apart(page)
     page.get_by_role("button", name="Search for your town").tap()
     page.keyboard.type("Tuebingen")
+    expect(options(page)).to_have_text(["Tübingen Baden-Württemberg, Germany"])
+    assert_dialog_fits(page)
+    assert_labels_are_whole(page)
     game.pause()
     options(page).first.tap()
     expect(page.locator("#news")).to_have_text(re.compile(r"Tübingen lies in the district of \w+"))

@@ -120,11 +120,11 @@ def test_the_keyboard_alone_plays_and_a_screen_reader_is_told(visit, twin):
     press("Tab")
     expect(spoken).to_contain_text("Enter flies in")
     press("Enter")
-    expect(spoken).to_have_text("hidden.")
+    expect(spoken).to_have_text(re.compile(r"^hidden\. .*Algeria · Desert\. A dig here is a safe landing\.$"))
     game.pause()
     press("Enter")
     expect(page.locator("#speech")).to_contain_text("109 cells opened")
-    expect(spoken).to_have_text("clear.")
+    expect(page.locator("#speech p").filter(has_not_text="Your goal").last).to_have_text("clear.")
 
     number, mines = chordable(twin)
     for mine in mines:
@@ -189,7 +189,7 @@ def test_moves_sound_until_muted_and_mute_is_remembered(visit, twin):
     page = game.page
     page.add_init_script(COUNT_NOTES)
     dig(game.open(AT_SAHARA).wait_for_cells())
-    assert game.steady(lambda: page.evaluate("notes")) == 1
+    assert game.steady(lambda: page.evaluate("notes")) == 4  # A landing's.
     page.keyboard.press("m")
     page.reload()
     expect(page.locator("#mute")).to_have_attribute("aria-pressed", "true")

@@ -152,10 +152,10 @@ def test_the_goal_has_its_outline_and_leftovers_and_outlasts_a_move_over_its_bor
     assert share_of(game.picture(), WHITE) > before + 0.003
 
     berlin = cells_of(planet, BERLIN)
-    hidden = hidden_among(planet, cells_of(planet, POTSDAM))
+    hidden = [cell for cell in hidden_among(planet, cells_of(planet, POTSDAM)) if is_mine(*cell, DENSITY)]
     gaps = {cell: min(math.dist(cell, own) for own in berlin) for cell in hidden}
-    for flags, (gap, goal) in enumerate([(2, "Berlin"), (10, "Potsdam")], 1):
-        cell = next(cell for cell in hidden if gaps[cell] == gap)
+    for flags, (gap, goal) in enumerate([(2, "Berlin"), (11, "Potsdam")], 1):
+        cell = min((cell for cell in hidden if gaps[cell] >= gap), key=gaps.get)
         game.look_at(16, *cell)
         game.click(*cell, button="right")
         expect(page.locator("#flags")).to_have_text(str(flags))
@@ -176,7 +176,7 @@ def test_the_goal_has_its_outline_and_leftovers_and_outlasts_a_move_over_its_bor
 
 
 def test_an_outline_goes_over_the_date_line_from_the_middle_distance(visit):
-    game = visit(SEEDED + fragment(20, *WRANGEL_ISLAND), **STILL).wait_for_cells()
+    game = visit(SEEDED + fragment(20, *WRANGEL_ISLAND), viewport={"width": 1100, "height": 500}, **STILL).wait_for_cells()
     game.look_at(3, 0, WRANGEL_ISLAND[1])
     before = game.picture()
     game.look_at(20, *WRANGEL_ISLAND)

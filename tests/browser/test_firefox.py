@@ -63,6 +63,11 @@ def open_classic(firefox, server, mode):
     return game
 
 
+def wait_for_count(firefox, name, count):
+    """One of the menu's, which stay current while it is closed."""
+    wait_until(lambda: firefox.read("document.getElementById(arguments[0]).textContent", name) == f"{count:,}")
+
+
 def test_an_error_in_a_page_would_be_noticed(firefox, server):
     firefox.open(server.url + "/page/fonts/OFL.txt", "body")
     script = "Object.assign(document.createElement('script'), { type: 'module', src: '/page/classic/main.js' })"
@@ -73,16 +78,16 @@ def test_an_error_in_a_page_would_be_noticed(firefox, server):
 def test_a_private_planet_is_dug_flagged_chorded_dragged_and_zoomed(firefox, server, twin):
     planet = open_planet(firefox, server, AT_SAHARA)
     firefox.click(*on_map(firefox, *SAHARA))
-    firefox.wait_for("#revealed", str(twin.revealed))
+    wait_for_count(firefox, "revealed", twin.revealed)
     number, mines = chordable(twin)
     for mine in mines:
         firefox.click(*on_map(firefox, *mine), RIGHT)
         twin.flag(*mine)
-    firefox.wait_for("#flags", str(len(mines)))
+    wait_for_count(firefox, "flags", len(mines))
     firefox.click(*on_map(firefox, *number))
     twin.chord(*number)
     twin.step(10**6)
-    firefox.wait_for("#revealed", str(twin.revealed))
+    wait_for_count(firefox, "revealed", twin.revealed)
 
     x, y = on_map(firefox, *SAHARA)
     firefox.mouse_at(x, y).pointer_down().pointer_move(round(x) - 100, round(y), duration=100).pointer_up().perform()
@@ -100,7 +105,7 @@ def test_the_shared_earth_is_dug_and_flagged_for_a_place_among_the_leaders(firef
         x, y = cells_where(ground.kinds["zero"][near])[0]
         firefox.click(*on_map(firefox, left + x, top + y, width))
         wait_until(lambda: earth.cells(left + x, top + y, 1, 1).item() == 0)
-        firefox.wait_for("#revealed", str(wait_until(lambda: earth.summary()["revealed"])))
+        wait_for_count(firefox, "revealed", wait_until(lambda: earth.summary()["revealed"]))
         x, y = cells_where(ground.mines[near])[0]
         firefox.mouse_at(*on_map(firefox, left + x, top + y, width)).perform()
         firefox.press("f")

@@ -19,7 +19,7 @@ def test_a_pinch_with_one_finger_on_a_panel_zooms_and_does_nothing_else(visit, p
     fingers, new_moves = Fingers(game), watch_moves(game)
     x, y = middle_of(game.page, panel)
     # The finger on the map stays still, whether it lands first or second.
-    for order, (before, after), zoom in [(1, (200, 100), 10), (-1, (100, 200), 20)]:
+    for order, (before, after), zoom in [(1, (300, 150), 10), (-1, (150, 300), 20)]:
         still = (x, y - before)
         fingers.down(*[still, (x, y)][::order][:1])
         fingers.down(*[still, (x, y)][::order])
@@ -45,7 +45,7 @@ def test_a_double_tap_from_just_too_far_flies_in_and_the_next_tap_digs(visit):
         assert (new_moves(), game.camera()[0]) == ([], 26)
         fingers.rest()
     fingers.press(game.point_of(*SAHARA))
-    assert new_moves() == [("reveal", *SAHARA)]
+    assert new_moves() == [("land", *SAHARA)]
 
 
 @BOTH_HANDS
@@ -236,7 +236,7 @@ def test_a_double_enter_only_brings_out_the_cursor(visit):
     assert new_moves() == []
     game.pause()
     game.page.keyboard.press("Enter")
-    assert new_moves() == [("reveal", *SAHARA)]
+    assert new_moves() == [("land", *SAHARA)]
 
 
 def test_a_double_tap_that_slips_off_its_number_does_not_dig_and_a_tap_just_after_a_drag_does(visit, twin):

@@ -38,8 +38,9 @@ def test_blasts_put_the_player_down_until_the_countdown_ends(visit, twin):
 
 
 def test_a_forced_guess_costs_nothing_and_the_page_says_why(visit):
-    game = visit("/?seed=7&density=0.9")
-    planet = game.own_planet
+    game = visit(None)
+    game.page.clock.install()
+    planet = game.open("/?seed=7&density=0.9").own_planet
     planet.move("reveal", *SAHARA)
     all_mine = {row["id"] for row in get(planet, "countries") if row["safe_cells"] == 0 and row["land_cells"] == 1}
     hearts = [
@@ -47,6 +48,10 @@ def test_a_forced_guess_costs_nothing_and_the_page_says_why(visit):
     ]
     islet = next((x, y) for x, y in hearts if (planet.cells(x - 1, y - 1, 3, 3) == WATER).sum() == 8)
     game.look_at(20, *islet)
+    game.wait_for_cells().click(*islet)
+    expect(game.page.locator("#toast")).to_contain_text("has no safe cell to land on")
+    game.page.clock.fast_forward(2000)
+    game.pause()
     game.click(*islet)
     expect(game.page.locator("#toast")).to_contain_text("A forced guess is free")
     expect(game.page.locator("#goal-percent")).to_have_text("100%")
@@ -81,8 +86,8 @@ def test_a_chest_shows_and_opens(visit):
     before = game.picture()
     game.click(*chest)
     expect(game.page.locator("#toast")).to_contain_text("The chest held")
-    rows, columns = np.nonzero((game.picture() != before).any(axis=2))
-    assert (rows.mean(), columns.mean()) == pytest.approx((320, 500), abs=3)
+    rows, columns = np.nonzero((game.picture() != before).any(axis=2)[290:350, 470:530])  # Its outline has come too.
+    assert (rows.mean(), columns.mean()) == pytest.approx((30, 30), abs=3)
 
 
 def test_drop_is_aimed_from_afar_and_cools_down_through_a_reload(visit):

@@ -39,11 +39,13 @@ def test_what_is_left_has_one_count(visit):
     game.click(*MALTA)
     expect(game.page.locator("#revealed")).not_to_have_text("0")
     game.planet.settled()
-    malta = game.planet.countries()["MLT"]
+    malta = get(game.planet, "districts/at?x={}&y={}".format(*MALTA))
     left = f"{malta['safe_cells'] - malta['revealed']} to go"
-    expect(game.page.locator("#goal-detail")).to_have_text(left)
+    game.page.click("#open-goal")
+    expect(game.page.locator("#steps li").first).to_contain_text(left)
+    game.page.keyboard.press("Escape")
     game.page.click("#go-on")
-    expect(game.page.locator("#toast")).to_have_text(f"Malta: {left}. Gold marks the cells that may be safe.")
+    expect(game.page.locator("#toast")).to_have_text(f"{malta['name']}: {left}. Gold marks the cells that may be safe.")
 
 
 def test_a_newcomer_on_a_cleared_island_is_shown_the_way_to_ground(visit, homeland):

@@ -126,9 +126,9 @@ test("just after someone else has landed a dig is still a landing, which says wh
   assert.deepEqual(moves(), ["land 25", "reveal 25"]);
 });
 
-test("a landing that finds nothing gives way to digs only if its district has open ground", async (context) => {
+test("a landing that finds nothing gives way to digs only once the player knows why", async (context) => {
   const { server, districts, click, moves, wait } = await player(context);
-  districts.page = async (id) => pageOf(id, { revealed: id === 1 ? 5 : 0 });
+  districts.page = async (id) => (id === 1 ? pageOf(id, { revealed: 5 }) : Promise.reject(new Error("Away.")));
   for (const cell of [at(10), at(40), at(10), at(40)]) {
     click(cell);
     server.answer(server.moves.at(-1), { result: "nothing" });

@@ -12,16 +12,6 @@ import { countryOf } from "./regions.js";
 /** On the shared world, others may have left little of a first country. */
 const STARTERS_MOST_PROGRESS = 0.5;
 
-/** @type {(text: string) => string} Without case, accents, spaces or punctuation. */
-const folded = (text) =>
-  text
-    .normalize("NFD")
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]/gu, "");
-
-/** @type {(country: CountryRow, query: string) => boolean} */
-export const matches = ({ id, name }, query) => folded(name).includes(folded(query)) || folded(id) === folded(query);
-
 export class Countries {
   /** More countries turn out to be cleared, whether that is news or not. */
   cleared = new Emitter();

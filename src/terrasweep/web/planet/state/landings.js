@@ -15,7 +15,7 @@ const NOTICE_MS = 1500;
 export class Landings {
   /** @type {Emitter<[district: DistrictRow | undefined]>} A landing opened nothing. Its district says why, if known. */
   missed = new Emitter();
-  /** @type {Map<number, number>} By district with open ground, the time from which the player can know of it. */
+  /** @type {Map<number, number>} By district with no landing, the time from which the player can know of it. */
   #knownFrom = new Map();
   /** @type {Set<number>} The chunks that have been read once, so that what opens in them now is news. */
   #read = new Set();
@@ -74,14 +74,14 @@ export class Landings {
     }
   }
 
-  /** @param {Point} cell Its district's open ground may lie in a chunk that the page does not hold. */
+  /** @param {Point} cell Its district has no safe cell, or open ground that the page may not hold. Digs there are ordinary once the player is told. */
   async #askWhy(cell) {
     const { districts } = this.#planet;
     try {
       const id = await districts.find(cell);
       if (!id) return;
       const { district } = await districts.describe(id);
-      if (district.revealed && !this.#knownFrom.has(id)) this.#knownFrom.set(id, Date.now() + NOTICE_MS);
+      if (!this.#knownFrom.has(id)) this.#knownFrom.set(id, Date.now() + NOTICE_MS);
       this.missed.emit(district);
     } catch {
       this.missed.emit(undefined);

@@ -98,7 +98,10 @@ export class Banner {
     if (!words) return this.hide();
     const { size, name, cells, tally } = words;
     const isGrander = root.hidden || root.dataset.size !== size;
-    const page = party.pages.at(0);
+    // Of many districts, only the goal's stars are worth showing.
+    const page = party.pages.find(
+      ({ district }) => party.districts.length === 1 || district.id === this.#scene.goal.district?.id,
+    );
     const stars = page ? explainStars(page) : "";
     const why = stars && page?.district.name !== name ? `${page?.district.name}: ${stars}` : stars;
     const isWhyNews = why && partOf(root, "#celebration-why").textContent === "";

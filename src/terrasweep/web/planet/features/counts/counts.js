@@ -8,7 +8,7 @@ import { html, partOf } from "../../../kit/ui/dom.js";
 import { addTo, setTexts } from "../../shell.js";
 
 const markup = () => html`
-  <section id="counts" aria-labelledby="recipe">
+  <section id="counts">
     <h3 id="recipe"></h3>
     <dl>
       <div><dt>Districts cleared</dt><dd id="districts-cleared"></dd></div>

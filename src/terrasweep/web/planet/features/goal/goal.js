@@ -39,7 +39,7 @@ export function mount(scene) {
   const [{ countries, districts }, { leftovers }] = [planet, goal];
   const root = addTo("top-middle", markup());
   const button = partOf(root, "#go-on");
-  const search = html`<button id="open-countries" class="button square" type="button" aria-label="Find a place" title="Find a place (C)" aria-haspopup="dialog"><svg aria-hidden="true"><use href="/page/icons.svg#search"/></svg></button>`;
+  const search = html`<button id="open-countries" class="button square" type="button" aria-label="Find a place" title="Find a place (/)" aria-haspopup="dialog"><svg aria-hidden="true"><use href="/page/icons.svg#search"/></svg></button>`;
   addTo("top-right", search, -2).addEventListener("click", () => requests.countries.emit());
   root.hidden = countries.atlas.length === 0;
   search.hidden = root.hidden;

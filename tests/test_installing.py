@@ -73,6 +73,10 @@ def test_each_system_is_asked_for_the_newest_that_has_a_wheel(system, machine, p
     assert any(each.name == "fiona" for each in asked) == has_fiona
 
 
+def test_the_wheel_is_under_20_mb(wheel):
+    assert wheel.stat().st_size < 20_000_000
+
+
 def test_a_git_url_installs_the_wheels_files(repository, wheel, tmp_path):
     run(
         sys.executable,
@@ -108,6 +112,9 @@ def test_an_installed_terrasweep_plays_earth(wheel, tmp_path):
         assert planet.move("reveal", *SAHARA) == "revealed"
         assert planet.settled().items() >= {"land_cells": 103_305_897, "revealed": 109}.items()
         assert planet.countries()["MLT"]["land_cells"] == 154
+        home = planet.client.get(f"{planet.path}/places", params={"q": "Berlin"}).json()[0]
+        assert planet.move("land", *home["cell"]) == "revealed"
+        assert all(planet.client.get(f"/page/worlds/{planet.id}/geography").json().values())
         assert '<canvas id="map"' in planet.client.get("/").text
         web = ROOT / "src" / "terrasweep" / "web"
         for file in set(web.rglob("*.*")) - set(web.rglob("*.d.ts")):

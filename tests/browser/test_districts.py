@@ -176,7 +176,9 @@ def test_the_goal_has_its_outline_and_leftovers_and_outlasts_a_move_over_its_bor
 
 
 def test_an_outline_goes_over_the_date_line_from_the_middle_distance(visit):
-    game = visit(SEEDED + fragment(20, *WRANGEL_ISLAND), viewport={"width": 1100, "height": 500}, **STILL).wait_for_cells()
+    game = visit(
+        SEEDED + fragment(20, *WRANGEL_ISLAND), viewport={"width": 1100, "height": 500}, **STILL
+    ).wait_for_cells()
     game.look_at(3, 0, WRANGEL_ISLAND[1])
     before = game.picture()
     game.look_at(20, *WRANGEL_ISLAND)

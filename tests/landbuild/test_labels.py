@@ -98,6 +98,8 @@ def test_a_name_comes_in_as_soon_as_it_stays_clear_of_those_before_it(seed):
         ("GERMANY", "country", 51, 10, 0.05, 0.2),
         ("DEMOCRATIC REPUBLIC OF THE CONGO", "country", -3, 23, 0.05, 0.3),
         ("BARBADOS", "island", 13, -59.5, 0.08, 0.5),
+        ("JAMAICA", "island", 18, -77, 0.08, 0.4),
+        ("JAPAN", "country", 36, 138, 0.05, 0.25),
         ("FIJI", "island", -18, 178, 0.05, 0.3),
         ("Mediterranean Sea", "sea", 35, 18, 0.05, 0.35),
         ("Sahara", "landform", 22, 8, 0.05, 0.3),
@@ -107,6 +109,7 @@ def test_a_name_comes_in_as_soon_as_it_stays_clear_of_those_before_it(seed):
         ("Tokyo", "city", 35.7, 139.7, 0.05, 0.15),
         ("Cairo", "city", 30, 31, 0.05, 0.15),
         ("London", "city", 51.5, 0, 0.05, 0.15),
+        ("Paris", "city", 48.9, 2.3, 0.05, 0.2),
         ("Berlin", "city", 52.5, 13.4, 0.08, 0.3),
         ("Wichita", "town", 37.7, -97.3, 0.2, 1),
         ("Alice Springs", "town", -23.7, 133.9, 0.2, 0.7),
@@ -162,7 +165,7 @@ def test_a_border_runs_between_every_two_cells_of_different_countries(earth, ent
 
 
 def test_the_first_picture_takes_little(entries):
-    assert sum(len(entries[f"{folder}/7/0/0.json.gz"]) for folder in ("lines", "names")) < 18_000
+    assert sum(len(entries[f"{folder}/7/0/0.json.gz"]) for folder in ("lines", "names")) < 16_000
 
 
 def test_the_build_gives_the_same_bytes_twice_and_the_borders_that_are_shipped(earth, entries):

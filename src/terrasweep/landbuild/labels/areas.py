@@ -68,7 +68,7 @@ def area_wishes(layers: Layers, town_names: set[str], grid: Grid) -> Iterator[Wi
     for sea in layers.seas:
         if (name := sea.fields["name"]) and sea.fields["featurecla"] == "ocean":
             water = shapely.Polygon(_largest_part(sea.shape).exterior)
-            yield from _wish(name.upper(), water, _OCEAN, world(250))
+            yield from _wish(name.upper(), water, _OCEAN, world(500))
         elif name and sea.fields["featurecla"] in _WATERS:
             yield from _wish(name.title() if name.isupper() else name, sea.shape, _SEA, world(1100))
     for lake in layers.lakes:
@@ -84,14 +84,14 @@ def _country_wishes(countries: Sequence[Feature], grid: Grid) -> Iterator[Wish]:
     outlines = shapely.simplify([country.shape for country in countries], 2, preserve_topology=False)
     for at, country in enumerate(countries):
         people = country.fields["POP_EST"]
-        earliest = world(250 if people > 10**7 else 700)
-        # A small country far out at sea is named long before its name would fit on it.
-        distances = shapely.distance(_largest_part(country.shape).centroid, np.delete(outlines, at))
-        sea = float(np.nanmin(distances, initial=grid.width))
-        is_remote = sea > max(2 * country.shape.area**0.5, grid.width / 2500)
+        earliest = world(500 if people > 10**7 else 700)
+        # An island is named long before its name would fit on it, once there is sea enough around it.
+        others, main = np.delete(outlines, at), _largest_part(country.shape)
+        sea = float(np.nanmin(shapely.distance(main.centroid, others), initial=grid.width))
+        is_island = not any(main.intersects(other.shape) for other in countries if other is not country)
         wanted = world(2400 if people > 200_000 else 4500 if people > 10_000 else 16_000)
-        latest = max(step_when(sea, 14), wanted) if is_remote else _ALL_COUNTRIES_STEP
-        yield from _wish(_country_name(country).upper(), country.shape, _COUNTRY, earliest, latest, is_remote)
+        latest = max(step_when(sea, 14), wanted) if is_island else _ALL_COUNTRIES_STEP
+        yield from _wish(_country_name(country).upper(), country.shape, _COUNTRY, earliest, latest, is_island)
 
 
 def _country_name(country: Feature) -> str:
@@ -120,7 +120,7 @@ def _wish(
         return
     room, side = _room_in(polygon, style.may_tilt), polygon.area**0.5
     text = name.replace(" ", "\n") if style is _OCEAN else name if room.angle and len(name) < 22 else in_lines(name)
-    cells = style.fill * (max(room.cells, side) if style is _COUNTRY else room.cells)
+    cells = style.fill * (max(room.cells, shape.area**0.5) if style is _COUNTRY else room.cells)
     end = max(step_when(side, _GONE_AT_PIXELS), earliest + 6)
     sizes = []
     for grown, size in enumerate(style.sizes):
@@ -129,16 +129,25 @@ def _wish(
         sizes.append(Label(text, style.kind, size, 0, 0, start, NEVER if end > LAST_STEP else end, length))
     first = sizes[0]._replace(angle=room.angle)
     if first.start > latest + 4:
-        x, y = room.spots[0]
-        aside, below = first.length // 2 + 8, (text.count("\n") + 1) * 6 + 6
-        offsets = (0, below), (0, -below), (aside, 0), (-aside, 0)
-        kind = "island" if is_at_sea else style.kind
-        options = [first._replace(kind=kind, x=x, y=y, dx=dx, dy=dy, start=latest) for dx, dy in offsets]
-        yield Wish(latest, [(option, style.gap) for option in options])
+        first = first._replace(kind="island" if is_at_sea else style.kind, start=latest)
+        yield Wish(latest - polygon.area / 1e9, [(option, style.gap) for option in _beside(first, polygon)])
     elif first.start <= LAST_STEP:
         # A worse spot must be the sooner by more than a step.
         options = [first._replace(x=x, y=y, start=first.start + (at > 0)) for at, (x, y) in enumerate(room.spots)]
         yield Wish(first.start + style.turn - side / 1e5, [(option, style.gap) for option in options], sizes[1:])
+
+
+def _beside(label: Label, polygon: Any) -> Iterator[Label]:
+    """Yields a label south, north, east and west of an area, pinned to its edge."""
+    edge = shapely.get_coordinates(polygon.exterior) - (middle := shapely.get_coordinates(polygon.centroid)[0])
+    aside, below = label.length // 2 + 6, (label.text.count("\n") + 1) * 6 + 5
+    for east, south in ((0, 1), (0, -1), (1, 0), (-1, 0)):
+        x, y = (
+            (edge[np.argmax(edge @ (east, south) - 0.3 * abs(edge @ (south, east)))] + middle - 1e-6)
+            .astype(int)
+            .tolist()
+        )
+        yield label._replace(x=x, y=y, dx=east * aside, dy=south * below)
 
 
 def _largest_part(shape: Any) -> Any:

@@ -147,7 +147,7 @@ def cut_into_tiles(lines: Lines, land: LandMask, level: Level) -> Iterator[tuple
     if not is_in.any():
         return
     shapes, origins = _over_land(lines.shapes[is_in], land, pixel)
-    shapes, starts = shapely.simplify(shapes, pixel * 0.55, preserve_topology=False), lines.starts[is_in][origins]
+    shapes, starts = shapely.simplify(shapes, pixel * 0.7, preserve_topology=False), lines.starts[is_in][origins]
     tree, margin = shapely.STRtree(shapes), _MARGIN_UNITS * level.unit
     for tile in level.tiles(land.grid):
         corner = np.array([tile.x, tile.y]) * level.side

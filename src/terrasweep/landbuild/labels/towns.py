@@ -13,12 +13,13 @@ _STYLES: Final = ((6_000_000, "city", 13), (1_200_000, "city", 12), (100_000, "t
 """The least weight for each kind and size."""
 _VILLAGE: Final = 8000
 _VILLAGE_SQUARE: Final = 32
-_GAP: Final = 18
+_GAPS: Final = ((7_000_000, 8), (150_000, 18), (0, 30))
+"""The least weight for each gap, in pixels. Small towns keep their distance, so that the land shows."""
 _LONELY_GAP: Final = 56
 _LONELY_STEPS: Final = 10
 """With so wide a gap around it, a town comes in this much sooner, so that the outback is not blank."""
 _LONGEST_NAME: Final = 24
-_USUAL_NAMES: Final = 35
+_USUAL_NAMES: Final = 33
 
 
 def worth_showing(towns: Iterable[Town]) -> list[Town]:
@@ -41,10 +42,11 @@ def town_wishes(towns: Iterable[Town], grid: Grid) -> Iterator[Wish]:
         length = length_of(town.name, kind, size)
         if len(town.name) > _LONGEST_NAME or start - _LONELY_STEPS > LAST_STEP:
             continue
+        usual_gap = next(gap for least, gap in _GAPS if weight >= least)
         aside, above = (length + 1) // 2 + 7, size // 2 + 6
         options = [
             (Label(town.name, kind, size, *town.cell, step + (dy != 0), NEVER, length, dx, dy), gap)
-            for step, gap in ((start, _GAP), (max(start - _LONELY_STEPS, earliest + 2), _LONELY_GAP))
+            for step, gap in ((start, usual_gap), (max(start - _LONELY_STEPS, earliest + 2), _LONELY_GAP))
             for dx, dy in ((aside, 0), (-aside, 0), (0, -above), (0, above))[: 4 if weight > 200_000 else 2]
         ]
         # A great city chooses before its country, whose name has other spots to go to.
@@ -53,5 +55,5 @@ def town_wishes(towns: Iterable[Town], grid: Grid) -> Iterator[Wish]:
 
 def _weight(town: Town) -> float:
     """Its people, counted up to four times over if many languages have a name for it, as they do for a capital."""
-    fame = min(max(len(town.other_names) / _USUAL_NAMES, 0.7) ** 2, 4) if town.other_names else 1
+    fame = min(max(len(town.other_names) / _USUAL_NAMES, 1) ** 2, 4)
     return max(town.population, 500) * fame

@@ -26,11 +26,11 @@ const DAY = {
   hidden: tintsOf("#00000000 #3f9be0b0 #bfe6ffb0 #6e4638b8 #fff4dca8 #b8a48ca8 #4a3a36a0"),
   empty: tintsOf("#00000000 #8cc8f0c0 #d6efffc0 #a8583cb0 #d8bc90a0 #a88c68a0 #5a403490"),
   number: tintsOf("#00000000 #bce4fcd0 #bce4fcd0"),
-  border: tintsOf("#4a234070")[0],
+  border: tintsOf("#4a23408c")[0],
 };
 const NIGHT = {
   hidden: tintsOf("#00000000 #2c6ca4b0 #5c9cccb0 #241a1cb0 #8c887c98 #58544c98 #ffd878d0"),
-  empty: tintsOf("#00000000 #1c4468c0 #2c5c84c0 #50403c90 #48484890 #30303090 #b0904880"),
+  empty: tintsOf("#00000000 #1c4468c0 #2c5c84c0 #7a4c40b0 #5c544cb0 #443c38b0 #d8b060c0"),
   number: tintsOf("#00000000 #0c2848d0 #0c2848d0"),
   border: tintsOf("#e58fc650")[0],
 };

@@ -1,13 +1,14 @@
 import math
+import re
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from harness.browser import fragment, share_of
+from harness.browser import fragment
+from harness.colours import is_desert, is_dug, is_sea
 from harness.server import SAHARA
 from terrasweep.codes import FLAGGED, HIDDEN, WATER
-from terrasweep.tiles import palette
 
 CHUKOTKA = (0, 1466)
 """Where a coast crosses the date line."""
@@ -78,9 +79,9 @@ def test_each_cell_is_painted_where_it_is_after_a_flood_and_a_pan(visit, server,
     xs = (500 + (np.arange(columns) - 20) * zoom) * ratio
     centres = picture[np.ix_(ys.astype(int), xs.astype(int))].astype(int)
     codes = planet.cells(left, top, columns, rows)
-    for code, colours in ((WATER, [palette.SEA]), (HIDDEN, palette.TERRAINS), (0, [palette.SAND])):
-        errors = [np.abs(centres[codes == code] - list(colour)).max(axis=1) for colour in colours]
-        assert np.min(errors, axis=0).max() < 24
+    assert is_sea(centres[codes == WATER]).all()
+    assert is_dug(centres[codes == 0]).all()
+    assert not (is_dug(centres) | is_sea(centres))[codes == HIDDEN].any()
     assert (codes == FLAGGED).sum() == 1
     game.page.reload()
     np.testing.assert_array_equal(game.picture(), picture)
@@ -90,7 +91,7 @@ def test_each_cell_is_painted_where_it_is_after_a_flood_and_a_pan(visit, server,
 def test_a_flood_is_seen_to_spread(visit, server, zoom):
     planet = server.planet(seed=7, density=0.09)
     game = visit(f"/?world={planet.id}{fragment(zoom, *SAHARA)}")
-    assert share_of(game.picture(), palette.SAND) == 0
+    assert is_dug(game.picture()).mean() < 0.002
     game.page.evaluate("""() => {
         const small = new OffscreenCanvas(250, 160).getContext("2d");
         window.stages = new Set();
@@ -101,24 +102,24 @@ def test_a_flood_is_seen_to_spread(visit, server, zoom):
     }""")
     planet.move("reveal", *SAHARA)
     assert planet.settled()["revealed"] == 8_478_239
-    assert share_of(game.picture(), palette.SAND) > 0.005
+    assert is_dug(game.picture()).mean() > 0.01
     assert game.page.evaluate("stages.size") > 3
 
 
 def test_land_shows_while_the_tiles_of_a_new_level_are_late(visit):
     game = visit("/")
     game.picture()
-    game.page.route("**/tiles/**", lambda route: route.abort())
+    game.page.route(re.compile("/(tiles|geo)/"), lambda route: route.abort())
     for zoom in (0.5, 2, 5, 20):
         game.look_at(zoom, *SAHARA)
-        assert share_of(game.picture(), palette.DESERT, palette.MOUNTAINS) > 0.5, zoom
+        assert is_desert(game.picture()).mean() > 0.5, zoom
 
 
 def test_the_map_appears_even_if_its_worker_fails_to_load_at_first(visit):
     game = visit(None)
     game.page.route("**/tile-worker.js", lambda route: route.abort(), times=1)
     game.open("/" + fragment(20, *SAHARA))
-    game.until(lambda: share_of(game.picture(), palette.DESERT, palette.MOUNTAINS) > 0.5, seconds=1)
+    game.until(lambda: is_desert(game.picture()).mean() > 0.5, seconds=1)
     assert sum(url.endswith("tile-worker.js") for url in game.requests) == 2
 
 

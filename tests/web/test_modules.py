@@ -9,6 +9,7 @@ import pytest
 import terrasweep
 from harness.programs import node
 from terrasweep import codes
+from terrasweep.kernels import progress
 from terrasweep.tiles import palette
 
 HERE = Path(__file__).parent
@@ -53,6 +54,11 @@ def test_the_page_has_the_colours_of_the_tiles():
     ours = {name: colour.hex() for name, colour in vars(palette).items() if is_colour(name, colour)}
     assert len(ours) == 12
     assert ours.items() <= constants("kit/paint/palette.js", '"#(.*)"').items()
+
+
+def test_the_page_has_the_marks_of_progress_tiles():
+    names = ("PARTLY_DUG", "PARTS", "GILDED", "TONES")
+    assert constants("planet/state/inks.js", r"(\d+)") == {name: str(getattr(progress, name)) for name in names}
 
 
 def test_the_page_has_the_codes_of_the_server():

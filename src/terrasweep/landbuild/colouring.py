@@ -18,9 +18,10 @@ SIZE: Final = (2700, 1350)
 """Colours change slowly, so they are worked out at this size. Only the shading needs all of the source's pixels."""
 FLAT: Final = 128
 """The shade of level ground."""
+_SHARPEN: Final = ImageFilter.Kernel((3, 3), (0, -1, 0, -1, 8, -1, 0, -1, 0))
 
 # Each runs from dry to wet.
-_LOWLAND: Final = ("cdb083", "bfad7c", "a2a96d", "7fa464", "67995c", "468455")
+_LOWLAND: Final = ("cdb083", "bfad7c", "a6ad6d", "85aa64", "6da05b", "498853")
 _HIGHLAND: Final = ("c29b72", "b99f75", "a8a372", "90a06b", "7c9a63", "5e8c5a")
 _CRAGS: Final = ("b08a68", "ab9074", "a39680", "9d9a84", "979a84", "7f9672")
 _SNOW: Final = ("aecbe3", "c6dbec", "e2edf6")
@@ -75,7 +76,8 @@ def _land_of(source: Image.Image, land: Field) -> Image.Image:
 def _shades(source: Image.Image, is_land: Image.Image, usual_light: Field) -> Image.Image:
     usual = _image(usual_light).resize(source.size, Image.Resampling.BILINEAR)
     slopes = ImageChops.subtract(source.convert("L"), usual, offset=FLAT)
-    return Image.composite(slopes, Image.new("L", source.size, FLAT), is_land)
+    on_land = Image.composite(slopes, Image.new("L", source.size, FLAT), is_land)
+    return on_land.filter(_SHARPEN)
 
 
 def _colours(source: tuple[Field, Field, Field], roughness: Field, known: Field, evidence: Evidence) -> Field:

@@ -22,8 +22,13 @@ ALL_LAND: Final = 15
 ALPHA_STEP: Final = 8
 """The coast travels as alpha, down from opaque in these steps. A canvas would lose the colour of a clear pixel."""
 
-_SEA_SIZE: Final = (1568, 784)
+_SEA_SIZE: Final = (1280, 640)
 _SAMPLE_STEP: Final = 4
+_CONTRASTS: Final = {1: 0.0105, 2: 0.008, 3: 0.009}
+_FAR_CONTRAST: Final = 0.0115
+"""From afar, slopes that face both ways cancel out. Level 1 needs more too, as the page enlarges it."""
+_FIRST_WORLD_LEVEL: Final = 4
+"""From here on the tiles are a visitor's first picture, so they are kept smaller."""
 _SHADOW: Final = np.array([1.08, 1.0, 0.8], np.float32)
 """How fast red, green and blue fade on a slope. Shadows are cool, and sunlight warm."""
 
@@ -100,16 +105,15 @@ def _tile(colouring: Colouring, grid: Grid, tile: TileKey, coast: Bytes) -> byte
         scale = (image.width << tile.level) / grid.width
         left, top = tile.x * CHUNK * scale, tile.y * CHUNK * scale
         box = left, top, min(left + width * scale, image.width), min(top + height * scale, image.height)
-        return np.asarray(image.resize((width, height), Image.Resampling.BICUBIC, box), np.float32)
+        return np.asarray(image.resize((width, height), Image.Resampling.LANCZOS, box), np.float32)
 
-    # Slopes that face both ways cancel out from afar, so far levels exaggerate them.
-    slopes = (part_of(colouring.shades) - FLAT) * (0.0075 + 0.0012 * tile.level)
-    slopes /= 1 + np.abs(slopes) * np.where(slopes > 0, 1.6, 0.7).astype(np.float32)
+    slopes = (part_of(colouring.shades) - FLAT) * _CONTRASTS.get(tile.level, _FAR_CONTRAST)
+    # Steep slopes level off, so that a gentle hill shows and a mountain is neither black nor white.
+    slopes /= 1 + np.abs(slopes) * np.where(slopes > 0, 1.9, 1.1).astype(np.float32)
     colours = part_of(colouring.colours) * (1 + slopes[..., None] * _SHADOW)
     alpha = 255 - ALPHA_STEP * (ALL_LAND - coast)
-    return _webp(
-        Image.fromarray(np.dstack((colours.clip(0, 255).astype(np.uint8), alpha))), 80 if tile.level < 4 else 72
-    )
+    image = Image.fromarray(np.dstack((colours.clip(0, 255).astype(np.uint8), alpha)))
+    return _webp(image, 78 if tile.level < _FIRST_WORLD_LEVEL else 72)
 
 
 def _webp(image: Image.Image, quality: int) -> bytes:

@@ -9,7 +9,7 @@ export const FONT = '"Press Start 2P"';
 /** @typedef {{ context: Context, width: number, height: number, size: number, line: number }} Tile */
 
 /**
- * @typedef {{ look: number, square?: number, size: number, width: number, height: number }} Cell
+ * @typedef {{ look: number, size: number, width: number, height: number }} Cell
  *   The width and height are `size` or one more.
  */
 /** @typedef {(context: Context, cell: Cell) => void} DrawCell */

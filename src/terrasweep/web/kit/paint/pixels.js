@@ -25,6 +25,12 @@ export function mix(from, to, share) {
 export const lightOf = (pixel) =>
   (77 * (pixel & 0xff) + 150 * ((pixel >> 8) & 0xff) + 29 * ((pixel >> 16) & 0xff)) >> 8;
 
+/** @type {(x: number, y: number) => number} From 0 to 255, in no pattern, and always the same for one place. */
+export function noiseAt(x, y) {
+  const mixed = Math.imul(x, 0x9e3779b1) ^ Math.imul(y, 0x85ebca6b);
+  return Math.imul(mixed ^ (mixed >>> 15), 0xc2b2ae35) >>> 24;
+}
+
 /** @type {(stops: Record<number, string>) => Int32Array} 256 colours, through those given for some of the places. */
 export function ramp(stops) {
   const places = Object.keys(stops).map(Number);

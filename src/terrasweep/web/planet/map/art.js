@@ -10,7 +10,7 @@ import { theme } from "../../kit/paint/themes.js";
 import { CLEARED_SOIL, partsOf, SHORE } from "./looks.js";
 import { CHEST_PICTURE, DEFUSED_PICTURE, ORNAMENTS } from "./pixel-art.js";
 
-const ORNAMENTS_FROM_SIZE = 12;
+const ORNAMENTS_FROM_SIZE = 10;
 
 /** @type {(colour: string, opacity: number) => string} */
 const glaze = (colour, opacity) =>

@@ -5,77 +5,75 @@ import { AROUND, eastward, wrap } from "../../kit/grid.js";
 
 /** @typedef {Point & { land_cells: number }} Place */
 /** @typedef {Point & { count: number }} Group At its first place. */
-/** @typedef {{ cells: number, groups: Group[] }} Square */
+/** @typedef {{ cells: number, groups: Group[] }} Square `cells` counts the cleared land in it and in the eight around it. */
 
 const BLOCK_OF_NINE = [{ x: 0, y: 0 }, ...AROUND];
 
 export class Gathering {
-  /** @type {Map<number, Square>} */
+  /** @type {Map<number, Square>} Each is at least `reach` wide. */
   #squares = new Map();
+  /** @type {{ group: Group, square: Square }[]} */
+  #small = [];
   /** @type {Group[]} */
-  #groups = [];
-  /** @type {{ mostCells: number, groups: Group[] } | null} */
-  #small = null;
+  #sorted = [];
   #taken = 0;
   #columns;
 
   /**
    * @param {Size} grid
    * @param {number} reach How many cells from a group a place can be, and join it.
+   * @param {number} mostCells A group is small until more than this is cleared in and around it.
    */
-  constructor(grid, reach) {
+  constructor(grid, reach, mostCells) {
     this.grid = grid;
     this.reach = reach;
+    this.mostCells = mostCells;
     this.#columns = Math.max(Math.floor(grid.width / reach), 3);
   }
 
   /**
-   * The groups with little cleared land in and around them, the largest first.
+   * The small groups, those of the most places first.
    * @param {Place[]} places Those of the last call, and then any new ones.
-   * @param {number} mostCells
    */
-  smallGroups(places, mostCells) {
-    for (; this.#taken < places.length; this.#taken++) this.#add(places[this.#taken]);
-    if (this.#small?.mostCells !== mostCells) {
-      /** @type {(group: Group) => number} */
-      const cellsAround = (group) => this.#around(group).reduce((sum, { cells }) => sum + cells, 0);
-      const groups = this.#groups.filter((group) => cellsAround(group) <= mostCells);
-      this.#small = { mostCells, groups: groups.sort((a, b) => b.count - a.count) };
-    }
-    return this.#small.groups;
+  smallGroups(places) {
+    if (this.#taken === places.length) return this.#sorted;
+    while (this.#taken < places.length) this.#add(places[this.#taken++]);
+    this.#small = this.#small.filter(({ square }) => square.cells <= this.mostCells);
+    this.#sorted = this.#small.map(({ group }) => group).sort((a, b) => b.count - a.count);
+    return this.#sorted;
   }
 
   /** @param {Place} place */
   #add(place) {
-    const key = this.#keyOf(place, BLOCK_OF_NINE[0]);
-    const square = this.#squares.get(key) ?? { cells: 0, groups: [] };
-    this.#squares.set(key, square);
-    square.cells += place.land_cells;
-    this.#small = null;
+    const [column, row] = [Math.floor((place.x * this.#columns) / this.grid.width), Math.floor(place.y / this.reach)];
     /** @type {(group: Group) => boolean} */
     const isNear = ({ x, y }) => eastward(x, place.x, this.grid) ** 2 + (y - place.y) ** 2 <= this.reach ** 2;
+    let group;
     for (const step of BLOCK_OF_NINE) {
-      const near = this.#squares.get(this.#keyOf(place, step))?.groups.find(isNear);
-      if (!near) continue;
-      near.count++;
-      return;
+      const square = this.#squareAt(column + step.x, row + step.y);
+      square.cells += place.land_cells;
+      group ??= square.groups.find(isNear);
     }
-    const group = { x: place.x, y: place.y, count: 1 };
-    square.groups.push(group);
-    this.#groups.push(group);
-  }
-
-  /** @param {Point} cell */
-  #around(cell) {
-    return BLOCK_OF_NINE.flatMap((step) => this.#squares.get(this.#keyOf(cell, step)) ?? []);
+    if (!group) {
+      const square = this.#squareAt(column, row);
+      group = { x: place.x, y: place.y, count: 0 };
+      square.groups.push(group);
+      this.#small.push({ group, square });
+    }
+    group.count++;
   }
 
   /**
-   * @param {Point} cell
-   * @param {Point} step In squares.
+   * @param {number} column Wraps.
+   * @param {number} row
    */
-  #keyOf({ x, y }, step) {
-    const column = wrap(Math.floor((x * this.#columns) / this.grid.width) + step.x, this.#columns);
-    return (Math.floor(y / this.reach) + step.y) * this.#columns + column;
+  #squareAt(column, row) {
+    const key = row * this.#columns + wrap(column, this.#columns);
+    let square = this.#squares.get(key);
+    if (!square) {
+      square = { cells: 0, groups: [] };
+      this.#squares.set(key, square);
+    }
+    return square;
   }
 }

@@ -1,12 +1,13 @@
 // A look is one number for all that decides a cell's sprite. The cell's tint shows through that.
 
 /** @import { Planet } from "../state/planet.js" */
+/** @import { Gilding } from "./gilding.js" */
 import { HIDDEN, isCovered, isLand, UNKNOWN, WATER } from "../../kit/codes.js";
 import { AROUND, CHUNK, tileKey, wrap } from "../../kit/grid.js";
 import { TURFS } from "../../kit/paint/palette.js";
-import { mix, pixelOf } from "../../kit/paint/pixels.js";
+import { mix, noiseAt, pixelOf } from "../../kit/paint/pixels.js";
 import { theme } from "../../kit/paint/themes.js";
-import { GILDED, inksFor, TONES } from "../state/inks.js";
+import { inksFor } from "../state/inks.js";
 import { terrainOf } from "../state/regions.js";
 
 /** Land's look is its code, plus this times its soil, plus `ORNAMENT` if it has one. So a bare code is plains. */
@@ -19,10 +20,11 @@ export const CLEARED_SOIL = 5;
 
 const TERRAINS = Int32Array.from(TURFS, pixelOf);
 /** By terrain, how much of hidden land's colour is the terrain's, out of 256. The rest is the relief's. */
-const TERRAIN_SHARES = Int32Array.of(84, 110, 100, 130, 150);
-
-/** @type {(code: number, soil: number) => number} */
-export const landLook = (code, soil) => code + soil * SOIL;
+const TERRAIN_SHARES = [100, 120, 116, 130, 140];
+/** From this zoom the terrains have all of their shares. They come in by degrees, so that the mid view leads into this one. */
+const TERRAIN_ZOOM = 16;
+/** How many hidden cells out of 256 have an ornament. */
+const ORNAMENTED = 56;
 
 /** @type {(look: number) => { code: number, soil: number, hasOrnament: boolean }} */
 export const partsOf = (look) => ({
@@ -31,57 +33,35 @@ export const partsOf = (look) => ({
   hasOrnament: look >= ORNAMENT,
 });
 
-/** @type {(x: number, y: number) => boolean} About one cell in five, in no pattern. */
-function hasOrnament(x, y) {
-  const mixed = Math.imul(x, 0x9e3779b1) ^ Math.imul(y, 0x85ebca6b);
-  return Math.imul(mixed ^ (mixed >>> 15), 0xc2b2ae35) >>> 24 < 50;
-}
-
 /** The looks and tints of a planet's cells. */
 export class Looks {
-  /** The last region and district asked about, as neighbours mostly share theirs. */
-  #region = -1;
-  #district = -1;
-  #gilding = 0;
+  /** The tint of the cell that `at` was last asked about: an opaque pixel, or 0 where it has not arrived. */
+  tint = 0;
+  #shares = new Int32Array(TURFS.length);
 
-  /** @param {Planet} planet */
-  constructor({ chunks, countries, districts, geography }) {
+  /**
+   * @param {Planet} planet
+   * @param {Gilding} gilding
+   */
+  constructor({ chunks, geography }, gilding) {
     this.chunks = chunks;
-    this.countries = countries;
-    this.districts = districts;
+    this.gilding = gilding;
     this.hasRelief = Boolean(geography.relief);
   }
 
-  soilOf = terrainOf;
-
-  /** For when a district or a country is cleared. */
-  forget() {
-    this.#region = -1;
+  /** @param {number} zoom CSS pixels a cell. */
+  setZoom(zoom) {
+    const strength = Math.min(zoom / TERRAIN_ZOOM, 1);
+    // With no relief the tints are the terrains' already, but for the mid view's dark borders.
+    this.#shares.set(TERRAIN_SHARES.map((share) => (this.hasRelief ? share * strength : 230)));
   }
-
-  /**
-   * The mark of cleared land, and 0 for any other.
-   * @param {number} region
-   * @param {number} district
-   */
-  gildingOf(region, district) {
-    if (region !== this.#region || district !== this.#district) {
-      [this.#region, this.#district] = [region, district];
-      const isCleared = this.districts.cleared.has(district) || this.countries.ofRegion(region)?.cleared;
-      this.#gilding = isCleared ? GILDED + (district % TONES) : 0;
-    }
-    return this.#gilding;
-  }
-
-  /** The tint of the cell that `at` was last asked about: an opaque pixel, or 0 where it has not arrived. */
-  tint = 0;
 
   /**
    * @param {number} column Wraps.
    * @param {number} y
    */
   at(column, y) {
-    const { chunks, districts } = this;
+    const { chunks, gilding } = this;
     const x = wrap(column, chunks.grid.width);
     const key = tileKey(0, x >> 8, y >> 8);
     const code = chunks.codeAt(x, y);
@@ -96,17 +76,17 @@ export class Looks {
       return this.#shoreAt(x, y);
     }
     const region = chunk.regions[index];
-    const gilding = this.gildingOf(region, districts.cleared.size ? (districts.numbersIn(key)?.[index] ?? 0) : 0);
-    if (gilding) {
-      const gold = inks.worked(gilding, ground);
+    const mark = gilding.isEmpty ? 0 : gilding.markOf(region, gilding.districtsIn(key)[index]);
+    if (mark) {
+      const gold = inks.gilded(mark, ground, index);
       this.tint = isCovered(code) ? gold : mix(gold, inks.floor, inks.floorOverGold);
       return code + CLEARED_SOIL * SOIL + (code === HIDDEN ? ORNAMENT : 0);
     }
     const terrain = terrainOf(region);
     this.tint = isCovered(code)
-      ? inks.untouched(mix(ground, TERRAINS[terrain], this.hasRelief ? TERRAIN_SHARES[terrain] : 230))
-      : mix(inks.worked(0, ground), inks.floor, 100);
-    return code + terrain * SOIL + (code === HIDDEN && hasOrnament(x, y) ? ORNAMENT : 0);
+      ? inks.untouched(mix(ground, TERRAINS[terrain], this.#shares[terrain]))
+      : mix(inks.dug(ground), inks.floor, inks.floorOverParchment);
+    return code + terrain * SOIL + (code === HIDDEN && noiseAt(x, y) < ORNAMENTED ? ORNAMENT : 0);
   }
 
   /**

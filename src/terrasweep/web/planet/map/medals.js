@@ -87,8 +87,15 @@ export function medal(count, pixelRatio) {
   });
 }
 
-/** @type {(count: number, radius: number, pixelRatio: number) => HTMLCanvasElement} Side by side. */
-export const starRow = (count, radius, pixelRatio) =>
-  picture(`${count} of ${radius}`, count * radius + 3, pixelRatio, (context) => {
-    for (let i = 0; i < count; i++) drawStar(context, (2 * i + 1 - count) * radius, 0, radius);
+/** @type {(radius: number, pixelRatio: number) => HTMLCanvasElement} */
+export const smallStar = (radius, pixelRatio) =>
+  picture(`star ${radius}`, radius + 2, pixelRatio, (context) => drawStar(context, 0, 0, radius));
+
+/** @type {(stars: number, pixelRatio: number) => HTMLCanvasElement} Stars side by side, on a plate that shows on gold. */
+export const plaque = (stars, pixelRatio) =>
+  picture(`plaque ${stars}`, 7 * stars + 5, pixelRatio, (context) => {
+    context.roundRect(-6.5 * stars - 4, -9, 13 * stars + 8, 18, 9);
+    context.fillStyle = `${OUTLINE}d8`;
+    context.fill();
+    for (let i = 0; i < stars; i++) drawStar(context, (2 * i + 1 - stars) * 6.5, 0.5, 6);
   });

@@ -3,20 +3,20 @@
 /** @import { Rect } from "../../kit/grid.js" */
 /** @import { Context } from "../../kit/paint/canvas.js" */
 /** @import { Frame, Piece } from "../../kit/paint/frame.js" */
+/** @import { ChunkStore } from "../state/chunks.js" */
 /** @import { Chunk } from "../state/codec.js" */
-/** @import { Looks } from "./looks.js" */
+/** @import { Gilding } from "./gilding.js" */
 import { WATER } from "../../kit/codes.js";
-import { CHUNK, unite, WHOLE_CHUNK } from "../../kit/grid.js";
+import { CHUNK, intersect, unite, WHOLE_CHUNK } from "../../kit/grid.js";
 import { fit, offscreen } from "../../kit/paint/canvas.js";
 import { theme } from "../../kit/paint/themes.js";
 import { inksFor } from "../state/inks.js";
+import { StaleBlocks } from "./stale.js";
 
-const MOST_DIRTY_RECTS = 256;
+/** Cells come into view in strips this wide, so that a pan neither colours a chunk at once nor uploads at every frame. */
+const STRIP = 16;
 
-/**
- * @typedef {{ context: Context, image: ImageData, dirty: Rect[], gilding: Uint8Array | null }} Picture
- *   `gilding` has the marks of its cleared cells, if it has any, and 0 for the others.
- */
+/** @typedef {{ context: Context, image: ImageData, marks: Uint8Array, stale: StaleBlocks }} Picture */
 
 export class MidPainter {
   /** @type {Map<number, Picture>} */
@@ -24,13 +24,18 @@ export class MidPainter {
   /** @type {Picture[]} */
   #pool = [];
 
-  /** @param {Looks} looks */
-  constructor(looks) {
-    this.looks = looks;
+  /**
+   * @param {ChunkStore} chunks
+   * @param {Gilding} gilding
+   */
+  constructor(chunks, gilding) {
+    this.chunks = chunks;
+    this.gilding = gilding;
   }
 
   invalidateAll() {
-    for (const picture of this.#pictures.values()) picture.dirty = [WHOLE_CHUNK];
+    this.#pool.push(...this.#pictures.values());
+    this.#pictures.clear();
   }
 
   /**
@@ -38,14 +43,13 @@ export class MidPainter {
    * @param {Rect} cells
    */
   invalidate(key, cells) {
-    const picture = this.#pictures.get(key);
-    if (picture && picture.dirty.push(cells) > MOST_DIRTY_RECTS) picture.dirty = [WHOLE_CHUNK];
+    this.#pictures.get(key)?.stale.add(cells);
   }
 
   /**
    * @param {Context} context
    * @param {Frame} frame
-   * @param {Piece[]} pieces The chunks in view.
+   * @param {Piece[]} pieces The chunks in view and just outside it.
    */
   paint(context, frame, pieces) {
     for (const [key, picture] of this.#pictures) {
@@ -55,69 +59,62 @@ export class MidPainter {
     }
     context.imageSmoothingEnabled = false;
     for (const { key, cells } of pieces) {
-      const chunk = this.looks.chunks.get(key);
-      if (!chunk) continue;
+      const [chunk, shown] = [this.chunks.get(key), shownPart(frame, cells)];
+      if (!chunk || !shown) continue;
       const picture = this.#pictures.get(key) ?? this.#newPicture();
-      if (picture.dirty.length) this.#upload(key, picture, chunk);
       this.#pictures.set(key, picture);
+      const parts = picture.stale.take(shown);
+      if (parts.length) this.#colour(key, chunk, picture, parts);
       context.drawImage(picture.context.canvas, ...frame.place(cells));
     }
   }
 
   /** @returns {Picture} */
   #newPicture() {
-    const { context, image } = this.#pool.pop() ?? { context: offscreen(), image: new ImageData(CHUNK, CHUNK) };
-    fit(context, image);
-    return { context, image, dirty: [WHOLE_CHUNK], gilding: null };
+    const picture = this.#pool.pop() ?? {
+      context: offscreen(),
+      image: new ImageData(CHUNK, CHUNK),
+      marks: new Uint8Array(CHUNK ** 2),
+      stale: new StaleBlocks(),
+    };
+    fit(picture.context, picture.image);
+    picture.stale.add(WHOLE_CHUNK);
+    return picture;
   }
 
   /**
    * A flood's front is thin, and the rectangle around it large. So only the front is coloured.
    * @param {number} key
+   * @param {Chunk} chunk
    * @param {Picture} picture
-   * @param {Chunk} chunk
+   * @param {Rect[]} parts
    */
-  #upload(key, picture, chunk) {
-    const [pixels, inks] = [new Int32Array(picture.image.data.buffer), inksFor(theme.isDark)];
-    const isWhole = picture.dirty.includes(WHOLE_CHUNK);
-    if (isWhole) picture.gilding = this.#gildingOf(key, chunk);
-    const dirty = isWhole ? [WHOLE_CHUNK] : picture.dirty.map(withRim);
-    const marks = picture.gilding ? gilded(chunk.codes, picture.gilding) : chunk.codes;
-    for (const part of dirty) inks.paint(pixels, chunk.tints, marks, part);
-    const { left, top, right, bottom } = dirty.reduce(unite);
-    picture.context.putImageData(picture.image, 0, 0, left, top, right - left, bottom - top);
-    picture.dirty = [];
-  }
-
-  /**
-   * @param {number} key
-   * @param {Chunk} chunk
-   */
-  #gildingOf(key, { version, codes, regions }) {
-    const { looks } = this;
-    if (version === 0 || !(looks.districts.cleared.size || looks.countries.clearedCount)) return null;
-    const districts = looks.districts.numbersIn(key) ?? NO_DISTRICTS;
-    /** @type {Uint8Array | null} */
-    let gilding = null;
-    for (let i = 0; i < codes.length; ) {
-      const [start, region, district] = [i, regions[i], districts[i]];
-      while (i < codes.length && regions[i] === region && districts[i] === district) i++;
-      const mark = looks.gildingOf(region, district);
-      if (!mark) continue;
-      gilding ??= new Uint8Array(codes.length);
-      for (let cell = start; cell < i; cell++) gilding[cell] = codes[cell] === WATER ? 0 : mark;
-    }
-    return gilding;
+  #colour(key, chunk, { context, image, marks }, parts) {
+    const [pixels, inks] = [new Int32Array(image.data.buffer), inksFor(theme.isDark)];
+    for (const part of parts) mark(marks, chunk, this.gilding.districtsIn(key), this.gilding, part);
+    for (const part of parts) inks.paint(pixels, chunk.tints, marks, withRim(part));
+    const { left, top, right, bottom } = withRim(parts.reduce(unite));
+    context.putImageData(image, 0, 0, left, top, right - left, bottom - top);
   }
 }
 
-const NO_DISTRICTS = new Uint16Array(CHUNK ** 2);
-const scratch = new Uint8Array(CHUNK ** 2);
+/** @type {(marks: Uint8Array, chunk: Chunk, districts: Uint16Array, gilding: Gilding, part: Rect) => void} */
+function mark(marks, { codes, regions }, districts, gilding, { left, top, right, bottom }) {
+  for (let row = top * CHUNK; row < bottom * CHUNK; row += CHUNK) {
+    for (let i = row + left; i < row + right; i++) {
+      marks[i] = codes[i] === WATER ? WATER : gilding.markOf(regions[i], districts[i]) || codes[i];
+    }
+  }
+}
 
-/** @type {(codes: Uint8Array, gilding: Uint8Array) => Uint8Array} Good until the next call. */
-function gilded(codes, gilding) {
-  for (let i = 0; i < codes.length; i++) scratch[i] = gilding[i] || codes[i];
-  return scratch;
+/** @type {(frame: Frame, chunk: Rect) => Rect | null} In the chunk's own cells, with at least one to spare all round. */
+function shownPart({ left, top, right, bottom, scale }, chunk) {
+  return intersect(WHOLE_CHUNK, {
+    left: Math.floor((left / scale - 2) / STRIP) * STRIP - chunk.left,
+    top: Math.floor((top / scale - 2) / STRIP) * STRIP - chunk.top,
+    right: Math.ceil((right / scale + 2) / STRIP) * STRIP - chunk.left,
+    bottom: Math.ceil((bottom / scale + 2) / STRIP) * STRIP - chunk.top,
+  });
 }
 
 /** @type {(cells: Rect) => Rect} A dig also changes the cells beside it. */

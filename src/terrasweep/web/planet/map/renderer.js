@@ -15,6 +15,7 @@ import { themeChanged } from "../../kit/paint/themes.js";
 import { onceAFrame } from "../../kit/timing.js";
 import { drawCell } from "./art.js";
 import { paintBorders } from "./borders.js";
+import { Gilding } from "./gilding.js";
 import { Looks } from "./looks.js";
 import { MidPainter } from "./mid.js";
 import { Overlay } from "./overlay.js";
@@ -41,6 +42,8 @@ export class Renderer {
   repaint = onceAFrame(() => this.#paint());
   #context;
   #mid;
+  /** @type {number[]} The chunks that the last frame painted. */
+  #near = [];
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -51,15 +54,19 @@ export class Renderer {
     this.camera = camera;
     this.planet = planet;
     this.#context = contextOf(canvas, { alpha: false });
-    const looks = new Looks(planet);
+    const gilding = new Gilding(planet);
+    const looks = new Looks(planet, gilding);
     this.looks = looks;
     this.stars = new Stars(planet);
-    this.#mid = new MidPainter(looks);
+    this.#mid = new MidPainter(planet.chunks, gilding);
     this.close = new ClosePainter((x, y) => looks.at(x, y), drawCell, this.repaint);
     this.close.lastTint = () => looks.tint;
     planet.chunks.changed.on((key, cells) => this.#invalidate(key, cells));
-    planet.districts.arrived.on((key) => planet.districts.cleared.size && this.#invalidate(key, WHOLE_CHUNK));
-    planet.districts.newlyCleared.on(() => this.#invalidateAll());
+    planet.districts.arrived.on((key) => gilding.isEmpty || this.#invalidate(key, WHOLE_CHUNK));
+    planet.districts.newlyCleared.on((ids) => {
+      for (const key of this.#near) for (const cells of gilding.partsOf(key, ids)) this.#invalidate(key, cells);
+      this.repaint();
+    });
     planet.countries.cleared.on(() => this.#invalidateAll());
     themeChanged.on(() => {
       planet.pictures.expire();
@@ -85,7 +92,6 @@ export class Renderer {
   }
 
   #invalidateAll() {
-    this.looks.forget();
     this.#mid.invalidateAll();
     this.close.invalidateAll();
     this.repaint();
@@ -96,6 +102,8 @@ export class Renderer {
     const { lod } = this.camera;
     const frame = new Frame(this.camera, devicePixelRatio);
     fit(context, frame);
+    this.looks.setZoom(this.camera.zoom);
+    if (lod !== "mid") this.#mid.invalidateAll();
     if (lod !== "close") this.close.invalidateAll();
     if (lod === "overview") this.#paintFar(frame);
     else this.#paintNear(frame, lod);
@@ -113,6 +121,7 @@ export class Renderer {
     paintSea(this.#context, frame);
     paintTiles(this.#context, frame, this.planet.pictures, pieces);
     paintGraticule(this.#context, frame);
+    this.#near = [];
     this.painted.emit({ pictures: keysOf(pieces), chunks: [] });
   }
 
@@ -130,6 +139,7 @@ export class Renderer {
     }
     (lod === "mid" ? this.#mid : this.close).paint(this.#context, frame, pieces);
     if (lod === "close") paintBorders(this.#context, frame, this.planet.chunks, pieces);
-    this.painted.emit({ pictures: [], chunks: keysOf(pieces) });
+    this.#near = keysOf(pieces);
+    this.painted.emit({ pictures: [], chunks: this.#near });
   }
 }

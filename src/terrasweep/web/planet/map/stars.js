@@ -6,20 +6,23 @@
 /** @import { Frame } from "../../kit/paint/frame.js" */
 /** @import { Planet } from "../state/planet.js" */
 /** @import { Lod } from "./camera.js" */
+/** @import { Group } from "./gathering.js" */
+import { eastward } from "../../kit/grid.js";
 import { Gathering } from "./gathering.js";
-import { medal, starRow } from "./medals.js";
+import { medal, plaque, smallStar } from "./medals.js";
 
 /** In CSS pixels, how far apart places can be and still share a medal. */
-const MEDAL_REACH = 30;
+const MEDAL_REACH = 36;
 /** Land that covers this many CSS pixels shows by its own gold. */
 const PLAIN_TO_SEE = 700;
-/** More medals than this would hide the map, so the least of them are small stars. */
-const MOST_MEDALS = 8;
+/** A group with less than this share of all that is cleared gets only a small star, so that medals never hide the map. */
+const LEAST_SHARE = 1 / 16;
 /** In CSS pixels, from a district's heart up to its stars, which leaves room for its town's name. */
-const STARS_ABOVE = 17;
+const STARS_ABOVE = 20;
+const GATHERINGS_KEPT = 6;
 
 export class Stars {
-  /** @type {Map<number, Gathering>} By the reach in cells, which is rounded so that few are made. */
+  /** @type {Map<string, Gathering>} The least recently used comes first. */
   #gatherings = new Map();
   /** @type {(Point & { land_cells: number, stars?: number })[]} Cleared districts or, on a map with none, countries. */
   #places = [];
@@ -28,7 +31,7 @@ export class Stars {
   constructor({ districts, countries, world }) {
     this.grid = world;
     districts.newlyCleared.on((ids) => {
-      this.#places = this.#places.concat(ids.flatMap((id) => districts.cleared.get(id) ?? []));
+      for (const place of ids.map((id) => districts.cleared.get(id))) if (place) this.#places.push(place);
     });
     countries.cleared.on(() => {
       if (districts.exist) return;
@@ -54,27 +57,44 @@ export class Stars {
    * @param {Frame} frame
    */
   paintSmall(context, frame) {
-    for (const group of this.#unseen(frame, 6, 12)) stamp(context, frame, starRow(1, 3, frame.pixelRatio), group);
+    for (const group of this.#unseen(frame, 6, 12).filter((group) => this.#isNotable(group))) {
+      stamp(context, frame, smallStar(3.5, frame.pixelRatio), group);
+    }
   }
 
-  /** @type {(context: Context, frame: Frame) => void} */
-  #paintMedals = (context, frame) => {
-    const groups = this.#unseen(frame, MEDAL_REACH, PLAIN_TO_SEE);
-    const { pixelRatio } = frame;
-    for (let rank = groups.length - 1; rank >= 0; rank--) {
-      const group = groups[rank];
-      stamp(context, frame, rank < MOST_MEDALS ? medal(group.count, pixelRatio) : starRow(1, 5, pixelRatio), group);
-    }
-  };
+  /** @param {Group} group */
+  #isNotable({ count }) {
+    return count >= LEAST_SHARE * this.#places.length;
+  }
 
-  /** @type {(context: Context, frame: Frame) => void} */
-  #paintEarned = (context, frame) => {
-    const [north, south] = [frame.top / frame.scale, frame.bottom / frame.scale + STARS_ABOVE];
+  /**
+   * @param {Context} context
+   * @param {Frame} frame
+   */
+  #paintMedals(context, frame) {
+    const star = smallStar(5, frame.pixelRatio);
+    /** @type {Group[]} */
+    const honoured = [];
+    for (const group of this.#unseen(frame, MEDAL_REACH, PLAIN_TO_SEE)) {
+      if (this.#isNotable(group)) honoured.push(group);
+      else stamp(context, frame, star, group);
+    }
+    for (const group of honoured.reverse()) stamp(context, frame, medal(group.count, frame.pixelRatio), group);
+  }
+
+  /**
+   * @param {Context} context
+   * @param {Frame} frame
+   */
+  #paintEarned(context, frame) {
+    const [north, south] = [frame.top / frame.scale - STARS_ABOVE, frame.bottom / frame.scale + STARS_ABOVE];
+    const reach = frame.width / 2 / frame.scale + STARS_ABOVE;
     for (const place of this.#places) {
       if (!place.stars || place.y < north || place.y > south) continue;
-      stamp(context, frame, starRow(place.stars, 6, frame.pixelRatio), place, STARS_ABOVE);
+      if (Math.abs(eastward(frame.centre.x, place.x, this.grid)) > reach) continue;
+      stamp(context, frame, plaque(place.stars, frame.pixelRatio), place, STARS_ABOVE);
     }
-  };
+  }
 
   /**
    * The groups of places that are too small to see, the largest first.
@@ -83,11 +103,14 @@ export class Stars {
    * @param {number} plainToSee
    */
   #unseen(frame, reach, plainToSee) {
-    const step = Math.round(2 * Math.log2((reach * frame.pixelRatio) / frame.scale));
-    const cells = 2 ** (step / 2);
-    const gathering = this.#gatherings.get(step) ?? new Gathering(this.grid, cells);
-    this.#gatherings.set(step, gathering);
-    return gathering.smallGroups(this.#places, plainToSee * (cells / reach) ** 2);
+    // It is rounded, so that a zoom gathers afresh only now and then.
+    const cells = 2 ** (Math.round(2 * Math.log2((reach * frame.pixelRatio) / frame.scale)) / 2);
+    const key = `${reach} ${cells}`;
+    const gathering = this.#gatherings.get(key) ?? new Gathering(this.grid, cells, plainToSee * (cells / reach) ** 2);
+    this.#gatherings.delete(key);
+    this.#gatherings.set(key, gathering);
+    if (this.#gatherings.size > GATHERINGS_KEPT) this.#gatherings.delete([...this.#gatherings.keys()][0]);
+    return gathering.smallGroups(this.#places);
   }
 }
 

@@ -5,12 +5,12 @@
 /** @import { Inks } from "./inks.js" */
 /** @import { Ground, Picture } from "./relief.js" */
 import { HIDDEN, WATER } from "../../kit/codes.js";
-import { CHUNK, WHOLE_CHUNK } from "../../kit/grid.js";
+import { AROUND, CHUNK, clamp, WHOLE_CHUNK } from "../../kit/grid.js";
 import { CRATER, SEA, TURFS } from "../../kit/paint/palette.js";
 import { mix, pixelOf } from "../../kit/paint/pixels.js";
-import { tintOf } from "./inks.js";
+import { GILDED, tintOf } from "./inks.js";
 import { isBorder, terrainOf } from "./regions.js";
-import { ALL_LAND, emptyGround } from "./relief.js";
+import { ALL_LAND, emptyGround, withGrain } from "./relief.js";
 
 const PLAIN_SEA = pixelOf(SEA);
 const TERRAINS = TURFS.map(pixelOf);
@@ -18,8 +18,8 @@ const BORDER = pixelOf(CRATER);
 const UNTOUCHED = new Uint8Array(CHUNK ** 2).fill(HIDDEN);
 /** By coast, how much of a pixel's colour is its land's. A speck of land gets more than its share, so that it shows. */
 const LAND_SHARES = Int32Array.from({ length: ALL_LAND + 1 }, (_, coast) => coast && 64 + (192 * coast) / ALL_LAND);
-/** Out of 256, how much darker every other cell is, so that cells can be seen before they have edges. */
-const CHECK = 7;
+/** A dig with at most this many pixels in a square of 25 is too small to see. */
+const MOST_IN_A_SPECK = 9;
 
 /** @type {(picture: Picture) => Ground} From one of the server's PNG tiles, whose sea is clear. */
 export function plainGround({ pixels }) {
@@ -30,6 +30,29 @@ export function plainGround({ pixels }) {
     ground.coast[i] = pixel < 0 ? ALL_LAND : 0;
   });
   return ground;
+}
+
+/** @type {(marks: Uint8Array) => Uint8Array} Grows each speck of digging by a pixel all round, for the far levels. */
+export function withSpecksGrown(marks) {
+  const grown = marks.slice();
+  for (let i = 0; i < marks.length; i++) {
+    if (marks[i] === HIDDEN || marks[i] >= GILDED || !isSpeck(marks, i % CHUNK, i >> 8)) continue;
+    for (const step of AROUND) {
+      const [x, y] = [(i % CHUNK) + step.x, (i >> 8) + step.y];
+      if (x >= 0 && x < CHUNK && marks[y * CHUNK + x] === HIDDEN) grown[y * CHUNK + x] = marks[i];
+    }
+  }
+  return grown;
+}
+
+/** @type {(marks: Uint8Array, x: number, y: number) => boolean} At the tile's edge, it looks further inwards. */
+function isSpeck(marks, x, y) {
+  const corner = clamp(y - 2, 0, CHUNK - 5) * CHUNK + clamp(x - 2, 0, CHUNK - 5);
+  let worked = 0;
+  for (let row = corner; row < corner + 5 * CHUNK && worked <= MOST_IN_A_SPECK; row += CHUNK) {
+    for (let i = row; i < row + 5; i++) if (marks[i] !== HIDDEN) worked++;
+  }
+  return worked <= MOST_IN_A_SPECK;
 }
 
 /** @type {(ground: Ground, marks: Uint8Array | null, inks: Inks) => Int32Array<ArrayBuffer>} */
@@ -49,11 +72,11 @@ export function tintsOf({ codes, regions }, ground) {
   for (let i = 0; i < tints.length; i++) {
     if (codes[i] === WATER) {
       tints[i] = ground ? ground.sea[i] : PLAIN_SEA;
+    } else if (ground) {
+      tints[i] = ground.tints[i];
     } else {
-      const land = ground
-        ? ground.tints[i]
-        : mix(TERRAINS[terrainOf(regions[i])], BORDER, isBorder(regions[i]) ? 128 : 0);
-      tints[i] = tintOf(mix(land, 0, ((i ^ (i >> 8)) & 1) * CHECK));
+      const colour = mix(TERRAINS[terrainOf(regions[i])], BORDER, isBorder(regions[i]) ? 128 : 0);
+      tints[i] = tintOf(withGrain(colour, i % CHUNK, i >> 8));
     }
   }
   return tints;

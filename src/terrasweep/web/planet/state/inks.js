@@ -5,9 +5,9 @@
 
 /** @import { Rect } from "../../kit/grid.js" */
 import { CHEST, DEFUSED, EXPLODED, FLAGGED, HIDDEN, MAX_NUMBER, WATER } from "../../kit/codes.js";
-import { CHUNK } from "../../kit/grid.js";
+import { CHUNK, clamp } from "../../kit/grid.js";
 import * as palette from "../../kit/paint/palette.js";
-import { lightOf, mix, OPAQUE, pixelOf, ramp } from "../../kit/paint/pixels.js";
+import { lightOf, mix, noiseAt, OPAQUE, pixelOf, ramp } from "../../kit/paint/pixels.js";
 
 // The server writes these in progress tiles, and a test holds the two lists together.
 export const PARTLY_DUG = 16;
@@ -21,27 +21,39 @@ export const tintOf = (pixel) => (pixel & ~OPAQUE) | (lightOf(pixel) << 24);
 const NIGHT = pixelOf(palette.NIGHT);
 const GLINT = pixelOf("#fff6c8");
 /** By tone, how far a district's gold leans to the light or, below 0, to copper. */
-const LEANS = [0, 34, -26, 16, -44, 52, -12, 26];
-const COPPER = pixelOf("#e07f12");
+const LEANS = [0, 30, -24, 14, -40, 44, -12, 22];
+const COPPER = pixelOf("#cf8214");
 
+/** For each pixel of a tile, what gold adds to its lightness: slanting bands of light, a grain, and a few glints. */
+const SHEEN = Int8Array.from({ length: CHUNK ** 2 }, (_, i) => {
+  const [x, y] = [i % CHUNK, Math.floor(i / CHUNK)];
+  const [turn, noise] = [(2 * Math.PI * (x + y)) / CHUNK, noiseAt(y, x)];
+  return 13 * Math.sin(turn) + 7 * Math.sin(3 * turn) + (noise > 252 ? 44 : noise / 32 - 4);
+});
+
+/** Shares are out of 256. From close up, open cells are mixed with the `floor`, so that their numbers can be read. */
 const DAYLIGHT = {
   dusk: 0,
-  parchment: ramp({ 50: "#cdb27e", 140: "#f1e3ba", 185: "#fbf2d6", 235: "#f0ddac" }),
+  parchment: ramp({ 50: "#cdb27e", 140: "#f1e3ba", 185: "#fbf2d6", 235: "#f5e5bb" }),
   trodden: "#dcb878",
   rim: "#6b3414",
-  gold: ramp({ 40: "#8f4e08", 100: "#d9930f", 140: "#f7bf26", 180: "#ffd84d", 240: "#ffe98f" }),
+  rimOverPartlyDug: 50,
+  gold: ramp({ 30: "#7a4708", 90: "#c48812", 130: "#e8b426", 165: "#f8d246", 200: "#ffe884", 255: "#fff8d0" }),
   floor: "#f6e9c4",
+  floorOverParchment: 110,
   floorOverGold: 120,
 };
 
 /** @type {typeof DAYLIGHT} */
 const DARK = {
   dusk: 128,
-  parchment: ramp({ 50: "#1c140f", 140: "#33261c", 235: "#45342a" }),
-  trodden: "#5a3c22",
-  rim: "#f0a04b",
-  gold: ramp({ 40: "#5c3205", 100: "#a86f0c", 140: "#cf9a1c", 180: "#e3b736", 240: "#f0d270" }),
-  floor: "#241b15",
+  parchment: ramp({ 50: "#3c2114", 140: "#74401f", 185: "#8a4d25", 235: "#7a4220" }),
+  trodden: "#9c5c2c",
+  rim: "#ffb866",
+  rimOverPartlyDug: 190,
+  gold: ramp({ 30: "#4d2b05", 90: "#96650e", 130: "#c0901e", 165: "#d8b03a", 200: "#e9cd6e", 255: "#f7ebb8" }),
+  floor: "#1f1814",
+  floorOverParchment: 205,
   floorOverGold: 185,
 };
 
@@ -51,10 +63,11 @@ export class Inks {
   #table = new Int32Array((GILDED + TONES) << 8);
 
   /** @param {typeof DAYLIGHT} colours */
-  constructor({ dusk, parchment, trodden, rim, gold, floor, floorOverGold }) {
+  constructor({ dusk, parchment, trodden, rim, rimOverPartlyDug, gold, floor, floorOverParchment, floorOverGold }) {
     this.dusk = dusk;
     this.rim = pixelOf(rim);
     this.floor = pixelOf(floor);
+    this.floorOverParchment = floorOverParchment;
     this.floorOverGold = floorOverGold;
     /** @type {(mark: number, colours: Int32Array, toward: number, share: number) => void} */
     const define = (mark, colours, toward, share) =>
@@ -69,7 +82,8 @@ export class Inks {
     define(DEFUSED, parchment, pixelOf(palette.DEFUSED), 256);
     define(EXPLODED, parchment, pixelOf(palette.CRATER), 256);
     define(CHEST, parchment, pixelOf(palette.GOLD), 256);
-    for (let part = 0; part < PARTS; part++) define(PARTLY_DUG + part, parchment, this.rim, 22 * (PARTS - part));
+    for (let part = 0; part < PARTS; part++)
+      define(PARTLY_DUG + part, parchment, this.rim, Math.round(rimOverPartlyDug / (1 + part)));
     for (const [tone, lean] of LEANS.entries()) define(GILDED + tone, gold, lean < 0 ? COPPER : GLINT, Math.abs(lean));
   }
 
@@ -78,12 +92,20 @@ export class Inks {
     return this.dusk ? mix(tint, NIGHT, this.dusk) : tint | OPAQUE;
   }
 
+  /** @param {number} tint */
+  dug(tint) {
+    return this.#table[tint >>> 24];
+  }
+
   /**
-   * @param {number} mark Neither hidden nor water.
+   * @param {number} mark From `GILDED` on.
    * @param {number} tint
+   * @param {number} index The pixel's, in its tile.
    */
-  worked(mark, tint) {
-    return this.#table[(mark << 8) | (tint >>> 24)];
+  gilded(mark, tint, index) {
+    // Ice is far lighter than forest, and would be too pale to pass for gold.
+    const light = Math.min(tint >>> 24, 70 + (tint >>> 25));
+    return this.#table[(mark << 8) | clamp(light + SHEEN[index], 0, 255)];
   }
 
   /**
@@ -99,9 +121,7 @@ export class Inks {
       const [row, north, south] = [y * CHUNK, y > 0 ? -CHUNK : 0, y < CHUNK - 1 ? CHUNK : 0];
       for (let i = row + left; i < row + right; i++) {
         const mark = marks[i];
-        if (mark < HIDDEN) {
-          pixels[i] = table[(mark << 8) | (tints[i] >>> 24)];
-        } else if (mark === HIDDEN) {
+        if (mark === HIDDEN) {
           const west = marks[i > row ? i - 1 : i];
           const east = marks[i < row + CHUNK - 1 ? i + 1 : i];
           const sides = IS_DUG[west] + IS_DUG[east] + IS_DUG[marks[i + north]] + IS_DUG[marks[i + south]];
@@ -109,10 +129,12 @@ export class Inks {
           pixels[i] = sides ? mix(colour, this.rim, RIM_SHARES[sides]) : colour;
         } else if (mark === WATER) {
           pixels[i] = this.untouched(tints[i]);
+        } else if (mark < GILDED) {
+          pixels[i] = table[(mark << 8) | (tints[i] >>> 24)];
         } else {
-          const colour = table[(mark << 8) | (tints[i] >>> 24)];
-          const isEdge = mark >= GILDED && (marks[i > row ? i - 1 : i] !== mark || marks[i + north] !== mark);
-          pixels[i] = isEdge ? mix(colour, GLINT, 130) : colour;
+          const colour = this.gilded(mark, tints[i], i);
+          const isEdge = marks[i > row ? i - 1 : i] !== mark || marks[i + north] !== mark;
+          pixels[i] = isEdge ? mix(colour, GLINT, 110) : colour;
         }
       }
     }

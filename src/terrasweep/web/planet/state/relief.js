@@ -3,7 +3,7 @@
 /** @import { Size } from "../../kit/grid.js" */
 import { CHUNK, tileOf, wrap } from "../../kit/grid.js";
 import { request } from "../../kit/net/api.js";
-import { mix, ramp } from "../../kit/paint/pixels.js";
+import { mix, noiseAt, ramp } from "../../kit/paint/pixels.js";
 import { tintOf } from "./inks.js";
 
 /** A pixel's *coast* is its share of land, out of this. */
@@ -17,15 +17,12 @@ const SEAS = ramp({ 0: "#143c63", 110: "#1b5783", 255: "#3583a8" });
 /** @typedef {Size & { pixels: Int32Array }} Picture */
 /** @typedef {{ tints: Int32Array, coast: Uint8Array, sea: Int32Array }} Ground For each pixel: its land, how much, and its water. */
 
-const scratch = /** @type {OffscreenCanvasRenderingContext2D} */ (
-  new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true })
-);
-
 /** @type {(response: Response) => Promise<Picture>} */
 export async function decodePicture(response) {
   const bitmap = await createImageBitmap(await response.blob());
   const { width, height } = bitmap;
-  Object.assign(scratch.canvas, { width, height });
+  const scratch = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
+  if (!scratch) throw new Error("This browser cannot draw on a canvas.");
   scratch.drawImage(bitmap, 0, 0);
   bitmap.close();
   return { width, height, pixels: new Int32Array(scratch.getImageData(0, 0, width, height).data.buffer) };
@@ -77,6 +74,15 @@ function copyLand({ tints, coast }, { width, height, pixels }, level) {
   }
 }
 
+/**
+ * Makes a cell a little lighter or darker. Enlarged relief then looks like cells, and not like a blur.
+ * @type {(pixel: number, x: number, y: number) => number}
+ */
+export function withGrain(pixel, x, y) {
+  const grain = (noiseAt(y, x) >> 4) - 8;
+  return grain < 0 ? mix(pixel, 0, -grain) : mix(pixel, 0xffffff, grain);
+}
+
 /** @type {(ground: Ground, land: Picture, left: number, top: number) => void} Makes a chunk of a quarter of level 1's tile. */
 function enlargeLand({ tints, coast }, { width, height, pixels }, left, top) {
   if (width === 1) return;
@@ -87,7 +93,9 @@ function enlargeLand({ tints, coast }, { width, height, pixels }, left, top) {
       const column = (left + x) >> 1;
       const beside = Math.min(Math.max(x & 1 ? column + 1 : column - 1, 0), width - 1);
       const upper = mix(pixels[near + column], pixels[near + beside], 64);
-      tints[y * CHUNK + x] = tintOf(mix(upper, mix(pixels[far + column], pixels[far + beside], 64), 64));
+      tints[y * CHUNK + x] = tintOf(
+        withGrain(mix(upper, mix(pixels[far + column], pixels[far + beside], 64), 64), x, y),
+      );
       coast[y * CHUNK + x] = ((coastOf(pixels[near + column]) >> ((y & 1) * 2 + (x & 1))) & 1) * ALL_LAND;
     }
   }

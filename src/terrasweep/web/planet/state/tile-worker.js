@@ -6,9 +6,12 @@ import { CHUNK, tileOf } from "../../kit/grid.js";
 import { hasStatus, request, UnreachableError } from "../../kit/net/api.js";
 import { jittered } from "../../kit/timing.js";
 import { decodeClose, inflate } from "./codec.js";
-import { pictureOf, plainGround, tintsOf } from "./grounds.js";
+import { pictureOf, plainGround, tintsOf, withSpecksGrown } from "./grounds.js";
 import { inksFor } from "./inks.js";
 import { decodePicture, groundOf } from "./relief.js";
+
+/** From this level a first dig is a pixel or two. */
+const FIRST_FAR_LEVEL = 2;
 
 /** @type {Map<number, AbortController>} */
 const running = new Map();
@@ -53,7 +56,9 @@ async function fillPicture(order, signal) {
     world.version ? bytesAt(`/page/worlds/${world.id}/progress/${level}/${x}/${y}.bin`, signal) : null,
   ]);
   const marks = progress?.byteLength ? new Uint8Array(await inflate(progress)) : null;
-  const pixels = new Uint8ClampedArray(pictureOf(ground, marks, inksFor(isDark)).buffer);
+  const pixels = new Uint8ClampedArray(
+    pictureOf(ground, marks && level >= FIRST_FAR_LEVEL ? withSpecksGrown(marks) : marks, inksFor(isDark)).buffer,
+  );
   // A tile is cut short at the planet's edge, so that smoothing draws in nothing from beyond it.
   const width = Math.min(CHUNK, (world.width >> level) - x * CHUNK);
   const height = Math.min(CHUNK, (world.height >> level) - y * CHUNK);

@@ -35,6 +35,7 @@ FULL_BOARD = {"width": 4, "height": 4, "mines": 7}
 QUERIES = {
     "cells": [dict(zip("xywh", WHOLE, strict=True))],
     "place": [{"x": x, "y": y} for x, y in ROCKS.values()],
+    "places": [{"q": "c"}],
     "at": [{"x": x, "y": y} for x, y in ROCKS.values()],
     "leftovers": [{"x": 300, "y": 300}],
     "{country}": [{"x": 300, "y": 300}],

@@ -46,6 +46,7 @@ def hidden_near_the_dig(world):
 def dig(game):
     game.click(*SAHARA)
     expect(game.page.locator("#revealed")).to_have_text("109")
+    game.steady(lambda: None)  # Until the page has the cells and their districts, it sends any dig as a landing.
 
 
 def get(planet, route):

@@ -194,7 +194,7 @@ def test_moves_sound_until_muted_and_mute_is_remembered(visit, twin):
     page.reload()
     expect(page.locator("#mute")).to_have_attribute("aria-pressed", "true")
     mines, _ = hidden_near_the_dig(twin)
-    game.click(*mines[0])
+    game.wait_for_cells().click(*mines[0])
     expect(page.locator("#toast")).to_contain_text("crater")
     assert page.evaluate("notes") == 0
     page.click("#mute")

@@ -100,7 +100,7 @@ def test_a_player_finds_an_inland_town_lands_clears_its_district_sees_the_stars_
     expect(page.locator("#celebration[data-size=district]")).to_contain_text(
         re.compile(r"Potsdam.*in Brandenburg", re.S)
     )
-    why = "Two stars. A mine went off here." if is_phone else "Three stars: by hand, and with no blast."
+    why = "Two stars. A mine went off here." if is_phone else "Three stars. By hand, with no blast."
     expect(page.locator("#celebration-why")).to_have_text(why)
     for where in ("#celebration", "#goal"):
         expect_stars(page, where, "won", "won", "lost" if is_phone else "won")

@@ -102,8 +102,7 @@ def test_pulse_is_said_to_unlock_at_the_level_of_the_world_in_view(visit, homela
         game.open(address).wait_for_cells()
         expect(page.locator("#tool-pulse .badge")).to_have_text(f"Lv {level}")
         expect(page.locator("#help-tools li", has_text="Pulse")).to_contain_text(f"Level {level} ")
-        game.pause()
-        page.click("#tool-pulse")
+        page.keyboard.press("2")
         expect(page.locator("#toast")).to_have_text(f"Pulse unlocks at level {level}.")
 
     me, ground = game.own_planet, Ground()

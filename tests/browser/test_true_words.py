@@ -41,6 +41,7 @@ def test_what_is_left_has_one_count(visit):
     game.planet.settled()
     malta = get(game.planet, "districts/at?x={}&y={}".format(*MALTA))
     left = f"{malta['safe_cells'] - malta['revealed']} to go"
+    expect(game.page.locator("#goal-name")).to_have_text(malta["name"])
     game.page.click("#open-goal")
     expect(game.page.locator("#steps li").first).to_contain_text(left)
     game.page.keyboard.press("Escape")

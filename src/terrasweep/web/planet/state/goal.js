@@ -5,6 +5,7 @@
 /** @import { Area, District } from "./areas.js" */
 /** @import { Planet } from "./planet.js" */
 import { Emitter } from "../../kit/events.js";
+import { hasStatus, UnreachableError } from "../../kit/net/api.js";
 import { StoredValue } from "../../kit/storage.js";
 import { throttle } from "../../kit/timing.js";
 import { DistrictCells } from "./district-cells.js";
@@ -83,6 +84,11 @@ export class Goal {
     return typeof this.#id === "number" ? this.planet.districts.pageOf(this.#id) : undefined;
   }
 
+  /** Whether it is a district that the server has yet to describe. */
+  get isComing() {
+    return typeof this.#id === "number" && !this.page;
+  }
+
   /** The area, if it is a district. Ticks carry no district's counts, so they come from its chunks. */
   get district() {
     const { page } = this;
@@ -145,10 +151,16 @@ export class Goal {
 
   /** Asks the server again about a district. */
   update = throttle(() => {
-    if (typeof this.#id !== "number") return;
-    this.planet.districts.describe(this.#id).catch(({ status }) => {
-      // A lost socket asks again as it returns, and a map whose districts were cut anew may lack this one.
-      if (this.planet.link === "live" && ![400, 404].includes(status)) setTimeout(this.update, RETRY_MS);
+    const id = this.#id;
+    if (typeof id !== "number") return;
+    this.planet.districts.describe(id).catch((error) => {
+      if (id !== this.#id) return;
+      if (hasStatus(error, 404) && !(error instanceof UnreachableError)) {
+        this.#id = null; // The map's districts have been cut anew.
+        this.#recount();
+      } else if (this.planet.link === "live") {
+        setTimeout(this.update, RETRY_MS); // A lost socket asks as it returns.
+      }
     });
   }, UPDATE_EVERY_MS);
 }

@@ -63,6 +63,6 @@ export function describeParty({ countries, districts }, party) {
 export function explainStars({ district: { stars } }) {
   if (!stars) return "";
   const reasons = STARS.filter(({ star }) => !stars.includes(star)).map(({ whyLost }) => whyLost);
-  if (reasons.length === 0) return "Three stars: by hand, and with no blast.";
+  if (reasons.length === 0) return "Three stars. By hand, with no blast.";
   return `${stars.length === 2 ? "Two stars" : "One star"}. ${reasons.join(" ")}`;
 }

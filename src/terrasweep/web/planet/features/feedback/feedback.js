@@ -37,7 +37,9 @@ export function mount({ planet, rules, renderer, toolbox }) {
   });
   planet.answered.on(({ op }, answer, spot) => {
     const sentence = explainByRules(op, answer, rules) || explain(op, answer);
-    if (sentence) toast(sentence);
+    // A landing that clears its district leaves nothing to warn of.
+    const isMoot = op === "land" && planet.districts.cleared.has(planet.districts.numberAt(spot) ?? 0);
+    if (sentence && !isMoot) toast(sentence);
     for (const effect of effectsOf(op, spot, answer)) renderer.effects.play(effect);
   });
   planet.refused.on(toast);

@@ -2,7 +2,7 @@
 
 /** @import { Scene } from "../../scene.js" */
 /** @import { Area } from "../../state/areas.js" */
-import { counted, formatCount } from "../../../kit/formats.js";
+import { counted } from "../../../kit/formats.js";
 import { fromPair } from "../../../kit/grid.js";
 import { WHITE } from "../../../kit/paint/palette.js";
 import { html, partOf, sentenceOf, setAttribute, setIcon, setShare } from "../../../kit/ui/dom.js";
@@ -101,28 +101,30 @@ export function mount(scene) {
 
   function goOn() {
     leftovers.clear();
-    wayOn().go();
+    if (!goal.isComing) wayOn().go();
   }
 
-  const open = () => (goal.district ? openSheet() : requests.countries.emit());
+  const open = () => (goal.district || goal.isComing ? openSheet() : requests.countries.emit());
   onClicks(root, { "#open-goal": open, "#go-on": () => (leftovers.cells.length ? leftovers.clear() : goOn()) });
   bindKeys({ g: open, n: () => root.hidden || goOn() });
   requests.leftovers.on(showLeftovers);
-  renderer.layers.push((context, frame, lod) => {
-    if (lod !== "overview" && goal.cells) {
-      if (lod === "close" && goal.unfinished) paintShade(context, frame, goal.cells.edges);
-      paintOutline(context, frame, goal.cells.edges, WHITE);
-    }
-    paintLeftovers(context, frame, lod, leftovers.cells);
+  // Both come first: the outline lies under the map's names, and the shade under other players' cursors.
+  renderer.prints.unshift((context, frame, lod) => {
+    if (lod === "mid" && goal.cells) paintOutline(context, frame, goal.cells.edges, WHITE);
   });
+  renderer.layers.unshift((context, frame, lod) => {
+    if (lod !== "close" || !goal.cells) return;
+    if (goal.unfinished) paintShade(context, frame, goal.cells.edges);
+    paintOutline(context, frame, goal.cells.edges, WHITE);
+  });
+  renderer.layers.push((context, frame, lod) => paintLeftovers(context, frame, lod, leftovers.cells));
   goal.changed.on(renderer.repaint);
   gameChanged.on(() => {
+    if (goal.isComing) return;
     const { area, district, page } = goal;
     const tally = `${countries.clearedCount} of ${countries.atlas.length} ${districts.exist ? "countries " : ""}cleared`;
-    const inCountry =
-      page?.country && `${formatCount(page.country.cleared)} of ${counted(page.country.districts, "district")}`;
     const detail = district
-      ? describeMinesLeft(district) || describeWorkLeft(district) || inCountry || ""
+      ? describeMinesLeft(district) || describeWorkLeft(district)
       : (area && describeWorkLeft(area)) || tally;
     const next = district?.cleared ? page?.next : null;
     root.classList.toggle("cleared", area?.cleared === true);

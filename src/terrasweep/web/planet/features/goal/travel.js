@@ -10,7 +10,7 @@ import { toast } from "../../../kit/ui/notices.js";
 import { fetchRegion } from "../../state/api.js";
 
 /** In CSS pixels a cell. All of a district shows if its cells are then large enough to hit. */
-const ZOOMS = { mouse: { least: 16, usual: 20 }, finger: { least: 20, usual: 24 }, most: 30 };
+const ZOOMS = { mouse: { least: 18, usual: 22 }, finger: { least: 20, usual: 24 }, most: 30 };
 /** The height that the HUD's bars take. */
 const BARS_PIXELS = 170;
 

@@ -14,7 +14,7 @@ import { medal, plaque, smallStar } from "./medals.js";
 /** In CSS pixels, how far apart places can be and still share a medal. */
 const MEDAL_REACH = 36;
 /** Land that covers this many CSS pixels shows by its own gold. */
-const PLAIN_TO_SEE = 700;
+const PLAIN_TO_SEE = 280;
 /** A group with less than this share of all that is cleared gets only a small star, so that medals never hide the map. */
 const LEAST_SHARE = 1 / 16;
 /** In CSS pixels, from a district's heart up to its stars, which leaves room for its town's name. */

@@ -60,8 +60,8 @@ async function fillPicture(order, signal) {
     pictureOf(ground, marks && level >= FIRST_FAR_LEVEL ? withSpecksGrown(marks) : marks, inksFor(isDark)).buffer,
   );
   // A tile is cut short at the planet's edge, so that smoothing draws in nothing from beyond it.
-  const width = Math.min(CHUNK, (world.width >> level) - x * CHUNK);
-  const height = Math.min(CHUNK, (world.height >> level) - y * CHUNK);
+  const width = Math.min(CHUNK, Math.ceil(world.width / 2 ** level) - x * CHUNK);
+  const height = Math.min(CHUNK, Math.ceil(world.height / 2 ** level) - y * CHUNK);
   const picture = await createImageBitmap(new ImageData(pixels, CHUNK), 0, 0, width, height);
   deliver({ id, tile: picture }, [picture]);
 }

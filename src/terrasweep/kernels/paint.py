@@ -36,11 +36,11 @@ CRATER: Final = FLAG + 1
 
 _BLOCK_LEVEL: Final = 3
 """The level at which a pixel is a block."""
-_CORNER_CELLS: Final = (uint64(1), uint64(0x0303), uint64(0x0F0F0F0F), ALL)
+CORNER_CELLS: Final = (uint64(1), uint64(0x0303), uint64(0x0F0F0F0F), ALL)
 """By level, the cells of a block's first pixel."""
 
 _Planes = tuple[PlaneArrays, PlaneArrays, PlaneArrays, PlaneArrays]
-_ChunkWords = tuple[Words, Words, Words, Words]
+ChunkWords = tuple[Words, Words, Words, Words]
 _Cleared = NDArray[np.bool_]
 _Map = tuple[AtlasArrays, _Cleared]
 _Numbers = NDArray[np.int64]
@@ -82,7 +82,7 @@ def _shade(level: int, land: int, dug: int, has_flag: bool, has_crater: bool) ->
 
 
 @inline
-def _chunk_words(planes: _Planes, chunk_x: int, chunk_y: int) -> _ChunkWords:
+def chunk_words(planes: _Planes, chunk_x: int, chunk_y: int) -> ChunkWords:
     land, opened, marked, craters = planes
     return (
         land[1][land[0][chunk_y, chunk_x]],
@@ -93,9 +93,7 @@ def _chunk_words(planes: _Planes, chunk_x: int, chunk_y: int) -> _ChunkWords:
 
 
 @inline
-def _paint_within_blocks(
-    words: _ChunkWords, map_: _Map, slot: Slot, place: tuple[int, int, int], pixels: Bytes
-) -> None:
+def _paint_within_blocks(words: ChunkWords, map_: _Map, slot: Slot, place: tuple[int, int, int], pixels: Bytes) -> None:
     level, left, top = place
     across = BLOCK >> level
     for block in range(BLOCKS_IN_CHUNK):
@@ -111,7 +109,7 @@ def _paint_within_blocks(
                 if is_plain:
                     pixels[uint64(y + row), uint64(x + column)] = ground * SHADES + FIRST_DUG - 1
                     continue
-                cells = land & _CORNER_CELLS[level] << uint64((row * BLOCK + column) << level)
+                cells = land & CORNER_CELLS[level] << uint64((row * BLOCK + column) << level)
                 if cells == NONE:
                     continue
                 if not is_one_region:
@@ -122,7 +120,7 @@ def _paint_within_blocks(
 
 
 @inline
-def _count_blocks(words: _ChunkWords, map_: _Map, slot: Slot, place: tuple[int, int, int], counts: Counts) -> None:
+def _count_blocks(words: ChunkWords, map_: _Map, slot: Slot, place: tuple[int, int, int], counts: Counts) -> None:
     """Adds a chunk's blocks to their pixels' counts. `place` is the level, and its left and top, in blocks."""
     level, left, top = place
     shift = level - _BLOCK_LEVEL
@@ -163,7 +161,7 @@ def paint_overview(planes: _Planes, map_: _Map, tile: tuple[int, int, int], coun
             chunk_x, chunk_y = (tile_x << level) + x, (tile_y << level) + y
             if land_slots[chunk_y, chunk_x] == EMPTY_SLOT:
                 continue
-            words, slot = _chunk_words(planes, chunk_x, chunk_y), slot_at(map_[0], chunk_x, chunk_y)
+            words, slot = chunk_words(planes, chunk_x, chunk_y), slot_at(map_[0], chunk_x, chunk_y)
             left, top = x * CHUNK >> level, y * CHUNK >> level
             # With the level as a constant, the loops over a block's pixels unroll.
             if level == 1:

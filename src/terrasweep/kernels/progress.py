@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from terrasweep.codes import EXPLODED, FLAGGED, HIDDEN
 from terrasweep.grid import BLOCK, BLOCKS_ACROSS_CHUNK, BLOCKS_IN_CHUNK, CHUNK
 from terrasweep.kernels.atlas import AtlasArrays, Slot, first_part, region_of, slot_at
-from terrasweep.kernels.bits import ALL, EMPTY_SLOT, NONE, ONE, Bytes, PlaneArrays, popcount
+from terrasweep.kernels.bits import EMPTY_SLOT, NONE, ONE, Bytes, PlaneArrays, popcount
 from terrasweep.kernels.jit import inline, kernel
+from terrasweep.kernels.paint import CORNER_CELLS, ChunkWords, chunk_words
 from terrasweep.regions import COUNTRY_SHIFT
 
 # A pixel is a *mark*: `HIDDEN`, `FLAGGED`, `EXPLODED`, or one of these.
@@ -24,16 +25,11 @@ TONES: Final = 8
 """How many marks, from `GILDED`, tell one cleared district from the next."""
 
 LAST_DETAILED_LEVEL: Final = 2
-"""Above this a district is a few pixels, so its tone would be noise."""
-COUNTS_SHAPE: Final = (CHUNK, CHUNK, 3)
-
-_BLOCK_LEVEL: Final = 3
-_CORNER_CELLS: Final = (uint64(1), uint64(0x0303), uint64(0x0F0F0F0F), ALL)
-_LAND, _WORKED, _MARK = range(3)
+"""Above this a pixel is a block or more, and a district so few pixels that its tone would be noise."""
 
 _Planes = tuple[PlaneArrays, PlaneArrays, PlaneArrays, PlaneArrays]
 _Areas = tuple[AtlasArrays, NDArray[np.bool_]]
-_Counts = NDArray[np.int32]
+_BothAreas = tuple[_Areas, _Areas]
 
 
 @inline
@@ -50,49 +46,73 @@ def _cleared_cells(areas: _Areas, slot: Slot, block: int, shift: int, land: uint
 
 
 @inline
-def _count_chunk(
-    planes: _Planes, areas: tuple[_Areas, _Areas], chunk: tuple[int, int], place: tuple[int, int, int], counts: _Counts
+def _gilded_cells(areas: _BothAreas, slots: tuple[Slot, Slot], block: int, land: uint64) -> uint64:
+    of_districts = _cleared_cells(areas[1], slots[1], block, 0, land)
+    return of_districts | _cleared_cells(areas[0], slots[0], block, COUNTRY_SHIFT, land)
+
+
+@inline
+def _mark(land: int, worked: int) -> int:
+    if worked == 0:
+        return HIDDEN
+    return DUG if worked == land else PARTLY_DUG + int(np.uint32(worked * PARTS) // np.uint32(land))
+
+
+@inline
+def _paint_within_blocks(
+    words: ChunkWords, areas: _BothAreas, slots: tuple[Slot, Slot], place: tuple[int, int, int], pixels: Bytes
 ) -> None:
-    """Adds a chunk to its pixels' counts. `place` is the level, and the chunk's first cell within the tile."""
-    (chunk_x, chunk_y), (level, left, top), (countries, districts) = chunk, place, areas
-    lands, opens = planes[0][1][planes[0][0][chunk_y, chunk_x]], planes[1][1][planes[1][0][chunk_y, chunk_x]]
-    marks, craters = planes[2][1][planes[2][0][chunk_y, chunk_x]], planes[3][1][planes[3][0][chunk_y, chunk_x]]
-    country_slot, district_slot = slot_at(countries[0], chunk_x, chunk_y), slot_at(districts[0], chunk_x, chunk_y)
-    step, corner = 1 << min(level, _BLOCK_LEVEL), _CORNER_CELLS[min(level, _BLOCK_LEVEL)]
+    """Paints a chunk at a level whose pixels are smaller than blocks. `place` is the level, and its first pixel."""
+    (level, left, top), districts = place, areas[1][0]
+    across = BLOCK >> level
     for block in range(BLOCKS_IN_CHUNK):
-        land, opened = lands[block], opens[block]
-        if land == NONE:
+        land, opened, craters = words[0][block], words[1][block], words[3][block]
+        worked, gilded = opened | words[2][block], _gilded_cells(areas, slots, block, land)
+        if worked | gilded == NONE:
             continue
-        gilded = _cleared_cells(districts, district_slot, block, 0, land)
-        gilded |= _cleared_cells(countries, country_slot, block, COUNTRY_SHIFT, land)
-        worked = opened | marks[block]
-        if level <= _BLOCK_LEVEL and worked | gilded == NONE:
-            continue
-        x, y = left + block % BLOCKS_ACROSS_CHUNK * BLOCK, top + block // BLOCKS_ACROSS_CHUNK * BLOCK
-        for row in range(0, BLOCK, step):
-            for column in range(0, BLOCK, step):
-                cells = land & corner << uint64(row * BLOCK + column)
-                pixel_x, pixel_y, mark = uint64((x + column) >> level), uint64((y + row) >> level), 0
+        x, y = left + block % BLOCKS_ACROSS_CHUNK * across, top + block // BLOCKS_ACROSS_CHUNK * across
+        for row in range(across):
+            for column in range(across):
+                cells = land & CORNER_CELLS[level] << uint64((row * BLOCK + column) << level)
                 prize = cells & gilded
                 if prize != NONE:
-                    mark = GILDED
-                    if level <= LAST_DETAILED_LEVEL:
-                        part = first_part(districts[0], district_slot, block)
-                        mark += region_of(districts[0], part, prize & (~prize + ONE)) % TONES
-                elif level == 0 and cells & craters[block] != NONE:
+                    first = prize & (~prize + ONE)
+                    mark = GILDED + region_of(districts, first_part(districts, slots[1], block), first) % TONES
+                elif level == 0 and cells & craters != NONE:
                     mark = EXPLODED
                 elif level == 0 and cells & worked & ~opened != NONE:
                     mark = FLAGGED
-                counts[pixel_y, pixel_x, _LAND] += popcount(cells)
-                counts[pixel_y, pixel_x, _WORKED] += popcount(cells & worked)
-                counts[pixel_y, pixel_x, _MARK] |= mark
+                else:
+                    mark = _mark(popcount(cells), popcount(cells & worked))
+                pixels[uint64(y + row), uint64(x + column)] = mark
+
+
+@inline
+def _paint_whole_blocks(
+    words: ChunkWords, areas: _BothAreas, slots: tuple[Slot, Slot], place: tuple[int, int, int], pixels: Bytes
+) -> None:
+    """The same for the other levels. Where chunks share a pixel, gold wins, and then the last that is dug."""
+    level, left, top = place
+    side = min(1 << level - 1 - LAST_DETAILED_LEVEL, BLOCKS_ACROSS_CHUNK)
+    for y in range(BLOCKS_ACROSS_CHUNK // side):
+        for x in range(BLOCKS_ACROSS_CHUNK // side):
+            land = worked = 0
+            is_gilded = False
+            for row in range(y * side, (y + 1) * side):
+                first = row * BLOCKS_ACROSS_CHUNK + x * side
+                for block in range(first, first + side):
+                    cells = words[0][uint64(block)]
+                    land += popcount(cells)
+                    worked += popcount(words[1][uint64(block)] | words[2][uint64(block)])
+                    is_gilded = is_gilded or _gilded_cells(areas, slots, block, cells) != NONE
+            pixel = uint64(top + y), uint64(left + x)
+            if is_gilded or (worked > 0 and pixels[pixel] != GILDED):
+                pixels[pixel] = GILDED if is_gilded else _mark(land, worked)
 
 
 @kernel
-def paint_progress(
-    planes: _Planes, areas: tuple[_Areas, _Areas], tile: tuple[int, int, int], counts: _Counts, pixels: Bytes
-) -> None:
-    """Paints the tile (level, x, y). `counts` starts as zeros.
+def paint_progress(planes: _Planes, areas: _BothAreas, tile: tuple[int, int, int], pixels: Bytes) -> None:
+    """Paints the tile (level, x, y), whose pixels start as `HIDDEN`.
 
     The planes are land, opened, marked and craters. The areas are the countries and the districts, each as its map and
     whether each number is cleared.
@@ -103,14 +123,11 @@ def paint_progress(
         for x in range(min(1 << level, opened.shape[1] - (tile_x << level))):
             chunk_x, chunk_y = (tile_x << level) + x, (tile_y << level) + y
             # Cleared land in an untouched chunk is a stray mine or two, which only level 0 can show.
-            if level == 0 or opened[chunk_y, chunk_x] != EMPTY_SLOT or marked[chunk_y, chunk_x] != EMPTY_SLOT:
-                _count_chunk(planes, areas, (chunk_x, chunk_y), (level, x * CHUNK, y * CHUNK), counts)
-    for y in range(CHUNK):
-        for x in range(CHUNK):
-            land, worked, mark = counts[y, x, _LAND], counts[y, x, _WORKED], counts[y, x, _MARK]
-            if mark != 0:
-                pixels[y, x] = mark
-            elif worked == 0:
-                pixels[y, x] = HIDDEN
+            if level > 0 and opened[chunk_y, chunk_x] == EMPTY_SLOT and marked[chunk_y, chunk_x] == EMPTY_SLOT:
+                continue
+            words, place = chunk_words(planes, chunk_x, chunk_y), (level, x * CHUNK >> level, y * CHUNK >> level)
+            slots = slot_at(areas[0][0], chunk_x, chunk_y), slot_at(areas[1][0], chunk_x, chunk_y)
+            if level <= LAST_DETAILED_LEVEL:
+                _paint_within_blocks(words, areas, slots, place, pixels)
             else:
-                pixels[y, x] = DUG if worked == land else PARTLY_DUG + np.uint32(worked * PARTS) // np.uint32(land)
+                _paint_whole_blocks(words, areas, slots, place, pixels)

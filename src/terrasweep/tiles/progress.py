@@ -6,9 +6,10 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
+from terrasweep.codes import HIDDEN
 from terrasweep.grid import CHUNK, TileKey
 from terrasweep.kernels.bits import Bytes
-from terrasweep.kernels.progress import COUNTS_SHAPE, paint_progress
+from terrasweep.kernels.progress import paint_progress
 from terrasweep.tiles.cache import EncodedTile
 from terrasweep.world.board import Board
 from terrasweep.world.districts import DistrictMap
@@ -22,8 +23,8 @@ def marks_of(
     """Returns a tile's pixels. `countries` and `districts` say, by number, which are cleared."""
     planes = (board.land.plane.arrays, board.opened.arrays, board.marked.arrays, board.craters.arrays)
     areas = (board.land.atlas.arrays, countries), (district_map.arrays, districts)
-    marks = np.empty((CHUNK, CHUNK), np.uint8)
-    paint_progress(planes, areas, (tile.level, tile.x, tile.y), np.zeros(COUNTS_SHAPE, np.int32), marks)
+    marks = np.full((CHUNK, CHUNK), HIDDEN, np.uint8)
+    paint_progress(planes, areas, (tile.level, tile.x, tile.y), marks)
     return marks
 
 

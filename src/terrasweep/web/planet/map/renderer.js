@@ -33,7 +33,7 @@ export const keysOf = (pieces) => pieces.map((piece) => piece.key);
 export class Renderer {
   overlay = new Overlay();
   effects = new Effects(() => this.repaint());
-  /** @type {Layer[]} What is printed on the ground, under the stars of cleared places. */
+  /** @type {Layer[]} What is printed on the ground, under the medals of cleared places. */
   prints = [];
   /** @type {Layer[]} What features paint over the map, and under the overlay. The last is on top. */
   layers = [];
@@ -107,8 +107,9 @@ export class Renderer {
     if (lod !== "close") this.close.invalidateAll();
     if (lod === "overview") this.#paintFar(frame);
     else this.#paintNear(frame, lod);
+    if (lod === "mid") this.stars.paintEarned(context, frame);
     for (const paint of this.prints) paint(context, frame, lod);
-    this.stars.paint(context, frame, lod);
+    if (lod === "overview") this.stars.paintMedals(context, frame);
     for (const paint of this.layers) paint(context, frame, lod);
     this.overlay.paint(context, frame, lod);
     this.effects.paint(context, frame);

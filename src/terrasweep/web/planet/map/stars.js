@@ -5,7 +5,6 @@
 /** @import { Context } from "../../kit/paint/canvas.js" */
 /** @import { Frame } from "../../kit/paint/frame.js" */
 /** @import { Planet } from "../state/planet.js" */
-/** @import { Lod } from "./camera.js" */
 /** @import { Group } from "./gathering.js" */
 import { eastward } from "../../kit/grid.js";
 import { Gathering } from "./gathering.js";
@@ -42,16 +41,6 @@ export class Stars {
   }
 
   /**
-   * @param {Context} context
-   * @param {Frame} frame
-   * @param {Lod} lod
-   */
-  paint(context, frame, lod) {
-    if (lod === "overview") this.#paintMedals(context, frame);
-    if (lod === "mid") this.#paintEarned(context, frame);
-  }
-
-  /**
    * For the minimap.
    * @param {Context} context
    * @param {Frame} frame
@@ -71,7 +60,7 @@ export class Stars {
    * @param {Context} context
    * @param {Frame} frame
    */
-  #paintMedals(context, frame) {
+  paintMedals(context, frame) {
     const star = smallStar(5, frame.pixelRatio);
     /** @type {Group[]} */
     const honoured = [];
@@ -86,7 +75,7 @@ export class Stars {
    * @param {Context} context
    * @param {Frame} frame
    */
-  #paintEarned(context, frame) {
+  paintEarned(context, frame) {
     const [north, south] = [frame.top / frame.scale - STARS_ABOVE, frame.bottom / frame.scale + STARS_ABOVE];
     const reach = frame.width / 2 / frame.scale + STARS_ABOVE;
     for (const place of this.#places) {

@@ -21,13 +21,22 @@ _STEPS_SHOWN: Final = 8
 _STRETCH_PIXELS: Final = 520
 """A river is named about once in this length."""
 _OFFSET: Final = 9
+_MENDED: Final = {
+    "Lule lv": "Lule",
+    "Purificacin": "Purificación",
+    "S. Fork Kuskokwim": "South Fork Kuskokwim",
+    "Sane": "Saône",
+    "Stora Lule lv": "Stora Lule",
+    "Syr Dar": "Syr Darya",
+}
+"""Names that have lost letters in Natural Earth."""
 
 
 def river_wishes(rivers: Sequence[Feature], land: LandMask) -> Iterator[Wish]:
     by_name = defaultdict[tuple[str, int], list[Any]](list)
     for river in rivers:
         if (name := river.fields["name_en"] or river.fields["name"]) and len(name) < 24:
-            by_name[name, river_start(river, land.grid)].extend(shapely.get_parts(river.shape))
+            by_name[_MENDED.get(name, name), river_start(river, land.grid)].extend(shapely.get_parts(river.shape))
     for (name, drawn_from), parts in by_name.items():
         first = max(drawn_from + 8, step_when(land.width, 3400))
         for line in shapely.get_parts(shapely.line_merge(shapely.MultiLineString(parts))):

@@ -11,7 +11,7 @@ const SERIF = 'Georgia, "Noto Serif", P052, serif';
 /** @typedef {[ink: string, halo: string]} Inks */
 /** @typedef {{ face: string, family: string, day: Inks, night: Inks, dot?: number }} Style With no dot, its letters are spaced out. */
 
-const PAPER = "#fffdf2c4";
+const PAPER = "#fffdf2d8";
 const NIGHT = "#0b121ad0";
 /** @type {Style} */
 const WATER = { face: "italic", family: SERIF, day: ["#b4dcf2", "#12395c90"], night: ["#7ea9c6", "#0e162090"] };

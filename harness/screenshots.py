@@ -30,6 +30,7 @@ from terrasweep.solver.deductions import MINE, SAFE, Deductions
 from terrasweep.solver.odds import mine_odds
 from terrasweep.storage.masks import Masks
 from terrasweep.world.atlasfile import AtlasFile
+from terrasweep.world.districtfile import DistrictFile
 from terrasweep.world.generators import SeededGenerator, densities_for
 from terrasweep.world.keyed import KeyedGenerator
 from terrasweep.world.maskfile import MaskFile, earth_folder
@@ -38,9 +39,23 @@ from terrasweep.world.mines import Minefield
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 EARTH = LandMask.earth()
+FILES = MaskFile.read(earth_folder()), AtlasFile.read(earth_folder()), DistrictFile.read(earth_folder())
+DISTRICTS = FILES[2].decode(FILES[0].info, EARTH)
 RIVIERA, ALPS = Cell(13066, 3216), Cell(13250, 3020)
 """The first is where France meets Italy, beside Monaco."""
-LESSONS = ["reveal", "flag", "more-flags", "judged-flags", "chord", "chest", "defuse", *BALANCE.skills]
+MILAN, ROME, OXFORD = Cell(13184, 3103), Cell(13408, 3355), Cell(12456, 2665)
+LESSONS = [
+    "reveal",
+    "flag",
+    "more-flags",
+    "judged-flags",
+    "chord",
+    "chest",
+    "defuse",
+    "district",
+    "leftovers",
+    *BALANCE.skills,
+]
 
 
 def proven_near(planet, centre, radius):
@@ -81,50 +96,101 @@ def mines_of_seed_7(first_dig):
     return Minefield(EARTH, SeededGenerator(EARTH, 7, densities_for(EARTH, None)), first_dig)
 
 
+def cells_of_district(cell):
+    """All the cells of a cell's district, the nearest first."""
+    number, cells = DISTRICTS.number_at(cell), []
+    for chunk in DISTRICTS.chunks_of(number):
+        places = np.argwhere(DISTRICTS.numbers_in(chunk) == number)[:, ::-1] + chunk.first_cell
+        cells += map(Cell._make, places.tolist())
+    return sorted(cells, key=lambda each: math.dist(each, cell))
+
+
+def open_all(planet, cells, mines):
+    """Opens those of some cells that are safe. It looks again now and then, as floods open most."""
+    left, top = np.min(cells, axis=0)
+    width, height = np.ptp(cells, axis=0) + 1
+    while cells:
+        planet.settled()
+        codes = planet.cells(left, top, width, height)
+        cells = [cell for cell in cells if codes[cell.y - top, cell.x - left] == HIDDEN and not mines.has(cell)]
+        for cell in cells[:: len(cells) // 40 + 1]:
+            planet.move("reveal", *cell)
+
+
+def cell_of(planet, town):
+    return Cell(*planet.client.get(f"{planet.path}/places", params={"q": town}).raise_for_status().json()[0]["cell"])
+
+
+def veteran(visit, towns, centre, radius):
+    """A game in which the districts of some towns are cleared, and all that can be proved is dug around a cell.
+
+    Returns it with the mines that are proved there.
+    """
+    game = visit("/?seed=7" + fragment(24, *centre), **DESKTOP)
+    planet, mines = game.own_planet, mines_of_seed_7(centre)
+    planet.move("reveal", *centre)
+    for town in towns:
+        open_all(planet, cells_of_district(cell_of(planet, town)), mines)
+    return game, dig_by_logic(planet, centre, radius)
+
+
+def dig_once(game, centre, radius):
+    """Loads the page again, to clear away the news of the moves made for it, and makes one so that it has a goal."""
+    game.page.reload()
+    game.wait_for_cells().click(*proven_near(game.planet, centre, radius)[0][0])
+    expect(game.page.locator("#goal-percent")).to_contain_text("%")
+
+
 def close(visit):
-    """A veteran's game, with flags, a crater, a defused mine and a cleared country."""
-    game = visit("/?seed=7" + fragment(26, *RIVIERA), **DESKTOP)
-    planet, mines = game.own_planet, mines_of_seed_7(RIVIERA)
-    planet.move("reveal", *RIVIERA)
-    for y, x in np.ndindex(200, 40):
-        cell = Cell(ALPS.x + x, ALPS.y + y)
-        if not mines.has(cell) and planet.send("reveal", *cell).json()["player"]["level"] == 5:
-            break
-    for cell in safe_cells_of("MCO", mines):
-        planet.move("reveal", *cell)
-    proven = dig_by_logic(planet, (RIVIERA.x - 2, RIVIERA.y + 1), 13)
+    """A district half dug, with flags, a crater and a defused mine."""
+    game, proven = veteran(visit, ["Innsbruck", "Aosta"], ROME, 10)
+    planet = game.own_planet
     planet.move("defuse", *proven.pop(6))
     planet.move("reveal", *proven.pop(len(proven) // 2))
     flag(planet, proven)
-    game.page.reload()
-    game.wait_for_cells().click(*proven_near(planet, RIVIERA, 14)[0][0])
+    dig_once(game, ROME, 13)
+    game.look_at(24, ROME.x + 1, ROME.y)
+    return game
+
+
+def atlas(visit):
+    """The Alps, after an evening's play."""
+    towns = ["Nice", "Cannes", "Sanremo", "Cuneo", "Turin", "Savona", "Genoa", "Asti", "Bra", "Annecy", "Innsbruck"]
+    game, proven = veteran(visit, towns, MILAN, 12)
+    flag(game.own_planet, proven)
+    dig_once(game, MILAN, 15)
+    game.look_at(1.5, 13175, 3095)
     return game
 
 
 def earth(visit):
-    return visit("/?seed=7", **DESKTOP).wait_for_cells()
+    """The whole planet, with a star for each place that is cleared."""
+    towns = ["Lisbon", "Bridgetown", "Nairobi", "Kyoto", "Vancouver", "Buenos Aires", "Perth", "Mumbai", "Oslo"]
+    game, _ = veteran(visit, towns, ROME, 10)
+    dig_once(game, ROME, 13)
+    game.look_at(0.05, 12544, 6272)
+    return game
 
 
 def flood(visit):
-    game = visit("/?seed=7&density=0.09" + fragment(0.1, 13700, 6300), **DESKTOP)
-    game.own_planet.move("reveal", *SAHARA)
+    game = visit("/?seed=7&density=0.09" + fragment(24, *SAHARA), **DESKTOP)
+    game.wait_for_cells().click(*SAHARA)
+    game.until(lambda: game.planet.summary()["revealed"])
     game.planet.settled()
-    game.page.reload()
-    return game.wait_for_cells()
+    game.look_at(0.12, 13900, 6250)
+    expect(game.page.locator("#toast")).to_be_hidden(timeout=30_000)
+    return game
 
 
 def phone(visit):
-    """Barbados, at the moment that it is cleared."""
-    land = cells_of_country(EARTH, "BRB")
-    middle = Cell(*np.mean(land, axis=0).round().astype(int).tolist())
-    game = visit("/?seed=7" + fragment(15, middle.x + 1, middle.y - 6), **PHONE, device_scale_factor=2)
-    planet, mines = game.wait_for_cells().own_planet, mines_of_seed_7(middle)
-    game.page.touchscreen.tap(*game.point_of(*middle))
+    """A district on the Thames, at the moment that it is cleared."""
+    game = visit("/?seed=7" + fragment(15, OXFORD.x, OXFORD.y - 4), **PHONE, device_scale_factor=2)
+    planet, mines, cells = game.wait_for_cells().own_planet, mines_of_seed_7(OXFORD), cells_of_district(OXFORD)
+    game.page.touchscreen.tap(*game.point_of(*OXFORD))
     game.until(lambda: planet.summary()["revealed"])
-    flag(planet, filter(mines.has, land))
-    for cell in safe_cells_of("BRB", mines):
-        planet.move("reveal", *cell)
-    expect(game.page.locator("#celebration-name")).to_have_text("Barbados")
+    flag(planet, filter(mines.has, cells))
+    open_all(planet, cells, mines)
+    expect(game.page.locator("#celebration-name")).to_have_text("Oxford")
     return game
 
 
@@ -194,7 +260,7 @@ def classic(visit):
     return game
 
 
-SCENES = {scene.__name__: scene for scene in (close, earth, flood, phone, shared, classic)}
+SCENES = {scene.__name__: scene for scene in (close, atlas, earth, flood, phone, shared, classic)}
 
 
 class Visits(ExitStack):
@@ -222,7 +288,7 @@ def main(names):
     if unknown := set(names) - set(SCENES):
         sys.exit(f"There is no scene called {min(unknown)}: choose from {', '.join(SCENES)}.")
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        start_season(Path(folder), Masks(MaskFile.read(earth_folder()), AtlasFile.read(earth_folder())))
+        start_season(Path(folder), Masks(*FILES))
         browser = playwright.chromium.launch(executable_path=programs.chromium(), args=QUIET)
         with Server(Path(folder)) as server:
             for name in names or SCENES:

@@ -81,6 +81,14 @@ def test_a_district_cleared_by_hand_with_no_blast_has_three_stars_for_good():
     assert row(table, 1).stars == ALL_STARS
 
 
+@pytest.mark.parametrize(("op", "result"), [("reveal", "exploded"), ("sweep", "swept")])
+def test_a_move_that_is_saved_with_the_one_that_cleared_a_district_costs_it_no_star(op, result):
+    table = in_strips("o.*", "111", xp=1e9)
+    table.play("reveal", 1, 0)
+    assert table.play(op, 2, 0).result == result
+    assert row(table, 1).stars == ALL_STARS
+
+
 def test_a_blast_costs_a_star_only_in_its_own_district():
     table = in_strips("o.**.o", "111222")
     assert table.play("reveal", 2, 0).result == "exploded"

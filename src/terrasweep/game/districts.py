@@ -63,6 +63,10 @@ class Districts:
         if len(district_map):
             self._count_what_is_dug()
 
+    @property
+    def nbytes(self) -> int:
+        return sum(column.nbytes for column in (self.revealed, self.marks, self.cleared, self._fresh, self._safe))
+
     def safe_cells(self, number: int) -> int:
         """It tells of hidden mines, so it must not leave the server where those are secret."""
         self._count_safe(self.map.chunks_of(number))

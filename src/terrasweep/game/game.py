@@ -16,7 +16,7 @@ from terrasweep.game.rules import Rules
 from terrasweep.game.scoring import Scorer
 from terrasweep.game.turn import Turn
 from terrasweep.grid import Cell
-from terrasweep.protocol.play import Answer, Move, Outcome
+from terrasweep.protocol.play import Answer, Move, Op, Outcome
 from terrasweep.world.board import Board
 from terrasweep.world.flood import Flood
 from terrasweep.world.state import Blocks, Progress
@@ -43,6 +43,11 @@ class Game:
         self.roster = Roster(players, PlayerState(kits=rules.starting_kits, landed=not rules.lands_newcomers))
         self._scorer = Scorer(rules, board, areas, self.roster)
 
+    @property
+    def nbytes(self) -> int:
+        """The memory that it takes, without the maps, which planets share."""
+        return self.board.nbytes + self.districts.nbytes
+
     def play(self, player_id: str, move: Move, now: float) -> Answer:
         """Plays a move whose cell is on the grid. A `RefusedError` leaves everything as it was."""
         turn = Turn(self.rules, self.board, self.districts, self._scorer, player_id, self.roster[player_id], now)
@@ -51,6 +56,8 @@ class Game:
         has_first_dig = not (turn.player.landed if self.rules.lands_newcomers else were_mines_fixed)
         if move.first and not has_first_dig:
             raise RefusedError("Your safe first dig was already used, so nothing more was dug.")
+        if self.rules.gives_stars and self._may_cost_a_star(move.op, cell):
+            self.districts.book()  # What the moves before it cleared keeps its stars, though they share a commit.
         outcome = plain(turn, cell) if (plain := _PLAIN_MOVES.get(move.op)) else skills.use(turn, move.op, cell)
         self.districts.note(cell, outcome)
         self._scorer.pay_for_all_mined_areas(player_id, cell if were_mines_fixed else None)
@@ -72,3 +79,6 @@ class Game:
         self.areas.follow(areas)
         self.districts.undo()
         self.roster.undo()
+
+    def _may_cost_a_star(self, op: Op, cell: Cell) -> bool:
+        return op in ("chord", "sweep") or (op == "reveal" and self.board.mines.is_fixed and self.board.mines.has(cell))

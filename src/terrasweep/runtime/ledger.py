@@ -102,7 +102,7 @@ class Ledger:
 
     @property
     def nbytes(self) -> int:
-        return self._game.board.nbytes if self._game else 0
+        return self._game.nbytes if self._game else 0
 
     @property
     def is_in_doubt(self) -> bool:

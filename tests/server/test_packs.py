@@ -31,6 +31,15 @@ def test_a_damaged_pack_is_refused_by_name(tmp_path, damage):
         Pack.open(tmp_path, "relief", LAND)
 
 
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_pack_whose_damage_marks_an_entry_as_compressed_is_refused_by_name(tmp_path, method):
+    content = bytearray(encode_pack(LAND, ENTRIES))
+    content[content.index(b"PK\1\2") + 10] = method
+    (tmp_path / "relief.zip").write_bytes(content)
+    with pytest.raises(MaskError, match=r"relief\.zip is truncated or damaged: an entry is compressed"):
+        Pack.open(tmp_path, "relief", LAND)
+
+
 def test_a_pack_of_a_later_format_is_refused(tmp_path):
     with zipfile.ZipFile(tmp_path / "relief.zip", "w") as archive:
         archive.writestr("pack.json", '{"format": 2}')

@@ -2,9 +2,12 @@
 
 import asyncio
 
+import pytest
+
 from harness.atlases import files_of
 from harness.countries import Archipelago
 from harness.saves import Saves, masks_with_districts
+from terrasweep.errors import DamagedError
 from terrasweep.protocol.play import Move
 from terrasweep.runtime.audience import Audience
 from terrasweep.runtime.ledger import Ledger
@@ -43,6 +46,24 @@ def test_a_planet_gains_districts_with_its_digging_counted_and_then_keeps_them(d
     assert (saves.rows("district_marks"), saves.rows("district_maps")) == (len(gained.districts.all_marks()), 1)
     for later in (saves.store, PlanetStore(database, masks_with_districts(LAND, 9))):
         assert later.load(world_id).game.district_table.cleared() == gained.district_table.cleared()
+
+
+def test_a_planets_districts_count_towards_the_memory_that_it_holds(database):
+    saves = Saves(database, masks_with_districts(LAND))
+    saved = saves.store.load(saves.veterans_planet(0.04))
+    more = Ledger(saves.store, saved, Audience()).nbytes - saved.game.board.nbytes
+    assert more >= 3 * saved.game.districts.revealed.nbytes
+
+
+def test_a_check_names_a_mark_of_no_district_which_keeps_its_planet_from_opening(database):
+    saves = Saves(database, masks_with_districts(LAND))
+    world_id, beyond = saves.veterans_planet(0.04), len(saves.store.district_map) + 1
+    saves.change("INSERT INTO district_marks VALUES (:world, :beyond, 1, 1)", world=world_id, beyond=beyond)
+    with pytest.raises(DamagedError, match=world_id):
+        saves.store.load(world_id)
+    reports = []
+    find_damage(database, reports.append)
+    assert ["in its districts: a mark is unknown" in each for each in reports] == [True]
 
 
 def test_a_check_names_a_damaged_district_map_and_an_unknown_mark(database):

@@ -36,6 +36,8 @@ from terrasweep.storage.schema import (
     receipts,
     worlds,
 )
+from terrasweep.world.districtfile import DistrictFile
+from terrasweep.world.districts import MOST_DISTRICTS
 from terrasweep.world.land import LandMask
 from terrasweep.world.mines import Minefield
 from terrasweep.world.plane import Plane, locate_blocks
@@ -43,6 +45,9 @@ from terrasweep.world.state import Tally
 
 Report: TypeAlias = Callable[[str], None]
 """Is given a sentence for each damaged thing."""
+
+_DistrictCounts: TypeAlias = dict[str | None, int]
+"""How many districts each sound map has, by its hash."""
 
 _PAGE: Final = 200
 _ANSWERS: Final = msgspec.json.Decoder(list[tuple[ReceiptKey, Answer]])
@@ -60,8 +65,9 @@ _GAME: Final = select(games, players.c.name).outerjoin_from(games, players).wher
 def find_damage(database: Database, report: Report) -> None:
     """Reports each damaged thing in a save. An outage is not damage, and raises `StorageError`."""
     with _Subject("The table worlds", report).part():
-        for key in _check_lands(database, report):
-            _check_worlds_on(key, database, report)
+        keys, district_counts = _check_lands(database, report)
+        for key in keys:
+            _check_worlds_on(key, district_counts, database, report)
     with _Subject("The table games", report).part():
         for game_ids in _pages(database, games.c.id):
             with database.reading() as connection:
@@ -115,8 +121,9 @@ def _pages(database: Database, column: Column[str], *conditions: ColumnElement[b
         yield page
 
 
-def _check_lands(database: Database, report: Report) -> list[LandKey]:
-    """Checks each saved mask, atlas and district map, and returns the masks and atlases that worlds use."""
+def _check_lands(database: Database, report: Report) -> tuple[list[LandKey], _DistrictCounts]:
+    """Checks each saved mask, atlas and district map. The keys that it returns are those that worlds use."""
+    district_counts: _DistrictCounts = {None: 0}
     with database.reading() as connection:
         rows = connection.execute(select(*worlds.c[*LandKey._fields]).distinct())
         keys = [LandKey(*row) for row in rows]
@@ -129,10 +136,12 @@ def _check_lands(database: Database, report: Report) -> list[LandKey]:
             else:
                 gzipped = connection.execute(select(table.c.gzipped).where(table.c.sha256 == sha256)).scalar_one()
                 _require(hashlib.sha256(gzipped).hexdigest() == sha256, "its SHA-256 differs")
-    return keys
+                if table is district_maps:
+                    district_counts[sha256] = DistrictFile(gzipped, "It").count()
+    return keys, district_counts
 
 
-def _check_worlds_on(key: LandKey, database: Database, report: Report) -> None:
+def _check_worlds_on(key: LandKey, district_counts: _DistrictCounts, database: Database, report: Report) -> None:
     is_on_it = (worlds.c.mask_sha256 == key.mask_sha256) & (worlds.c.atlas_sha256 == key.atlas_sha256)
     with database.reading() as connection:
         count, first = connection.execute(select(func.count(), func.min(worlds.c.id)).where(is_on_it)).one()
@@ -151,6 +160,7 @@ def _check_worlds_on(key: LandKey, database: Database, report: Report) -> None:
                 if row and not row.is_deleted and row.atlas_sha256 == key.atlas_sha256:
                     world.name += f" (season {row.season})" if row.season else _whose(row.owner_id, row.name)
                     _check_world(connection, world, row, land)
+                    _check_districts(connection, world, row, district_counts)
 
 
 def _whose(player_id: str, name: str | None) -> str:
@@ -190,11 +200,6 @@ def _check_world(connection: Connection, world: _Subject, row: Row[Any], land: L
         counts = blobs.unpack_areas(row.countries)
         _require(len(counts.mines) == len(land.atlas.countries) + 1, "they are not of its atlas")
         _require((counts.mines.sum(), counts.revealed.sum()) == (row.mines, row.revealed), "they do not add up")
-    with world.part("its districts"):
-        has_map = exists().where(district_maps.c.sha256 == row.districts_sha256)
-        _require(row.districts_sha256 is None or connection.scalar(select(has_map)), "their map is missing")
-        marks = load_district_marks(connection, row.id)
-        _require(all(number > 0 and 0 < value <= ~Marks(0) for number, value in marks.items()), "a mark is unknown")
     for flood in rows_of(floods):
         with world.part(f"flood {flood.position}"):
             keys = blobs.unpack_queue(flood.waiting)[:, 0]
@@ -203,6 +208,14 @@ def _check_world(connection: Connection, world: _Subject, row: Row[Any], land: L
     for batch in rows_of(receipts):
         with world.part(f"receipts {batch.batch}"):
             _ANSWERS.decode(batch.answers.decode())
+
+
+def _check_districts(connection: Connection, world: _Subject, row: Row[Any], counts: _DistrictCounts) -> None:
+    with world.part("its districts"):
+        has_map = exists().where(district_maps.c.sha256 == row.districts_sha256)
+        _require(row.districts_sha256 is None or connection.scalar(select(has_map)), "their map is missing")
+        last, marks = counts.get(row.districts_sha256, MOST_DISTRICTS), load_district_marks(connection, row.id)
+        _require(all(0 < number <= last and 0 < marks[number] <= ~Marks(0) for number in marks), "a mark is unknown")
 
 
 def _is_on(land: LandMask, cell: Cell) -> bool:

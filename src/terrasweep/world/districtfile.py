@@ -65,6 +65,11 @@ class DistrictFile(TableFile):
         columns = [_planes(getattr(districts, name)) for name in contents.columns()]
         return cls._pack(contents, [slots, _steps(entries), numbers, shapes[order], _planes(ranks), *columns])
 
+    def count(self) -> int:
+        """How many districts it has. It unpacks only the table of contents."""
+        with self._open(_Contents) as (contents, _):
+            return contents.districts
+
     def decode(self, info: MaskInfo, land: LandMask) -> DistrictMap | None:
         """Unpacks and checks the districts. Returns None if they are for other land, left by an earlier build."""
         with self._open(_Contents) as (contents, stream):

@@ -45,6 +45,8 @@ class Pack:
             with path.open("rb") as file:
                 self.sha256 = hashlib.file_digest(file, "sha256").hexdigest()
             self._archive = zipfile.ZipFile(path)
+            if any(each.compress_type != zipfile.ZIP_STORED for each in self._archive.infolist()):
+                raise zipfile.BadZipFile("an entry is compressed")
             if damaged := self._archive.testzip():
                 raise zipfile.BadZipFile(f"{damaged} does not match its checksum")
             manifest = msgspec.json.decode(self._archive.read(_MANIFEST), type=_Manifest)

@@ -10,6 +10,10 @@ def _words(text):
     )
 
 
+def _readings(words):
+    return [(words[:-count], words[-count:]) for count in range(1, min(len(words), 5))]
+
+
 def _names(place):
     """Each name as its letters, with its class."""
     words = _words(place.name)
@@ -44,7 +48,7 @@ class NaiveSearch:
         words, every = _words(" ".join(query.split(",")[:2])), ("main", "other", "hint")
         if not words:
             return []
-        readings = [(words[:-count], words[-count:]) for count in range(1, min(len(words), 5))]
+        readings = _readings(words)
         found = self._find(words, True)
         for head, tail in readings:
             found += self._find(head, True, within=self._find(tail, True))
@@ -52,4 +56,8 @@ class NaiveSearch:
         for head, tail in readings:
             regions = self._find(tail, False)
             found = found or self._find(head, True, within=regions) + self._find(head, False, every, regions)
+        for head, tail in readings:
+            if not found and any(self.places[number].kind != "town" for number in self._find(tail, True)):
+                for place, region in _readings(head):
+                    found += self._find(place, True, within=self._find(region, True))
         return [self.places[number] for number in dict.fromkeys(found)][:20]

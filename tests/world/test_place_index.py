@@ -67,6 +67,7 @@ def test_the_index_finds_what_a_look_at_every_name_does(atlas, seed):
         place = chance.choice(places)
         region = places[place.parent - 1].name
         query = chance.choice((place.name, made_up_name(chance), f"{place.name}, {region}", f"{place.name} {region}"))
+        query += chance.choice(("", "", f" {places[0].name}"))
         query = query[: chance.choice((1, -1, 99, 99))]
         found = [(each.name, each.kind, each.cell) for each in index.search(query)]
         assert found == [(each.name, each.kind, each.cell) for each in twin.search(query)], query

@@ -5,24 +5,25 @@ from typing import Final
 
 COUNTRY_NAMES: Final = {
     "ALB": "Shqipëri|Shqipëria",
-    "ARE": "Emirates",
+    "ARE": "Emirates|The UAE",
     "ARM": "Hayastan|Հայաստան",
     "AZE": "Azərbaycan",
     "BEL": "België",
     "BGR": "България",
-    "BIH": "Bosna i Hercegovina",
+    "BIH": "Bosnia|Bosna i Hercegovina",
     "BLR": "Беларусь",
     "CHN": "中国|中國|Zhongguo|PRC",
     "COD": "DR Congo|Congo-Kinshasa|Zaire",
     "COG": "Congo-Brazzaville",
-    "CZE": "Česká republika",
+    "CZE": "Česká republika|The Czech Republic",
     "DNK": "Danmark",
+    "DOM": "The Dominican Republic",
     "EGY": "Misr",
     "EST": "Eesti",
     "ETH": "ኢትዮጵያ",
     "FIN": "Suomi",
     "FRO": "Føroyar",
-    "GBR": "Britain|Great Britain",
+    "GBR": "Britain|Great Britain|The UK|The United Kingdom",
     "GEO": "Sakartvelo|საქართველო",
     "GRC": "Hellas|Ellada",
     "GRL": "Kalaallit Nunaat",
@@ -39,12 +40,14 @@ COUNTRY_NAMES: Final = {
     "LTU": "Lietuva",
     "LUX": "Lëtzebuerg",
     "LVA": "Latvija",
+    "MDV": "The Maldives",
     "MKD": "Macedonia|Македонија|Северна Македонија",
     "MNE": "Crna Gora",
     "MNG": "Монгол Улс",
     "NLD": "Holland|The Netherlands",
     "NOR": "Noreg|Norge",
     "NZL": "Aotearoa",
+    "PHL": "Pilipinas|The Philippines",
     "ROU": "România",
     "RUS": "Rossiya",
     "SRB": "Srbija|Србија",
@@ -53,10 +56,19 @@ COUNTRY_NAMES: Final = {
     "THA": "ประเทศไทย|ไทย",
     "TWN": "台灣|台湾",
     "UKR": "Ukraina",
-    "USA": "America",
+    "USA": "America|The US|The USA|The United States",
     "UZB": "Ozbekiston",
 }
 """By the country's id. Natural Earth translates into 26 languages, which leaves out most countries' own."""
+
+PROVINCE_NAMES: Final = {
+    "AU-ACT": "ACT",
+    "AU-NSW": "NSW",
+    "AU-QLD": "QLD",
+    "US-NY": "New York State",
+    "US-WA": "Washington State",
+}
+"""By the province's ISO 3166-2 code."""
 
 REGION_NAMES: Final = {
     "Andalucía": "Andalusia",

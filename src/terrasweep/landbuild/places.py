@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from terrasweep.grid import Cell, Grid
 from terrasweep.landbuild.earth_sources import EarthSources
-from terrasweep.landbuild.place_names import COUNTRY_NAMES, OLD_ZONES, REGION_NAMES, respellings
+from terrasweep.landbuild.place_names import COUNTRY_NAMES, OLD_ZONES, PROVINCE_NAMES, REGION_NAMES, respellings
 from terrasweep.landbuild.sources import read_layer
 from terrasweep.landbuild.towns import Town
 from terrasweep.regions import COUNTRY_SHIFT
@@ -101,16 +101,17 @@ def _countries(sources: EarthSources) -> list[NamedPlace]:
     rows = {values[0]: dict(zip(fields, values, strict=True)) for values in layer.values}
     places = []
     for country in sources.land.atlas.countries.values():
-        row = rows[country.id] | {"ours": COUNTRY_NAMES.get(country.id, "")}
+        row = rows[country.id]
         name = row["ADMIN"] if "." in country.name else country.name  # The atlas's can be as short as "S. Sudan".
         weight = max(int(float(row["POP_EST"])), 0) + _COUNTRY_BONUS
-        main, other = _names_in(row, _COUNTRY_MAIN) + respellings(name), _names_in(row, (*_COUNTRY_OTHER, "ours"))
+        main, other = _names_in(row, _COUNTRY_MAIN) + respellings(name), _names_in(row, _COUNTRY_OTHER)
+        other += _names_in(COUNTRY_NAMES, [country.id])
         places.append(NamedPlace(name, "country", 0, weight, country.heart, country.box, main, other, [country.id]))
     return places
 
 
 def _read_provinces(sources: EarthSources) -> list[_Province]:
-    fields = ("adm1_code", "adm0_a3", "postal", "geonunit", "region", *_PROVINCE_MAIN, *_PROVINCE_OTHER)
+    fields = ("adm1_code", "adm0_a3", "iso_3166_2", "postal", "geonunit", "region", *_PROVINCE_MAIN, *_PROVINCE_OTHER)
     layer = read_layer(sources.folder / "ne_10m_admin_1_states_provinces_lakes.zip", fields, progress=sources.progress)
     countries = {country.id: number for number, country in sources.land.atlas.countries.items()}
     polygons = defaultdict(list)
@@ -170,6 +171,7 @@ def _province(province: _Province, parent: int, land: LandMask) -> NamedPlace | 
     if not (cell and (main := _names_in(row, _PROVINCE_MAIN))):
         return None
     other = _names_in(row, _PROVINCE_OTHER + ("postal",) * (row.get("adm0_a3") in _KNOWN_BY_POSTAL_CODES))
+    other += _names_in(PROVINCE_NAMES, [row.get("iso_3166_2", "")])
     # Half, as GeoNames lists a city's boroughs beside the city.
     weight = sum(town.population for town in province.towns) // 2
     box, bare = _box(polygons, land.grid), _KIND_OF_PROVINCE.sub("", main[0])

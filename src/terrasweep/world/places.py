@@ -34,6 +34,10 @@ class _Matches(NamedTuple):
     beginning: slice
 
 
+_Readings: TypeAlias = list[tuple[list[bytes], _Matches]]
+"""The ways to cut a query into the words of a place, and last words that may name its province or country."""
+
+
 class PlaceIndex:
     """A sorted list of keys, which a query bisects. Its work does not grow with the places, but for a pass in numpy
     over the keys that begin with it."""
@@ -60,19 +64,17 @@ class PlaceIndex:
         words = words_of(" ".join(query.split(",")[:2]))  # "Paris, Texas, USA" needs no third part.
         if not words:
             return []
-        whole = self._matches(words)
-        splits = range(len(words) - 1, max(len(words) - 1 - MOST_REGION_WORDS, 0), -1)
-        readings = [(words[:split], tail) for split in splits if _any((tail := self._matches(words[split:])).beginning)]
-        found = self._best(whole.equal, _NAMES)
-        for head, tail in readings:
-            if _any(tail.equal):
-                found += self._best(self._matches(head).equal, _NAMES, self._regions(tail.equal))
+        whole, readings = self._matches(words), self._readings(words)
+        found = self._best(whole.equal, _NAMES) + self._exactly(readings)
         # Beside New York, nobody wants the town that was once called "New York van Java".
         found += self._best(whole.beginning, _SHOWN if found else _ALL)
         for head, tail in readings:
             if not found:  # Else "New York" would also list all that begins with "new" in Yorkshire.
                 place, regions = self._matches(head), self._regions(tail.beginning)
                 found = self._best(place.equal, _NAMES, regions) + self._best(place.beginning, _ALL, regions)
+        for head, tail in readings:
+            if not found and self._regions(tail.equal).any():  # Such as "Austin Texas USA", with no commas.
+                found = self._exactly(self._readings(head))
         return [self.place(number) for number in list(dict.fromkeys(found))[:MOST_RESULTS]]
 
     def place(self, number: int) -> Place:
@@ -103,6 +105,19 @@ class PlaceIndex:
         return _Matches(
             slice(first, bisect_right(self._key_starts, text, first, end, key=self._key)), slice(first, end)
         )
+
+    def _readings(self, words: list[bytes]) -> _Readings:
+        splits = range(len(words) - 1, max(len(words) - 1 - MOST_REGION_WORDS, 0), -1)
+        return [(words[:split], tail) for split in splits if _any((tail := self._matches(words[split:])).beginning)]
+
+    def _exactly(self, readings: _Readings) -> list[int]:
+        """Returns the places for which a reading gives both their name and their region's in full."""
+        return [
+            number
+            for head, tail in readings
+            if _any(tail.equal)
+            for number in self._best(self._matches(head).equal, _NAMES, self._regions(tail.equal))
+        ]
 
     def _regions(self, keys: slice) -> _Flags:
         """Says of each country and province whether it, or one that it lies in, has one of these keys as a name."""

@@ -14,9 +14,10 @@ from sqlalchemy import LargeBinary
 from harness.classic_games import FIRST, Instant, Ranked
 from harness.cluster import landed
 from harness.commands import _run, failure_of, output_of
+from harness.countries import Archipelago
 from harness.homeland import Ground, homeland_server
 from harness.reference.rules import mine_roll
-from harness.saves import Saves, contents, query, scattered_moves
+from harness.saves import Saves, contents, masks_with_districts, query, scattered_moves
 from harness.server import Planet, Server
 from terrasweep.errors import DamagedError, StorageError
 from terrasweep.grid import Cell
@@ -95,6 +96,9 @@ def test_a_sound_save_and_its_backup_pass(folder, tmp_path):
 
 @pytest.mark.parametrize("column", BLOBS, ids=str)
 def test_a_flipped_byte_in_any_blob_is_named(folder, column):
+    if column.table is schema.district_maps:  # The homeland has no districts.
+        with closing(Saves(SqliteDatabase(folder), masks_with_districts(Archipelago(1).land))) as saves:
+            saves.planet()
     table, name, dice = column.table.name, column.name, random.Random(1)
     owner = "world_id" if "world_id" in column.table.c else "id" if "id" in column.table.c else "sha256"
     rows = query(folder, f"SELECT rowid, {owner}, {name} FROM {table} WHERE {name} IS NOT NULL")

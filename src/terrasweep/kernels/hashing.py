@@ -4,19 +4,23 @@
 MurmurHash3. Both are in the public domain.
 """
 
-from typing import Final
+from typing import Final, TypeAlias
 
-from numpy import uint32, uint64
+from numpy import int64, uint32, uint64
 from numpy.typing import NDArray
 
 from terrasweep.grid import BLOCK, BLOCKS_ACROSS_CHUNK, BLOCKS_IN_CHUNK, CHUNK, KEY_SHIFT
-from terrasweep.kernels.atlas import AtlasArrays, first_part, region_of, slot_at
-from terrasweep.kernels.bits import NO_CHEST, NONE, ONE, Bytes, Words, popcount
+from terrasweep.kernels.atlas import ONE_REGION_ROW, AtlasArrays, first_part, region_of, slot_at
+from terrasweep.kernels.bits import NO_CHEST, NONE, ONE, Bytes, Words, first_bit, popcount
 from terrasweep.kernels.jit import inline, kernel
 from terrasweep.regions import TERRAIN_BITS
 
 _ROW_MULTIPLIER: Final = uint32(374761393)
-SCRATCH_SHAPE: Final = (2, CHUNK)
+SCRATCH_SHAPE: Final = (3, CHUNK)
+
+Rolls: TypeAlias = NDArray[uint32]
+Limits: TypeAlias = NDArray[int64]
+"""For each terrain, the least roll that gives no mine."""
 
 
 @inline
@@ -52,17 +56,46 @@ def mine_roll(seed: int, x: int, y: int) -> uint32:
     return _mix_folded(uint32(_column_term(x) ^ _row_term(seed, y)))
 
 
+@inline
+def _limit_of(atlas: AtlasArrays, part: int, limits: Limits) -> int:
+    return limits[atlas[2][uint64(part)] & TERRAIN_BITS]  # type: ignore[no-any-return]
+
+
+@inline
+def _roll_other_terrains(
+    seed: int, limits: Limits, atlas: AtlasArrays, part: int, corner: tuple[int, int], land: uint64, mines: uint64
+) -> uint64:
+    """Mends the mines of a block that was rolled as if it were all of its first terrain, a cell at a time."""
+    assumed = max(_limit_of(atlas, part, limits), 1)
+    while land != NONE:
+        cells, limit = land & atlas[3][uint64(part)], _limit_of(atlas, part, limits)
+        land ^= cells
+        part += 1
+        if limit != assumed:
+            mines &= ~cells
+            while cells != NONE:
+                bit = first_bit(cells)
+                mines |= uint64(mine_roll(seed, corner[0] + bit % BLOCK, corner[1] + bit // BLOCK) < limit) << uint64(
+                    bit
+                )
+                cells &= cells - ONE
+    return mines
+
+
 @kernel
 def lay_mines(
-    seed: int, highest_roll: int, origin: tuple[int, int], land: Words, mines: Words, scratch: NDArray[uint32]
+    seed: int, limits: Limits, chunk: tuple[int, int], atlas: AtlasArrays, land: Words, mines: Words, scratch: Rolls
 ) -> int:
-    """Sets in `mines` the land cells of a chunk that roll at most `highest_roll`, and counts them."""
-    column_terms, columns = scratch[0], scratch[1]
+    """Sets in `mines` the land cells of a chunk that roll below their terrain's limit, and counts them."""
+    column_terms, columns, highest_rolls = scratch[0], scratch[1], scratch[2]
+    origin, slot = (chunk[0] * CHUNK, chunk[1] * CHUNK), slot_at(atlas, chunk[0], chunk[1])
+    limit = _limit_of(atlas, first_part(atlas, slot, 0), limits)
+    is_mixed = limit == 0
+    for other in limits:
+        is_mixed |= other != limit and slot[0] != ONE_REGION_ROW
     width = column_terms.shape[0]  # Not the constant, or LLVM unrolls the loops before it can vectorise them.
     for x in range(width):
-        column_terms[x] = _column_term(origin[0] + x)
-    limit = uint32(highest_roll)
-    count = 0
+        column_terms[x], highest_rolls[x] = _column_term(origin[0] + x), limit - 1
     for block_y in range(BLOCKS_ACROSS_CHUNK):
         first = block_y * BLOCKS_ACROSS_CHUNK
         any_land = NONE
@@ -72,6 +105,10 @@ def lay_mines(
             for block in range(first, first + BLOCKS_ACROSS_CHUNK):
                 mines[uint64(block)] = NONE
             continue
+        for block_x in range(BLOCKS_ACROSS_CHUNK if is_mixed else 0):
+            limit = _limit_of(atlas, first_part(atlas, slot, first + block_x), limits)
+            for column in range(BLOCK):
+                highest_rolls[uint64(block_x * BLOCK + column)] = max(limit, 1) - 1
         # Each column gathers its eight rows, four to a half-word, at the bits they take in a block.
         for half in range(2):
             top = origin[1] + block_y * BLOCK + half * 4
@@ -84,7 +121,7 @@ def lay_mines(
             for x in range(width):
                 bits = uint32(0)
                 for row in range(4):
-                    is_mine = _mix_folded(uint32(column_terms[x] ^ rows[row])) <= limit
+                    is_mine = _mix_folded(uint32(column_terms[x] ^ rows[row])) <= highest_rolls[x]
                     bits = uint32(bits | uint32(uint32(is_mine) << uint32(row * BLOCK)))
                 columns[x] = bits
             for block_x in range(BLOCKS_ACROSS_CHUNK):
@@ -95,9 +132,14 @@ def lay_mines(
                 if half == 0:
                     mines[uint64(block)] = bits
                 else:
-                    word = (mines[uint64(block)] | uint64(bits) << uint64(32)) & land[uint64(block)]
-                    mines[uint64(block)] = word
-                    count += popcount(word)
+                    mines[uint64(block)] = (mines[uint64(block)] | uint64(bits) << uint64(32)) & land[uint64(block)]
+    for block in range(BLOCKS_IN_CHUNK if is_mixed else 0):
+        corner = origin[0] + block % BLOCKS_ACROSS_CHUNK * BLOCK, origin[1] + block // BLOCKS_ACROSS_CHUNK * BLOCK
+        part = first_part(atlas, slot, block)
+        mines[block] = _roll_other_terrains(seed, limits, atlas, part, corner, land[block], mines[block])
+    count = 0
+    for block in range(BLOCKS_IN_CHUNK):
+        count += popcount(mines[block])
     return count
 
 
@@ -108,7 +150,7 @@ def _mix_chest(value: uint32) -> uint32:
 
 
 @kernel
-def roll_chests(seed: int, chunk: tuple[int, int], rolls: NDArray[uint32]) -> None:
+def roll_chests(seed: int, chunk: tuple[int, int], rolls: Rolls) -> None:
     """Rolls once for each block of a chunk."""
     for block in range(len(rolls)):
         block_x = chunk[0] * BLOCKS_ACROSS_CHUNK + block % BLOCKS_ACROSS_CHUNK
@@ -117,9 +159,7 @@ def roll_chests(seed: int, chunk: tuple[int, int], rolls: NDArray[uint32]) -> No
 
 
 @kernel
-def place_chests(
-    rolls: NDArray[uint32], limits: NDArray[uint32], chunk: tuple[int, int], atlas: AtlasArrays, chests: Bytes
-) -> None:
+def place_chests(rolls: Rolls, limits: Rolls, chunk: tuple[int, int], atlas: AtlasArrays, chests: Bytes) -> None:
     """Writes each block's spot for a chest: the cell that its roll picks, if that is below the terrain's limit."""
     slot = slot_at(atlas, chunk[0], chunk[1])
     highest = uint32(0)

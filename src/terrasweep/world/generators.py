@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from terrasweep.balance import BALANCE, Terrain
 from terrasweep.errors import BadInputError
-from terrasweep.grid import BLOCK, BLOCKS_IN_CHUNK, CHUNK, ChunkKey, whole_number
+from terrasweep.grid import BLOCK, BLOCKS_IN_CHUNK, ChunkKey, whole_number
 from terrasweep.kernels.bits import Bytes, Words
 from terrasweep.kernels.hashing import SCRATCH_SHAPE, lay_mines, place_chests, roll_chests
 from terrasweep.regions import PLAINS, TERRAIN_BITS, TERRAINS
@@ -60,30 +60,15 @@ class Generator(ABC):
         self.densities = densities
         self._land = land
         self._limits = [math.floor(density * _ROLLS) for density in densities]
-        self._is_even = len(set(self._limits)) == 1
-        self._regions_of_terrains = [land.atlas.every_region & TERRAIN_BITS == terrain for terrain in range(TERRAINS)]
         self._chest_limits = np.array([_chest_limit(density) for density in densities], np.uint32)
 
+    @abstractmethod
     def lay_mines(self, chunk: ChunkKey, mines: Words) -> int:
         """Overwrites `mines` with the chunk's, with no safe zone, and counts them."""
-        land = self._land.plane.chunk(chunk)
-        region = PLAINS if self._is_even else self._land.atlas.sole_region(chunk)
-        if region is not None and (limit := self._limits[region & TERRAIN_BITS]):
-            return self._roll_mines(chunk, limit, land, mines)
-        mines[:], count, some_mines = 0, 0, np.empty_like(mines)
-        for limit, regions in zip(self._limits, self._regions_of_terrains, strict=True):
-            if limit and (cells := self._land.atlas.select(chunk, land, regions)) is not None:
-                count += self._roll_mines(chunk, limit, cells, some_mines)
-                mines |= some_mines
-        return count
 
     def lay_chests(self, chunk: ChunkKey, chests: Bytes) -> None:
         """Overwrites `chests` with each block's spot. A spot has a chest if its cell is a zero."""
         place_chests(self._roll_chests(chunk), self._chest_limits, (chunk.x, chunk.y), self._land.atlas.arrays, chests)
-
-    @abstractmethod
-    def _roll_mines(self, chunk: ChunkKey, limit: int, cells: Words, mines: Words) -> int:
-        """Overwrites `mines` with those of `cells` that roll below `limit`, which is not 0, and counts them."""
 
     @abstractmethod
     def _roll_chests(self, chunk: ChunkKey) -> NDArray[np.uint32]:
@@ -102,10 +87,16 @@ class SeededGenerator(Generator):
         if not 0 <= self._seed < SEEDS:
             raise BadInputError(f"The seed must be from 0 to {SEEDS - 1}, not {seed}.")
         super().__init__(land, densities)
+        self._by_terrain = np.resize(np.array(self._limits, np.int64), TERRAIN_BITS + 1)
 
-    def _roll_mines(self, chunk: ChunkKey, limit: int, cells: Words, mines: Words) -> int:
-        origin = (chunk.x * CHUNK, chunk.y * CHUNK)
-        return lay_mines(self._seed, limit - 1, origin, cells, mines, np.empty(SCRATCH_SHAPE, np.uint32))
+    def lay_mines(self, chunk: ChunkKey, mines: Words) -> int:
+        if not any(self._limits):
+            mines[:] = 0
+            return 0
+        land, scratch = self._land.plane.chunk(chunk), np.empty(SCRATCH_SHAPE, np.uint32)
+        return lay_mines(
+            self._seed, self._by_terrain, (chunk.x, chunk.y), self._land.atlas.arrays, land, mines, scratch
+        )
 
     def _roll_chests(self, chunk: ChunkKey) -> NDArray[np.uint32]:
         rolls = np.empty(BLOCKS_IN_CHUNK, np.uint32)

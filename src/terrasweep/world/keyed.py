@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from terrasweep.grid import BLOCKS_IN_CHUNK, CHUNK, ChunkKey
 from terrasweep.kernels.bits import Words
+from terrasweep.regions import PLAINS, TERRAIN_BITS, TERRAINS
 from terrasweep.world.generators import Densities, Generator
 from terrasweep.world.land import LandMask
 
@@ -30,8 +31,23 @@ class KeyedGenerator(Generator):
     def __init__(self, land: LandMask, key: bytes, densities: Densities) -> None:
         super().__init__(land, densities)
         self._cipher = algorithms.AES256(key)
+        self._is_even = len(set(self._limits)) == 1
+        self._regions_of_terrains = [land.atlas.every_region & TERRAIN_BITS == terrain for terrain in range(TERRAINS)]
+
+    def lay_mines(self, chunk: ChunkKey, mines: Words) -> int:
+        land = self._land.plane.chunk(chunk)
+        region = PLAINS if self._is_even else self._land.atlas.sole_region(chunk)
+        if region is not None and (limit := self._limits[region & TERRAIN_BITS]):
+            return self._roll_mines(chunk, limit, land, mines)
+        mines[:], count, some_mines = 0, 0, np.empty_like(mines)
+        for limit, regions in zip(self._limits, self._regions_of_terrains, strict=True):
+            if limit and (cells := self._land.atlas.select(chunk, land, regions)) is not None:
+                count += self._roll_mines(chunk, limit, cells, some_mines)
+                mines |= some_mines
+        return count
 
     def _roll_mines(self, chunk: ChunkKey, limit: int, cells: Words, mines: Words) -> int:
+        """Overwrites `mines` with those of `cells` that roll below `limit`, which is not 0, and counts them."""
         is_low = self._rolls(chunk, _MINES, CHUNK * CHUNK) <= limit - 1
         np.bitwise_and(np.packbits(is_low, bitorder="little").view(np.uint64), cells, mines)
         return int(np.bitwise_count(mines).sum())

@@ -38,8 +38,8 @@ class Minefield:
         self._cached: deque[ChunkKey] = deque()
         self._plane = Plane(land.grid)
         self._plane.slots[land.plane.slots != EMPTY_SLOT] = UNKNOWN_SLOT
-        self.chests: Bytes = np.zeros(self._plane.words.shape, np.uint8)
-        """The spots for chests, laid out as the plane's words are."""
+        self._chests: Bytes = np.zeros(self._plane.words.shape, np.uint8)
+        self._lacking_chests: set[ChunkKey] = set()
         self._safe_cells = self._safe_zone(first_dig) if first_dig else {}
 
     @property
@@ -47,8 +47,18 @@ class Minefield:
         return self._plane.arrays
 
     @property
+    def chests(self) -> Bytes:
+        """The spots for chests, laid out as the plane's words are. Only views need them, so they are laid here."""
+        while self._lacking_chests:
+            if (missing_rows := len(self._plane.words) - len(self._chests)) > 0:
+                self._chests = np.pad(self._chests, ((0, missing_rows), (0, 0)))
+            chunk = self._lacking_chests.pop()
+            self._generator.lay_chests(chunk, self._chests[self._plane.slots[chunk.y, chunk.x]])
+        return self._chests
+
+    @property
     def nbytes(self) -> int:
-        return self._plane.nbytes + self.chests.nbytes
+        return self._plane.nbytes + self._chests.nbytes
 
     @property
     def is_fixed(self) -> bool:
@@ -131,11 +141,10 @@ class Minefield:
         if len(self._cached) == self._capacity:
             oldest = self._cached.popleft()
             slots[chunk.y, chunk.x], slots[oldest.y, oldest.x] = slots[oldest.y, oldest.x], UNKNOWN_SLOT
+            self._lacking_chests.discard(oldest)
         self._cached.append(chunk)
         self._lay(chunk, self._plane.own_chunk(chunk))
-        if (missing_rows := len(self._plane.words) - len(self.chests)) > 0:
-            self.chests = np.pad(self.chests, ((0, missing_rows), (0, 0)))
-        self._generator.lay_chests(chunk, self.chests[slots[chunk.y, chunk.x]])
+        self._lacking_chests.add(chunk)
 
     def _lay(self, chunk: ChunkKey, mines: Words) -> int:
         count = self._generator.lay_mines(chunk, mines)

@@ -10,6 +10,7 @@ from benchmarks.rows import ROOT
 GROUPS = (
     "build",
     "engine",
+    "solve",
     "classic",
     "tiles",
     "serving",

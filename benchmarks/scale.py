@@ -38,6 +38,21 @@ load_kernels(print)
 print(resident_bytes(peak=True) + 1024 * resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
+_SOLVE = """
+import sys, time
+from harness.usage import resident_bytes
+from terrasweep import LandMask, World
+x, y, width, turns = map(int, sys.argv[1:5])
+seconds, revealed = {LandMask.load(folder): [] for folder in sys.argv[5:]}, {}
+for land in [*seconds] * turns:  # In turns, so that the machine's moods fall on both.
+    start, world = time.process_time(), World(land, 7)
+    world.reveal(x * land.width // width, y * land.width // width)
+    world.solve()
+    seconds[land].append(time.process_time() - start)
+    revealed[land] = world.revealed
+print(*revealed.values(), *(sorted(each)[turns // 2] for each in seconds.values()), resident_bytes(peak=True))
+"""
+
 
 def _environment(cache: Path) -> dict[str, str]:
     return os.environ | {"NUMBA_CACHE_DIR": str(cache)}
@@ -70,6 +85,17 @@ def _growing_part(width: int, polygons: tuple[list, list]) -> tuple[float, float
 
 def _sahara(width: int) -> tuple[int, int]:
     return SAHARA[0] * width // EARTH, SAHARA[1] * width // EARTH
+
+
+def _solve(folders: dict[int, Path]) -> Iterator[Row]:
+    cache, first_dig = folders[TENFOLD] / "solve-cache", [str(number) for number in (*SAHARA, EARTH)]
+    small, large = (str(folder / "land") for folder in folders.values())
+    yield Row("Tenfold: solve, peak memory", "MB", _peak_of(_SOLVE, cache, *first_dig, "1", large), most=600)
+    command = [sys.executable, "-c", _SOLVE, *first_dig, "7", small, large]
+    output = subprocess.check_output(command, cwd=ROOT, env=_environment(cache))
+    small_cells, cells, small_seconds, seconds, _ = map(float, output.split())
+    agree("how many times the cells were solved", 10, round(cells / small_cells))
+    yield Row("Tenfold: a solve's time, times Earth's", "×", seconds / small_seconds, most=12)
 
 
 def _serve(width: int, folder: Path) -> Server:
@@ -110,6 +136,7 @@ def measure() -> Iterator[Row]:
         (small_seconds, small_peak), (seconds, peak) = (_growing_part(width, polygons) for width in LAND_CELLS)
         yield Row("Tenfold: build memory, times Earth's", "×", peak / small_peak, most=10)
         yield Row("Tenfold: build time, times Earth's", "×", seconds / small_seconds, most=10)
+        yield from _solve(folders)
         compiling = _peak_of(_COMPILE, folders[EARTH] / "serve-cache")
         yield Row("A first start's compile, peak memory of both processes", "MB", compiling, most=600)
         with _serve(EARTH, folders[EARTH]) as small, _serve(TENFOLD, folders[TENFOLD]) as large:

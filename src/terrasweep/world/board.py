@@ -12,11 +12,13 @@ from terrasweep.grid import BLOCK, Cell, ChunkKey, Rect
 from terrasweep.kernels.atlas import count_in_blocks
 from terrasweep.kernels.bits import Bytes, Keys, PlaneArrays, Words
 from terrasweep.kernels.flood import HINTS, spread
+from terrasweep.kernels.solve import NO_STALL, Planes, play_squares
 from terrasweep.kernels.view import block_codes, codes_around
 from terrasweep.world.flood import Flood
 from terrasweep.world.land import LandMask
 from terrasweep.world.mines import Minefield
 from terrasweep.world.plane import Plane, chunks_of, distinct
+from terrasweep.world.solve import Solve
 from terrasweep.world.state import Blocks, ChunkState, Progress, Tally
 from terrasweep.world.windows import cut_window
 
@@ -39,7 +41,7 @@ class _Changes:
 
     touched: list[int] = field(default_factory=list)
     toggled: list[tuple[Plane, Cell]] = field(default_factory=list)
-    flooded: list[tuple[Keys, Words]] = field(default_factory=list)
+    toggled_blocks: list[tuple[Plane, Keys, Words]] = field(default_factory=list)
 
 
 class Board:
@@ -55,13 +57,14 @@ class Board:
         self.tally = Tally()
         self.floods: list[Flood] = []
         self._opened_by_region: dict[int, int] = defaultdict(int)
-        self._flooded_by_region = land.atlas.new_totals()
+        self._unbooked_by_region = land.atlas.new_totals()
         self._dug_cells: list[tuple[int, int]] = []
         self._dug_blocks: list[Words] = []
         self._nine_codes = np.empty(9, np.uint8)
         self._queue_hints = np.zeros(HINTS, np.uint32)
         self._changes: _Changes | None = None
         self._taken = _Changes()
+        self._undos = 0
 
     @classmethod
     def restore(
@@ -116,14 +119,16 @@ class Board:
     def take_changes(self) -> Blocks:
         """Returns the blocks that changed since the last call, as they are now."""
         taken, self._changes = self._changes or _Changes(), _Changes()
-        keys = distinct(np.concatenate([np.array(taken.touched, np.uint32), *(keys for keys, _ in taken.flooded)]))
+        in_bulk = (keys for _, keys, _ in taken.toggled_blocks)
+        keys = distinct(np.concatenate([np.array(taken.touched, np.uint32), *in_bulk]))
         self._taken = taken
         return Blocks(keys, self.opened.blocks(keys), self.marked.blocks(keys))
 
     def undo(self, before: Progress) -> None:
         """Takes back the changes that were last taken. It cannot bring back the mines that a first dig cleared."""
-        for keys, cells in self._taken.flooded:
-            self.opened.toggle_blocks(keys, cells)
+        self._undos += 1
+        for plane, keys, cells in self._taken.toggled_blocks:
+            plane.toggle_blocks(keys, cells)
         for plane, cell in self._taken.toggled:
             plane.toggle(cell)
         self.tally, self.floods = replace(before.tally), [Flood(saved) for saved in before.floods]
@@ -231,21 +236,36 @@ class Board:
             )
             total += count
             if count and self._changes:
-                opened = flood.queue[start:done].copy()
-                count_in_blocks(self.land.atlas.arrays, opened, self._flooded_by_region)
-                self._changes.flooded.append((opened[:, 0].astype(np.uint32), opened[:, 1]))
-                self._dug_blocks.append(opened)
+                self._note_opened(self._changes, flood.queue[start:done].copy())
             if stalled:
                 key = flood.queue.item(flood.head, 0)
                 self.opened.own_chunk(Cell.first_of_block(key).chunk)
                 self.mines.load_around(key)
-        for region in np.not_equal(self._flooded_by_region, 0).nonzero()[0].tolist():
-            self._opened_by_region[region] += self._flooded_by_region.item(region)
-            self._flooded_by_region[region] = 0
+        self._book_regions()
         flood.opened += total
         self.tally.revealed += total
         if flood.is_over:
             self.floods.remove(flood)
+        return total
+
+    def solve(self, run: Solve, budget: int) -> int:
+        """Opens or flags `budget` cells that the numbers prove, or as many as are left. Returns how many it played.
+
+        It plays none while a flood is waiting, as a flood stops at cells that something else has opened.
+        """
+        if run.undos_seen != self._undos:  # Its proofs may rest on numbers that are hidden again.
+            run.proofs, run.undos_seen = Plane(self.land.grid), self._undos
+        budget = min(budget, _LARGEST_BUDGET)
+        total, has_looked, run.is_over = 0, False, False
+        while total < budget and not self.floods and not run.is_over:
+            if run.head < run.tail:
+                total += self._play_squares(run, budget - total)
+            elif has_looked:
+                run.is_over = True
+            else:
+                run.look_over(self.opened)
+                has_looked = True
+        self._book_regions()
         return total
 
     def block_codes(self, keys: Keys) -> Bytes:
@@ -266,6 +286,42 @@ class Board:
         while (key := codes_around(self._planes(), self.mines.arrays, self.mines.chests, cell.x, cell.y, out)) >= 0:
             self.mines.load_around(key)
         return out.tobytes()
+
+    def _play_squares(self, run: Solve, budget: int) -> int:
+        """Calls the kernel once, books what it played, and readies the chunk that it stalled for."""
+        run.make_room()
+        land, opened, marked = self._planes()
+        planes = Planes(
+            land, self.mines.arrays, opened, marked, (run.allowed or self.land.plane).arrays, run.proofs.arrays
+        )
+        run.head, run.tail, rows, revealed, flagged, lifted, stall = play_squares(
+            planes, run.work, run.pairs, run.head, run.tail, budget
+        )
+        run.opened += revealed
+        self.tally.revealed += revealed
+        self.tally.flagged += flagged - lifted
+        if rows and self._changes:
+            played = run.work.played[:rows]
+            self._note_opened(self._changes, played[played[:, 1] != 0, :2])
+            flags = played[played[:, 2] != 0]
+            self._changes.toggled_blocks.append((self.marked, flags[:, 0].astype(np.uint32), flags[:, 2].copy()))
+        if stall != NO_STALL:
+            chunk = Cell.first_of_block(stall).chunk
+            self.mines.chunk(chunk)
+            for plane in (self.opened, self.marked, run.proofs) if run.pairs else (self.opened, self.marked):
+                plane.own_chunk(chunk)
+        return revealed + flagged
+
+    def _note_opened(self, changes: _Changes, rows: Words) -> None:
+        """Keeps track of safe cells that a kernel opened. Each row is a block's key and some of its cells."""
+        count_in_blocks(self.land.atlas.arrays, rows, self._unbooked_by_region)
+        changes.toggled_blocks.append((self.opened, rows[:, 0].astype(np.uint32), rows[:, 1]))
+        self._dug_blocks.append(rows)
+
+    def _book_regions(self) -> None:
+        for region in np.not_equal(self._unbooked_by_region, 0).nonzero()[0].tolist():
+            self._opened_by_region[region] += self._unbooked_by_region.item(region)
+            self._unbooked_by_region[region] = 0
 
     def _hidden_among(self, around: bytes, cell: Cell) -> list[Cell]:
         return [

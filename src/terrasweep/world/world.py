@@ -1,5 +1,7 @@
 """The engine's public face. It checks what callers pass, and leaves the rules to the board."""
 
+import sys
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,6 +11,7 @@ from terrasweep.world.board import Board
 from terrasweep.world.generators import SeededGenerator, densities_for
 from terrasweep.world.land import LandMask
 from terrasweep.world.mines import Minefield
+from terrasweep.world.solve import Solve
 
 
 class World:
@@ -56,6 +59,18 @@ class World:
         while opened < budget and self._board.floods:
             opened += self._board.advance(self._board.floods[0], budget - opened)
         return opened
+
+    def solve(self, pairs: bool = False) -> int:
+        """Plays every move that one number proves, or with `pairs` two, until none is left. Returns the cells opened.
+
+        It opens the safe cells and flags the mines, and trusts no flag. The cells of waiting floods count too.
+        """
+        if not isinstance(pairs, bool | np.bool_):
+            raise BadInputError(f"`pairs` must be True or False, not {pairs!r}.")
+        before = self.revealed
+        self.step(sys.maxsize)
+        self._board.solve(Solve(self._grid, pairs=bool(pairs)), sys.maxsize)
+        return self.revealed - before
 
     def view(self, x: int, y: int, w: int, h: int) -> NDArray[np.uint8]:
         """What a player sees, one code a cell, in shape (h, w). `x` wraps at the date line."""

@@ -1,0 +1,75 @@
+"""The queue of one solve, which can stop after any cell and go on later, in another process too."""
+
+from collections.abc import Iterable
+from typing import Final
+
+import numpy as np
+
+from terrasweep.grid import BLOCK, KEY_COLUMN, KEY_SHIFT, ChunkKey, Grid
+from terrasweep.kernels.bits import Keys, Words
+from terrasweep.kernels.solve import MOST_PUSHES, MOST_SQUARES_IN_CHUNK, STRIDE, Work, queue_squares
+from terrasweep.kernels.squares import BLOCKS
+from terrasweep.world.plane import Plane
+
+_LEAST_ROOM: Final = 1024
+_PLAYED_ROWS: Final = 4096
+
+
+class Solve:
+    """A run of the moves that the numbers prove, which `Board.solve` plays. `work.queue[head:tail]` are its squares.
+
+    The queue only keeps the wave's order, since a run looks over the board again before it ends. So it ends at the
+    same cells from any queue, an empty one too, and takes in whatever else was played meanwhile.
+    """
+
+    def __init__(
+        self,
+        grid: Grid,
+        *,
+        pairs: bool = False,
+        within: Iterable[tuple[ChunkKey, Words]] | None = None,
+        waiting: Keys | None = None,
+    ) -> None:
+        """Starts a run, or goes on from what `save` returned. It plays only the cells `within`, if given."""
+        self.pairs = pairs
+        self.allowed: Plane | None = None
+        if within is not None:
+            self.allowed = Plane(grid)
+            for chunk, cells in within:
+                self.allowed.set_chunk(chunk, cells)
+        self.proofs = Plane(grid)
+        """The mines that pairs proved. They follow from the board, so they are not saved."""
+        self.undos_seen = 0
+        self.is_over = False
+        """Whether it had no move left when it was last played. Playing it again takes up any new ones."""
+        self.opened = 0
+        self.head = self.tail = 0
+        squares = (grid.height // BLOCK // STRIDE + 1, -(-grid.width // BLOCK // STRIDE))
+        self.work = Work(
+            queue=np.empty(0, np.uint32),
+            is_waiting=np.zeros(squares, np.bool_),
+            unplayed=np.zeros(BLOCKS, np.uint64),
+            scratch=np.empty(BLOCKS, np.uint64),
+            played=np.empty((_PLAYED_ROWS, 3), np.uint64),
+        )
+        if waiting is not None:
+            self._refill(waiting)
+
+    def save(self) -> Keys:
+        return self.work.queue[self.head : self.tail].copy()
+
+    def make_room(self) -> None:
+        if self.tail + MOST_PUSHES > len(self.work.queue):
+            self._refill(self.save())
+
+    def look_over(self, opened: Plane) -> None:
+        """Fills an empty queue with every square in which there may be a move."""
+        cells = self.allowed or opened
+        self._refill(self.save(), room=MOST_SQUARES_IN_CHUNK * len(cells.chunks()))
+        self.tail = queue_squares(cells.arrays, self.work, self.tail)
+
+    def _refill(self, waiting: Keys, room: int = 0) -> None:
+        self.head, self.tail = 0, len(waiting)
+        self.work = self.work._replace(queue=np.empty(4 * self.tail + room + _LEAST_ROOM, np.uint32))
+        self.work.queue[: self.tail] = waiting
+        self.work.is_waiting[waiting >> KEY_SHIFT, waiting & KEY_COLUMN] = True

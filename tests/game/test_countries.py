@@ -110,13 +110,16 @@ def test_a_flag_before_the_first_dig_clears_nothing_as_the_mine_may_yet_go():
 
 
 def test_leftovers_are_a_countrys_unopened_cells_less_the_proven_mines_nearest_first():
+    def unopened(game, chunk):
+        return game.areas.unopened(1, chunk)
+
     owners = " ".join(["111112222"] * 8)
     for seed in range(40):
         letters = random_position(seed)
         table, shown = table_of(letters, owners), codes_of(letters)
         expected = {(x, y) for y, x in spots_with(letters, *".*fF") - proven(shown)[1] if x < 5}
-        cells = leftovers_in(table.game, 1, ChunkKey(0, 0), Cell(3, 3), 100)
+        cells = leftovers_in(table.game, unopened, ChunkKey(0, 0), Cell(3, 3), 100)
         assert sorted(cells) == sorted(expected), seed
         distances = [(x - 3) ** 2 + (y - 3) ** 2 for x, y in cells]
         assert distances == sorted(distances)
-        assert leftovers_in(table.game, 1, ChunkKey(0, 0), Cell(3, 3), 2) == cells[:2]
+        assert leftovers_in(table.game, unopened, ChunkKey(0, 0), Cell(3, 3), 2) == cells[:2]

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from harness.browser import PHONE, fragment, share_of
 from harness.homeland import Digger
-from harness.server import SAHARA
+from harness.server import SAHARA, Server
 from terrasweep.codes import HIDDEN
 from terrasweep.grid import CHUNK
 from tests.browser.hands import watch_moves
@@ -95,11 +95,16 @@ def test_a_player_finds_an_inland_town_lands_clears_its_district_sees_the_stars_
 
     last = dig_all_but_one(planet, cells)
     expect(page.locator("#goal-percent")).to_have_text("99%")
+    expect(page.locator("#hint")).to_contain_text("prove one here")
+    press("#go-on")
+    expect(page.locator("#toast")).to_contain_text("1 to go. Gold marks")
+    assert not game.steady(page.locator("#beacon").is_visible), "a mine is framed among the marks"
     game.look_at(24, *last)
     (page.touchscreen.tap if is_phone else page.mouse.click)(*game.point_of(*last))
     expect(page.locator("#celebration[data-size=district]")).to_contain_text(
         re.compile(r"Potsdam.*in Brandenburg", re.S)
     )
+    assert "to go" not in page.text_content("#toast")
     why = "Two stars. A mine went off here." if is_phone else "Three stars. By hand, with no blast."
     expect(page.locator("#celebration-why")).to_have_text(why)
     for where in ("#celebration", "#goal"):
@@ -173,6 +178,38 @@ def test_the_goal_has_its_outline_and_leftovers_and_outlasts_a_move_over_its_bor
     ).json()["cells"]
     assert list(last) in marked
     assert [math.floor(at) for at in game.camera()[1:]] in marked
+
+
+def test_far_from_a_begun_districts_numbers_a_hint_warns_and_the_target_leads_to_them(visit):
+    game = visit(SEEDED, **STILL, **PHONE).wait_for_cells()
+    page, planet = game.page, game.own_planet
+    planet.move("reveal", *SAHARA)
+    far = [cell for cell in reversed(cells_of(planet, WICHITA)) if not is_mine(*cell, DENSITY)]
+    number = next((x, y) for x, y in far if is_mine(x + 1, y, DENSITY))
+    planet.move("reveal", *number)
+    page.tap("#open-countries")
+    page.fill("#place-search", "wichita")
+    page.keyboard.press("Enter")
+    expect(page.locator("#hint")).to_contain_text("begun elsewhere, so a dig here can hit a mine")
+    assert_hud_fits(page)
+    page.tap("#go-on")
+    expect(page.locator("#toast")).to_contain_text("Gold marks")
+    assert math.dist(game.camera()[1:], number) < 3
+    expect(page.locator("#hint")).not_to_contain_text("begun elsewhere")
+
+
+def test_a_newcomer_whose_home_others_have_cleared_is_told_so(visit, tmp_path):
+    with Server(tmp_path) as server:
+        rival = Digger(server)
+        rival.move("land", *SAHARA)
+        for cell in cells_of(rival, rival.get("places", q="Gibraltar, Gibraltar")[0]["cell"]):
+            rival.move("reveal", *cell)
+        page = visit("/?world=earth", server, **STILL).page
+        page.click("#welcome-search")
+        page.fill("#place-search", "Gibraltar, Gibraltar")
+        page.keyboard.press("Enter")
+        expect(page.locator("#toast")).to_have_text("Gibraltar is already cleared.")
+        expect(page.locator("#go-on")).to_contain_text("Next")
 
 
 def test_an_outline_goes_over_the_date_line_from_the_middle_distance(visit):

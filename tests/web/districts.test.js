@@ -112,6 +112,23 @@ test("a press that began as a landing stays one when numbers open beside it", as
   assert.deepEqual(moves(), ["land 10"]);
 });
 
+test("a parachute holds for a moment after a flood has reached its cell, but not after its own landing", async (context) => {
+  const { planet, server, click, open, moves, wait } = await player(context);
+  for (const [x, waitMs] of [
+    [10, 0],
+    [40, 2000],
+  ]) {
+    assert.equal(planet.landings.promise(at(x)), true);
+    open(at(x + 1));
+    assert.equal(planet.landings.promise(at(x)), false);
+    await wait(waitMs);
+    click(at(x));
+    server.answer(server.moves.at(-1));
+    if (waitMs === 0) click(at(x));
+  }
+  assert.deepEqual(moves(), ["land 10", "reveal 10", "reveal 40"]);
+});
+
 test("just after someone else has landed a dig is still a landing, which says why it found nothing", async (context) => {
   const { planet, server, districts, click, open, moves, wait } = await player(context, { world: SHARED });
   const missed = heard(planet.landings.missed);

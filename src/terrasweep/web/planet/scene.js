@@ -82,7 +82,7 @@ export function buildScene(facts) {
     cursor.goTo(spot);
   });
   digging.pressed.on(() => cursor.hide());
-  renderer.overlay.offersLanding = (cell) => !toolbox.armed && !toolbox.isFlagging && planet.landings.isOffered(cell);
+  renderer.overlay.offersLanding = (cell) => !toolbox.armed && !toolbox.isFlagging && planet.landings.promise(cell);
   planet.districts.arrived.on(renderer.repaint);
   cursor.moved.on(() => {
     renderer.overlay.cursor = cursor.cell;

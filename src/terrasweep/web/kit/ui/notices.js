@@ -26,6 +26,11 @@ export function toast(sentence, id = "toast") {
   timers.set(id, timer);
 }
 
+/** @param {string} sentence It is no longer true, so its toast goes, if that still shows. */
+export function withdraw(sentence) {
+  if (byId("toast", HTMLElement).textContent === sentence) setText("toast", "");
+}
+
 /**
  * For screen readers alone. Each sentence is a new node, so that one said twice is spoken twice.
  * @param {string} sentence

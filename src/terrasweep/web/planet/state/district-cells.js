@@ -4,7 +4,7 @@
 /** @import { DistrictPage } from "../../kit/net/wire.js" */
 /** @import { Planet } from "./planet.js" */
 import { HIDDEN, isMarkedMine, isOpenAndSafe } from "../../kit/codes.js";
-import { CHUNK, neighboursOf, tileKey, tileOf } from "../../kit/grid.js";
+import { CHUNK, eastward, neighboursOf, tileKey, tileOf } from "../../kit/grid.js";
 
 /** @typedef {Point & { length: number, isAcross: boolean }} Edge From a cell's top left corner, east or else south. */
 
@@ -40,9 +40,17 @@ export class DistrictCells {
     return counts;
   }
 
-  /** Its hidden cells that touch open ground, which is where digging can go on. */
-  frontier() {
-    return this.#all().filter((cell) => this.#planet.codeAt(cell) === HIDDEN && isBesideNumbers(this.#planet, cell));
+  /**
+   * Its hidden cells that touch open ground, which is where digging can go on.
+   * @param {Point} near The nearest to this comes first.
+   */
+  frontier(near) {
+    const planet = this.#planet;
+    /** @type {(cell: Point) => number} */
+    const distanceTo = ({ x, y }) => Math.hypot(eastward(near.x, x, planet.world), y - near.y);
+    return this.#all()
+      .filter((cell) => planet.codeAt(cell) === HIDDEN && isBesideNumbers(planet, cell))
+      .sort((a, b) => distanceTo(a) - distanceTo(b));
   }
 
   /** The outline, in straight pieces. It is empty until the numbers of all its chunks have come. */

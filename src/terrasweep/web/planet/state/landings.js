@@ -6,10 +6,10 @@
 /** @import { Planet } from "./planet.js" */
 import { HIDDEN, isOpenAndSafe, UNKNOWN } from "../../kit/codes.js";
 import { Emitter } from "../../kit/events.js";
-import { CHUNK, WHOLE_CHUNK } from "../../kit/grid.js";
+import { CHUNK, isSameCell, WHOLE_CHUNK } from "../../kit/grid.js";
 import { isBesideNumbers } from "./district-cells.js";
 
-/** How long a player may take to see that someone else has landed first. */
+/** How long a player may take to see that a landing is gone, as when someone else has landed first. */
 const NOTICE_MS = 1500;
 
 export class Landings {
@@ -19,6 +19,8 @@ export class Landings {
   #knownFrom = new Map();
   /** @type {Set<number>} The chunks that have been read once, so that what opens in them now is news. */
   #read = new Set();
+  /** @type {{ cell: Point, until: number } | null} Where the cursor last showed a parachute. */
+  #parachute = null;
   #planet;
 
   /** @param {Planet} planet */
@@ -26,7 +28,11 @@ export class Landings {
     this.#planet = planet;
     planet.chunks.changed.on((key, cells) => this.#noteOpenGround(key, cells));
     planet.districts.arrived.on((key) => this.#noteOpenGround(key, WHOLE_CHUNK));
-    planet.answered.on(({ op, cell }, { result }) => op === "land" && result === "nothing" && this.#askWhy(cell));
+    planet.answered.on(({ op, cell }, { result }) => {
+      if (op !== "land") return;
+      this.#parachute = null;
+      if (result === "nothing") this.#askWhy(cell);
+    });
   }
 
   /**
@@ -41,6 +47,17 @@ export class Landings {
   }
 
   /**
+   * The same for the cursor's cell. Its parachute is a promise, which holds until the player can have seen it go.
+   * @param {Point} cell
+   */
+  promise(cell) {
+    const isOffered = this.isOffered(cell);
+    if (isOffered) this.#parachute = { cell, until: Infinity };
+    else if (this.#parachute?.until === Infinity) this.#parachute.until = Date.now() + NOTICE_MS;
+    return isOffered;
+  }
+
+  /**
    * Whether a dig on this cell is sent as a landing. It is wherever one is offered, or was a moment ago.
    * @param {Point} cell
    */
@@ -50,7 +67,9 @@ export class Landings {
     // A newcomer's dig is safe anyway, and also where others have begun.
     if (rules.landsNewcomers && isFirstDig) return this.isOffered(cell);
     if (codeAt(cell) === UNKNOWN) return true;
-    if (codeAt(cell) !== HIDDEN || isBesideNumbers(this.#planet, cell)) return false;
+    if (codeAt(cell) !== HIDDEN) return false;
+    if (this.#parachute && isSameCell(cell, this.#parachute.cell) && Date.now() < this.#parachute.until) return true;
+    if (isBesideNumbers(this.#planet, cell)) return false;
     return Date.now() < (this.#knownFrom.get(districts.numberAt(cell) ?? 0) ?? Infinity);
   }
 

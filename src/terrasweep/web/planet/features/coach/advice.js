@@ -24,6 +24,9 @@ const GESTURES = {
   keys: { dig: "Press Enter on", flag: "Press F on", chord: "Press Enter on", aim: "Press Enter on" },
 };
 
+/** @type {(code: number) => boolean} */
+const mayBeOpen = (code) => code === UNKNOWN || isOpenAndSafe(code);
+
 /** @param {Scene} scene */
 const gesturesIn = ({ cursor, camera }) =>
   GESTURES[cursor.cell ? "keys" : camera.isTouched || hasFingers() ? "touch" : "mouse"];
@@ -50,7 +53,8 @@ export function adviceFor(scene, lessons, lastMove) {
   if (planet.isFirstDig) return firstDigAdvice(scene);
   const ofDistrict = districtAdvice(scene, lessons);
   if (ofDistrict) return ofDistrict;
-  const lesson = lastMove && dueLesson(scene, lessons, lastMove);
+  // A lesson may frame a mine, which would pass for one of the gold marks on cells that may be safe.
+  const lesson = lastMove && scene.goal.leftovers.cells.length === 0 && dueLesson(scene, lessons, lastMove);
   return lesson ? { lesson: lesson.name, cell: lesson.cell, ...wordsFor(scene, lesson) } : { text: "" };
 }
 
@@ -82,6 +86,12 @@ function districtAdvice(scene, lessons) {
     const text = `Nothing is open in this district. ${dig} the framed cell to land safely.`;
     if (planet.districts.numberAt(cell) === district?.id) return { text, cell };
     if (!lessons.has(LANDING) && !findInView(scene, isOpenAndSafe)) return { text, cell, lesson: LANDING };
+  }
+  const isBegun = district && !district.cleared && district.revealed > 0;
+  if (isBegun && planet.districts.numberAt(cell) === district.id && !findInView(scene, mayBeOpen)) {
+    const text =
+      "This district is begun elsewhere, so a dig here can hit a mine. The target button flies to its numbers.";
+    return { text, button: "leftovers" };
   }
   if (!district?.cleared || !page?.next || lessons.has(NEXT)) return undefined;
   const key = hasFingers() ? "" : " (key N)";

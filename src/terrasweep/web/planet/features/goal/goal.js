@@ -6,7 +6,7 @@ import { counted } from "../../../kit/formats.js";
 import { fromPair } from "../../../kit/grid.js";
 import { WHITE } from "../../../kit/paint/palette.js";
 import { html, partOf, sentenceOf, setAttribute, setIcon, setShare } from "../../../kit/ui/dom.js";
-import { toast } from "../../../kit/ui/notices.js";
+import { toast, withdraw } from "../../../kit/ui/notices.js";
 import { showStars } from "../../../kit/ui/stars.js";
 import { paintOutline, paintShade } from "../../map/outline.js";
 import { addTo, onClicks, setTexts } from "../../shell.js";
@@ -46,11 +46,14 @@ export function mount(scene) {
   buttons.set("leftovers", button);
   listenToRequests(scene);
   const openSheet = addProgressSheet(scene);
+  let aboutMarks = "";
 
   /** @param {Area} asked */
   async function showLeftovers(asked) {
     try {
-      const { cells, more } = await leftovers.mark(asked.id, camera.centreCell);
+      // In a district that is barely begun, the nearest cells that are left would all be blind guesses.
+      const [edge] = goal.cells?.id === asked.id ? goal.cells.frontier(camera.centreCell) : [];
+      const { cells, more } = await leftovers.mark(asked.id, edge ?? camera.centreCell);
       const area = goal.areaCalled(asked.id) ?? asked;
       if (area.cleared) return toast(`${area.name} is cleared. Nothing is left to open.`);
       // Before the first dig, a planet's mines can still give way.
@@ -61,7 +64,8 @@ export function mount(scene) {
       flights.flyInTo(cells[0]);
       // The marks include mines that no number proves yet, so their count is not the work that is left.
       const left = describeWorkLeft(area);
-      toast(`${area.name}${left && `: ${left}`}. Gold marks the ${more ? "nearest " : ""}cells that may be safe.`);
+      aboutMarks = `${area.name}${left && `: ${left}`}. Gold marks the ${more ? "nearest " : ""}cells that may be safe.`;
+      toast(aboutMarks);
     } catch (error) {
       toast(sentenceOf(error));
     }
@@ -139,6 +143,7 @@ export function mount(scene) {
     showStars(partOf(root, "#goal-stars"), page);
 
     const [isMarked, { icon, label }] = [leftovers.cells.length > 0, wayOn()];
+    if (!isMarked) withdraw(aboutMarks);
     partOf(root, "#go-on-words").hidden = !next;
     setIcon(button, icon);
     button.classList.toggle("on", isMarked);

@@ -45,7 +45,8 @@ export function listenToRequests({ planet, goal, camera, flights, requests, view
     if (area) goal.choose(area);
     if (!page) return flights.flyInTo(cell);
     flyTo(page.district, cell);
-    if (!lands || !planet.canPlay || page.district.cleared) return;
+    if (!lands || !planet.canPlay) return;
+    if (page.district.cleared) return toast(`${page.district.name} is already cleared.`);
     onArrival = () => {
       if (goal.district?.id !== id) return;
       if (goal.district.revealed === 0) return planet.play("land", cell);
@@ -58,12 +59,9 @@ export function listenToRequests({ planet, goal, camera, flights, requests, view
   function showFrontier() {
     if (seeking?.view !== camera.fragment) seeking = null;
     if (!seeking || !goal.cells?.count()) return;
-    const [{ near }, frontier] = [seeking, goal.cells.frontier()];
+    const frontier = goal.cells.frontier(seeking.near);
     seeking = null;
-    if (frontier.length === 0 || frontier.some((cell) => camera.isInClearView(cell))) return;
-    /** @type {(cell: Point) => number} */
-    const distanceTo = ({ x, y }) => Math.hypot(eastward(near.x, x, world), y - near.y);
-    flights.bringIntoView(frontier.reduce((best, cell) => (distanceTo(cell) < distanceTo(best) ? cell : best)));
+    if (frontier.length && !frontier.some((cell) => camera.isInClearView(cell))) flights.bringIntoView(frontier[0]);
   }
 
   /** @param {unknown} error */

@@ -100,9 +100,16 @@ export class MidPainter {
 
 /** @type {(marks: Uint8Array, chunk: Chunk, districts: Uint16Array, gilding: Gilding, part: Rect) => void} */
 function mark(marks, { codes, regions }, districts, gilding, { left, top, right, bottom }) {
+  // Neighbours mostly share their region and district, so it asks only where those change.
+  let [region, district, gold] = [-1, -1, 0];
   for (let row = top * CHUNK; row < bottom * CHUNK; row += CHUNK) {
     for (let i = row + left; i < row + right; i++) {
-      marks[i] = codes[i] === WATER ? WATER : gilding.markOf(regions[i], districts[i]) || codes[i];
+      if (regions[i] !== region || districts[i] !== district) {
+        region = regions[i];
+        district = districts[i];
+        gold = gilding.markOf(region, district);
+      }
+      marks[i] = gold && codes[i] !== WATER ? gold : codes[i];
     }
   }
 }

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from harness.browser import fragment, share_of
+from harness.colours import is_gold
 from harness.masks import write_mask
 from harness.server import SAHARA, Server
 from terrasweep.codes import FLAGGED, HIDDEN
@@ -60,7 +61,7 @@ def test_malta_is_found_cleared_and_celebrated_through_the_page(visit):
     expect(page.locator("#celebration")).to_be_hidden()
     for zoom in (16, 4, 0.1):
         game.look_at(zoom, *MALTA)
-        assert share_of(middle(game.picture(), 200), GOLD) > 0
+        assert is_gold(middle(game.picture(), 60)).sum() > 20, zoom
     page.click("#go-on")
     expect(page.locator("#goal .names")).not_to_contain_text("Malta")
 

@@ -5,6 +5,7 @@ import random
 import statistics
 import subprocess
 import tempfile
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -84,9 +85,12 @@ def _frames(servers: list[Server]) -> Iterator[Row]:
         browser = playwright.chromium.launch(executable_path=page.CHROMIUM, args=QUIET)
         planets = {server: page.flooded_planet(server) for server in servers}
         for lod in page.ZOOMS:
-            samples = [page.frames_of(browser, server, planet, lod) for server, planet in planets.items()]
-            for activity in samples[0]:
-                ours, theirs = (percentile([own for own, _ in each[activity]], 95) for each in samples)
+            samples: dict[str, dict[Server, list[float]]] = defaultdict(lambda: {server: [] for server in servers})
+            for server in (*servers, *reversed(servers)):  # Each goes first once.
+                for activity, frames in page.frames_of(browser, server, planets[server], lod).items():
+                    samples[activity][server] += [own for own, _ in frames]
+            for activity, by_server in samples.items():
+                ours, theirs = (percentile(frames, 95) for frames in by_server.values())
                 yield Row(f"Script a frame, p95: {lod}, {activity}", "ms", ours, RELEASE, theirs, _A_FIFTH_MORE)
 
 

@@ -63,9 +63,10 @@ def refused(refused, build, tmp_path):
 
 @pytest.mark.slow
 def test_the_script_reproduces_the_committed_earth(tmp_path, monkeypatch):
+    """A given width leaves out the districts and the packs, which take minutes and have tests of their own."""
     fiona()
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "argv", ["build_land.py", "--out", str(tmp_path)])
+    monkeypatch.setattr(sys, "argv", ["build_land.py", "--out", str(tmp_path), "--width", "25088"])
     with pytest.raises(SystemExit, match="0"):
         runpy.run_path(str(ROOT / "scripts" / "build_land.py"), run_name="__main__")
     assert sorted(contents(tmp_path)) == ["atlas.bin.gz", *OUTPUTS]

@@ -16,7 +16,7 @@ def ticks_heard(viewers, changed, rows):
         audience, ticks = Audience(), []
         for _ in range(viewers):
             audience.join(viewer := Viewer())
-        audience.ticker.announce({}, changed, rows)
+        audience.ticker.announce({}, changed, rows, [])
         async with asyncio.timeout(60):
             while sum(len(json.loads(tick)["countries"]) for tick in ticks) < len(rows):
                 await asyncio.sleep(0.01)

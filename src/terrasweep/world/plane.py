@@ -20,6 +20,8 @@ from terrasweep.kernels.bands import pack_band
 from terrasweep.kernels.bits import ALL, EMPTY_SLOT, FULL_SLOT, Bytes, Keys, PlaneArrays, Words
 
 _SHARED_SLOTS = FULL_SLOT + 1
+_FIRST_IN_CHUNK = ~np.uint32((BLOCKS_ACROSS_CHUNK - 1) << KEY_SHIFT | BLOCKS_ACROSS_CHUNK - 1)
+"""Turns a block's key into that of its chunk's first block."""
 
 
 def locate_blocks(keys: Keys) -> tuple[Keys, Keys, Keys]:
@@ -40,9 +42,10 @@ def distinct(keys: Keys) -> Keys:
 
 def chunks_of(keys: Keys) -> list[ChunkKey]:
     """Returns the chunks that hold these blocks, each once."""
-    chunk_y, chunk_x, _ = locate_blocks(keys)
-    packed = distinct(np.asarray(chunk_y << KEY_SHIFT | chunk_x, np.uint32)).tolist()
-    return [ChunkKey(key & KEY_COLUMN, key >> KEY_SHIFT) for key in packed]
+    firsts = distinct(np.asarray(keys, np.uint32) & _FIRST_IN_CHUNK).tolist()
+    return [
+        ChunkKey((key & KEY_COLUMN) // BLOCKS_ACROSS_CHUNK, (key >> KEY_SHIFT) // BLOCKS_ACROSS_CHUNK) for key in firsts
+    ]
 
 
 def blocks_of(chunk: ChunkKey) -> Keys:

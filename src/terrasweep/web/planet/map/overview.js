@@ -36,6 +36,9 @@ const polesOf = (frame) => ({
  */
 export function paintSea(context, frame) {
   const { north, south } = polesOf(frame);
+  context.fillStyle = colourOf(inksFor(theme.isDark).untouched(pixelOf(SEA)));
+  context.fillRect(0, north, frame.width, south - north);
+  if (north === 0 && south === frame.height) return;
   context.fillStyle = SPACE;
   context.fillRect(0, 0, frame.width, north);
   context.fillRect(0, south, frame.width, frame.height - south);
@@ -44,8 +47,6 @@ export function paintSea(context, frame) {
     const [y, side] = [Math.floor(star.y * frame.height), Math.round(star.size * frame.pixelRatio)];
     if (y < north || y >= south) context.fillRect(Math.floor(star.x * frame.width), y, side, side);
   }
-  context.fillStyle = colourOf(inksFor(theme.isDark).untouched(pixelOf(SEA)));
-  context.fillRect(0, north, frame.width, south - north);
 }
 
 /** @type {(context: Context, frame: Frame) => void} */
@@ -58,7 +59,8 @@ export function paintGraticule(context, frame) {
     context.fillRect(frame.edge(line * step) - frame.left, north, thickness, south - north);
   }
   for (let line = 1; line < MERIDIANS / 2; line++) {
-    context.fillRect(0, frame.edge(line * step) - frame.top, frame.width, thickness);
+    const y = frame.edge(line * step) - frame.top;
+    if (y > -thickness && y < frame.height) context.fillRect(0, y, frame.width, thickness);
   }
 }
 

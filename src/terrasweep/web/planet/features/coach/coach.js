@@ -31,7 +31,7 @@ export function mount(scene) {
     beacon.style.setProperty("--cell", `${camera.zoom}px`);
   }
 
-  camera.moved.on(placeBeacon);
+  camera.moved.on(() => advice.cell && placeBeacon());
   scene.viewChanged.on(() => {
     if (goal.leftovers.cells.length) lessons.learn("leftovers");
     const isQuiet = !toolbox.armed && cards.some((shows) => shows());

@@ -30,7 +30,7 @@ _COUNT_PICTURES = """
     window.Worker = class extends Worker {
         constructor(...options) {
             super(...options);
-            this.addEventListener("message", ({ data }) => { picturesHeld += data.tile instanceof ImageBitmap; });
+            this.addEventListener("message", ({ data }) => { picturesHeld += data.result instanceof ImageBitmap; });
         }
     };
     const close = ImageBitmap.prototype.close;

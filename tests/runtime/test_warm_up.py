@@ -46,7 +46,8 @@ async def play(saves, world_id, seed):
         await checkpoint(room.ledger)
         await room.play(saves.player, Move("flag", 1, 1))
         await room.ledger.read(lambda game: (likeness(game, room.ledger.tile_versions), game.board.view(1020, 3, 9, 1)))
-        await room.ledger.read(lambda game: leftovers_in(game, lambda game, chunk: game.areas.unopened(1, chunk), ChunkKey(0, 0), Cell(0, 0), 9))
+        unopened = lambda game, chunk: game.areas.unopened(1, chunk)
+        await room.ledger.read(lambda game: leftovers_in(game, unopened, ChunkKey(0, 0), Cell(0, 0), 9))
         await room.ledger.read(lambda game: xyz_png(game.board, game.areas.cleared, XyzTile(7, 3, 3)))
     await rooms.close()
 

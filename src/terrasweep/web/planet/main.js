@@ -14,7 +14,7 @@ import { buildScene } from "./scene.js";
 import { addNotices } from "./shell.js";
 import { fetchAtlas, fetchBalance, fetchGeography, fetchLandBox } from "./state/api.js";
 import { rulesOf } from "./state/rules.js";
-import { ensureWorker } from "./state/tiles.js";
+import { tileOrders } from "./state/tiles.js";
 
 const RETRY_MS = 2000;
 const LONGEST_LIMIT_MS = 60_000;
@@ -74,7 +74,7 @@ async function loadShared() {
 async function start() {
   try {
     // Its scripts load while the world opens, so the first tiles need not wait for them.
-    ensureWorker();
+    tileOrders.start();
     const world = await oneTabAtATime(() => openWorld(query));
     const rules = rulesOf(world);
     const [admission, balance, atlas, geography, landBox, mountShared] = await Promise.all([

@@ -14,7 +14,7 @@ import { inksFor } from "../state/inks.js";
 import { StaleBlocks } from "./stale.js";
 
 /** Cells come into view in strips this wide, so that a pan neither colours a chunk at once nor uploads at every frame. */
-const STRIP = 16;
+const STRIP = 8;
 
 /** @typedef {{ context: Context, image: ImageData, marks: Uint8Array, stale: StaleBlocks }} Picture */
 

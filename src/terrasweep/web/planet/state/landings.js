@@ -79,10 +79,12 @@ export class Landings {
    */
   #noteOpenGround(key, { left, top, right, bottom }) {
     const { chunks, districts, rules } = this.#planet;
-    const [numbers, codes] = [districts.numbersIn(key), chunks.get(key)?.codes];
-    if (!numbers || !codes) return;
+    const [numbers, chunk] = [districts.numbersIn(key), chunks.get(key)];
+    if (!numbers || !chunk) return;
     const from = rules.showsPlayers && this.#read.has(key) ? Date.now() + NOTICE_MS : 0;
     this.#read.add(key);
+    if (chunk.version === 0) return; // Nothing has ever been played in it.
+    const { codes } = chunk;
     let last = 0;
     for (let row = top; row < bottom; row++) {
       for (let index = row * CHUNK + left; index < row * CHUNK + right; index++) {

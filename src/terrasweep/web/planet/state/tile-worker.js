@@ -1,7 +1,8 @@
 // Fetches, decodes and colours tiles off the page's thread, where starting one fetch costs as much as painting a frame.
 
+/** @import { Reply } from "../../kit/orders.js" */
 /** @import { Ground } from "./relief.js" */
-/** @import { Order, Delivery } from "./tiles.js" */
+/** @import { Order } from "./tiles.js" */
 import { CHUNK, tileOf } from "../../kit/grid.js";
 import { hasStatus, request, UnreachableError } from "../../kit/net/api.js";
 import { jittered } from "../../kit/timing.js";
@@ -16,8 +17,8 @@ const FIRST_FAR_LEVEL = 2;
 /** @type {Map<number, AbortController>} */
 const running = new Map();
 
-/** @type {(delivery: Delivery, transfer?: Transferable[]) => void} */
-const deliver = (delivery, transfer) => postMessage(delivery, { transfer });
+/** @type {(reply: Reply, transfer?: Transferable[]) => void} */
+const deliver = (reply, transfer) => postMessage(reply, { transfer });
 
 /** @type {(path: string, signal: AbortSignal) => Promise<ArrayBuffer>} */
 const bytesAt = async (path, signal) => (await request(path, { signal })).arrayBuffer();
@@ -43,7 +44,7 @@ async function fillChunk(order, signal) {
     reliefOf(order),
   ]);
   const chunk = { ...cells, tints: tintsOf(cells, ground) };
-  deliver({ id: order.id, tile: chunk }, [chunk.codes.buffer, chunk.regions.buffer, chunk.tints.buffer]);
+  deliver({ id: order.id, result: chunk }, [chunk.codes.buffer, chunk.regions.buffer, chunk.tints.buffer]);
 }
 
 /** @type {(order: Order, signal: AbortSignal) => Promise<void>} */
@@ -63,7 +64,7 @@ async function fillPicture(order, signal) {
   const width = Math.min(CHUNK, Math.ceil(world.width / 2 ** level) - x * CHUNK);
   const height = Math.min(CHUNK, Math.ceil(world.height / 2 ** level) - y * CHUNK);
   const picture = await createImageBitmap(new ImageData(pixels, CHUNK), 0, 0, width, height);
-  deliver({ id, tile: picture }, [picture]);
+  deliver({ id, result: picture }, [picture]);
 }
 
 addEventListener("message", async (/** @type {MessageEvent<Order | { cancel: number }>} */ { data }) => {
@@ -72,9 +73,9 @@ addEventListener("message", async (/** @type {MessageEvent<Order | { cancel: num
   running.set(data.id, controller);
   const fill = data.kind === "chunk" ? fillChunk : fillPicture;
   await fill(data, controller.signal).catch((error) => {
-    if (error.retryMs) return deliver({ id: data.id, tile: null, retryMs: jittered(error.retryMs) });
+    if (error.retryMs) return deliver({ id: data.id, retryMs: jittered(error.retryMs) });
     if (!controller.signal.aborted && !(error instanceof UnreachableError)) console.warn(error);
-    deliver({ id: data.id, tile: null });
+    deliver({ id: data.id });
   });
   running.delete(data.id);
 });

@@ -1,13 +1,18 @@
 // All that an atlas prints over its relief: rivers, borders and names from afar, and rivers and houses from close up.
 
 /** @import { Scene } from "../../scene.js" */
+/** @import { Jobs } from "./print-worker.js" */
 import { WHOLE_CHUNK } from "../../../kit/grid.js";
+import { Orders } from "../../../kit/orders.js";
 import { LiveCache } from "../../state/cache.js";
 import { Decor } from "./decor.js";
-import { orderFromWorker } from "./orders.js";
 import { Sheets } from "./sheets.js";
 
 const SPARE_CHUNKS = 24;
+
+const orders = new Orders(new URL("./print-worker.js", import.meta.url));
+/** @type {<Job extends keyof Jobs>(job: Job, address: string, order: Jobs[Job][0]) => Promise<Jobs[Job][1]>} */
+const orderFromWorker = (job, address, order) => orders.give({ job, address, order });
 
 /** @param {Scene} scene */
 export function mount(scene) {

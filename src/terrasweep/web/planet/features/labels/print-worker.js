@@ -61,7 +61,7 @@ async function stamps(address, key) {
 addEventListener("message", async ({ data: { id, job, address, order } }) => {
   try {
     const [result, transfer] = await (job === "sheet" ? sheet(address, order) : stamps(address, order));
-    postMessage({ id, done: { result } }, { transfer });
+    postMessage({ id, result }, { transfer });
   } catch (error) {
     if (!(error instanceof RefusedError)) console.warn(error);
     postMessage({ id, retryMs: error instanceof RefusedError ? error.retryMs : 0 });

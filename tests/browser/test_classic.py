@@ -14,7 +14,7 @@ from terrasweep.solver.odds import mine_odds
 from terrasweep.tiles import palette
 from tests.browser.classic import BEGINNER, MIDDLE, Classic, cells_where
 from tests.browser.layout import assert_dialog_fits
-from tests.browser.scenes import AT_SAHARA
+from tests.browser.scenes import AT_SAHARA, in_menu
 
 DESKTOP = {"viewport": {"width": 1280, "height": 720}, "reduced_motion": "reduce"}
 SAFE_GREEN = (0x3D, 0xF0, 0x8A)
@@ -326,7 +326,7 @@ def test_a_theme_chosen_on_either_page_holds_on_both(classic):
     assert not [url for url in game.requests[asked:] if "/classic" in url]
     choose("#open-help", "classic")
     assert dark.mean() < 0.7 * game.picture().mean()
-    page.click("#go-classic")
+    in_menu(page, "#menu-go-classic").click()
     assert classic.ready().picture_of(*MIDDLE).mean() > 150
     keys = page.evaluate("Object.keys(localStorage)")
     assert all(key.startswith("terrasweep/1/") for key in keys)

@@ -108,7 +108,11 @@ def test_the_hud_fits_without_overlap_and_leaves_most_of_the_screen_to_the_map(v
 
 def test_the_keyboard_alone_plays_and_a_screen_reader_is_told(visit, twin):
     game = visit(AT_SAHARA.replace("#20/", "#1/")).wait_for_cells()
-    page, press, spoken = game.page, game.page.keyboard.press, game.page.locator("#speech p").last
+    page, press, spoken = (
+        game.page,
+        game.page.keyboard.press,
+        game.page.locator("#speech p").filter(has_not_text="Your goal").last,
+    )
     at = list(SAHARA)
 
     def walk_to(cell):
@@ -124,7 +128,7 @@ def test_the_keyboard_alone_plays_and_a_screen_reader_is_told(visit, twin):
     game.pause()
     press("Enter")
     expect(page.locator("#speech")).to_contain_text("109 cells opened")
-    expect(page.locator("#speech p").filter(has_not_text="Your goal").last).to_have_text("clear.")
+    expect(spoken).to_have_text("clear.")
 
     number, mines = chordable(twin)
     for mine in mines:

@@ -16,7 +16,7 @@ _RECORD_SHEETS = """
         constructor(...options) {
             super(...options);
             this.addEventListener("message", ({ data }) => {
-                const { names: own = [], whole, lines, lettering } = data.done?.result ?? {};
+                const { names: own = [], whole, lines, lettering } = data.result ?? {};
                 for (const { label } of own) names.add(label.text);
                 for (const picture of [whole, lines, lettering]) if (picture) sheets.add(picture);
             });

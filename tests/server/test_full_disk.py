@@ -4,6 +4,7 @@ from harness.answers import assert_refused
 from harness.disks import MIB, full_disk, leaving_free, needs_prlimit
 from harness.live import live
 from harness.server import SAHARA, Planet, Server, wait_until
+from terrasweep.storage.sqlite import FILE_NAME
 
 
 def health(server):
@@ -27,6 +28,8 @@ def test_health_follows_the_disk_with_no_move_needed_to_recover(tmp_path):
 def test_new_planets_and_games_are_refused_before_moves_are_and_deleting_still_works(disk):
     with Server(disk / "data") as server:
         planet, other = server.planet(), server.planet()
+        # The first planet saves Earth's maps, which take more room to fold out of the log than is left below.
+        wait_until(lambda: (disk / "data" / FILE_NAME).stat().st_size > 4 * MIB)
         with leaving_free(disk, 3 * MIB):
             wait_until(lambda: planet.client.post("/api/worlds").status_code == 503)
             assert_refused(planet.client.post("/api/games", json={"width": 9, "height": 9, "mines": 10}), 503)

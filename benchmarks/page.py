@@ -26,15 +26,25 @@ _PAN_PIXELS_A_SECOND = 900
 _THRONG = 60
 
 _COUNT_PICTURES = """
-    window.picturesHeld = 0;
+    window.pictureBytes = 0;
+    const bytesOf = (picture) => (picture instanceof ImageBitmap ? 4 * picture.width * picture.height : 0);
+    const held = new WeakSet();
     window.Worker = class extends Worker {
         constructor(...options) {
             super(...options);
-            this.addEventListener("message", ({ data }) => { picturesHeld += data.result instanceof ImageBitmap; });
+            this.addEventListener("message", ({ data: { result } }) => {
+                for (const picture of [result, result?.whole, result?.lines, result?.lettering].filter(bytesOf)) {
+                    held.add(picture);
+                    pictureBytes += bytesOf(picture);
+                }
+            });
         }
     };
     const close = ImageBitmap.prototype.close;
-    ImageBitmap.prototype.close = function () { picturesHeld--; close.call(this); };
+    ImageBitmap.prototype.close = function () {
+        if (held.delete(this)) pictureBytes -= bytesOf(this);
+        close.call(this);
+    };
 """
 
 
@@ -173,9 +183,7 @@ def _long_pan(browser: Browser, server: Server, flooded: Planet) -> Iterator[Row
                 _until_quiet(game)
                 tools.send("HeapProfiler.collectGarbage")
                 heap = tools.send("Runtime.getHeapUsage")
-                held.append(
-                    heap["usedSize"] + heap["backingStorageSize"] + game.page.evaluate("picturesHeld") * 4 * 256**2
-                )
+                held.append(heap["usedSize"] + heap["backingStorageSize"] + game.page.evaluate("pictureBytes"))
     # Both are in the close view, so that the number of tiles on the screen makes no difference.
     first, last = held[len(held) // 3 - 1], held[-1]
     yield Row("Heap and tiles, most in ten minutes' panning", "MiB", max(held) / MIB)

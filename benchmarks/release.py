@@ -1,4 +1,4 @@
-"""What a move, a flood, a frame and a server's memory cost, beside the last release. The two take turns."""
+"""What a move, a flood, a search, a frame and a server's memory cost, beside the last release. The two take turns."""
 
 import os
 import random
@@ -24,6 +24,7 @@ from terrasweep.grid import Cell
 RELEASE = "074f876"
 _A_FIFTH_MORE = 1 / 1.2
 _MOVES = 1500
+_SEARCHED = ("Berlin", "San Jose", "Springfield Illinois", "Deutschland", "Москва", "South Sudan", "Sao Paulo")
 
 
 def _unpack_release(folder: Path) -> bool:
@@ -77,6 +78,22 @@ def _memory(server: Server) -> float:
     return resident_bytes(server.process.pid) / MIB
 
 
+def _search(server: Server) -> Iterator[Row]:
+    """Queries come as they are typed. The release has no search, so the peer is two of our own uncached tiles."""
+    planet = server.planet(seed=7)
+    queries = [name[:end] for name in _SEARCHED for end in range(1, len(name) + 1)] * 4
+    planet.client.get(f"{planet.path}/places", params={"q": "a"}).raise_for_status()  # It loads the index.
+    before = cpu_seconds(server.process.pid)
+    for query in queries:
+        planet.client.get(f"{planet.path}/places", params={"q": query}).raise_for_status()
+    between = cpu_seconds(server.process.pid)
+    tiles = [f"mid/{x}/{y}.png" for x in range(48, 78) for y in range(8, 20)]
+    for tile in tiles:
+        planet.tile(tile).raise_for_status()
+    search, tile_cost = (between - before) / len(queries), (cpu_seconds(server.process.pid) - between) / len(tiles)
+    yield Row("A search: the server's processor time", "ms", 1000 * search, "two uncached tiles", 2000 * tile_cost, 1)
+
+
 def _frames(servers: list[Server]) -> Iterator[Row]:
     if page.CHROMIUM is None:
         yield Row("Script a frame", "ms", None, RELEASE)
@@ -109,4 +126,5 @@ def measure() -> Iterator[Row]:
             for work, unit, play, turns in (("A move", "µs", _moves, 7), ("A continent's flood", "s", _flood, 5)):
                 our_cost, their_cost = _in_turns(servers, play, turns)
                 yield Row(f"{work}: the server's processor time", unit, our_cost, RELEASE, their_cost, _A_FIFTH_MORE)
+            yield from _search(ours)
             yield from _frames(servers)

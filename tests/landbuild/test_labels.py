@@ -168,6 +168,7 @@ def test_the_first_picture_takes_little(entries):
     assert sum(len(entries[f"{folder}/7/0/0.json.gz"]) for folder in ("lines", "names")) < 16_000
 
 
+@pytest.mark.slow
 def test_the_build_gives_the_same_bytes_twice_and_the_borders_that_are_shipped(earth, entries):
     around_egypt = shapely.box(*np.multiply((*EGYPT, EGYPT[0] + 1, EGYPT[1] + 1), FINEST.side))
     layers = read_layers(DATA / "natural-earth", earth.grid)

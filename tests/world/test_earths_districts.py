@@ -18,6 +18,8 @@ from terrasweep.world.maskfile import MaskFile
 
 DATA = Path(__file__).parents[2] / "data"
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def districts(earth):

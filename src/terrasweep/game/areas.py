@@ -140,10 +140,8 @@ class Areas:
         return {ChunkKey((x + dx) % across, y + dy) for x, y in chunks for dx in (-1, 0, 1) for dy in (-1, 0, 1)}
 
     def _has_hidden_cells(self, number: int) -> bool:
-        return any(
-            (cells := self.unopened(number, chunk)) is not None and (cells & ~self._board.marked.chunk(chunk)).any()
-            for chunk in self.places[number].chunks
-        )
+        regions, chunks = self._atlas.regions_of_country(number), self.places[number].chunks
+        return any(self._atlas.select(chunk, self._board.hidden_in(chunk), regions) is not None for chunk in chunks)
 
     def _clear(self, number: int) -> None:
         self.cleared[number] = True

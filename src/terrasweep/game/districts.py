@@ -170,10 +170,8 @@ class Districts:
     def _is_done(self, number: int) -> bool:
         if safe_cells := self.safe_cells(number):
             return bool(self.revealed.item(number) == safe_cells)
-        return not any(
-            (cells := self.unopened(number, chunk)) is not None and (cells & ~self._board.marked.chunk(chunk)).any()
-            for chunk in self.map.chunks_of(number)
-        )
+        chunks = self.map.chunks_of(number)
+        return all(self.map.select(chunk, self._board.hidden_in(chunk), number) is None for chunk in chunks)
 
     def _add_mark(self, number: int, mark: Marks) -> None:
         old = self.marks.item(number)

@@ -76,7 +76,7 @@ def _safe_cell_near(board: Board, aim: Cell) -> Cell | None:
     """The nearest hidden safe cell of the nearest chunk that has one."""
     grid = board.land.grid
     for chunk in sorted(board.land.plane.chunks(), key=partial(grid.gap_squared, aim)):
-        hidden = board.land.plane.chunk(chunk) & ~board.opened.chunk(chunk) & ~board.marked.chunk(chunk)
+        hidden = board.hidden_in(chunk)
         if hidden.any() and (safe := hidden & ~board.mines.chunk(chunk)).any():
             xs, ys = _cells_in(chunk, safe).T
             nearest = grid.distance_squared(aim, xs, ys).argmin()

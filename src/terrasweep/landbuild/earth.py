@@ -9,12 +9,13 @@ from terrasweep.landbuild.labels.pack import build_labels
 from terrasweep.landbuild.places import build_places
 from terrasweep.landbuild.relief import build_relief
 from terrasweep.world.districtfile import DISTRICTS_NAME
+from terrasweep.world.packs import file_name_of
 
 _BUILDERS: Final[dict[str, Callable[[EarthSources], bytes | None]]] = {
     DISTRICTS_NAME: build_districts,
-    "relief.zip": build_relief,
-    "labels.zip": build_labels,
-    "places.zip": build_places,
+    file_name_of("relief"): build_relief,
+    file_name_of("labels"): build_labels,
+    file_name_of("places"): build_places,
 }
 
 

@@ -158,6 +158,9 @@ class Board:
     def is_hidden(self, cell: Cell) -> bool:
         return self.land.plane.has(cell) and not self.opened.has(cell) and not self.marked.has(cell)
 
+    def hidden_in(self, chunk: ChunkKey) -> Words:
+        return self.land.plane.chunk(chunk) & ~self.opened.chunk(chunk) & ~self.marked.chunk(chunk)
+
     def reveal(self, cell: Cell) -> Result:
         code = self.codes_around(cell)[CENTRE]
         if code == codes.CHEST:

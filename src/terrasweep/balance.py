@@ -3,9 +3,11 @@
 The densities and the rarity of chests are part of each generator: other values can move the chests of saved planets.
 """
 
-from typing import Final
+from typing import Final, Literal
 
 from msgspec import Struct
+
+CrewAbility = Literal["pairs", "boats", "pockets"]
 
 
 class Terrain(Struct, frozen=True):
@@ -34,6 +36,27 @@ class FirstCountry(Struct, frozen=True):
     least_cells: int
     most_cells: int
     most_pieces: int
+
+
+class CrewRank(Struct, frozen=True):
+    """All that a planet's crews are and can do, from `level` until the next rank."""
+
+    level: int
+    crews: int
+    """The most crews. A planet has no more of them than it has cleared districts."""
+    cells_a_second: int
+    """The speed of each crew."""
+    abilities: tuple[CrewAbility, ...] = ()
+
+
+class CrewBalance(Struct, frozen=True):
+    ranks: tuple[CrewRank, ...]
+    """In rising order of level, from level 1."""
+    bank_seconds: int
+    """The most work that crews store up while their planet is closed."""
+
+    def rank_at(self, level: int) -> CrewRank:
+        return next(rank for rank in reversed(self.ranks) if rank.level <= level)
 
 
 class Balance(Struct, frozen=True):
@@ -66,6 +89,7 @@ class Balance(Struct, frozen=True):
     """Level `n` begins at `second_level_xp * (n - 1) ** level_exponent`."""
 
     skills: dict[str, Skill]
+    crews: CrewBalance
 
     first_country: FirstCountry
 
@@ -102,5 +126,19 @@ BALANCE: Final = Balance(
         "sweep": Skill(level=4, shared_level=4, cooldown_seconds=90, radius=10),
         "shield": Skill(level=5, shared_level=5, cooldown_seconds=180),
     },
+    crews=CrewBalance(
+        ranks=(
+            CrewRank(level=1, crews=1, cells_a_second=8),
+            CrewRank(level=4, crews=2, cells_a_second=15),
+            CrewRank(level=6, crews=3, cells_a_second=30),
+            CrewRank(level=8, crews=4, cells_a_second=50),
+            CrewRank(level=12, crews=5, cells_a_second=60),
+            CrewRank(level=16, crews=5, cells_a_second=80, abilities=("boats",)),
+            CrewRank(level=20, crews=6, cells_a_second=100, abilities=("boats", "pockets")),
+            CrewRank(level=25, crews=7, cells_a_second=300, abilities=("boats", "pockets", "pairs")),
+            CrewRank(level=30, crews=8, cells_a_second=3_000, abilities=("boats", "pockets", "pairs")),
+        ),
+        bank_seconds=3 * 3600,
+    ),
     first_country=FirstCountry(least_cells=100, most_cells=2_000, most_pieces=2),
 )

@@ -56,6 +56,7 @@ export interface Balance {
   second_level_xp: number;
   level_exponent: number;
   skills: { [key: string]: Skill };
+  crews: CrewBalance;
   first_country: FirstCountry;
 }
 
@@ -116,6 +117,19 @@ export interface CountryRow {
   cleared: boolean;
   safe_cells?: number;
   expected_safe_cells?: number;
+}
+
+export interface CrewBalance {
+  ranks: CrewRank[];
+  bank_seconds: number;
+}
+
+/** All that a planet's crews are and can do, from `level` until the next rank. */
+export interface CrewRank {
+  level: number;
+  crews: number;
+  cells_a_second: number;
+  abilities: ("boats" | "pairs" | "pockets")[];
 }
 
 export interface Crowd {

@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeAlias
 import msgspec
 
 from terrasweep.grid import ChunkKey
+from terrasweep.protocol.crews import CrewReport, DistrictKnots
 from terrasweep.protocol.districts import ClearedDistrict
 from terrasweep.protocol.play import Answer, Move, Standing
 from terrasweep.protocol.worlds import CountryRow, Summary
@@ -50,6 +51,9 @@ class Tick(_Down, frozen=True, omit_defaults=True):
     """A player was renamed, banned, let back in or deleted, so lists of players are out of date."""
     districts: list[ClearedDistrict] = []
     """Those that have just been cleared."""
+    crews: CrewReport | None = None
+    knots: list[DistrictKnots] = []
+    """Those of each district whose knots have changed."""
 
 
 class Watching(_Down, frozen=True):

@@ -5,10 +5,11 @@ from typing import Annotated, Final, Literal, TypeAlias
 import msgspec
 
 from terrasweep.grid import Cell
+from terrasweep.protocol.crews import Extent
 
 MoveId: TypeAlias = Annotated[str, msgspec.Meta(min_length=1, max_length=64, pattern=r"^[^\x00-\x1f]*(?![\s\S])")]
 SkillName: TypeAlias = Literal["drop", "pulse", "insight", "sweep", "shield"]
-Op: TypeAlias = Literal["reveal", "flag", "chord", "defuse", "land", SkillName]
+Op: TypeAlias = Literal["reveal", "flag", "chord", "defuse", "land", "dispatch", "recall", SkillName]
 
 
 class Move(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -18,6 +19,8 @@ class Move(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_default
     id: MoveId | None = None
     first: bool = False
     """The sender counts on the safe first dig, so the move is refused if that has been used."""
+    goal: Extent | None = None
+    """For `dispatch`: how far the crews go on."""
 
 
 class Standing(msgspec.Struct, frozen=True):
@@ -33,6 +36,7 @@ class Standing(msgspec.Struct, frozen=True):
     down_until: float | None
     ready_at: dict[str, float]
     landed: bool = True
+    crews: int = 0
 
 
 class Outcome(msgspec.Struct, frozen=True, omit_defaults=True):

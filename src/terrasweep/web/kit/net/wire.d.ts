@@ -119,9 +119,26 @@ export interface CountryRow {
   expected_safe_cells?: number;
 }
 
+export type Crew = [district: number, x: number, y: number];
+
 export interface CrewBalance {
   ranks: CrewRank[];
   bank_seconds: number;
+}
+
+/** `name` is that of the district, province or country, and `cleared` counts its `districts`. */
+export interface CrewGoal {
+  extent: Extent;
+  district: number;
+  name: string;
+  cleared: number;
+  districts: number;
+}
+
+/** What the page starts from. Ticks keep it current. */
+export interface CrewPage {
+  crews: CrewReport;
+  knots: DistrictKnots[];
 }
 
 /** All that a planet's crews are and can do, from `level` until the next rank. */
@@ -130,6 +147,16 @@ export interface CrewRank {
   crews: number;
   cells_a_second: number;
   abilities: ("boats" | "pairs" | "pockets")[];
+}
+
+/** How a planet's crews stand. Their rank in the balance table follows from `level`. */
+export interface CrewReport {
+  count: number;
+  level: number;
+  goal: CrewGoal | null;
+  working: Crew[];
+  knots: number;
+  banked_seconds: number;
 }
 
 export interface Crowd {
@@ -142,6 +169,8 @@ export interface Cursor {
   x: number;
   y: number;
 }
+
+export type DistrictKnots = [district: number, cells: Cell[]];
 
 /** All that the page shows of a district. `in_reach` has the stars that are won, or can still be. */
 export interface DistrictPage {
@@ -169,6 +198,8 @@ export interface DistrictRow {
   stars?: Star[];
   expected_safe_cells?: number;
 }
+
+export type Extent = "country" | "district" | "everything" | "province";
 
 export interface Failure {
   error: string;
@@ -231,6 +262,11 @@ export interface Hello {
   name?: string;
 }
 
+export interface Knot {
+  cell: Cell;
+  district: number;
+}
+
 export interface Leader {
   id: string;
   name: string;
@@ -261,6 +297,7 @@ export interface Move {
   y: number;
   id?: string;
   first?: boolean;
+  goal?: Extent;
 }
 
 export interface MoveMessage {
@@ -270,6 +307,7 @@ export interface MoveMessage {
   y: number;
   id?: string;
   first?: boolean;
+  goal?: Extent;
 }
 
 export interface NewName {
@@ -291,7 +329,7 @@ export interface NextDistrict {
   heart: Cell;
 }
 
-export type Op = "chord" | "defuse" | "drop" | "flag" | "insight" | "land" | "pulse" | "reveal" | "shield" | "sweep";
+export type Op = "chord" | "defuse" | "dispatch" | "drop" | "flag" | "insight" | "land" | "pulse" | "recall" | "reveal" | "shield" | "sweep";
 
 export interface Outcome {
   result: string;
@@ -460,6 +498,7 @@ export interface Standing {
   down_until: number | null;
   ready_at: { [key: string]: number };
   landed: boolean;
+  crews: number;
 }
 
 export type Star = "by_hand" | "cleared" | "no_blast";
@@ -503,6 +542,8 @@ export interface Tick {
   online: number;
   names_changed?: boolean;
   districts?: ClearedDistrict[];
+  crews?: CrewReport;
+  knots?: DistrictKnots[];
 }
 
 export interface Ticket {

@@ -13,15 +13,15 @@ from terrasweep.grid import ChunkKey, TileKey
 from terrasweep.protocol.codec import encode_runs
 from terrasweep.protocol.page import GeographyAddresses
 from terrasweep.runtime.room import Room
-from terrasweep.server import tiles  # noqa: F401 (it defines the paths' `tile_index`)
 from terrasweep.server.bodies import JsonResponse
 from terrasweep.server.services import services_of, visit
+from terrasweep.server.tile_paths import XY
 from terrasweep.world.districts import DistrictMap
 from terrasweep.world.geography import TAG_LENGTH
 
 _FOR_GOOD: Final = {"Cache-Control": "public, max-age=31536000, immutable", "X-Content-Type-Options": "nosniff"}
 _MEDIA_TYPES: Final = {".jpg": "image/jpeg", ".json": "application/json", ".png": "image/png", ".webp": "image/webp"}
-_DISTRICT_TILE: Final = "/geo/districts/{tag}/{x:tile_index}/{y:tile_index}.bin"
+_DISTRICT_TILE: Final = f"/geo/districts/{{tag}}/{XY}.bin"
 _NO_SUCH_FILE: Final = "This map has no such file."
 
 

@@ -2,7 +2,6 @@
 
 from typing import Final
 
-from starlette.convertors import IntegerConvertor, register_url_convertor
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
@@ -11,17 +10,11 @@ from terrasweep.grid import TileKey
 from terrasweep.runtime.tiles import Encoding
 from terrasweep.server.limits import address_of
 from terrasweep.server.services import services_of, visit
+from terrasweep.server.tile_paths import TILE_INDEX, XY
 from terrasweep.tiles.mercator import XyzTile
 
 _PNG, _BYTES = b"image/png", b"application/octet-stream"
 _MEDIA_TYPES: Final = {"png": _PNG, "xyz": _PNG, "close": _BYTES, "progress": _BYTES}
-
-
-class _TileIndex(IntegerConvertor):
-    regex = "[0-9]{1,6}"  # Python refuses to parse a number with thousands of digits.
-
-
-register_url_convertor("tile_index", _TileIndex())
 
 
 class _TileEndpoint:
@@ -56,13 +49,11 @@ def _route(path: str, encoding: Encoding) -> Route:
 
 
 ROUTES = [
-    _route("overview/{level:tile_index}/{x:tile_index}/{y:tile_index}.png", "png"),
-    _route("mid/{x:tile_index}/{y:tile_index}.png", "png"),
-    _route("close/{x:tile_index}/{y:tile_index}.bin", "close"),
-    Route("/xyz/{world}/{z:tile_index}/{x:tile_index}/{y:tile_index}.png", _TileEndpoint("xyz"), methods=["GET"]),
+    _route(f"overview/{{level:{TILE_INDEX}}}/{XY}.png", "png"),
+    _route(f"mid/{XY}.png", "png"),
+    _route(f"close/{XY}.bin", "close"),
+    Route(f"/xyz/{{world}}/{{z:{TILE_INDEX}}}/{XY}.png", _TileEndpoint("xyz"), methods=["GET"]),
     Route(
-        "/page/worlds/{world}/progress/{level:tile_index}/{x:tile_index}/{y:tile_index}.bin",
-        _TileEndpoint("progress"),
-        methods=["GET"],
+        f"/page/worlds/{{world}}/progress/{{level:{TILE_INDEX}}}/{XY}.bin", _TileEndpoint("progress"), methods=["GET"]
     ),
 ]

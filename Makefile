@@ -19,7 +19,7 @@ cluster: $(VENV)/.cluster ## Serve it from two nodes on PostgreSQL and NATS, beh
 
 # With no Node, the tests that need it or Leaflet are skipped. Browsers and servers often wait, so three fill two cores.
 test: $(VENV)/.dev $(if $(shell command -v npm),node_modules/.installed) ## Run the tests
-	$(BIN)/pytest --numprocesses=3 --dist=loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses=3 --dist=loadfile --no-loadscope-reorder $(ARGS)
 
 test-fast: $(VENV)/.dev $(if $(shell command -v npm),node_modules/.installed) ## Run the quick tests, in under two minutes
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile --fast -rfE $(ARGS)

@@ -18,6 +18,8 @@ from terrasweep import LandMask
 from terrasweep.storage.postgres import PostgresDatabase
 from terrasweep.storage.sqlite import SqliteDatabase
 
+LONGEST_FILES = {"test_random_gestures.py", "test_installing.py", "test_troubles.py", "test_other_systems.py"}
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -29,6 +31,11 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     if config.getoption("fast"):
         config.pluginmanager.register(OnlyFastTests())
+
+
+def pytest_collection_modifyitems(items):
+    """The longest files go first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: item.path.name not in LONGEST_FILES)
 
 
 @pytest.hookimpl(wrapper=True)

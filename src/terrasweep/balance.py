@@ -54,6 +54,8 @@ class CrewBalance(Struct, frozen=True):
     """In rising order of level, from level 1."""
     bank_seconds: int
     """The most work that crews store up while their planet is closed."""
+    knot_cells: int
+    """Untying a knot pays as much as this many safe cells of its terrain."""
 
     def rank_at(self, level: int) -> CrewRank:
         return next(rank for rank in reversed(self.ranks) if rank.level <= level)
@@ -94,6 +96,11 @@ class Balance(Struct, frozen=True):
     first_country: FirstCountry
 
 
+# Each ability comes on top of those before it.
+_POCKETS: Final[tuple[CrewAbility, ...]] = ("pockets",)
+_BOATS: Final[tuple[CrewAbility, ...]] = (*_POCKETS, "boats")
+_PAIRS: Final[tuple[CrewAbility, ...]] = (*_BOATS, "pairs")
+
 BALANCE: Final = Balance(
     terrains=(
         Terrain("plains", "Plains", density=0.13, pay=2, flag_pay=0.5, zeros_a_chest=2_000),
@@ -128,17 +135,25 @@ BALANCE: Final = Balance(
     },
     crews=CrewBalance(
         ranks=(
-            CrewRank(level=1, crews=1, cells_a_second=8),
-            CrewRank(level=4, crews=2, cells_a_second=15),
-            CrewRank(level=6, crews=3, cells_a_second=30),
-            CrewRank(level=8, crews=4, cells_a_second=50),
-            CrewRank(level=12, crews=5, cells_a_second=60),
-            CrewRank(level=16, crews=5, cells_a_second=80, abilities=("boats",)),
-            CrewRank(level=20, crews=6, cells_a_second=100, abilities=("boats", "pockets")),
-            CrewRank(level=25, crews=7, cells_a_second=300, abilities=("boats", "pockets", "pairs")),
-            CrewRank(level=30, crews=8, cells_a_second=3_000, abilities=("boats", "pockets", "pairs")),
+            CrewRank(level=1, crews=1, cells_a_second=5),
+            CrewRank(level=4, crews=2, cells_a_second=8),
+            CrewRank(level=6, crews=3, cells_a_second=12),
+            CrewRank(level=8, crews=3, cells_a_second=20, abilities=_POCKETS),
+            CrewRank(level=10, crews=4, cells_a_second=22, abilities=_POCKETS),
+            CrewRank(level=12, crews=4, cells_a_second=28, abilities=_BOATS),
+            CrewRank(level=14, crews=5, cells_a_second=28, abilities=_BOATS),
+            CrewRank(level=16, crews=5, cells_a_second=33, abilities=_BOATS),
+            CrewRank(level=18, crews=6, cells_a_second=33, abilities=_BOATS),
+            CrewRank(level=20, crews=6, cells_a_second=38, abilities=_BOATS),
+            CrewRank(level=22, crews=7, cells_a_second=38, abilities=_BOATS),
+            CrewRank(level=26, crews=8, cells_a_second=40, abilities=_BOATS),
+            CrewRank(level=30, crews=8, cells_a_second=50, abilities=_BOATS),
+            CrewRank(level=35, crews=8, cells_a_second=500, abilities=_PAIRS),
+            CrewRank(level=37, crews=8, cells_a_second=2_000, abilities=_PAIRS),
+            CrewRank(level=39, crews=8, cells_a_second=5_000, abilities=_PAIRS),
         ),
         bank_seconds=3 * 3600,
+        knot_cells=20,
     ),
     first_country=FirstCountry(least_cells=100, most_cells=2_000, most_pieces=2),
 )

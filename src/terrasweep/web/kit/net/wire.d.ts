@@ -124,6 +124,7 @@ export type Crew = [district: number, x: number, y: number];
 export interface CrewBalance {
   ranks: CrewRank[];
   bank_seconds: number;
+  knot_cells: number;
 }
 
 /** `name` is that of the district, province or country, and `cleared` counts its `districts`. */

@@ -123,6 +123,15 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.suffix != ".lock"}
 
 
+def commit_only(saves, world_id, **parts):
+    """Commits these parts of a `Commit`, and no cell."""
+    saved = saves.store.load(world_id)
+    changes = saved.game.board.take_changes(), saved.game.board.progress(), saved.game.areas.counts()
+    saves.store.commit(
+        world_id, saved.fence, Commit(saved.serial + 1, saved.version, *changes, {}, None, {}, [], **parts)
+    )
+
+
 def commit_flag(saves, world_id, move_id):
     saved = saves.store.load(world_id)
     game = saved.game

@@ -17,9 +17,10 @@ from harness.commands import _run, failure_of, output_of
 from harness.countries import Archipelago
 from harness.homeland import Ground, homeland_server
 from harness.reference.rules import mine_roll
-from harness.saves import Saves, contents, masks_with_districts, query, scattered_moves
+from harness.saves import Saves, commit_only, contents, masks_with_districts, query, scattered_moves
 from harness.server import Planet, Server
 from terrasweep.errors import DamagedError, StorageError
+from terrasweep.game.crews.state import CrewChanges, CrewState
 from terrasweep.grid import Cell
 from terrasweep.storage import schema
 from terrasweep.storage.damage import find_damage
@@ -96,9 +97,10 @@ def test_a_sound_save_and_its_backup_pass(folder, tmp_path):
 
 @pytest.mark.parametrize("column", BLOBS, ids=str)
 def test_a_flipped_byte_in_any_blob_is_named(folder, column):
-    if column.table is schema.district_maps:  # The homeland has no districts.
+    if column.table in (schema.district_maps, schema.district_marks, schema.knots) or column is schema.worlds.c.crews:
         with closing(Saves(SqliteDatabase(folder), masks_with_districts(Archipelago(1).land))) as saves:
-            saves.planet()
+            crews = CrewChanges(CrewState(level=3), {2: [Cell(0, 256)]})
+            commit_only(saves, saves.planet(), districts={1: 1, 2: 4}, crews=crews)
     table, name, dice = column.table.name, column.name, random.Random(1)
     owner = "world_id" if "world_id" in column.table.c else "id" if "id" in column.table.c else "sha256"
     rows = query(folder, f"SELECT rowid, {owner}, {name} FROM {table} WHERE {name} IS NOT NULL")

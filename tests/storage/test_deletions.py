@@ -8,7 +8,6 @@ from sqlalchemy import select
 from harness.saves import commit_flag
 from terrasweep import clock
 from terrasweep.errors import DamagedError, NotFoundError, NotSavedError, StorageError, UnknownPlayerError
-from terrasweep.grid import ChunkKey
 from terrasweep.storage import schema
 from terrasweep.storage.changes import change_after
 from terrasweep.storage.deletions import delete_planet, delete_player, deletions_after, finish, tidy_some
@@ -24,8 +23,9 @@ def filled_planet(saves, chunks=600):
     """With more rows than one transaction deletes."""
     world_id = saves.planet()
     commit_flag(saves, world_id, "a")
-    state = saves.store.load(world_id).game.board.chunk_state(ChunkKey(0, 0))
-    saves.store.save_chunks(world_id, 0, {ChunkKey(x, 0): (1, state) for x in range(chunks)})
+    with saves.database.writing() as connection:
+        rows = [{"world_id": world_id, "x": x, "y": 0, "version": 1, "state": b""} for x in range(chunks)]
+        connection.execute(schema.chunks.insert(), rows)
     return world_id
 
 
@@ -93,7 +93,7 @@ def test_nothing_can_be_written_to_a_deleted_planet_or_read_from_it(saves, is_fi
         lambda: saves.store.commit(world_id, 0, commit._replace(serial=3, version=3)),
         lambda: saves.store.save_chunks(world_id, 0, {}),
         lambda: saves.store.trim_journal(world_id, 0, 1),
-        lambda: change_after(saves.database, world_id, 0, []),
+        lambda: change_after(saves.store, world_id, 0, 0, []),
         lambda: Leases(saves.database, "node").claim(world_id),
         lambda: delete_planet(saves.database, world_id),
     ]:
@@ -135,7 +135,7 @@ def test_with_no_room_no_planet_or_season_starts_and_deleting_still_works(saves)
 def test_a_damaged_planet_is_named_as_that_and_can_be_deleted(saves):
     world_id = saves.planet()
     saves.change("INSERT INTO chunks VALUES (:world, 0, 0, 1, :state)", world=world_id, state=b"\0")
-    for read in (saves.store.load, lambda world_id: change_after(saves.database, world_id, 0, [])):
+    for read in (saves.store.load, lambda world_id: change_after(saves.store, world_id, 0, 0, [])):
         with pytest.raises(DamagedError, match=world_id):
             read(world_id)
     finish(saves.database, delete_planet(saves.database, world_id))

@@ -41,7 +41,7 @@ WORK = {
     "a crowd's commit": lambda season: season.pay({(f"{n:016x}", 4): 9 for n in range(20, 40)}, cleared=[4]),
     "looking for gains": lambda season: gains.count_some(season.database),
     "loading a season": lambda season: season.saves.store.load(EARTH),
-    "catching up": lambda season: change_after(season.database, EARTH, 0, [PLAYER]),
+    "catching up": lambda season: change_after(season.saves.store, EARTH, 0, 0, [PLAYER]),
     "serials": lambda season: latest_serials(season.database, [EARTH]),
     "a new planet and its commit": lambda season: commit_flag(season.saves, season.saves.planet(), "a"),
     "a player's planets": lambda season: season.saves.store.owned_by(PLAYER),

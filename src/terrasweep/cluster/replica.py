@@ -74,8 +74,8 @@ class Replica:
                     await self._catch_up(game)
 
     async def _catch_up(self, game: Game) -> None:
-        question = self.ledger.planet.id, self.ledger.summary.version, list(self.audience.player_ids)
-        missed = await asyncio.to_thread(change_after, self._database, *question)
+        question = self.ledger.planet.id, self.ledger.serial, self.ledger.summary.version
+        missed = await asyncio.to_thread(change_after, self.ledger.store, *question, list(self.audience.player_ids))
         if missed.serial > self.ledger.serial:
             metrics.GAPS.inc()
             self.ledger.follow(game, missed)

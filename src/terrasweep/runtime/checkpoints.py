@@ -8,9 +8,11 @@ from terrasweep.runtime.ledger import Ledger
 from terrasweep.storage.planets import Backlog
 
 _DUE_AFTER_COMMITS: Final = 500
-_DUE_AFTER_BYTES: Final = 2 << 20
-_DUE_AFTER_BYTES_A_CHUNK: Final = 8 << 10
-"""Without this, a flood with a long front would have each of its chunks written many times over."""
+_DUE_AFTER_BYTES: Final = 512 << 10
+"""An SQLite file never shrinks, so the longest journal counts towards the room that a planet takes."""
+_DUE_IN_A_FLOOD_AFTER_BYTES: Final = 2 << 20
+_DUE_IN_A_FLOOD_AFTER_BYTES_A_CHUNK: Final = 8 << 10
+"""Without these, a flood with a long front would have each of its chunks written many times over."""
 _CHUNKS_A_TRANSACTION: Final = 64
 """A checkpoint gets one batch for each turn of a flood, and must outrun it."""
 _CHUNKS_A_TRANSACTION_IN_A_CROWD: Final = 8
@@ -18,8 +20,10 @@ _REST_IN_A_CROWD_SECONDS: Final = 0.1
 _CROWD: Final = 100
 
 
-def is_checkpoint_due(backlog: Backlog) -> bool:
-    most_bytes = max(_DUE_AFTER_BYTES, _DUE_AFTER_BYTES_A_CHUNK * len(backlog.chunks))
+def is_checkpoint_due(ledger: Ledger) -> bool:
+    backlog, most_bytes = ledger.backlog, _DUE_AFTER_BYTES
+    if ledger.summary.flooding:
+        most_bytes = max(_DUE_IN_A_FLOOD_AFTER_BYTES, _DUE_IN_A_FLOOD_AFTER_BYTES_A_CHUNK * len(backlog.chunks))
     return backlog.commits >= _DUE_AFTER_COMMITS or backlog.size >= most_bytes
 
 

@@ -86,7 +86,7 @@ class Writer:
         due: dict[_Job, bool] = {
             self._play_queued: bool(self._queue),
             self._flood: is_writer and self._flood_turns.can_spread(self._ledger),
-            self._checkpoint: is_writer and is_checkpoint_due(self._ledger.backlog),
+            self._checkpoint: is_writer and is_checkpoint_due(self._ledger),
         }
         for job, is_due in due.items():
             if is_due and job not in self._jobs:

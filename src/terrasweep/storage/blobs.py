@@ -6,7 +6,7 @@ import numpy as np
 
 from terrasweep.game.areas import AreaCounts
 from terrasweep.kernels.bits import Words
-from terrasweep.world.state import Blocks, ChunkState
+from terrasweep.world.state import Blocks
 
 _BLOCK = np.dtype([("key", "<u4"), ("opened", "<u8"), ("marked", "<u8")])
 BYTES_A_BLOCK = _BLOCK.itemsize
@@ -23,15 +23,6 @@ def pack_blocks(blocks: Blocks) -> bytes:
 def unpack_blocks(blob: bytes) -> Blocks:
     records = np.frombuffer(_checked(blob, BYTES_A_BLOCK), _BLOCK)
     return Blocks(records["key"], records["opened"], records["marked"])
-
-
-def pack_chunk(state: ChunkState) -> bytes:
-    compressor = zlib.compressobj(1, strategy=zlib.Z_RLE)
-    return compressor.compress(np.array(state, "<u8").tobytes()) + compressor.flush()
-
-
-def unpack_chunk(blob: bytes) -> ChunkState:
-    return ChunkState(*np.frombuffer(zlib.decompress(blob), "<u8").reshape(2, -1))
 
 
 def pack_areas(counts: AreaCounts) -> bytes:

@@ -1,4 +1,4 @@
-"""Reads what has happened on a world since some version, for a node that missed the news."""
+"""Reads what has happened on a world since some commit, for a node that missed the news."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -8,15 +8,22 @@ from sqlalchemy import exists, select
 from terrasweep import clock
 from terrasweep.game.areas import AreaProgress
 from terrasweep.game.districts import DistrictMarks
-from terrasweep.grid import ChunkKey
 from terrasweep.protocol.live import Mark
 from terrasweep.protocol.play import Standing
 from terrasweep.storage import blobs
 from terrasweep.storage.database import Database
-from terrasweep.storage.district_marks import load_district_marks
-from terrasweep.storage.planets import Step, journal_after, naming_damage, progress_in, world_row
+from terrasweep.storage.district_pages import MARKS
+from terrasweep.storage.planets import (
+    PlanetStore,
+    Step,
+    chunks_after,
+    journal_after,
+    naming_damage,
+    progress_in,
+    world_row,
+)
 from terrasweep.storage.player_states import load_player_states
-from terrasweep.storage.schema import chunks, floods, worlds
+from terrasweep.storage.schema import floods, worlds
 from terrasweep.world.plane import blocks_of
 from terrasweep.world.state import Blocks, Progress
 
@@ -38,19 +45,19 @@ class Change(NamedTuple):
     """Who moved where. Others are shown these only where the rules say so."""
 
 
-def change_after(database: Database, world_id: str, version: int, player_ids: Collection[str]) -> Change:
-    """Reads the chunks that were saved with a later version, and then the journal, as when a planet loads."""
-    with naming_damage(world_id), database.reading() as connection:
+def change_after(store: PlanetStore, world_id: str, serial: int, version: int, player_ids: Collection[str]) -> Change:
+    """Reads what a copy at this serial and version lacks. Cells go by the version, and all else by the serial."""
+    with naming_damage(world_id), store.database.reading() as connection:
         row = world_row(connection, world_id)
         is_flooding = connection.execute(select(exists().where(floods.c.world_id == world_id))).scalar_one()
-        later = connection.execute(select(chunks).where(chunks.c.world_id == world_id, chunks.c.version > version))
+        packer = store.packer_of(connection, row)
         steps = [
-            Step(chunk.version, Blocks(blocks_of(ChunkKey(chunk.x, chunk.y)), *blobs.unpack_chunk(chunk.state)))
-            for chunk in later
+            Step(chunk.version, Blocks(blocks_of(chunk.key), *packer.unpack(chunk.key, chunk.blob)))
+            for chunk in chunks_after(connection, world_id, version)
         ]
         steps += journal_after(connection, world_id, version)
         players = load_player_states(connection, world_id, player_ids)
-        districts = load_district_marks(connection, world_id, version)
+        districts = MARKS.load(connection, world_id, serial)
         areas, now = blobs.unpack_areas(row.countries).progress, clock.now()
     standings = {player_id: state.standing(now) for player_id, state in players.items()}
     return Change(row.serial, row.version, steps, progress_in(row), is_flooding, areas, districts, standings, [])

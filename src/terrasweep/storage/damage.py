@@ -12,14 +12,15 @@ from sqlalchemy import Column, ColumnElement, Connection, Row, Table, bindparam,
 
 from terrasweep.classic.layout import MOST_DRAWS, SEED_BYTES, draw_mines
 from terrasweep.errors import DamagedError, StorageError
-from terrasweep.game.districts import Marks
-from terrasweep.grid import BLOCKS_IN_CHUNK, Cell, ChunkKey
+from terrasweep.grid import Cell, ChunkKey
 from terrasweep.kernels.bits import Keys, Words
 from terrasweep.protocol.classic import Action
 from terrasweep.protocol.play import Answer
 from terrasweep.storage import blobs, schema
+from terrasweep.storage.chunk_blobs import ChunkPacker, OtherMinesError
+from terrasweep.storage.crews import load_crews
 from terrasweep.storage.database import Database
-from terrasweep.storage.district_marks import load_district_marks
+from terrasweep.storage.district_pages import MARKS
 from terrasweep.storage.games import board_of
 from terrasweep.storage.masks import LandKey, read_land
 from terrasweep.storage.planets import generator_of, progress_in
@@ -28,9 +29,11 @@ from terrasweep.storage.schema import (
     atlases,
     chunks,
     district_maps,
+    district_marks,
     floods,
     games,
     journal,
+    knots,
     masks,
     players,
     receipts,
@@ -52,7 +55,19 @@ _DistrictCounts: TypeAlias = dict[str | None, int]
 _PAGE: Final = 200
 _ANSWERS: Final = msgspec.json.Decoder(list[tuple[ReceiptKey, Answer]])
 _ACTIONS: Final = msgspec.json.Decoder(list[Action])
-_WITH_BLOBS: Final = (masks, atlases, district_maps, worlds, chunks, journal, floods, receipts, games)
+_WITH_BLOBS: Final = (
+    masks,
+    atlases,
+    district_maps,
+    worlds,
+    chunks,
+    journal,
+    district_marks,
+    knots,
+    floods,
+    receipts,
+    games,
+)
 _FILES: Final = {masks: "mask", atlases: "atlas", district_maps: "district map"}
 _ROWS_OF_WORLD: Final = {
     table: select(table).where(table.c.world_id == bindparam("world")).order_by(*table.primary_key)
@@ -87,11 +102,12 @@ class _Subject:
         self.name, self.is_sound, self._report = name, True, report
 
     @contextmanager
-    def part(self, name: str = "") -> Iterator[None]:
+    def part(self, name: str = "", unless: type[Exception] | None = None) -> Iterator[None]:
+        """Reports what its block raises. An error of the kind `unless` is left for a wider part to report, once."""
         try:
             yield
         except Exception as error:  # Damaged bytes can make a decoder raise anything.
-            if _is_outage(error):
+            if _is_outage(error) or type(error) is unless:
                 raise
             self.is_sound = False
             self._report(f"{self.name} is damaged{name and f' in {name}'}: {str(error).rstrip('.')}.")
@@ -160,7 +176,8 @@ def _check_worlds_on(key: LandKey, district_counts: _DistrictCounts, database: D
                 if row and not row.is_deleted and row.atlas_sha256 == key.atlas_sha256:
                     world.name += f" (season {row.season})" if row.season else _whose(row.owner_id, row.name)
                     _check_world(connection, world, row, land)
-                    _check_districts(connection, world, row, district_counts)
+                    last_district = district_counts.get(row.districts_sha256, MOST_DISTRICTS)
+                    _check_districts(connection, world, row, land, last_district)
 
 
 def _whose(player_id: str, name: str | None) -> str:
@@ -173,14 +190,15 @@ def _check_world(connection: Connection, world: _Subject, row: Row[Any], land: L
             yield from rows
 
     opened, marked, progress = Plane(land.grid), Plane(land.grid), progress_in(row)
-    for chunk in rows_of(chunks):
-        with world.part(f"chunk ({chunk.x}, {chunk.y})"):
-            key, state = ChunkKey(chunk.x, chunk.y), blobs.unpack_chunk(chunk.state)
-            _require(len(state.opened) == BLOCKS_IN_CHUNK, "it has the wrong size")
-            _require(_is_on(land, key.first_cell), "it is off the map")
-            _require(not ((state.opened | state.marked) & ~land.plane.chunk(key)).any(), "it has cells on water")
-            opened.set_chunk(key, state.opened)
-            marked.set_chunk(key, state.marked)
+    with world.part("its cells"):
+        packer = ChunkPacker(land, generator_of(land, row))
+        for chunk in rows_of(chunks):
+            with world.part(f"chunk ({chunk.x}, {chunk.y})", unless=OtherMinesError):
+                key = ChunkKey(chunk.x, chunk.y)
+                state = packer.unpack(key, chunk.state)
+                _require(not ((state.opened | state.marked) & ~land.plane.chunk(key)).any(), "it has cells on water")
+                opened.set_chunk(key, state.opened)
+                marked.set_chunk(key, state.marked)
     for entry in rows_of(journal):
         with world.part(f"journal entry {entry.version}"):
             blocks = blobs.unpack_blocks(entry.blocks)
@@ -210,12 +228,13 @@ def _check_world(connection: Connection, world: _Subject, row: Row[Any], land: L
             _ANSWERS.decode(batch.answers.decode())
 
 
-def _check_districts(connection: Connection, world: _Subject, row: Row[Any], counts: _DistrictCounts) -> None:
+def _check_districts(connection: Connection, world: _Subject, row: Row[Any], land: LandMask, last: int) -> None:
     with world.part("its districts"):
         has_map = exists().where(district_maps.c.sha256 == row.districts_sha256)
         _require(row.districts_sha256 is None or connection.scalar(select(has_map)), "their map is missing")
-        last, marks = counts.get(row.districts_sha256, MOST_DISTRICTS), load_district_marks(connection, row.id)
-        _require(all(0 < number <= last and 0 < marks[number] <= ~Marks(0) for number in marks), "a mark is unknown")
+        _require(all(0 < number <= last for number in MARKS.load(connection, row.id)), "a mark is unknown")
+    with world.part("its crews"):
+        load_crews(connection, row, land.grid, last)
 
 
 def _is_on(land: LandMask, cell: Cell) -> bool:

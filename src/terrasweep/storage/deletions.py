@@ -29,6 +29,7 @@ _OF_A_PLANET: Final = (
     schema.chunks,
     schema.journal,
     schema.district_marks,
+    schema.knots,
     schema.receipts,
     schema.player_states,
     schema.leases,

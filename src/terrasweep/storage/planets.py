@@ -14,7 +14,8 @@ from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, 
 from terrasweep import clock
 from terrasweep.errors import DamagedError, NotWriterError, StorageError, TooManyError, UnknownPlayerError
 from terrasweep.game.areas import AreaCounts, Areas
-from terrasweep.game.districts import DistrictMarks, Districts
+from terrasweep.game.crews.state import NO_CREW_CHANGES, CrewChanges
+from terrasweep.game.districts import DistrictMarks, Districts, Marks
 from terrasweep.game.game import Game
 from terrasweep.game.player import PlayerState
 from terrasweep.game.roster import Earnings
@@ -26,9 +27,11 @@ from terrasweep.protocol.play import Answer
 from terrasweep.storage import blobs, seasons
 from terrasweep.storage.activity import save_clearings, save_sightings
 from terrasweep.storage.bulk import BulkInsert
+from terrasweep.storage.chunk_blobs import ChunkPacker
+from terrasweep.storage.crews import crew_columns, load_crews
 from terrasweep.storage.database import Database, could_be_saved
 from terrasweep.storage.deletions import no_such_world
-from terrasweep.storage.district_marks import load_district_marks, save_district_marks
+from terrasweep.storage.district_pages import KNOTS, MARKS
 from terrasweep.storage.gains import save_gains
 from terrasweep.storage.masks import LandKey, Masks
 from terrasweep.storage.player_states import load_player_states, save_player_states
@@ -96,6 +99,12 @@ class Step(NamedTuple):
     blocks: Blocks
 
 
+class SavedChunk(NamedTuple):
+    key: ChunkKey
+    version: int
+    blob: bytes
+
+
 class SavedPlanet(NamedTuple):
     planet: Planet
     game: Game
@@ -124,11 +133,12 @@ class Commit(NamedTuple):
     """The moves on the shared world that others may see."""
     districts: DistrictMarks = MappingProxyType({})
     has_new_maps: bool = False
+    crews: CrewChanges = NO_CREW_CHANGES
 
 
 class PlanetStore:
     def __init__(self, database: Database, masks: Masks) -> None:
-        self._database = database
+        self.database = database
         self._masks = masks
 
     @property
@@ -142,12 +152,12 @@ class PlanetStore:
         return self._masks.current_key.mask_sha256
 
     def create(self, owner_id: str, seed: int, density: float | None, most_planets: float = math.inf) -> str:
-        self._database.check_room()
-        with self._database.reading() as connection:
+        self.database.check_room()
+        with self.database.reading() as connection:
             _check_quota(connection, owner_id, most_planets)  # Before the work of counting mines.
         land, world_id = self._masks.current, secrets.token_hex(16)
         row = self._new_row(SeededGenerator(land, seed, densities_for(land, density)))
-        with self._database.writing("new worlds") as connection:
+        with self.database.writing("new worlds") as connection:
             owner = select(players.c.id).where(players.c.id == owner_id, ~players.c.is_deleted)
             if connection.scalar(owner.with_for_update(read=True)) is None:
                 raise UnknownPlayerError("This player has been deleted.")
@@ -157,13 +167,13 @@ class PlanetStore:
 
     def current_season(self) -> str:
         """The id of the served mask's season, which starts now if none is under way."""
-        with self._database.reading() as connection:
+        with self.database.reading() as connection:
             if world_id := seasons.open_season(connection, self.mask_sha256):
                 return world_id
-        self._database.check_room()
+        self.database.check_room()
         land, key = self._masks.current, secrets.token_bytes(KEY_BYTES)
         row = self._new_row(KeyedGenerator(land, key, densities_for(land, None)))
-        with self._database.writing("new worlds") as connection:
+        with self.database.writing("new worlds") as connection:
             if world_id := seasons.open_season(connection, self.mask_sha256):
                 return world_id
             number = seasons.next_number(connection)
@@ -182,11 +192,11 @@ class PlanetStore:
     def owned_by(self, player_id: str) -> list[Listing]:
         """Lists a player's planets, with the one played last first."""
         query = select(*(worlds.c[name] for name in Listing.__struct_fields__)).where(_is_owned_by(player_id))
-        with self._database.reading() as connection:
+        with self.database.reading() as connection:
             return [Listing(*row) for row in connection.execute(query.order_by(worlds.c.played_at.desc()))]
 
     def flooding(self) -> list[str]:
-        with self._database.reading() as connection:
+        with self.database.reading() as connection:
             return list(connection.scalars(select(floods.c.world_id).distinct()))
 
     def load(self, world_id: str) -> SavedPlanet:
@@ -195,28 +205,30 @@ class PlanetStore:
             return self._load(world_id)
 
     def _load(self, world_id: str) -> SavedPlanet:
-        with self._database.reading() as connection:
+        with self.database.reading() as connection:
             row = world_row(connection, world_id)
-            saved_key = key = LandKey(row.mask_sha256, row.atlas_sha256)
-            # With no atlas a planet has one density, so it can take up its mask's atlas and keep its mines.
-            if key == (self.mask_sha256, None):
-                key = self._masks.current_key
+            saved_key, key = LandKey(row.mask_sha256, row.atlas_sha256), self._land_key(row)
             land = self._masks.load(connection, key)
             district_map = self._masks.load_districts(connection, key, row.districts_sha256)
-            district_marks = load_district_marks(connection, world_id)
-            chunk_rows = connection.execute(select(chunks).where(chunks.c.world_id == world_id)).all()
+            district_marks = MARKS.load(connection, world_id)
+            saved_chunks = chunks_after(connection, world_id, -1)
             steps = journal_after(connection, world_id, 0)
             progress = progress_in(row, _load_floods(connection, world_id))
-            flooders = load_player_states(connection, world_id, {flood.player_id or "" for flood in progress.floods})
-        states = ((ChunkKey(chunk.x, chunk.y), blobs.unpack_chunk(chunk.state)) for chunk in chunk_rows)
+            load_crews(connection, row, land.grid, len(district_map))
+            # Floods and crews go on while their players are away.
+            needed = {row.owner_id or "", *(flood.player_id or "" for flood in progress.floods)}
+            states_of_players = load_player_states(connection, world_id, needed)
+        generator = generator_of(land, row)
+        packer = ChunkPacker(land, generator)
+        states = ((chunk.key, packer.unpack(chunk.key, chunk.blob)) for chunk in saved_chunks)
         counts = blobs.unpack_areas(row.countries) if key == saved_key else None
-        mines = Minefield(land, generator_of(land, row), progress.first_dig, counts.mines if counts else None)
+        mines = Minefield(land, generator, progress.first_dig, counts.mines if counts else None)
         board = Board.restore(land, mines, progress, states, (step.blocks for step in steps))
         areas = Areas(board, counts) if counts else Areas.recount(board)
         districts = Districts(board, district_map, district_marks)
         tile_versions, backlog = TileVersions(land.grid), Backlog(set())
-        for chunk in chunk_rows:
-            tile_versions.advance([ChunkKey(chunk.x, chunk.y)], chunk.version)
+        for chunk in saved_chunks:
+            tile_versions.advance([chunk.key], chunk.version)
         for version, blocks in steps:
             changed = chunks_of(blocks.keys)
             backlog.add(blocks, changed)
@@ -226,22 +238,36 @@ class PlanetStore:
             tile_versions.advance(land.atlas.countries[number].chunks, 1)
         tile_versions.advance(districts.chunks_of_cleared(), 1)
         planet = Planet(row.id, row.owner_id, key, row.seed, row.density, row.season, SHARED if row.season else PRIVATE)
-        game = Game(planet.rules, board, areas, districts, flooders)
+        game = Game(planet.rules, board, areas, districts, states_of_players)
         has_new_maps = (key, district_map.sha256) != (saved_key, row.districts_sha256)
         return SavedPlanet(planet, game, row.fence, row.serial, row.version, tile_versions, backlog, has_new_maps)
 
+    def _land_key(self, row: Row[Any]) -> LandKey:
+        """With no atlas a planet has one density, so it can take up its mask's atlas and keep its mines."""
+        key = LandKey(row.mask_sha256, row.atlas_sha256)
+        return self._masks.current_key if key == (self.mask_sha256, None) else key
+
+    def packer_of(self, connection: Connection, row: Row[Any]) -> ChunkPacker:
+        land = self._masks.load(connection, self._land_key(row))
+        return ChunkPacker(land, generator_of(land, row))
+
+    def clearing_order(self, world_id: str) -> list[int]:
+        """Returns the numbers of a world's cleared districts, in the order in which they were cleared."""
+        with naming_damage(world_id), self.database.reading() as connection:
+            return [number for number, marks in MARKS.load(connection, world_id).items() if marks & Marks.CLEARED.value]
+
     def receipt_index(self, world_id: str) -> ReceiptIndex:
-        with self._database.reading() as connection:
+        with self.database.reading() as connection:
             return index_receipts(connection, world_id)
 
     def receipts(
         self, world_id: str, batches: Collection[int], keys: Collection[ReceiptKey]
     ) -> dict[ReceiptKey, Answer]:
-        with self._database.reading() as connection:
+        with self.database.reading() as connection:
             return find_receipts(connection, world_id, batches, keys)
 
     def player_states(self, world_id: str, player_ids: Collection[str]) -> dict[str, PlayerState]:
-        with naming_damage(world_id), self._database.reading() as connection:
+        with naming_damage(world_id), self.database.reading() as connection:
             return load_player_states(connection, world_id, player_ids)
 
     def commit(self, world_id: str, fence: int, commit: Commit) -> None:
@@ -252,8 +278,9 @@ class PlanetStore:
             for position, flood in enumerate(commit.progress.floods)
         ]
         columns = _progress_columns(commit.version, commit.progress, commit.areas) | {"serial": commit.serial}
+        columns |= crew_columns(commit.crews)
         expected = this_world | {"our_fence": fence, "last_serial": commit.serial - 1}
-        with self._database.writing("new worlds" if commit.has_new_maps else None) as connection:
+        with self.database.writing("new worlds" if commit.has_new_maps else None) as connection:
             if commit.has_new_maps:
                 self._masks.save_current(connection)
                 columns |= self._masks.current_columns
@@ -264,7 +291,9 @@ class PlanetStore:
                 connection.execute(_APPEND, entry)
             connection.execute(_CLEAR_FLOODS, this_world)
             _SAVE_FLOODS.write(connection, flood_rows)
-            save_district_marks(connection, world_id, commit.version, commit.districts)
+            with naming_damage(world_id):
+                MARKS.save(connection, world_id, commit.serial, commit.districts)
+                KNOTS.save(connection, world_id, commit.serial, commit.crews.knots)
             save_gains(connection, world_id, commit.earnings, commit.cleared)
             save_clearings(connection, world_id, commit.cleared)
             save_sightings(connection, world_id, commit.serial, commit.marks)
@@ -274,14 +303,19 @@ class PlanetStore:
 
     def save_chunks(self, world_id: str, fence: int, states: Mapping[ChunkKey, tuple[int, ChunkState]]) -> None:
         """Saves chunks, each with its version. Replaying an older journal over them is harmless."""
-        rows = [(world_id, *key, version, blobs.pack_chunk(state)) for key, (version, state) in states.items()]
-        with self._database.writing() as connection:
+        with self.database.reading() as connection:
+            packer = self.packer_of(connection, world_row(connection, world_id))
+        packed = packer.pack(list(states), [state for _, state in states.values()])
+        rows = [
+            (world_id, *key, version, blob) for (key, (version, _)), blob in zip(states.items(), packed, strict=True)
+        ]
+        with self.database.writing() as connection:
             _hold_fence(connection, world_id, fence)
             _SAVE_CHUNKS.write(connection, rows)
 
     def trim_journal(self, world_id: str, fence: int, version: int) -> None:
         """Drops the entries up to `version`, once every chunk that they touch is saved."""
-        with self._database.writing() as connection:
+        with self.database.writing() as connection:
             _hold_fence(connection, world_id, fence)
             connection.execute(delete(journal).where(journal.c.world_id == world_id, journal.c.version <= version))
 
@@ -299,6 +333,11 @@ def world_row(connection: Connection, world_id: str) -> Row[Any]:
     if could_be_saved(world_id) and (row := connection.execute(_ROW, {"world": world_id}).first()):
         return row
     raise no_such_world()
+
+
+def chunks_after(connection: Connection, world_id: str, version: int) -> list[SavedChunk]:
+    rows = connection.execute(select(chunks).where(chunks.c.world_id == world_id, chunks.c.version > version))
+    return [SavedChunk(ChunkKey(row.x, row.y), row.version, row.state) for row in rows]
 
 
 def journal_after(connection: Connection, world_id: str, version: int) -> list[Step]:

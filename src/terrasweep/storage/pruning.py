@@ -10,12 +10,24 @@ from sqlalchemy import Column, ColumnElement, Connection, Table, delete, exists,
 from terrasweep.storage.database import Database
 from terrasweep.storage.deletions import Deletion, finish, mark_planets, mark_players, rest_after
 from terrasweep.storage.players import REVISIONS
-from terrasweep.storage.schema import chunks, game_moves, games, journal, player_states, players, scores, worlds
+from terrasweep.storage.schema import (
+    chunks,
+    district_marks,
+    game_moves,
+    games,
+    journal,
+    knots,
+    player_states,
+    players,
+    scores,
+    worlds,
+)
 
 _LOOKED_AT_ONCE: Final = 200
 _BYTES_AT_ONCE: Final = 200_000
 _ROW_BYTES: Final = 100
 """About what a row takes beside its blobs, with its place in the indexes."""
+_BLOBS_OF_A_PLANET: Final = (chunks.c.state, journal.c.blocks, district_marks.c.entries, knots.c.entries)
 
 
 class Abandoned(NamedTuple):
@@ -46,7 +58,7 @@ def _kinds(before: float, with_dug: bool) -> list[_Kind]:
     planet_is_abandoned = worlds.c.owner_id.is_not(None) & (worlds.c.played_at < before) & ~worlds.c.is_deleted
     if not with_dug:
         planet_is_abandoned &= worlds.c.revealed + worlds.c.flagged + worlds.c.defused + worlds.c.exploded == 0
-    planet_size = _row_size(worlds.c.countries) + _size_of(chunks.c.state) + _size_of(journal.c.blocks)
+    planet_size = sum(map(_size_of, _BLOBS_OF_A_PLANET), _row_size(worlds.c.countries))
 
     game_used_at = func.coalesce(games.c.started_at, games.c.created_at) + games.c.ms / 1000
     game_is_abandoned = games.c.bbbv.is_(None) & (game_used_at < before)

@@ -38,6 +38,17 @@ def _flag(name: str) -> Column[bool]:
     return Column(name, Boolean, nullable=False, server_default=false())
 
 
+def _district_pages(name: str) -> Table:
+    return Table(
+        name,
+        metadata,
+        _world_id(),
+        Column("page", Integer, primary_key=True),
+        Column("serial", BigInteger, nullable=False),
+        Column("entries", LargeBinary, nullable=False),
+    )
+
+
 installation = Table("installation", metadata, Column("id", String, primary_key=True))
 
 players = Table(
@@ -129,17 +140,11 @@ worlds = Table(
     Column("serial", BigInteger, nullable=False, server_default="0"),
     _flag("is_deleted"),
     Column("districts_sha256", String),
+    Column("crews", LargeBinary),
 )
 
-district_marks = Table(
-    "district_marks",
-    metadata,
-    _world_id(),
-    Column("district", Integer, primary_key=True),
-    Column("marks", Integer, nullable=False),
-    Column("version", BigInteger, nullable=False),
-    sqlite_with_rowid=False,
-)
+district_marks = _district_pages("district_marks")
+knots = _district_pages("knots")
 
 leases = Table(
     "leases",

@@ -1,4 +1,4 @@
-"""Running totals, lasting activity, deletion, districts and a clock for games. A released migration never changes."""
+"""Running totals, activity, deletion, districts, crews and a clock for games. A released migration never changes."""
 
 import json
 import struct
@@ -21,6 +21,7 @@ def upgrade() -> None:
         ("players", _flag("is_deleted")),
         ("worlds", _flag("is_deleted")),
         ("worlds", Column("districts_sha256", String)),
+        ("worlds", Column("crews", LargeBinary)),
     ]:
         op.add_column(table, column)
     _complete_first_planets()
@@ -150,14 +151,14 @@ def _make_room_for_districts() -> None:
     op.create_table(
         "district_maps", Column("sha256", String, primary_key=True), Column("gzipped", LargeBinary, nullable=False)
     )
-    op.create_table(
-        "district_marks",
-        _world_id(),
-        Column("district", Integer, primary_key=True),
-        Column("marks", Integer, nullable=False),
-        Column("version", BigInteger, nullable=False),
-        sqlite_with_rowid=False,
-    )
+    for table in ("district_marks", "knots"):
+        op.create_table(
+            table,
+            _world_id(),
+            Column("page", Integer, primary_key=True),
+            Column("serial", BigInteger, nullable=False),
+            Column("entries", LargeBinary, nullable=False),
+        )
 
 
 def _order_records() -> None:

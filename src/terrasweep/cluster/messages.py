@@ -39,7 +39,7 @@ class News(_Message, frozen=True):
 
     @classmethod
     def of(cls, change: Change) -> Self:
-        serial, version, (step,), progress, is_flooding, (revealed, cleared), districts, standings, marks = change
+        serial, version, (step,), progress, is_flooding, (revealed, cleared), districts, standings, marks, _ = change
         blocks, areas = pack_blocks(step.blocks), (revealed.astype("<i8").tobytes(), cleared.tobytes())
         tally, first_dig = progress.tally, progress.first_dig
         return cls(serial, version, blocks, tally, first_dig, is_flooding, areas, districts, standings, marks)

@@ -7,10 +7,12 @@ from sqlalchemy import exists, select
 
 from terrasweep import clock
 from terrasweep.game.areas import AreaProgress
+from terrasweep.game.crews.state import NO_CREW_CHANGES, CrewChanges
 from terrasweep.game.districts import DistrictMarks
 from terrasweep.protocol.live import Mark
 from terrasweep.protocol.play import Standing
 from terrasweep.storage import blobs
+from terrasweep.storage.crews import crews_after
 from terrasweep.storage.database import Database
 from terrasweep.storage.district_pages import MARKS
 from terrasweep.storage.planets import (
@@ -43,6 +45,7 @@ class Change(NamedTuple):
     standings: dict[str, Standing]
     marks: list[Mark]
     """Who moved where. Others are shown these only where the rules say so."""
+    crews: CrewChanges = NO_CREW_CHANGES
 
 
 def change_after(store: PlanetStore, world_id: str, serial: int, version: int, player_ids: Collection[str]) -> Change:
@@ -58,9 +61,10 @@ def change_after(store: PlanetStore, world_id: str, serial: int, version: int, p
         steps += journal_after(connection, world_id, version)
         players = load_player_states(connection, world_id, player_ids)
         districts = MARKS.load(connection, world_id, serial)
+        crews = crews_after(connection, row, serial)
         areas, now = blobs.unpack_areas(row.countries).progress, clock.now()
     standings = {player_id: state.standing(now) for player_id, state in players.items()}
-    return Change(row.serial, row.version, steps, progress_in(row), is_flooding, areas, districts, standings, [])
+    return Change(row.serial, row.version, steps, progress_in(row), is_flooding, areas, districts, standings, [], crews)
 
 
 def latest_serials(database: Database, world_ids: Collection[str]) -> dict[str, int]:

@@ -16,6 +16,7 @@ _LOST_BY: Final[dict[Star, Marks]] = {"cleared": Marks(0), "by_hand": Marks.HELP
 _STARS_BY_MARKS: Final = [
     [star for star, mark in _LOST_BY.items() if not marks & mark] for marks in range(~Marks(0) + 1)
 ]
+_STAR_COUNTS: Final = np.array([len(stars) for stars in _STARS_BY_MARKS])
 # How many times as far a district counts when the next one is chosen.
 _WITH_NO_TOWN: Final = 3
 _IN_ANOTHER_PROVINCE: Final = 2
@@ -63,11 +64,14 @@ class DistrictTable:
     def cleared(self, numbers: Iterable[int] | None = None) -> list[ClearedDistrict]:
         """Lists the cleared districts among `numbers`, or all of them."""
         cleared = self._districts.cleared
-        found = cleared.nonzero()[0].tolist() if numbers is None else [each for each in numbers if cleared.item(each)]
-        if not found:
-            return []
-        facts = zip(found, self._map.hearts[found].tolist(), self._map.land_cells[found].tolist(), strict=True)
-        return [ClearedDistrict(number, len(self._in_reach(number)), x, y, cells) for number, (x, y), cells in facts]
+        found = None if numbers is None else [each for each in numbers if cleared.item(each)]
+        return [] if found == [] else list(map(ClearedDistrict._make, self.cleared_rows(found).tolist()))
+
+    def cleared_rows(self, numbers: list[int] | None = None) -> NDArray[np.int32]:
+        """The fields of `ClearedDistrict` for some cleared districts or all, as an array: the Earth has 30,000."""
+        found = self._districts.cleared.nonzero()[0] if numbers is None else np.array(numbers)
+        stars = _STAR_COUNTS[self._districts.marks[found]] * self._rules.gives_stars
+        return np.column_stack((found, stars, self._map.hearts[found], self._map.land_cells[found])).astype(np.int32)
 
     def _in_reach(self, number: int) -> list[Star]:
         return _STARS_BY_MARKS[self._districts.marks.item(number)] if self._rules.gives_stars else []

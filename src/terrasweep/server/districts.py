@@ -1,14 +1,24 @@
 """Routes for districts. Those under `/page` are private to the page."""
 
+import hashlib
+import zlib
+from typing import Final
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
 from terrasweep.errors import NotFoundError
 from terrasweep.runtime.room import Room
-from terrasweep.server.bodies import GZIP, JsonResponse, cell_in_query
+from terrasweep.server.bodies import JsonResponse, cell_in_query
 from terrasweep.server.leftovers import leftovers_response
-from terrasweep.server.services import charge_read, visit
+from terrasweep.server.services import charge_read, services_of, visit
+
+_ROWS_AT_ONCE: Final = 1000
+"""A finished Earth's cleared districts would take several MiB as Python objects, so they are encoded in parts."""
 
 
 def _number_in_path(request: Request, room: Room) -> int:
@@ -41,10 +51,29 @@ async def _page(request: Request) -> Response:
         return JsonResponse(await room.read(lambda game: game.district_table.page(number)))
 
 
+def _gzipped_json(rows: NDArray[np.int32]) -> bytes:
+    packer = zlib.compressobj(1, wbits=16 + zlib.MAX_WBITS)
+    parts = [packer.compress(b"[")]
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        listed = msgspec.json.encode(rows[start : start + _ROWS_AT_ONCE].tolist())[1:-1]
+        parts.append(packer.compress(b"," + listed if start else listed))
+    return b"".join([*parts, packer.compress(b"]"), packer.flush()])
+
+
 async def _cleared(request: Request) -> Response:
+    """Every page asks whenever its socket opens. So an unchanged list is not sent again, and a long one is shared."""
     async with visit(request) as room:
         charge_read(request, 1)
-        return JsonResponse(await room.read(lambda game: game.district_table.cleared()))
+        rows = await room.read(lambda game: game.district_table.cleared_rows())
+    etag = f'"{hashlib.sha256(rows.tobytes()).hexdigest()[:16]}"'
+    headers = {"ETag": etag, "Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"}
+    if etag in request.headers.get("if-none-match", ""):
+        return Response(status_code=304, headers=headers)
+    if len(rows) <= _ROWS_AT_ONCE:
+        body = _gzipped_json(rows)
+    else:
+        body = await services_of(request).recent_reads.get(("cleared", etag), lambda: _gzipped_json(rows))
+    return Response(body, headers=headers | {"Content-Encoding": "gzip"}, media_type="application/json")
 
 
 async def _leftovers(request: Request) -> Response:
@@ -61,5 +90,5 @@ ROUTES = [
     Route("/api/worlds/{world}/districts/{district}", _row),
     Route("/page/worlds/{world}/districts/{district}", _page),
     Route("/page/worlds/{world}/districts/{district}/leftovers", _leftovers),
-    Route("/page/worlds/{world}/cleared", _cleared, middleware=GZIP),
+    Route("/page/worlds/{world}/cleared", _cleared),
 ]

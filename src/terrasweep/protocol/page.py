@@ -62,4 +62,5 @@ class GeographyAddresses(msgspec.Struct, frozen=True):
     relief: str | None
     labels: str | None
     districts: str | None
+    district_count: int
     has_towns: bool

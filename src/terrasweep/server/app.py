@@ -18,6 +18,7 @@ from terrasweep.runtime.metering import MeteredPool
 from terrasweep.runtime.recent import RecentReads
 from terrasweep.runtime.tiles import TileService
 from terrasweep.server import (
+    campaign,
     classic,
     classic_socket,
     community,
@@ -93,6 +94,7 @@ def create_app(backend: Backend, masks: Masks, scenery: Geography, limits: Limit
         *geography.ROUTES,
         *countries.ROUTES,
         *districts.ROUTES,
+        *campaign.ROUTES,
         *places.ROUTES,
         *live.ROUTES,
         *classic.ROUTES,

@@ -1,5 +1,6 @@
 """Routes for what never changes about a map. Each address holds a hash of its content, so it can be kept for good."""
 
+import asyncio
 import gzip
 from pathlib import PurePosixPath
 from typing import Final
@@ -9,19 +10,20 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from terrasweep.errors import NotFoundError
-from terrasweep.grid import ChunkKey, TileKey
+from terrasweep.grid import TileKey
 from terrasweep.protocol.codec import encode_runs
 from terrasweep.protocol.page import GeographyAddresses
 from terrasweep.runtime.room import Room
 from terrasweep.server.bodies import JsonResponse
 from terrasweep.server.services import services_of, visit
-from terrasweep.server.tile_paths import XY
+from terrasweep.server.tile_paths import TILE_INDEX, XY
+from terrasweep.tiles.districts import numbers_in_tile
 from terrasweep.world.districts import DistrictMap
 from terrasweep.world.geography import TAG_LENGTH
 
 _FOR_GOOD: Final = {"Cache-Control": "public, max-age=31536000, immutable", "X-Content-Type-Options": "nosniff"}
 _MEDIA_TYPES: Final = {".jpg": "image/jpeg", ".json": "application/json", ".png": "image/png", ".webp": "image/webp"}
-_DISTRICT_TILE: Final = f"/geo/districts/{{tag}}/{XY}.bin"
+_DISTRICT_TILES: Final = [f"/geo/districts/{{tag}}/{tile}.bin" for tile in (XY, f"{{level:{TILE_INDEX}}}/{XY}")]
 _NO_SUCH_FILE: Final = "This map has no such file."
 
 
@@ -29,11 +31,8 @@ async def _addresses(request: Request) -> Response:
     async with visit(request) as room:
         geography, mask = services_of(request).geography, room.planet.land_key.mask_sha256
     relief, labels = (geography.address_of(mask, name) for name in ("relief", "labels"))
-    return JsonResponse(
-        GeographyAddresses(
-            relief, labels, _address_of_districts(request, room), geography.pack(mask, "places") is not None
-        )
-    )
+    districts, has_towns = _address_of_districts(request, room), geography.pack(mask, "places") is not None
+    return JsonResponse(GeographyAddresses(relief, labels, districts, len(room.district_map), has_towns))
 
 
 def _address_of_districts(request: Request, room: Room) -> str | None:
@@ -53,20 +52,25 @@ async def _entry(request: Request) -> Response:
 
 
 async def _served_districts(request: Request) -> Response:
-    return _district_tile(request, services_of(request).planets.district_map)
+    return await _district_tile(request, services_of(request).planets.district_map)
 
 
 async def _saved_districts(request: Request) -> Response:
     async with visit(request) as room:
-        return _district_tile(request, room.district_map)
+        return await _district_tile(request, room.district_map)
 
 
-def _district_tile(request: Request, districts: DistrictMap) -> Response:
+async def _district_tile(request: Request, districts: DistrictMap) -> Response:
     path = request.path_params
-    chunk = ChunkKey(path["x"], path["y"])
-    if path["tag"] != (districts.sha256 or "")[:TAG_LENGTH] or not districts.land.grid.has_tile(TileKey(0, *chunk)):
+    tile = TileKey(path.get("level", 0), path["x"], path["y"])
+    if path["tag"] != (districts.sha256 or "")[:TAG_LENGTH] or not districts.land.grid.has_tile(tile):
         raise NotFoundError(_NO_SUCH_FILE)
-    return _for_good("tile.gz", gzip.compress(encode_runs(districts.numbers_in(chunk)), compresslevel=3, mtime=0))
+
+    def encode() -> bytes:
+        return gzip.compress(encode_runs(numbers_in_tile(districts, tile)), compresslevel=3, mtime=0)
+
+    # A chunk takes less time than the trip to a thread would.
+    return _for_good("tile.gz", await asyncio.to_thread(encode) if tile.level else encode())
 
 
 def _for_good(name: str, content: bytes) -> Response:
@@ -76,8 +80,8 @@ def _for_good(name: str, content: bytes) -> Response:
 
 
 ROUTES = [
-    Route(_DISTRICT_TILE, _served_districts),
+    *(Route(path, _served_districts) for path in _DISTRICT_TILES),
     Route("/geo/{tag}/{entry:path}", _entry),
     Route("/page/worlds/{world}/geography", _addresses),
-    Route("/page/worlds/{world}" + _DISTRICT_TILE, _saved_districts),
+    *(Route("/page/worlds/{world}" + path, _saved_districts) for path in _DISTRICT_TILES),
 ]

@@ -60,6 +60,16 @@ export interface Balance {
   first_country: FirstCountry;
 }
 
+/** `order` lists the cleared districts as they fell, and `first` and `last` are the names of its ends. */
+export interface Campaign {
+  order: number[];
+  first: string | null;
+  last: string | null;
+  countries: ClearedCountry[];
+  days: number;
+  crews: CrewFigures | null;
+}
+
 /** What a player has: XP on all worlds together, planets with digging, and finished classic games. */
 export interface Career {
   player: Player;
@@ -97,6 +107,8 @@ export interface ClassicGame {
   scored?: boolean;
 }
 
+export type ClearedCountry = [id: string, turn: number];
+
 export type ClearedDistrict = [id: number, stars: number, x: number, y: number, land_cells: number];
 
 /** A cleared country, with the player who had earned the most there when it was cleared. */
@@ -125,6 +137,13 @@ export interface CrewBalance {
   ranks: CrewRank[];
   bank_seconds: number;
   knot_cells: number;
+}
+
+/** `level` is the highest that a player has reached there, and `cells` are the safe cells that crews opened. */
+export interface CrewFigures {
+  level: number;
+  cells: number;
+  knots_untied: number;
 }
 
 /** `name` is that of the district, province or country, and `cleared` counts its `districts`. */
@@ -238,6 +257,7 @@ export interface GeographyAddresses {
   relief: string | null;
   labels: string | null;
   districts: string | null;
+  district_count: number;
   has_towns: boolean;
 }
 

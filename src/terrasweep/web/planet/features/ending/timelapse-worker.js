@@ -1,0 +1,64 @@
+// Makes the tiles of a timelapse: each pixel's district, and its colour before and after that district falls.
+
+/** @import { Summary } from "../../../kit/net/wire.js" */
+/** @import { Ground } from "../../state/relief.js" */
+import { CHUNK, tileOf, WHOLE_CHUNK } from "../../../kit/grid.js";
+import { hasStatus, UnreachableError } from "../../../kit/net/api.js";
+import { GRASS, NIGHT, SEA } from "../../../kit/paint/palette.js";
+import { mix, pixelOf } from "../../../kit/paint/pixels.js";
+import { districtRoutes } from "../../state/districts.js";
+import { pictureOf } from "../../state/grounds.js";
+import { GILDED, inksFor, TONES, tintOf } from "../../state/inks.js";
+import { ALL_LAND, emptyGround, groundOf } from "../../state/relief.js";
+
+/** @typedef {{ id: number, key: number, world: Summary, relief: string | null, districts: string }} Order */
+/** @typedef {{ numbers: Uint16Array, before: Int32Array, after: Int32Array }} Layers */
+
+/** Out of 256, how far the map lies in the dark, so that gold shines even on sand. */
+const DUSK = { land: 84, sea: 120 };
+/** Above this level a district is so few pixels that its outline would be noise. */
+const LAST_OUTLINED_LEVEL = 3;
+const DARK = pixelOf(NIGHT);
+
+/** @type {(numbers: Uint16Array) => Ground} For a map with no relief. */
+function plainGround(numbers) {
+  const ground = emptyGround();
+  ground.tints.fill(tintOf(pixelOf(GRASS)));
+  ground.sea.fill(pixelOf(SEA));
+  ground.coast.set(numbers.map((number) => number && ALL_LAND));
+  return ground;
+}
+
+/** @type {(order: Order) => Promise<Ground | null>} Null also once an upgrade of the server has replaced the relief. */
+async function reliefOf({ relief, world, key }) {
+  try {
+    return relief ? await groundOf(relief, world, key) : null;
+  } catch (error) {
+    if (hasStatus(error, 404) && !(error instanceof UnreachableError)) return null;
+    throw error;
+  }
+}
+
+/** @type {(order: Order) => Promise<Layers>} */
+async function layersOf(order) {
+  const { level } = tileOf(order.key);
+  const address = level ? `${order.districts}${level}/` : order.districts;
+  const [numbers, relief] = await Promise.all([
+    districtRoutes(order.world.id).numbers(address, order.key, new AbortController().signal),
+    reliefOf(order),
+  ]);
+  const { tints, coast, sea } = relief ?? plainGround(numbers);
+  const [inks, gold, marks] = [inksFor(false), new Int32Array(CHUNK ** 2), new Uint8Array(CHUNK ** 2)];
+  for (let i = 0; i < marks.length; i++) marks[i] = GILDED + (level > LAST_OUTLINED_LEVEL ? 0 : numbers[i] % TONES);
+  inks.paint(gold, tints, marks, WHOLE_CHUNK);
+  const shore = { coast, sea: sea.map((pixel) => mix(pixel, DARK, DUSK.sea)) };
+  const before = pictureOf({ ...shore, tints: tints.map((pixel) => mix(pixel, DARK, DUSK.land)) }, null, inks);
+  return { numbers, before, after: pictureOf({ ...shore, tints: gold }, null, inks) };
+}
+
+addEventListener("message", (/** @type {MessageEvent<Order>} */ { data }) => {
+  layersOf(data).then(
+    (result) => postMessage({ id: data.id, result }, { transfer: Object.values(result).map(({ buffer }) => buffer) }),
+    (error) => postMessage({ id: data.id, retryMs: error.retryMs }),
+  );
+});

@@ -1,5 +1,6 @@
 """Writes map files the ways that real tools do, and spoils them the ways that real life does."""
 
+import gzip
 import json
 import struct
 import zipfile
@@ -23,10 +24,15 @@ def written(path, geometries=SAMPLE, crs="EPSG:4326", *, rows=None, layer=None, 
     """By GDAL, in the format of the path's suffix."""
     rows = rows or [{"n": n} for n in range(len(geometries))]
     schema = {"geometry": kind, "properties": {name: type(value).__name__ for name, value in rows[0].items()}}
-    options = {".fgb": {"SPATIAL_INDEX": "NO"}, ".shp": {"encoding": "utf-8"}}.get(path.suffix, {})
+    driver = (DRIVERS | {".gdb": "OpenFileGDB", ".kml": "KML"})[path.suffix]
+    options = {
+        ".kml": {"allow_unsupported_drivers": True},
+        ".fgb": {"SPATIAL_INDEX": "NO"},
+        ".shp": {"encoding": "utf-8"},
+    }.get(path.suffix, {})
     with (
         fiona().Env(OGR_SQLITE_SYNCHRONOUS="OFF"),
-        fiona().open(path, "w", DRIVERS[path.suffix], schema, crs, layer=layer, **options) as file,
+        fiona().open(path, "w", driver, schema, crs, layer=layer, **options) as file,
     ):
         file.writerecords(
             {"geometry": None if geometry is None else mapping(geometry), "properties": row}
@@ -72,6 +78,46 @@ def raw_shapefile(path, records, *, measured=False):
         header = struct.pack(">i20xi", 9994, 50 + len(content) // 2) + struct.pack("<2i64x", 1000, kind)
         path.with_suffix(suffix).write_bytes(header + content)
     return path
+
+
+def topology(**layers):
+    """TopoJSON in thousandths of a degree, with each ring in two arcs, of which the second is stored backwards."""
+    arcs = []
+
+    def ring_of(ring):
+        points = np.round(shapely.get_coordinates(ring) * 1000).astype(int) - (-180_000, -90_000)
+        arcs.extend(np.diff(half, axis=0, prepend=[[0, 0]]).tolist() for half in (points[:2], points[:0:-1]))
+        return [len(arcs) - 2, -len(arcs)]
+
+    def geometry_of(n, shape):
+        parts = [[ring_of(ring) for ring in shapely.get_rings(part)] for part in shapely.get_parts(shape)]
+        return {"type": "MultiPolygon", "arcs": parts, "properties": {"n": n}}
+
+    objects = {
+        name: {"type": "GeometryCollection", "geometries": [geometry_of(*each) for each in enumerate(shapes)]}
+        for name, shapes in layers.items()
+    }
+    transform = {"scale": [0.001, 0.001], "translate": [-180, -90]}
+    return {"arcs": arcs, "transform": transform, "objects": objects, "type": "Topology"}
+
+
+def esri_json(geometries=SAMPLE, **members):
+    """As an ArcGIS service answers a query."""
+
+    def rings_of(shape):
+        parts = shapely.get_parts(shapely.orient_polygons(shape, exterior_cw=True))
+        return [shapely.get_coordinates(ring).tolist() for ring in shapely.get_rings(parts)]
+
+    rows = [{"attributes": {"n": n}, "geometry": {"rings": rings_of(each)}} for n, each in enumerate(geometries)]
+    return {"geometryType": "esriGeometryPolygon", "spatialReference": {"wkid": 4326}, "features": rows, **members}
+
+
+def gzipped(path):
+    """Packs each part of a map on its own, as `gzip land.*` does."""
+    for part in parts_of(path):
+        part.with_name(f"{part.name}.gz").write_bytes(gzip.compress(part.read_bytes()))
+        part.unlink()
+    return path.with_name(f"{path.name}.gz")
 
 
 def parts_of(path):

@@ -8,17 +8,25 @@ from terrasweep.cli import main
 DATA = Path(__file__).resolve().parents[1] / "data"
 DEFAULTS = {
     "--land": DATA / "natural-earth" / "ne_10m_land.zip",
-    "--lakes": DATA / "natural-earth" / "ne_10m_lakes.zip",
+    # With its own layer and CRS, so that those given for another coastline leave it alone.
+    "--lakes": f"{DATA / 'natural-earth' / 'ne_10m_lakes.zip'},layer=ne_10m_lakes,crs=EPSG:4326",
     "--geography": DATA / "natural-earth",
     "--towns": DATA / "geonames" / "towns.tsv.gz",
+    "--width": 25_088,
     "--out": DATA,
 }
 
-if __name__ == "__main__":
-    given = {argument.partition("=")[0] for argument in sys.argv[1:]}
-    if "--land" in given:
-        given |= {"--lakes", "--geography", "--towns"}  # Earth's lakes and countries do not belong on other land.
+
+def with_defaults(arguments: list[str]) -> list[str]:
+    given = {argument.partition("=")[0] for argument in arguments}
+    if given and not given & {"--out", "--help"}:
+        sys.exit(
+            "Give --out DIR too, as this builds another world than Earth. To replace Earth with it, give --out data."
+        )
     if given & {"--width", "--target-cells"}:
-        given.add("--towns")  # Districts and scenery are cut to the size of Earth's own cells.
-    defaults = [f"{flag}={path}" for flag, path in DEFAULTS.items() if flag not in given]
-    main(["build-land", *defaults, *sys.argv[1:]])
+        given |= {"--width", "--towns"}  # Districts and scenery are cut to the size of Earth's own cells.
+    return [*(f"{flag}={value}" for flag, value in DEFAULTS.items() if flag not in given), *arguments]
+
+
+if __name__ == "__main__":
+    main(["build-land", *with_defaults(sys.argv[1:])])

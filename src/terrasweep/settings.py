@@ -52,13 +52,15 @@ class Limits:
 
     def changed(self, settings: Iterable[str]) -> Self:
         """Returns these limits with each `name=number` setting applied."""
-        names, changes = [each.name for each in fields(self)], {}
+        names, changes = [each.name for each in fields(self)], dict[str, int]()
         for setting in settings:
             name, _, text = setting.partition("=")
             if name not in names:
                 raise BadInputError(f"There is no limit called {name!r}. The limits are {', '.join(names)}.")
             if not (text.isascii() and text.isdecimal() and 1 <= len(text) <= 9 and int(text) > 0):
                 raise BadInputError(f"The limit {name} must be a whole number from 1 to 999999999, not {text!r}.")
+            if name in changes:
+                raise BadInputError(f"Give the limit {name} only once.")
             changes[name] = int(text)
         return replace(self, **changes)
 

@@ -1,5 +1,6 @@
 import os
 import re
+import socket
 from typing import NamedTuple
 
 import numpy as np
@@ -84,3 +85,13 @@ def refused(run, out):
         assert contents() == before
 
     return refused
+
+
+@pytest.fixture
+def address():
+    """One of this test's own, which nothing may call."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}/crs"
+        listener.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            listener.accept()

@@ -39,16 +39,17 @@ def test_layers_of_one_name_are_told_apart_by_their_folders(refused, gives, tmp_
 
 @pytest.mark.parametrize("name", ["coast.json", "coast.GeoJSONL"])
 def test_geojson_under_another_suffix_is_a_layer_of_its_zip_and_other_json_is_not(refused, gives, tmp_path, name):
-    coast, notes = saved(tmp_path / name, feature(B), "utf-16"), saved(tmp_path / "notes.json", {"title": "Coast"})
+    coast, notes = saved(tmp_path / name, feature(B), "utf-8-sig"), saved(tmp_path / "notes.json", {"title": "Coast"})
     gives([B], zipped(notes, coast))
     file = zipped(notes, coast, written(tmp_path / "reefs.shp", [A]))
     refused([f"(reefs.shp, {name})", "--layer"], "--land", file, "--width", 512)
     gives([B], file, "--layer", "coast")
 
 
-def test_layers_within_a_layer_of_a_zip_are_refused_with_a_way_out(refused, tmp_path):
+def test_layers_within_a_layer_of_a_zip_are_chosen_by_a_second_name(refused, gives, tmp_path):
     file = zipped(geopackage(tmp_path, reefs=A, coast=B), saved(tmp_path / "ponds.json", feature(POND)))
-    refused([file, "(coast, reefs), so unzip it"], "--land", file, "--layer", "map")
+    refused([file, "(coast, reefs), so choose with another --layer"], "--land", file, "--layer", "map")
+    gives([B], file, "--layer", "map", "--layer", "coast")
 
 
 def test_a_file_without_layers_may_stand_beside_one_with_them_but_the_name_must_fit_one(refused, gives, tmp_path):

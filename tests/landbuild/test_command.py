@@ -80,10 +80,10 @@ def test_the_script_reproduces_the_committed_earth(tmp_path, monkeypatch):
     assert hashlib.sha256(built).digest() == hashlib.sha256(committed).digest()
 
 
-def test_a_mask_from_other_files_is_plains_and_ignores_an_atlas_left_in_its_folder(build, land, out):
-    out.mkdir(parents=True)
+def test_a_mask_from_other_files_is_plains_and_ignores_an_atlas_put_in_its_folder(build, land, out):
+    build("--land", land, "--width", 512)
     shutil.copy(ROOT / "data" / "atlas.bin.gz", out)
-    mask = build("--land", land, "--width", 512)
+    mask = LandMask.load(out)
     assert mask.atlas.countries == {}
     assert not regions_of(mask).any()
     assert World(mask, 7).count_mines() == World(mask, 7, 0.13).count_mines()
@@ -129,6 +129,7 @@ def test_the_summary_counts_polygons_that_hold_no_centre(run, out, tmp_path):
     shapes = [box(90, 0, 180, 45), *specks, box(-180.1, -45, -90, 0), None]
     assert run("--land", saved(tmp_path / "land.json", collection(shapes)), "--width", 512).output.splitlines() == [
         f"Wrote a 512×256 grid with 16,384 land cells to {out}.",
+        "The land lies from 45.0°S to 45.0°N, and from 90.0°E east to 90.0°W.",
         "Skipped 1 null or empty geometry.",
         "Of 5 land polygons, 3 were too small to hold a cell's centre.",
     ]
@@ -169,7 +170,9 @@ def test_a_terminal_gets_bars(run, land, monkeypatch):
 
 @pytest.mark.parametrize("size", [["--width", 512], []])
 def test_a_map_with_no_land_left_is_refused(refused, land, size):
-    refused([f"no land of {land}", "--width", "--lakes"], "--land", land, "--lakes", land, *size)
+    refused(
+        [f"no land of {land}", "--width" if size else "the widest", "--lakes"], "--land", land, "--lakes", land, *size
+    )
 
 
 @pytest.mark.parametrize(

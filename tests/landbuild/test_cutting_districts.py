@@ -14,8 +14,6 @@ from terrasweep.landbuild.districts import build
 from terrasweep.landbuild.districts.naming import Landmarks
 from terrasweep.landbuild.districts.plots import cut_plots
 from terrasweep.landbuild.districts.provinces import Province, Provinces
-from terrasweep.landbuild.earth_sources import EarthSources
-from terrasweep.landbuild.progress import SILENT
 from terrasweep.landbuild.towns import Town
 
 SHAPE = (512, 1024)
@@ -148,9 +146,3 @@ def test_land_without_towns_is_all_large_pieces():
     assert not districts.populations.any()
     assert 10_000 < districts.land_cells.max() <= 20_000
     assert at(districts, 480, 90).name == "Islets"
-
-
-def test_a_mask_with_too_much_land_gets_no_districts(tmp_path):
-    land = mask_of(np.ones(SHAPE, bool))
-    huge = type(land)(land.grid, land.plane, build.MOST_LAND_CELLS + 1, land.atlas)
-    assert build.build_districts(EarthSources(huge, "", tmp_path, tmp_path, SILENT)) is None

@@ -16,6 +16,7 @@ from harness.maps import (
     beside,
     collection,
     feature,
+    gzipped,
     polygon,
     raw_shapefile,
     renamed,
@@ -41,6 +42,9 @@ PACKINGS = {
     "in upper case": lambda path: renamed(path, str.upper),
     "an odd name": lambda path: renamed(path, lambda name: f"Côte d'Ivoire! [v1.2] #1 50%? {name}"),
     "zipped in folders, in upper case": lambda path: zipped(path, folders=["día 1/maps/"], rename=str.upper),
+    "gzipped": gzipped,
+    "its folder": lambda path: path.parent,
+    "the folder above, gzipped": lambda path: gzipped(path).parent.parent,
     "zipped on a Mac": lambda path: zipped(path, folders=["maps/", "__MACOSX/maps/._", "maps/._"]),
 }
 
@@ -48,7 +52,8 @@ PACKINGS = {
 @every_format
 @pytest.mark.parametrize("pack", PACKINGS.values(), ids=PACKINGS)
 def test_every_format_however_named_or_zipped_gives_the_same_land(gives, tmp_path, suffix, pack):
-    gives(EXPECTED, pack(written(tmp_path / f"land{suffix}")))
+    (folder := tmp_path / "downloads" / "coast").mkdir(parents=True)
+    gives(EXPECTED, pack(written(folder / f"land{suffix}")))
 
 
 SHAPEFILES = {
@@ -92,8 +97,6 @@ GEOJSON = {
     "a list of features": collection()["features"],
     "a feature a line": "".join(f"\x1e{json.dumps(feature(each))}\n" for each in SAMPLE),
     "a byte order mark and CRLF": "\ufeff" + TEXT.replace("\n", "\r\n"),
-    "UTF-16": TEXT.encode("utf-16"),
-    "Windows-1252": TEXT.encode("cp1252"),
     "sorted keys": json.dumps(collection(), sort_keys=True),
     "types in lower case": TEXT.lower(),
     "NaN in a field": feature(MultiPolygon(PARTS), area=float("nan")),
@@ -144,7 +147,8 @@ AWKWARD = [
 
 @every_format
 def test_overlaps_unite_a_bow_tie_keeps_both_halves_and_a_hole_may_touch_its_shell(gives, tmp_path, suffix):
-    gives(naive_rasterize(AWKWARD, [], 512), written(tmp_path / f"land{suffix}", AWKWARD))
+    notice = "--inner-rings holes" if suffix == ".shp" else None
+    gives(naive_rasterize(AWKWARD, [], 512), written(tmp_path / f"land{suffix}", AWKWARD), notice=notice)
 
 
 @every_format
@@ -165,7 +169,9 @@ def test_what_has_no_area_is_skipped_and_counted(gives, tmp_path, suffix):
 
 def test_null_shapes_in_land_and_lakes_are_counted_together(gives, tmp_path):
     lakes = saved(tmp_path / "lakes.json", collection([polygon([]), polygon([[0, 0], [1, 1]]), box(0, -9, 5, -5)]))
-    ending = gives(EXPECTED, written(tmp_path / "land.shp", [SAMPLE[0], None, SAMPLE[1]]), "--lakes", lakes)
+    ending = gives(
+        EXPECTED, written(tmp_path / "land.shp", [SAMPLE[0], None, SAMPLE[1]]), "--lakes", lakes, notice="no lake cuts"
+    )
     assert "Skipped 3 null or empty geometries.\n" in ending.output
 
 

@@ -63,6 +63,15 @@ PLACES = {
     "a world box, rounded outward": ([box(-180.0000001, -90.0000001, 180.0000001, 90.0000001)], None, None),
     "a world box with room to spare": ([box(-185, -60, 185, 60)], None, None),
     "a world box, rounded inward": ([box(-179.9, -85, 179.9, 85)], None, DRAWN),
+    "a cap that stops short": ([box(-180, -90, 179.999, -65)], None, DRAWN),
+    "a cap from 0 to 359.5": ([box(0, 70, 359.5, 90)], all_round(box(0, 70, 359.5, 90)), DRAWN),
+    "a band that stops short": ([box(-179.99, 10, 179.99, 20)], None, DRAWN),
+    "a polar band that stops short, with a coast": (
+        [Polygon([(-180, -80), (-180, -72), *COAST, (179.99, -72), (179.99, -80)])],
+        None,
+        DRAWN,
+    ),
+    "an islet astride the line": ([wrapped(box(179.3, 0, 180.7, 3))], all_round(box(179.3, 0, 180.7, 3)), JUMPED),
     "a band": ([box(-180, 60, 180, 70)], None, None),
     "a slanted band": ([Polygon([(-180, 0), (180, 10), (180, 30), (-180, 21)])], None, None),
     "a full-width triangle": ([Polygon([(-180, 0), (180, 0), (1, 60)])], None, DRAWN),
@@ -254,7 +263,7 @@ def test_the_crs_flag_applies_to_lakes_too(gives, refused, tmp_path):
     land, lake = saved(tmp_path / "land.json", collection(METRES)), box(35, 35, 45, 45)
     lakes = raw_shapefile(tmp_path / "lakes.shp", [[shapely.get_coordinates(projected([lake], "EPSG:3857"))]])
     gives(BOXES, land, "--lakes", lakes, "--crs", "EPSG:3857", lakes=[lake])
-    lakes = written(lakes, [lake])
+    lakes = without(written(lakes, [lake]), ".prj")
     refused([lakes, "look like degrees"], "--land", land, "--lakes", lakes, "--crs", "EPSG:3857")
 
 

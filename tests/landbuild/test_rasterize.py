@@ -17,6 +17,7 @@ from terrasweep.landbuild.sources import read_layer
 
 NATURAL_EARTH = Path(__file__).parents[2] / "data" / "natural-earth"
 CELL = 360 / 512
+REACHES = [90, 70, 40, 60, 25, 15, 8, 4]
 
 
 def natural_earth(scale):
@@ -85,7 +86,21 @@ def test_random_polygons_without_ties_fill_as_in_gdal(seed, width):
         return Polygon(shell, holes)
 
     land, lakes = [scribble() for _ in range(8)], [scribble() for _ in range(3)]
-    assert np.count_nonzero(cells_of(rasterize(land, lakes, width)) != gdal(land, lakes, width)) == 0
+    # A ring at a time, as GDAL makes land where two holes overlap, and has no islands in lakes.
+    expected = naive_rasterize(land, lakes, width, lambda ring, width: gdal([Polygon(ring)], [], width) == 1)
+    assert np.count_nonzero(cells_of(rasterize(land, lakes, width)) != expected) == 0
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_lakes_islands_and_ponds_within_each_other_fill_as_in_the_twin(seed):
+    rng = np.random.default_rng(seed)
+
+    def square(reach):
+        return box(*rng.uniform(-reach, -reach / 3, 2), *rng.uniform(reach / 3, reach, 2))
+
+    shapes = [Polygon(square(reach).exterior, [square(reach / 6).exterior][: n % 3]) for n, reach in enumerate(REACHES)]
+    land, lakes = shapes[::2], shapes[1::2]
+    np.testing.assert_array_equal(cells_of(rasterize(land, lakes, 512)), naive_rasterize(land, lakes, 512))
 
 
 def test_a_polygon_that_crosses_each_row_hundreds_of_times_fills_as_in_the_twin():
@@ -100,6 +115,7 @@ def test_an_edge_through_cell_centres_takes_them_on_the_north_and_east():
 
 SQUARE, OVERLAPPING, INNER = cell_box(0, 0, 10, 10), cell_box(5, 0, 15, 10), cell_box(2, 2, 4, 4)
 WITH_HOLE = Polygon(SQUARE.exterior, [INNER.exterior])
+LAKE, TILES = cell_box(1, 1, 9, 9), range(0, 10, 2)
 COUNTS = {
     "nothing": ([], [], 0),
     "only lakes": ([], [SQUARE], 0),
@@ -110,6 +126,15 @@ COUNTS = {
     "another polygon fills a hole": ([INNER, WITH_HOLE], [], 100),
     "overlapping lakes unite": ([SQUARE], [OVERLAPPING, OVERLAPPING], 50),
     "an island in a lake": ([SQUARE], [WITH_HOLE], 4),
+    "holes that overlap": ([Polygon(SQUARE.exterior, [INNER.exterior, cell_box(3, 3, 5, 5).exterior])], [], 93),
+    "a hole in a hole": ([Polygon(SQUARE.exterior, [cell_box(1, 1, 5, 5).exterior, INNER.exterior])], [], 84),
+    "a hole that sticks out": ([Polygon(SQUARE.exterior, [OVERLAPPING.exterior])], [], 50),
+    "land wholly in a lake": ([SQUARE, INNER], [LAKE], 40),
+    "a pond on it": ([SQUARE, INNER], [LAKE, cell_box(2.2, 2.2, 2.8, 2.8)], 39),
+    "an islet in that pond": ([SQUARE, INNER, cell_box(2.4, 2.4, 2.6, 2.6)], [LAKE, cell_box(2.2, 2.2, 2.8, 2.8)], 40),
+    "another lake over half of it": ([SQUARE, INNER], [LAKE, cell_box(3, 0, 30, 30)], 16),
+    "an island of two tiles": ([SQUARE, INNER, cell_box(4, 2, 6, 4)], [LAKE], 44),
+    "tiles of the mainland under a lake": ([cell_box(x, y, x + 2, y + 2) for x in TILES for y in TILES], [LAKE], 36),
     "a bow-tie": ([Polygon([degrees(0, 0), degrees(20, 10), degrees(0, 10), degrees(20, 0)])], [], 100),
     "past the date line is cut, not wrapped": ([cell_box(510, 0, 520, 10)], [], 20),
     "larger than the map": ([box(-1e6, -1e6, 1e6, 1e6)], [], 512 * 256),

@@ -2,7 +2,6 @@
 
 import json
 import os
-import socket
 import sqlite3
 import struct
 import tracemalloc
@@ -74,7 +73,7 @@ def cut_between_features(path):
 
 UNREADABLE = {
     "missing": (lambda path: without(path, ".shp"), "No such file"),
-    "a folder": (lambda path: path.parent, "is a folder"),
+    "a folder with no map": (lambda path: without(path, ".shp").parent, "holds no shapefile"),
     "a pipe": (pipe, "not a regular file"),
     "text": (lambda path: saved(path, "not a map"), "not a shapefile, GeoJSON"),
     "empty": (lambda path: saved(path, ""), "is empty"),
@@ -109,7 +108,7 @@ UNREADABLE = {
     "no coordinates": (as_text(collection([*SAMPLE, {"type": "Polygon"}])), "no list of coordinates"),
     "a misspelt type": (as_text(collection([*SAMPLE, {"type": "Poly\ngon\x1b"}])), "unknown type Poly gon?"),
     "WKT for a geometry": (as_text(collection([*SAMPLE, SAMPLE[0].wkt])), "not an object"),
-    "TopoJSON": (as_text({"type": "Topology", "arcs": []}), "not GeoJSON"),
+    "half of TopoJSON": (as_text({"type": "Topology", "arcs": []}), 'no "objects"'),
     "an error in JSON": (as_text({"message": "Not Found"}), "not GeoJSON"),
     "endless brackets": (as_text("[" * 100_000), "damaged"),
     "another database": (lambda path: with_sql(path.with_name("a.db"), "CREATE TABLE a (b)"), "not a GeoPackage"),
@@ -166,7 +165,7 @@ def test_a_file_with_room_for_too_many_vertices_is_refused_unread(refused, tmp_p
 @pytest.mark.parametrize("suffix", [".geojson", ".gpkg"])
 def test_vertices_are_counted_before_any_is_read(refused, tmp_path, suffix, monkeypatch):
     monkeypatch.setattr(limits, "MOST_POINTS", 20)
-    monkeypatch.delattr(shapes, "_ring_from")
+    monkeypatch.delattr(shapes, "_array_from")
     file = written(tmp_path / f"land{suffix}")
     refused([file, "limit of 20"], "--land", file)
 
@@ -181,16 +180,6 @@ def test_edges_that_cross_too_many_rows_are_refused(refused, tmp_path, peak_byte
     file = raw_shapefile(tmp_path / "land.shp", [[np.tile([[0, -89], [1, 89]], (2000, 1))]])
     refused([file, "limit of 500,000,000", "--width"], "--land", file, "--width", 262_144)
     assert peak_bytes() < 50 * 2**20
-
-
-@pytest.fixture
-def address():
-    """One of this test's own, which nothing may call."""
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        yield f"http://127.0.0.1:{listener.getsockname()[1]}/crs"
-        listener.setblocking(False)
-        with pytest.raises(BlockingIOError):
-            listener.accept()
 
 
 @pytest.mark.timeout(30)

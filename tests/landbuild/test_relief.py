@@ -12,14 +12,11 @@ from PIL import Image
 from harness.colours import is_desert, is_forest, is_ice
 from harness.masks import mask_of
 from terrasweep.errors import SourceError
-from terrasweep.grid import ChunkKey, Grid
+from terrasweep.grid import ChunkKey
 from terrasweep.landbuild.earth_sources import EarthSources
 from terrasweep.landbuild.progress import SILENT
-from terrasweep.landbuild.relief import ALL_LAND, ALPHA_STEP, SOURCE, WIDEST, build_relief
-from terrasweep.world.atlas import Atlas
-from terrasweep.world.land import LandMask
+from terrasweep.landbuild.relief import ALL_LAND, ALPHA_STEP, SOURCE, build_relief
 from terrasweep.world.maskfile import earth_folder
-from terrasweep.world.plane import Plane
 
 NATURAL_EARTH = Path(__file__).parents[2] / "data" / "natural-earth"
 
@@ -121,11 +118,6 @@ def test_another_mask_gets_its_own_coast_and_the_same_bytes_each_time(tmp_path):
     with zipfile.ZipFile(io.BytesIO(built)) as pack:
         for name in set(pack.namelist()) - {"sea.webp", "pack.json"}:
             assert_coast_follows_mask(pack, sources.land, *map(int, name.removesuffix(".webp").split("/")))
-
-
-def test_a_grid_far_finer_than_the_source_gets_no_relief(tmp_path):
-    grid = Grid(WIDEST + 512)
-    assert build_relief(sources_in(tmp_path, LandMask(grid, Plane(grid), 0, Atlas.of_plains(grid)))) is None
 
 
 @pytest.mark.parametrize(("size", "cause"), [(None, "No such file"), (0, "cannot identify"), (9000, "truncated")])

@@ -18,8 +18,8 @@ from harness.server import COMMAND, Server, children_of, wait_until
 from terrasweep.storage.sqlite import FILE_NAME, SqliteDatabase
 
 
-def failure_of(data_dir, *arguments, **options):
-    command = [*COMMAND, "serve", "--port", "0", "--data-dir", data_dir, *arguments]
+def failure_of(data_dir, *arguments, port=0, **options):
+    command = [*COMMAND, "serve", "--port", str(port), "--data-dir", data_dir, *arguments]
     done = subprocess.run(command, capture_output=True, text=True, timeout=60, **options)
     assert done.returncode == 1
     assert "http://" not in done.stdout
@@ -34,7 +34,7 @@ def is_running(pid):
 
 
 def test_a_taken_port_is_named(server, tmp_path):
-    assert f"Port {server.port} is already in use" in failure_of(tmp_path, "--port", str(server.port))
+    assert f"Port {server.port} is already in use" in failure_of(tmp_path, port=server.port)
 
 
 def test_a_second_server_leaves_a_folder_to_the_first(server):

@@ -21,16 +21,24 @@ class LongEdges(StrEnum):
     FLAT = "flat"
 
 
+class InnerRings(StrEnum):
+    LAND = "land"
+    HOLES = "holes"
+
+
 @commands.command("build-land")
 def build_land(
-    land: Annotated[list[Path], typer.Option(metavar="FILE", help="A map of land. Repeatable.")],
+    land: Annotated[
+        list[str],
+        typer.Option(metavar="FILE", help="A map of land. Add ,layer=NAME or ,crs=CRS for it alone. Repeatable."),
+    ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the mask.")],
     lakes: Annotated[
-        list[Path] | None, typer.Option(metavar="FILE", help="A map of water to cut out. Repeatable.")
+        list[str] | None, typer.Option(metavar="FILE", help="A map of water to cut out, given likewise. Repeatable.")
     ] = None,
     width: Annotated[int | None, typer.Option(metavar="N", help="Cells around the equator: a multiple of 512.")] = None,
     target_cells: Annotated[
-        int | None, typer.Option(metavar="N", help=f"Land cells to aim for.  [default: {DEFAULT_TARGET_CELLS}]")
+        int | None, typer.Option(metavar="N", help=f"The fewest land cells.  [default: {DEFAULT_TARGET_CELLS}]")
     ] = None,
     crs: Annotated[
         str | None,
@@ -39,23 +47,28 @@ def build_land(
         ),
     ] = None,
     layer: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The layer to read from each GeoPackage or zip.")
+        list[str] | None, typer.Option(metavar="NAME", help="A layer to read from each file, or * for all. Repeatable.")
     ] = None,
     where: Annotated[
         list[str] | None, typer.Option(metavar="FIELD=VALUE", help="Keeps only such land features. Repeatable.")
     ] = None,
     bounds: Annotated[
-        str | None, typer.Option(metavar="W,S,E,N", help="Keeps only the land inside. It may cross the date line.")
+        list[str] | None,
+        typer.Option(metavar="W,S,E,N", help="Keeps only the land inside. It may cross the date line. Repeatable."),
     ] = None,
     long_edges: Annotated[
         LongEdges | None,
         typer.Option(help="Whether edges of over 180° go the short way round, or flat across the map."),
     ] = None,
+    inner_rings: Annotated[
+        InnerRings | None,
+        typer.Option(help="In a shapefile or Esri JSON, what a ring is that lies in another and runs the same way."),
+    ] = None,
     # Private to `make land`: a folder of Natural Earth's files, and the towns for districts and scenery.
     geography: Annotated[Path | None, typer.Option(hidden=True)] = None,
     towns: Annotated[Path | None, typer.Option(hidden=True)] = None,
 ) -> None:
-    """Build a land mask from shapefiles, GeoJSON, GeoPackages or FlatGeobuf, zipped or not."""
+    """Build a land mask from shapefiles, GeoJSON, TopoJSON, KML, GeoPackages and the like, zipped or not."""
     if width is not None and target_cells is not None:
         raise BadInputError("Give --width or --target-cells, not both.")
     grid = None if width is None else Grid(width)
@@ -63,16 +76,23 @@ def build_land(
         from terrasweep.landbuild import build
         from terrasweep.landbuild.bounds import Bounds
         from terrasweep.landbuild.crs import parse_crs_option
+        from terrasweep.landbuild.inputs import MapFile
         from terrasweep.landbuild.progress import Progress
         from terrasweep.landbuild.sources import Reading
         from terrasweep.landbuild.where import parse_where
     summary = build.build_land(
-        land,
-        lakes or [],
+        [MapFile.parse(text) for text in land],
+        [MapFile.parse(text) for text in lakes or []],
         out,
         size=grid or (DEFAULT_TARGET_CELLS if target_cells is None else target_cells),
-        reading=Reading(None if crs is None else parse_crs_option(crs), layer, long_edges, parse_where(where or [])),
-        bounds=None if bounds is None else Bounds.parse(bounds),
+        reading=Reading(
+            crs=None if crs is None else parse_crs_option(crs),
+            layers=layer or [],
+            long_edges=long_edges,
+            inner_rings=inner_rings,
+            where=parse_where(where or []),
+        ),
+        bounds=[Bounds.parse(text) for text in bounds or []],
         progress=Progress(is_shown=True),
         geography_folder=geography,
         towns_file=towns,

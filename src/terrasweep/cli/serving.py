@@ -1,6 +1,7 @@
 """The command that serves the game."""
 
 import gc
+import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Final
@@ -45,4 +46,15 @@ def serve(
     gc.set_threshold(_OBJECTS_A_COLLECTION_WHILE_STARTING)
     from terrasweep.server.serve import run_server
 
+    _warn_of_leftovers(land)
     run_server(settings)
+
+
+def _warn_of_leftovers(land: Path | None) -> None:
+    """Says why a mask will have no countries, districts or scenery although its folder has their files."""
+    from terrasweep.world.leftovers import leftovers
+    from terrasweep.world.maskfile import MaskFile, earth_folder
+
+    folder = land or earth_folder()
+    if names := leftovers(folder, MaskFile.read(folder).info.sha256):
+        print(f"In {folder}, what was built for other land is not used: {', '.join(names)}.", file=sys.stderr)

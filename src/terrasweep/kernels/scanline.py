@@ -1,7 +1,7 @@
 """Fills polygons into bits, by the rule that a cell is inside when its centre is.
 
-Polygons arrive as flat arrays: `points` in cell coordinates, and for each ring its end in `points` and its
-polygon. No `fastmath` here: the order of the arithmetic decides cells.
+Rings arrive as flat arrays: `points` in cell coordinates, and for each ring its end in `points`. Each ring is a
+polygon of its own until `subtract_parts` cuts the holes. No `fastmath` here: the order of the arithmetic decides cells.
 """
 
 import math
@@ -45,15 +45,13 @@ def count_crossings(points: Points, ring_ends: Integers, changes: Integers) -> N
 
 
 @kernel
-def place_crossings(
-    points: Points, ring_ends: Integers, ring_polygons: Integers, cursors: Integers, crossings: Integers
-) -> None:
-    """Writes each row's crossings from `cursors[row]` on, in the order of their polygons."""
+def place_crossings(points: Points, ring_ends: Integers, cursors: Integers, crossings: Integers) -> None:
+    """Writes each row's crossings from `cursors[row]` on, in the order of their rings."""
     height = cursors.shape[0]
     width = 2.0 * height
     start = 0
     for ring in range(ring_ends.shape[0]):
-        polygon = ring_polygons[ring] << POLYGON_SHIFT
+        polygon = ring << POLYGON_SHIFT
         for i in range(start + 1, ring_ends[ring]):
             x1, y1, x2, y2 = points[i - 1, 0], points[i - 1, 1], points[i, 0], points[i, 1]
             if y1 > y2:
@@ -101,6 +99,51 @@ def _sort_polygon(crossings: Integers, start: int, row_end: int) -> int:
         end += 2
     _sort(crossings, start, end)
     return end
+
+
+@inline
+def _is_first_part(crossing: int, wholes: Integers) -> bool:
+    part = crossing >> POLYGON_SHIFT
+    return bool(part == 0 or wholes[part - 1] != wholes[part])
+
+
+@inline
+def _subtract_in_row(crossings: Integers, start: int, end: int, wholes: Integers) -> None:
+    """Leaves the bare columns of the spans that only the first part covers, and then empty spans."""
+    # Each crossing becomes `column << 1 | rises`. The depth rises into the first part, and out of any other.
+    i = start
+    while i < end:
+        part_end, rises = _sort_polygon(crossings, i, end), int(_is_first_part(crossings[i], wholes))
+        for j in range(i, part_end):
+            crossings[j] = (crossings[j] & _COLUMN) << 1 | rises
+            rises ^= 1
+        i = part_end
+    _sort(crossings, start, end)
+    depth, kept = 0, start
+    for i in range(start, end):
+        was_inside = depth == 1
+        depth += 2 * (crossings[i] & 1) - 1
+        if was_inside or depth == 1:
+            crossings[kept] = crossings[i] >> 1
+            kept += 1
+    for i in range(kept, end):
+        crossings[i] = 0
+
+
+@kernel
+def subtract_parts(crossings: Integers, row_starts: Integers, wholes: Integers) -> None:
+    """Makes the polygons with one number in `wholes` into one: the first of them, less all the others."""
+    for row in range(row_starts.shape[0] - 1):
+        start, row_end = row_starts[row], row_starts[row + 1]
+        while start < row_end:
+            whole, end = wholes[crossings[start] >> POLYGON_SHIFT], start + 2
+            while end < row_end and wholes[crossings[end] >> POLYGON_SHIFT] == whole:
+                end += 2
+            if not _is_first_part(crossings[end - 1], wholes):
+                _subtract_in_row(crossings, start, end, wholes)
+            for i in range(start, end):
+                crossings[i] = whole << POLYGON_SHIFT | crossings[i] & _COLUMN
+            start = end
 
 
 @kernel

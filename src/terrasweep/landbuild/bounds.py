@@ -1,11 +1,13 @@
-"""`--bounds`: keeps the land inside a box."""
+"""`--bounds`: keeps the land inside some boxes."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 import shapely
 
 from terrasweep.errors import BadInputError
+from terrasweep.kernels.scanline import Integers
 from terrasweep.landbuild.rings import Rings, rings_of
 
 
@@ -29,19 +31,20 @@ class Bounds(NamedTuple):
             raise BadInputError(f"In --bounds W,S,E,N, west and east must be two longitudes, not {text!r}.")
         return cls(west, south, east if east > west else east + 360, north)
 
-    def touching(self, land: Rings) -> Rings:
-        """Returns the polygons that may have land inside the box."""
-        boxes = land.boxes()
-        is_near = np.zeros(len(boxes), bool)
-        for west, south, east, north in self._copies():
-            is_near |= (boxes[:, :2] < (east, north)).all(axis=1) & (boxes[:, 2:] > (west, south)).all(axis=1)
-        near = land.take(np.flatnonzero(np.isin(land.polygons, land.polygons[is_near])))
-        return near._replace(polygons=np.unique(near.polygons, return_inverse=True)[1])
+    def copies(self) -> list[shapely.Polygon]:
+        """Returns the box, and the same box one and two turns to the west."""
+        return [shapely.box(self.west - shift, self.south, self.east - shift, self.north) for shift in (0, 360, 720)]
 
-    def sea_around(self) -> Rings:
-        """Returns one lake over all that is outside the box, so that its edge follows the same rule as any coast."""
-        holes = [shapely.box(*copy).exterior for copy in self._copies()]
-        return rings_of([shapely.Polygon(shapely.box(-180, -90, 180, 90).exterior, holes)])
 
-    def _copies(self) -> list[tuple[float, float, float, float]]:
-        return [(self.west - shift, self.south, self.east - shift, self.north) for shift in (0, 360, 720)]
+def polygons_near(land: Rings, bounds: Sequence[Bounds]) -> Integers:
+    """Returns the polygons that may have land inside any of the boxes."""
+    boxes, is_near = land.boxes()[land.is_shell], np.zeros(land.polygon_count, bool)
+    for west, south, east, north in (copy.bounds for box in bounds for copy in box.copies()):
+        is_near |= (boxes[:, :2] < (east, north)).all(axis=1) & (boxes[:, 2:] > (west, south)).all(axis=1)
+    return np.flatnonzero(is_near)
+
+
+def sea_around(bounds: Sequence[Bounds]) -> Rings:
+    """Returns one polygon of all that is outside the boxes, so that their edges follow the same rule as any coast."""
+    holes = [copy.exterior for box in bounds for copy in box.copies()]
+    return rings_of([shapely.Polygon(shapely.box(-180, -90, 180, 90).exterior, holes)])

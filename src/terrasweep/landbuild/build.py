@@ -1,121 +1,99 @@
 """The whole build: read, size, rasterize, write."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
+
+import numpy as np
 
 from terrasweep.errors import SourceError
 from terrasweep.grid import Grid
+from terrasweep.kernels.scanline import Integers
 from terrasweep.landbuild import limits
-from terrasweep.landbuild.bounds import Bounds
+from terrasweep.landbuild.bounds import Bounds, polygons_near, sea_around
 from terrasweep.landbuild.changes import compare
 from terrasweep.landbuild.earth import build_earth
 from terrasweep.landbuild.earth_sources import EarthSources
 from terrasweep.landbuild.geography import build_atlas, read_geography
-from terrasweep.landbuild.outputs import write_outputs
+from terrasweep.landbuild.inputs import Inputs, MapFile
+from terrasweep.landbuild.outputs import remove_leftovers, write_outputs
 from terrasweep.landbuild.progress import Progress
-from terrasweep.landbuild.rings import Rings
-from terrasweep.landbuild.scan import Crossings, TooManyCrossingsError, bands
-from terrasweep.landbuild.shapes import Skipped
+from terrasweep.landbuild.scan import Coasts, Scan, TooManyCrossingsError
 from terrasweep.landbuild.sizing import NoLandError, grid_for_target
-from terrasweep.landbuild.sources import Reading, read_layer
-from terrasweep.landbuild.summary import Summary
-from terrasweep.landbuild.where import NoMatchError
+from terrasweep.landbuild.sources import Reading
+from terrasweep.landbuild.summary import PolygonCounts, Summary
 from terrasweep.landbuild.wording import listed, printable
 from terrasweep.world.atlasfile import ATLAS_NAME, AtlasFile
 from terrasweep.world.land import LandMask
-from terrasweep.world.maskfile import MaskFile, Source
+from terrasweep.world.maskfile import MaskFile
 
 
 def build_land(
-    land_files: Sequence[Path],
-    lake_files: Sequence[Path],
+    land_files: Sequence[MapFile],
+    lake_files: Sequence[MapFile],
     folder: Path,
     *,
     size: Grid | int,
     reading: Reading,
-    bounds: Bounds | None,
+    bounds: Sequence[Bounds],
     progress: Progress,
     geography_folder: Path | None = None,
     towns_file: Path | None = None,
 ) -> Summary:
     """Builds a mask from map files, and writes it to `folder`. `size` is a grid, or the land cells to aim for."""
-    inputs = _Inputs(progress)
-    land = inputs.read("land", land_files, reading)
-    lakes = inputs.read("lakes", lake_files, replace(reading, where={}))
-    inputs.check_layer(reading.layer)
-    names = printable(listed([str(path) for path in land_files]))
+    inputs = Inputs(land_files, lake_files, reading, progress)
+    coasts, origins, names = Coasts.of(inputs.land, inputs.lakes), inputs.origins, _names(land_files)
+    islands = origins[coasts.islands.owners]
     if bounds:
-        land, lakes = bounds.touching(land), Rings.concatenated([lakes, bounds.sea_around()])
-        if not land.polygon_count:
+        if not len(near := polygons_near(coasts.land, bounds)):
             raise SourceError(f"There is no land of {names} inside --bounds, whose order is west, south, east, north.")
+        coasts, origins = coasts._replace(land=coasts.land.take_polygons(near), sea=sea_around(bounds)), origins[near]
     try:
-        grid = size if isinstance(size, Grid) else grid_for_target(land, lakes, size)
-        mask, too_small = _rasterize(land, lakes, grid, progress)
+        grid = size if isinstance(size, Grid) else grid_for_target(coasts, size)
+        mask, filled, idle_lakes = _rasterize(coasts, grid, progress)
     except NoLandError as error:
         checks = "".join(f", or check {flag}" for flag, on in (("--lakes", lake_files), ("--bounds", bounds)) if on)
-        raise SourceError(f"There is no land of {names} {error}: give a larger --width{checks}.") from error
+        if {file.path for file in land_files} & {file.path for file in lake_files}:
+            checks += ", as one file gives both land and lakes only as FILE,layer=NAME"
+        raise SourceError(f"There is no land of {names} {error}{checks}.") from error
     except TooManyCrossingsError as error:
-        everything = printable(listed([str(path) for path in (*land_files, *lake_files)]))
+        everything = _names([*land_files, *lake_files])
         raise SourceError(f"The edges of {everything} {error}: simplify them or give a smaller --width.") from error
     rows = progress.track(mask.plane.bands(), "Compressing", grid.chunks_down)
     mask_file = MaskFile.encode(grid, rows, mask.land_cells, inputs.sources)
-    others = {}
-    if geography_folder:
-        geography, sources = read_geography(geography_folder, progress)
-        atlas_file = AtlasFile.encode(build_atlas(mask, geography, progress), mask_file.info.sha256, sources)
-        others[ATLAS_NAME] = atlas_file.gzipped
-        if towns_file:
-            land_with_atlas = LandMask.from_files(mask_file, atlas_file)
-            others |= build_earth(
-                EarthSources(land_with_atlas, mask_file.info.sha256, geography_folder, towns_file, progress)
-            )
+    others = _build_geography(mask, mask_file, geography_folder, towns_file, progress) if geography_folder else {}
     changes = compare(mask, mask_file, folder)
     write_outputs(mask, mask_file, others, folder)
-    return Summary(mask, folder, land.polygon_count, too_small, inputs.skipped, changes, inputs.notices)
+    notices = inputs.notices + [
+        f"In {_names([lake_files[n]])}, no lake cuts a cell out of the land." for n in idle_lakes
+    ]
+    if removed := remove_leftovers(folder, mask_file):
+        notices.append(printable(f"In {folder}, what was built for other land has been removed: {listed(removed)}."))
+    polygons = len(np.unique(origins))
+    counts = PolygonCounts(polygons, polygons - len(np.unique(origins[filled])), len(np.intersect1d(islands, origins)))
+    return Summary(mask, folder, counts, inputs.skipped, changes, notices)
 
 
-def _rasterize(land: Rings, lakes: Rings, grid: Grid, progress: Progress) -> tuple[LandMask, int]:
-    """Returns the mask, and how many land polygons hold no cell's centre."""
-    shores, lake_shores = (Crossings(rings, grid, limits.MOST_CROSSINGS) for rings in (land, lakes))
-    mask = LandMask.from_bands(grid, progress.track(bands(shores, lake_shores, grid), "Rasterizing", grid.chunks_down))
+def _names(files: Sequence[MapFile]) -> str:
+    return printable(listed([str(file.path) for file in files]))
+
+
+def _rasterize(coasts: Coasts, grid: Grid, progress: Progress) -> tuple[LandMask, Integers, list[int]]:
+    """Returns the mask, the land polygons that hold a cell's centre, and the files of lakes that cut nothing."""
+    scan = Scan(coasts, grid, limits.MOST_CROSSINGS)
+    mask = LandMask.from_bands(grid, progress.track(scan.bands(), "Rasterizing", grid.chunks_down))
     if mask.land_cells == 0:
         raise NoLandError(grid)
-    return mask, land.polygon_count - shores.count_filled_polygons()
+    return mask, scan.land.filled_polygons(), scan.idle_lakes()
 
 
-class _Inputs:
-    """Reads the files, and keeps what the summary and `land.json` say of them."""
-
-    def __init__(self, progress: Progress) -> None:
-        self.sources: list[Source] = []
-        self.skipped = Skipped()
-        self.notices: list[str] = []
-        self._progress = progress
-        self._without_layer: list[tuple[Path, str]] = []
-
-    def read(self, role: str, paths: Sequence[Path], reading: Reading) -> Rings:
-        found, unmatched = [], []
-        for path in paths:
-            try:
-                layer = read_layer(path, (), reading, self._progress)
-            except NoMatchError as error:
-                unmatched.append(error)
-                self.notices.append(printable(f"In {path}, no feature matches --where."))
-                continue
-            found.append(layer.rings)
-            self.sources.append(Source(role, printable(path.name), layer.sha256))
-            self.skipped += layer.skipped
-            self.notices += layer.notices
-            if layer.other_name is not None:
-                self._without_layer.append((path, layer.other_name))
-        if unmatched and not found:
-            raise unmatched[0]
-        return Rings.concatenated(found)
-
-    def check_layer(self, wanted: str | None) -> None:
-        """Refuses a `--layer` that fits no file. Where it fits some, notes each file that was read despite it."""
-        for path, name in self._without_layer:
-            if len(self._without_layer) == len(self.sources):
-                raise SourceError(printable(f"Cannot read {path}: it has no layer {wanted} for --layer, only {name}."))
-            self.notices.append(printable(f"In {path}, the only layer is {name}, which was read despite --layer."))
+def _build_geography(
+    mask: LandMask, mask_file: MaskFile, folder: Path, towns_file: Path | None, progress: Progress
+) -> dict[str, bytes]:
+    """Returns the atlas, and with towns the districts and the scenery too, by their files' names."""
+    geography, sources = read_geography(folder, progress)
+    atlas_file = AtlasFile.encode(build_atlas(mask, geography, progress), mask_file.info.sha256, sources)
+    files = {ATLAS_NAME: atlas_file.gzipped}
+    if towns_file:
+        land = LandMask.from_files(mask_file, atlas_file)
+        files |= build_earth(EarthSources(land, mask_file.info.sha256, folder, towns_file, progress))
+    return files

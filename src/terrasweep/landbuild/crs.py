@@ -12,7 +12,7 @@ WGS84: Final = CRS.from_epsg(4326)
 LATITUDE_FIRST: Final = "latlon"
 ADVICE: Final = "so give the true one with --crs"
 
-_CODE: Final = re.compile(r"(EPSG|ESRI|OGC):\w+", re.IGNORECASE)
+_CODE: Final = re.compile(r"(EPSG|ESRI|OGC):\w+(\+\d+)?", re.IGNORECASE)
 # What GeoPackages and some .prj files say in place of nothing.
 _UNDEFINED: Final = re.compile(r'\w+\["Undefined |\{B286C06B-|$', re.IGNORECASE)
 _NAMES_A_FILE: Final = re.compile(
@@ -38,8 +38,12 @@ def parse_crs_option(text: str) -> GivenCrs:
         ) from error
 
 
-def parse_label(text: str) -> CRS | None:
-    """Returns the CRS that a file gives, if any. The text cannot make PROJ open a file or an address."""
+def parse_label(label: str | bytes) -> CRS | None:
+    """Returns the CRS that a file gives, if any. The label cannot make PROJ open a file or an address."""
+    try:
+        text = label if isinstance(label, str) else label.decode("utf-8-sig").strip("\0 \t\r\n")
+    except UnicodeDecodeError as error:
+        raise SourceError("its .prj is not UTF-8 text, so save that as UTF-8, or give --crs") from error
     if _UNDEFINED.match(text):
         return None
     if _NAMES_A_FILE.search(text):
@@ -50,13 +54,24 @@ def parse_label(text: str) -> CRS | None:
         raise SourceError(f"its CRS is unknown ({text[:60]}), {ADVICE}") from error
 
 
-def overrules_projection(given: CRS, label: str) -> bool:
+def is_geographic(label: str | bytes) -> bool:
+    return (own := _sound_label(label)) is not None and bool(own.is_geographic)
+
+
+def overrules_projection(given: CRS, label: str | bytes) -> bool:
     """Whether `--crs` differs from a projection that the file names. Degrees are often only a file's default."""
+    return (own := _sound_label(label)) is not None and own.is_projected and _horizontal(own) != _horizontal(given)
+
+
+def _horizontal(crs: CRS) -> dict[str, object]:
+    return {key: value for key, value in crs.to_dict().items() if key not in ("vunits", "geoidgrids", "geoid_crs")}
+
+
+def _sound_label(label: str | bytes) -> CRS | None:
     try:
-        own = parse_label(label)
+        return parse_label(label)
     except SourceError:
-        return False
-    return own is not None and own.is_projected and own.to_dict() != given.to_dict()
+        return None
 
 
 def _from_code_or_wkt(text: str) -> CRS:

@@ -14,6 +14,9 @@ _ROUNDING: Final = 1e-4
 _PLAIN_JUMP: Final = 270
 """The length from which an edge is far more likely a step over the date line than a line round the planet."""
 _POLAR_LATITUDE: Final = 30
+_NEARLY_FULL_WIDTH: Final = 358
+_SLIVER: Final = 10
+"""A shape is a sliver, and a side is upright, if it is so many times as high as it is wide."""
 
 
 class Jumps(NamedTuple):
@@ -64,17 +67,27 @@ def _possible_turns(ring: Points) -> Integers:
 def _is_meant_to_jump(ring: Points, turns: Integers) -> bool:
     longitudes, latitudes = ring.T
     lengths = np.abs(np.diff(longitudes))[turns != 0]
-    if lengths.max() > 360 + 2 * _ROUNDING:
+    if lengths.max() > 360 + 2 * _ROUNDING or _spans_the_map(ring, turns):
         return False
     if turns.sum() and np.abs(latitudes).max() < 90 - _ROUNDING:
         is_polar = latitudes.min() >= _POLAR_LATITUDE or latitudes.max() <= -_POLAR_LATITUDE
         # Farther out it may be a wide flat shape, unless its long edge would cut through its own coast.
         return bool(is_polar or (lengths.max() >= _PLAIN_JUMP and _is_cut_by(ring, int(turns.nonzero()[0][0]))))
-    # A world box typed as ±179.9 would otherwise be a sliver along the date line.
-    is_nearly_world = np.abs(longitudes).min() >= 179 and np.ptp(latitudes) > 90
     # A full-width edge may be either, so the others decide.
     others = lengths[lengths < 360 - 2 * _ROUNDING]
-    return bool((not len(others) or others.max() >= _PLAIN_JUMP) and not is_nearly_world)
+    return bool(not len(others) or others.max() >= _PLAIN_JUMP)
+
+
+def _spans_the_map(ring: Points, turns: Integers) -> bool:
+    """Whether each long edge joins two sides that stop just short of the map's, as in a cap or a band to 179.999.
+
+    The short way round, such a ring would be a sliver along the date line.
+    """
+    dx, dy = np.diff(ring, axis=0).T
+    rise = np.where(np.abs(dx) * _SLIVER < np.abs(dy), np.sign(dy), 0)
+    is_boxed = np.roll(rise, 1) * np.roll(rise, -1) < 0
+    least = max(_NEARLY_FULL_WIDTH, 360 - np.ptp(ring[:, 1]) / _SLIVER)
+    return bool((is_boxed & (np.abs(dx) >= least))[turns != 0].all())
 
 
 def _is_cut_by(ring: Points, edge: int) -> bool:
@@ -102,16 +115,20 @@ def windings(rings: Rings) -> Integers:
 
 def close_at_poles(rings: Rings, poles: Mapping[int, int]) -> Rings:
     """Takes each ring that circles a pole up to it and back. `poles` has its latitude, where that is known."""
-    circling = np.flatnonzero(windings(rings)).tolist()
+    turns = windings(rings)
+    circling = np.flatnonzero(turns).tolist()
     if not circling:
         return rings
-    starts, added, detours = rings.starts, np.zeros_like(rings.ends), []
+    degrees, starts, added, detours = rings.degrees.copy(), rings.starts, np.zeros_like(rings.ends), []
     for number in circling:
-        ring = rings.degrees[starts[number] : rings.ends[number]]
+        ring = degrees[starts[number] : rings.ends[number]]
         pole = poles.get(number) or _nearer_pole(ring)
+        # From its point nearest the pole, the way there crosses no headland.
+        nearest = int((ring[:-1, 1] * pole).argmax())
+        ring[:] = np.concatenate((ring[nearest:-1], np.add(ring[: nearest + 1], (360 * turns[number], 0))))
         detours += [(ring[-1, 0], pole), (ring[0, 0], pole), tuple(ring[0])]
     added[circling] = 3
-    degrees = np.insert(rings.degrees, np.repeat(rings.ends, added), detours, axis=0)
+    degrees = np.insert(degrees, np.repeat(rings.ends, added), detours, axis=0)
     return Rings(degrees, rings.ends + added.cumsum(), rings.polygons)
 
 
@@ -121,30 +138,23 @@ def _nearer_pole(ring: Points) -> int:
     return 90 if (steps @ (heights[1:] + heights[:-1])) * steps.sum() > 0 else -90
 
 
-def fold(rings: Rings, is_circling: Integers) -> tuple[Rings, Integers]:
-    """Moves or copies rings by 360° until all that they cover shows between ±180°, where the scanline cuts them.
+def fold(rings: Rings) -> tuple[Rings, Integers]:
+    """Moves or copies polygons by 360° until all that they cover shows between ±180°, where the scanline cuts them.
 
-    Copies stay in their polygon, so that the even-odd rule joins them up. Only a polygon that is wider than the planet
-    would cancel itself out so, and its copies are new polygons. Returns for each polygon the one that it came from.
+    Also returns for each polygon the one that it came from.
     """
     west, _, east, _ = rings.boxes().T
-    origins = np.arange(rings.polygon_count)
     if west.min() > -180 - _ROUNDING and east.max() < 180 + _ROUNDING:
-        return rings, origins
-    too_wide = np.setdiff1d(rings.polygons[east - west > 360 + 2 * _ROUNDING], rings.polygons[is_circling != 0])
-    copies: list[Rings] = []
-    for turn in range(int((-180 - east.max()) // 360) + 1, int((180 - west.min()) // 360) + 1):
-        shift = 360 * turn
-        margin = _ROUNDING if turn else -_ROUNDING
-        copy = rings.take(np.flatnonzero((east + shift > margin - 180) & (west + shift < 180 - margin)))
-        copy.degrees[:, 0] += shift
-        if turn:
-            is_apart = np.isin(copy.polygons, too_wide)
-            old, new = np.unique(copy.polygons[is_apart], return_inverse=True)
-            copy.polygons[is_apart] = len(origins) + new
-            origins = np.concatenate((origins, old))
-        copies.append(copy)
-    folded = Rings.concatenated(copies, renumber=False)
-    folded = folded.take(np.argsort(folded.polygons, kind="stable"))
-    kept, numbers = np.unique(folded.polygons, return_inverse=True)
-    return folded._replace(polygons=numbers), origins[kept]
+        return rings, np.arange(rings.polygon_count)
+    shifts = 360 * np.arange(int((-180 - east.max()) // 360) + 1, int((180 - west.min()) // 360) + 1)
+    margins = np.where(shifts, _ROUNDING, -_ROUNDING)
+    shows = (east[:, None] + shifts > margins - 180) & (west[:, None] + shifts < 180 - margins)
+    # A hole may be a whole turn away from its shell, so each copy of a shell takes every copy of its holes.
+    is_shell, same_shift = rings.is_shell, np.eye(len(shifts), dtype=bool)
+    belongs = shows[is_shell][rings.polygons, :, None] & shows[:, None, :] & (same_shift | ~is_shell[:, None, None])
+    numbers, shell_shifts, own_shifts = belongs.nonzero()
+    copies, polygons = np.unique(rings.polygons[numbers] * len(shifts) + shell_shifts, return_inverse=True)
+    order = np.argsort(polygons, kind="stable")
+    folded = rings.take(numbers[order])._replace(polygons=polygons[order])
+    folded.degrees[:, 0] += np.repeat(shifts[own_shifts[order]], folded.lengths)
+    return folded, copies // len(shifts)

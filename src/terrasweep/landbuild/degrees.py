@@ -13,7 +13,7 @@ from terrasweep.kernels.scanline import Integers, Points
 from terrasweep.landbuild import dateline, limits
 from terrasweep.landbuild.crs import ADVICE, LATITUDE_FIRST, WGS84
 from terrasweep.landbuild.dateline import Jumps
-from terrasweep.landbuild.nesting import homes_after_jumps
+from terrasweep.landbuild.nesting import Doubts, Winding, nest
 from terrasweep.landbuild.rings import Rings, signed_area
 
 _LONGITUDE_LIMIT: Final = 360.5
@@ -30,14 +30,17 @@ _BATCH: Final = 2**18
 class Placed(NamedTuple):
     rings: Rings
     origins: Integers
-    """For each polygon, the one that it was in the file."""
+    """For each polygon, its number before any was copied to the other side of the date line."""
+    owners: Integers
+    """For each of those numbers, the polygon that its shell arrived in."""
     jumps: Jumps
+    doubts: Doubts
 
 
-def to_degrees(rings: Rings, crs: CRS | None, long_edges: str | None, features: Integers | None) -> Placed:
+def to_degrees(rings: Rings, crs: CRS | None, long_edges: str | None, winding: Winding | None) -> Placed:
     """Returns a file's rings in degrees, between ±180°. With no CRS, they are taken to be degrees already.
 
-    `features` has each polygon's feature, for a format that does not say which of a feature's rings belong together.
+    `winding` is for a format that marks holes only so. There, each polygon arrives as all the rings of a feature.
     """
     poles: dict[int, int] = {}
     ends = rings.ends
@@ -45,18 +48,12 @@ def to_degrees(rings: Rings, crs: CRS | None, long_edges: str | None, features: 
         rings, jumps, poles = _from_projection(rings, crs, long_edges)
     else:
         rings, jumps = _from_angles(rings, crs, long_edges)
-    windings = dateline.windings(rings)
     rings = dateline.close_at_poles(rings, poles)
     if np.abs(rings.degrees[:, 0]).max() > 4 * 360:
         raise SourceError("a ring winds round the planet again and again, so try --long-edges flat or another --crs")
-    origins = np.arange(rings.polygon_count)
-    if features is not None and jumps.crossing_rings:
-        homes = homes_after_jumps(rings, features, np.unique(np.searchsorted(ends, jumps.points, "right")))
-        shells, polygons = np.unique(homes, return_inverse=True)
-        origins, order = rings.polygons[shells], np.argsort(polygons, kind="stable")
-        rings, windings = rings._replace(polygons=polygons).take(order), windings[order]
-    rings, kept = dateline.fold(rings, windings)
-    return Placed(rings, origins[kept], jumps)
+    nested, shells, doubts = nest(rings, np.searchsorted(ends, jumps.points, "right"), winding)
+    folded, origins = dateline.fold(nested)
+    return Placed(folded, origins, rings.polygons[shells], jumps, doubts)
 
 
 def _from_angles(rings: Rings, crs: CRS | None, long_edges: str | None) -> tuple[Rings, Jumps]:
@@ -92,12 +89,17 @@ def _datum_shifts(degrees: Points, crs: CRS, per_unit: float) -> Points:
     return shifts
 
 
+def looks_like_degrees(rings: Rings, projection: CRS) -> bool:
+    """Whether the coordinates are so small that in the projection they would be a few hundred metres at its origin."""
+    reach = np.abs(rings.degrees).max(axis=0)
+    return bool(projection.linear_units_factor[1] < 2 and (reach <= (_LONGITUDE_LIMIT, _LATITUDE_LIMIT)).all())
+
+
 def _from_projection(rings: Rings, crs: CRS, long_edges: str | None) -> tuple[Rings, Jumps, dict[int, int]]:
     metres_per_unit = crs.linear_units_factor[1]
-    reach = np.abs(rings.degrees).max(axis=0)
-    if reach.max() > _FARTHEST_METRES / metres_per_unit:
+    if np.abs(rings.degrees).max() > _FARTHEST_METRES / metres_per_unit:
         raise SourceError(f"its coordinates lie outside its CRS, {ADVICE}")
-    if metres_per_unit < 2 and (reach <= (_LONGITUDE_LIMIT, _LATITUDE_LIMIT)).all():
+    if looks_like_degrees(rings, crs):
         raise SourceError(f"its coordinates look like degrees, but the CRS is a projection, {ADVICE}")
     # An edge that is straight in a projection is curved in degrees.
     dense, corners = _densified(rings, _LONGEST_EDGE_METRES / metres_per_unit)

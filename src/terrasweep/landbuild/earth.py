@@ -11,7 +11,7 @@ from terrasweep.landbuild.relief import build_relief
 from terrasweep.world.districtfile import DISTRICTS_NAME
 from terrasweep.world.packs import file_name_of
 
-_BUILDERS: Final[dict[str, Callable[[EarthSources], bytes | None]]] = {
+_BUILDERS: Final[dict[str, Callable[[EarthSources], bytes]]] = {
     DISTRICTS_NAME: build_districts,
     file_name_of("relief"): build_relief,
     file_name_of("labels"): build_labels,
@@ -20,5 +20,5 @@ _BUILDERS: Final[dict[str, Callable[[EarthSources], bytes | None]]] = {
 
 
 def build_earth(sources: EarthSources) -> dict[str, bytes]:
-    """Returns the files by name. A builder gives None for a mask that cannot have its file."""
-    return {name: file for name, build in _BUILDERS.items() if (file := build(sources)) is not None}
+    """Returns the files by name. They are all cut to the size of Earth's own cells."""
+    return {name: build(sources) for name, build in _BUILDERS.items()}

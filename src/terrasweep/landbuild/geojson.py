@@ -5,9 +5,8 @@ Not through GDAL, which fetches a CRS that a file links to, and turns a malforme
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Any, Final
 
@@ -17,23 +16,45 @@ from terrasweep.landbuild.shapes import Feature, Table, rings_from
 
 _STANDARD_CRS: Final = "EPSG:4326"
 _BETWEEN_TEXTS: Final = re.compile(r"[\s\x1e\x1a\0\ufeff]*")
-_CRS_NAME: Final = re.compile(r"(EPSG|ESRI)(?:[:/][\d.]*)?[:/](\d+)$", re.IGNORECASE)
+_CRS_NAME: Final = re.compile(
+    r"(EPSG|ESRI)(?:[:/][\d.]*)?[:/](\d+)(?=$|[,&+])|CRS:?(84|83|27)H?(?=$|[,&])", re.IGNORECASE
+)
+"""It finds the first part of a compound CRS, which is the one for places. The second is for heights."""
+_CODES_OF_OGC: Final = {"84": _STANDARD_CRS, "83": "EPSG:4269", "27": "EPSG:4267"}
 
 
-def read_geojson(path: Path) -> Table:
-    with path.open("rb") as file:
-        # Each vertex opens a bracket, so they can be counted before any is parsed.
-        limits.check_points(sum(block.count(b"[") for block in iter(partial(file.read, 2**20), b"")))
-    crs_names: set[str] = set()
-    features = list(_features(list(_parse(_text_of(path))), crs_names))
-    fields = list(dict.fromkeys(field for feature in features for field in feature.properties))
+def parse_json(path: Path) -> list[Any]:
+    limits.check_points(limits.count_in(path, b"["))
+    try:
+        return list(_parse(path.read_text("utf-8-sig")))
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise SourceError(f"its text is not UTF-8 on line {line:,}, so save it as UTF-8") from error
+
+
+def read_geojson(values: list[Any]) -> Table:
+    names: set[str] = set()
+    features = list(_features(values, names))
     # Two names together are no CRS, and get the refusal of an unknown one.
-    return Table(features, len(features), fields, " and ".join(sorted(crs_names)) or _STANDARD_CRS)
+    return Table.of(features, " and ".join(sorted(names)) or _STANDARD_CRS)
 
 
-def _text_of(path: Path) -> str:
-    content = path.read_bytes()
-    return content.decode(json.detect_encoding(content), "replace")
+def check_is_whole(collection: Mapping[str, Any], count: int) -> None:
+    """Refuses one page of a service's answer, which ArcGIS, WFS and OGC API each mark in their own way."""
+    owners = [collection, fields_of(collection)]
+    marks = ["exceededTransferLimit" for owner in owners if owner.get("exceededTransferLimit") is True]
+    totals = {name: collection.get(name) for name in ("numberMatched", "totalFeatures")}
+    marks += [name for name, total in totals.items() if type(total) is int and total > count]
+    if marks:
+        raise SourceError(
+            f"its {marks[0]} says that it is only a part of the map: "
+            f"download the whole, or take {marks[0]} out of each part and give them all"
+        )
+
+
+def fields_of(owner: Mapping[str, Any]) -> dict[str, Any]:
+    properties = owner["properties"] if isinstance(owner.get("properties"), dict) else {}
+    return ({"id": owner["id"]} if "id" in owner else {}) | properties
 
 
 def _parse(text: str) -> Iterator[Any]:
@@ -61,31 +82,31 @@ def _packed(value: dict[str, Any]) -> dict[str, Any]:
     return value
 
 
-def _features(values: Any, crs_names: set[str]) -> Iterator[Feature]:
+def _features(values: Any, names: set[str]) -> Iterator[Feature]:
     if not isinstance(values, list):
         raise SourceError("its features are not a list")
     for value in values:
         if value is None:
             yield Feature(None, {})
         elif isinstance(value, list):
-            yield from _features(value, crs_names)
-        elif not isinstance(value, dict) or "type" not in value or value["type"] == "Topology":
-            raise SourceError("it is JSON but not GeoJSON, so convert it first")
+            yield from _features(value, names)
+        elif not isinstance(value, dict) or "type" not in value:
+            raise SourceError("it is JSON but not GeoJSON, TopoJSON or Esri JSON")
         elif (kind := str(value["type"]).lower()) == "featurecollection":
-            crs_names.update(_crs_names(value))
-            yield from _features(value.get("features"), crs_names)
+            names.update(crs_names(value))
+            yield from _features(value.get("features"), names)
+            check_is_whole(value, len(value["features"]))
         elif kind == "feature":
             if "geometry" not in value:
                 raise SourceError('a feature has no "geometry" member')
-            crs_names.update(_crs_names(value), _crs_names(value["geometry"]))
-            properties = value["properties"] if isinstance(value.get("properties"), dict) else {}
-            yield Feature(value["geometry"], ({"id": value["id"]} if "id" in value else {}) | properties)
+            names.update(crs_names(value), crs_names(value["geometry"]))
+            yield Feature(value["geometry"], fields_of(value))
         else:
-            crs_names.update(_crs_names(value))
+            names.update(crs_names(value))
             yield Feature(value, {})
 
 
-def _crs_names(owner: Any) -> list[str]:
+def crs_names(owner: Any) -> list[str]:
     """Returns the CRS named by a `crs` member, which predates RFC 7946 but which GDAL and QGIS still write."""
     if not isinstance(owner, dict) or not (crs := owner.get("crs")):
         return []
@@ -93,6 +114,6 @@ def _crs_names(owner: Any) -> list[str]:
     if not isinstance(details, dict):
         details = {}
     name = f"EPSG:{details['code']}" if "code" in details else str(details.get("name") or details.get("href") or crs)
-    if name.upper().endswith(("CRS84", "CRS:84")):
-        return [_STANDARD_CRS]
-    return [f"{found[1].upper()}:{found[2]}" if (found := _CRS_NAME.search(name)) else name]
+    if not (found := _CRS_NAME.search(name)):
+        return [name]
+    return [_CODES_OF_OGC[found[3]] if found[3] else f"{found[1].upper()}:{found[2]}"]

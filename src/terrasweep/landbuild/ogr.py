@@ -1,16 +1,15 @@
-"""Reads the binary formats through GDAL. Only this module knows fiona."""
+"""Reads maps through GDAL. Only this module knows fiona."""
 
 import logging
 import sys
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from logging.handlers import BufferingHandler
 from pathlib import Path
-from typing import Any, Final
+from typing import Any, Final, Self
 
 from terrasweep.errors import SourceError
-from terrasweep.landbuild.files import Format
 from terrasweep.landbuild.shapes import Feature, Geometry, Table
 
 try:
@@ -20,29 +19,73 @@ try:
 except ModuleNotFoundError:  # The land extra leaves it out where it has no wheel.
     fiona = None
 
-# One driver a format, so that no file can pass itself off as a VRT or the like, which would name other files.
-_DRIVERS: Final = {Format.SHAPEFILE: "ESRI Shapefile", Format.GEOPACKAGE: "GPKG", Format.FLATGEOBUF: "FlatGeobuf"}
+RINGS_APART: Final = {"OGR_ORGANIZE_POLYGONS": "SKIP"}
+"""Has GDAL give each ring as a polygon, in the file's order. It would guess at the holes, and not say so."""
+
+
+class DamagedFileError(SourceError):
+    """GDAL, or a check beside it, found the file's bytes at odds with its format."""
+
+    @classmethod
+    def at(cls, detail: object) -> Self:
+        return cls(f"it is cut short or damaged ({detail})")
+
+
+class NotTextError(SourceError):
+    """The file's fields cannot be decoded."""
 
 
 @contextmanager
-def open_table(path: Path, format_: Format, fields: Sequence[str], layer: str | None = None) -> Iterator[Table]:
-    """Opens a map's layer. Its features have at least those `fields` that exist, in any letter case."""
-    if fiona is None:
-        raise SourceError(
-            "its format needs fiona, which is not installed and has no wheel for Arm Linux or Python 3.14: "
-            "save the map as GeoJSON, or install GDAL's headers and then run pip install fiona"
-        )
-    options: dict[str, Any] = {"layer": layer, "enabled_drivers": [_DRIVERS[format_]]}
-    is_index_lost = format_ == Format.SHAPEFILE and not path.with_suffix(".shx").exists()
-    with _refusing_damage(path), fiona.Env(SHAPE_RESTORE_SHX=is_index_lost):
-        with fiona.open(path, **options) as collection:
-            names, crs, count = list(collection.schema["properties"]), collection.crs_wkt, len(collection)
+def open_table(
+    path: Path, driver: str, fields: Sequence[str], settings: Mapping[str, Any] | None = None, **options: Any
+) -> Iterator[Table]:
+    """Opens a map's layer. Its features have at least those `fields` that exist, in any letter case.
+
+    `settings` are GDAL's, and `options` fiona's.
+    """
+    with _reading(path, settings or {}):
+        with _open(path, driver, **options) as collection:
+            names, crs, count = list(collection.schema["properties"]), collection.crs_wkt, _count(collection)
         wanted = {field.casefold() for field in fields}
-        if format_ != Format.FLATGEOBUF:  # Its driver cannot leave fields out.
+        if driver != "FlatGeobuf":  # Which cannot leave fields out.
             options["ignore_fields"] = [name for name in names if name.casefold() not in wanted]
-        with fiona.open(path, **options) as collection:
+        with _open(path, driver, **options) as collection:
             # A shapefile's count takes in its deleted rows, and a GeoPackage's can be stale.
-            yield Table(_features(collection, count if format_ == Format.FLATGEOBUF else 0), count, names, crs)
+            yield Table(_features(collection, count if driver == "FlatGeobuf" else 0), count, names, crs)
+
+
+def read_geometries(driver: str, text: str, count: int, scratch: Path) -> list[Geometry | None]:
+    """Returns the `count` geometries of a text that we wrote. Rings that the format does not group stay apart."""
+    if not count:
+        return []
+    path = scratch / ("geometries.kml" if driver == "KML" else "geometries.json")
+    path.write_text(text, "ascii")
+    with _reading(path, RINGS_APART), _open(path, driver) as collection:
+        return [feature.geometry for feature in _features(collection, count)]
+
+
+def geodatabase_layers(folder: Path) -> list[str]:
+    """Returns the layers that have geometries. The folder must hold only tables, as any driver may list it."""
+    names = []
+    with _reading(folder, {}):
+        for name in fiona.listlayers(folder):
+            with _open(folder, "OpenFileGDB", layer=name) as collection:
+                if collection.schema["geometry"] != "None":
+                    names.append(name)
+    return names
+
+
+def _open(path: Path, driver: str, **options: Any) -> Any:
+    # One driver a file, so that none can pass itself off as a VRT or the like, which would name other files.
+    # fiona counts KML as unsupported, although its GDAL has the driver.
+    return fiona.open(path, enabled_drivers=[driver], allow_unsupported_drivers=True, **options)
+
+
+def _count(collection: Any) -> int:
+    try:
+        return len(collection)
+    except TypeError:  # A FlatGeobuf that was written as a stream does not know.
+        return 0
 
 
 def _features(collection: Any, least: int) -> Iterator[Feature]:
@@ -62,19 +105,26 @@ def _plain(geometry: Any) -> Geometry | None:
 
 
 @contextmanager
-def _refusing_damage(path: Path) -> Iterator[None]:
-    """Turns GDAL's errors into a refusal, even those that it only logs before going on without that land."""
+def _reading(path: Path, settings: Mapping[str, Any]) -> Iterator[None]:
+    """Sets GDAL up, and turns its errors into a refusal, even those that it only logs before going on."""
+    if fiona is None:
+        raise SourceError(
+            "its format needs fiona, which is not installed and has no wheel for Arm Linux or Python 3.14: "
+            "save the map as GeoJSON, or install GDAL's headers and then run pip install fiona"
+        )
 
     def damaged(cause: object) -> SourceError:
-        detail = str(cause).replace(str(path.with_suffix("")), "*").strip().rstrip(".")
-        return SourceError(f"it is cut short or damaged ({detail})")
+        return DamagedFileError.at(str(cause).replace(str(path.with_suffix("")), "*").strip().rstrip("."))
 
     complaints = BufferingHandler(capacity=sys.maxsize)
     complaints.setLevel(logging.ERROR)
     logging.getLogger("fiona").addHandler(complaints)
     try:
-        with warnings.catch_warnings(action="ignore", category=UserWarning):  # Of fields with no name, and the like.
+        # The warnings are of fields with no name, and the like.
+        with fiona.Env(**settings), warnings.catch_warnings(action="ignore", category=UserWarning):
             yield
+    except UnicodeDecodeError as error:
+        raise NotTextError("the name of a field is not in the file's encoding") from error
     except (FionaError, CPLE_BaseError, ValueError, RuntimeError) as error:
         raise damaged(error.__cause__ or error) from error
     finally:

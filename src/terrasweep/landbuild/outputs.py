@@ -17,6 +17,7 @@ from terrasweep.errors import TerrasweepError
 from terrasweep.grid import BLOCK, KEY_SHIFT
 from terrasweep.tiles import palette
 from terrasweep.world.land import LandMask
+from terrasweep.world.leftovers import leftovers
 from terrasweep.world.maskfile import BITS_NAME, INFO_NAME, MaskFile
 
 PICTURE_NAME: Final = "overview.png"
@@ -26,6 +27,17 @@ _PICTURE_WIDTH: Final = 2048
 def write_outputs(land: LandMask, mask: MaskFile, others: Mapping[str, bytes], folder: Path) -> None:
     files = {PICTURE_NAME: _picture(land), BITS_NAME: mask.gzipped, INFO_NAME: mask.info_json()}
     replace_together(folder, {**files, **others})
+
+
+def remove_leftovers(folder: Path, mask: MaskFile) -> list[str]:
+    """Removes the atlas, districts and scenery of the mask that was replaced, and returns their names."""
+    names = leftovers(folder, mask.info.sha256)
+    try:
+        for name in names:
+            (folder / name).unlink()
+    except OSError as error:
+        raise TerrasweepError(f"The mask is written, but {error.filename} is for other land: remove it.") from error
+    return names
 
 
 def _picture(land: LandMask) -> bytes:

@@ -17,7 +17,6 @@ from terrasweep.world.land import LandMask
 from terrasweep.world.packs import encode_pack
 
 SOURCE: Final = "shaded-relief.jpg"
-WIDEST: Final = 32_768
 ALL_LAND: Final = 15
 """A pixel's *coast* is its share of land, out of this. At level 1 it has a bit for each of its four cells instead."""
 ALPHA_STEP: Final = 8
@@ -34,11 +33,8 @@ _SHADOW: Final = np.array([1.08, 1.0, 0.8], np.float32)
 """How fast red, green and blue fade on a slope. Shadows are cool, and sunlight warm."""
 
 
-def build_relief(sources: EarthSources) -> bytes | None:
-    """Returns None for a grid so fine that its pyramid would be a huge blur."""
+def build_relief(sources: EarthSources) -> bytes:
     land = sources.land
-    if land.width > WIDEST:
-        return None
     colouring = colour_earth(_read_source(sources), _evidence(sources))
     entries = {"sea.webp": _webp(colouring.shallows.resize(_SEA_SIZE, Image.Resampling.BILINEAR), 70)}
     coasts = dict(enumerate(_coasts(land), 1))

@@ -20,14 +20,14 @@ class Rings(NamedTuple):
     """Longitude and latitude, ring after ring. Each ring ends on its first point."""
     ends: Integers
     polygons: Integers
-    """Each ring's polygon. They count up from 0."""
+    """Each ring's polygon. They count up from 0. A polygon's first ring is its shell, and the rest are holes."""
 
     @staticmethod
-    def concatenated(parts: Sequence["Rings"], *, renumber: bool = True) -> "Rings":
+    def concatenated(parts: Sequence["Rings"]) -> "Rings":
         if len(parts) == 1:
             return parts[0]
         parts = [rings_of([]), *parts]
-        firsts = np.cumsum([0] + [part.polygon_count * renumber for part in parts[:-1]])
+        firsts = np.cumsum([0] + [part.polygon_count for part in parts[:-1]])
         return Rings(
             np.concatenate([part.degrees for part in parts]),
             np.concatenate([part.lengths for part in parts]).cumsum(),
@@ -46,20 +46,43 @@ class Rings(NamedTuple):
     def polygon_count(self) -> int:
         return int(self.polygons.max(initial=-1)) + 1
 
+    @property
+    def is_shell(self) -> NDArray[np.bool_]:
+        return np.diff(self.polygons, prepend=-1).astype(bool)
+
+    def ring(self, number: int) -> Points:
+        return self.degrees[self.ends[number - 1] if number else 0 : self.ends[number]]
+
     def take(self, rings: Integers) -> "Rings":
         """Returns a copy of some rings, which keep their polygons' numbers."""
-        lengths = self.lengths[rings]
-        ends = lengths.cumsum()
-        points = np.arange(lengths.sum()) + np.repeat(self.ends[rings] - ends, lengths)
-        return Rings(self.degrees[points], ends, self.polygons[rings])
+        points = _ranges(self.starts[rings], self.ends[rings])
+        return Rings(self.degrees[points], self.lengths[rings].cumsum(), self.polygons[rings])
+
+    def take_polygons(self, polygons: Integers) -> "Rings":
+        """Returns a copy of some polygons, numbered anew in the order given."""
+        firsts, ends = (np.searchsorted(self.polygons, polygons, side) for side in ("left", "right"))
+        taken = self.take(_ranges(firsts, ends))
+        return taken._replace(polygons=np.repeat(np.arange(len(polygons)), ends - firsts))
 
     def boxes(self) -> Points:
         """Returns each ring's west, south, east and north."""
         return np.hstack([extreme.reduceat(self.degrees, self.starts) for extreme in (np.minimum, np.maximum)])
 
+    def frames(self) -> NDArray[Any]:
+        """Returns the box around each polygon, as a geometry."""
+        return np.asarray(shapely.box(*self.boxes()[self.is_shell].T))
+
     def to_polygons(self) -> NDArray[Any]:
+        if not len(self.ends):
+            return np.empty(0, object)
         rings = shapely.linearrings(self.degrees, indices=np.repeat(np.arange(len(self.ends)), self.lengths))
         return np.asarray(shapely.polygons(np.asarray(rings), indices=self.polygons))
+
+
+def _ranges(starts: Integers, ends: Integers) -> Integers:
+    """Returns the numbers from each start up to its end, one range after another."""
+    lengths = ends - starts
+    return np.asarray(np.arange(lengths.sum()) + np.repeat(ends - lengths.cumsum(), lengths))
 
 
 def signed_area(ring: Points) -> float:

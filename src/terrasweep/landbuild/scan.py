@@ -1,6 +1,7 @@
 """Rasterizes land minus lakes, a row of chunks at a time, so that the whole grid is never in memory."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 import shapely
@@ -9,7 +10,16 @@ from terrasweep.errors import SourceError
 from terrasweep.grid import CHUNK, Grid, whole_number
 from terrasweep.kernels.atlas import Regions
 from terrasweep.kernels.bits import Bytes, Words
-from terrasweep.kernels.scanline import POLYGON_SHIFT, count_crossings, fill_rows, paint_rows, place_crossings
+from terrasweep.kernels.scanline import (
+    POLYGON_SHIFT,
+    Integers,
+    count_crossings,
+    fill_rows,
+    paint_rows,
+    place_crossings,
+    subtract_parts,
+)
+from terrasweep.landbuild.islands import Islands, find_islands
 from terrasweep.landbuild.rings import Rings, rings_of
 from terrasweep.world.land import LandMask
 
@@ -19,15 +29,27 @@ def rasterize(
 ) -> LandMask:
     """A mask `width` cells wide, with land where a cell's centre is in a land polygon and in no lake.
 
-    Coordinates are degrees of longitude and latitude. The width is a multiple of 512.
+    A land polygon that lies wholly inside a lake is an island in it. Coordinates are degrees of longitude and latitude.
+    The width is a multiple of 512.
     """
     grid = Grid(whole_number("width", width))
-    return scan(rings_of(land_geometries), rings_of(lake_geometries), grid)
+    coasts = Coasts.of(rings_of(land_geometries), [rings_of(lake_geometries)])
+    return LandMask.from_bands(grid, Scan(coasts, grid).bands())
 
 
-def scan(land: Rings, lakes: Rings, grid: Grid, most_crossings: int | None = None) -> LandMask:
-    shores, lake_shores = (Crossings(rings, grid, most_crossings) for rings in (land, lakes))
-    return LandMask.from_bands(grid, bands(shores, lake_shores, grid))
+class Coasts(NamedTuple):
+    """All the polygons that decide which cells are land."""
+
+    land: Rings
+    lakes: Sequence[Rings]
+    """Those of each file."""
+    islands: Islands
+    sea: Rings
+    """Water that covers islands too, such as all that is outside `--bounds`."""
+
+    @classmethod
+    def of(cls, land: Rings, lakes: Sequence[Rings]) -> Self:
+        return cls(land, lakes, find_islands(land, Rings.concatenated(lakes)), rings_of([]))
 
 
 class TooManyCrossingsError(SourceError):
@@ -37,34 +59,85 @@ class TooManyCrossingsError(SourceError):
 class Crossings:
     """Where the edges of some polygons cross the middle of each row."""
 
-    def __init__(self, rings: Rings, grid: Grid, most: int | None = None) -> None:
+    def __init__(self, rings: Rings, grid: Grid, most: int | None = None, *, earlier: int = 0) -> None:
+        """Refuses more than `most` crossings, counting the `earlier` ones of other polygons."""
         points = np.empty_like(rings.degrees)
         points[:, 0] = (rings.degrees[:, 0] + 180) * grid.width / 360
         points[:, 1] = (90 - rings.degrees[:, 1]) * grid.width / 360
         changes = np.zeros(grid.height + 1, np.int64)
         count_crossings(points, rings.ends, changes)
         self._row_starts = np.concatenate(([0], changes[:-1].cumsum().cumsum()))
-        if most is not None and (count := self._row_starts[-1]) > most:
+        if most is not None and (count := earlier + self._row_starts[-1]) > most:
             raise TooManyCrossingsError(f"cross the grid's rows {count:,} times, past the limit of {most:,}")
         self._crossings = np.empty(self._row_starts[-1], np.int64)
-        place_crossings(points, rings.ends, rings.polygons, self._row_starts[:-1].copy(), self._crossings)
+        place_crossings(points, rings.ends, self._row_starts[:-1].copy(), self._crossings)
+        self.subtract(rings.polygons)
+
+    def __len__(self) -> int:
+        return len(self._crossings)
+
+    def subtract(self, wholes: Integers) -> None:
+        """Makes the polygons with one number in `wholes` into one: the first of them, less all the others."""
+        subtract_parts(self._crossings, self._row_starts, wholes)
+
+    def has_any(self, top: int) -> bool:
+        return bool(self._row_starts[top] < self._row_starts[top + CHUNK])
 
     def fill(self, band: Words, top: int, *, inside: bool) -> None:
         fill_rows(self._crossings, self._row_starts[top:], band, inside)
 
-    def count_filled_polygons(self) -> int:
-        """Counts the polygons that hold a cell's centre. Every row must be filled first, which sorts its spans."""
+    def filled_polygons(self) -> Integers:
+        """Returns the polygons that hold a cell's centre. Every row must be filled first, which sorts its spans."""
         starts, ends = self._crossings[::2], self._crossings[1::2]
-        return int(np.count_nonzero(np.bincount(starts[starts != ends] >> POLYGON_SHIFT)))
+        return np.flatnonzero(np.bincount(starts[starts != ends] >> POLYGON_SHIFT))
 
     def paint(self, band: Regions, top: int, inks: Regions, *, kept_bits: int) -> None:
         paint_rows(self._crossings, self._row_starts[top:], band, inks, kept_bits)
 
 
-def bands(land: Crossings, lakes: Crossings, grid: Grid) -> Iterator[Bytes]:
-    band = np.empty((CHUNK, grid.width // 64), np.uint64)
-    for top in range(0, grid.height, CHUNK):
+class Scan:
+    """Some coasts, laid on one grid."""
+
+    def __init__(self, coasts: Coasts, grid: Grid, most_crossings: int | None = None) -> None:
+        self._grid = grid
+        self.land = Crossings(coasts.land, grid, most_crossings)
+        self._lakes: list[Crossings] = []
+        for lakes in coasts.lakes:
+            self._lakes.append(Crossings(lakes, grid, most_crossings, earlier=sum(map(len, self._lakes))))
+        self._islands = Crossings(coasts.islands.rings, grid, most_crossings, earlier=len(self.land))
+        self._islands.subtract(coasts.islands.owners)
+        self._sea = Crossings(coasts.sea, grid)
+
+    def bands(self) -> Iterator[Bytes]:
+        band = self._new_band()
+        for top in range(0, self._grid.height, CHUNK):
+            yield self._draw(band, top, self._lakes).view(np.uint8)
+
+    def count_cells(self) -> int:
+        band = self._new_band()
+        return sum(int(np.bitwise_count(self._draw(band, top, self._lakes)).sum()) for top in self._tops_with_land())
+
+    def idle_lakes(self) -> list[int]:
+        """Returns the numbers of the files of lakes that cut no cell out of the land."""
+        whole, cut = self._new_band(), self._new_band()
+
+        def cuts(lakes: Crossings, top: int) -> bool:
+            return lakes.has_any(top) and not np.array_equal(self._draw(whole, top, []), self._draw(cut, top, [lakes]))
+
+        tops = self._tops_with_land()
+        return [number for number, lakes in enumerate(self._lakes) if not any(cuts(lakes, top) for top in tops)]
+
+    def _new_band(self) -> Words:
+        return np.empty((CHUNK, self._grid.width // 64), np.uint64)
+
+    def _tops_with_land(self) -> list[int]:
+        return [top for top in range(0, self._grid.height, CHUNK) if self.land.has_any(top)]
+
+    def _draw(self, band: Words, top: int, lakes: Iterable[Crossings]) -> Words:
         band[:] = 0
-        land.fill(band, top, inside=True)
-        lakes.fill(band, top, inside=False)
-        yield band.view(np.uint8)
+        self.land.fill(band, top, inside=True)
+        for each in lakes:
+            each.fill(band, top, inside=False)
+        self._islands.fill(band, top, inside=True)
+        self._sea.fill(band, top, inside=False)
+        return band

@@ -1,8 +1,8 @@
 """Gathers the polygons of a map's features into flat arrays, and counts what is left out."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, Final, NamedTuple, TypeAlias
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, Final, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
@@ -20,6 +20,7 @@ POINT: Final = "point", "points"
 LINE: Final = "line", "lines"
 _NO_PLACE: Final = 1e30
 """The largest coordinate: past any CRS, and small enough that areas stay finite."""
+_NOT_RINGS: Final = "a polygon's coordinates are not rings of [x, y] numbers"
 Skipped: TypeAlias = Counter[tuple[str, str]]
 _WITHOUT_AREA: Final = {"point": POINT, "multipoint": POINT, "linestring": LINE, "multilinestring": LINE}
 
@@ -34,27 +35,34 @@ class Table(NamedTuple):
 
     features: Iterable[Feature]
     size: int
-    """How many features the file says that it has."""
+    """How many features the file says that it has, or 0 if it does not say."""
     fields: list[str]
-    crs: str
-    """The layer's CRS, as WKT or a name such as EPSG:3857. Empty if the file gives none."""
-    regroup: Callable[[list[Polygon]], list[Polygon]] | None = None
-    """Sorts a feature's rings into polygons, for a format that does not say which belong together."""
+    crs: str | bytes
+    """The layer's CRS, as WKT, a name such as EPSG:3857, or the bytes of a .prj. Empty if the file gives none."""
+    is_wound: bool = False
+    """Whether only their winding says which of a feature's rings are holes."""
+    notices: Sequence[str] = ()
+    encoding_advice: str = ""
+    """What to check if text with accents matches nothing, for a format that has no fixed encoding."""
+
+    @classmethod
+    def of(cls, features: Sequence[Feature], crs: str) -> Self:
+        fields = list(dict.fromkeys(field for feature in features for field in feature.properties))
+        return cls(features, len(features), fields, crs)
 
 
 class PolygonGatherer:
-    def __init__(self, table: Table) -> None:
+    def __init__(self) -> None:
         self.skipped = Skipped()
-        self._regroup = table.regroup
         self._rings: list[Points] = []
         self._ring_counts: list[int] = []
         self._points = 0
 
-    def add(self, geometry: Geometry | None) -> int:
-        """Adds a feature's polygons, and returns how many it had."""
+    def add(self, geometry: Geometry | None, *, as_one: bool) -> int:
+        """Adds a feature's polygons, or all its rings as one, to be sorted later. Returns how many it added."""
         polygons = list(self._polygons(geometry))
-        if self._regroup and len(polygons) > 1:
-            polygons = self._regroup(polygons)
+        if as_one and polygons:
+            polygons = [[ring for polygon in polygons for ring in polygon]]
         for polygon in polygons:
             self._rings += polygon
             self._ring_counts.append(len(polygon))
@@ -63,9 +71,9 @@ class PolygonGatherer:
         return len(polygons)
 
     def take_rings(self) -> Rings:
-        rings, self._rings = self._rings, []
+        rings, counts, self._rings, self._ring_counts = self._rings, self._ring_counts, [], []
         ends = np.cumsum([len(ring) for ring in rings], dtype=np.int64)
-        return Rings(np.concatenate(rings), ends, np.repeat(np.arange(len(self._ring_counts)), self._ring_counts))
+        return Rings(np.concatenate(rings), ends, np.repeat(np.arange(len(counts)), counts))
 
     def _polygons(self, geometry: Geometry | None) -> Iterator[Polygon]:
         if not geometry:
@@ -98,22 +106,29 @@ def _list_in(geometry: Geometry, member: str) -> list[Any]:
 
 def rings_from(coordinates: Any) -> Polygon:
     """Returns a polygon's rings as arrays, closed and without Z or M."""
+    if not isinstance(coordinates, list | tuple):
+        raise SourceError(_NOT_RINGS)
+    rings = map(positions_from, coordinates)
+    return [ring if ring[:1].tolist() == ring[-1:].tolist() else np.concatenate((ring, ring[:1])) for ring in rings]
+
+
+def positions_from(positions: Any) -> Points:
     try:
-        return [_ring_from(positions) for positions in coordinates]
+        points = _array_from(positions)
     except (TypeError, ValueError, LookupError, OverflowError) as error:
-        raise SourceError("a polygon's coordinates are not rings of [x, y] numbers") from error
+        raise SourceError(_NOT_RINGS) from error
+    if not np.abs(points).max(initial=0) < _NO_PLACE:
+        raise SourceError("it has a coordinate that is NaN, null, infinite or far too large")
+    return points
 
 
-def _ring_from(positions: Any) -> Points:
+def _array_from(positions: Any) -> Points:
     if len(positions) == 0:
         return np.empty((0, 2))
     try:
-        ring = np.asarray(positions, np.float64)
+        points = np.asarray(positions, np.float64)
     except ValueError:  # Some positions have a height and some do not.
-        ring = np.array([position[:2] for position in positions], np.float64)
-    if ring.ndim != 2 or ring.shape[1] < 2:
-        raise ValueError(ring.shape)
-    ring = np.ascontiguousarray(ring[:, :2])
-    if not np.abs(ring).max() < _NO_PLACE:
-        raise SourceError("it has a coordinate that is NaN, null, infinite or far too large")
-    return ring if ring[0].tolist() == ring[-1].tolist() else np.concatenate((ring, ring[:1]))
+        points = np.array([position[:2] for position in positions], np.float64)
+    if points.ndim != 2 or points.shape[1] < 2:
+        raise ValueError(points.shape)
+    return np.ascontiguousarray(points[:, :2])

@@ -1,12 +1,9 @@
 """Reads one map file, of any format, as polygons in degrees."""
 
-import hashlib
-import tempfile
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 import numpy as np
 import rasterio
@@ -16,51 +13,79 @@ from rasterio.errors import CRSError
 from terrasweep.errors import SourceError
 from terrasweep.kernels.scanline import Integers
 from terrasweep.landbuild import limits
-from terrasweep.landbuild.crs import ADVICE, GivenCrs, overrules_projection, parse_label
-from terrasweep.landbuild.degrees import Placed, to_degrees
-from terrasweep.landbuild.files import Format, Staged, is_called, stage
-from terrasweep.landbuild.geojson import read_geojson
-from terrasweep.landbuild.geopackage import checked_layer
-from terrasweep.landbuild.ogr import open_table
+from terrasweep.landbuild.crs import ADVICE, GivenCrs, is_geographic, overrules_projection, parse_label
+from terrasweep.landbuild.degrees import Placed, looks_like_degrees, to_degrees
+from terrasweep.landbuild.files import open_source
+from terrasweep.landbuild.layers import LayerPicker
+from terrasweep.landbuild.nesting import Doubt, Winding
 from terrasweep.landbuild.progress import SILENT, Progress
 from terrasweep.landbuild.rings import Rings
-from terrasweep.landbuild.shapefile import open_shapefile
 from terrasweep.landbuild.shapes import PolygonGatherer, Skipped, Table
+from terrasweep.landbuild.tables import visit_tables
 from terrasweep.landbuild.where import FeaturePicker, NoMatchError, Where
 from terrasweep.landbuild.wording import counted, printable
+
+_DOUBTS: Final = {
+    Doubt.WOUND_AS_LAND: (
+        "ring",
+        "lay inside another of its feature and ran the same way, which is ambiguous and was read as more land: "
+        "if such rings are holes, give --inner-rings holes",
+    ),
+    Doubt.IN_SEVERAL_SHELLS: (
+        "hole",
+        "lay where parts of a feature overlap, which is ambiguous, and went to the part before it in the file: "
+        "to be sure, give each part a feature of its own, or get the map as a GeoPackage or GeoJSON",
+    ),
+    Doubt.OUTSIDE_ITS_SHELL: (
+        "polygon",
+        "listed a hole that is outside its outer ring, so its rings were sorted by which lies inside which",
+    ),
+}
 
 
 @dataclass(frozen=True)
 class Reading:
-    """What the user has said about how to read files."""
+    """What the user has said about how to read a file."""
 
     crs: GivenCrs | None = None
-    layer: str | None = None
+    layers: Sequence[str] = ()
     long_edges: str | None = None
+    inner_rings: str | None = None
     where: Where = field(default_factory=dict)
+    may_keep_degrees: bool = False
+    """Whether a file that plainly is in degrees may stay so, although `crs` is a projection."""
 
 
 class Layer(NamedTuple):
+    """All that was read from one file."""
+
     rings: Rings
+    origins: Integers
+    """For each polygon, its number in the file. The copies on both sides of the date line share one."""
     values: list[tuple[str, ...]]
     """For each polygon, the fields that were asked for."""
     sha256: str
-    """The hash of the file that was named, such as a whole zip."""
     skipped: Skipped
     notices: list[str]
-    other_name: str | None
-    """The name of the file's only layer, where `--layer` gave another."""
+    kept_degrees: bool
+    """Whether `--crs` was set aside."""
 
 
 def read_layer(
-    path: Path, fields: Sequence[str] = (), reading: Reading | None = None, progress: Progress = SILENT
+    path: Path,
+    fields: Sequence[str] = (),
+    reading: Reading | None = None,
+    progress: Progress = SILENT,
+    layers: LayerPicker | None = None,
 ) -> Layer:
     def refusal(cause: object) -> str:
         return printable(f"Cannot read {path}: {cause}.")
 
+    reader = _Reader(path, fields, reading or Reading(), progress)
     try:
-        with tempfile.TemporaryDirectory(prefix="terrasweep-") as scratch:
-            return _read(path, Path(scratch), fields, reading or Reading(), progress)
+        with open_source(path) as source:
+            visit_tables(source, layers or LayerPicker(()), [*fields, *reader.reading.where], reader.add)
+            return reader.finish(source.sha256())
     except SourceError as error:
         raise type(error)(refusal(error)) from error
     except OSError as error:
@@ -71,77 +96,101 @@ def read_layer(
         raise SourceError(refusal(f"it is damaged ({error})")) from error
 
 
-def _read(path: Path, scratch: Path, fields: Sequence[str], reading: Reading, progress: Progress) -> Layer:
-    staged = stage(path, reading.layer, scratch)
-    values: list[tuple[str, ...]] = []
-    counts: list[int] = []
-    with _open(staged, reading.layer, [*fields, *reading.where]) as table:
-        if missing := [name for name in fields if name not in table.fields]:
+class _Gathered(NamedTuple):
+    rings: Rings
+    values: list[tuple[str, ...]]
+    crs: str | bytes
+    is_wound: bool
+
+
+class _Reader:
+    """Gathers the polygons of a file's layers, and then places them."""
+
+    def __init__(self, path: Path, fields: Sequence[str], reading: Reading, progress: Progress) -> None:
+        self.reading = reading
+        self._path, self._fields, self._progress = path, fields, progress
+        self._picker = FeaturePicker(reading.where)
+        self._gatherer = PolygonGatherer()
+        self._gathered: list[_Gathered] = []
+        self._notices: list[str] = []
+        self._kept_degrees = False
+
+    def add(self, table: Table) -> None:
+        if missing := [name for name in self._fields if name not in table.fields]:
             raise SourceError(f"it has no field {missing[0]}")
-        picker, gatherer = FeaturePicker(reading.where, table.fields), PolygonGatherer(table)
-        for geometry, properties in progress.track(table.features, f"Reading {path.name}", table.size):
-            if picker.picks(properties):
-                counts.append(gatherer.add(geometry))
-                values += [tuple(str(properties[name]) for name in fields)] * counts[-1]
-    notices = picker.misses()
-    if reading.where and table.size and not counts:
-        raise NoMatchError(notices[0] if notices else "no feature matches every --where at once")
-    if not values:
-        others = " and ".join(counted(count, *kind) for kind, count in gatherer.skipped.items())
-        raise SourceError(
-            f"it has no polygons{' that match --where' * bool(counts and reading.where)}"
-            + (others and f", only {others}")
+        values: list[tuple[str, ...]] = []
+        features = self._progress.track(table.features, f"Reading {self._path.name}", table.size)
+        for geometry, properties in self._picker.pick(features, table):
+            count = self._gatherer.add(geometry, as_one=table.is_wound)
+            values += [tuple(str(properties[name]) for name in self._fields)] * count
+        self._notices += table.notices
+        if values:
+            self._gathered.append(_Gathered(self._gatherer.take_rings(), values, table.crs, table.is_wound))
+
+    def finish(self, sha256: str) -> Layer:
+        misses = self._picker.misses()
+        if self._picker.seen and not self._picker.picked:
+            raise NoMatchError(misses[0] if misses else "no feature matches every --where at once")
+        if not self._gathered:
+            others = " and ".join(counted(count, *kind) for kind, count in self._gatherer.skipped.items())
+            raise SourceError(
+                f"it has no polygons{' that match --where' * bool(self._picker.picked and self.reading.where)}"
+                + (others and f", only {others}")
+            )
+        parts, origins, values = list[Rings](), list[Integers](), list[tuple[str, ...]]()
+        while self._gathered:  # Each is dropped once it is placed, which frees its memory.
+            placed = self._place(gathered := self._gathered.pop(0))
+            parts.append(placed.rings)
+            origins.append(placed.origins + len(values))
+            values += [gathered.values[owner] for owner in placed.owners.tolist()]
+            limits.check_points(sum(len(part.degrees) for part in parts))
+        numbers = np.concatenate(origins)
+        notices = [printable(f"In {self._path}, {notice}.") for notice in dict.fromkeys(misses + self._notices)]
+        return Layer(
+            Rings.concatenated(parts),
+            numbers,
+            [values[number] for number in numbers.tolist()],
+            sha256,
+            self._gatherer.skipped,
+            notices,
+            self._kept_degrees,
         )
-    features = np.repeat(np.arange(len(counts)), counts) if table.regroup else None
-    placed = _place(gatherer.take_rings(), features, table.crs, reading, notices)
-    with path.open("rb") as file:
-        sha256 = hashlib.file_digest(file, "sha256").hexdigest()
-    has_layer = staged.was_chosen or staged.format == Format.GEOPACKAGE
-    has_layer = has_layer or reading.layer is None or is_called(path.name, reading.layer)
-    return Layer(
-        placed.rings,
-        [values[origin] for origin in placed.origins.tolist()],
-        sha256,
-        gatherer.skipped,
-        [printable(f"In {path}, {notice}.") for notice in notices],
-        None if has_layer else staged.name,
-    )
 
+    def _place(self, gathered: _Gathered) -> Placed:
+        rings, label, given = gathered.rings, gathered.crs, self.reading.crs
+        winding = Winding(self.reading.inner_rings or "land") if gathered.is_wound else None
+        if given and given.is_latitude_first:
+            rings = rings._replace(degrees=np.ascontiguousarray(rings.degrees[:, ::-1]))
+        try:
+            with rasterio.Env():  # Without it, GDAL prints its complaints.
+                is_at_odds = given and given.crs.is_projected and looks_like_degrees(rings, given.crs)
+                if is_at_odds and self.reading.may_keep_degrees and is_geographic(label):
+                    given, self._kept_degrees = None, True
+                    self._notices.append("--crs was set aside, as the file says that it is in degrees, and looks it")
+                crs = given.crs if given else parse_label(label)
+                placed = to_degrees(rings, crs, self.reading.long_edges, winding)
+                if given and overrules_projection(given.crs, label):
+                    self._notices.append(
+                        "--crs overruled the file's own projection: to give a CRS for one file, write FILE,crs=CRS"
+                    )
+        except (CRSError, CPLE_BaseError) as error:
+            raise SourceError(f"its CRS cannot be used ({error}), {ADVICE}") from error
+        if crs is None:
+            self._notices.append("there is no CRS, so coordinates were read as degrees: if they are not, give --crs")
+        self._note_guesses(placed)
+        return placed
 
-def _open(staged: Staged, layer: str | None, fields: Sequence[str]) -> AbstractContextManager[Table]:
-    match staged.format:
-        case Format.GEOJSON:
-            return nullcontext(read_geojson(staged.path))
-        case Format.SHAPEFILE:
-            return open_shapefile(staged.path, fields)
-        case Format.GEOPACKAGE:
-            return open_table(staged.path, staged.format, fields, checked_layer(staged, layer))
-        case Format.FLATGEOBUF:
-            limits.check_points(staged.path.stat().st_size // limits.POINT_BYTES)
-            return open_table(staged.path, staged.format, fields)
-
-
-def _place(rings: Rings, features: Integers | None, label: str, reading: Reading, notices: list[str]) -> Placed:
-    if reading.crs and reading.crs.is_latitude_first:
-        rings = rings._replace(degrees=np.ascontiguousarray(rings.degrees[:, ::-1]))
-    try:
-        with rasterio.Env():  # Without it, GDAL prints its complaints.
-            crs = reading.crs.crs if reading.crs else parse_label(label)
-            placed = to_degrees(rings, crs, reading.long_edges, features)
-            if reading.crs and overrules_projection(reading.crs.crs, label):
-                notices.append("--crs overruled the file's own projection")
-    except (CRSError, CPLE_BaseError) as error:
-        raise SourceError(f"its CRS cannot be used ({error}), {ADVICE}") from error
-    if crs is None:
-        notices.append("there is no CRS, so coordinates were read as degrees: if they are not, give --crs")
-    if reading.long_edges is None and (count := placed.jumps.crossing_rings):
-        notices.append(
-            f"{counted(count, 'ring')} jumped from one side of the map to the other and went the short way: "
-            "to draw such edges straight across, give --long-edges flat"
-        )
-    if count := placed.jumps.flat_rings:
-        notices.append(
-            f"{counted(count, 'ring')} had an edge of over 180° that was drawn straight across the map: "
-            "if it crosses the date line, give --long-edges short"
-        )
-    return placed
+    def _note_guesses(self, placed: Placed) -> None:
+        if self.reading.long_edges is None and (count := placed.jumps.crossing_rings):
+            self._notices.append(
+                f"{counted(count, 'ring')} jumped from one side of the map to the other and went the short way: "
+                "to draw such edges straight across, give --long-edges flat"
+            )
+        if count := placed.jumps.flat_rings:
+            self._notices.append(
+                f"{counted(count, 'ring')} had an edge of over 180° that was drawn straight across the map: "
+                "if it crosses the date line, give --long-edges short"
+            )
+        for doubt, (noun, clause) in _DOUBTS.items():
+            if placed.doubts[doubt] and not (doubt == Doubt.WOUND_AS_LAND and self.reading.inner_rings):
+                self._notices.append(f"{counted(placed.doubts[doubt], noun)} {clause}")

@@ -25,6 +25,10 @@ _HEADER: Final = struct.Struct("<3sBI")
 _READ_BYTES: Final = 1 << 16
 
 
+class _ForLand(msgspec.Struct, frozen=True):
+    land_sha256: str
+
+
 @dataclass(frozen=True)
 class TableFile:
     NAME: ClassVar[str]
@@ -45,6 +49,11 @@ class TableFile:
             return None
         except OSError as error:
             raise MaskError(f"Cannot read {error.filename}: {error.strerror}.") from error
+
+    def land_sha256(self) -> str:
+        """Returns the hash of the mask that the file was built for."""
+        with self._open(_ForLand) as (contents, _):
+            return contents.land_sha256
 
     @classmethod
     def _pack(cls, contents: msgspec.Struct, arrays: Iterable[NDArray[Any]]) -> Self:

@@ -22,17 +22,12 @@ from terrasweep.world.districtfile import DistrictFile
 from terrasweep.world.districts import DistrictMap
 from terrasweep.world.land import LandMask
 
-MOST_LAND_CELLS: Final = 200_000_000
-"""Earth at a width of about 35,000. On much more land, districts would run out of numbers."""
-
 _EDGE_PENALTY: Final = 40.0
 """A heart moves up to so many cells from its district's centre to keep away from the edge."""
 
 
-def build_districts(sources: EarthSources) -> bytes | None:
-    """Returns `districts.bin.gz`, or None for a mask that is too large to have districts."""
-    if sources.land.land_cells > MOST_LAND_CELLS:
-        return None
+def build_districts(sources: EarthSources) -> bytes:
+    """Returns `districts.bin.gz`."""
     provinces = read_provinces(sources.folder, sources.land, sources.progress)
     landmarks = read_landmarks(sources.folder, sources.progress)
     districts = map_districts(sources.land, provinces, sources.towns, landmarks, sources.progress)

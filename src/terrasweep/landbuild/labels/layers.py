@@ -9,7 +9,7 @@ import shapely
 
 from terrasweep.errors import SourceError
 from terrasweep.grid import Grid
-from terrasweep.landbuild.files import stage
+from terrasweep.landbuild.files import open_source
 from terrasweep.landbuild.shapefile import open_shapefile
 
 
@@ -54,7 +54,8 @@ def _read_features(path: Path, fields: tuple[str, ...], grid: Grid) -> list[Feat
 
     with (
         tempfile.TemporaryDirectory(prefix="terrasweep-") as scratch,
-        open_shapefile(stage(path, None, Path(scratch)).path, fields) as table,
+        open_source(path) as source,
+        open_shapefile(source.stage(source.maps()[0], Path(scratch)).path, fields, rings_apart=False) as table,
     ):
         if missing := [name for name in fields if name not in table.fields]:
             raise SourceError(f"it has no field {missing[0]}")

@@ -26,6 +26,8 @@ export class LiveCache {
   #entries = new Map();
   /** @type {Set<number>} */
   #wanted = new Set();
+  /** @type {number[]} */
+  #asked = [];
   #loads = 0;
   #resting = 0;
   #holdUps = 0;
@@ -44,8 +46,14 @@ export class LiveCache {
     return this.#entries.get(key)?.value;
   }
 
-  /** @param {number[]} keys The most urgent first. */
-  want(keys) {
+  /**
+   * @param {number[]} keys The most urgent first.
+   * @param {(key: number, value: T) => boolean} [isUseless] Says which other values not to keep even as spares.
+   */
+  want(keys, isUseless) {
+    // Most frames want what the last one did.
+    if (!isUseless && keys.length === this.#asked.length && keys.every((key, i) => key === this.#asked[i])) return;
+    this.#asked = keys;
     const before = this.#wanted;
     this.#wanted = new Set(keys);
     for (const key of before) {
@@ -59,10 +67,12 @@ export class LiveCache {
       this.#entries.delete(key);
       this.#entries.set(key, entry);
     }
-    for (const [key, { value }] of this.#entries) {
+    for (const [key, { value }] of isUseless ? this.#entries : []) {
+      if (value && !this.#wanted.has(key) && isUseless?.(key, value)) this.#drop(key);
+    }
+    for (const key of this.#entries.keys()) {
       if (this.#entries.size <= this.#wanted.size + this.source.spare) break;
-      if (value) this.source.dispose?.(value);
-      this.#entries.delete(key);
+      this.#drop(key);
     }
     this.#loadMore();
   }
@@ -74,6 +84,13 @@ export class LiveCache {
       if (entry) entry.isStale = true;
     }
     this.#loadMore();
+  }
+
+  /** @param {number} key */
+  #drop(key) {
+    const value = this.get(key);
+    if (value) this.source.dispose?.(value);
+    this.#entries.delete(key);
   }
 
   #loadMore() {

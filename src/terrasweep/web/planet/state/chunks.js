@@ -7,7 +7,8 @@ import { Emitter } from "../../kit/events.js";
 import { BLOCK, BLOCKS_ACROSS_CHUNK, CHUNK, tileKey, WHOLE_CHUNK, wrap } from "../../kit/grid.js";
 import { LiveCache } from "./cache.js";
 
-const SPARE_CHUNKS = 64;
+/** Each takes over half a MiB, with its tints and its districts. */
+export const SPARE_CHUNKS = 32;
 const REFETCH_MS = 50;
 /** Patches are copied this many cells at a time. */
 const WORD = 4;

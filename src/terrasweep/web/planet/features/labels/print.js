@@ -12,7 +12,7 @@ import { pixelsOf, placeOf, showsAt } from "./names.js";
 /**
  * @typedef {object} Print A sheet's pictures. Each is null if it would be blank.
  * @property {ImageBitmap | null} whole Its lines and names, for the scale that was ordered.
- * @property {ImageBitmap | null} lines Its lines alone, for stretching to another scale.
+ * @property {ImageBitmap | null} lines Its lines alone, for stretching to another scale. With no names, `whole` serves.
  * @property {ImageBitmap | null} lettering Its names alone, side by side.
  * @property {{ label: Label, x: number, y: number }[]} names With their corners in `lettering`.
  */
@@ -35,8 +35,8 @@ export function printSheet(order, allLines, labels) {
   if (shown.length + labels.length === 0 || left === right || top === bottom) return print;
   const pen = newPen(right - left, bottom - top);
   pen.translate(-left, -top);
-  if (shown.length) {
-    drawLines(pen, shown, order);
+  if (shown.length) drawLines(pen, shown, order);
+  if (shown.length && labels.length) {
     // They show only while the map zooms, so a dense screen can do with fewer pixels.
     const copy = newPen((right - left) / Math.ceil(pixelRatio / 1.5), (bottom - top) / Math.ceil(pixelRatio / 1.5));
     copy.drawImage(pen.canvas, 0, 0, copy.canvas.width, copy.canvas.height);

@@ -20,7 +20,8 @@ import { LooseNames } from "./loose-names.js";
 const LEAST_SIDE = 420;
 /** Sheets this many device pixels outside the view are drawn too, so that a pan finds them ready. */
 const MARGIN = 160;
-const SPARE_SHEETS = 6;
+/** Sheets that have left the view are kept up to this share of those in it, which is about one side's. */
+const SPARE_SHARE = 0.3;
 const REDRAW_MS = 120;
 const SQUARES_ACROSS = 2 ** 16;
 
@@ -111,13 +112,16 @@ export class Sheets {
       dispose({ print }) {
         for (const picture of [print.whole, print.lines, print.lettering]) picture?.close();
       },
-      spare: SPARE_SHEETS,
+      spare: 0,
       restMs: REDRAW_MS,
     });
   }
 
-  /** For a frame that shows no sheets, after which the names fade in again. */
+  /** For a frame that shows no sheets. They are let go, and the names fade in again afterwards. */
   hide() {
+    if (!this.#covered) return;
+    [this.#covered, this.#slots] = [null, []];
+    this.#sheets.want([], () => true);
     this.#isLoose = true;
     this.#names.begin([]);
   }
@@ -139,6 +143,7 @@ export class Sheets {
     if (isReady && !this.#isLoose) return this.#paintWhole(context, frame);
     const isFading = this.#paintLoose(context, frame);
     this.#isLoose = isFading || !isReady;
+    if (!this.#isLoose) this.#layOut(frame, false);
     if (isFading || isReady) this.repaint();
   }
 
@@ -151,9 +156,9 @@ export class Sheets {
 
   /**
    * @param {Frame} frame
-   * @param {boolean} isZooming
+   * @param {boolean} hasStandIns Whether the sheets of the last zoom may still be needed.
    */
-  #layOut(frame, isZooming) {
+  #layOut(frame, hasStandIns) {
     const slots = slotsAround(frame);
     const [first, last] = [slots[0], slots[slots.length - 1]];
     this.#covered = {
@@ -163,9 +168,14 @@ export class Sheets {
       bottom: last.cells.bottom < frame.grid.height ? last.pixels.bottom : Infinity,
     };
     this.#slots = [...slots.filter((slot) => isInView(slot, frame)), ...slots.filter((slot) => !isInView(slot, frame))];
-    // The sheets of the last zoom stand in for those of this one.
-    this.#sheets.source.spare = isZooming ? 3 * slots.length : SPARE_SHEETS;
-    this.#sheets.want(this.#slots.map(({ key }) => key));
+    const standIns = new Set(
+      hasStandIns ? slots.flatMap(({ key }) => (this.#sheets.get(key) ? [] : this.#standIns(key))) : [],
+    );
+    this.#sheets.source.spare = standIns.size + Math.ceil(SPARE_SHARE * slots.length);
+    this.#sheets.want(
+      this.#slots.map(({ key }) => key),
+      (key, { order }) => !suits(order, frame) && !standIns.has(key),
+    );
     for (const slot of slots) this.#fill(slot, frame);
   }
 
@@ -212,8 +222,8 @@ export class Sheets {
       for (const key of this.#standIns(slot.key)) {
         const { print, order } = /** @type {Sheet} */ (this.#sheets.get(key));
         const cells = intersect(order.cells, slot.cells);
-        if (print.lines && cells && isInView(slot, frame))
-          stretch(context, frame, print.lines, order.cells, cells, slot.lap);
+        const lines = print.lettering ? print.lines : print.whole;
+        if (lines && cells && isInView(slot, frame)) stretch(context, frame, lines, order.cells, cells, slot.lap);
         if (order.pixelRatio === frame.pixelRatio) laid.push({ print, lap: slot.lap });
       }
     }

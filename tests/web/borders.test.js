@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { randomWords } from "../../src/terrasweep/web/classic/rules/chacha.js";
 import { randBelow } from "../../src/terrasweep/web/classic/rules/layout.js";
 import { HIDDEN, WATER } from "../../src/terrasweep/web/kit/codes.js";
-import { CHUNK, tileKey, wrap } from "../../src/terrasweep/web/kit/grid.js";
+import { CHUNK, clamp, tileKey, wrap } from "../../src/terrasweep/web/kit/grid.js";
 import { Frame } from "../../src/terrasweep/web/kit/paint/frame.js";
 import { paintBorders } from "../../src/terrasweep/web/planet/map/borders.js";
 import { ChunkStore } from "../../src/terrasweep/web/planet/state/chunks.js";
@@ -51,18 +51,33 @@ function everyBorder(frame) {
   return rects;
 }
 
-function onScreen(rects, frame) {
-  const shows = ([x, y, width, height]) => x < frame.width && x + width > 0 && y < frame.height && y + height > 0;
-  return rects.filter(shows).map(String).sort();
+/** A band of one colour with the borders drawn in, as 1 where they are. */
+function drawn(store, frame, rect) {
+  const stride = rect.right - rect.left;
+  const pixels = new Int32Array(stride * (rect.bottom - rect.top));
+  paintBorders({ pixels, stride, rect }, frame, store);
+  return Uint8Array.from(pixels, Boolean);
 }
 
-test("every border in view is drawn, across chunks and the date line and up to the poles", async () => {
+function expected(frame, rect) {
+  const [stride, rows] = [rect.right - rect.left, rect.bottom - rect.top];
+  const pixels = new Uint8Array(stride * rows);
+  for (const [x, y, width, height] of everyBorder(frame)) {
+    const [left, top] = [x + frame.left - rect.left, y + frame.top - rect.top];
+    for (let row = Math.max(top, 0); row < Math.min(top + height, rows); row++) {
+      pixels.fill(1, row * stride + clamp(left, 0, stride), row * stride + clamp(left + width, 0, stride));
+    }
+  }
+  return pixels;
+}
+
+test("every border is drawn, in a view or a strip of it, across chunks and the date line and up to the poles", async () => {
   const store = await loadedStore();
   for (let round = 0; round < 60; round++) {
     const [x, y] = [2, 3].map((seams) => randBelow(words, seams) * CHUNK + randBelow(words, 21) - 10);
     const frame = new Frame({ grid: GRID, screen: SCREEN, x, y, zoom: 8 + randBelow(words, 50) / 7 }, 1 + (round % 2));
-    const drawn = [];
-    paintBorders({ fillRect: (...rect) => drawn.push(rect) }, frame, store, frame.pieces(0, 48));
-    assert.deepEqual(onScreen(drawn, frame), onScreen(everyBorder(frame), frame));
+    const [left, top] = [frame.left + randBelow(words, 250), frame.top + randBelow(words, 150)];
+    const strip = { left, top, right: left + 1 + randBelow(words, 50), bottom: top + 1 + randBelow(words, 50) };
+    for (const rect of [frame, strip]) assert.deepEqual(drawn(store, frame, rect), expected(frame, rect));
   }
 });

@@ -1,5 +1,15 @@
 // What the browser says about the player and their device.
 
-export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+/** @type {(query: string) => () => boolean} The query is parsed once, and its answer stays current. */
+function asking(query) {
+  /** @type {MediaQueryList | undefined} */
+  let answer;
+  return () => {
+    answer ??= matchMedia(query);
+    return answer.matches;
+  };
+}
 
-export const hasFingers = () => matchMedia("(pointer: coarse)").matches;
+export const prefersStillness = asking("(prefers-reduced-motion: reduce)");
+
+export const hasFingers = asking("(pointer: coarse)");

@@ -20,6 +20,28 @@ export function throttle(work, milliseconds) {
   };
 }
 
+/**
+ * A function that runs `work` at the first of a burst of calls, and again once a whole interval has passed with none.
+ * @param {() => void} work
+ * @param {number} milliseconds
+ */
+export function atStartAndRest(work, milliseconds) {
+  let calls = 0;
+  /** @param {number} callsBefore */
+  function watch(callsBefore) {
+    setTimeout(() => {
+      if (calls > callsBefore) return watch(calls);
+      calls = 0;
+      if (callsBefore > 1) work();
+    }, milliseconds);
+  }
+  return () => {
+    if (++calls > 1) return;
+    watch(calls);
+    work();
+  };
+}
+
 /** @type {(work: () => void) => () => void} A function that runs `work` at the next frame, however often it is called. */
 export function onceAFrame(work) {
   let asked = false;

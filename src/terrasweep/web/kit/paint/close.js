@@ -11,6 +11,8 @@ import { fit, offscreen } from "./canvas.js";
 import { spriteCache } from "./sprites.js";
 import { themeChanged } from "./themes.js";
 
+/** @typedef {{ pixels: Int32Array, stride: number, rect: Rect }} Band Map pixels. The first is the rectangle's top left. */
+
 const BAND_ROWS = 256;
 const MOST_DIRTY_RECTS = 1024;
 
@@ -33,17 +35,15 @@ function cutAtSeams(rect, { width, height }, mostRows = height) {
 export class ClosePainter {
   /** @type {() => number} The pixel that shows through the sprite of the cell last looked at, or 0 for none. */
   lastTint = () => 0;
-  /**
-   * Draws over freshly composed cells, whose top left pixel is the first.
-   * @type {((pixels: Uint32Array, stride: number, rect: Rect, frame: Frame) => void) | null}
-   */
-  decorate = null;
+  /** @type {((band: Band, frame: Frame) => void)[]} Each draws over freshly composed cells. The last is on top. */
+  decorations = [];
   #layer = offscreen();
   /** @type {Frame | null} What the layer shows. */
   #held = null;
   /** @type {{ key: number, cells: Rect }[]} */
   #dirty = [];
-  #band = new ImageData(1, 1);
+  #image = new ImageData(1, 1);
+  #pixels = new Int32Array(this.#image.data.buffer);
   #spritesOfSize;
 
   /**
@@ -83,8 +83,9 @@ export class ClosePainter {
    * @param {Piece[]} pieces The chunks in view and just outside it.
    */
   paint(context, frame, pieces) {
-    if (fit(this.#layer, frame) || this.#band.width !== frame.width) {
-      this.#band = new ImageData(frame.width, BAND_ROWS);
+    if (fit(this.#layer, frame) || this.#image.width !== frame.width) {
+      this.#image = new ImageData(frame.width, BAND_ROWS);
+      this.#pixels = new Int32Array(this.#image.data.buffer);
       this.#held = null;
     }
     for (const rect of this.#outdated(frame, pieces)) {
@@ -136,29 +137,17 @@ export class ClosePainter {
    */
   #compose(rect, frame) {
     const sprites = this.#spritesOfSize(Math.floor(frame.scale));
-    const pixels = new Int32Array(this.#band.data.buffer);
-    const stride = this.#band.width;
+    const band = { pixels: this.#pixels, stride: frame.width, rect };
     const firstColumn = frame.cellOf(rect.left);
-    for (let y = frame.cellOf(rect.top), top = frame.edge(y); top < rect.bottom; top = frame.edge(++y)) {
-      const height = frame.edge(y + 1) - top;
-      const [firstRow, endRow] = [Math.max(rect.top - top, 0), Math.min(rect.bottom - top, height)];
-      for (let x = firstColumn, left = frame.edge(x); left < rect.right; left = frame.edge(++x)) {
-        const width = frame.edge(x + 1) - left;
-        const sprite = sprites.get(this.lookAt(x, y), width, height);
-        const tint = this.lastTint();
-        if (tint) sprite.layOver(tint);
-        const { dots, colours } = sprite;
-        const first = Math.max(rect.left - left, 0);
-        const count = Math.min(rect.right - left, width) - first;
-        for (let row = firstRow; row < endRow; row++) {
-          const from = row * width + first;
-          const to = (top + row - rect.top) * stride + left + first - rect.left;
-          for (let i = 0; i < count; i++) pixels[to + i] = colours[dots[from + i]];
-        }
+    for (let y = frame.cellOf(rect.top), top = frame.edge(y), bottom = 0; top < rect.bottom; top = bottom, y++) {
+      bottom = frame.edge(y + 1);
+      for (let x = firstColumn, left = frame.edge(x), right = 0; left < rect.right; left = right, x++) {
+        right = frame.edge(x + 1);
+        sprites.get(this.lookAt(x, y), right - left, bottom - top).copyTo(band, left, top, this.lastTint());
       }
     }
-    this.decorate?.(new Uint32Array(pixels.buffer), stride, rect, frame);
+    for (const decorate of this.decorations) decorate(band, frame);
     const [x, y] = [wrap(rect.left, frame.width), wrap(rect.top, frame.height)];
-    this.#layer.putImageData(this.#band, x, y, 0, 0, rect.right - rect.left, rect.bottom - rect.top);
+    this.#layer.putImageData(this.#image, x, y, 0, 0, rect.right - rect.left, rect.bottom - rect.top);
   }
 }

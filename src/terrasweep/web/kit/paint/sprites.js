@@ -1,6 +1,7 @@
 // Keeps the pixels of each kind of cell, so that it is drawn only once.
 
 /** @import { DrawCell } from "./art.js" */
+/** @import { Band } from "./close.js" */
 import { fit, offscreen } from "./canvas.js";
 import { mix } from "./pixels.js";
 
@@ -10,25 +11,51 @@ const SIZES_KEPT = 12;
 
 /** A cell's picture, as indexes into its few colours. Where it is not opaque, the cell's own tint shows through. */
 class Sprite {
-  /** Those that are not opaque, which come first in `colours`. */
+  /** Those that are not opaque, which come first in `#colours`. */
   #glazes;
+  #colours;
+  #dots;
+  /** What `#colours` were last laid over. */
+  #tint = 0;
 
-  /** @param {Int32Array} pixels */
-  constructor(pixels) {
+  /** @param {ImageData} image */
+  constructor({ data, width, height }) {
+    this.width = width;
+    this.height = height;
+    const pixels = new Int32Array(data.buffer);
     const distinct = [...new Set(pixels)].sort((a, b) => (a >>> 24) - (b >>> 24));
     const indexes = new Map(distinct.map((colour, index) => [colour, index]));
-    this.colours = Int32Array.from(distinct);
-    this.#glazes = this.colours.filter((colour) => colour >>> 24 < 255);
-    this.dots = new Uint16Array(pixels.length);
+    this.#colours = Int32Array.from(distinct);
+    this.#glazes = this.#colours.filter((colour) => colour >>> 24 < 255);
+    const dots = new Uint16Array(pixels.length);
     for (let i = 0; i < pixels.length; i++) {
-      this.dots[i] = i && pixels[i] === pixels[i - 1] ? this.dots[i - 1] : (indexes.get(pixels[i]) ?? 0);
+      dots[i] = i && pixels[i] === pixels[i - 1] ? dots[i - 1] : (indexes.get(pixels[i]) ?? 0);
     }
+    this.#dots = dots;
   }
 
-  /** @param {number} tint An opaque pixel, for `colours` to be laid over. */
-  layOver(tint) {
-    const glazes = this.#glazes;
-    for (let i = 0; i < glazes.length; i++) this.colours[i] = mix(tint, glazes[i], glazes[i] >>> 24);
+  /**
+   * @param {Band} band
+   * @param {number} left A pixel of the map, as `top` is.
+   * @param {number} top
+   * @param {number} tint An opaque pixel to lay it over, or 0 for none.
+   */
+  copyTo({ pixels, stride, rect }, left, top, tint) {
+    const colours = this.#colours;
+    if (tint !== this.#tint) {
+      const glazes = this.#glazes;
+      for (let i = 0; i < glazes.length; i++) colours[i] = tint ? mix(tint, glazes[i], glazes[i] >>> 24) : glazes[i];
+      this.#tint = tint;
+    }
+    const dots = this.#dots;
+    const first = Math.max(rect.left - left, 0);
+    const count = Math.min(rect.right - left, this.width) - first;
+    const endRow = Math.min(rect.bottom - top, this.height);
+    for (let row = Math.max(rect.top - top, 0); row < endRow; row++) {
+      let from = row * this.width + first;
+      let to = (top + row - rect.top) * stride + left + first - rect.left;
+      for (const end = from + count; from < end; ) pixels[to++] = colours[dots[from++]];
+    }
   }
 }
 
@@ -61,7 +88,7 @@ class Sprites {
       fit(context, { width: size + 1, height: size + 1 });
       context.clearRect(0, 0, width, height);
       this.draw(context, { look, size, width, height });
-      this.#baked[index] = new Sprite(new Int32Array(context.getImageData(0, 0, width, height).data.buffer));
+      this.#baked[index] = new Sprite(context.getImageData(0, 0, width, height));
     }
     return this.#baked[index];
   }

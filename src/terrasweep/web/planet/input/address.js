@@ -4,11 +4,11 @@
 /** @import { Camera } from "../map/camera.js" */
 import { EARTH, fetchVisitor } from "../../kit/net/api.js";
 import { StoredValue } from "../../kit/storage.js";
-import { throttle } from "../../kit/timing.js";
+import { atStartAndRest } from "../../kit/timing.js";
 import { createWorld, fetchWorld } from "../state/api.js";
 
-/** Browsers refuse more than about ten changes of address a second. */
-const WRITE_EVERY_MS = 110;
+/** A change of address costs as much as a frame, and browsers refuse more than about ten a second. */
+const REST_MS = 150;
 
 /**
  * `earth` is always the current season, so its address can also name the one that a link was made in.
@@ -47,7 +47,7 @@ export async function openWorld(query) {
 }
 
 /**
- * Moves the camera to the fragment, now and whenever someone edits it, and writes the fragment as the camera moves.
+ * Moves the camera to the fragment, now and whenever someone edits it, and writes it as the camera sets off and rests.
  * @type {(worldId: string, camera: Camera, season?: number | null) => void}
  */
 export function bindAddress(worldId, camera, season) {
@@ -61,11 +61,11 @@ export function bindAddress(worldId, camera, season) {
     written = location.hash;
     camera.follow(written);
   });
-  const write = throttle(() => {
+  const write = atStartAndRest(() => {
     // An edit that has not been followed yet must not be overwritten.
     if (location.hash !== written) return;
     history.replaceState(null, "", `${address}#${camera.fragment}`);
     written = location.hash;
-  }, WRITE_EVERY_MS);
+  }, REST_MS);
   camera.moved.on(write);
 }

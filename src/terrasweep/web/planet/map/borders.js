@@ -1,42 +1,60 @@
-// Draws the edges between cells of two countries, over the close view.
+// Draws the edges between cells of two countries into the close view's cells, as they are composed.
 
-/** @import { Context } from "../../kit/paint/canvas.js" */
-/** @import { Frame, Piece } from "../../kit/paint/frame.js" */
+/** @import { Band } from "../../kit/paint/close.js" */
+/** @import { Frame } from "../../kit/paint/frame.js" */
 /** @import { ChunkStore } from "../state/chunks.js" */
 import { isLand } from "../../kit/codes.js";
-import { CHUNK } from "../../kit/grid.js";
+import { CHUNK, tileKey, wrap } from "../../kit/grid.js";
+import { OPAQUE, pixelOf } from "../../kit/paint/pixels.js";
 import { theme } from "../../kit/paint/themes.js";
 import { countryOf } from "../state/regions.js";
 
-/** @type {(context: Context, frame: Frame, chunks: ChunkStore, pieces: Piece[]) => void} */
-export function paintBorders(context, frame, chunks, pieces) {
+/** @type {(band: Band, frame: Frame, chunks: ChunkStore) => void} */
+export function paintBorders(band, frame, chunks) {
+  // A line reaches a little way into the cells around its own.
+  const west = frame.cellOf(band.rect.left) - 1;
+  const east = frame.cellOf(band.rect.right) + 1;
+  const north = Math.max(frame.cellOf(band.rect.top) - 1, 0);
+  const south = frame.cellOf(band.rect.bottom) + 1;
+  for (let top = north - (north % CHUNK); top <= south; top += CHUNK) {
+    for (let left = west - wrap(west, CHUNK); left <= east; left += CHUNK) {
+      const borders = chunks.get(tileKey(0, wrap(left, frame.grid.width) / CHUNK, top / CHUNK))?.borders;
+      if (!borders) continue;
+      const end = (south + 1 - top) * CHUNK;
+      for (let i = firstFrom(borders, (north - top) * CHUNK); i < borders.length && borders[i] < end; i++) {
+        const x = left + (borders[i] % CHUNK);
+        if (x >= west && x <= east) paintSides(band, frame, chunks, x, top + Math.floor(borders[i] / CHUNK));
+      }
+    }
+  }
+}
+
+/** @type {(band: Band, frame: Frame, chunks: ChunkStore, x: number, y: number) => void} A cell's west and north. */
+function paintSides(band, frame, chunks, x, y) {
+  if (!isLand(chunks.codeAt(x, y))) return;
+  const country = countryOf(chunks.regionAt(x, y));
   const line = Math.max(2, Math.round(frame.scale / 9));
   const inset = Math.ceil(line / 2);
-  const [west, east] = [frame.cellOf(frame.left) - 1, frame.cellOf(frame.right) + 1];
-  const [north, south] = [frame.cellOf(frame.top) - 1, frame.cellOf(frame.bottom) + 1];
-  /** @type {(x: number, y: number, country: number) => boolean} */
-  function isAbroad(x, y, country) {
-    const other = countryOf(chunks.regionAt(x, y));
-    return other !== country && other !== 0 && isLand(chunks.codeAt(x, y));
-  }
+  const left = frame.edge(x) - inset;
+  const top = frame.edge(y) - inset;
+  if (isAbroad(chunks, x - 1, y, country)) fill(band, left, top, left + line, frame.edge(y + 1) - inset + line);
+  if (isAbroad(chunks, x, y - 1, country)) fill(band, left, top, frame.edge(x + 1) - inset + line, top + line);
+}
 
-  context.fillStyle = theme.border;
-  for (const { key, cells } of pieces) {
-    const chunk = chunks.get(key);
-    if (!chunk) continue;
-    const { borders } = chunk;
-    const end = (south + 1 - cells.top) * CHUNK;
-    for (let i = firstFrom(borders, (north - cells.top) * CHUNK); i < borders.length && borders[i] < end; i++) {
-      const index = borders[i];
-      const x = cells.left + (index % CHUNK);
-      const y = cells.top + Math.floor(index / CHUNK);
-      if (x < west || x > east || !isLand(chunk.codes[index])) continue;
-      const country = countryOf(chunk.regions[index]);
-      const left = frame.edge(x) - frame.left - inset;
-      const top = frame.edge(y) - frame.top - inset;
-      if (isAbroad(x - 1, y, country)) context.fillRect(left, top, line, frame.edge(y + 1) - frame.edge(y) + line);
-      if (isAbroad(x, y - 1, country)) context.fillRect(left, top, frame.edge(x + 1) - frame.edge(x) + line, line);
-    }
+/** @type {(chunks: ChunkStore, x: number, y: number, country: number) => boolean} */
+function isAbroad(chunks, x, y, country) {
+  const other = countryOf(chunks.regionAt(x, y));
+  return other !== country && other !== 0 && isLand(chunks.codeAt(x, y));
+}
+
+/** @type {(band: Band, left: number, top: number, right: number, bottom: number) => void} */
+function fill({ pixels, stride, rect }, left, top, right, bottom) {
+  const colour = pixelOf(theme.border) | OPAQUE;
+  const first = Math.max(left, rect.left) - rect.left;
+  const end = Math.min(right, rect.right) - rect.left;
+  for (let y = Math.max(top, rect.top); y < Math.min(bottom, rect.bottom); y++) {
+    const row = (y - rect.top) * stride;
+    for (let at = row + first; at < row + end; at++) pixels[at] = colour;
   }
 }
 

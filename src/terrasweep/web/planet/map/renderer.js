@@ -61,13 +61,15 @@ export class Renderer {
     this.#mid = new MidPainter(planet.chunks, gilding);
     this.close = new ClosePainter((x, y) => looks.at(x, y), drawCell, this.repaint);
     this.close.lastTint = () => looks.tint;
+    this.close.decorations.push((band, frame) => paintBorders(band, frame, planet.chunks));
     planet.chunks.changed.on((key, cells) => this.#invalidate(key, cells));
     planet.districts.arrived.on((key) => gilding.isEmpty || this.#invalidate(key, WHOLE_CHUNK));
     planet.districts.newlyCleared.on((ids) => {
       for (const key of this.#near) for (const cells of gilding.partsOf(key, ids)) this.#invalidate(key, cells);
       this.repaint();
     });
-    planet.countries.cleared.on(() => this.#invalidateAll());
+    // Where there are districts, a country has turned gold by the time that it is cleared.
+    if (!planet.districts.exist) planet.countries.cleared.on(() => this.#invalidateAll());
     themeChanged.on(() => {
       planet.pictures.expire();
       this.#invalidateAll();
@@ -139,7 +141,6 @@ export class Renderer {
       paintTiles(this.#context, frame, this.planet.pictures, missing);
     }
     (lod === "mid" ? this.#mid : this.close).paint(this.#context, frame, pieces);
-    if (lod === "close") paintBorders(this.#context, frame, this.planet.chunks, pieces);
     this.#near = keysOf(pieces);
     this.painted.emit({ pictures: [], chunks: this.#near });
   }

@@ -6,10 +6,11 @@ import { counted, formatCount, roughly } from "../../kit/formats.js";
 
 /** @typedef {DistrictRow & { heart: Cell, marked?: number }} District `marked` counts flags, craters and defused mines. */
 /** @typedef {Country | District} Area */
+/** @typedef {Pick<Area, "cleared" | "revealed" | "safe_cells" | "expected_safe_cells" | "land_cells">} Counts */
 
 /**
  * From 0 to 1, and 1 only when cleared.
- * @type {(area: Area) => number}
+ * @type {(area: Counts) => number}
  */
 export function progressOf({ cleared, revealed, safe_cells: safe, expected_safe_cells: expected, land_cells: land }) {
   return cleared ? 1 : Math.min(revealed / ((safe ?? expected ?? land) || 1), 0.999);
@@ -17,7 +18,7 @@ export function progressOf({ cleared, revealed, safe_cells: safe, expected_safe_
 
 /**
  * Rounds down, so that only a cleared area shows 100%, and shows that a started one is started.
- * @type {(area: Area) => string}
+ * @type {(area: Counts) => string}
  */
 export function percentOf(area) {
   const percent = Math.floor(progressOf(area) * 100 + 1e-9);

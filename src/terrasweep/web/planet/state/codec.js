@@ -36,17 +36,20 @@ function oneToAByte(packed) {
   return new Uint8Array(pairs.buffer);
 }
 
-/** @type {(runs: Uint16Array) => { regions: Uint16Array, borders: Uint16Array }} */
-function unrolled(runs) {
-  const regions = new Uint16Array(CHUNK ** 2);
-  const borders = [];
-  for (let run = 0, start = 0; run < runs.length; run += 2) {
-    const [end, region] = [start + runs[run] + 1, runs[run + 1]];
-    regions.fill(region, start, end);
-    if (isBorder(region)) for (let index = start; index < end; index++) borders.push(index);
-    start = end;
+/** @type {(runs: Uint16Array) => Uint16Array} A value for each of a chunk's cells. A run is its length less one, and its value. */
+export function unrolled(runs) {
+  const values = new Uint16Array(CHUNK ** 2);
+  for (let run = 0, start = 0; run < runs.length; start += runs[run] + 1, run += 2) {
+    values.fill(runs[run + 1], start, start + runs[run] + 1);
   }
-  return { regions, borders: Uint16Array.from(borders) };
+  return values;
+}
+
+/** @type {(regions: Uint16Array) => Uint16Array} */
+function bordersOf(regions) {
+  const borders = [];
+  for (let index = 0; index < regions.length; index++) if (isBorder(regions[index])) borders.push(index);
+  return Uint16Array.from(borders);
 }
 
 /** @type {(deflated: ArrayBuffer) => Promise<ArrayBuffer>} */
@@ -57,11 +60,8 @@ export const inflate = (deflated) =>
 export async function decodeClose(buffer) {
   const version = Number(checkedHeader(buffer, "TSC").getBigUint64(4, true));
   const body = await inflate(buffer.slice(CLOSE_HEADER_BYTES));
-  return {
-    version,
-    codes: oneToAByte(new Uint8Array(body, 0, CODE_BYTES)),
-    ...unrolled(new Uint16Array(body, CODE_BYTES)),
-  };
+  const regions = unrolled(new Uint16Array(body, CODE_BYTES));
+  return { version, codes: oneToAByte(new Uint8Array(body, 0, CODE_BYTES)), regions, borders: bordersOf(regions) };
 }
 
 /** @type {(buffer: ArrayBuffer) => Patch[]} */

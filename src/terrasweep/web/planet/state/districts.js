@@ -3,32 +3,19 @@
 /** @import { Point, Size } from "../../kit/grid.js" */
 /** @import { ClearedDistrict, DistrictPage, DistrictRow } from "../../kit/net/wire.js" */
 import { Emitter } from "../../kit/events.js";
-import { CHUNK, tileKey, tileOf, wrap } from "../../kit/grid.js";
-import { get, hasStatus, request, UnreachableError } from "../../kit/net/api.js";
+import { CHUNK, tileKey, wrap } from "../../kit/grid.js";
+import { get, hasStatus, UnreachableError } from "../../kit/net/api.js";
 import { LiveCache } from "./cache.js";
+import { SPARE_CHUNKS } from "./chunks.js";
+import { fetchNumbers } from "./tiles.js";
 
-const SPARE_CHUNKS = 96;
 const RETRY_MS = 2000;
-
-/** @type {(runs: Uint16Array) => Uint16Array} A run is its length less one, and a number. */
-function unrolled(runs) {
-  const numbers = new Uint16Array(CHUNK ** 2);
-  for (let run = 0, start = 0; run < runs.length; start += runs[run] + 1, run += 2) {
-    numbers.fill(runs[run + 1], start, start + runs[run] + 1);
-  }
-  return numbers;
-}
 
 /** @typedef {ReturnType<typeof districtRoutes>} DistrictRoutes */
 
 /** @param {string} worldId */
 export const districtRoutes = (worldId) => ({
-  /** @type {(address: string, key: number, signal: AbortSignal) => Promise<Uint16Array>} */
-  async numbers(address, key, signal) {
-    const { x, y } = tileOf(key);
-    const response = await request(`${address}${x}/${y}.bin`, { signal });
-    return unrolled(new Uint16Array(await response.arrayBuffer()));
-  },
+  numbers: fetchNumbers,
   /** @type {(cell: Point) => Promise<DistrictRow>} */
   at: ({ x, y }) => get(`/api/worlds/${worldId}/districts/at?x=${x}&y=${y}`),
   /** @type {(id: number) => Promise<DistrictRow>} */

@@ -19,6 +19,8 @@ export class Landings {
   #knownFrom = new Map();
   /** @type {Set<number>} The chunks that have been read once, so that what opens in them now is news. */
   #read = new Set();
+  /** @type {Set<number>} The chunks that have changed since they were read. */
+  #unread = new Set();
   /** @type {{ cell: Point, until: number } | null} Where the cursor last showed a parachute. */
   #parachute = null;
   #planet;
@@ -26,8 +28,12 @@ export class Landings {
   /** @param {Planet} planet */
   constructor(planet) {
     this.#planet = planet;
-    planet.chunks.changed.on((key, cells) => this.#noteOpenGround(key, cells));
-    planet.districts.arrived.on((key) => this.#noteOpenGround(key, WHOLE_CHUNK));
+    // Among others it matters when ground opened. Alone it does not, so a flood's chunks are read only when asked about.
+    /** @type {(key: number, cells?: Rect) => void} */
+    const note = (key, cells = WHOLE_CHUNK) =>
+      planet.rules.showsPlayers ? this.#noteOpenGround(key, cells) : void this.#unread.add(key);
+    planet.chunks.changed.on(note);
+    planet.districts.arrived.on(note);
     planet.answered.on(({ op, cell }, { result }) => {
       if (op !== "land") return;
       this.#parachute = null;
@@ -42,7 +48,7 @@ export class Landings {
   isOffered(cell) {
     const { districts, codeAt, canPlay } = this.#planet;
     const id = districts.numberAt(cell);
-    if (!id || this.#knownFrom.has(id) || districts.cleared.has(id)) return false;
+    if (!id || this.#goneFrom(id) < Infinity || districts.cleared.has(id)) return false;
     return canPlay && codeAt(cell) === HIDDEN && !isBesideNumbers(this.#planet, cell);
   }
 
@@ -70,7 +76,19 @@ export class Landings {
     if (codeAt(cell) !== HIDDEN) return false;
     if (this.#parachute && isSameCell(cell, this.#parachute.cell) && Date.now() < this.#parachute.until) return true;
     if (isBesideNumbers(this.#planet, cell)) return false;
-    return Date.now() < (this.#knownFrom.get(districts.numberAt(cell) ?? 0) ?? Infinity);
+    return Date.now() < this.#goneFrom(districts.numberAt(cell) ?? 0);
+  }
+
+  /**
+   * The time from which the player can know that a district has no landing. It is infinite while it may have one.
+   * @param {number} id
+   */
+  #goneFrom(id) {
+    if (!this.#knownFrom.has(id)) {
+      for (const key of this.#unread) this.#noteOpenGround(key, WHOLE_CHUNK);
+      this.#unread.clear();
+    }
+    return this.#knownFrom.get(id) ?? Infinity;
   }
 
   /**
@@ -102,7 +120,7 @@ export class Landings {
       const id = await districts.find(cell);
       if (!id) return;
       const { district } = await districts.describe(id);
-      if (!this.#knownFrom.has(id)) this.#knownFrom.set(id, Date.now() + NOTICE_MS);
+      if (this.#goneFrom(id) === Infinity) this.#knownFrom.set(id, Date.now() + NOTICE_MS);
       this.missed.emit(district);
     } catch {
       this.missed.emit(undefined);

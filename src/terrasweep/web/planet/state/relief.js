@@ -2,7 +2,7 @@
 
 /** @import { Size } from "../../kit/grid.js" */
 import { CHUNK, tileOf, wrap } from "../../kit/grid.js";
-import { request } from "../../kit/net/api.js";
+import { hasStatus, request, UnreachableError } from "../../kit/net/api.js";
 import { mix, noiseAt, ramp } from "../../kit/paint/pixels.js";
 import { tintOf } from "./inks.js";
 
@@ -51,6 +51,19 @@ export async function groundOf(relief, grid, key) {
   else enlargeLand(ground, land, (x & 1) * CHUNK, (y & 1) * CHUNK);
   fillSea(ground, shallows, x * CHUNK, y * CHUNK, (shallows.width << level) / grid.width);
   return ground;
+}
+
+/**
+ * The same, but null on a map with no relief, and also once an upgrade of the server has replaced the page's.
+ * @type {(tile: { relief: string | null, world: Size, key: number }) => Promise<Ground | null>}
+ */
+export async function reliefOf({ relief, world, key }) {
+  try {
+    return relief ? await groundOf(relief, world, key) : null;
+  } catch (error) {
+    if (hasStatus(error, 404) && !(error instanceof UnreachableError)) return null;
+    throw error;
+  }
 }
 
 /** @returns {Ground} */

@@ -1,15 +1,14 @@
 // Fetches, decodes and colours tiles off the page's thread, where starting one fetch costs as much as painting a frame.
 
 /** @import { Reply } from "../../kit/orders.js" */
-/** @import { Ground } from "./relief.js" */
-/** @import { Order } from "./tiles.js" */
+/** @import { NumbersOrder, Order } from "./tiles.js" */
 import { CHUNK, tileOf } from "../../kit/grid.js";
-import { hasStatus, request, UnreachableError } from "../../kit/net/api.js";
+import { request, UnreachableError } from "../../kit/net/api.js";
 import { jittered } from "../../kit/timing.js";
-import { decodeClose, inflate } from "./codec.js";
+import { decodeClose, inflate, unrolled } from "./codec.js";
 import { pictureOf, plainGround, tintsOf, withSpecksGrown } from "./grounds.js";
 import { inksFor } from "./inks.js";
-import { decodePicture, groundOf } from "./relief.js";
+import { decodePicture, reliefOf } from "./relief.js";
 
 /** From this level a first dig is a pixel or two. */
 const FIRST_FAR_LEVEL = 2;
@@ -23,17 +22,11 @@ const deliver = (reply, transfer) => postMessage(reply, { transfer });
 /** @type {(path: string, signal: AbortSignal) => Promise<ArrayBuffer>} */
 const bytesAt = async (path, signal) => (await request(path, { signal })).arrayBuffer();
 
-/**
- * Null on a map with no relief, and also once an upgrade of the server has replaced the page's.
- * @type {(order: Order) => Promise<Ground | null>}
- */
-async function reliefOf({ relief, world, key }) {
-  try {
-    return relief ? await groundOf(relief, world, key) : null;
-  } catch (error) {
-    if (hasStatus(error, 404) && !(error instanceof UnreachableError)) return null;
-    throw error;
-  }
+/** @type {(order: NumbersOrder, signal: AbortSignal) => Promise<void>} */
+async function fillNumbers({ id, key, address }, signal) {
+  const { x, y } = tileOf(key);
+  const numbers = unrolled(new Uint16Array(await bytesAt(`${address}${x}/${y}.bin`, signal)));
+  deliver({ id, result: numbers }, [numbers.buffer]);
 }
 
 /** @type {(order: Order, signal: AbortSignal) => Promise<void>} */
@@ -67,11 +60,16 @@ async function fillPicture(order, signal) {
   deliver({ id, result: picture }, [picture]);
 }
 
-addEventListener("message", async (/** @type {MessageEvent<Order | { cancel: number }>} */ { data }) => {
+/** @type {(order: Order | NumbersOrder, signal: AbortSignal) => Promise<void>} */
+function fill(order, signal) {
+  if (order.kind === "numbers") return fillNumbers(order, signal);
+  return order.kind === "chunk" ? fillChunk(order, signal) : fillPicture(order, signal);
+}
+
+addEventListener("message", async (/** @type {MessageEvent<Order | NumbersOrder | { cancel: number }>} */ { data }) => {
   if ("cancel" in data) return running.get(data.cancel)?.abort();
   const controller = new AbortController();
   running.set(data.id, controller);
-  const fill = data.kind === "chunk" ? fillChunk : fillPicture;
   await fill(data, controller.signal).catch((error) => {
     if (error.retryMs) return deliver({ id: data.id, retryMs: jittered(error.retryMs) });
     if (!controller.signal.aborted && !(error instanceof UnreachableError)) console.warn(error);

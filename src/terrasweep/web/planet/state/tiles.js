@@ -7,7 +7,9 @@ import { theme } from "../../kit/paint/themes.js";
 
 /** @typedef {{ picture: ImageBitmap, chunk: Chunk }} Kinds */
 /** @typedef {{ world: Summary, relief: string | null }} Source A world as it now stands, and its relief's address. */
-/** @typedef {Source & { id: number, kind: keyof Kinds, key: number, isDark: boolean }} Order */
+/** @typedef {Pick<Summary, "id" | "width" | "height" | "version">} World As much of one as the worker needs. */
+/** @typedef {{ id: number, kind: keyof Kinds, key: number, world: World, relief: string | null, isDark: boolean }} Order */
+/** @typedef {{ id: number, kind: "numbers", key: number, address: string }} NumbersOrder */
 
 export const tileOrders = new Orders(new URL("./tile-worker.js", import.meta.url));
 
@@ -17,5 +19,9 @@ export const tileOrders = new Orders(new URL("./tile-worker.js", import.meta.url
  * @returns {(source: Source, key: number, signal: AbortSignal) => Promise<Kinds[Kind]>}
  */
 export function tileFetcher(kind) {
-  return (source, key, signal) => tileOrders.give({ ...source, kind, key, isDark: theme.isDark }, signal);
+  return ({ world: { id, width, height, version }, relief }, key, signal) =>
+    tileOrders.give({ kind, key, world: { id, width, height, version }, relief, isDark: theme.isDark }, signal);
 }
+
+/** @type {(address: string, key: number, signal: AbortSignal) => Promise<Uint16Array>} Each cell's district, in a chunk. */
+export const fetchNumbers = (address, key, signal) => tileOrders.give({ kind: "numbers", key, address }, signal);

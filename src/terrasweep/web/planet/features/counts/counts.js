@@ -4,7 +4,7 @@
 /** @import { Scene } from "../../scene.js" */
 import { formatCount, formatDensity, roughly } from "../../../kit/formats.js";
 import { toDegrees } from "../../../kit/grid.js";
-import { html, partOf } from "../../../kit/ui/dom.js";
+import { html, partOf, setText } from "../../../kit/ui/dom.js";
 import { addTo, setTexts } from "../../shell.js";
 
 const markup = () => html`
@@ -33,10 +33,18 @@ function coordinatesOf(cell, grid) {
 export function mount({ planet, rules, camera, pointedCell, gameChanged, viewChanged }) {
   const { world, density, districts, player } = planet;
   const root = addTo("menu", markup());
-  /** @type {(selector: string, text: string | false | null) => void} A count that does not apply has no row. */
-  function show(selector, text) {
-    setTexts(root, { [selector]: text || "" });
-    partOf(root, `div:has(> ${selector})`).toggleAttribute("hidden", !text);
+  /** @type {Map<string, number | string | false | null>} */
+  const shown = new Map();
+  /**
+   * Words a count only when it has changed. One that does not apply has no row.
+   * @type {(selector: string, count: number | string | false | null, word?: (count: number) => string) => void}
+   */
+  function show(selector, count, word = formatCount) {
+    if (shown.get(selector) === count) return;
+    shown.set(selector, count);
+    const [part, text] = [partOf(root, selector), typeof count === "number" ? word(count) : count];
+    setText(part, text || "");
+    part.parentElement?.toggleAttribute("hidden", !text);
   }
 
   setTexts(root, {
@@ -51,15 +59,15 @@ export function mount({ planet, rules, camera, pointedCell, gameChanged, viewCha
   gameChanged.on(() => {
     const [{ revealed, flagged, defused, exploded, mines }, { standing }] = [planet.world, player];
     const minesLeft = mines - flagged - defused - exploded;
-    show("#districts-cleared", districts.exist && formatCount(districts.cleared.size));
-    show("#stars-won", districts.exist && rules.givesStars && formatCount(stars));
+    show("#districts-cleared", districts.exist && districts.cleared.size);
+    show("#stars-won", districts.exist && rules.givesStars && stars);
     show("#xp", standing && `${formatCount(standing.xp)} / ${formatCount(standing.next_level_xp)} XP`);
-    setTexts(root, {
-      "#revealed": formatCount(revealed),
-      "#flags": formatCount(flagged),
-      "#mines-left": rules.hasSecretMines ? roughly(Math.max(minesLeft, 0)) : formatCount(minesLeft),
-      "#blasts": formatCount(exploded),
-    });
+    show("#revealed", revealed);
+    show("#flags", flagged);
+    if (rules.hasSecretMines) show("#mines-left", Math.max(minesLeft, 0), roughly);
+    else show("#mines-left", minesLeft);
+    show("#blasts", exploded);
   });
-  viewChanged.on(() => setTexts(root, { "#place": coordinatesOf(pointedCell() ?? camera.centreCell, camera.grid) }));
+  const place = partOf(root, "#place");
+  viewChanged.on(() => setText(place, coordinatesOf(pointedCell() ?? camera.centreCell, camera.grid)));
 }

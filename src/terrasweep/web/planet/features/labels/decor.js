@@ -2,6 +2,7 @@
 // Flags, mines and chests are left as they are, and so is every pixel of a digit.
 
 /** @import { Rect } from "../../../kit/grid.js" */
+/** @import { Band } from "../../../kit/paint/close.js" */
 /** @import { Frame } from "../../../kit/paint/frame.js" */
 /** @import { Planet } from "../../state/planet.js" */
 /** @import { Stamps } from "./stamps.js" */
@@ -11,7 +12,6 @@ import { toPixel } from "../../../kit/paint/palette.js";
 import { theme } from "../../../kit/paint/themes.js";
 
 /** @typedef {[pixel: number, share: number]} Tint The share is out of 256. */
-/** @typedef {{ pixels: Uint32Array, stride: number, rect: Rect }} Band Its first pixel is the rectangle's top left. */
 
 const DOTS = 16;
 
@@ -125,7 +125,7 @@ function stamp({ pixels, stride, rect }, frame, x, y, code, dots, place) {
     const to = (top + row - rect.top) * stride + left - rect.left;
     for (let column = first; column < end; column++) {
       const ink = dots[from + Math.floor(((column + 0.5) * DOTS) / width)];
-      if (ink === 0 || ink >= tints.length || pixels[to + column] === digit) continue;
+      if (ink === 0 || ink >= tints.length || pixels[to + column] >>> 0 === digit) continue;
       pixels[to + column] = mixed(pixels[to + column], tints[ink][0], tints[ink][1]);
     }
   }

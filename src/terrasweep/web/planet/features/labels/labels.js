@@ -8,7 +8,7 @@ import { LiveCache } from "../../state/cache.js";
 import { Decor } from "./decor.js";
 import { Sheets } from "./sheets.js";
 
-const SPARE_CHUNKS = 24;
+const SPARE_CHUNKS = 8;
 
 const orders = new Orders(new URL("./print-worker.js", import.meta.url));
 /** @type {<Job extends keyof Jobs>(job: Job, address: string, order: Jobs[Job][0]) => Promise<Jobs[Job][1]>} */
@@ -44,7 +44,7 @@ function decorateCells({ renderer, planet, camera }, address) {
     restMs: 0,
   });
   const decor = new Decor(planet, (key) => stamps.get(key));
-  renderer.close.decorate = (pixels, stride, rect, frame) => decor.paint({ pixels, stride, rect }, frame);
+  renderer.close.decorations.unshift((band, frame) => decor.paint(band, frame));
   renderer.painted.on(({ chunks }) => camera.lod === "close" && stamps.want(chunks));
   planet.districts.arrived.on(recompose);
 }

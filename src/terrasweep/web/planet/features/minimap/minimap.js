@@ -2,7 +2,7 @@
 
 /** @import { Context } from "../../../kit/paint/canvas.js" */
 /** @import { Scene } from "../../scene.js" */
-import { contextOf, fit } from "../../../kit/paint/canvas.js";
+import { contextOf, fit, offscreen } from "../../../kit/paint/canvas.js";
 import { Frame } from "../../../kit/paint/frame.js";
 import { WHITE } from "../../../kit/paint/palette.js";
 import { throttle } from "../../../kit/timing.js";
@@ -31,19 +31,43 @@ export function mount({ planet, camera, renderer, presses, minimap }) {
     return measured;
   }
 
-  const repaint = throttle(() => {
+  /** All but the view's marker, which moves far more often than the rest changes. */
+  const land = offscreen({ alpha: false });
+  let isStale = true;
+  let marker = markerOf(frame, camera);
+  /** @type {(ImageBitmap | undefined)[]} The tiles that `land` was painted from. */
+  let tiles = [];
+
+  function paintLand() {
+    isStale = false;
+    tiles = minimap.pictures.map((key) => planet.pictures.get(key));
+    fit(land, frame);
     fit(context, frame);
-    paintSea(context, frame);
-    paintTiles(context, frame, planet.pictures, frame.pieces(frame.level));
-    renderer.stars.paintSmall(context, frame);
-    for (const paint of minimap.layers) paint(context, frame, "overview");
-    paintView(context, frame, camera);
+    paintSea(land, frame);
+    paintTiles(land, frame, planet.pictures, frame.pieces(frame.level));
+    renderer.stars.paintSmall(land, frame);
+    for (const paint of minimap.layers) paint(land, frame, "overview");
+  }
+
+  const repaint = throttle(() => {
+    if (isStale) paintLand();
+    marker = markerOf(frame, camera);
+    context.drawImage(land.canvas, 0, 0);
+    paintMarker(context, frame, marker);
   }, PAINT_EVERY_MS);
+  function repaintAll() {
+    isStale = true;
+    repaint();
+  }
+  camera.moved.on(() => (isStale || markerOf(frame, camera).some((side, i) => side !== marker[i])) && repaint());
+  planet.pictureArrived.on(
+    () => minimap.pictures.some((key, i) => planet.pictures.get(key) !== tiles[i]) && repaintAll(),
+  );
   const ofClearing = [planet.districts.newlyCleared, planet.countries.cleared];
-  for (const event of [camera.moved, planet.pictureArrived, minimap.layersChanged, ...ofClearing]) event.on(repaint);
+  for (const event of [minimap.layersChanged, ...ofClearing]) event.on(repaintAll);
   onScreenChange(() => {
     frame = measure();
-    repaint();
+    repaintAll();
   });
 
   /** @param {PointerEvent} event */
@@ -70,14 +94,16 @@ export function mount({ planet, camera, renderer, presses, minimap }) {
   addEventListener("touchstart", ({ touches }) => touches.length > 1 && letGo());
 }
 
-/** @type {(context: Context, frame: Frame, camera: Camera) => void} Frames what the camera shows, unless that is all. */
-function paintView(context, frame, camera) {
-  const [width, height] = [camera.screen.width, camera.screen.height].map((pixels) =>
-    Math.max(Math.round((pixels / camera.zoom) * frame.scale), SMALLEST_MARKER * frame.pixelRatio),
-  );
+/** @type {(frame: Frame, camera: Camera) => number[]} What the camera shows: its left, top, width and height here. */
+function markerOf({ scale, pixelRatio, left, top }, { screen, x, y, zoom }) {
+  const width = Math.max(Math.round((screen.width / zoom) * scale), SMALLEST_MARKER * pixelRatio);
+  const height = Math.max(Math.round((screen.height / zoom) * scale), SMALLEST_MARKER * pixelRatio);
+  return [Math.round(x * scale - width / 2) - left, Math.round(y * scale - height / 2) - top, width, height];
+}
+
+/** @type {(context: Context, frame: Frame, marker: number[]) => void} There is none while all the land shows. */
+function paintMarker(context, frame, [left, top, width, height]) {
   if (width >= frame.width - 1) return;
-  const left = Math.round(camera.x * frame.scale - width / 2) - frame.left;
-  const top = Math.round(camera.y * frame.scale - height / 2) - frame.top;
   const around = frame.edge(frame.grid.width);
   for (const [colour, line] of /** @type {const} */ ([
     ["rgb(0 0 0 / 55%)", 4],

@@ -158,6 +158,12 @@ def test_a_geodatabase_is_reprojected_and_its_tables_are_no_layers(gives, refuse
     refused("name its folder", "--land", file / "a00000001.gdbtable")
 
 
+def test_an_error_of_gdals_that_is_not_text_is_not_lost(refused, folder):
+    table = geodatabase(folder / "land.gdb", [A]) / "a00000004.gdbtable"
+    saved(table, table.read_bytes().replace(b"<Name>", b"<Nam\xff>"))
+    refused("damaged", "--land", table.parent, "--width", 512)
+
+
 def with_arcs(arcs):
     return topology(land=[A]) | {"objects": {"land": {"type": "Polygon", "arcs": arcs}}}
 

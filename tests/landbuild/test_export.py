@@ -98,7 +98,7 @@ def test_a_planet_is_what_players_see_and_its_save_is_left_alone(tmp_path):
 def test_a_failure_is_a_sentence_and_leaves_nothing(tmp_path, monkeypatch, land, options, cause):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "folder.tif").mkdir()
-    assert cause in failure_of("export", "--land", land, *options)
+    assert cause in failure_of("export", *([] if "--land" in options else ["--land", land]), *options)
     assert [path.name for path in tmp_path.rglob("*")] == ["folder.tif"]
 
 

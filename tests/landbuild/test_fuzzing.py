@@ -7,9 +7,22 @@ import re
 
 import numpy as np
 import pytest
-from shapely import GeometryCollection, Point
+from shapely import GeometryCollection, MultiPolygon, Point, get_parts
 
-from harness.maps import DRIVERS, SAMPLE, collection, parts_of, projected, saved, written, zipped
+from harness.maps import (
+    DRIVERS,
+    SAMPLE,
+    collection,
+    esri_json,
+    gzipped,
+    parts_of,
+    projected,
+    saved,
+    topology,
+    written,
+    zipped,
+)
+from harness.programs import fiona
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "12"))
 BYTES = [
@@ -49,12 +62,17 @@ def check(run, file):
     return status
 
 
-@pytest.mark.parametrize("suffix", [*DRIVERS, ".zip"])
+@pytest.mark.parametrize("suffix", [*DRIVERS, ".zip", ".kml", ".gdb", ".gz"])
 def test_spoilt_bytes_give_a_mask_or_one_sentence(run, tmp_path, suffix):
     rng, statuses = random.Random(suffix), set()
-    file = tmp_path / f"land{suffix.replace('.zip', '.shp')}"
-    written(file, projected(SAMPLE, "EPSG:3857"), "EPSG:3857")
-    parts = [file := zipped(file)] if suffix == ".zip" else [file, *parts_of(file)]
+    pack = {".zip": zipped, ".gz": gzipped}.get(suffix)
+    file = tmp_path / f"land{'.shp' if pack else suffix}"
+    shapes = [MultiPolygon(get_parts(shape)) for shape in projected(SAMPLE, "EPSG:3857")]
+    written(file, shapes, "EPSG:3857", kind="MultiPolygon", rows=[{"n": "one"}, {"n": "two"}])
+    if pack:
+        parts = [file := pack(file)]
+    else:
+        parts = sorted(file.glob("*.gdbtabl?")) if file.is_dir() else [file, *parts_of(file)]
     for _ in range(ROUNDS):
         whole = (part := rng.choice(parts)).read_bytes()
         part.write_bytes(spoilt_bytes(whole, rng))
@@ -63,9 +81,18 @@ def test_spoilt_bytes_give_a_mask_or_one_sentence(run, tmp_path, suffix):
     assert 1 in statuses
 
 
-def test_spoilt_geojson_gives_a_mask_or_one_sentence(run, tmp_path):
-    crs = {"type": "name", "properties": {"name": "EPSG:4326"}}
-    whole = json.loads(json.dumps(collection([GeometryCollection([SAMPLE[0], Point(0, 0)]), SAMPLE[1]], crs=crs)))
-    rng = random.Random(1)
+CRS = {"type": "name", "properties": {"name": "EPSG:4326"}}
+DOCUMENTS = {
+    "GeoJSON": collection([GeometryCollection([SAMPLE[0], Point(0, 0)]), SAMPLE[1]], crs=CRS),
+    "TopoJSON": topology(land=SAMPLE),
+    "Esri JSON": esri_json(),
+}
+
+
+@pytest.mark.parametrize("name", DOCUMENTS)
+def test_spoilt_json_gives_a_mask_or_one_sentence(run, tmp_path, name):
+    if name != "GeoJSON":
+        fiona()
+    whole, rng = json.loads(json.dumps(DOCUMENTS[name])), random.Random(1)
     texts = (json.dumps(spoilt_json(whole, rng)) for _ in range(2 * ROUNDS))
     assert {check(run, saved(tmp_path / "land.json", text)) for text in texts} == {0, 1}

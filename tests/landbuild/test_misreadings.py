@@ -27,7 +27,7 @@ from harness.maps import (
 from terrasweep import LandMask
 
 SQUARE, LAKE, ISLAND, ISLET = box(0, 0, 10, 10), box(2, 2, 8, 8), box(4, 4, 6, 6), box(20, 0, 22, 2)
-EAST = box(20, 0, 30, 10)
+EAST, CORNER = box(20, 0, 30, 10), box(0, 0, 5, 5)
 HOLLAND, IJSSELMEER = box(3.4, 50.8, 7.2, 53.5), box(5, 52.3, 5.7, 53)
 
 
@@ -125,7 +125,10 @@ def test_a_hole_that_sticks_out_of_its_polygon_adds_no_land(gives, tmp_path, suf
     gives([SQUARE - hole], written(tmp_path / f"land{suffix}", [Polygon(SQUARE.exterior, [hole.exterior])]))
 
 
-@pytest.mark.parametrize(("rings", "meant"), [([SQUARE, EAST], [SQUARE, EAST]), ([LAKE, SQUARE], [SQUARE - LAKE])])
+@pytest.mark.parametrize(
+    ("rings", "meant"),
+    [([SQUARE, EAST], [SQUARE, EAST]), ([LAKE, SQUARE], [SQUARE - LAKE]), ([CORNER, SQUARE], [SQUARE - CORNER])],
+)
 def test_a_hole_that_is_not_in_its_polygon_is_no_hole(gives, geojson, rings, meant):
     gives(meant, geojson("land", polygon(*(list(each.exterior.coords) for each in rings))), notice="outside its outer")
 

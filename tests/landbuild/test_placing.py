@@ -85,6 +85,11 @@ PLACES = {
         JUMPED,
     ),
     "round the south pole": ([Polygon(COAST)], [ANTARCTICA], JUMPED),
+    "round it as a hole in a ring at the pole, as D3 has it": (
+        [Polygon([(x, -89.999) for x in range(-175, 180, 10)], [COAST])],
+        [ANTARCTICA],
+        JUMPED,
+    ),
     "round it the other way, 0 to 360": ([wrapped(Polygon(COAST[::-1]), 0)], [ANTARCTICA], JUMPED),
     "round it from -180 to 180": ([Polygon(SHORE)], [Polygon([*SHORE, (180, -90), (-180, -90)])], JUMPED),
     "round the north pole, with a hole round it too": (

@@ -47,7 +47,7 @@ def nest(rings: Rings, jumped: Integers, winding: Winding | None) -> tuple[Rings
         group = _Group([rings.ring(number) for number in range(first, first + count)])
         if winding:
             homes[first : first + count] = first + group.homes(has_jumped[first : first + count], winding, doubts)
-        elif not all(group.touches(0, hole) for hole in range(1, count)):
+        elif not all(map(group.may_be_hole, range(1, count))):
             doubts[Doubt.OUTSIDE_ITS_SHELL] += 1
             homes[first : first + count] = first + group.homes(np.ones(count, bool), Winding.HOLES, Doubts())
     shells, polygons = np.unique(homes, return_inverse=True)
@@ -62,6 +62,7 @@ class _Group:
     def __init__(self, outlines: Sequence[Points]) -> None:
         self._outlines = outlines
         self._shapes = np.array([shapely.Polygon(outline) for outline in outlines])
+        self._areas = np.array([signed_area(outline) for outline in outlines])
         shapely.prepare(self._shapes)
         # Past the date line, a hole may be whole turns away from its shell.
         west, _, east, _ = shapely.total_bounds(self._shapes)
@@ -70,9 +71,8 @@ class _Group:
 
     def homes(self, is_unwound: NDArray[np.bool_], winding: Winding, doubts: Doubts) -> Integers:
         """Returns for each ring its shell, which for a shell is itself. The larger rings are settled first."""
-        areas = np.array([signed_area(outline) for outline in self._outlines])
-        sizes, homes = np.abs(areas), np.arange(len(areas))
-        is_clockwise, is_anticlockwise = (areas <= 0) & ~is_unwound, (areas > 0) & ~is_unwound
+        sizes, homes = np.abs(self._areas), np.arange(len(self._areas))
+        is_clockwise, is_anticlockwise = (self._areas <= 0) & ~is_unwound, (self._areas > 0) & ~is_unwound
         larger = self._larger_neighbours(sizes)
         for ring in sorted(larger, key=lambda ring: -sizes[ring]):
             holders = [other for other in larger[ring] if self._holds(other, ring)]
@@ -93,9 +93,11 @@ class _Group:
                 homes[ring] = max((shell for shell in shells if shell < ring), default=min(shells))
         return homes
 
-    def touches(self, outer: int, inner: int) -> bool:
-        xs, y = self._vertices(inner)
-        return bool(shapely.intersects_xy(self._shapes[outer], xs, y).any())
+    def may_be_hole(self, ring: int) -> bool:
+        """Whether a ring is neither apart from the first nor around it, as Antarctica's coast is in D3's maps."""
+        if abs(self._areas[ring]) > abs(self._areas[0]) and self._holds(ring, 0):
+            return False
+        return bool(shapely.intersects_xy(self._shapes[0], *self._vertices(ring)).any())
 
     def _larger_neighbours(self, sizes: Points) -> dict[int, list[int]]:
         """Returns, for each ring whose box meets those of larger rings, those rings."""

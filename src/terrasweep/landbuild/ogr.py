@@ -119,6 +119,9 @@ def _reading(path: Path, settings: Mapping[str, Any]) -> Iterator[None]:
     complaints = BufferingHandler(capacity=sys.maxsize)
     complaints.setLevel(logging.ERROR)
     logging.getLogger("fiona").addHandler(complaints)
+    # fiona cannot log an error that quotes bytes which are not UTF-8. It prints its own failure, and goes on.
+    hooks, unlogged = (sys.excepthook, sys.unraisablehook), list[object]()
+    sys.excepthook, sys.unraisablehook = lambda *_: None, unlogged.append
     try:
         # The warnings are of fields with no name, and the like.
         with fiona.Env(**settings), warnings.catch_warnings(action="ignore", category=UserWarning):
@@ -129,5 +132,8 @@ def _reading(path: Path, settings: Mapping[str, Any]) -> Iterator[None]:
         raise damaged(error.__cause__ or error) from error
     finally:
         logging.getLogger("fiona").removeHandler(complaints)
+        sys.excepthook, sys.unraisablehook = hooks
     if complaints.buffer:
         raise damaged(complaints.buffer[0].getMessage())
+    if unlogged:
+        raise damaged("it has bytes that are not text where text should be")

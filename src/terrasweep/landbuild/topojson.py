@@ -73,5 +73,5 @@ def _count_points(geometry: Mapping[str, Any], arcs: Sequence[Sequence[Any]]) ->
         numbers = [number for each in numbers for number in each]
     for number in numbers:
         if type(number) is not int or not -len(arcs) <= number < len(arcs):
-            raise SourceError(f"a {kind} refers to arc {str(number)[:20]}, which is not among its {len(arcs):,}")
+            raise SourceError(f"a {kind} refers to arc {number!r:.20}, which is not among its {len(arcs):,}")
     return sum(len(arcs[max(number, ~number)]) for number in numbers)

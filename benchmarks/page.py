@@ -5,6 +5,7 @@ import json
 import math
 import shutil
 import tempfile
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -92,8 +93,8 @@ def _drag_in_circles(game: Game, steps: int = 240) -> None:
     mouse.up()
 
 
-def frames_of(browser: Browser, server: Server, flooded: Planet, lod: str) -> dict[str, list[list[float]]]:
-    """The script's time in each frame, while panning and in a flood."""
+def frames_of(browser: Browser, server: Server, flooded: Planet, lod: str) -> Iterator[tuple[str, list[list[float]]]]:
+    """The script's time in each frame, while panning and in a flood. The page is idle between two short samples."""
 
     def look_at(game: Game, planet: Planet) -> None:
         game.open(f"/?world={planet.id}{fragment(ZOOMS[lod], *SAHARA)}")
@@ -106,18 +107,19 @@ def frames_of(browser: Browser, server: Server, flooded: Planet, lod: str) -> di
 
     with _visit(browser, server) as game:
         look_at(game, flooded)
-        panning = _script_ms_a_frame(browser, game, lambda: _drag_in_circles(game))
+        yield "panning", _script_ms_a_frame(browser, game, lambda: _drag_in_circles(game))
         # A flood is soon past a close view, which then paints nothing, so it takes several to fill a sample.
-        flooding: list[list[float]] = []
-        for _ in range(1 if lod == "overview" else 4):
+        for _ in range(2 if lod == "overview" else 3):
             planet = server.planet(seed=7, density=0.05 if lod == "overview" else 0.09)
             look_at(game, planet)
-            flooding += _script_ms_a_frame(browser, game, lambda planet=planet: flood(planet))
-    return {"panning": panning, "in a flood": flooding}
+            yield "in a flood", _script_ms_a_frame(browser, game, lambda planet=planet: flood(planet))
 
 
 def _frames(browser: Browser, server: Server, flooded: Planet, lod: str) -> Iterator[Row]:
-    for activity, frames in frames_of(browser, server, flooded, lod).items():
+    samples: dict[str, list[list[float]]] = defaultdict(list)
+    for activity, frames in frames_of(browser, server, flooded, lod):
+        samples[activity] += frames
+    for activity, frames in samples.items():
         own, on_the_clock = (percentile(each, 95) for each in zip(*frames, strict=True))
         yield Row(f"Script a frame, p95: {lod}, {activity}", "ms", own, most=4)
         yield Row("  the same with waits for a core", "ms", on_the_clock)

@@ -103,9 +103,11 @@ def _frames(servers: list[Server]) -> Iterator[Row]:
         planets = {server: page.flooded_planet(server) for server in servers}
         for lod in page.ZOOMS:
             samples: dict[str, dict[Server, list[float]]] = defaultdict(lambda: {server: [] for server in servers})
-            for server in (*servers, *reversed(servers)):  # Each goes first once.
-                for activity, frames in page.frames_of(browser, server, planets[server], lod).items():
-                    samples[activity][server] += [own for own, _ in frames]
+            for order in (servers, servers[::-1]):  # Each goes first once.
+                # They take turns sample by sample, so that a busy spell of the machine falls on both.
+                for turn in zip(*(page.frames_of(browser, each, planets[each], lod) for each in order), strict=True):
+                    for server, (activity, frames) in zip(order, turn, strict=True):
+                        samples[activity][server] += [own for own, _ in frames]
             for activity, by_server in samples.items():
                 ours, theirs = (percentile(frames, 95) for frames in by_server.values())
                 yield Row(f"Script a frame, p95: {lod}, {activity}", "ms", ours, RELEASE, theirs, _A_FIFTH_MORE)

@@ -5,14 +5,15 @@ import { AROUND, eastward, wrap } from "../../kit/grid.js";
 
 /** @typedef {Point & { land_cells: number }} Place */
 /** @typedef {Point & { count: number }} Group At its first place. */
-/** @typedef {{ cells: number, groups: Group[] }} Square `cells` counts the cleared land in it and in the eight around it. */
 
 const BLOCK_OF_NINE = [{ x: 0, y: 0 }, ...AROUND];
 
 export class Gathering {
-  /** @type {Map<number, Square>} Each is at least `reach` wide. */
-  #squares = new Map();
-  /** @type {{ group: Group, square: Square }[]} */
+  /** @type {Map<number, number>} The cleared land in each square. A square is at least `reach` wide. */
+  #cells = new Map();
+  /** @type {Map<number, Group[]>} By square. */
+  #groups = new Map();
+  /** @type {Group[]} In the order in which they began. */
   #small = [];
   /** @type {Group[]} */
   #sorted = [];
@@ -38,42 +39,48 @@ export class Gathering {
   smallGroups(places) {
     if (this.#taken === places.length) return this.#sorted;
     while (this.#taken < places.length) this.#add(places[this.#taken++]);
-    this.#small = this.#small.filter(({ square }) => square.cells <= this.mostCells);
-    this.#sorted = this.#small.map(({ group }) => group).sort((a, b) => b.count - a.count);
+    this.#small = this.#small.filter((group) => this.#isSmall(this.#squaresAround(group)));
+    this.#sorted = [...this.#small].sort((a, b) => b.count - a.count);
     return this.#sorted;
   }
 
   /** @param {Place} place */
   #add(place) {
-    const [column, row] = [Math.floor((place.x * this.#columns) / this.grid.width), Math.floor(place.y / this.reach)];
+    const own = this.#squareOf(place, BLOCK_OF_NINE[0]);
+    const cells = (this.#cells.get(own) ?? 0) + place.land_cells;
+    this.#cells.set(own, cells);
+    // On a well cleared Earth most places end here, which keeps a change of zoom quick.
+    if (cells > this.mostCells) return;
+    const squares = this.#squaresAround(place);
+    if (!this.#isSmall(squares)) return;
     /** @type {(group: Group) => boolean} */
     const isNear = ({ x, y }) => eastward(x, place.x, this.grid) ** 2 + (y - place.y) ** 2 <= this.reach ** 2;
     let group;
-    for (const step of BLOCK_OF_NINE) {
-      const square = this.#squareAt(column + step.x, row + step.y);
-      square.cells += place.land_cells;
-      group ??= square.groups.find(isNear);
-    }
+    for (const square of squares) group ??= this.#groups.get(square)?.find(isNear);
     if (!group) {
-      const square = this.#squareAt(column, row);
       group = { x: place.x, y: place.y, count: 0 };
-      square.groups.push(group);
-      this.#small.push({ group, square });
+      this.#groups.set(own, [...(this.#groups.get(own) ?? []), group]);
+      this.#small.push(group);
     }
     group.count++;
   }
 
+  /** @param {number[]} squares */
+  #isSmall(squares) {
+    return squares.reduce((sum, square) => sum + (this.#cells.get(square) ?? 0), 0) <= this.mostCells;
+  }
+
+  /** @param {Point} cell */
+  #squaresAround(cell) {
+    return BLOCK_OF_NINE.map((step) => this.#squareOf(cell, step));
+  }
+
   /**
-   * @param {number} column Wraps.
-   * @param {number} row
+   * @param {Point} cell
+   * @param {Point} step In squares.
    */
-  #squareAt(column, row) {
-    const key = row * this.#columns + wrap(column, this.#columns);
-    let square = this.#squares.get(key);
-    if (!square) {
-      square = { cells: 0, groups: [] };
-      this.#squares.set(key, square);
-    }
-    return square;
+  #squareOf({ x, y }, step) {
+    const column = wrap(Math.floor((x * this.#columns) / this.grid.width) + step.x, this.#columns);
+    return (Math.floor(y / this.reach) + step.y) * this.#columns + column;
   }
 }

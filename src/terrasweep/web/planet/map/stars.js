@@ -6,7 +6,7 @@
 /** @import { Frame } from "../../kit/paint/frame.js" */
 /** @import { Planet } from "../state/planet.js" */
 /** @import { Group } from "./gathering.js" */
-import { eastward } from "../../kit/grid.js";
+import { CHUNK, eastward, tileKey } from "../../kit/grid.js";
 import { Gathering } from "./gathering.js";
 import { medal, plaque, smallStar } from "./medals.js";
 
@@ -23,14 +23,21 @@ const GATHERINGS_KEPT = 6;
 export class Stars {
   /** @type {Map<string, Gathering>} The least recently used comes first. */
   #gatherings = new Map();
-  /** @type {(Point & { land_cells: number, stars?: number })[]} Cleared districts or, on a map with none, countries. */
+  /** @type {(Point & { land_cells: number })[]} Cleared districts or, on a map with none, countries. */
   #places = [];
+  /** @type {Map<number, (Point & { stars: number })[]>} The districts that have earned stars, by their hearts' chunks. */
+  #starred = new Map();
 
   /** @param {Planet} planet */
   constructor({ districts, countries, world }) {
     this.grid = world;
     districts.newlyCleared.on((ids) => {
-      for (const place of ids.map((id) => districts.cleared.get(id))) if (place) this.#places.push(place);
+      for (const place of ids.flatMap((id) => districts.cleared.get(id) ?? [])) {
+        this.#places.push(place);
+        if (!place.stars) continue;
+        const key = tileKey(0, Math.floor(place.x / CHUNK), Math.floor(place.y / CHUNK));
+        if (!this.#starred.get(key)?.push(place)) this.#starred.set(key, [place]);
+      }
     });
     countries.cleared.on(() => {
       if (districts.exist) return;
@@ -61,6 +68,7 @@ export class Stars {
    * @param {Frame} frame
    */
   paintMedals(context, frame) {
+    if (this.#places.length === 0) return;
     const star = smallStar(5, frame.pixelRatio);
     /** @type {Group[]} */
     const honoured = [];
@@ -76,12 +84,14 @@ export class Stars {
    * @param {Frame} frame
    */
   paintEarned(context, frame) {
-    const [north, south] = [frame.top / frame.scale - STARS_ABOVE, frame.bottom / frame.scale + STARS_ABOVE];
-    const reach = frame.width / 2 / frame.scale + STARS_ABOVE;
-    for (const place of this.#places) {
-      if (!place.stars || place.y < north || place.y > south) continue;
-      if (Math.abs(eastward(frame.centre.x, place.x, this.grid)) > reach) continue;
-      stamp(context, frame, plaque(place.stars, frame.pixelRatio), place, STARS_ABOVE);
+    if (this.#starred.size === 0) return;
+    /** @type {HTMLCanvasElement[]} By their number of stars. */
+    const plaques = [];
+    for (const key of new Set(frame.pieces(0, STARS_ABOVE).map((piece) => piece.key))) {
+      for (const place of this.#starred.get(key) ?? []) {
+        plaques[place.stars] ??= plaque(place.stars, frame.pixelRatio);
+        stamp(context, frame, plaques[place.stars], place, STARS_ABOVE);
+      }
     }
   }
 
@@ -105,8 +115,11 @@ export class Stars {
 
 /** @type {(context: Context, frame: Frame, picture: HTMLCanvasElement, cell: Point, above?: number) => void} */
 function stamp(context, frame, picture, cell, above = 0) {
-  const { x, y } = frame.middleOf(cell);
+  const { scale, centre, grid, width, height } = frame;
   const half = picture.width / 2;
-  const [left, top] = [Math.round(x - half), Math.round(y - half - above * frame.pixelRatio)];
-  if (x > -half && y > -half && left < frame.width && top < frame.height) context.drawImage(picture, left, top);
+  // From the map's own pixel, so that a pan only shifts it.
+  const column = Math.round(centre.x + eastward(centre.x, cell.x, grid));
+  const left = Math.round((column + 0.5) * scale - half) - frame.left;
+  const top = Math.round((cell.y + 0.5) * scale - half - above * frame.pixelRatio) - frame.top;
+  if (left > -2 * half && top > -2 * half && left < width && top < height) context.drawImage(picture, left, top);
 }

@@ -14,7 +14,8 @@ import { keysOf } from "../../map/renderer.js";
 import { addTo } from "../../shell.js";
 
 const SMALLEST_MARKER = 7;
-const PAINT_EVERY_MS = 100;
+const MARKER_EVERY_MS = 100;
+const LAND_EVERY_MS = 330;
 
 /** @param {Scene} scene */
 export function mount({ planet, camera, renderer, presses, minimap }) {
@@ -54,11 +55,11 @@ export function mount({ planet, camera, renderer, presses, minimap }) {
     marker = markerOf(frame, camera);
     context.drawImage(land.canvas, 0, 0);
     paintMarker(context, frame, marker);
-  }, PAINT_EVERY_MS);
-  function repaintAll() {
+  }, MARKER_EVERY_MS);
+  const repaintAll = throttle(() => {
     isStale = true;
     repaint();
-  }
+  }, LAND_EVERY_MS);
   camera.moved.on(() => (isStale || markerOf(frame, camera).some((side, i) => side !== marker[i])) && repaint());
   planet.pictureArrived.on(
     () => minimap.pictures.some((key, i) => planet.pictures.get(key) !== tiles[i]) && repaintAll(),
@@ -66,8 +67,8 @@ export function mount({ planet, camera, renderer, presses, minimap }) {
   const ofClearing = [planet.districts.newlyCleared, planet.countries.cleared];
   for (const event of [minimap.layersChanged, ...ofClearing]) event.on(repaintAll);
   onScreenChange(() => {
-    frame = measure();
-    repaintAll();
+    [frame, isStale] = [measure(), true];
+    repaint();
   });
 
   /** @param {PointerEvent} event */

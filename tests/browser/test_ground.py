@@ -87,6 +87,9 @@ def test_a_districts_last_dig_turns_all_of_it_gold(visit, server, earth, zoom):
     assert gold.sum() > 200 * zoom**2
     game.page.reload()
     np.testing.assert_array_equal(is_gold(game.picture()), gold)
+    game.page.evaluate("import('/page/kit/paint/themes.js').then(it => it.chooseTheme('dark'))")
+    red, green, blue = np.median(game.picture()[gold], axis=0)
+    assert red > green > 120 > 80 > blue, "it is dimmer in the dark, but not brown"
     game.look_at(0.03, *BORNHOLM)
     assert is_gold(middle(game.picture(), 30)).sum() > 60, "its medal"
 

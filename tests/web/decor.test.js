@@ -34,7 +34,7 @@ function decorOn(codeAt, districtAt = () => 1, stampsAt = stampsIn) {
       districtAt(x * CHUNK + (at % CHUNK), y * CHUNK + (at >> 8)),
     );
   }
-  return new Decor({ chunks: { get: () => ({}), codeAt }, districts: { numberAt, numbersIn } }, stampsAt);
+  return new Decor({ chunks: { get: () => ({}), codeAt }, districts: { numberAt, numbersIn } }, stampsAt, () => false);
 }
 
 function painted(decor, frame, rect = frame, pixel = GROUND) {

@@ -36,10 +36,13 @@ function page(context) {
   let now = 0;
   context.mock.method(performance, "now", () => now);
   const held = [];
+  /** The orders whose pictures have not been closed. */
+  const open = new Set();
   async function print(order) {
     const [labels, sheet] = [await labelsOn(order, async (key) => packTile("names", key)), pixelsOf(order)];
     const shown = labels.filter((label) => showsAt(label, stepOf(order.scale / order.pixelRatio)));
-    const size = { width: sheet.right - sheet.left, height: sheet.bottom - sheet.top, close() {} };
+    const size = { width: sheet.right - sheet.left, height: sheet.bottom - sheet.top, close: () => open.delete(order) };
+    open.add(order);
     return {
       whole: { ...size, sheet, shown: shown.map((label) => ({ text: label.text, ...placeOf(label, order.scale) })) },
       lines: size,
@@ -92,7 +95,7 @@ function page(context) {
       if (!held.length && !isAsked) return drawn;
     }
   }
-  return { paint, settle, deliver, held };
+  return { paint, settle, deliver, held, open, sheets };
 }
 
 function assertApart(drawn, camera) {
@@ -217,4 +220,23 @@ test("names wrap at the date line", async (context) => {
     ["FIJI", "TONGA"].every((text) => texts.includes(text)),
     String(texts),
   );
+});
+
+test("at rest only sheets of this zoom are kept, a long pan keeps few, and the close view none", async (context) => {
+  const { paint, settle, deliver, open, sheets } = page(context);
+  const camera = { ...CROWDED[0], zoom: 0.1 };
+  for (; camera.zoom < 3; camera.zoom *= 1.2) {
+    paint(camera);
+    await deliver(6);
+  }
+  await settle(camera);
+  assert.deepEqual(new Set([...open].map(({ scale }) => scale)), new Set([camera.zoom]));
+  const atFirst = open.size;
+  for (let stride = 0; stride < 8; stride++) await settle({ ...camera, x: camera.x + 400 * stride });
+  assert.ok(open.size < 2 * atFirst, `${open.size} sheets, from ${atFirst}`);
+  paint(camera);
+  sheets.hide();
+  await deliver(Infinity);
+  assert.equal(open.size, 0);
+  assert.equal((await settle(camera)).covered, 1);
 });

@@ -7,7 +7,7 @@ import { drawDiscs, drawFlag, drawNumber, drawPicture, fill, MIME_PICTURE, tileO
 import * as palette from "../../kit/paint/palette.js";
 import { BLACK, blend } from "../../kit/paint/palette.js";
 import { theme } from "../../kit/paint/themes.js";
-import { CLEARED_SOIL, partsOf, SHORE } from "./looks.js";
+import { CLEARED_SOIL, numbersOn, partsOf, SHORE } from "./looks.js";
 import { CHEST_PICTURE, DEFUSED_PICTURE, ORNAMENTS } from "./pixel-art.js";
 
 const ORNAMENTS_FROM_SIZE = 10;
@@ -29,10 +29,12 @@ export function drawCell(context, cell) {
   if (look === UNKNOWN) return;
   if (look >= SHORE) return drawShores(tile, look - SHORE);
   const { code, soil, hasOrnament } = partsOf(look);
-  if (isCovered(code)) drawBevel(tile, soil === CLEARED_SOIL ? "#6b3800" : "#14201c");
+  const isGold = soil === CLEARED_SOIL;
+  if (isCovered(code)) drawBevel(tile, isGold ? "#6b3800" : "#14201c");
+  else if (isGold && theme.isDark) drawGrout(tile, glaze("#6b3800", 0.3));
   else drawGrout(tile, theme.isDark ? glaze("#d8b080", 0.1) : glaze("#a87830", 0.3));
   if (hasOrnament && size >= ORNAMENTS_FROM_SIZE) drawOrnament(tile, soil);
-  if (code >= 1 && code <= MAX_NUMBER) drawNumber(tile, code, theme.numbers);
+  if (code >= 1 && code <= MAX_NUMBER) drawNumber(tile, code, numbersOn(isGold));
   if (code === FLAGGED) drawFlag(tile);
   if (theme.name === "mimes" && (code === EXPLODED || code === DEFUSED)) drawMime(tile, code);
   else if (code === EXPLODED) drawCrater(tile);

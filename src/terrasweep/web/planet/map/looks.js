@@ -2,7 +2,7 @@
 
 /** @import { Planet } from "../state/planet.js" */
 /** @import { Gilding } from "./gilding.js" */
-import { HIDDEN, isCovered, isLand, UNKNOWN, WATER } from "../../kit/codes.js";
+import { HIDDEN, isCovered, isLand, MAX_NUMBER, UNKNOWN, WATER } from "../../kit/codes.js";
 import { AROUND, CHUNK, tileKey, wrap } from "../../kit/grid.js";
 import { TURFS } from "../../kit/paint/palette.js";
 import { mix, noiseAt, pixelOf } from "../../kit/paint/pixels.js";
@@ -32,6 +32,12 @@ export const partsOf = (look) => ({
   soil: Math.floor((look % ORNAMENT) / SOIL),
   hasOrnament: look >= ORNAMENT,
 });
+
+/** The dark theme's light numbers would not show on gold, so there they are engraved. */
+const ENGRAVED = Array.from({ length: MAX_NUMBER }, () => "#3d2403");
+
+/** @type {(isGold: boolean) => string[]} The colours of 1 to 8. */
+export const numbersOn = (isGold) => (isGold && theme.isDark ? ENGRAVED : theme.numbers);
 
 /** The looks and tints of a planet's cells. */
 export class Looks {
@@ -79,7 +85,7 @@ export class Looks {
     const mark = gilding.isEmpty ? 0 : gilding.markOf(region, gilding.districtsIn(key)[index]);
     if (mark) {
       const gold = inks.gilded(mark, ground, index);
-      this.tint = isCovered(code) ? gold : mix(gold, inks.floor, inks.floorOverGold);
+      this.tint = isCovered(code) ? gold : mix(gold, inks.goldFloor, inks.floorOverGold);
       return code + CLEARED_SOIL * SOIL + (code === HIDDEN ? ORNAMENT : 0);
     }
     const terrain = terrainOf(region);
@@ -87,6 +93,15 @@ export class Looks {
       ? inks.untouched(mix(ground, TERRAINS[terrain], this.#shares[terrain]))
       : mix(inks.dug(ground), inks.floor, inks.floorOverParchment);
     return code + terrain * SOIL + (code === HIDDEN && noiseAt(x, y) < ORNAMENTED ? ORNAMENT : 0);
+  }
+
+  /**
+   * @param {number} column Wraps.
+   * @param {number} y
+   */
+  isGold(column, y) {
+    const look = this.gilding.isEmpty ? UNKNOWN : this.at(column, y);
+    return look < SHORE && partsOf(look).soil === CLEARED_SOIL;
   }
 
   /**

@@ -8,9 +8,10 @@ import { HIDDEN, WATER } from "../../kit/codes.js";
 import { AROUND, CHUNK, clamp, WHOLE_CHUNK } from "../../kit/grid.js";
 import { CRATER, SEA, TURFS } from "../../kit/paint/palette.js";
 import { mix, pixelOf } from "../../kit/paint/pixels.js";
+import { withGrain } from "./grain.js";
 import { GILDED, tintOf } from "./inks.js";
 import { isBorder, terrainOf } from "./regions.js";
-import { ALL_LAND, emptyGround, withGrain } from "./relief.js";
+import { ALL_LAND, emptyGround } from "./relief.js";
 
 const PLAIN_SEA = pixelOf(SEA);
 const TERRAINS = TURFS.map(pixelOf);

@@ -31,7 +31,7 @@ const SHEEN = Int8Array.from({ length: CHUNK ** 2 }, (_, i) => {
   return 13 * Math.sin(turn) + 7 * Math.sin(3 * turn) + (noise > 252 ? 44 : noise / 32 - 4);
 });
 
-/** Shares are out of 256. From close up, open cells are mixed with the `floor`, so that their numbers can be read. */
+/** Shares are out of 256. From close up, open cells are mixed with a floor, so that their numbers can be read. */
 const DAYLIGHT = {
   dusk: 0,
   parchment: ramp({ 50: "#cdb27e", 140: "#f1e3ba", 185: "#fbf2d6", 235: "#f5e5bb" }),
@@ -41,6 +41,7 @@ const DAYLIGHT = {
   gold: ramp({ 30: "#7a4708", 90: "#c48812", 130: "#e8b426", 165: "#f8d246", 200: "#ffe884", 255: "#fff8d0" }),
   floor: "#f6e9c4",
   floorOverParchment: 110,
+  goldFloor: "#f6e9c4",
   floorOverGold: 120,
 };
 
@@ -54,7 +55,8 @@ const DARK = {
   gold: ramp({ 30: "#4d2b05", 90: "#96650e", 130: "#c0901e", 165: "#d8b03a", 200: "#e9cd6e", 255: "#f7ebb8" }),
   floor: "#1f1814",
   floorOverParchment: 205,
-  floorOverGold: 185,
+  goldFloor: "#d2a326",
+  floorOverGold: 150,
 };
 
 /** One theme's colours. */
@@ -63,12 +65,13 @@ export class Inks {
   #table = new Int32Array((GILDED + TONES) << 8);
 
   /** @param {typeof DAYLIGHT} colours */
-  constructor({ dusk, parchment, trodden, rim, rimOverPartlyDug, gold, floor, floorOverParchment, floorOverGold }) {
+  constructor({ dusk, parchment, trodden, rim, rimOverPartlyDug, gold, ...floors }) {
     this.dusk = dusk;
     this.rim = pixelOf(rim);
-    this.floor = pixelOf(floor);
-    this.floorOverParchment = floorOverParchment;
-    this.floorOverGold = floorOverGold;
+    this.floor = pixelOf(floors.floor);
+    this.floorOverParchment = floors.floorOverParchment;
+    this.goldFloor = pixelOf(floors.goldFloor);
+    this.floorOverGold = floors.floorOverGold;
     /** @type {(mark: number, colours: Int32Array, toward: number, share: number) => void} */
     const define = (mark, colours, toward, share) =>
       this.#table.set(

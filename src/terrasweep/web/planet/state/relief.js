@@ -3,7 +3,8 @@
 /** @import { Size } from "../../kit/grid.js" */
 import { CHUNK, tileOf, wrap } from "../../kit/grid.js";
 import { hasStatus, request, UnreachableError } from "../../kit/net/api.js";
-import { mix, noiseAt, ramp } from "../../kit/paint/pixels.js";
+import { lightOf, mix, ramp } from "../../kit/paint/pixels.js";
+import { stepped, withGrain } from "./grain.js";
 import { tintOf } from "./inks.js";
 
 /** A pixel's *coast* is its share of land, out of this. */
@@ -87,15 +88,6 @@ function copyLand({ tints, coast }, { width, height, pixels }, level) {
   }
 }
 
-/**
- * Makes a cell a little lighter or darker. Enlarged relief then looks like cells, and not like a blur.
- * @type {(pixel: number, x: number, y: number) => number}
- */
-export function withGrain(pixel, x, y) {
-  const grain = (noiseAt(y, x) >> 4) - 8;
-  return grain < 0 ? mix(pixel, 0, -grain) : mix(pixel, 0xffffff, grain);
-}
-
 /** @type {(ground: Ground, land: Picture, left: number, top: number) => void} Makes a chunk of a quarter of level 1's tile. */
 function enlargeLand({ tints, coast }, { width, height, pixels }, left, top) {
   if (width === 1) return;
@@ -106,9 +98,10 @@ function enlargeLand({ tints, coast }, { width, height, pixels }, left, top) {
       const column = (left + x) >> 1;
       const beside = Math.min(Math.max(x & 1 ? column + 1 : column - 1, 0), width - 1);
       const upper = mix(pixels[near + column], pixels[near + beside], 64);
-      tints[y * CHUNK + x] = tintOf(
-        withGrain(mix(upper, mix(pixels[far + column], pixels[far + beside], 64), 64), x, y),
-      );
+      const lower = mix(pixels[far + column], pixels[far + beside], 64);
+      // Steep ground is rougher than a plain.
+      const steepness = Math.min(Math.abs(lightOf(pixels[near + column]) - lightOf(pixels[far + beside])) / 14, 1.2);
+      tints[y * CHUNK + x] = tintOf(stepped(withGrain(mix(upper, lower, 64), x, y, 1 + steepness)));
       coast[y * CHUNK + x] = ((coastOf(pixels[near + column]) >> ((y & 1) * 2 + (x & 1))) & 1) * ALL_LAND;
     }
   }

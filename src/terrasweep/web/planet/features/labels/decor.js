@@ -1,7 +1,7 @@
 // Tints rivers, houses and the borders of districts into the close view's cells, as they are composed.
 // Flags, mines and chests are left as they are, and so is every pixel of a digit.
 
-/** @import { Rect } from "../../../kit/grid.js" */
+/** @import { Point, Rect } from "../../../kit/grid.js" */
 /** @import { Band } from "../../../kit/paint/close.js" */
 /** @import { Frame } from "../../../kit/paint/frame.js" */
 /** @import { Planet } from "../../state/planet.js" */
@@ -10,6 +10,7 @@ import { HIDDEN, MAX_NUMBER } from "../../../kit/codes.js";
 import { CHUNK, tileKey, wrap } from "../../../kit/grid.js";
 import { toPixel } from "../../../kit/paint/palette.js";
 import { theme } from "../../../kit/paint/themes.js";
+import { numbersOn } from "../../map/looks.js";
 
 /** @typedef {[pixel: number, share: number]} Tint The share is out of 256. */
 
@@ -46,8 +47,10 @@ export class Decor {
   /**
    * @param {Pick<Planet, "chunks" | "districts">} planet
    * @param {(key: number) => Stamps | null | undefined} stampsIn
+   * @param {(x: number, y: number) => boolean} isGold Gold is light in every theme, and takes the day's tints.
    */
-  constructor({ chunks, districts }, stampsIn) {
+  constructor({ chunks, districts }, stampsIn, isGold) {
+    this.isGold = isGold;
     this.chunks = chunks;
     this.districts = districts;
     this.stampsIn = stampsIn;
@@ -83,17 +86,21 @@ export class Decor {
     const key = tileKey(0, Math.floor(wrap(left, frame.grid.width) / CHUNK), Math.floor(top / CHUNK));
     if (!chunks.get(key)) return;
     const [stamps, numbers] = [this.stampsIn(key), districts.numbersIn(key)];
-    const tints = theme.isDark ? NIGHT : DAY;
     const line = Math.max(1, Math.round(frame.scale / 13));
     for (let y = top; y < bottom; y++) {
       for (let x = left, index = (y % CHUNK) * CHUNK + wrap(left, CHUNK); x < right; x++, index++) {
-        if (stamps?.places[index]) stamp(band, frame, x, y, chunks.codeAt(x, y), stamps.dots, stamps.places[index]);
+        if (stamps?.places[index]) {
+          const cell = { x, y, code: chunks.codeAt(x, y), isGold: this.isGold(x, y) };
+          stamp(band, frame, cell, stamps.dots, stamps.places[index]);
+        }
         const own = numbers?.[index];
         if (!own) continue;
         const toEast = (index + 1) % CHUNK ? numbers[index + 1] : districts.numberAt({ x: x + 1, y });
         const toSouth = index + CHUNK < CHUNK ** 2 ? numbers[index + CHUNK] : districts.numberAt({ x, y: y + 1 });
         if (toEast === own && toSouth === own) continue;
-        const [cellRight, cellBottom] = [frame.edge(x + 1), frame.edge(y + 1)];
+        const cellRight = frame.edge(x + 1);
+        const cellBottom = frame.edge(y + 1);
+        const tints = theme.isDark && !this.isGold(x, y) ? NIGHT : DAY;
         if (toEast && toEast !== own) shade(band, cellRight - line, frame.edge(y), cellRight, cellBottom, tints.border);
         if (toSouth && toSouth !== own)
           shade(band, frame.edge(x), cellBottom - line, cellRight, cellBottom, tints.border);
@@ -111,12 +118,12 @@ function shade({ pixels, stride, rect }, left, top, right, bottom, [tint, share]
   }
 }
 
-/** @type {(band: Band, frame: Frame, x: number, y: number, code: number, dots: Uint8Array, place: number) => void} */
-function stamp({ pixels, stride, rect }, frame, x, y, code, dots, place) {
+/** @type {(band: Band, frame: Frame, cell: Point & { code: number, isGold: boolean }, dots: Uint8Array, place: number) => void} */
+function stamp({ pixels, stride, rect }, frame, { x, y, code, isGold }, dots, place) {
   if (code > HIDDEN) return;
   const isNumber = code > 0 && code <= MAX_NUMBER;
-  const tints = (theme.isDark ? NIGHT : DAY)[isNumber ? "number" : code === HIDDEN ? "hidden" : "empty"];
-  const digit = isNumber ? pixelOf(theme.numbers[code - 1]) : 0;
+  const tints = (theme.isDark && !isGold ? NIGHT : DAY)[isNumber ? "number" : code === HIDDEN ? "hidden" : "empty"];
+  const digit = isNumber ? pixelOf(numbersOn(isGold)[code - 1]) : 0;
   const [left, top] = [frame.edge(x), frame.edge(y)];
   const [width, height] = [frame.edge(x + 1) - left, frame.edge(y + 1) - top];
   const [first, end] = [Math.max(rect.left - left, 0), Math.min(rect.right - left, width)];

@@ -43,7 +43,11 @@ function decorateCells({ renderer, planet, camera }, address) {
     spare: SPARE_CHUNKS,
     restMs: 0,
   });
-  const decor = new Decor(planet, (key) => stamps.get(key));
+  const decor = new Decor(
+    planet,
+    (key) => stamps.get(key),
+    (x, y) => renderer.looks.isGold(x, y),
+  );
   renderer.close.decorations.unshift((band, frame) => decor.paint(band, frame));
   renderer.painted.on(({ chunks }) => camera.lod === "close" && stamps.want(chunks));
   planet.districts.arrived.on(recompose);

@@ -240,3 +240,16 @@ test("at rest only sheets of this zoom are kept, a long pan keeps few, and the c
   assert.equal(open.size, 0);
   assert.equal((await settle(camera)).covered, 1);
 });
+
+test("a pan that outruns a few sheets still only copies the others, and a jump fades its names in", async (context) => {
+  const { paint, settle, deliver } = page(context);
+  const camera = { ...CROWDED[0], zoom: 1.5 };
+  await settle(camera);
+  const outrun = paint({ ...camera, x: camera.x + 400 });
+  assert.ok(outrun.isWhole && outrun.covered > 0.6 && outrun.covered < 1, String(outrun.covered));
+  const far = { ...CROWDED[1], zoom: 1.5 };
+  paint(far);
+  await deliver(Infinity);
+  const arrived = paint(far);
+  assert.ok(arrived.length && arrived.every(({ opacity }) => opacity === 0));
+});

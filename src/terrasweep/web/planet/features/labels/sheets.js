@@ -17,11 +17,13 @@ import { LooseNames } from "./loose-names.js";
 /** @typedef {{ key: number, cells: Rect, lap: number, pixels: Rect, sheet?: Sheet }} Slot A square, on one lap of the planet. */
 
 /** A sheet is from this many device pixels a side to twice as many. */
-const LEAST_SIDE = 420;
+const LEAST_SIDE = 320;
 /** Sheets this many device pixels outside the view are drawn too, so that a pan finds them ready. */
 const MARGIN = 160;
 /** Sheets that have left the view are kept up to this share of those in it, which is about one side's. */
 const SPARE_SHARE = 0.3;
+/** A pan can outrun this share of the sheets in view, and still only copy the others. Past that, new names fade in. */
+const MOST_LATE_SHARE = 0.4;
 const REDRAW_MS = 120;
 const SQUARES_ACROSS = 2 ** 16;
 
@@ -138,9 +140,12 @@ export class Sheets {
       theme.isDark === this.#isDark;
     [this.#frame, this.#isDark] = [frame, theme.isDark];
     if (!isSameLook || !this.#isCovered(frame)) this.#layOut(frame, !isSameLook || this.#isLoose);
-    const isReady = this.#slots.every((slot) => slot.sheet || !isInView(slot, frame));
-    if (!isReady && !this.#isLoose) this.#names.begin(before.flatMap(({ sheet }) => sheet?.print ?? []));
-    if (isReady && !this.#isLoose) return this.#paintWhole(context, frame);
+    const shown = this.#slots.filter((slot) => isInView(slot, frame));
+    const missing = shown.filter((slot) => !slot.sheet).length;
+    if (!this.#isLoose && isSameLook && missing <= MOST_LATE_SHARE * shown.length)
+      return paintWhole(context, frame, shown);
+    if (!this.#isLoose) this.#names.begin(before.flatMap(({ sheet }) => sheet?.print ?? []));
+    const isReady = missing === 0;
     const isFading = this.#paintLoose(context, frame);
     this.#isLoose = isFading || !isReady;
     if (!this.#isLoose) this.#layOut(frame, false);
@@ -199,18 +204,6 @@ export class Sheets {
   }
 
   /**
-   * @param {Context} context
-   * @param {Frame} frame
-   */
-  #paintWhole(context, frame) {
-    for (const slot of this.#slots) {
-      const picture = slot.sheet?.print.whole;
-      if (picture && isInView(slot, frame))
-        context.drawImage(picture, slot.pixels.left - frame.left, slot.pixels.top - frame.top);
-    }
-  }
-
-  /**
    * Says whether any name is still fading in.
    * @param {Context} context
    * @param {Frame} frame
@@ -242,6 +235,13 @@ export class Sheets {
     const larger = held([1, 2].map((up) => ({ power: power + up, x: x >> up, y: y >> up })));
     if (larger.length) return larger.slice(0, 1);
     return held([0, 1, 2, 3].map((at) => ({ power: power - 1, x: 2 * x + (at & 1), y: 2 * y + (at >> 1) })));
+  }
+}
+
+/** @type {(context: Context, frame: Frame, slots: Slot[]) => void} */
+function paintWhole(context, frame, slots) {
+  for (const { sheet, pixels } of slots) {
+    if (sheet?.print.whole) context.drawImage(sheet.print.whole, pixels.left - frame.left, pixels.top - frame.top);
   }
 }
 

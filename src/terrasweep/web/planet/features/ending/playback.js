@@ -75,7 +75,7 @@ export class Playback {
 
   stop() {
     this.#isOver = true;
-    this.#timelapse.want([]);
+    this.#timelapse.close();
   }
 
   #step() {

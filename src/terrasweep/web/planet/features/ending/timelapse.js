@@ -19,7 +19,6 @@ const FLASH = pixelOf("#fffdf0");
 const MOST_PIXELS = 1_000_000;
 const SPARE_TILES = 6;
 
-const orders = new Orders(new URL("./timelapse-worker.js", import.meta.url));
 const scratch = new ImageData(CHUNK, CHUNK);
 const scratchPixels = new Int32Array(scratch.data.buffer);
 
@@ -80,6 +79,7 @@ function levelOf({ scale, width, height, grid }) {
 const keysOf = (frame) => frame.pieces(levelOf(frame)).map(({ key }) => key);
 
 export class Timelapse {
+  #orders = new Orders(new URL("./timelapse-worker.js", import.meta.url));
   /** @type {LiveCache<Tile>} */
   #tiles;
 
@@ -90,7 +90,7 @@ export class Timelapse {
    */
   constructor({ world, geography: { relief, districts } }, timeline, onArrival) {
     this.#tiles = new LiveCache({
-      load: async (key) => new Tile(await orders.give({ key, world, relief, districts }), timeline.timesById),
+      load: async (key) => new Tile(await this.#orders.give({ key, world, relief, districts }), timeline.timesById),
       onArrival,
       dispose: (tile) => tile.dispose(),
       spare: SPARE_TILES,
@@ -101,6 +101,13 @@ export class Timelapse {
   /** @param {Frame[]} frames Those whose tiles to load and keep, the most urgent first. */
   want(frames) {
     this.#tiles.want(frames.flatMap(keysOf));
+  }
+
+  /** Frees the tiles, and the worker with its copy of the relief. */
+  close() {
+    this.#tiles.source.spare = 0;
+    this.#tiles.want([]);
+    this.#orders.start().terminate();
   }
 
   /** @param {Frame} frame */

@@ -21,18 +21,36 @@ from terrasweep.world.plane import chunks_of
 
 
 class Marks(IntFlag):
-    """What has happened in a district. Once it is cleared, its marks never change."""
+    """What has happened in a district. Once it is cleared it keeps only the first three, which never change."""
 
     CLEARED = 1
     HELPED = 2
     """The game played moves there for the player."""
     BLASTED = 4
+    CLAIMED = 8
+    """A player dug there by hand, before any crew came."""
+    CREWED = 16
+    """A crew has taken it, which overrides a claim."""
+    STUCK = 32
+    """Crews have done all that they can there."""
+    WOKEN = 64
+    """They were stuck there, and must go back as something has changed."""
+    REACHED = 128
+    """Land joins it to ground that a crew has stood on."""
 
+
+# As plain numbers, which combine some twenty times as fast.
+CLEARED, HELPED, BLASTED, CLAIMED, CREWED, STUCK, WOKEN, REACHED = (mark.value for mark in Marks)
+_KEPT_WHEN_CLEARED: Final = CLEARED | HELPED | BLASTED
+CREWS_REACH: Final = 8
+"""How far past a district's edge its crew plays, and so from how far a player's move can let it go on."""
+_CREWS_WAKE_WITHIN: Final = 2
+"""The same for other crews' work. It is less, as all that could be proven further out has been played."""
 
 DistrictMarks: TypeAlias = Mapping[int, int]
 """Marks by district number."""
 
-_MARKS_OF_RESULTS: Final = {"exploded": Marks.BLASTED, "swept": Marks.HELPED, "flagged": Marks(0), "defused": Marks(0)}
+_MARKS_OF_RESULTS: Final = {"exploded": BLASTED, "swept": HELPED, "flagged": 0, "defused": 0}
 """The results that can settle a mine, each with the mark that it leaves."""
 
 
@@ -53,6 +71,12 @@ class Districts:
         self.revealed = self.map.new_totals()
         self.marks = np.zeros(len(self.revealed), np.uint8)
         self.cleared = np.zeros(len(self.revealed), bool)
+        self.cleared_count = 0
+        self.holds_crew_work = False
+        """Whether it was crews who opened the cells that are not booked yet."""
+        self._has_been_stuck = False
+        self._stirred: list[int] = []
+        self._booked_tally = board.tally.revealed
         self._fresh, self._safe = self.map.new_totals(), self.map.new_totals()
         self._counted: set[ChunkKey] = set()
         """The chunks whose safe cells are in `_safe`. Counting them all would slow every world's start."""
@@ -84,21 +108,56 @@ class Districts:
         if (mark := _MARKS_OF_RESULTS.get(outcome.result)) is None:
             return
         for number in {self.map.number_at(played) for played in outcome.cells or [cell]}:
-            if mark:
-                self._add_mark(number, mark)
-            if number and not self.revealed.item(number):
-                self._maybe_all_mined.add(number)
+            self.mark(number, mark)
+            self.note_settled_mine(number)
+        if self._has_been_stuck:
+            self._stir(np.array([[cell.block_key, cell.bit]], np.uint64), CREWS_REACH)
+
+    def note_settled_mine(self, number: int) -> None:
+        """Has the next `book` check whether a district is all mines, with none left hidden."""
+        if number and not self.revealed.item(number):
+            self._maybe_all_mined.add(number)
+
+    def may_be_finished(self, number: int) -> bool:
+        """Whether `book` could clear a district, if all that opened since lies in it. It costs far less."""
+        unbooked = self._board.tally.revealed - self._booked_tally
+        return bool(self._maybe_all_mined) or self.revealed.item(number) + unbooked >= self._safe.item(number)
+
+    def mark(self, number: int, marks: int, without: int = 0) -> None:
+        """Changes the marks of a district that is not cleared."""
+        old = self.marks.item(number)
+        if number and not old & CLEARED and (new := old & ~without | marks) != old:
+            self._changes.old_marks.setdefault(number, old)
+            self._set_marks({number: new})
+
+    def dug_by_hand(self) -> NDArray[np.bool_]:
+        """Which districts crews must leave alone."""
+        return np.equal(self.marks & (CLAIMED | CREWED), CLAIMED)
+
+    def wake_all(self) -> None:
+        numbers = np.not_equal(self.marks & STUCK, 0).nonzero()[0]
+        old_marks = dict(zip(numbers.tolist(), self.marks[numbers].tolist(), strict=True))
+        self._changes.old_marks = old_marks | self._changes.old_marks
+        self.marks[numbers] ^= STUCK | WOKEN
+
+    def take_stirred(self) -> list[int]:
+        """Returns the districts where crews had been stuck, and in or near which something has been played since."""
+        stirred, self._stirred = self._stirred, []
+        return stirred
 
     def book(self) -> None:
         """Counts the cells that have opened since the last call, and clears the districts that they finish."""
-        dug = self._board.take_dug()
+        dug, by_crews = self._board.take_dug(), self.holds_crew_work
+        self.holds_crew_work, self._booked_tally = False, self._board.tally.revealed
         if not len(self.map):
             return
         numbers = self._add_revealed(dug)
         if len(numbers):
             self._count_safe(chunks_of(dug[:, 0].astype(np.uint32)))
+            if self._has_been_stuck:
+                self._stir(dug, _CREWS_WAKE_WITHIN if by_crews else CREWS_REACH)
         for number in self._finished_among(numbers):
-            self._add_mark(number, Marks.CLEARED)
+            self.mark(number, CLEARED | HELPED * by_crews, without=~_KEPT_WHEN_CLEARED)
             for chunk in self.map.chunks_of(number):
                 self._board.touch(chunk.first_cell)  # Its colour changes, so its tiles need new versions.
 
@@ -116,6 +175,7 @@ class Districts:
         for numbers, cells in self._taken.revealed:
             self.revealed[numbers] -= cells
         self._set_marks(self._taken.old_marks)
+        self._stirred, self._booked_tally = [], self._board.tally.revealed
 
     def follow(self, marks: DistrictMarks) -> None:
         """Takes on what was played on another copy of the planet, once the board has."""
@@ -131,12 +191,12 @@ class Districts:
             self.map.count(chunk, board.opened.chunk(chunk) & ~board.mines.chunk(chunk), self.revealed)
             self.map.count(chunk, board.opened.chunk(chunk) | board.marked.chunk(chunk), settled)
             self.map.count(chunk, board.craters.chunk(chunk), craters)
-        self.marks[(craters > 0) & ~self.cleared] |= Marks.BLASTED.value
+        self.marks[(craters > 0) & ~self.cleared] |= BLASTED
         self._maybe_all_mined.update(
             np.flatnonzero((settled == self.map.land_cells) & (settled > self.revealed)).tolist()
         )
         finished = self._finished_among(self.revealed.nonzero()[0])
-        self._set_marks({number: self.marks.item(number) | Marks.CLEARED for number in finished})
+        self._set_marks({number: self.marks.item(number) & _KEPT_WHEN_CLEARED | CLEARED for number in finished})
 
     def _add_revealed(self, dug: Words) -> NDArray[np.intp]:
         """Returns the numbers of the districts that the cells lie in."""
@@ -173,12 +233,14 @@ class Districts:
         chunks = self.map.chunks_of(number)
         return all(self.map.select(chunk, self._board.hidden_in(chunk), number) is None for chunk in chunks)
 
-    def _add_mark(self, number: int, mark: Marks) -> None:
-        old = self.marks.item(number)
-        if number and not old & (Marks.CLEARED | mark):
-            self._changes.old_marks.setdefault(number, old)
-            self._set_marks({number: old | mark})
+    def _stir(self, rows: Words, reach: int) -> None:
+        near = self.map.near(rows, reach)
+        for number in near[self.marks[near] & (STUCK | WOKEN) != 0].tolist():
+            self.mark(number, WOKEN, without=STUCK)
+            self._stirred.append(number)
 
     def _set_marks(self, marks: DistrictMarks) -> None:
         for number, value in marks.items():
-            self.marks[number], self.cleared[number] = value, value & Marks.CLEARED
+            self.cleared_count += (value & CLEARED) - self.cleared.item(number)
+            self.marks[number], self.cleared[number] = value, value & CLEARED
+            self._has_been_stuck |= bool(value & (STUCK | WOKEN))

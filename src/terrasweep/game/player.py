@@ -47,7 +47,7 @@ class PlayerState(msgspec.Struct):
     def copy(self) -> "PlayerState":
         return msgspec.structs.replace(self, ready_at=dict(self.ready_at))
 
-    def standing(self, now: float) -> Standing:
+    def standing(self, now: float, crews: int = 0) -> Standing:
         is_down, level = self._is_down(now), self.level
         return Standing(
             hp=0 if is_down else self.hp,
@@ -60,6 +60,7 @@ class PlayerState(msgspec.Struct):
             down_until=self.down_until if is_down else None,
             ready_at=self._cooldowns(now),
             landed=self.landed,
+            crews=crews,
         )
 
     def check_up(self, now: float) -> None:

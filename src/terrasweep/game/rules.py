@@ -22,6 +22,8 @@ class Rules:
     """Whoever clears an area gets a prize. Among strangers, that would go to whoever waited for the last cell."""
     gives_stars: bool
     """A cleared district earns stars for how it was cleared."""
+    has_crews: bool
+    """Cleared districts earn crews, which play the obvious moves."""
     ranks_players: bool
     """XP counts towards leaderboards, and the latest moves and clearings are saved for everyone to see."""
     shows_players: bool
@@ -37,6 +39,7 @@ PRIVATE: Final = Rules(
     judges_flags=False,
     pays_for_clearing=True,
     gives_stars=True,
+    has_crews=True,
     ranks_players=False,
     shows_players=False,
     serves_a_crowd=False,
@@ -50,6 +53,7 @@ SHARED: Final = Rules(
     judges_flags=True,
     pays_for_clearing=False,
     gives_stars=False,
+    has_crews=False,
     ranks_players=True,
     shows_players=True,
     serves_a_crowd=True,

@@ -30,6 +30,13 @@ class Scorer:
                 if has_cleared:
                     self._pay_for_area(player_id, area)
 
+    def book_for_crews(self, untier: str | None) -> None:
+        """Books what crews opened, for no XP. An area's prize goes to the player who let them go on, if any."""
+        for region, cells in self._board.take_opened().items():
+            area = area_of(region)
+            if self._areas.add_revealed(area, cells) and untier and not self._roster.absent([untier]):
+                self._pay_for_area(untier, area)
+
     def advance(self, flood: Flood, budget: int) -> int:
         if cells := self._board.advance(flood, budget):
             self.pay_for_opened(flood.player_id, paid_share(flood, cells))
@@ -42,12 +49,19 @@ class Scorer:
         if not self._areas.cleared[area]:
             self._roster.pay(player_id, terrain.pay * BALANCE.defuse_cells if is_defused else terrain.flag_pay, area)
 
+    def pay_for_knot(self, player_id: str, cell: Cell) -> None:
+        region = self._atlas.region_at(cell)
+        self._roster.pay(
+            player_id, self._terrains[region & TERRAIN_BITS].pay * BALANCE.crews.knot_cells, area_of(region)
+        )
+
     def pay_for_chest(self, player_id: str, chest: Cell) -> None:
         self._roster.pay(player_id, BALANCE.chest_xp, area_of(self._atlas.region_at(chest)))
 
-    def pay_for_all_mined_areas(self, player_id: str, near: Cell | None) -> None:
+    def pay_for_all_mined_areas(self, player_id: str | None, near: Cell | None) -> None:
         for area in self._areas.clear_the_all_mined(near):
-            self._pay_for_area(player_id, area)
+            if player_id:
+                self._pay_for_area(player_id, area)
 
     def _pay_for_area(self, player_id: str, area: int) -> None:
         if not self._rules.pays_for_clearing:

@@ -12,7 +12,23 @@ from numpy import uint64
 from numpy.typing import NDArray
 
 from terrasweep.grid import BLOCK, BLOCKS_ACROSS_CHUNK, BLOCKS_IN_CHUNK
-from terrasweep.kernels.bits import ALL, NONE, ONE, Slots, Words, popcount, split_key
+from terrasweep.kernels.bits import (
+    ALL,
+    NONE,
+    ONE,
+    PlaneArrays,
+    Slots,
+    Words,
+    columns_beside,
+    from_east,
+    from_north,
+    from_south,
+    from_west,
+    last_row,
+    popcount,
+    split_key,
+    word_at,
+)
 from terrasweep.kernels.jit import inline, kernel
 
 Regions: TypeAlias = NDArray[np.uint16]
@@ -34,6 +50,12 @@ def slot_at(atlas: AtlasArrays, chunk_x: int, chunk_y: int) -> Slot:
 @inline
 def first_part(atlas: AtlasArrays, slot: Slot, block: int) -> int:
     return np.int64(atlas[1][uint64(slot[0]), uint64(block)]) + slot[1]  # type: ignore[return-value]
+
+
+@inline
+def _first_part_at(atlas: AtlasArrays, block_x: int, block_y: int) -> int:
+    slot = slot_at(atlas, block_x // BLOCKS_ACROSS_CHUNK, block_y // BLOCKS_ACROSS_CHUNK)
+    return first_part(atlas, slot, block_y % BLOCKS_ACROSS_CHUNK * BLOCKS_ACROSS_CHUNK + block_x % BLOCKS_ACROSS_CHUNK)
 
 
 @inline
@@ -65,9 +87,41 @@ def count_in_blocks(atlas: AtlasArrays, rows: Words, totals: Totals) -> None:
     """Adds cells to the totals of their regions. Each row is a block's key and some of its cells."""
     for i in range(rows.shape[0]):
         block_x, block_y = split_key(rows[i, 0])
-        slot = slot_at(atlas, block_x // BLOCKS_ACROSS_CHUNK, block_y // BLOCKS_ACROSS_CHUNK)
-        block = block_y % BLOCKS_ACROSS_CHUNK * BLOCKS_ACROSS_CHUNK + block_x % BLOCKS_ACROSS_CHUNK
-        _count_word(atlas, first_part(atlas, slot, block), rows[i, 1], totals)
+        _count_word(atlas, _first_part_at(atlas, block_x, block_y), rows[i, 1], totals)
+
+
+@inline
+def _note_regions(atlas: AtlasArrays, part: int, cells: uint64, is_near: NDArray[np.bool_]) -> None:
+    while cells != NONE:
+        covered = cells & atlas[3][uint64(part)]
+        is_near[atlas[2][uint64(part)]] |= covered != NONE
+        cells ^= covered
+        part += 1
+
+
+@kernel
+def find_regions_near(
+    atlas: AtlasArrays, land: PlaneArrays, rows: Words, reach: int, is_near: NDArray[np.bool_]
+) -> None:
+    """Sets `is_near` for the regions with land within `reach` of some cells, which is at most a block.
+
+    Each row is a block's key and some of its cells.
+    """
+    for i in range(rows.shape[0]):
+        block_x, block_y = split_key(rows[i, 0])
+        west_x, east_x = columns_beside(land, block_x)
+        west, centre, east = NONE, rows[i, 1], NONE
+        for _ in range(reach):
+            west, east = west | from_east(west, centre), east | from_west(east, centre)
+            centre |= from_west(centre, NONE) | from_east(centre, NONE)
+        for x, wide in ((west_x, west), (block_x, centre), (east_x, east)):
+            north, middle, south = NONE, wide, NONE
+            for _ in range(reach):
+                north, south = north | from_south(north, middle), south | from_north(south, middle)
+                middle |= from_north(middle, NONE) | from_south(middle, NONE)
+            for y, cells in ((block_y - 1, north), (block_y, middle), (block_y + 1, south)):
+                if cells != NONE and 0 <= y <= last_row(land):
+                    _note_regions(atlas, _first_part_at(atlas, x, y), cells & word_at(land, x, y), is_near)
 
 
 @kernel

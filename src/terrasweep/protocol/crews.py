@@ -8,6 +8,8 @@ from terrasweep.grid import Cell
 
 Extent: TypeAlias = Literal["district", "province", "country", "everything"]
 """How far crews go on from the district that they were sent to."""
+Obstacle: TypeAlias = Literal["knots", "boats", "player"]
+"""What idle crews wait for: the goal has knots, or else land across water, or else districts that are dug by hand."""
 
 
 class CrewGoal(msgspec.Struct, frozen=True):
@@ -38,6 +40,7 @@ class CrewReport(msgspec.Struct, frozen=True):
     knots: int
     banked_seconds: int
     """The time away that they have yet to play."""
+    waits_for: Obstacle | None = None
 
 
 class DistrictKnots(NamedTuple):

@@ -1,5 +1,7 @@
 """Recognises a forced guess, which the game makes free."""
 
+from collections.abc import Iterable
+
 from terrasweep.codes import FLAGGED, HIDDEN
 from terrasweep.kernels.bits import Bytes
 from terrasweep.solver.deductions import MINE, SAFE, Deductions, Spot
@@ -13,7 +15,15 @@ def is_forced_guess(codes: Bytes, spot: Spot, most_cells: int) -> bool:
     Its pocket is all the hidden and flagged cells that it touches, and that those touch, except proven mines.
     The window must reach `most_cells` from the spot, or have a rim of water.
     """
+    return first_forced_guess(codes, [spot], most_cells) is not None
+
+
+def first_forced_guess(codes: Bytes, spots: Iterable[Spot], most_cells: int) -> Spot | None:
     deductions = Deductions(codes)
+    return next((spot for spot in spots if _is_forced(codes, deductions, spot, most_cells)), None)
+
+
+def _is_forced(codes: Bytes, deductions: Deductions, spot: Spot, most_cells: int) -> bool:
     seen, waiting, size = {spot}, [spot], 0
     for here in waiting:
         verdict = deductions.verdict(here)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terrasweep.grid import BLOCK, BLOCKS_ACROSS_CHUNK, CHUNK, Cell, ChunkKey, Grid, Rect
-from terrasweep.kernels.atlas import AtlasArrays, Regions, Totals
+from terrasweep.kernels.atlas import AtlasArrays, Regions, Totals, find_regions_near
 from terrasweep.kernels.bits import Bytes, Words
 from terrasweep.world.atlas import Atlas
 from terrasweep.world.land import LandMask
@@ -112,6 +112,12 @@ class DistrictMap:
         wanted = np.zeros(len(self) + 1, np.bool_)
         wanted[number] = True
         return self.cells.select(chunk, cells, wanted)
+
+    def near(self, rows: Words, reach: int) -> NDArray[np.intp]:
+        """Returns the districts within `reach` of some cells, which are given as `find_regions_near` takes them."""
+        is_near = np.zeros(len(self) + 1, np.bool_)
+        find_regions_near(self.arrays, self.land.plane.arrays, rows, reach, is_near)
+        return is_near.nonzero()[0]
 
     def name_of(self, number: int) -> str:
         return self.names[self.name_ends[number - 1] : self.name_ends[number]].tobytes().decode()

@@ -5,7 +5,7 @@ from typing import Final
 
 import numpy as np
 
-from terrasweep.grid import BLOCK, KEY_COLUMN, KEY_SHIFT, ChunkKey, Grid
+from terrasweep.grid import BLOCK, KEY_COLUMN, KEY_SHIFT, Cell, ChunkKey, Grid
 from terrasweep.kernels.bits import Keys, Words
 from terrasweep.kernels.solve import MOST_PUSHES, MOST_SQUARES_IN_CHUNK, STRIDE, Work, queue_squares
 from terrasweep.kernels.squares import BLOCKS
@@ -43,6 +43,8 @@ class Solve:
         self.is_over = False
         """Whether it had no move left when it was last played. Playing it again takes up any new ones."""
         self.opened = 0
+        self.last_cell: Cell | None = None
+        """One of the cells that it played last."""
         self.head = self.tail = 0
         squares = (grid.height // BLOCK // STRIDE + 1, -(-grid.width // BLOCK // STRIDE))
         self.work = Work(
@@ -54,6 +56,10 @@ class Solve:
         )
         if waiting is not None:
             self._refill(waiting)
+
+    @property
+    def nbytes(self) -> int:
+        return sum(part.nbytes for part in (*self.work, self.proofs, self.allowed) if part is not None)
 
     def save(self) -> Keys:
         return self.work.queue[self.head : self.tail].copy()

@@ -9,7 +9,7 @@ from terrasweep.protocol.crews import Extent
 
 
 class Post(msgspec.Struct, frozen=True, array_like=True):
-    """A district that a crew is working, or will go back to next."""
+    """A district that a crew is working."""
 
     district: int
     cell: Cell
@@ -27,6 +27,12 @@ class CrewState(msgspec.Struct, frozen=True):
     worked_until: float | None = None
     """The time that they have played up to, or None while they have nothing to do."""
     posts: tuple[Post, ...] = ()
+    opened: int = 0
+    """The safe cells that crews have opened."""
+    untied: int = 0
+    """The knots that players have untied."""
+    finished_at: float | None = None
+    """When the planet's last district was cleared, by anyone."""
 
 
 class CrewChanges(msgspec.Struct, frozen=True):

@@ -177,6 +177,7 @@ export interface CrewReport {
   working: Crew[];
   knots: number;
   banked_seconds: number;
+  waits_for: Obstacle | null;
 }
 
 export interface Crowd {
@@ -349,6 +350,8 @@ export interface NextDistrict {
   name: string;
   heart: Cell;
 }
+
+export type Obstacle = "boats" | "knots" | "player";
 
 export type Op = "chord" | "defuse" | "dispatch" | "drop" | "flag" | "insight" | "land" | "pulse" | "recall" | "reveal" | "shield" | "sweep";
 

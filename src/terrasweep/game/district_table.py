@@ -6,7 +6,7 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from terrasweep.game.districts import Districts, Marks
+from terrasweep.game.districts import CREWED, STUCK, Districts, Marks
 from terrasweep.game.rules import Rules
 from terrasweep.protocol.districts import ClearedDistrict, DistrictPage, DistrictRow, NextDistrict, Share, Star
 from terrasweep.world.board import Board
@@ -21,6 +21,8 @@ _STAR_COUNTS: Final = np.array([len(stars) for stars in _STARS_BY_MARKS])
 _WITH_NO_TOWN: Final = 3
 _IN_ANOTHER_PROVINCE: Final = 2
 _IN_ANOTHER_COUNTRY: Final = 2
+_LEFT_BY_A_CREW: Final = 8
+_WITH_A_CREW_IN_IT: Final = 1_000_000
 
 
 class DistrictTable:
@@ -90,12 +92,15 @@ class DistrictTable:
     def _next(
         self, district: District, in_province: NDArray[np.bool_], in_country: NDArray[np.bool_]
     ) -> NextDistrict | None:
-        """The nearest other district that is left, with a liking for towns and for finishing what is begun."""
+        """The nearest other district that is left, with a liking for towns and for what is begun, but not by crews."""
         xs, ys = self._map.hearts.T.astype(np.int64)
         distances = np.sqrt(self._board.land.grid.distance_squared(district.heart, xs, ys))
         distances[self._map.populations == 0] *= _WITH_NO_TOWN
         distances[~in_province] *= _IN_ANOTHER_PROVINCE
         distances[~in_country] *= _IN_ANOTHER_COUNTRY
+        crew_marks = self._districts.marks & (CREWED | STUCK)
+        distances[crew_marks == CREWED | STUCK] *= _LEFT_BY_A_CREW
+        distances[crew_marks == CREWED] *= _WITH_A_CREW_IN_IT
         distances[self._districts.cleared] = distances[[0, district.number]] = np.inf
         if distances.min() == np.inf:
             return None

@@ -43,6 +43,7 @@ def test_a_campaign_tells_districts_and_countries_in_the_order_that_they_fell(ar
     assert order[1:-1] != sorted(order[1:-1]), "the mainland's flood spreads from its middle"
     assert campaign["countries"] == [["C2", DISTRICTS - 2], ["C1", DISTRICTS - 1]]
     assert (campaign["first"], campaign["last"], campaign["days"]) == (NAMES[2], NAMES[1], 3)
+    assert campaign["crews"] == {"level": planet.me()["level"], "cells": 0, "knots_untied": 0}
     assert read(planet, "geography").json()["district_count"] == DISTRICTS
 
 

@@ -30,7 +30,9 @@ class _Present(NamedTuple):
 
 
 def _present_of(game: Game) -> _Present:
-    return _Present(game.districts.cleared.nonzero()[0], None, None)
+    state = game.crews.state
+    figures = CrewFigures(state.level, state.opened, state.untied) if game.crews.exist else None
+    return _Present(game.districts.cleared.nonzero()[0], figures, state.finished_at)
 
 
 def _cleared_countries(districts: DistrictMap, order: NDArray[np.intp]) -> list[ClearedCountry]:

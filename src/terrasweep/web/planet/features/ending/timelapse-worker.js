@@ -3,13 +3,12 @@
 /** @import { Summary } from "../../../kit/net/wire.js" */
 /** @import { Ground } from "../../state/relief.js" */
 import { CHUNK, tileOf, WHOLE_CHUNK } from "../../../kit/grid.js";
-import { hasStatus, UnreachableError } from "../../../kit/net/api.js";
 import { GRASS, NIGHT, SEA } from "../../../kit/paint/palette.js";
 import { mix, pixelOf } from "../../../kit/paint/pixels.js";
 import { districtRoutes } from "../../state/districts.js";
 import { pictureOf } from "../../state/grounds.js";
 import { GILDED, inksFor, TONES, tintOf } from "../../state/inks.js";
-import { ALL_LAND, emptyGround, groundOf } from "../../state/relief.js";
+import { ALL_LAND, emptyGround, reliefOf } from "../../state/relief.js";
 
 /** @typedef {{ id: number, key: number, world: Summary, relief: string | null, districts: string }} Order */
 /** @typedef {{ numbers: Uint16Array, before: Int32Array, after: Int32Array }} Layers */
@@ -27,16 +26,6 @@ function plainGround(numbers) {
   ground.sea.fill(pixelOf(SEA));
   ground.coast.set(numbers.map((number) => number && ALL_LAND));
   return ground;
-}
-
-/** @type {(order: Order) => Promise<Ground | null>} Null also once an upgrade of the server has replaced the relief. */
-async function reliefOf({ relief, world, key }) {
-  try {
-    return relief ? await groundOf(relief, world, key) : null;
-  } catch (error) {
-    if (hasStatus(error, 404) && !(error instanceof UnreachableError)) return null;
-    throw error;
-  }
 }
 
 /** @type {(order: Order) => Promise<Layers>} */

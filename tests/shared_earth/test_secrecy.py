@@ -37,6 +37,7 @@ QUERIES = {
     "place": [{"x": x, "y": y} for x, y in ROCKS.values()],
     "places": [{"q": "c"}],
     "at": [{"x": x, "y": y} for x, y in ROCKS.values()],
+    "knots": [{"x": 300, "y": 300}],
     "leftovers": [{"x": 300, "y": 300}],
     "{country}": [{"x": 300, "y": 300}],
     "leaderboard": [{"period": period, **place} for period in ("season", "today") for place in ({}, {"country": "C1"})]

@@ -13,6 +13,7 @@ from terrasweep.client.failures import ApiError, refusal
 from terrasweep.client.live import Live
 from terrasweep.grid import ChunkKey
 from terrasweep.protocol.codec import Codes
+from terrasweep.protocol.crews import Extent, Knot
 from terrasweep.protocol.districts import DistrictRow
 from terrasweep.protocol.play import Answer, Move, Op, Standing
 from terrasweep.protocol.players import NewPlayer, SignedIn
@@ -55,8 +56,10 @@ class Client:
     async def world(self, world: str = EARTH) -> Summary:
         return await self._json(Summary, "GET", _path(world))
 
-    async def move(self, op: Op, x: int, y: int, *, world: str = EARTH, move_id: str | None = None) -> Answer:
-        return await self._json(Answer, "POST", f"{_path(world)}/moves", Move(op, int(x), int(y), move_id))
+    async def move(
+        self, op: Op, x: int, y: int, *, world: str = EARTH, move_id: str | None = None, goal: Extent | None = None
+    ) -> Answer:
+        return await self._json(Answer, "POST", f"{_path(world)}/moves", Move(op, int(x), int(y), move_id, goal=goal))
 
     async def cells(self, x: int, y: int, w: int, h: int, *, world: str = EARTH) -> Codes:
         """Returns the codes of a window's cells, in shape (h, w)."""
@@ -74,6 +77,9 @@ class Client:
 
     async def district(self, district: int, *, world: str = EARTH) -> DistrictRow:
         return await self._json(DistrictRow, "GET", f"{_path(world)}/districts/{district:d}")
+
+    async def knots(self, x: int, y: int, *, world: str) -> list[Knot]:
+        return await self._json(list[Knot], "GET", f"{_path(world)}/knots", x=x, y=y)
 
     async def leaders(
         self, world: str = EARTH, *, period: Period = "season", country: str | None = None

@@ -20,6 +20,7 @@ from terrasweep.client.failures import ApiError, refusal
 from terrasweep.grid import CHUNK, ChunkKey, Grid
 from terrasweep.protocol import live as messages
 from terrasweep.protocol.codec import Codes
+from terrasweep.protocol.crews import Extent
 from terrasweep.protocol.play import Answer, Op, Standing
 from terrasweep.protocol.worlds import Summary
 
@@ -76,9 +77,9 @@ class Live:
         await asyncio.wait([self._listener])
         await self._socket.close()
 
-    async def move(self, op: Op, x: int, y: int) -> Answer:
+    async def move(self, op: Op, x: int, y: int, *, goal: Extent | None = None) -> Answer:
         """Plays a move, in order, and returns its answer. It waits out a reconnect, or a server that cannot save."""
-        message = messages.MoveMessage(op, int(x), int(y), next(self._move_ids))
+        message = messages.MoveMessage(op, int(x), int(y), next(self._move_ids), goal=goal)
         answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
         self._unanswered[message.id] = _OpenMove(message, answer, time.monotonic() + _GIVE_UP_SECONDS)
         self._unsent.add(message.id)

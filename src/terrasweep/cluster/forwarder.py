@@ -68,8 +68,8 @@ class Forwarder:
             if len(results) == len(sent):
                 respond(encode(Results(self._replica.ledger.serial, [results[i] for i in range(len(sent))])))
 
-        for index, (player_id, name, op, x, y, move_id, address, is_only_repeat, first) in enumerate(sent):
-            player, move = Player(player_id, name), Move(op, x, y, move_id, first)
+        for index, (player_id, name, op, x, y, move_id, address, is_only_repeat, first, goal) in enumerate(sent):
+            player, move = Player(player_id, name), Move(op, x, y, move_id, first, goal)
             self._writer.submit(Submission(player, move, partial(note, index), budget_of(address), is_only_repeat))
 
     def _play_here(self, submission: Submission) -> None:
@@ -122,6 +122,7 @@ class Forwarder:
                 payer.address,
                 is_only_repeat,
                 move.first,
+                move.goal,
             )
             for player, move, _, payer, is_only_repeat in unplayed
         ]

@@ -6,8 +6,10 @@ import msgspec
 import numpy as np
 
 from terrasweep.game.areas import AreaProgress
+from terrasweep.game.crews.state import CrewChanges
 from terrasweep.game.districts import DistrictMarks
 from terrasweep.grid import Cell
+from terrasweep.protocol.crews import Extent
 from terrasweep.protocol.live import Mark
 from terrasweep.protocol.play import Answer, Op, Standing
 from terrasweep.storage.blobs import pack_blocks, unpack_blocks
@@ -36,28 +38,20 @@ class News(_Message, frozen=True):
     districts: DistrictMarks
     standings: dict[str, Standing]
     marks: list[Mark]
+    crews: CrewChanges
 
     @classmethod
     def of(cls, change: Change) -> Self:
-        serial, version, (step,), progress, is_flooding, (revealed, cleared), districts, standings, marks, _ = change
+        serial, version, (step,), progress, is_flooding, (revealed, cleared), *_ = change
         blocks, areas = pack_blocks(step.blocks), (revealed.astype("<i8").tobytes(), cleared.tobytes())
-        tally, first_dig = progress.tally, progress.first_dig
-        return cls(serial, version, blocks, tally, first_dig, is_flooding, areas, districts, standings, marks)
+        rest = change.districts, change.standings, change.marks, change.crews
+        return cls(serial, version, blocks, progress.tally, progress.first_dig, is_flooding, areas, *rest)
 
     def to_change(self) -> Change:
         steps, progress = [Step(self.version, unpack_blocks(self.blocks))], Progress(self.tally, self.first_dig)
         areas = AreaProgress(np.frombuffer(self.areas[0], "<i8"), np.frombuffer(self.areas[1], bool))
-        return Change(
-            self.serial,
-            self.version,
-            steps,
-            progress,
-            self.is_flooding,
-            areas,
-            self.districts,
-            self.standings,
-            self.marks,
-        )
+        rest = self.districts, self.standings, self.marks, self.crews
+        return Change(self.serial, self.version, steps, progress, self.is_flooding, areas, *rest)
 
 
 class Beat(_Message, frozen=True):
@@ -66,6 +60,8 @@ class Beat(_Message, frozen=True):
     serial: int | None
     """The owner's latest commit, as the loss of the last news leaves no gap to notice."""
     players: list[str]
+    crews_payer: str | None = None
+    """The address of a player who has the planet open on this node, while its crews have work."""
 
 
 class Arrival(_Message, frozen=True):
@@ -96,6 +92,7 @@ class SentMove(NamedTuple):
     """The address that pays for it."""
     is_only_repeat: bool = False
     first: bool = False
+    goal: Extent | None = None
 
 
 class SentMoves(msgspec.Struct, frozen=True):

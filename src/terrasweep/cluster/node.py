@@ -61,7 +61,7 @@ class Node(Rooms):
         await self.links.cancel_tasks()
 
     def _make_room(self, saved: SavedPlanet) -> NodeRoom:
-        return NodeRoom(self.links, self._store, saved, self._flood_turns)
+        return NodeRoom(self.links, self._store, saved, self._flood_turns, self._budget_of)
 
     def _rooms(self) -> list[NodeRoom]:
         return cast(list[NodeRoom], self.open())

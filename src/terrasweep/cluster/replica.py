@@ -11,7 +11,6 @@ from terrasweep.game.game import Game
 from terrasweep.runtime.audience import Audience
 from terrasweep.runtime.ledger import Ledger, Update
 from terrasweep.storage.changes import change_after
-from terrasweep.storage.database import Database
 from terrasweep.storage.planets import PlanetStore, SavedPlanet
 
 _NEWS_SECONDS: Final = 0.1
@@ -21,12 +20,9 @@ _NEWS_SECONDS: Final = 0.1
 class Replica:
     """Stands between a ledger and its audience, to hear of each commit first."""
 
-    def __init__(
-        self, database: Database, store: PlanetStore, saved: SavedPlanet, publish: Callable[[News], None]
-    ) -> None:
+    def __init__(self, store: PlanetStore, saved: SavedPlanet, publish: Callable[[News], None]) -> None:
         self.audience = Audience()
         self.ledger = Ledger(store, saved._replace(fence=None), self)
-        self._database = database
         self._publish = publish
         self._advanced = asyncio.Event()
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Final
 
@@ -15,6 +16,7 @@ from terrasweep.cluster.presence import Presence
 from terrasweep.cluster.replica import Replica
 from terrasweep.errors import NotFoundError, StorageError
 from terrasweep.protocol.live import Mark
+from terrasweep.runtime.budget import Budget
 from terrasweep.runtime.floods import FloodTurns
 from terrasweep.runtime.room import Room
 from terrasweep.runtime.writer import Submission
@@ -22,17 +24,26 @@ from terrasweep.storage.planets import PlanetStore, SavedPlanet
 
 _REFRESH_PATIENCE_SECONDS: Final = 2
 _SILENCE_SECONDS: Final = 2
+_SHIFT_A_BEAT_SECONDS: Final = 3
 
 _MESSAGE: Final[msgspec.msgpack.Decoder[OfWorld]] = msgspec.msgpack.Decoder(OfWorld)
 
 
 class NodeRoom(Room):
-    def __init__(self, links: Links, store: PlanetStore, saved: SavedPlanet, flood_turns: FloodTurns) -> None:
-        self._replica = Replica(links.database, store, saved, self._publish)
+    def __init__(
+        self,
+        links: Links,
+        store: PlanetStore,
+        saved: SavedPlanet,
+        flood_turns: FloodTurns,
+        budget_of: Callable[[str], Budget],
+    ) -> None:
+        self._replica = Replica(store, saved, self._publish)
         super().__init__(self._replica.ledger, self._replica.audience, flood_turns)
         self.ownership = Ownership(links, self._replica, self._writer.start_due_jobs)
         self.forwarder = Forwarder(links, self._replica, self.ownership, self._writer)
         self._links = links
+        self._budget_of = budget_of
         self._presence = Presence(self, self._publish)
         self._topic = f"world.{saved.planet.id}"
         self._heard_owner_at = time.monotonic()
@@ -62,7 +73,10 @@ class NodeRoom(Room):
         self._presence.recount()
         if self.ledger.is_in_doubt:
             self._links.spawn(self._settle_doubt())
-        if self.audience.viewers and time.monotonic() > self._heard_owner_at + _SILENCE_SECONDS:
+        is_owner_silent = time.monotonic() > self._heard_owner_at + _SILENCE_SECONDS
+        if self._needs_crews_run() and (is_owner_silent or not self.ownership.other_owner):
+            self._links.spawn(self._take_if_vacant())
+        if self.audience.viewers and is_owner_silent:
             self._links.spawn(self._refresh_unless_deleted())  # An owner can die between a commit and its news.
 
     async def hand_over(self) -> None:
@@ -87,6 +101,14 @@ class NodeRoom(Room):
         super()._show_cursor(mark)
         self._presence.share_cursor(mark)
 
+    def _needs_crews_run(self) -> bool:
+        """Whether the crews should be working, and that is not up to this node."""
+        return self.ledger.has_busy_crews and self.shift.is_on and not self.ownership.is_ours
+
+    async def _take_if_vacant(self) -> None:
+        with suppress(NotFoundError):
+            await self.ownership.find_owner()
+
     async def _settle_doubt(self) -> None:
         with suppress(StorageError, NotFoundError):
             await self.read(lambda _game: None)
@@ -97,8 +119,9 @@ class NodeRoom(Room):
 
     def _say_who_is_here(self) -> None:
         players = list(self.audience.player_ids)
-        if self.ownership.is_ours or players or self._had_players:
-            self._publish(Beat(self.ledger.serial if self.ownership.is_ours else None, players))
+        payer = self.shift.payer.address if self._needs_crews_run() else None
+        if self.ownership.is_ours or players or self._had_players or payer is not None:
+            self._publish(Beat(self.ledger.serial if self.ownership.is_ours else None, players, payer))
         self._had_players = bool(players)
 
     def _publish(self, message: OfWorld) -> None:
@@ -112,6 +135,8 @@ class NodeRoom(Room):
                     await self._replica.follow(message)
                 case Beat():
                     self._presence.hear(node, message.players)
+                    if message.crews_payer is not None and self.ownership.is_ours:
+                        self.attend(self._budget_of(message.crews_payer), _SHIFT_A_BEAT_SECONDS)
                     if message.serial is not None:
                         self._note_owner(node, message.serial)
                         await self._replica.mend(message.serial)

@@ -56,10 +56,14 @@ class Audience:
             nearby.send_patches(make_patches(update.game.board, change.steps, watched, update.tile_versions))
         if update.is_visible:
             nearby.catch_up((viewer, mark) for mark in change.marks for viewer in self.viewers_of(mark.player_id))
-            self.ticker.announce(update.summary, update.chunks, update.areas, update.districts)
+        if update.is_visible or update.crews or change.crews.knots:
+            self.ticker.announce(update)
         for player_id, standing in change.standings.items():
             for viewer in self.viewers_of(player_id):
                 viewer.tell(standing)
+        if update.crews:
+            for viewer in self.viewers:
+                viewer.tell_of_crews(update.crews.count)
         if update.game.rules.shows_players:
             self.show_marks(change.marks)
 

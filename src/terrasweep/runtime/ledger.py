@@ -14,6 +14,7 @@ from terrasweep import clock
 from terrasweep.errors import NotSavedError, NotWriterError
 from terrasweep.game.game import Game
 from terrasweep.grid import ChunkKey
+from terrasweep.protocol.crews import CrewReport
 from terrasweep.protocol.districts import ClearedDistrict
 from terrasweep.protocol.live import Mark
 from terrasweep.protocol.play import Answer, Standing
@@ -60,7 +61,9 @@ class Update(NamedTuple):
     """The chunks that changed, each with the version that it had before."""
     tile_versions: TileVersions
     is_visible: bool
-    """Whether it changed what everyone sees."""
+    """Whether it changed the cells or the totals."""
+    crews: CrewReport | None
+    """How the crews stand, if that has changed."""
 
 
 class Announcer(Protocol):
@@ -76,6 +79,9 @@ class Ledger:
     """Lends a game to ticks and reads. Its `summary`, `tile_versions` and `countries` are always as committed."""
 
     summary: Summary
+    has_busy_crews: bool
+    _crews: CrewReport | None
+    """What viewers were last told of the crews."""
     _receipts: ReceiptIndex | None
     """Which commits may hold a move's id. It is read when a move with an id first needs it."""
     _game: Game | None
@@ -122,7 +128,7 @@ class Ledger:
     async def standing(self, player_id: str) -> Standing:
         async with self.borrow() as game:
             await self._admit(game, [player_id])
-            return game.roster.saved(player_id).standing(clock.now())
+            return game.standing(player_id, clock.now())
 
     async def read(self, look: Callable[[Game], T]) -> T:
         """Calls `look` in a thread, between ticks. It must return a copy."""
@@ -130,10 +136,11 @@ class Ledger:
         return await self._reads.submit(look)
 
     @asynccontextmanager
-    async def borrow(self) -> AsyncIterator[Game]:
+    async def borrow(self, *, is_for_a_player: bool = True) -> AsyncIterator[Game]:
         """Lends the game as it is saved, to one user at a time. Only `tick` and `follow` may change it."""
         async with self._lock:
-            self.used_at = time.monotonic()
+            if is_for_a_player:  # Or planets whose crews work unattended would push out those being played.
+                self.used_at = time.monotonic()
             yield self._game or await self._reload()
 
     @asynccontextmanager
@@ -141,7 +148,7 @@ class Ledger:
         self, player_ids: Collection[str] = (), receipt_keys: Collection[ReceiptKey] = ()
     ) -> AsyncIterator[tuple[Game, Draft]]:
         """Lends the game, with those players in it, then commits and announces what changed."""
-        async with self.borrow() as game:
+        async with self.borrow(is_for_a_player=bool(player_ids)) as game:
             fence = self.require_fence()
             await self._admit(game, player_ids)
             draft = Draft(await self._find_answers(receipt_keys) if receipt_keys else {})
@@ -153,7 +160,9 @@ class Ledger:
     def follow(self, game: Game, change: Change) -> None:
         """Applies another writer's commits to the borrowed game, and announces them."""
         self._fence = None
-        game.follow(change.progress, [step.blocks for step in change.steps], change.areas, change.districts)
+        game.follow(
+            change.progress, [step.blocks for step in change.steps], change.areas, change.districts, change.crews
+        )
         self._announce(game, change)
 
     def require_fence(self) -> int:
@@ -194,6 +203,7 @@ class Ledger:
         self._game, self.backlog, self.tile_versions = saved.game, saved.backlog, saved.tile_versions
         self.serial, self._areas, self._receipts = saved.serial, saved.game.areas.counts(), None
         self.progress, self.is_unloaded, self._has_new_maps = saved.game.board.progress(), False, saved.has_new_maps
+        self.has_busy_crews, self._crews = saved.game.crews.is_busy, None
         self.summary = self._summarise(saved.game.board, saved.version, bool(saved.game.board.floods))
 
     async def _admit(self, game: Game, player_ids: Collection[str]) -> None:
@@ -213,23 +223,26 @@ class Ledger:
     async def _commit(self, game: Game, fence: int, draft: Draft) -> None:
         board, is_flooding = game.board, bool(game.board.floods)
         districts = game.districts.take_changes()  # First, as clearing one changes its tiles.
+        crews = game.crews.take_changes()
         blocks, players, earnings = board.take_changes(), game.roster.take_changed(), game.roster.take_earnings()
         is_visible = len(blocks.keys) > 0 or is_flooding != self.summary.flooding
-        if not (is_visible or players or draft.receipts):
+        if not (is_visible or players or draft.receipts or districts or crews):
             return
         serial, version = self.serial + 1, self.summary.version + is_visible
         progress, areas = board.progress(), game.areas.counts()
         cleared = (areas.cleared & ~self._areas.cleared).nonzero()[0].tolist()
         ranked = (earnings, cleared, draft.marks) if game.rules.ranks_players else ({}, [], [])
         receipts = self._receipts.new_batch(draft.receipts) if self._receipts and draft.receipts else None
-        commit = Commit(serial, version, blocks, progress, areas, players, receipts, *ranked, districts)
+        commit = Commit(serial, version, blocks, progress, areas, players, receipts, *ranked, districts, crews=crews)
         if self._has_new_maps:
             commit = commit._replace(districts=game.districts.all_marks(), has_new_maps=True)
         await self._save(game, fence, commit)
         self.progress, self._has_new_maps, draft.saved_blocks, now = progress, False, len(blocks.keys), clock.now()
-        standings = {name: draft.standings.get(name) or state.standing(now) for name, state in players.items()}
+        standings = {name: draft.standings.get(name) or game.standing(name, now) for name in players}
         steps, marks = [Step(version, blocks)], draft.marks
-        change = Change(serial, version, steps, progress, is_flooding, areas.progress, districts, standings, marks)
+        change = Change(
+            serial, version, steps, progress, is_flooding, areas.progress, districts, standings, marks, crews
+        )
         self._announce(game, change)
 
     async def _save(self, game: Game, fence: int, commit: Commit) -> None:
@@ -261,8 +274,13 @@ class Ledger:
             rows = self._table.rows(self._areas, self._areas.changed_since(before))
             self.summary = self._summarise(game.board, change.version, change.is_flooding)
         cleared = game.district_table.cleared(change.districts) if change.districts else []
-        update = Update(change, game, self.summary, rows, cleared, chunks, self.tile_versions, is_visible)
+        crews = self._news_of_crews(game) if game.rules.has_crews and (change.crews or change.districts) else None
+        update = Update(change, game, self.summary, rows, cleared, chunks, self.tile_versions, is_visible, crews)
         self._announcer.announce(update)
+
+    def _news_of_crews(self, game: Game) -> CrewReport | None:
+        before, self._crews, self.has_busy_crews = self._crews, game.crews.report(clock.now()), game.crews.is_busy
+        return self._crews if self._crews != before else None
 
     def _summarise(self, board: Board, version: int, is_flooding: bool) -> Summary:
         planet = self.planet

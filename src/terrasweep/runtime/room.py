@@ -18,6 +18,7 @@ from terrasweep.runtime.audience import Audience
 from terrasweep.runtime.floods import FloodTurns
 from terrasweep.runtime.ledger import Ledger
 from terrasweep.runtime.order import MoveOrder, Reply, WaitingMove, outcome_of
+from terrasweep.runtime.shift import SECONDS_AFTER_A_REQUEST
 from terrasweep.runtime.viewer import Viewer
 from terrasweep.runtime.writer import Submission, Writer
 from terrasweep.tiles.versions import TileVersions
@@ -42,6 +43,7 @@ class Room:
         self.district_map = ledger.district_map
         self.read, self.countries = ledger.read, ledger.countries
         self._writer = Writer(ledger, audience, flood_turns)
+        self.shift = self._writer.shift
         self._order: MoveOrder[Answer] = MoveOrder()
         self._searching = asyncio.Lock()
         self._is_open_to_all = False
@@ -96,11 +98,18 @@ class Room:
 
     def join(self, viewer: Viewer) -> None:
         self.audience.join(viewer)
+        if viewer.player_id and self.rules.has_crews:
+            self.attend(budget.CURRENT.get(), 0)
         self._announce_online(viewer)
 
     def leave(self, viewer: Viewer) -> None:
         self.audience.leave(viewer)
         self._announce_online(viewer)
+
+    def attend(self, payer: budget.Budget, seconds: float = SECONDS_AFTER_A_REQUEST) -> None:
+        """Notes that a player has the planet open, so that its crews work."""
+        self.shift.extend(payer, seconds)
+        self._writer.start_due_jobs()
 
     def update_player(self, player_id: str, name: str | None) -> None:
         """Renames a player's viewers. With no name the player is banned or deleted, and they are dropped."""

@@ -1,13 +1,15 @@
 """Tells all of a world's viewers how it stands, in messages of a bounded size."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import islice
 from typing import Final
 
-from terrasweep.grid import ChunkKey
+from terrasweep.grid import Cell, ChunkKey
+from terrasweep.protocol.crews import CrewReport, DistrictKnots
 from terrasweep.protocol.districts import ClearedDistrict
 from terrasweep.protocol.live import Tick, as_text
 from terrasweep.protocol.worlds import CountryRow, Summary
+from terrasweep.runtime.ledger import Update
 from terrasweep.runtime.rounds import Rounds
 from terrasweep.runtime.viewer import Viewer
 
@@ -27,22 +29,20 @@ class Ticker:
         self._changed: set[ChunkKey] = set()
         self._areas: dict[str, CountryRow] = {}
         self._districts: list[ClearedDistrict] = []
+        self._crews: CrewReport | None = None
+        self._knots: dict[int, list[Cell]] = {}
         self._names_changed = False
         self.rounds = Rounds(self._round, _POSTS_A_SECOND, _REST_SECONDS)
 
-    def announce(
-        self,
-        summary: Summary,
-        changed: Iterable[ChunkKey],
-        areas: Iterable[CountryRow],
-        districts: Iterable[ClearedDistrict],
-    ) -> None:
+    def announce(self, update: Update) -> None:
         if not self._viewers and not self.rounds.is_running:
             return
-        self._summary = summary
-        self._changed.update(changed)
-        self._areas.update({row.id: row for row in areas})
-        self._districts += districts
+        self._summary = update.summary
+        self._changed.update(update.chunks)
+        self._areas.update({row.id: row for row in update.areas})
+        self._districts += update.districts
+        self._crews = update.crews or self._crews
+        self._knots.update(update.change.crews.knots)
         if len(self._viewers) > _MOST_VIEWERS_TOLD_AT_ONCE or self.rounds.is_running:
             self.rounds.ask()
         else:
@@ -70,8 +70,9 @@ class Ticker:
             changed, level = {ChunkKey(x >> 1, y >> 1) for x, y in changed}, level + 1
         due = [*islice(self._areas, most_areas), *(row.id for row in self._areas.values() if row.cleared)]
         rows = [self._areas.pop(area) for area in dict.fromkeys(due)]
-        tick = Tick(self._summary, sorted(changed), level, rows, self._online(), self._names_changed, self._districts)
-        text, self._names_changed, self._districts = as_text(tick), False, []
+        news = self._names_changed, self._districts, self._crews, list(map(DistrictKnots._make, self._knots.items()))
+        self._names_changed, self._districts, self._crews, self._knots = False, [], None, {}
+        text = as_text(Tick(self._summary, sorted(changed), level, rows, self._online(), *news))
         for viewer in list(self._viewers):
             viewer.post(text)
             yield

@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Callable
 from typing import Final
 
+import msgspec
+
 from terrasweep.grid import ChunkKey
 from terrasweep.protocol.live import Answered, Hello, PlayerChanged, Renamed, as_text
 from terrasweep.protocol.play import Standing
@@ -43,6 +45,11 @@ class Viewer:
         if not self._is_moving and standing != self._told:
             self._told = standing
             self.post(as_text(PlayerChanged(standing)))
+
+    def tell_of_crews(self, count: int) -> None:
+        """Crews are the planet's, so their number can change with no move of this player's."""
+        if self._standing and self._standing.crews != count:
+            self.tell(msgspec.structs.replace(self._standing, crews=count))
 
     def greet(self, hello: Hello) -> None:
         self._standing = self._told = hello.player

@@ -1,4 +1,4 @@
-"""A world's only writer. It plays the moves that wait in one tick, spreads floods and makes checkpoints."""
+"""A world's only writer. It plays the moves that wait in one tick, runs floods and crews, and makes checkpoints."""
 
 import asyncio
 import logging
@@ -17,10 +17,11 @@ from terrasweep.runtime import metrics
 from terrasweep.runtime.audience import Audience
 from terrasweep.runtime.budget import FREE, Budget
 from terrasweep.runtime.checkpoints import checkpoint, is_checkpoint_due
-from terrasweep.runtime.floods import STORED_BYTES_A_BLOCK, TICK_SECONDS, FloodTurns, spread_a_slice
+from terrasweep.runtime.floods import CREW_TICK_SECONDS, STORED_BYTES_A_BLOCK, TICK_SECONDS, FloodTurns, spread_a_slice
 from terrasweep.runtime.ledger import Draft, Ledger
 from terrasweep.runtime.metering import Bill
 from terrasweep.runtime.order import NotPlayedError, Reply
+from terrasweep.runtime.shift import Shift
 
 _log = logging.getLogger("terrasweep")
 
@@ -45,9 +46,10 @@ class Submission(NamedTuple):
 
 
 class Writer:
-    """Runs each of its three jobs as a task, and only while it has work."""
+    """Runs each of its four jobs as a task, and only while it has work."""
 
     def __init__(self, ledger: Ledger, audience: Audience, flood_turns: FloodTurns) -> None:
+        self.shift = Shift(audience)
         self._ledger = ledger
         self._audience = audience
         self._serves_a_crowd = ledger.planet.rules.serves_a_crowd
@@ -67,6 +69,8 @@ class Writer:
         return self._flood in self._jobs
 
     def submit(self, submission: Submission) -> None:
+        if not self._serves_a_crowd:
+            self.shift.extend(submission.payer)
         self._queue.append(submission)
         if len(self._queue) == 1:
             self._queued_at = time.monotonic()
@@ -86,6 +90,7 @@ class Writer:
         due: dict[_Job, bool] = {
             self._play_queued: bool(self._queue),
             self._flood: is_writer and self._flood_turns.can_spread(self._ledger),
+            self._run_crews: is_writer and self._may_crews_work(),
             self._checkpoint: is_writer and is_checkpoint_due(self._ledger),
         }
         for job, is_due in due.items():
@@ -160,6 +165,19 @@ class Writer:
                 continue
             kept_pace = await self._flood_turns.run(self._ledger, self._take_flood_seconds())
             self.start_due_jobs()
+
+    def _may_crews_work(self) -> bool:
+        """They wait for a flood to end, and never bring back a board that was given up for lack of memory."""
+        ledger = self._ledger
+        return ledger.has_busy_crews and self.shift.is_on and not (ledger.summary.flooding or ledger.is_unloaded)
+
+    async def _run_crews(self) -> None:
+        while self._may_crews_work():
+            due = time.monotonic() + CREW_TICK_SECONDS
+            kept_pace = await self._flood_turns.run_crews(self._ledger, self.shift.payer)
+            self.start_due_jobs()
+            if kept_pace:
+                await asyncio.sleep(due - time.monotonic())
 
 
 def _play(game: Game, draft: Draft, submission: Submission, now: float) -> Answer | RefusedError:

@@ -14,7 +14,8 @@ from terrasweep.errors import NotFoundError
 from terrasweep.game.game import Game
 from terrasweep.protocol.campaign import Campaign, ClearedCountry, CrewFigures
 from terrasweep.server.bodies import GZIP, JsonResponse
-from terrasweep.server.services import charge_read, services_of, visit
+from terrasweep.server.services import charge_read, services_of
+from terrasweep.server.visits import visit
 from terrasweep.storage.planets import PlanetStore, world_row
 from terrasweep.world.districts import DistrictMap
 

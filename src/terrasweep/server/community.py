@@ -15,7 +15,8 @@ from terrasweep.runtime.room import Room
 from terrasweep.runtime.threads import RANKING
 from terrasweep.server.bodies import JsonResponse, optional_parameter
 from terrasweep.server.identity import identify, required
-from terrasweep.server.services import charge_read, services_of, visit
+from terrasweep.server.services import charge_read, services_of
+from terrasweep.server.visits import visit
 from terrasweep.storage.activity import latest_clearings, latest_sightings
 from terrasweep.storage.scores import ALL_COUNTRIES, Leaderboard, leaders, rank_of
 from terrasweep.storage.seasons import all_seasons

@@ -9,7 +9,7 @@ from starlette.routing import Route
 from terrasweep.protocol.page import Outline
 from terrasweep.server.bodies import GZIP, JsonResponse, cell_in_query
 from terrasweep.server.leftovers import leftovers_response
-from terrasweep.server.services import visit
+from terrasweep.server.visits import visit
 
 
 async def _progress(request: Request) -> Response:

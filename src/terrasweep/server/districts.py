@@ -15,7 +15,8 @@ from terrasweep.errors import NotFoundError
 from terrasweep.runtime.room import Room
 from terrasweep.server.bodies import JsonResponse, cell_in_query
 from terrasweep.server.leftovers import leftovers_response
-from terrasweep.server.services import charge_read, services_of, visit
+from terrasweep.server.services import charge_read, services_of
+from terrasweep.server.visits import visit
 
 _ROWS_AT_ONCE: Final = 1000
 """A finished Earth's cleared districts would take several MiB as Python objects, so they are encoded in parts."""

@@ -23,8 +23,9 @@ from terrasweep.server.hold import Hold
 from terrasweep.server.identity import identify, required
 from terrasweep.server.limits import address_of
 from terrasweep.server.messages import id_in, pause_after, read_message, refusal_of
-from terrasweep.server.services import services_of, visit
+from terrasweep.server.services import services_of
 from terrasweep.server.socket_protocol import HEARD, SocketWriter, protocol_of
+from terrasweep.server.visits import visit
 
 _log = logging.getLogger("terrasweep")
 

@@ -11,6 +11,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from terrasweep.protocol.classic import LEAST_SIDE, MOST_SIDE, ClassicGame, GameMove, Mode, Record, Setup
+from terrasweep.protocol.crews import Knot
 from terrasweep.protocol.districts import DistrictRow
 from terrasweep.protocol.places import LONGEST_QUERY, Place
 from terrasweep.protocol.play import Answer, Move, Standing
@@ -62,6 +63,7 @@ _OPERATIONS: Final = (
     _Operation("countries", f"GET {_WORLD}/countries", "Each country's progress", list[CountryRow]),
     _Operation("district_at", f"GET {_WORLD}/districts/at", "A land cell's district", DistrictRow, query=("x", "y")),
     _Operation("district", f"GET {_WORLD}/districts/{{district}}", "A district's progress", DistrictRow),
+    _Operation("knots", f"GET {_WORLD}/knots", "Where crews are stuck", list[Knot], query=("x", "y")),
     _Operation("places", f"GET {_WORLD}/places", "Find a town, province or country", list[Place], query=("q",)),
     _Operation("leaders", f"GET {_WORLD}/leaderboard", "The best players", list[Leader], query=("period", "country")),
     _as_player("rank", f"GET {_WORLD}/rank", "Your rank", Rank, query=("period", "country")),

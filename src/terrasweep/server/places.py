@@ -15,7 +15,8 @@ from terrasweep.errors import BadInputError
 from terrasweep.protocol.places import LONGEST_QUERY, Place
 from terrasweep.runtime.room import Room
 from terrasweep.server.bodies import JsonResponse, optional_parameter
-from terrasweep.server.services import charge_read, services_of, visit
+from terrasweep.server.services import charge_read, services_of
+from terrasweep.server.visits import visit
 from terrasweep.world.atlas import Atlas
 from terrasweep.world.packs import Pack
 from terrasweep.world.placefile import HOMES, PlaceTables, unpack_xz

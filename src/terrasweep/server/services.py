@@ -58,6 +58,6 @@ def charge_read(scope: Mapping[str, Any], chunks: int = SLOW_READ) -> None:
     services_of(scope).limiter.cells.spend(address_of(scope), chunks)
 
 
-def visit(scope: Mapping[str, Any]) -> AbstractAsyncContextManager[Room]:
+def open_world(scope: Mapping[str, Any]) -> AbstractAsyncContextManager[Room]:
     """Opens the world that the path names, to read it."""
     return services_of(scope).rooms.visit(scope["path_params"]["world"], lambda: charge_read(scope))

@@ -11,7 +11,7 @@ from starlette.routing import Route
 from terrasweep.errors import BadInputError
 from terrasweep.protocol.tilejson import TileJson
 from terrasweep.server.bodies import JsonResponse
-from terrasweep.server.services import visit
+from terrasweep.server.visits import visit
 from terrasweep.tiles.mercator import LAST_LATITUDE, last_zoom
 from terrasweep.world.land import LandMask
 

@@ -9,7 +9,7 @@ from terrasweep.errors import NotFoundError
 from terrasweep.grid import TileKey
 from terrasweep.runtime.tiles import Encoding
 from terrasweep.server.limits import address_of
-from terrasweep.server.services import services_of, visit
+from terrasweep.server.services import open_world, services_of
 from terrasweep.server.tile_paths import TILE_INDEX, XY
 from terrasweep.tiles.mercator import XyzTile
 
@@ -29,7 +29,7 @@ class _TileEndpoint:
             raise NotFoundError("Overview levels start at 1.")
         x, y = path["x"], path["y"]
         key = XyzTile(path["z"], x, y) if self._encoding == "xyz" else TileKey(path.get("level", 0), x, y)
-        async with visit(scope) as room:
+        async with open_world(scope) as room:
             tile = await services.tiles.get(
                 room, key, self._encoding, lambda: services.limiter.tiles.spend(address_of(scope))
             )

@@ -20,7 +20,8 @@ from terrasweep.server.bodies import JsonResponse, decode, read_body, whole_para
 from terrasweep.server.identity import identify, in_order_of_arrival, required
 from terrasweep.server.limits import address_of
 from terrasweep.server.operator import carry_out
-from terrasweep.server.services import charge_read, services_of, visit
+from terrasweep.server.services import charge_read, services_of
+from terrasweep.server.visits import visit
 from terrasweep.storage.deletions import delete_planet
 from terrasweep.world.generators import SEEDS
 

@@ -21,7 +21,7 @@ CHUNKS = [ChunkKey(x, y) for x in range(4) for y in range(2)]
 
 
 def replica_of(saves, world_id, outbox):
-    return Replica(saves.database, saves.store, saves.store.load(world_id), lambda news: outbox.append(encode(news)))
+    return Replica(saves.store, saves.store.load(world_id), lambda news: outbox.append(encode(news)))
 
 
 async def shown_by(ledger, player_id):

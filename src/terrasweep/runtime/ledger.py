@@ -163,7 +163,9 @@ class Ledger:
         game.follow(
             change.progress, [step.blocks for step in change.steps], change.areas, change.districts, change.crews
         )
-        self._announce(game, change)
+        crews = game.crews.count  # Standings that were read from the save lack it.
+        standings = {name: msgspec.structs.replace(each, crews=crews) for name, each in change.standings.items()}
+        self._announce(game, change._replace(standings=standings))
 
     def require_fence(self) -> int:
         if self._fence is None:

@@ -1,11 +1,14 @@
 import asyncio
 import json
+from types import SimpleNamespace
 
 import pytest
 
+from terrasweep.game.crews.state import NO_CREW_CHANGES
 from terrasweep.grid import ChunkKey
 from terrasweep.protocol.worlds import CountryRow
 from terrasweep.runtime.audience import Audience
+from terrasweep.runtime.ledger import Update
 from terrasweep.runtime.viewer import Viewer
 
 
@@ -16,7 +19,8 @@ def ticks_heard(viewers, changed, rows):
         audience, ticks = Audience(), []
         for _ in range(viewers):
             audience.join(viewer := Viewer())
-        audience.ticker.announce({}, changed, rows, [])
+        change = SimpleNamespace(crews=NO_CREW_CHANGES)
+        audience.ticker.announce(Update(change, None, {}, rows, [], changed, None, True, None))
         async with asyncio.timeout(60):
             while sum(len(json.loads(tick)["countries"]) for tick in ticks) < len(rows):
                 await asyncio.sleep(0.01)

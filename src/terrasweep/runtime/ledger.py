@@ -80,8 +80,8 @@ class Ledger:
 
     summary: Summary
     has_busy_crews: bool
-    _crews: CrewReport | None
-    """What viewers were last told of the crews."""
+    _crews: CrewReport
+    """How the crews stood at the last commit that concerned them."""
     _receipts: ReceiptIndex | None
     """Which commits may hold a move's id. It is read when a move with an id first needs it."""
     _game: Game | None
@@ -205,7 +205,7 @@ class Ledger:
         self._game, self.backlog, self.tile_versions = saved.game, saved.backlog, saved.tile_versions
         self.serial, self._areas, self._receipts = saved.serial, saved.game.areas.counts(), None
         self.progress, self.is_unloaded, self._has_new_maps = saved.game.board.progress(), False, saved.has_new_maps
-        self.has_busy_crews, self._crews = saved.game.crews.is_busy, None
+        self.has_busy_crews, self._crews = saved.game.crews.is_busy, saved.game.crews.report(clock.now())
         self.summary = self._summarise(saved.game.board, saved.version, bool(saved.game.board.floods))
 
     async def _admit(self, game: Game, player_ids: Collection[str]) -> None:
@@ -276,7 +276,7 @@ class Ledger:
             rows = self._table.rows(self._areas, self._areas.changed_since(before))
             self.summary = self._summarise(game.board, change.version, change.is_flooding)
         cleared = game.district_table.cleared(change.districts) if change.districts else []
-        crews = self._news_of_crews(game) if game.rules.has_crews and (change.crews or change.districts) else None
+        crews = self._news_of_crews(game) if game.crews.exist and (change.crews or change.districts) else None
         update = Update(change, game, self.summary, rows, cleared, chunks, self.tile_versions, is_visible, crews)
         self._announcer.announce(update)
 

@@ -21,6 +21,7 @@ from terrasweep.world.districts import DistrictMap
 from terrasweep.world.generators import SeededGenerator, densities_for
 from terrasweep.world.land import LandMask
 from terrasweep.world.mines import Minefield
+from terrasweep.world.solve import Solve
 from terrasweep.world.state import Progress, Tally
 
 
@@ -43,6 +44,9 @@ def warm_up() -> None:
     board = Board.restore(land, mines, Progress(Tally()), [], [])
     board.reveal(Cell(0, 0))
     board.advance(board.floods[0], 1)
+    board.floods.clear()
+    board.solve(Solve(grid, pairs=True), 1)
+    DistrictMap.none(grid).near(np.zeros((1, 2), np.uint64), 1)
     for level in (0, 1):
         paint(board, np.zeros(1, bool), TileKey(level, 0, 0))
     marks_of(board, np.zeros(1, bool), DistrictMap.none(grid), np.zeros(1, bool), TileKey(0, 0, 0))

@@ -16,8 +16,8 @@ from terrasweep.protocol.page import GeographyAddresses
 from terrasweep.runtime.room import Room
 from terrasweep.server.bodies import JsonResponse
 from terrasweep.server.services import services_of
-from terrasweep.server.visits import visit
 from terrasweep.server.tile_paths import TILE_INDEX, XY
+from terrasweep.server.visits import visit
 from terrasweep.tiles.districts import numbers_in_tile
 from terrasweep.world.districts import DistrictMap
 from terrasweep.world.geography import TAG_LENGTH

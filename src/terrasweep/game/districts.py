@@ -34,13 +34,14 @@ class Marks(IntFlag):
     STUCK = 32
     """Crews have done all that they can there."""
     WOKEN = 64
-    """They were stuck there, and must go back as something has changed."""
+    """They must go back, as something has changed. With `STUCK`, they go back once they have worked a neighbour."""
     REACHED = 128
     """Land joins it to ground that a crew has stood on."""
 
 
 # As plain numbers, which combine some twenty times as fast.
 CLEARED, HELPED, BLASTED, CLAIMED, CREWED, STUCK, WOKEN, REACHED = (mark.value for mark in Marks)
+WAITING: Final = STUCK | WOKEN
 _KEPT_WHEN_CLEARED: Final = CLEARED | HELPED | BLASTED
 CREWS_REACH: Final = 8
 """How far past a district's edge its crew plays, and so from how far a player's move can let it go on."""
@@ -132,13 +133,14 @@ class Districts:
 
     def dug_by_hand(self) -> NDArray[np.bool_]:
         """Which districts crews must leave alone."""
-        return np.equal(self.marks & (CLAIMED | CREWED), CLAIMED)
+        return np.asarray(self.marks & (CLAIMED | CREWED) == CLAIMED)
 
-    def wake_all(self) -> None:
-        numbers = np.not_equal(self.marks & STUCK, 0).nonzero()[0]
+    def wake_all(self, marked: int) -> None:
+        """Has crews go back to every district with these marks, which include `STUCK`."""
+        numbers = np.equal(self.marks & marked, marked).nonzero()[0]
         old_marks = dict(zip(numbers.tolist(), self.marks[numbers].tolist(), strict=True))
         self._changes.old_marks = old_marks | self._changes.old_marks
-        self.marks[numbers] ^= STUCK | WOKEN
+        self.marks[numbers] = self.marks[numbers] ^ STUCK | WOKEN
 
     def take_stirred(self) -> list[int]:
         """Returns the districts where crews had been stuck, and in or near which something has been played since."""

@@ -86,7 +86,8 @@ class Game:
         self.districts.note(cell, outcome)
         self._scorer.pay_for_all_mined_areas(player_id, cell if were_mines_fixed else None)
         if self.crews.exist:
-            self.crews.note(turn, cell, outcome, self.board.tally.revealed - revealed)
+            is_wide = move.op in ("chord", "sweep") or self.board.tally.revealed > revealed + 1
+            self.crews.note(turn, cell, outcome, is_wide=is_wide)
         return Answer(*msgspec.structs.astuple(outcome), player=turn.player.standing(now, self.crews.count))
 
     def advance(self, flood: Flood, budget: int) -> int:

@@ -37,6 +37,10 @@ class Scorer:
             if self._areas.add_revealed(area, cells) and untier and not self._roster.absent([untier]):
                 self._pay_for_area(untier, area)
 
+    def level_of(self, player_id: str | None) -> int:
+        """A player's level as it stands now, or the first level if they are not in memory."""
+        return self._roster[player_id].level if player_id and not self._roster.absent([player_id]) else 1
+
     def advance(self, flood: Flood, budget: int) -> int:
         if cells := self._board.advance(flood, budget):
             self.pay_for_opened(flood.player_id, paid_share(flood, cells))

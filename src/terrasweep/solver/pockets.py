@@ -19,12 +19,20 @@ def is_forced_guess(codes: Bytes, spot: Spot, most_cells: int) -> bool:
 
 
 def first_forced_guess(codes: Bytes, spots: Iterable[Spot], most_cells: int) -> Spot | None:
-    deductions = Deductions(codes)
-    return next((spot for spot in spots if _is_forced(codes, deductions, spot, most_cells)), None)
+    """The first of some hidden cells that is a forced guess, if any is."""
+    deductions, judged = Deductions(codes), set[Spot]()
+    for spot in spots:
+        if spot not in judged:
+            seen = {spot}
+            if _is_forced(codes, deductions, seen, most_cells):
+                return spot
+            judged |= seen
+    return None
 
 
-def _is_forced(codes: Bytes, deductions: Deductions, spot: Spot, most_cells: int) -> bool:
-    seen, waiting, size = {spot}, [spot], 0
+def _is_forced(codes: Bytes, deductions: Deductions, seen: set[Spot], most_cells: int) -> bool:
+    """Walks a pocket from the one cell in `seen`, and adds those that it meets."""
+    waiting, size = list(seen), 0
     for here in waiting:
         verdict = deductions.verdict(here)
         if verdict == MINE:

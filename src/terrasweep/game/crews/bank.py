@@ -29,7 +29,8 @@ class Bank:
 
     def seconds_to_play(self, now: float) -> float:
         stored = self.stored(now)
-        self.worked_until = now - stored
+        if stored in (0, BALANCE.crews.bank_seconds):  # The bank is full, or the clock was set back.
+            self.worked_until = now - stored
         if not 0 <= now - self._asked_at <= AWAY_SECONDS:
             self._wave_began_at, self._wave_store = now, max(stored - AWAY_SECONDS, 0.0)
         self._asked_at = now

@@ -1,9 +1,10 @@
 """A planet's crews: their rank, their orders, and which of them plays next."""
 
 import time
+from functools import partial
 from typing import Final
 
-from terrasweep.balance import BALANCE
+from terrasweep.balance import BALANCE, CrewRank
 from terrasweep.errors import RefusedError
 from terrasweep.game.crews.bank import AWAY_SECONDS, Bank
 from terrasweep.game.crews.claims import claim
@@ -11,7 +12,7 @@ from terrasweep.game.crews.goal import Goal
 from terrasweep.game.crews.job import Job
 from terrasweep.game.crews.knots import Knots
 from terrasweep.game.crews.state import NO_CREW_CHANGES, CrewChanges, CrewState, Post
-from terrasweep.game.districts import CREWED, STUCK, WOKEN, Districts
+from terrasweep.game.districts import CREWED, STUCK, WAITING, WOKEN, Districts
 from terrasweep.game.rules import Rules
 from terrasweep.game.scoring import Scorer
 from terrasweep.game.turn import Turn
@@ -32,6 +33,17 @@ _KNOT_MOVES_WITHIN: Final = 2
 class Crews:
     """Their working time is pooled, so none is lost while there are fewer districts to work than crews."""
 
+    _level: int
+    _rank: CrewRank
+    _bank: Bank
+    _jobs: list[Job]
+    """One for each crew at work, and then those that go on by themselves at untied knots."""
+    _opened: int
+    _untied: int
+    _finished_at: float | None
+    _should_look: bool
+    """Whether a district may have gained work since the last search found none."""
+
     def __init__(
         self, rules: Rules, board: Board, districts: Districts, scorer: Scorer, saved: CrewChanges, level: int
     ) -> None:
@@ -47,8 +59,10 @@ class Crews:
         self._goal: Goal | None = None
         self._extent: Extent = "country"
         self.knots.follow(saved.knots)
-        self._adopt(saved.state or CrewState(level=level if self.exist else 1))
-        self._before_taken = self._taken
+        self._adopt(saved.state or CrewState())
+        if self.exist:
+            self.promote(level)
+        self._taken = self._before_taken = self.state
 
     @property
     def count(self) -> int:
@@ -110,6 +124,7 @@ class Crews:
         self._turn = self._jobs.index(job)
         landing = job.land_near(aim)
         self._opened += landing is not None
+        self.settle()
         return Outcome("dispatched", cell=landing)
 
     def recall(self) -> Outcome:
@@ -119,8 +134,8 @@ class Crews:
         self._bank.stop()
         return Outcome("recalled")
 
-    def note(self, turn: Turn, cell: Cell, outcome: Outcome, opened: int) -> None:
-        """Takes in a player's move, which opened so many cells."""
+    def note(self, turn: Turn, cell: Cell, outcome: Outcome, *, is_wide: bool) -> None:
+        """Takes in a player's move. A wide one may have played other cells than its own."""
         districts, self._now = self._districts, turn.now
         is_dig = outcome.result in _DIGS
         if not (is_dig or outcome.result in ("flagged", "chest")):
@@ -132,9 +147,7 @@ class Crews:
         self.promote(turn.player.level)
         if is_dig and number and claim(districts, self.knots, number, cell):
             self._restart_jobs()  # Their rims may reach into it.
-        may_earn_a_crew = districts.cleared_count < self._rank.crews and (
-            opened > 1 or outcome.result == "swept" or districts.may_be_finished(number)
-        )
+        may_earn_a_crew = districts.cleared_count < self._rank.crews and (is_wide or districts.may_be_finished(number))
         if self._goal or self.knots or may_earn_a_crew:
             self.settle(turn.player_id)
         if self._goal:
@@ -147,7 +160,7 @@ class Crews:
             abilities = self._rank.abilities
             self._level, self._rank, self._should_look = level, BALANCE.crews.rank_at(level), True
             if self._rank.abilities != abilities:
-                self._districts.wake_all()
+                self._districts.wake_all(STUCK)
                 self._restart_jobs()
 
     def settle(self, untier: str | None = None) -> None:
@@ -157,7 +170,7 @@ class Crews:
 
     def work(self, now: float, deadline: float) -> bool:
         """Plays what the time until `now` has earned. Returns False if cut short by the `perf_counter` deadline."""
-        if not self.is_busy or self._board.floods:
+        if not (self.is_busy and (goal := self._goal)) or self._board.floods:
             return True
         self._now = now
         self._bank.start(now)
@@ -169,7 +182,7 @@ class Crews:
         share = budget // len(self._jobs) + 1 if self._jobs and seconds < _SMOOTH_SECONDS else _MOST_CELLS_A_TURN
         is_in_time = True
         while self._jobs and played < budget and is_in_time:
-            played += self._take_turn(min(share, budget - played))
+            played += self._take_turn(goal, min(share, budget - played))
             is_in_time = time.perf_counter() < deadline
         self._opened += self._board.tally.revealed - revealed
         self._bank.spend(played / speed)
@@ -207,7 +220,6 @@ class Crews:
         self._opened, self._untied, self._finished_at = state.opened, state.untied, state.finished_at
         self._taken = state
         self._should_look = True
-        """Whether a district may have gained work since the last search found none."""
 
     def _new_job(self, post: Post) -> Job:
         self._districts.mark(post.district, CREWED)
@@ -230,25 +242,31 @@ class Crews:
     def _take_districts(self) -> None:
         while len(self._jobs) < self.count and (job := self._next_job()):
             self._jobs.append(job)
+        if not self._jobs and (self._districts.marks & WAITING == WAITING).any():
+            # No neighbour will come after all, so their edges are knots.
+            self._districts.wake_all(WAITING)
+            self._should_look = True
+            self._take_districts()
 
-    def _take_turn(self, budget: int) -> int:
+    def _take_turn(self, goal: Goal, budget: int) -> int:
         index = self._turn % len(self._jobs)
         job = self._jobs[index]
         had_begun = job.has_begun
-        played = job.play(budget, self._rank.abilities)
+        abilities = self._rank.abilities
+        played = job.play(budget, abilities, partial(goal.is_to_come, has_boats="boats" in abilities))
         self._turn = index + had_begun
         if job.knots is not None:
             self._go_back(job.untier)
             self._finish(job, job.knots)
         elif played and job.district in self.knots:
             self._drop_dug_knots(job.district, job.untier)
+        self.promote(self._scorer.level_of(job.untier))
         self._should_look |= not had_begun
         self._take_districts()
         return played
 
     def _finish(self, job: Job, knots: list[Cell]) -> None:
         """Leaves a job's knots, and gives its crew the next. The other crews keep their places in the report."""
-        self._districts.mark(job.district, STUCK, without=WOKEN)
         self._set_knots(job.district, knots, job.untier)
         self._should_look = True
         if job in self._jobs:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from terrasweep.game.districts import CLEARED, CREWED, REACHED, STUCK, WOKEN, Districts
+from terrasweep.game.districts import CLAIMED, CLEARED, CREWED, REACHED, STUCK, WAITING, WOKEN, Districts
 from terrasweep.grid import Cell
 from terrasweep.protocol.crews import CrewGoal, Extent, Obstacle
 from terrasweep.world.districts import DistrictMap
@@ -27,10 +27,17 @@ class Goal:
         has_work = self.includes & (marks & (CLEARED | STUCK) == 0) & ~districts.dug_by_hand()
         if not has_boats:
             has_work &= (marks & (CREWED | REACHED) != 0) | (districts.revealed > 0)
-        has_work |= marks & WOKEN != 0
+        has_work |= marks & WAITING == WOKEN
         has_work[taken] = False
         number = int((self._nearness * has_work).argmax())
         return number if has_work[number] else 0
+
+    def is_to_come(self, number: int, *, has_boats: bool) -> bool:
+        """Whether crews have yet to end their first visit to a district, and will make it."""
+        marks = self._districts.marks.item(number)
+        is_free = marks & (CLAIMED | CREWED) != CLAIMED
+        is_in_reach = has_boats or marks & (CREWED | REACHED) or self._districts.revealed.item(number)
+        return bool(is_free and is_in_reach and self.includes.item(number) and not marks & (CLEARED | STUCK | WOKEN))
 
     def least_wanted(self, numbers: Iterable[int]) -> int:
         return min(numbers, key=lambda number: (self.includes.item(number), self._nearness.item(number)))

@@ -1,11 +1,11 @@
 """One crew's work in one district, from its arrival until the district is cleared or the crew is stuck."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 
 from terrasweep.balance import CrewAbility
-from terrasweep.game.crews.site import Site
+from terrasweep.game.crews.site import Findings, Site
 from terrasweep.game.crews.state import Post
-from terrasweep.game.districts import HELPED, REACHED, Districts
+from terrasweep.game.districts import HELPED, REACHED, STUCK, WAITING, WOKEN, Districts
 from terrasweep.game.scoring import Scorer
 from terrasweep.grid import Cell
 from terrasweep.world.board import Board
@@ -23,6 +23,9 @@ class Job:
         self._districts = districts
         self._scorer = scorer
         self._under_way: tuple[Site, Solve] | None = None
+        self._neighbours: list[int] = []
+        self._all_mined: list[int] = []
+        """The districts in its reach that have no safe cell, so that flags can clear them."""
 
     @property
     def post(self) -> Post:
@@ -40,10 +43,9 @@ class Job:
         """Sets the crew down, if it is sent to untouched ground."""
         if cell := Site(self._board, self._districts, self.district).landing_near(aim):
             self._dig([cell])
-            self._book()
         return cell
 
-    def play(self, budget: int, abilities: Container[CrewAbility]) -> int:
+    def play(self, budget: int, abilities: Container[CrewAbility], is_to_come: Callable[[int], bool]) -> int:
         """Takes a short turn, and returns how many cells it played. Free digs can take that a little past `budget`."""
         if self._under_way is None:
             return self._begin(abilities)
@@ -53,32 +55,46 @@ class Job:
             self._book()
         if not run.is_over:
             return played
-        self._districts.note_settled_mine(self.district)
         self._districts.book()
         if self._districts.cleared.item(self.district):
-            if not self._districts.revealed.item(self.district):
-                self._scorer.pay_for_all_mined_areas(None, self.cell)
-            self.knots = []
-            return played
-        digs, knots = site.survey(run.proofs, abilities)
-        if digs:
-            self._dig(digs)
-            self._book()
+            found = Findings([], [], [])
         else:
-            self.knots = knots
-        return played + len(digs)
+            found = site.survey(run.proofs, abilities, is_to_come)
+        if found.digs:
+            self._dig(found.digs)
+        else:
+            self._mark_ways_on(site, abilities)
+            self._leave(found)
+        return played + len(found.digs)
+
+    def _leave(self, found: Findings) -> None:
+        districts, self.knots = self._districts, found.knots
+        is_first_visit = not districts.marks.item(self.district) & WOKEN
+        districts.mark(self.district, WAITING if found.edges else STUCK, without=WOKEN)
+        if is_first_visit:
+            for number in self._neighbours:
+                if districts.marks.item(number) & WAITING == WAITING:
+                    districts.mark(number, WOKEN, without=STUCK)
 
     def _begin(self, abilities: Container[CrewAbility]) -> int:
         districts, site = self._districts, Site(self._board, self._districts, self.district)
+        self._neighbours = site.neighbours()
+        in_reach = [self.district, *self._neighbours]
+        self._all_mined = [
+            each for each in in_reach if not (districts.revealed.item(each) or districts.safe_cells(each))
+        ]
         if landing := site.first_landing(has_boats="boats" in abilities):
             self._dig([landing])
-            self._book()
-        if "boats" not in abilities:
-            for number in site.neighbours_on_foot():
-                if not districts.revealed.item(number):
-                    districts.mark(number, REACHED)
+        self._mark_ways_on(site, abilities)
         self._under_way = site, Solve(self._board.land.grid, pairs="pairs" in abilities, within=site.allowed().items())
         return 1 if landing else 0
+
+    def _mark_ways_on(self, site: Site, abilities: Container[CrewAbility]) -> None:
+        """Marks the untouched districts that crews with no boats can walk to."""
+        if "boats" not in abilities:
+            for number in site.neighbours_on_foot():
+                if not self._districts.revealed.item(number):
+                    self._districts.mark(number, REACHED)
 
     def _dig(self, cells: list[Cell]) -> None:
         """Opens safe cells and defuses mines, as a free guess does."""
@@ -89,8 +105,12 @@ class Job:
             else:
                 self._board.open_alone(cell)
         self.cell = cells[-1]
+        self._book()
 
     def _book(self) -> None:
         self._districts.mark(self.district, HELPED)
         self._districts.holds_crew_work = True
         self._scorer.book_for_crews(self.untier)
+        for number in self._all_mined:
+            self._districts.note_settled_mine(number)
+            self._scorer.pay_for_all_mined_areas(None, None)

@@ -1,17 +1,15 @@
 """One district as a crew finds it: where it may play, where it can be set down, and where it is stuck."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from typing import Final, NamedTuple
-
-import numpy as np
 
 from terrasweep.balance import BALANCE, CrewAbility
 from terrasweep.game.crews.window import Cells, Window
 from terrasweep.game.districts import CREWS_REACH, Districts
 from terrasweep.game.surroundings import PROOF_REACH
 from terrasweep.grid import Cell, ChunkKey, Rect
-from terrasweep.kernels.bits import Words
-from terrasweep.solver.deductions import Spot
+from terrasweep.kernels.bits import Bytes, Words
+from terrasweep.solver.deductions import SAFE, Deductions, Spot
 from terrasweep.solver.pockets import first_forced_guess
 from terrasweep.world.board import Board
 from terrasweep.world.plane import Plane
@@ -28,6 +26,8 @@ class Findings(NamedTuple):
     digs: list[Cell]
     """Cells that a crew may dig at no risk. If there are any, the work goes on and the knots do not count."""
     knots: list[Cell]
+    edges: list[Cell]
+    """Stuck places that run on into a district which crews have yet to work. They are no knots so far."""
 
 
 class _Ground(NamedTuple):
@@ -76,29 +76,32 @@ class Site:
         return self._landing(piece, ground.mines, aim) if is_untouched else None
 
     def neighbours_on_foot(self) -> list[int]:
-        """The districts that land joins to its open ground."""
-        window, own, totals = self._window, self._own, self._map.new_totals()
-        trodden = window.fill(window.read(self._board.opened.chunk), own) or own
-        for chunk, words in window.by_chunk(window.grow(trodden) & self._land & ~own).items():
-            self._map.count(chunk, words, totals)
-        return list(np.not_equal(totals, 0).nonzero()[0].tolist())
+        """The districts in its reach that land joins to open ground, or to the district if none of it is open."""
+        window = self._window
+        opened = window.read(self._board.opened.chunk) & self._zone
+        trodden = window.fill(opened if opened & self._own else self._own, self._zone)
+        return self._others_among(window.grow(trodden) & self._land)
 
-    def survey(self, proofs: Plane, abilities: Container[CrewAbility]) -> Findings:
+    def neighbours(self) -> list[int]:
+        """The districts that its rim reaches into."""
+        return self._others_among(self._zone)
+
+    def survey(self, proofs: Plane, abilities: Container[CrewAbility], is_to_come: Callable[[int], bool]) -> Findings:
         """Looks at what a solve has left. `proofs` has the mines that its pairs proved."""
         window, own, ground = self._window, self._own, self._look(proofs)
-        flagged, found = window.read(self._board.marked.chunk), Findings([], [])
+        flagged, found = window.read(self._board.marked.chunk), Findings([], [], [])
         if not own & ~ground.mines:
             # A district that is all mines is cleared by settling each.
             hidden = own & ~ground.opened & ~flagged
-            return Findings(window.nearest(hidden, self._heart, _MOST_DIGS**2) if hidden else [], [])
+            return Findings(window.nearest(hidden, self._heart, _MOST_DIGS**2) if hidden else [], [], [])
         for place in self._stuck_places(ground):
-            if not (frontier := place & own & ground.frontier):
-                if "boats" in abilities or self._is_ashore(place, ground.opened):
-                    found.digs.extend(filter(None, [self._landing(place & own, ground.mines, self._heart)]))
-            elif "pockets" in abilities and (guess := self._free_guess(place, frontier, ground)):
-                found.digs.append(guess)
-            elif not found.digs:
-                self._add_knot(found.knots, window.nearest(frontier & ~flagged or frontier)[0])
+            is_closed, frontier = window.grow(place) & ground.undecided == place, place & own & ground.frontier
+            can_wait = bool(frontier) and not is_closed and any(map(is_to_come, self._others_among(place)))
+            if not can_wait and (dig := self._way_into(place, ground, abilities, is_closed=is_closed)):
+                found.digs.append(dig)
+            elif frontier and not found.digs:
+                cell = window.nearest(frontier & ~flagged or frontier)[0]
+                self._add_place(found.edges if can_wait else found.knots, cell)
             if len(found.digs) == _MOST_DIGS or len(found.knots) == MOST_KNOTS:
                 break
         return found
@@ -121,6 +124,19 @@ class Site:
             left &= ~place
             yield place
 
+    def _way_into(
+        self, place: Cells, ground: _Ground, abilities: Container[CrewAbility], *, is_closed: bool
+    ) -> Cell | None:
+        """A free dig in a stuck place. Where thought would find a safe cell there is none: that is for the player."""
+        own, frontier = place & self._own, place & ground.frontier
+        if not own & frontier:
+            may_land = "boats" in abilities or self._is_ashore(place, ground.opened)
+        elif is_closed and "pockets" in abilities and (guess := self._free_guess(place, own & frontier)):
+            return guess
+        else:
+            may_land = "pairs" in abilities and not self._has_proven_cell(frontier)
+        return self._landing(own, ground.mines, self._heart) if may_land else None
+
     def _is_ashore(self, place: Cells, opened: Cells) -> bool:
         """Whether land joins a place to open ground, though only mines may lie between."""
         return bool(self._window.grow(self._window.fill(place, self._land & ~opened)) & opened)
@@ -130,21 +146,34 @@ class Site:
         starts = piece & ~self._window.grow(mines) or piece & ~mines
         return self._window.nearest(starts, aim)[0] if starts else None
 
-    def _free_guess(self, place: Cells, frontier: Cells, ground: _Ground) -> Cell | None:
-        """A cell that the player could dig for free, if the place is closed and the numbers prove none of it safe."""
-        window, grid = self._window, self._board.land.grid
+    def _free_guess(self, place: Cells, frontier: Cells) -> Cell | None:
+        """A cell of a closed place that the player could dig for free, as the numbers prove none of it safe."""
         # The full solver may prove more mines than crews do, which leaves a smaller pocket.
-        if place.bit_count() > 2 * BALANCE.pocket_cells or window.grow(place) & ground.undecided != place:
+        if place.bit_count() > 2 * BALANCE.pocket_cells:
             return None
-        xs, ys = window.places(place)
-        left, top = int(xs.min()) - PROOF_REACH, int(ys.min()) - PROOF_REACH
-        codes = self._board.view(
-            left, top, int(xs.max()) + PROOF_REACH + 1 - left, int(ys.max()) + PROOF_REACH + 1 - top
-        )
-        xs, ys = window.places(frontier)
-        spot = first_forced_guess(codes, map(Spot, (ys - top).tolist(), (xs - left).tolist()), BALANCE.pocket_cells)
-        return None if spot is None else Cell((left + spot.column) % grid.width, top + spot.row)
+        rect, codes = self._view(place)
+        spot = first_forced_guess(codes, self._spots(frontier, rect), BALANCE.pocket_cells)
+        return None if spot is None else Cell((rect.x + spot.column) % self._board.land.width, rect.y + spot.row)
 
-    def _add_knot(self, knots: list[Cell], cell: Cell) -> None:
-        if all(self._board.land.grid.distance_squared(cell, *other) > _SAME_PLACE_WITHIN**2 for other in knots):
-            knots.append(cell)
+    def _has_proven_cell(self, frontier: Cells) -> bool:
+        """Whether any numbers, however many, prove one of the cells safe."""
+        rect, codes = self._view(frontier)
+        return SAFE in map(Deductions(codes).verdict, self._spots(frontier, rect))
+
+    def _view(self, cells: Cells) -> tuple[Rect, Bytes]:
+        """What a player sees of some cells, and as far round them as a proof may reach."""
+        xs, ys = self._window.places(cells)
+        left, top = int(xs.min()) - PROOF_REACH, int(ys.min()) - PROOF_REACH
+        rect = Rect(left, top, int(xs.max()) + PROOF_REACH + 1 - left, int(ys.max()) + PROOF_REACH + 1 - top)
+        return rect, self._board.view(*rect)
+
+    def _spots(self, cells: Cells, rect: Rect) -> Iterator[Spot]:
+        xs, ys = self._window.places(cells)
+        return map(Spot, (ys - rect.y).tolist(), (xs - rect.x).tolist())
+
+    def _add_place(self, places: list[Cell], cell: Cell) -> None:
+        if all(self._board.land.grid.distance_squared(cell, *other) > _SAME_PLACE_WITHIN**2 for other in places):
+            places.append(cell)
+
+    def _others_among(self, land: Cells) -> list[int]:
+        return list(self._map.near(self._window.by_block(land & ~self._own), 0).tolist())

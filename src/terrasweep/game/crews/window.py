@@ -7,7 +7,7 @@ from typing import Final, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from terrasweep.grid import BLOCK, BLOCKS_ACROSS_CHUNK, BLOCKS_IN_CHUNK, Cell, ChunkKey, Grid, Rect
+from terrasweep.grid import BLOCK, BLOCKS_ACROSS_CHUNK, BLOCKS_IN_CHUNK, KEY_SHIFT, Cell, ChunkKey, Grid, Rect
 from terrasweep.kernels.bits import Words
 
 Cells: TypeAlias = int
@@ -47,12 +47,20 @@ class Window:
         return int.from_bytes(rows.tobytes(), "little") & self._inside
 
     def by_chunk(self, cells: Cells) -> dict[ChunkKey, Words]:
-        rows = self._bytes_of(cells).reshape(self._shape[0], BLOCK, -1)
-        blocks = np.ascontiguousarray(rows.transpose(0, 2, 1)).view(np.uint64)[..., 0]
+        blocks = self._blocks_of(cells)
         words: dict[ChunkKey, Words] = defaultdict(lambda: np.zeros(BLOCKS_IN_CHUNK, np.uint64))
         for chunk, in_chunk, in_window in self._parts:
             words[chunk].reshape(_CHUNK_SHAPE)[in_chunk] |= blocks[in_window]
         return words
+
+    def by_block(self, cells: Cells) -> Words:
+        """Returns a row for each block that has some of the cells: its key, and those cells."""
+        blocks = self._blocks_of(cells)
+        rows, columns = blocks.nonzero()
+        found = np.empty((len(rows), 2), np.uint64)
+        xs, ys = (columns + self._left // BLOCK) % (self._grid.width // BLOCK), rows + self._top // BLOCK
+        found[:, 0], found[:, 1] = ys << KEY_SHIFT | xs, blocks[rows, columns]
+        return found
 
     def grow(self, cells: Cells, steps: int = 1) -> Cells:
         """Returns the cells, and those within so many steps of them."""
@@ -91,6 +99,10 @@ class Window:
     def _columns(self, start: int, stop: int) -> Cells:
         row = ((1 << stop) - (1 << start)).to_bytes(self._shape[1], "little")
         return int.from_bytes(row * (self._shape[0] * BLOCK), "little")
+
+    def _blocks_of(self, cells: Cells) -> Words:
+        rows = self._bytes_of(cells).reshape(self._shape[0], BLOCK, -1)
+        return np.ascontiguousarray(rows.transpose(0, 2, 1)).view(np.uint64)[..., 0]
 
     def _bytes_of(self, cells: Cells) -> NDArray[np.uint8]:
         return np.frombuffer(cells.to_bytes(self._shape[0] * self._width, "little"), np.uint8)

@@ -25,11 +25,12 @@ GROUPS = (
     "scale",
     "balance",
 )
+ON_REQUEST = ("campaign",)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="make bench ARGS=", description="Measures Terrasweep beside its peers.")
-    parser.add_argument("--only", nargs="+", choices=GROUPS, default=GROUPS, help="the groups to run")
+    parser.add_argument("--only", nargs="+", choices=GROUPS + ON_REQUEST, default=GROUPS, help="the groups to run")
     parser.add_argument("--out", type=Path, default=ROOT / "build" / "bench", help="where the JSON and chart go")
     arguments = parser.parse_args()
     start = time.monotonic()

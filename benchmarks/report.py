@@ -34,7 +34,8 @@ def _figure(value: float | None, unit: str) -> str:
 def _cells(row: Row) -> list[str]:
     peer = f"{row.peer}: {_figure(row.theirs, row.unit)}" if row.peer else ""
     ratio = f"{_number(row.ratio)}×" if row.ratio else ""
-    target = "" if row.most is None else f"≤ {_figure(row.most, row.unit)}"
+    bounds = ("≥", row.least), ("≤", row.most)
+    target = ", ".join(f"{sign} {_figure(bound, row.unit)}" for sign, bound in bounds if bound is not None)
     if row.least_ratio is not None:
         target = f"≥ {_number(row.least_ratio)}×"
     return [row.work, _figure(row.ours, row.unit), peer, ratio, target, row.verdict]

@@ -24,7 +24,8 @@ class Row:
     """None when the peer is missing."""
     least_ratio: float | None = None
     most: float | None = None
-    """A target for our own figure, in its unit."""
+    least: float | None = None
+    """With `most`, a target for our own figure, in its unit."""
 
     @property
     def ratio(self) -> float | None:
@@ -39,9 +40,10 @@ class Row:
             return "missing"
         if self.least_ratio is not None and self.ratio is not None:
             return "met" if self.ratio >= self.least_ratio else "NOT MET"
-        if self.most is not None:
-            return "met" if self.ours <= self.most else "NOT MET"
-        return ""
+        if self.least is None and self.most is None:
+            return ""
+        is_met = (self.least is None or self.least <= self.ours) and (self.most is None or self.ours <= self.most)
+        return "met" if is_met else "NOT MET"
 
 
 def agree(what: str, ours: object, theirs: object) -> None:

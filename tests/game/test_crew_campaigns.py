@@ -50,6 +50,17 @@ def ragged_map(seed):
     return districts_of(land, without_gaps(numbers))
 
 
+@pytest.mark.parametrize("reach", [0, 2, 8])
+def test_the_districts_near_some_cells_are_those_of_a_cell_by_cell_search(reach):
+    district_map, rng = ragged_map(0), np.random.default_rng(reach)
+    numbers = numbers_of(district_map)
+    for y, x in rng.permutation(np.argwhere(numbers))[:300].tolist():
+        cell = Cell(x, y)
+        around = {numbers[near.y, near.x] for near in district_map.land.grid.square_around(cell, reach)}
+        found = district_map.near(np.array([[cell.block_key, cell.bit]], np.uint64), reach)
+        assert set(found.tolist()) == around - {0}
+
+
 class Campaign:
     """Plays as a server does: it commits, fails to commit, restarts and keeps a follower, each at random."""
 

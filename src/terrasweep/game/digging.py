@@ -1,5 +1,7 @@
 """The moves that need no skill: reveal, flag, chord and defuse."""
 
+from typing import Final
+
 from terrasweep.balance import BALANCE
 from terrasweep.codes import CHEST, FLAGGED, HIDDEN, WATER
 from terrasweep.game.landing import land_newcomer
@@ -11,6 +13,8 @@ from terrasweep.protocol.play import NOTHING, Outcome
 from terrasweep.solver.pockets import is_forced_guess
 from terrasweep.world.board import CENTRE
 
+_TELL_NOTHING: Final = frozenset({HIDDEN, FLAGGED, WATER})
+
 
 def reveal(turn: Turn, cell: Cell) -> Outcome:
     if not turn.player.landed:
@@ -21,7 +25,7 @@ def reveal(turn: Turn, cell: Cell) -> Outcome:
         return _open_chest(turn, cell)
     if around[CENTRE] != HIDDEN:
         return NOTHING
-    is_blind = board.mines.is_fixed and all(code in (HIDDEN, FLAGGED, WATER) for code in around)
+    is_blind = board.mines.is_fixed and _TELL_NOTHING.issuperset(around)
     board.fix_mines(cell)
     if board.mines.has(cell):
         seen = turn.look(cell, BALANCE.pocket_cells, PROOF_REACH)

@@ -70,8 +70,9 @@ class PlayerState(msgspec.Struct):
             raise RefusedError(f"You are down, and will be back with full health in {seconds} s.", seconds)
         if self.down_until > now:
             self.down_until = 0.0
-        running = self._cooldowns(now)
-        self.ready_at = {skill: end for skill, end in self.ready_at.items() if end <= now or skill in running}
+        if self.ready_at:
+            running = self._cooldowns(now)
+            self.ready_at = {skill: end for skill, end in self.ready_at.items() if end <= now or skill in running}
 
     def check_kit(self) -> None:
         if self.kits == 0:

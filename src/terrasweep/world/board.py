@@ -308,14 +308,12 @@ class Board:
         run.opened += revealed
         self.tally.revealed += revealed
         self.tally.flagged += flagged - lifted
-        if rows:
-            key, fresh, flags = run.work.played[rows - 1].tolist()
-            corner, bit = Cell.first_of_block(key), (fresh | flags).bit_length() - 1
-            run.last_cell = Cell(corner.x + bit % BLOCK, corner.y + bit // BLOCK)
+        run.note_last_cell(rows)
         if rows and self._changes:
             played = run.work.played[:rows]
             self._note_opened(self._changes, played[played[:, 1] != 0, :2])
-            self._changes.toggled_blocks.append((self.marked, played[:, 0].astype(np.uint32), played[:, 2].copy()))
+            flags = played[played[:, 2] != 0]
+            self._changes.toggled_blocks.append((self.marked, flags[:, 0].astype(np.uint32), flags[:, 2].copy()))
         if stall != NO_STALL:
             chunk = Cell.first_of_block(stall).chunk
             self.mines.chunk(chunk)

@@ -104,7 +104,8 @@ class Minefield:
         self.first_dig, self._safe_cells = cell, self._safe_zone(cell)
 
     def has(self, cell: Cell) -> bool:
-        self._load(cell.chunk)
+        if self._plane.slots.item(cell.y // CHUNK, cell.x // CHUNK) == UNKNOWN_SLOT:
+            self._load(cell.chunk)
         return self._plane.has(cell)
 
     def chunk(self, chunk: ChunkKey) -> Words:

@@ -128,8 +128,11 @@ class Plane:
         return bool(self.words.item(slot, cell.block_in_chunk) & cell.bit)
 
     def toggle(self, cell: Cell) -> None:
-        words, block = self.own_chunk(cell.chunk), cell.block_in_chunk
-        words[block] = words.item(block) ^ cell.bit
+        if (slot := self.slots.item(cell.y // CHUNK, cell.x // CHUNK)) <= EMPTY_SLOT:
+            self.own_chunk(cell.chunk)
+            slot = self.slots.item(cell.y // CHUNK, cell.x // CHUNK)
+        block = cell.block_in_chunk
+        self.words[slot, block] = self.words.item(slot, block) ^ cell.bit
 
     def toggle_blocks(self, keys: Keys, words: Words) -> None:
         """Flips bits in blocks, of chunks that already have their own words. A key may come more than once."""

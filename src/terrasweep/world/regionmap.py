@@ -30,10 +30,10 @@ class RegionMap:
         return int(self.arrays[2].item(offset)) if row == ONE_REGION_ROW else None
 
     def region_at(self, cell: Cell) -> int:
-        _, entries, regions, words = self.arrays
-        row, offset = self._slot(cell.chunk)
-        part = entries.item(row, cell.block_in_chunk) + offset
-        while not words.item(part) & cell.bit:
+        slots, entries, regions, words = self.arrays
+        chunk_x, chunk_y, bit = cell.x // CHUNK, cell.y // CHUNK, cell.bit
+        part = entries.item(slots.item(chunk_y, chunk_x, 0), cell.block_in_chunk) + slots.item(chunk_y, chunk_x, 1)
+        while not words.item(part) & bit:
             part += 1
         return int(regions.item(part))
 

@@ -64,6 +64,15 @@ class Solve:
     def save(self) -> Keys:
         return self.work.queue[self.head : self.tail].copy()
 
+    def note_last_cell(self, rows: int) -> None:
+        """Finds `last_cell` in the rows that a kernel wrote. Those that its budget did not cover are empty."""
+        for row in reversed(range(rows)):
+            key, opened, flagged = self.work.played[row].tolist()
+            if opened | flagged:
+                corner, bit = Cell.first_of_block(key), (opened | flagged).bit_length() - 1
+                self.last_cell = Cell(corner.x + bit % BLOCK, corner.y + bit // BLOCK)
+                return
+
     def make_room(self) -> None:
         if self.tail + MOST_PUSHES > len(self.work.queue):
             self._refill(self.save())

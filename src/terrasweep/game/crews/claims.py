@@ -5,7 +5,7 @@ from typing import Final
 import numpy as np
 
 from terrasweep.game.crews.knots import Knots
-from terrasweep.game.districts import CLAIMED, CLEARED, CREWED, Districts
+from terrasweep.game.districts import CLAIMED, CREWED, Districts
 from terrasweep.grid import Cell
 
 _STRAYS_WITHIN: Final = 3
@@ -14,9 +14,7 @@ _UNTIES_WITHIN: Final = 12
 
 
 def claim(districts: Districts, knots: Knots, number: int, dug: Cell) -> bool:
-    """Claims the district of a dig for the player if that is due, and tells whether it did."""
-    if districts.marks.item(number) & (CLEARED | CLAIMED | CREWED):
-        return False
+    """Claims a free district for the player who dug there if that is due, and tells whether it did."""
     near = districts.map.near(np.array([[dug.block_key, dug.bit]], np.uint64), _STRAYS_WITHIN)
     if (districts.marks[near] & (CLAIMED | CREWED) == CLAIMED).any():
         return False

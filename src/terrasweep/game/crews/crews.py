@@ -12,7 +12,8 @@ from terrasweep.game.crews.goal import Goal
 from terrasweep.game.crews.job import Job
 from terrasweep.game.crews.knots import Knots
 from terrasweep.game.crews.state import NO_CREW_CHANGES, CrewChanges, CrewState, Post
-from terrasweep.game.districts import CREWED, STUCK, WAITING, WOKEN, Districts
+from terrasweep.game.districts import CLAIMED, CLEARED, CREWED, STUCK, WAITING, WOKEN, Districts
+from terrasweep.game.player import xp_for_level
 from terrasweep.game.rules import Rules
 from terrasweep.game.scoring import Scorer
 from terrasweep.game.turn import Turn
@@ -142,13 +143,19 @@ class Crews:
             return
         number = districts.map.number_at(cell := outcome.cell or cell)
         # The move wakes the district, so the easy cells that follow pay no more than usual.
-        if outcome.result == "revealed" and number in self.knots and districts.marks.item(number) & STUCK:
+        if (marks := districts.marks.item(number)) & STUCK and outcome.result == "revealed" and number in self.knots:
             self._scorer.pay_for_knot(turn.player_id, cell)
-        self.promote(turn.player.level)
-        if is_dig and number and claim(districts, self.knots, number, cell):
+        if turn.player.xp >= xp_for_level(self._level + 1):
+            self.promote(turn.player.level)
+        if (
+            is_dig
+            and number
+            and not marks & (CLEARED | CLAIMED | CREWED)
+            and claim(districts, self.knots, number, cell)
+        ):
             self._restart_jobs()  # Their rims may reach into it.
         may_earn_a_crew = districts.cleared_count < self._rank.crews and (is_wide or districts.may_be_finished(number))
-        if self._goal or self.knots or may_earn_a_crew:
+        if self._goal or self.knots.total or may_earn_a_crew:
             self.settle(turn.player_id)
         if self._goal:
             self._bank.start(turn.now)

@@ -18,6 +18,7 @@ MOST_KNOTS: Final = 16
 """In one district. Any more show as these are untied."""
 _MOST_DIGS: Final = 16
 """From one survey, so that it stays short."""
+_MOST_MINES_DEFUSED: Final = 256
 _SAME_PLACE_WITHIN: Final = 3
 """Stuck cells this near share numbers, so one knot does for them."""
 
@@ -93,7 +94,7 @@ class Site:
         if not own & ~ground.mines:
             # A district that is all mines is cleared by settling each.
             hidden = own & ~ground.opened & ~flagged
-            return Findings(window.nearest(hidden, self._heart, _MOST_DIGS**2) if hidden else [], [], [])
+            return Findings(window.nearest(hidden, self._heart, _MOST_MINES_DEFUSED) if hidden else [], [], [])
         for place in self._stuck_places(ground):
             is_closed, frontier = window.grow(place) & ground.undecided == place, place & own & ground.frontier
             can_wait = bool(frontier) and not is_closed and any(map(is_to_come, self._others_among(place)))

@@ -38,6 +38,13 @@ def missed(store, world_id, serial):
     return change_after(store, world_id, serial, 0, []).crews
 
 
+def test_a_planet_loads_with_its_orders_its_banked_time_and_its_knots(saves):
+    commit_only(saves, world_id := saves.planet(), crews=CREWS)
+    crews = saves.store.load(world_id).game.crews
+    assert (crews.state, dict(crews.knots)) == (STATE, CREWS.knots)
+    assert crews.report(STATE.worked_until + 60).banked_seconds == 60
+
+
 def test_a_node_catches_up_on_commits_that_changed_no_cell(saves):
     commit_only(saves, world_id := saves.planet(), crews=CREWS)
     commit_only(saves, world_id, crews=CrewChanges(None, {2: [], 3: [HERE]}))

@@ -214,7 +214,7 @@ class PlanetStore:
             saved_chunks = chunks_after(connection, world_id, -1)
             steps = journal_after(connection, world_id, 0)
             progress = progress_in(row, _load_floods(connection, world_id))
-            load_crews(connection, row, land.grid, len(district_map))
+            crews = load_crews(connection, row, land.grid, len(district_map))
             # Floods and crews go on while their players are away.
             needed = {row.owner_id or "", *(flood.player_id or "" for flood in progress.floods)}
             states_of_players = load_player_states(connection, world_id, needed)
@@ -238,7 +238,7 @@ class PlanetStore:
             tile_versions.advance(land.atlas.countries[number].chunks, 1)
         tile_versions.advance(districts.chunks_of_cleared(), 1)
         planet = Planet(row.id, row.owner_id, key, row.seed, row.density, row.season, SHARED if row.season else PRIVATE)
-        game = Game(planet.rules, board, areas, districts, states_of_players)
+        game = Game(planet.rules, board, areas, districts, states_of_players, crews)
         has_new_maps = (key, district_map.sha256) != (saved_key, row.districts_sha256)
         return SavedPlanet(planet, game, row.fence, row.serial, row.version, tile_versions, backlog, has_new_maps)
 

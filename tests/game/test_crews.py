@@ -205,6 +205,21 @@ def test_crews_keep_out_of_a_district_that_is_dug_by_hand_until_they_are_sent_th
     assert MAP.number_at(mine) in cleared(table)
 
 
+def test_a_district_that_crews_were_called_away_from_is_the_players_once_they_dig_there():
+    table, is_mine = table_with(density=0.1), MAP.number_at(WEST) == NUMBERS
+    dispatch(table, WEST)
+    work(table, 2)
+    table.play("recall")
+    is_left = is_mine & (table.board.view(0, 0, 512, 256) == HIDDEN) & ~table.board.mines.window(Rect(0, 0, 512, 256))
+    assert table.play("reveal", *np.argwhere(is_left)[0][::-1]).result == "revealed"
+    table.settle()
+    before = table.board.view(0, 0, 512, 256)[is_mine]
+    dispatch(table, Cell(WEST.x + SIDE, WEST.y))
+    work_until_idle(table)
+    assert (table.board.view(0, 0, 512, 256)[is_mine] == before).all()
+    assert report(table).goal.cleared >= 3
+
+
 def test_a_dig_just_over_the_edge_of_ones_own_district_claims_no_other():
     table = table_with(density=0)
     for x, claimed in ((94, 1), (97, 1), (110, 2)):

@@ -20,5 +20,5 @@ def claim(districts: Districts, knots: Knots, number: int, dug: Cell) -> bool:
         return False
     if any(districts.map.land.grid.distance_squared(dug, *knot) <= _UNTIES_WITHIN**2 for knot in knots.nearest(dug, 1)):
         return False
-    districts.mark(number, CLAIMED)
+    districts.mark(number, CLAIMED, without=CREWED)
     return True

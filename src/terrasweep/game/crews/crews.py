@@ -143,16 +143,11 @@ class Crews:
             return
         number = districts.map.number_at(cell := outcome.cell or cell)
         # The move wakes the district, so the easy cells that follow pay no more than usual.
-        if (marks := districts.marks.item(number)) & STUCK and outcome.result == "revealed" and number in self.knots:
+        if districts.marks.item(number) & STUCK and outcome.result == "revealed" and number in self.knots:
             self._scorer.pay_for_knot(turn.player_id, cell)
         if turn.player.xp >= xp_for_level(self._level + 1):
             self.promote(turn.player.level)
-        if (
-            is_dig
-            and number
-            and not marks & (CLEARED | CLAIMED | CREWED)
-            and claim(districts, self.knots, number, cell)
-        ):
+        if is_dig and self._is_free(number) and claim(districts, self.knots, number, cell):
             self._restart_jobs()  # Their rims may reach into it.
         may_earn_a_crew = districts.cleared_count < self._rank.crews and (is_wide or districts.may_be_finished(number))
         if self._goal or self.knots.total or may_earn_a_crew:
@@ -227,6 +222,13 @@ class Crews:
         self._opened, self._untied, self._finished_at = state.opened, state.untied, state.finished_at
         self._taken = state
         self._should_look = True
+
+    def _is_free(self, number: int) -> bool:
+        """Whether a district is nobody's. One that crews were called away from is, unless they got stuck there."""
+        marks = self._districts.marks.item(number)
+        if not number or marks & (CLEARED | STUCK | WOKEN) or marks & (CLAIMED | CREWED) == CLAIMED:
+            return False
+        return all(job.district != number for job in self._jobs)
 
     def _new_job(self, post: Post) -> Job:
         self._districts.mark(post.district, CREWED)

@@ -246,8 +246,8 @@ test("each missing star has its reason, and the shared Earth has none", () => {
     reasons.map((stars) => explainStars(pageOf(1, { stars }))),
     [
       "Two stars. A mine went off here.",
-      "Two stars. Sweep played here.",
-      "One star. Sweep played here. A mine went off here.",
+      "Two stars. Some of it was played for you.",
+      "One star. Some of it was played for you. A mine went off here.",
       "",
     ],
   );

@@ -11,7 +11,16 @@ const BALANCE = {
     drop: { level: 1, shared_level: 1, cooldown_seconds: 9 },
     pulse: { level: 2, shared_level: 5, cooldown_seconds: 9, radius: 3 },
   },
+  crews: {
+    ranks: [
+      { level: 1, crews: 1, cells_a_second: 8, abilities: [] },
+      { level: 4, crews: 2, cells_a_second: 8, abilities: [] },
+      { level: 9, crews: 2, cells_a_second: 1500, abilities: ["boats"] },
+    ],
+    bank_seconds: 3600,
+  },
 };
+export const NO_CREWS = { count: 0, level: 1, goal: null, working: [], knots: 0, banked_seconds: 0, waits_for: null };
 export const PRIVATE = { id: "p1", season: null, width: 1024, height: 512, version: 1, revealed: 40 };
 export const SHARED = { ...PRIVATE, id: "earth", season: 2 };
 export const STANDING = { hp: 3, level: 1, kits: 1, landed: true, down_until: null, ready_at: {} };
@@ -59,6 +68,7 @@ export async function greeted(context, { world = PRIVATE, hello, codes = {}, dis
     fetchVisitor: async () => ({ player: { id: "ada" } }),
     fetchWorld: async () => world,
     fetchCountries: async () => [MALTA],
+    fetchCrews: async () => ({ crews: NO_CREWS, knots: [] }),
     fetchChunk: async () => chunk,
     districts,
     onStoredElsewhere() {},

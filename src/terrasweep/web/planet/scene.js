@@ -2,7 +2,7 @@
 // Input makes moves, the network changes state, and painters only read.
 
 /** @import { Point } from "../kit/grid.js" */
-/** @import { Balance, GeographyAddresses, Outline, Summary } from "../kit/net/wire.js" */
+/** @import { Balance, Extent, GeographyAddresses, Outline, Summary } from "../kit/net/wire.js" */
 /** @import { Box } from "./map/camera.js" */
 /** @import { Layer } from "./map/renderer.js" */
 /** @import { Country } from "./state/countries.js" */
@@ -111,7 +111,7 @@ export function buildScene(facts) {
     placeAt: (cell) => placeName(planet, cell, camera.lod === "overview" ? lookup : null),
     /** The cell of the keys' cursor, the mouse or the last touch, and else the centre. Null past a pole. */
     pointedCell: () => cursor.cell ?? (digging.pointer ? digging.cell : (digging.touched ?? camera.centreCell)),
-    /** The counts, the player, a countdown, the goal or the tool in hand has changed. Ten times a second at most. */
+    /** The counts, the player, the crews, a countdown, the goal or the tool in hand has changed. Ten times a second at most. */
     gameChanged,
     /** The same, and also when the map has been painted or a cursor has moved. */
     viewChanged,
@@ -122,7 +122,7 @@ export function buildScene(facts) {
     start() {
       const ofGame = [planet.changed, planet.answered, planet.districts.justCleared, goal.changed, toolbox.changed];
       const ofView = [renderer.painted, flights.ended, digging.pointed, cursor.moved, lookup.answered];
-      for (const event of ofGame) event.on(refresh);
+      for (const event of [...ofGame, planet.crews.reported]) event.on(refresh);
       for (const event of [...ofView, planet.districts.arrived, planet.districts.named]) event.on(refreshView);
       Object.assign(canvas.dataset, { world: world.id, lod: camera.lod });
       camera.moved.emit();
@@ -144,7 +144,11 @@ const meetingPoints = () => ({
     leftovers: new Emitter(),
     /** Fly to where others dig. */
     action: new Emitter(),
+    /** @type {Emitter<[cell: Point]>} Send the crews to a cell's district, and fly there to see them start. */
+    dispatch: new Emitter(),
   },
+  /** @type {Emitter<[cell: Point, kind: Extent]>} The player has picked a place in the search, and a flight there begins. */
+  picked: new Emitter(),
   /** @type {(() => boolean)[]} Each says whether a card of its feature shows. The coach is quiet while one does. */
   cards: [],
   /** @type {Map<string, HTMLElement>} The buttons that the coach may point at, by name. */

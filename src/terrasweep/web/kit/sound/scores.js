@@ -53,6 +53,8 @@ export const SCORES = {
   shield: [slide("triangle", pitch(-5), pitch(7), 0.5, 0.2), slide("triangle", pitch(2), pitch(14), 0.5, 0.14)],
   refusal: run("square", [-14, -17], 0.08, 0.08, 0.06),
   level: run("square", [12, 16, 19, 24], 0.08, 0.22, 0.07, 0.15),
+  dispatch: [slide("sine", pitch(24), pitch(31), 0.12, 0.14), ...run("square", [7, 12, 12], 0.1, 0.09, 0.07, 0.16)],
+  untied: [slide("sine", pitch(12), pitch(31), 0.12, 0.16), ...run("triangle", [24, 28, 31], 0.05, 0.3, 0.14, 0.12)],
   province: [...run("square", [7, 12, 16], 0.12, 0.16, 0.08), ...run("triangle", [0, 12, 19], 0, 0.9, 0.14, 0.38)],
   fanfare: [
     ...run("square", [7, 7, 7, 12], 0.13, 0.14, 0.09),

@@ -6,7 +6,12 @@ import { html, setAttribute } from "./dom.js";
 /** @type {{ star: Star, name: string, how: string, whyLost: string }[]} */
 export const STARS = [
   { star: "cleared", name: "Cleared", how: "Open every safe cell.", whyLost: "" },
-  { star: "by_hand", name: "By hand", how: "Do without Sweep.", whyLost: "Sweep played here." },
+  {
+    star: "by_hand",
+    name: "By hand",
+    how: "Play it all yourself, with no Sweep.",
+    whyLost: "Some of it was played for you.",
+  },
   { star: "no_blast", name: "No blast", how: "Set off no mine.", whyLost: "A mine went off here." },
 ];
 

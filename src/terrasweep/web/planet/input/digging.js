@@ -22,6 +22,8 @@ export class Digging {
   pressed = new Emitter();
   /** @type {(() => boolean)[]} Any of them can hold a flag back, by returning false. */
   flagChecks = [];
+  /** @type {(cell: Point) => Point | undefined} The marked spot, if any, that a click from afar on a cell is meant for. */
+  markNear = () => undefined;
   /** @type {Point | null} The pressed cell, if a dig there was a landing as the press began. It stays one. */
   #pressedToLand = null;
 
@@ -106,7 +108,7 @@ export class Digging {
     if (this.flights.isFlying) return;
     if (armed && click !== "primary" && click !== "tap") return this.toolbox.disarm();
     if (armed && (this.camera.canAim || TOOLS[armed].worksFromAfar)) return this.toolbox.use(armed, cell);
-    if (!this.camera.canAim) return this.flights.flyInTo(cell);
+    if (!this.camera.canAim) return this.flights.flyInTo(this.markNear(cell) ?? cell);
     const move = this.toolbox.clicks.moveFor(cell, click, this.presses.half);
     if (move?.op === "flag" && !this.flagChecks.every((allows) => allows())) return;
     if (!move) return;

@@ -1,7 +1,7 @@
 // The routes that make, describe and delete a planet.
 
 /** @import { Point } from "../../kit/grid.js" */
-/** @import { Balance, CountryRow, GeographyAddresses, NewWorld, Outline, Summary } from "../../kit/net/wire.js" */
+/** @import { Balance, CountryRow, CrewPage, GeographyAddresses, NewWorld, Outline, Summary } from "../../kit/net/wire.js" */
 import { ensurePlayer, get, post, remove } from "../../kit/net/api.js";
 
 /** @type {() => Promise<Balance>} */
@@ -12,6 +12,9 @@ export const fetchWorld = (id) => get(`/api/worlds/${encodeURIComponent(id)}`);
 
 /** @type {(worldId: string) => Promise<CountryRow[]>} */
 export const fetchCountries = (worldId) => get(`/api/worlds/${worldId}/countries`);
+
+/** @type {(worldId: string) => Promise<CrewPage>} */
+export const fetchCrews = (worldId) => get(`/page/worlds/${worldId}/crews`);
 
 /** @type {(worldId: string) => Promise<Outline[]>} */
 export const fetchAtlas = (worldId) => get(`/page/worlds/${worldId}/atlas`);

@@ -4,7 +4,7 @@
 /** @import { Patch } from "./codec.js" */
 import { fetchVisitor } from "../../kit/net/api.js";
 import { Socket } from "../../kit/net/socket.js";
-import { fetchCountries, fetchWorld } from "./api.js";
+import { fetchCountries, fetchCrews, fetchWorld } from "./api.js";
 import { decodePatches } from "./codec.js";
 import { districtRoutes } from "./districts.js";
 import { tileFetcher } from "./tiles.js";
@@ -32,6 +32,7 @@ export const connectionTo = (worldId) => ({
   fetchPicture: tileFetcher("picture"),
   districts: districtRoutes(worldId),
   fetchCountries: () => fetchCountries(worldId),
+  fetchCrews: () => fetchCrews(worldId),
   fetchWorld: (id = worldId) => fetchWorld(id),
   fetchVisitor,
   /** @type {(listener: () => void) => void} Calls it when another tab changes what the browser keeps. */

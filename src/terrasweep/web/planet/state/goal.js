@@ -15,6 +15,8 @@ const STEPS = [-6, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 6];
 /** Settling a border takes moves on its far side, and those do not change the goal. */
 const NEAR = STEPS.flatMap((y) => STEPS.map((x) => ({ x, y })));
 const UPDATE_EVERY_MS = 400;
+/** Crews can take the next district many times a second. */
+const NEXT_EVERY_MS = 4000;
 const RETRY_MS = 3000;
 
 export class Goal {
@@ -34,7 +36,7 @@ export class Goal {
 
   /** @param {Planet} planet */
   constructor(planet) {
-    const { districts, chunks, rules } = planet;
+    const { districts, chunks, crews, rules } = planet;
     this.planet = planet;
     this.leftovers = new Leftovers(planet, (id) => this.areaCalled(id));
     this.leftovers.changed.on(() => this.changed.emit());
@@ -56,8 +58,14 @@ export class Goal {
     districts.newlyCleared.on((ids) => {
       const isDone = ids.some((id) => id === this.#id);
       if (isDone) this.#clearedAt = Date.now();
-      if (isDone || ids.some((id) => id === this.page?.next?.id)) this.update();
+      if (isDone) this.update();
+      else if (ids.some((id) => id === this.page?.next?.id)) this.#updateNext();
       this.#recount();
+    });
+    crews.reported.on(() => {
+      const { district, next, in_reach: stars } = this.page ?? {};
+      const hasLostStar = district && !district.cleared && stars?.includes("by_hand") && crews.areIn(district.id);
+      if (hasLostStar || (district?.cleared && next && crews.areIn(next.id))) this.#updateNext();
     });
     // The chunks cannot tell the page of mines that gave way to the first dig, or of a lost star.
     let facts = "";
@@ -148,6 +156,8 @@ export class Goal {
     this.#district = undefined;
     this.changed.emit();
   }
+
+  #updateNext = throttle(() => this.update(), NEXT_EVERY_MS);
 
   /** Asks the server again about a district. */
   update = throttle(() => {

@@ -46,9 +46,9 @@ export class Landings {
    * @param {Point} cell
    */
   isOffered(cell) {
-    const { districts, codeAt, canPlay } = this.#planet;
+    const { districts, crews, codeAt, canPlay } = this.#planet;
     const id = districts.numberAt(cell);
-    if (!id || this.#goneFrom(id) < Infinity || districts.cleared.has(id)) return false;
+    if (!id || this.#goneFrom(id) < Infinity || districts.cleared.has(id) || crews.knots.touching(cell)) return false;
     return canPlay && codeAt(cell) === HIDDEN && !isBesideNumbers(this.#planet, cell);
   }
 
@@ -68,12 +68,12 @@ export class Landings {
    * @param {Point} cell
    */
   isDue(cell) {
-    const { districts, rules, codeAt, isFirstDig } = this.#planet;
+    const { districts, crews, rules, codeAt, isFirstDig } = this.#planet;
     if (!districts.exist) return false;
     // A newcomer's dig is safe anyway, and also where others have begun.
     if (rules.landsNewcomers && isFirstDig) return this.isOffered(cell);
     if (codeAt(cell) === UNKNOWN) return true;
-    if (codeAt(cell) !== HIDDEN) return false;
+    if (codeAt(cell) !== HIDDEN || crews.knots.touching(cell)) return false;
     if (this.#parachute && isSameCell(cell, this.#parachute.cell) && Date.now() < this.#parachute.until) return true;
     if (isBesideNumbers(this.#planet, cell)) return false;
     return Date.now() < this.#goneFrom(districts.numberAt(cell) ?? 0);

@@ -1,7 +1,7 @@
 // The player's moves in one world, from the press until the server's answer.
 
 /** @import { Point } from "../../kit/grid.js" */
-/** @import { Answered, Op, Refused } from "../../kit/net/wire.js" */
+/** @import { Answered, Extent, Op, Refused } from "../../kit/net/wire.js" */
 /** @import { Connection } from "./connection.js" */
 /** @import { KeptMove, Reason } from "./kept-moves.js" */
 /** @import { Planet } from "./planet.js" */
@@ -20,6 +20,7 @@ import { rulesOf } from "./rules.js";
  * @property {number} madeAt
  * @property {number} [sentAt] Since when the server may have played it.
  * @property {boolean} [first] The player was told that this dig is safe, and the server refuses it if it is not.
+ * @property {Extent} [goal] How far dispatched crews go on.
  * @property {number} [becomes] The code that a flag's cell shows meanwhile.
  */
 
@@ -31,6 +32,9 @@ const OPENERS = ["reveal", "land", "defuse", "drop", "pulse"];
 
 /** @type {(op: Op) => boolean} */
 const isDig = (op) => op === "reveal" || op === "land";
+
+/** @type {(op: Op) => boolean} An order to the crews waits its turn as any move does, but is no play on its cell. */
+const isOrder = (op) => op === "dispatch" || op === "recall";
 
 /** It tells what becomes of each move through the planet's events. */
 export class Moves {
@@ -57,7 +61,8 @@ export class Moves {
     /** @type {Outbox<Move>} */
     this.outbox = new Outbox(
       null,
-      (id, { op, cell, first }) => send({ type: "move", op, ...cell, id, ...(first && { first }) }),
+      (id, { op, cell, first, goal }) =>
+        send({ type: "move", op, ...cell, id, ...(first && { first }), ...(goal && { goal }) }),
       {
         store: this.#kept,
         // The second time, a dig finds its cell open unless it landed a newcomer. So does a judged flag, and `land` its district.
@@ -108,8 +113,9 @@ export class Moves {
   /**
    * @param {Op} op
    * @param {Point} cell
+   * @param {Extent} [goal] Of a dispatch.
    */
-  play(op, cell) {
+  play(op, cell, goal) {
     const [planet, { outbox }] = [this.#planet, this];
     if (!planet.canPlay) return planet.refused.emit(planet.whyWatching);
     if (planet.link === "banned") return;
@@ -125,14 +131,14 @@ export class Moves {
       return planet.refused.emit(`Your first ${what} is still waiting. ${next} would not be safe.`);
     }
     /** @type {Move} */
-    const move = { op, cell, madeAt: Date.now() };
+    const move = { op, cell, madeAt: Date.now(), ...(goal && { goal }) };
     if (op === "reveal" && this.isFirstDig) move.first = true;
     const code = planet.codeAt(cell);
     // Where flags are judged, only the server knows whether one will stand.
     if (op === "flag" && isCovered(code) && !planet.rules.judgesFlags)
       move.becomes = code === HIDDEN ? FLAGGED : HIDDEN;
     outbox.add(newMoveId(), move);
-    planet.played.emit(cell);
+    if (!isOrder(op)) planet.played.emit(cell);
   }
 
   /** @param {string} playerId Who makes this page's moves, and made those that name nobody. */
@@ -167,6 +173,7 @@ export class Moves {
     planet.player.update(answer.player);
     planet.changed.emit();
     if (!move) return;
+    if (isOrder(move.op)) return planet.crews.ordered.emit(move);
     const spot = answer.cell ? fromPair(answer.cell) : move.cell;
     if (answer.result !== "nothing" && move.op !== "shield") planet.workedAt.emit(spot);
     planet.answered.emit(move, answer, spot);

@@ -1,7 +1,7 @@
 // The page's copy of a world. Moves go up from here, and only the server's word changes it.
 
 /** @import { Point } from "../../kit/grid.js" */
-/** @import { Answer, Balance, GeographyAddresses, Hello, Mark, Op, Outline, Refused, SkillName, Summary, Tick } from "../../kit/net/wire.js" */
+/** @import { Answer, Balance, Extent, GeographyAddresses, Hello, Mark, Op, Outline, Refused, SkillName, Summary, Tick } from "../../kit/net/wire.js" */
 /** @import { Link } from "../../kit/ui/sentences.js" */
 /** @import { Connection, LiveEvent } from "./connection.js" */
 /** @import { Country } from "./countries.js" */
@@ -14,6 +14,7 @@ import { hasStatus, UnreachableError } from "../../kit/net/api.js";
 import { LiveCache } from "./cache.js";
 import { ChunkStore } from "./chunks.js";
 import { Countries } from "./countries.js";
+import { Crews } from "./crews.js";
 import { Districts } from "./districts.js";
 import { Landings } from "./landings.js";
 import { Moves } from "./moves.js";
@@ -90,6 +91,9 @@ export class Planet {
     const source = () => ({ world: this.world, relief: geography.relief });
     this.chunks = new ChunkStore(world, (key, signal) => connection.fetchChunk(source(), key, signal));
     this.districts = new Districts(world, geography.districts, connection.districts);
+    const canHaveCrews = this.rules.hasCrews && this.districts.exist;
+    this.crews = new Crews(world, balance.crews, canHaveCrews ? () => connection.fetchCrews() : null);
+    for (const event of [this.played, this.workedAt]) event.on((cell) => this.crews.notePlay(cell));
     /** @type {Landings} */
     this.landings = new Landings(this);
     this.pictures = new LiveCache({
@@ -152,9 +156,10 @@ export class Planet {
    * A move made while the server is away, cannot save or is busy waits behind the earlier ones.
    * @param {Op} op
    * @param {Point} cell
+   * @param {Extent} [goal] How far dispatched crews go on.
    */
-  play(op, cell) {
-    this.moves.play(op, cell);
+  play(op, cell, goal) {
+    this.moves.play(op, cell, goal);
   }
 
   /** @param {Point} cell Where to show others that the player points. */
@@ -264,6 +269,7 @@ export class Planet {
     this.player.greet(player, now);
     this.#loadCountries();
     this.districts.catchUp();
+    this.crews.catchUp();
     this.#sendWatch();
     const hasChanged = world.version !== this.world.version;
     this.world = world;
@@ -273,11 +279,12 @@ export class Planet {
   }
 
   /** @param {Tick} tick */
-  #advance({ world, changed, level, countries, districts = [], online, names_changed: namesChanged }) {
+  #advance({ world, changed, level, countries, districts = [], crews, knots, online, names_changed: namesChanged }) {
     if (namesChanged) this.namesVersion++;
     this.#countOnline(online);
     this.world = world;
     this.pictures.expire(tilesOver(this.pictures.keys, changed, level, world));
+    this.crews.advance({ crews, knots }); // First, so that what they have cleared is known to be their work.
     this.districts.merge(districts);
     const cleared = this.countries.merge(countries);
     if (cleared.length) this.justCleared.emit(cleared);

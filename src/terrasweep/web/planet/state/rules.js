@@ -25,6 +25,8 @@ export function rulesOf({ id, season }) {
     hasSecretMines: isShared,
     /** A cleared district earns stars. */
     givesStars: !isShared,
+    /** Clearing districts earns crews, which play the obvious moves. */
+    hasCrews: !isShared,
     /** @type {"level" | "shared_level"} Which of a skill's levels in the balance table unlocks it. */
     skillLevel: isShared ? "shared_level" : "level",
     /** The name under which the browser keeps things about this world. `earth` is another world each season. */

@@ -25,6 +25,8 @@ const SIZES = {
 /** A flood can clear thousands of districts, and the server is asked about this many. */
 const MOST_DESCRIBED = 4;
 const GLOW_MS = 1600;
+/** The offer of a first crew has to be read and weighed. */
+const OFFER_MS = 20_000;
 
 const markup = () => html`
   <section id="celebration" class="panel pops" hidden>
@@ -34,6 +36,10 @@ const markup = () => html`
     <p id="celebration-why"></p>
     <p id="celebration-leader"></p>
     <p id="celebration-detail"></p>
+    <div id="first-crew" hidden>
+      <p><strong>You have earned a crew!</strong> It plays the obvious moves, and leaves you the hard ones.</p>
+      <button id="send-first-crew" class="button" type="button"></button>
+    </div>
   </section>`;
 
 /** @returns {Party & { asked: number }} */
@@ -43,12 +49,24 @@ export class Banner {
   party = newParty();
   #root = addTo("notices", markup());
   #timer = 0;
+  /** Whether the first crew has been earned, and no banner has yet gone with its offer. */
+  #owesOffer = false;
   #scene;
 
   /** @param {Scene} scene */
   constructor(scene) {
     this.#scene = scene;
+    const { crews } = scene.planet;
     this.#root.addEventListener("click", () => this.hide());
+    partOf(this.#root, "#send-first-crew").addEventListener("click", () => {
+      const next = this.party.pages[0]?.next;
+      if (next) scene.requests.dispatch.emit(fromPair(next.heart));
+    });
+    crews.reported.on((before, isNews) => {
+      if (!isNews || before.count || !crews.report.count || !scene.planet.canPlay) return;
+      this.#owesOffer = true;
+      if (this.shows) this.#show();
+    });
   }
 
   get shows() {
@@ -87,6 +105,7 @@ export class Banner {
   hide() {
     clearTimeout(this.#timer);
     this.party = newParty();
+    if (this.shows) this.#owesOffer = false;
     this.#root.hidden = true;
     setTexts(this.#root, { "#celebration-leader": "" });
     this.#scene.refresh();
@@ -115,10 +134,19 @@ export class Banner {
     root.dataset.size = size;
     root.hidden = false;
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.hide(), SIZES[size].showsMs);
     if (isGrander) announce(`Cleared: ${name}. That makes ${tally}.`);
     if (why && (isGrander || isWhyNews)) announce(why);
     if (isGrander) this.#cheer(size);
+    this.#timer = setTimeout(() => this.hide(), this.#offerCrew() ? OFFER_MS : SIZES[size].showsMs);
+  }
+
+  /** Returns whether the offer shows. */
+  #offerCrew() {
+    const [offer, next] = [partOf(this.#root, "#first-crew"), this.#owesOffer && this.party.pages[0]?.next];
+    if (next) setTexts(offer, { button: `Send it to ${next.name}` });
+    if (next && offer.hidden) announce("You have earned a crew, which plays the obvious moves. S sends it.");
+    offer.hidden = !next;
+    return Boolean(next);
   }
 
   /** @param {Size} size */

@@ -1,10 +1,11 @@
-// Celebrates the districts and countries that the player clears, and tells of the countries that others do.
+// Celebrates the districts and countries that the player clears, and tells of the countries that others or crews do.
 
 /** @import { Activity } from "../../../kit/net/wire.js" */
 /** @import { Scene } from "../../scene.js" */
 /** @import { Country } from "../../state/countries.js" */
 /** @import { Planet } from "../../state/planet.js" */
 import { get } from "../../../kit/net/api.js";
+import { throttle } from "../../../kit/timing.js";
 import { isolated } from "../../../kit/ui/names.js";
 import { toast } from "../../../kit/ui/notices.js";
 import { Banner } from "./banner.js";
@@ -13,6 +14,8 @@ import { RecentWork } from "./work.js";
 
 /** A crowd spreads out its questions about who led, to about 50 a second. */
 const NEWS_MS_A_PLAYER = 20;
+/** Crews can clear countries by the dozen. */
+const CREWS_NEWS_EVERY_MS = 10_000;
 
 /** @type {(planet: Planet, countries: Country[]) => Promise<string>} Such as "you and Ada", or "" if not known. */
 async function leadersOf({ world, playerId }, countries) {
@@ -30,13 +33,18 @@ async function leadersOf({ world, playerId }, countries) {
 export function mount(scene) {
   const banner = new Banner(scene);
   scene.cards.push(() => banner.shows);
-  scene.requests.enter.on(() => banner.shows && banner.hide());
+  const { requests, planet } = scene;
+  for (const event of [requests.enter, requests.dispatch, planet.crews.ordered]) {
+    event.on(() => banner.shows && banner.hide());
+  }
   watchCountries(scene, banner);
   watchDistricts(scene, banner);
 }
 
 /** @type {(scene: Scene, banner: Banner) => void} */
 function watchCountries({ planet, rules, gameChanged }, banner) {
+  const { crews } = planet;
+
   /** @param {Country[]} cleared */
   async function celebrate(cleared) {
     banner.addCountries(cleared);
@@ -52,6 +60,15 @@ function watchCountries({ planet, rules, gameChanged }, banner) {
     toast(`Just cleared: ${listNames(cleared.map(({ name }) => name))}${leaders && `, led by ${leaders}`}.`, "news");
   }
 
+  /** @type {Country[]} */
+  const byCrews = [];
+  const reportCrews = throttle(() => {
+    const largestFirst = byCrews.splice(0).sort((a, b) => b.land_cells - a.land_cells);
+    toast(`The crews have cleared ${listNames(largestFirst.map(({ name }) => name))}.`, "news");
+  }, CREWS_NEWS_EVERY_MS);
+  /** @type {(country: Country) => boolean} */
+  const isCrewsGoal = ({ name }) => crews.report.goal?.extent === "country" && crews.report.goal.name === name;
+
   /** @type {RecentWork<string>} */
   const work = new RecentWork(`worked/${rules.storageName}`);
   /** @type {(countries: readonly Country[]) => Country[]} */
@@ -66,9 +83,14 @@ function watchCountries({ planet, rules, gameChanged }, banner) {
   });
   planet.justCleared.on((cleared) => {
     const worked = workedAmong(cleared);
-    const own = rules.showsPlayers ? worked : cleared;
+    const isAlone = !rules.showsPlayers && !crews.areOut;
+    const own = cleared.filter((country) => isAlone || worked.includes(country) || isCrewsGoal(country));
+    const others = cleared.filter((country) => !own.includes(country));
     if (own.length) celebrate(own);
-    if (own.length < cleared.length) report(cleared.filter((country) => !own.includes(country)));
+    if (others.length === 0) return;
+    if (rules.showsPlayers) return void report(others);
+    byCrews.push(...others);
+    reportCrews();
   });
   // A country that is cleared while the page reloads is no news when it comes back.
   gameChanged.on(() => {
@@ -79,7 +101,7 @@ function watchCountries({ planet, rules, gameChanged }, banner) {
 
 /** @type {(scene: Scene, banner: Banner) => void} */
 function watchDistricts({ planet, rules, gameChanged }, banner) {
-  const { districts } = planet;
+  const { districts, crews } = planet;
   /** @type {RecentWork<number>} */
   const work = new RecentWork(`worked-districts/${rules.storageName}`);
   /** @type {Set<number>} */
@@ -87,14 +109,15 @@ function watchDistricts({ planet, rules, gameChanged }, banner) {
   for (const event of [planet.played, planet.workedAt]) {
     event.on((cell) => {
       const id = districts.numberAt(cell);
-      if (id && !districts.cleared.has(id)) work.note(id);
+      // A knot has its own small reward, as a banner for each would soon be in the way.
+      if (id && !districts.cleared.has(id) && !crews.taken.has(id)) work.note(id);
     });
   }
   districts.newlyCleared.on((ids) => {
     for (const id of work.finish(ids)) due.add(id);
   });
   districts.justCleared.on((ids) => {
-    if (!rules.showsPlayers) for (const id of ids) due.add(id);
+    if (!rules.showsPlayers && !crews.areOut) for (const id of ids) due.add(id);
   });
   gameChanged.on(() => {
     // The player's own flood is celebrated when it ends, unless it has already cleared a country.

@@ -2,6 +2,7 @@
 
 /** @import { Point } from "../../../kit/grid.js" */
 /** @import { Scene } from "../../scene.js" */
+/** @import { Tool } from "../../state/planet.js" */
 /** @import { Lesson, Lessons } from "./lessons.js" */
 import { HIDDEN, isOpenAndSafe, UNKNOWN, WATER } from "../../../kit/codes.js";
 import { fromPair } from "../../../kit/grid.js";
@@ -13,10 +14,18 @@ import { chancesNear } from "./lessons.js";
 /** @typedef {{ text: string, lesson?: string, cell?: Point, button?: string }} Advice `button` is one of the scene's. */
 
 const NEARLY_DONE = 0.9;
+/** A knot this many cells from the view's centre is the one that the player is looking at. */
+const AT_KNOT_CELLS = 5;
 export const JUDGED_FLAGS = "judged-flags";
 export const LANDING = "landing";
 export const NEXT = "next";
+export const FIND_KNOT = "find-knot";
+export const KNOT = "knot";
+export const KNOT_TOOLS = "knot-tools";
 export const FLAG_WARNING = "A wrong flag costs a hit point here.";
+
+/** @type {Tool[]} The cheapest first. */
+const KNOT_HELPERS = ["insight", "pulse", "defuse"];
 
 const GESTURES = {
   mouse: { dig: "Click", flag: "Right click", chord: "Click", aim: "Click" },
@@ -43,6 +52,8 @@ export function adviceFor(scene, lessons, lastMove) {
   }
   if (!planet.canPlay) return { text: planet.whyWatching };
   if (planet.player.secondsDown || flights.isFlying) return { text: "" };
+  const ofKnots = knotAdvice(scene, lessons);
+  if (ofKnots) return ofKnots;
   if (!camera.canAim) {
     if (lastMove) return { text: "" };
     const canReturn = buttons.get("bookmark")?.hidden === false;
@@ -51,11 +62,34 @@ export function adviceFor(scene, lessons, lastMove) {
   }
   if (!findInView(scene, (code) => code !== WATER)) return { text: "Open water. Zoom out to find land." };
   if (planet.isFirstDig) return firstDigAdvice(scene);
+  // Where crews play the obvious moves, there are none to teach with.
+  if (planet.crews.taken.has(planet.districts.numberAt(camera.centreCell) ?? 0)) return { text: "" };
   const ofDistrict = districtAdvice(scene, lessons);
   if (ofDistrict) return ofDistrict;
   // A lesson may frame a mine, which would pass for one of the gold marks on cells that may be safe.
   const lesson = lastMove && scene.goal.leftovers.cells.length === 0 && dueLesson(scene, lessons, lastMove);
   return lesson ? { lesson: lesson.name, cell: lesson.cell, ...wordsFor(scene, lesson) } : { text: "" };
+}
+
+/** @type {(scene: Scene, lessons: Lessons) => Advice | undefined} The way to a first knot, and what to do there. */
+function knotAdvice({ planet: { crews }, camera, toolbox }, lessons) {
+  const { knots } = crews;
+  if (knots.count === 0 || [FIND_KNOT, KNOT, KNOT_TOOLS].every((name) => lessons.has(name))) return undefined;
+  const key = hasFingers() ? "" : " (key K)";
+  const knot = knots.nearest(camera);
+  if (!camera.canAim || !knot || knots.distance(camera, knot) > AT_KNOT_CELLS) {
+    const text = `A crew is stuck, and has left you a knot. The pink button${key} flies there.`;
+    return lessons.has(FIND_KNOT) ? undefined : { text, lesson: FIND_KNOT, button: "knot" };
+  }
+  if (!lessons.has(KNOT)) {
+    const text = "Read the numbers here together, and open a safe cell. Take care: the knot may lie on a mine.";
+    return { text, lesson: KNOT };
+  }
+  if (lessons.has(KNOT_TOOLS)) return undefined;
+  const tool = KNOT_HELPERS.find((each) => !toolbox.obstacleTo(each));
+  const help = tool ? `${TOOLS[tool].name} can help. ` : "";
+  const text = `Skills and kits are made for knots. ${help}The pink button${key} skips a hard one.`;
+  return { text, lesson: KNOT_TOOLS, button: tool };
 }
 
 /** @type {(scene: Scene) => Advice} */
@@ -93,7 +127,7 @@ function districtAdvice(scene, lessons) {
       "This district is begun elsewhere, so a dig here can hit a mine. The target button flies to its numbers.";
     return { text, button: "leftovers" };
   }
-  if (!district?.cleared || !page?.next || lessons.has(NEXT)) return undefined;
+  if (!district?.cleared || !page?.next || lessons.has(NEXT) || planet.crews.taken.has(district.id)) return undefined;
   const key = hasFingers() ? "" : " (key N)";
   return { text: `Next${key} flies on to ${page.next.name}.`, lesson: NEXT, button: "leftovers" };
 }

@@ -7,7 +7,7 @@ import { StoredValue } from "../../../kit/storage.js";
 import { html, setText } from "../../../kit/ui/dom.js";
 import { toast } from "../../../kit/ui/notices.js";
 import { addTo } from "../../shell.js";
-import { adviceFor, FLAG_WARNING, JUDGED_FLAGS, LANDING, NEXT } from "./advice.js";
+import { adviceFor, FIND_KNOT, FLAG_WARNING, JUDGED_FLAGS, KNOT, KNOT_TOOLS, LANDING, NEXT } from "./advice.js";
 import { Lessons } from "./lessons.js";
 
 /** @param {Scene} scene */
@@ -49,6 +49,10 @@ export function mount(scene) {
     if (op === "land" && hasDug) lessons.learn(LANDING);
     hasDug = true;
     if (advice.lesson) lessons.ignore(advice.lesson);
+  });
+  planet.crews.untiedByHand.on(() => {
+    lessons.learn(lessons.has(KNOT) ? KNOT_TOOLS : KNOT);
+    lessons.learn(FIND_KNOT);
   });
   scene.requests.enter.on(() => goal.district?.cleared && lessons.learn(NEXT));
   // Where flags are judged, a first one is held back if no hint has yet said what is at stake.

@@ -36,7 +36,7 @@ const markup = () => html`
 /** @param {Scene} scene */
 export function mount(scene) {
   const { planet, goal, camera, flights, renderer, requests, buttons, gameChanged, bindKeys } = scene;
-  const [{ countries, districts }, { leftovers }] = [planet, goal];
+  const [{ countries, districts, crews }, { leftovers }] = [planet, goal];
   const root = addTo("top-middle", markup());
   const button = partOf(root, "#go-on");
   const search = html`<button id="open-countries" class="button square" type="button" aria-label="Find a place" title="Find a place (/)" aria-haspopup="dialog"><svg aria-hidden="true"><use href="/page/icons.svg#search"/></svg></button>`;
@@ -130,8 +130,10 @@ export function mount(scene) {
     const detail = district
       ? describeMinesLeft(district) || describeWorkLeft(district)
       : (area && describeWorkLeft(area)) || tally;
-    const next = district?.cleared ? page?.next : null;
+    const next = district?.cleared && !crews.areIn(page?.next?.id ?? 0) ? page?.next : null;
     root.classList.toggle("cleared", area?.cleared === true);
+    // After a knot, the obvious way on is to the next knot.
+    button.classList.toggle("quiet", crews.knots.count > 0 && crews.taken.has(district?.id ?? 0));
     setTexts(root, {
       "#goal-name": area?.name ?? (!planet.canPlay ? "Countries" : districts.exist ? "Pick a place" : "Pick a country"),
       "#goal-where": district ? placesAround(district, countries).join(", ") : "",

@@ -24,7 +24,11 @@ const markup = () => html`
           They add up to provinces, countries and the Earth. Search for any town to go to its district.
         </p>
         <p class="with-stars">
-          <strong>Stars:</strong> one for clearing a district, one for doing without Sweep, and one for no blast.
+          <strong>Stars:</strong> one for clearing a district, one for playing it all yourself, with no Sweep, and one for no blast.
+        </p>
+        <p class="with-crews">
+          <strong>Crews</strong> play the obvious moves wherever you send them, and bank work while you are away.
+          Where they are stuck they leave a pink <strong>knot</strong> for you to untie. Their cells pay no XP, and your levels make them better.
         </p>
         <p class="judged-flags">
           <strong>On the shared Earth</strong> your first dig lands on safe ground nearby, and you start with no kit.
@@ -43,6 +47,9 @@ const markup = () => html`
             <tr><th scope="row">Search, countries</th><td class="mouse">Magnifier</td><td class="touch">Magnifier</td><td><kbd>/</kbd> <kbd>C</kbd></td></tr>
             <tr class="with-districts"><th scope="row">Progress</th><td class="mouse">Top bar</td><td class="touch">Top bar</td><td><kbd>G</kbd></td></tr>
             <tr><th scope="row">What is left, or next</th><td class="mouse">Target button</td><td class="touch">Target button</td><td><kbd>N</kbd></td></tr>
+            <tr class="with-crews"><th scope="row">Send or stop crews</th><td class="mouse">Send button</td><td class="touch">Send button</td><td><kbd>S</kbd></td></tr>
+            <tr class="with-crews"><th scope="row">Watch the crews</th><td class="mouse">Their bar</td><td class="touch">Their bar</td><td><kbd>W</kbd></td></tr>
+            <tr class="with-crews"><th scope="row">Next knot</th><td class="mouse">Knot button</td><td class="touch">Knot button</td><td><kbd>K</kbd></td></tr>
             <tr><th scope="row">Back to my digging</th><td class="mouse">Pin button</td><td class="touch">Pin button</td><td><kbd>B</kbd></td></tr>
             <tr><th scope="row">Whole Earth</th><td class="mouse">Globe button</td><td class="touch">Globe button</td><td><kbd>Home</kbd></td></tr>
             <tr class="with-others"><th scope="row">Go to the action</th><td class="mouse">Bolt button</td><td class="touch">Bolt button</td><td><kbd>A</kbd></td></tr>
@@ -109,7 +116,11 @@ export function mount({ planet, rules, toolbox, bindKeys }) {
   });
 
   const button = html`<button id="open-help" class="button square" type="button" aria-label="Help" title="Help and settings (?)"><svg aria-hidden="true"><use href="/page/icons.svg#help"/></svg></button>`;
-  const open = () => dialog.showModal();
+  function open() {
+    const hasCrews = planet.canPlay && planet.crews.report.count > 0;
+    for (const part of dialog.querySelectorAll(".with-crews")) part.toggleAttribute("hidden", !hasCrews);
+    dialog.showModal();
+  }
   addTo("top-right", button, 2).addEventListener("click", open);
   bindKeys({ h: open, "?": open });
 }

@@ -38,7 +38,7 @@ export function mount({
   viewChanged,
   bindKeys,
 }) {
-  const { codeAt, player } = planet;
+  const { codeAt, player, crews } = planet;
   let owesCell = false;
   let followsFlood = false;
   let lastPlace = "";
@@ -70,7 +70,8 @@ export function mount({
     const lands = planet.landings.isOffered(cell);
     const landing = lands && (isElsewhere || !wasLanding) ? " A dig here is a safe landing." : "";
     const warning = wasLanding && !lands && isCovered(codeAt(cell)) ? " A dig here is not a landing." : "";
-    announce(describeCell(codeAt, cell) + (isElsewhere ? ` ${place}.` : "") + landing + warning);
+    const knot = crews.knots.at(cell) ? " The crews are stuck here." : "";
+    announce(describeCell(codeAt, cell) + knot + (isElsewhere ? ` ${place}.` : "") + landing + warning);
     if (lands || warning) wasLanding = lands;
     if (isElsewhere) lastPlace = place;
     owesCell = false;
@@ -82,8 +83,8 @@ export function mount({
   });
   planet.answered.on(({ op }, { result, mines, proof, cell: found }, spot) => {
     const { world } = planet;
-    // Among other players the count rises by everyone's digging.
-    const opened = rules.showsPlayers ? 0 : world.revealed - lastRevealed;
+    // Among other players or crews, the count rises by everyone's digging.
+    const opened = rules.showsPlayers || crews.report.working.length ? 0 : world.revealed - lastRevealed;
     lastRevealed = world.revealed;
     if (op === "land" && found) wasLanding = false;
     if (result === "exploded" || result === "wrong_flag") announce(`${counted(player.hp, "hit point")} left.`);
@@ -105,6 +106,7 @@ export function mount({
     const { district } = goal;
     if (!district || district.id === lastGoal || district.marked === undefined) return;
     lastGoal = district.id;
+    if (crews.taken.has(district.id)) return; // The player has come for a knot, and has been told where it is.
     const where = [district.name, ...placesAround(district, planet.countries)].join(", ");
     announce(
       `Your goal is ${where}: ${[percentOf(district), describeMinesLeft(district)].filter(Boolean).join(", ")}.`,

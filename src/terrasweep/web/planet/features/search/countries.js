@@ -3,6 +3,7 @@
 /** @import { Scene } from "../../scene.js" */
 /** @import { Country } from "../../state/countries.js" */
 import { counted } from "../../../kit/formats.js";
+import { fromPair } from "../../../kit/grid.js";
 import { html, partOf, setShare } from "../../../kit/ui/dom.js";
 import { onClicks, setTexts } from "../../shell.js";
 import { percentOf, progressOf } from "../../state/areas.js";
@@ -41,7 +42,7 @@ function fill(row, country) {
  * @param {() => void} leave
  */
 export function listCountries(
-  { planet: { countries }, goal, flights, requests, areaButtons, gameChanged },
+  { planet: { countries }, goal, flights, requests, picked, areaButtons, gameChanged },
   dialog,
   leave,
 ) {
@@ -65,7 +66,10 @@ export function listCountries(
       then();
     };
     onClicks(row, {
-      ".fly": chooseAnd(() => flights.flyOver(country)),
+      ".fly": chooseAnd(() => {
+        flights.flyOver(country);
+        picked.emit(fromPair(country.heart), "country");
+      }),
       ".left": chooseAnd(() => requests.leftovers.emit(country)),
     });
     return row;

@@ -39,7 +39,7 @@ const markup = () => html`
 
 /** @param {Scene} scene */
 export function mount(scene) {
-  const { planet, goal, canvas, camera, flights, requests, bindKeys } = scene;
+  const { planet, goal, canvas, camera, flights, requests, picked, bindKeys } = scene;
   const [{ countries, world }, hasTowns] = [planet, planet.geography.has_towns];
   const dialog = addSheet(markup());
   const [box] = dialog.querySelectorAll("input");
@@ -65,6 +65,7 @@ export function mount(scene) {
     const country = place.kind === "country" && countries.byId(place.country ?? "");
     if (country) goal.choose(country);
     flights.flyOver({ box: place.box });
+    picked.emit(fromPair(place.cell), country ? "country" : "province");
   }
 
   function open() {

@@ -8,9 +8,10 @@ import { html, partOf, setAttribute, setShare } from "../../../kit/ui/dom.js";
 import { toast } from "../../../kit/ui/notices.js";
 import { TOOLS } from "../../input/toolbox.js";
 import { addTo, setTexts } from "../../shell.js";
+import { abilitiesBetween, gainsBetween } from "../../state/crews.js";
 
 /** @param {Scene} scene */
-export function mount({ planet: { player, balance }, canvas, speaker, gameChanged }) {
+export function mount({ planet: { player, balance, crews }, canvas, speaker, gameChanged }) {
   const root = html`
     <section id="vitals" class="panel" aria-label="You" hidden>
       <div id="hearts" role="img"><span id="shielded" hidden><svg aria-hidden="true"><use href="/page/icons.svg#shield"/></svg></span></div>
@@ -54,7 +55,14 @@ export function mount({ planet: { player, balance }, canvas, speaker, gameChange
     const unlocked = Object.entries(balance.skills)
       .filter(([, { level }]) => level > before.level && level <= after.level)
       .map(([skill]) => TOOLS[/** @type {Tool} */ (skill)].name);
-    toast(`Level ${after.level}!${unlocked.length ? ` Unlocked: ${unlocked.join(", ")}.` : ""}`, "level-up");
+    // Nothing is said of crews before the first is earned.
+    const [was, is] = [before, after.crews ? after : before].map(({ level }) => crews.rankAt(level));
+    unlocked.push(...gainsBetween(was, is));
+    const gifts = unlocked.length ? [`Unlocked: ${unlocked.join(", ")}.`] : [];
+    toast(
+      [`Level ${after.level}!`, ...gifts, ...abilitiesBetween(was, is).map(({ does }) => does)].join(" "),
+      "level-up",
+    );
     speaker.play(SCORES.level);
   });
 }

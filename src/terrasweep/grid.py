@@ -1,5 +1,6 @@
-"""The equirectangular grid and its named coordinates: cells, 8×8 blocks, 256×256 chunks and tiles."""
+"""The equirectangular grid, where it lies on Earth, and its coordinates: cells, blocks, chunks and tiles."""
 
+import math
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, Final, NamedTuple
@@ -12,6 +13,7 @@ BLOCKS_ACROSS_CHUNK: Final = CHUNK // BLOCK
 BLOCKS_IN_CHUNK: Final = BLOCKS_ACROSS_CHUNK**2
 WIDTH_STEP: Final = 2 * CHUNK
 MAX_WIDTH: Final = 262_144
+MAX_CELLS: Final = MAX_WIDTH * MAX_WIDTH // 2
 
 # A block's key is `row << KEY_SHIFT | column`, which fits 32 bits on the widest grid.
 KEY_SHIFT: Final = 16
@@ -83,18 +85,78 @@ class TileKey(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Placement:
+    """Where a grid's edges lie on Earth, in degrees. `east` is past 180 for a grid that crosses the date line."""
+
+    west: float
+    south: float
+    east: float
+    north: float
+
+    def __post_init__(self) -> None:
+        if not (-180 <= self.west < 180 and 0 < self.east - self.west <= 360 and -90 <= self.south < self.north <= 90):
+            raise BadInputError("A placement must be a box on Earth, whose west is from -180 to 180.")
+
+    @property
+    def turns(self) -> tuple[int, ...]:
+        """What to add to longitudes between ±180 to bring them under the grid, for each side of the date line."""
+        return (0, 360) if self.east > 180 else (0,)
+
+
+PLANET: Final = Placement(-180.0, -90.0, 180.0, 90.0)
+
+
+@dataclass(frozen=True)
 class Grid:
+    """The planet's grid, given only a width, or one that is fitted to some land.
+
+    Columns wrap on both. A fitted grid has water along its sides, so nothing ever meets there.
+    """
+
     width: int
+    height: int = 0
+    placement: Placement = PLANET
 
     def __post_init__(self) -> None:
         if not 0 < self.width <= MAX_WIDTH or self.width % WIDTH_STEP:
             raise BadInputError(
                 f"The width must be a multiple of {WIDTH_STEP} from {WIDTH_STEP} to {MAX_WIDTH:,}, not {self.width}."
             )
+        if not self.is_fitted:
+            if self.height not in (0, self.width // 2):
+                raise BadInputError("The width must be twice the height.")
+            object.__setattr__(self, "height", self.width // 2)
+        elif not 0 < self.height <= min(MAX_WIDTH, MAX_CELLS // self.width) or self.height % CHUNK:
+            raise BadInputError(f"A grid {self.width:,} cells wide cannot be {self.height:,} high.")
 
     @property
-    def height(self) -> int:
-        return self.width // 2
+    def is_fitted(self) -> bool:
+        return self.placement != PLANET
+
+    @property
+    def cell_degrees(self) -> tuple[float, float]:
+        """A cell's width in longitude, and its height in latitude."""
+        box = self.placement
+        return (box.east - box.west) / self.width, (box.north - box.south) / self.height
+
+    def to_cells(self, longitude: Any, latitude: Any) -> tuple[Any, Any]:
+        """Returns the x and y of a place, or of arrays of places, unrounded. Past the date line, add a turn first."""
+        box = self.placement
+        return (
+            (longitude - box.west) * self.width / (box.east - box.west),
+            (box.north - latitude) * self.height / (box.north - box.south),
+        )
+
+    def to_degrees(self, x: Any, y: Any) -> tuple[Any, Any]:
+        """Returns the longitude, from -180 to under 180, and the latitude. A cell's centre is at its x and y + 0.5."""
+        box = self.placement
+        longitude = box.west + x * (box.east - box.west) / self.width
+        return longitude - (longitude + 180) // 360 * 360, box.north - y * (box.north - box.south) / self.height
+
+    def cell_at(self, longitude: float, latitude: float) -> Cell | None:
+        """Returns the cell that holds a place, or None if that is off the grid."""
+        x, y = self.to_cells(longitude - (longitude - self.placement.west) // 360 * 360, latitude)
+        return Cell(math.floor(x), math.floor(y)) if 0 <= x < self.width and 0 <= y < self.height else None
 
     @property
     def chunks_across(self) -> int:
@@ -106,8 +168,8 @@ class Grid:
 
     @property
     def top_level(self) -> int:
-        """The level at which one tile holds the planet."""
-        return (self.chunks_across - 1).bit_length()
+        """The level at which one tile holds the grid."""
+        return (max(self.chunks_across, self.chunks_down) - 1).bit_length()
 
     def cell(self, x: int, y: int) -> Cell:
         """Returns the cell, or refuses one that is off the grid."""

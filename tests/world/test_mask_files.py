@@ -46,7 +46,7 @@ def rezipped(change):
         ("land.json", lambda text: text[:-9], "does not describe a mask"),
         ("land.json", lambda text: b"[]", "does not describe a mask"),
         ("land.json", lambda text: b'{"format": 1}', "missing required field"),
-        ("land.json", lambda text: b'{"format": 2, "size": "new"}', "has format 2"),
+        ("land.json", lambda text: b'{"format": 3, "size": "new"}', "has format 3"),
     ],
 )
 def test_a_damaged_file_is_refused_by_name_with_the_cause(tmp_path, name, damage, cause):

@@ -45,10 +45,13 @@ def count_crossings(points: Points, ring_ends: Integers, changes: Integers) -> N
 
 
 @kernel
-def place_crossings(points: Points, ring_ends: Integers, cursors: Integers, crossings: Integers) -> None:
-    """Writes each row's crossings from `cursors[row]` on, in the order of their rings."""
+def place_crossings(points: Points, ring_ends: Integers, sides: Points, cursors: Integers, crossings: Integers) -> None:
+    """Writes each row's crossings from `cursors[row]` on, in the order of their rings.
+
+    A ring is laid once for each side of the date line that the grid has. A row of `sides` holds what to add to x there,
+    and the columns at which that side starts and ends.
+    """
     height = cursors.shape[0]
-    width = 2.0 * height
     start = 0
     for ring in range(ring_ends.shape[0]):
         polygon = ring << POLYGON_SHIFT
@@ -58,8 +61,10 @@ def place_crossings(points: Points, ring_ends: Integers, cursors: Integers, cros
                 x1, y1, x2, y2 = x2, y2, x1, y1
             for row in range(_first_row_from(y1, height), _first_row_from(y2, height)):
                 x = (row + 0.5 - y1) * (x2 - x1) / (y2 - y1) + x1
-                crossings[cursors[row]] = polygon | math.floor(min(max(x + 0.5, 0.0), width))
-                cursors[row] += 1
+                for side in range(sides.shape[0]):
+                    column = min(max(x + sides[side, 0] + 0.5, sides[side, 1]), sides[side, 2])
+                    crossings[cursors[row]] = polygon | math.floor(column)
+                    cursors[row] += 1
         start = ring_ends[ring]
 
 

@@ -13,6 +13,7 @@ from terrasweep.kernels.bits import Bytes, Words
 from terrasweep.kernels.scanline import (
     POLYGON_SHIFT,
     Integers,
+    Points,
     count_crossings,
     fill_rows,
     paint_rows,
@@ -56,21 +57,28 @@ class TooManyCrossingsError(SourceError):
     """The polygons are too detailed for the grid. The message follows "The edges of <files>" in a sentence."""
 
 
+def _sides(grid: Grid) -> Points:
+    """Returns the grid's sides of the date line, as `place_crossings` takes them."""
+    turns = np.array(grid.placement.turns)
+    shifts = turns / grid.cell_degrees[0]
+    ends, _ = grid.to_cells(turns[:, None] + (-180, 180), 0)
+    return np.column_stack((shifts, (ends + 0.5).clip(0, grid.width)))
+
+
 class Crossings:
     """Where the edges of some polygons cross the middle of each row."""
 
     def __init__(self, rings: Rings, grid: Grid, most: int | None = None, *, earlier: int = 0) -> None:
         """Refuses more than `most` crossings, counting the `earlier` ones of other polygons."""
-        points = np.empty_like(rings.degrees)
-        points[:, 0] = (rings.degrees[:, 0] + 180) * grid.width / 360
-        points[:, 1] = (90 - rings.degrees[:, 1]) * grid.width / 360
+        points, sides = np.empty_like(rings.degrees), _sides(grid)
+        points[:, 0], points[:, 1] = grid.to_cells(*rings.degrees.T)
         changes = np.zeros(grid.height + 1, np.int64)
         count_crossings(points, rings.ends, changes)
-        self._row_starts = np.concatenate(([0], changes[:-1].cumsum().cumsum()))
+        self._row_starts = np.concatenate(([0], changes[:-1].cumsum().cumsum())) * len(sides)
         if most is not None and (count := earlier + self._row_starts[-1]) > most:
             raise TooManyCrossingsError(f"cross the grid's rows {count:,} times, past the limit of {most:,}")
         self._crossings = np.empty(self._row_starts[-1], np.int64)
-        place_crossings(points, rings.ends, self._row_starts[:-1].copy(), self._crossings)
+        place_crossings(points, rings.ends, sides, self._row_starts[:-1].copy(), self._crossings)
         self.subtract(rings.polygons)
 
     def __len__(self) -> int:

@@ -6,7 +6,7 @@ from typing import Final, Self
 import msgspec
 import numpy as np
 
-from terrasweep.grid import BLOCKS_IN_CHUNK, Grid
+from terrasweep.grid import BLOCKS_IN_CHUNK
 from terrasweep.regions import TERRAIN_BITS, TERRAINS
 from terrasweep.world.atlas import Atlas, Country
 from terrasweep.world.maskfile import MaskInfo, Source
@@ -38,7 +38,7 @@ class AtlasFile(TableFile):
         with self._open(_Contents) as (contents, stream):
             if contents.land_sha256 != land.sha256:
                 return None
-            grid = Grid(land.width)
+            grid = land.grid
             arrays = (
                 read_array(stream, (grid.chunks_down, grid.chunks_across, 2), np.int32),
                 read_array(stream, (contents.entry_rows, BLOCKS_IN_CHUNK), np.uint16),

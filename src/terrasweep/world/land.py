@@ -42,7 +42,7 @@ class LandMask:
 
     @classmethod
     def from_files(cls, mask: MaskFile, atlas: AtlasFile | None) -> Self:
-        grid = Grid(mask.info.width)
+        grid = mask.info.grid
         return cls(
             grid, mask.decode(), mask.info.land_cells, (atlas and atlas.decode(mask.info)) or Atlas.of_plains(grid)
         )

@@ -3,9 +3,10 @@
 import gzip
 import hashlib
 import io
+import struct
 import zlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Final, Self
 
@@ -13,11 +14,13 @@ import msgspec
 import numpy as np
 
 from terrasweep.errors import BadInputError, MaskError
-from terrasweep.grid import CHUNK, Grid
+from terrasweep.grid import CHUNK, PLANET, Grid, Placement
 from terrasweep.kernels.bits import Bytes
 from terrasweep.world.plane import Plane
 
-FORMAT: Final = 1
+PLANET_FORMAT: Final = 1
+FITTED_FORMAT: Final = 2
+"""Format 1 with a placement. A planet's mask has no need of it, and so keeps its hash."""
 BITS_NAME: Final = "land.bin.gz"
 INFO_NAME: Final = "land.json"
 
@@ -32,13 +35,27 @@ class _Versioned(msgspec.Struct, frozen=True):
     format: int
 
 
-class MaskInfo(_Versioned, frozen=True):
+class MaskInfo(_Versioned, frozen=True, omit_defaults=True):
     width: int
     height: int
     land_cells: int
     sha256: str
     sources: object = ()
     """The maps that it was built from. Only people read this, so other tools may describe theirs in any way."""
+    placement: Placement = PLANET
+
+    @property
+    def grid(self) -> Grid:
+        return Grid(self.width, self.height, self.placement)
+
+
+def _format_of(grid: Grid) -> int:
+    return FITTED_FORMAT if grid.is_fitted else PLANET_FORMAT
+
+
+def _hashed_before_bits(grid: Grid) -> bytes:
+    """Saves keep a mask under its hash, so the same bits in another shape or place must have another."""
+    return struct.pack("<2q4d", grid.width, grid.height, *astuple(grid.placement)) if grid.is_fitted else b""
 
 
 def earth_folder() -> Path:
@@ -64,21 +81,23 @@ class MaskFile:
 
     @classmethod
     def encode(cls, grid: Grid, bands: Iterable[Bytes], land_cells: int, sources: Iterable[Source]) -> Self:
-        digest, buffer = hashlib.sha256(), io.BytesIO()
+        digest, buffer = hashlib.sha256(_hashed_before_bits(grid)), io.BytesIO()
         # No name and no time in the header, so that the same land gives the same bytes.
         with gzip.GzipFile(filename="", mode="wb", fileobj=buffer, mtime=0, compresslevel=6) as stream:
             for band in bands:
                 bits = band.tobytes()
                 digest.update(bits)
                 stream.write(bits)
-        info = MaskInfo(FORMAT, grid.width, grid.height, land_cells, digest.hexdigest(), list(sources))
+        info = MaskInfo(
+            _format_of(grid), grid.width, grid.height, land_cells, digest.hexdigest(), list(sources), grid.placement
+        )
         return cls(info, buffer.getvalue(), BITS_NAME)
 
     def info_json(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self.info)) + b"\n"
 
     def decode(self) -> Plane:
-        plane, land_cells = Plane.from_bands(Grid(self.info.width), self._checked_bands())
+        plane, land_cells = Plane.from_bands(self.info.grid, self._checked_bands())
         if land_cells != self.info.land_cells:
             raise self._mismatch(f"it has {land_cells:,} land cells, not {self.info.land_cells:,}")
         return plane
@@ -89,7 +108,8 @@ class MaskFile:
             pass
 
     def _checked_bands(self) -> Iterator[Bytes]:
-        grid, digest = Grid(self.info.width), hashlib.sha256()
+        grid = self.info.grid
+        digest = hashlib.sha256(_hashed_before_bits(grid))
         band = np.empty((CHUNK, grid.width // 8), np.uint8)
         size = f"{grid.width}×{grid.height} cells"
         try:
@@ -115,10 +135,12 @@ class MaskFile:
 def parse_info(text: bytes, origin: str) -> MaskInfo:
     try:
         version = msgspec.json.decode(text, type=_Versioned).format
-        if version != FORMAT:
-            raise MaskError(f"{origin} has format {version}, and this Terrasweep reads only format {FORMAT}.")
+        if version not in (PLANET_FORMAT, FITTED_FORMAT):
+            raise MaskError(f"{origin} has format {version}, and this Terrasweep reads only formats 1 and 2.")
         info = msgspec.json.decode(text, type=MaskInfo)
-        if info.height != Grid(info.width).height:
+        if version != _format_of(info.grid):
+            raise BadInputError("Format 2 has a placement on a part of the planet, and format 1 has none.")
+        if info.height != info.grid.height:
             raise BadInputError("The width must be twice the height.")
     except (msgspec.DecodeError, UnicodeError, RecursionError, BadInputError) as error:
         raise MaskError(f"{origin} does not describe a mask: {str(error).rstrip('.')}.") from error

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, Final, NamedTuple
 
+import msgspec
+
 from terrasweep.errors import BadInputError
 
 BLOCK: Final = 8
@@ -84,8 +86,7 @@ class TileKey(NamedTuple):
     y: int
 
 
-@dataclass(frozen=True)
-class Placement:
+class Placement(msgspec.Struct, frozen=True):
     """Where a grid's edges lie on Earth, in degrees. `east` is past 180 for a grid that crosses the date line."""
 
     west: float

@@ -171,7 +171,7 @@ def test_a_terminal_gets_bars(run, land, monkeypatch):
 @pytest.mark.parametrize("size", [["--width", 512], []])
 def test_a_map_with_no_land_left_is_refused(refused, land, size):
     refused(
-        [f"no land of {land}", "--width" if size else "the widest", "--lakes"], "--land", land, "--lakes", land, *size
+        [f"no land of {land}", "--width" if size else "the finest", "--lakes"], "--land", land, "--lakes", land, *size
     )
 
 

@@ -81,17 +81,6 @@ def test_a_build_has_at_least_its_target_and_not_far_more(cells, geojson, shape,
     assert target <= cells("--land", geojson("land", shape), "--target-cells", target) <= 2 * target
 
 
-def test_a_target_past_the_widest_grid_is_refused_with_the_most_that_it_gives(refused, geojson):
-    side = 360 / 262_144
-    refused(
-        ["spans the planet", "only 600 cells of the 601"],
-        "--land",
-        geojson("land", box(0, 0, 20 * side, 30 * side)),
-        "--target-cells",
-        601,
-    )
-
-
 @pytest.mark.parametrize(("others", "count"), [([], 290_816), ([SQUARE], 294_065)])
 def test_a_cap_that_stops_just_short_of_the_date_line_is_land(cells, geojson, others, count):
     assert cells("--land", geojson("land", box(-180, -90, 179.999, -65), *others), notice="drawn straight") == count

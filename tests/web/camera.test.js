@@ -125,3 +125,35 @@ test("the first view fits the land, or is the whole planet if that is hardly lar
   assert.deepEqual(pose([100, 200, 1, 1]), { x: 100.5, y: 200.5, zoom: 44 });
   assert.deepEqual(pose([0, 444, 25088, 12100]), { x: 12544, y: 6272, zoom: 1000 / 25088 });
 });
+
+const TAVEUNI = { width: 512, height: 1024, placement: { west: 179.995, south: -16.81, east: 180.005, north: -16.79 } };
+const onTaveuni = () => new Camera(TAVEUNI, { width: 1000, height: 640 }, [64, 64, 384, 896]);
+
+test("a fitted grid starts on its land, shows once, and ends at its sides", () => {
+  const camera = onTaveuni();
+  assert.deepEqual([camera.x, camera.y, camera.zoom], [256, 512, (640 * 0.58) / 896]);
+  const frame = new Frame(camera, 1);
+  assert.deepEqual(
+    frame.pieces(2).map(({ cells }) => cells),
+    [{ left: 0, top: 0, right: 512, bottom: 1024 }],
+  );
+  camera.moveTo({ x: 500, y: 9, zoom: 10 });
+  camera.drag(-500, 0);
+  assert.deepEqual([camera.x, camera.centreCell.x], [512, 511]);
+  assert.equal(camera.cellAt({ x: 505, y: 320 }), null);
+  assert.equal(camera.pointOf({ x: 2, y: 9 }).x, 500 - 5095);
+  assert.equal(poseInFlight({ x: 2, y: 0, zoom: 9 }, { x: 510, y: 0, zoom: 9 }, 0.5, TAVEUNI).x, 256);
+});
+
+test("a link on a fitted grid is exact on both sides of the date line, and one to elsewhere is ignored", () => {
+  const [camera, other] = [onTaveuni(), onTaveuni()];
+  other.follow("#20/48.1/11.6");
+  assert.equal(other.fragment, camera.fragment);
+  other.follow("#20/-16.795/-179.9975");
+  assert.deepEqual([Math.round(other.x), Math.round(other.y)], [384, 256]);
+  for (const x of [0, 100.37, 400.81, 512]) {
+    camera.moveTo({ x, y: 77.7, zoom: 44 });
+    other.follow(camera.fragment);
+    assert.ok(Math.hypot(other.x - x, other.y - 77.7) * 44 < 0.1);
+  }
+});

@@ -17,7 +17,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketExce
 
 from terrasweep.client.chunks import WatchedChunks
 from terrasweep.client.failures import ApiError, refusal
-from terrasweep.grid import CHUNK, ChunkKey, Grid
+from terrasweep.grid import CHUNK, PLANET, ChunkKey, Grid
 from terrasweep.protocol import live as messages
 from terrasweep.protocol.codec import Codes
 from terrasweep.protocol.crews import Extent
@@ -136,7 +136,7 @@ class Live:
         return np.block(chunks)[y % CHUNK :, x % CHUNK :][:h, :w].copy()
 
     def _chunks_of(self, x: int, y: int, w: int, h: int) -> list[list[ChunkKey]]:
-        grid = Grid(self.world.width)
+        grid = Grid(self.world.width, self.world.height, self.world.placement or PLANET)
         grid.check_window(y, w, h)
         columns, rows = range(x // CHUNK, (x + w - 1) // CHUNK + 1), range(y // CHUNK, (y + h - 1) // CHUNK + 1)
         return [[ChunkKey(column % grid.chunks_across, row) for column in columns] for row in rows]

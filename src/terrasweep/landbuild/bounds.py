@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from terrasweep.errors import BadInputError
-from terrasweep.kernels.scanline import Integers
+from terrasweep.kernels.scanline import Integers, Points
 from terrasweep.landbuild.rings import Rings, rings_of
 
 
@@ -42,6 +42,14 @@ def polygons_near(land: Rings, bounds: Sequence[Bounds]) -> Integers:
     for west, south, east, north in (copy.bounds for box in bounds for copy in box.copies()):
         is_near |= (boxes[:, :2] < (east, north)).all(axis=1) & (boxes[:, 2:] > (west, south)).all(axis=1)
     return np.flatnonzero(is_near)
+
+
+def boxes_inside(land: Rings, bounds: Sequence[Bounds]) -> Points:
+    """Returns the parts of the polygons' boxes that are inside any of the bounds, and between ±180°."""
+    boxes = land.boxes()[land.is_shell].clip((-180, -90) * 2, (180, 90) * 2)
+    edges = [copy.bounds for box in bounds for copy in box.copies()]
+    parts = (boxes.clip((west, south) * 2, (east, north) * 2) for west, south, east, north in edges)
+    return np.concatenate([part[(part[:, :2] < part[:, 2:]).all(axis=1)] for part in parts])
 
 
 def sea_around(bounds: Sequence[Bounds]) -> Rings:

@@ -48,7 +48,7 @@ def build_land(
             raise SourceError(f"There is no land of {names} inside --bounds, whose order is west, south, east, north.")
         coasts, origins = coasts._replace(land=coasts.land.take_polygons(near), sea=sea_around(bounds)), origins[near]
     try:
-        grid = size if isinstance(size, Grid) else grid_for_target(coasts, size)
+        grid = size if isinstance(size, Grid) else grid_for_target(coasts, bounds, size)
         mask, filled, idle_lakes = _rasterize(coasts, grid, progress)
     except NoLandError as error:
         checks = "".join(f", or check {flag}" for flag, on in (("--lakes", lake_files), ("--bounds", bounds)) if on)

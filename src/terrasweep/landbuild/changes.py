@@ -25,10 +25,10 @@ class Change(NamedTuple):
 
 
 def compare(new: LandMask, new_file: MaskFile, folder: Path) -> tuple[Change, Change] | None:
-    """Returns the land that was gained and lost, or None unless `folder` holds a sound mask of the same size."""
+    """Returns the land that was gained and lost, or None unless `folder` holds a sound mask on the same grid."""
     try:
         old_file = MaskFile.read(folder)
-        if old_file.info.width != new.width:
+        if old_file.info.grid != new.grid:
             return None
         if old_file.gzipped == new_file.gzipped:
             return Change(0), Change(0)
@@ -43,7 +43,9 @@ def compare(new: LandMask, new_file: MaskFile, folder: Path) -> tuple[Change, Ch
             chunks, blocks = np.nonzero(words)
             y = chunk_y * CHUNK + blocks // BLOCKS_ACROSS_CHUNK * BLOCK + BLOCK // 2
             x = columns[chunks] * CHUNK + blocks % BLOCKS_ACROSS_CHUNK * BLOCK + BLOCK // 2
-            np.add.at(by_degree, (y * 360 // new.width, x * 360 // new.width), np.bitwise_count(words[chunks, blocks]))
+            longitudes, latitudes = new.grid.to_degrees(x, y)
+            degree = (90 - latitudes).astype(np.intp), (longitudes + 180).astype(np.intp)
+            np.add.at(by_degree, degree, np.bitwise_count(words[chunks, blocks]))
     return _locate(gained), _locate(lost)
 
 

@@ -102,9 +102,9 @@ def _windows(grid: Grid) -> list[Rect]:
 
 def _write_draft(raster: Raster, path: Path) -> int:
     """Writes a plain tiled GeoTIFF, and returns a checksum of its cells."""
-    grid, degrees, checksum = raster.grid, 360 / raster.grid.width, 0
+    grid, (across, down), checksum = raster.grid, raster.grid.cell_degrees, 0
     shape = {"width": grid.width, "height": grid.height, "count": 1, "dtype": "uint8", "nodata": raster.water}
-    place = {"crs": "EPSG:4326", "transform": Affine(degrees, 0, -180, 0, -degrees, 90)}
+    place = {"crs": "EPSG:4326", "transform": Affine(across, 0, grid.placement.west, 0, -down, grid.placement.north)}
     layout = {"tiled": True, "blockxsize": _TILE, "blockysize": _TILE, "compress": "packbits", "bigtiff": "yes"}
     with rasterio.open(path, "w", driver="GTiff", **shape, **place, **layout) as draft:
         draft.write_colormap(1, {value: tuple(colour) for value, colour in enumerate(raster.colours)})

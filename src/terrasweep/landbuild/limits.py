@@ -13,6 +13,8 @@ MOST_FILES: Final = 100_000
 MOST_POINTS: Final = 400_000_000
 MOST_CROSSINGS: Final = 500_000_000
 """The most times that edges may cross the grid's rows. Each crossing takes 8 bytes."""
+LEAST_CELL_METRES: Final = 0.001
+"""The smallest cell of a fitted grid. Degrees as floats still place it to a few millionths of its side."""
 POINT_BYTES: Final = 16
 """The bytes of a vertex in the binary formats, whose size thus bounds their vertices before any is read."""
 

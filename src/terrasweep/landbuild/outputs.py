@@ -42,10 +42,10 @@ def remove_leftovers(folder: Path, mask: MaskFile) -> list[str]:
 
 def _picture(land: LandMask) -> bytes:
     """Returns a PNG of the whole mask, in which each pixel shows the cell under its centre."""
-    xs = ((np.arange(_PICTURE_WIDTH) + 0.5) * land.width / _PICTURE_WIDTH).astype(np.uint32)
+    step = max(land.width, land.height) / _PICTURE_WIDTH
+    xs, ys = (np.arange(min(step, side) / 2, side, step).astype(np.uint32) for side in (land.width, land.height))
     rows = [
-        land.plane.blocks(y // BLOCK << KEY_SHIFT | xs // BLOCK) >> (y % BLOCK * BLOCK + xs % BLOCK) & 1
-        for y in xs[: _PICTURE_WIDTH // 2]
+        land.plane.blocks(y // BLOCK << KEY_SHIFT | xs // BLOCK) >> (y % BLOCK * BLOCK + xs % BLOCK) & 1 for y in ys
     ]
     image = Image.fromarray(np.array(rows, np.uint8))
     image.putpalette([*palette.SEA, *palette.GRASS])

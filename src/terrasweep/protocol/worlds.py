@@ -4,7 +4,7 @@ from typing import Annotated, Final, Literal, TypeAlias
 
 import msgspec
 
-from terrasweep.grid import Cell
+from terrasweep.grid import Cell, Placement
 
 EARTH: Final = "earth"
 """The id of the shared world's current season."""
@@ -17,7 +17,7 @@ class NewWorld(msgspec.Struct, forbid_unknown_fields=True):
     density: Annotated[float, msgspec.Meta(ge=0, le=0.9)] | None = None
 
 
-class Summary(msgspec.Struct, frozen=True):
+class Summary(msgspec.Struct, frozen=True, omit_defaults=True):
     """A world. The shared one has a season and no seed, and its `mines` is only what is to be expected."""
 
     id: str
@@ -34,6 +34,8 @@ class Summary(msgspec.Struct, frozen=True):
     defused: int
     exploded: int
     flooding: bool
+    placement: Placement | None = None
+    """Only for a grid that is fitted to its land."""
 
 
 class CountryRow(msgspec.Struct, frozen=True, omit_defaults=True):

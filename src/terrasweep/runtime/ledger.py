@@ -297,5 +297,6 @@ class Ledger:
             version=version,
             mines=self._table.mines(self._areas),
             flooding=is_flooding,
+            placement=board.land.grid.placement if board.land.grid.is_fitted else None,
             **vars(board.tally),
         )

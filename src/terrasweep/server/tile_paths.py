@@ -9,7 +9,7 @@ XY: Final = f"{{x:{TILE_INDEX}}}/{{y:{TILE_INDEX}}}"
 
 
 class _TileIndex(IntegerConvertor):
-    regex = "[0-9]{1,6}"  # Python refuses to parse a number with thousands of digits.
+    regex = "[0-9]{1,10}"  # Python refuses to parse a number with thousands of digits.
 
 
 register_url_convertor(TILE_INDEX, _TileIndex())

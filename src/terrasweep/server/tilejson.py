@@ -1,6 +1,7 @@
 """The route that describes a world's Web Mercator tiles."""
 
 import asyncio
+import math
 import re
 from typing import Final
 
@@ -9,10 +10,11 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from terrasweep.errors import BadInputError
+from terrasweep.grid import Grid
 from terrasweep.protocol.tilejson import TileJson
 from terrasweep.server.bodies import JsonResponse
 from terrasweep.server.visits import visit
-from terrasweep.tiles.mercator import LAST_LATITUDE, last_zoom
+from terrasweep.tiles.mercator import LAST_LATITUDE, SIDE, cell_pixels, last_zoom
 from terrasweep.world.land import LandMask
 
 _HOST: Final = re.compile(r"([\w.-]+|\[[0-9a-f:.]+\])(:\d{1,5})?", re.ASCII | re.IGNORECASE)
@@ -27,11 +29,22 @@ def _origin(request: Request) -> str:
     return f"{request.scope['scheme']}://{host}"
 
 
+def _in_mercator(latitude: float) -> float:
+    return min(max(latitude, -LAST_LATITUDE), LAST_LATITUDE)
+
+
+def _bounds(grid: Grid) -> tuple[float, ...]:
+    """TileJSON's bounds may not cross the date line, so those of a grid that does go all the way round."""
+    box = grid.placement
+    west, east = (box.west, box.east) if box.east <= 180 else (-180, 180)
+    return west, _in_mercator(box.south), east, _in_mercator(box.north)
+
+
 def _centre(land: LandMask) -> tuple[float, float, int]:
-    box, degrees_a_cell = land.box, 360 / land.width
-    longitude = (box.x + box.w / 2) % land.width * degrees_a_cell - 180
-    latitude = min(max(90 - (box.y + box.h / 2) * degrees_a_cell, -LAST_LATITUDE), LAST_LATITUDE)
-    return longitude, latitude, min((land.width // max(box.w, box.h)).bit_length() - 1, last_zoom(land.grid))
+    box, grid = land.box, land.grid
+    longitude, latitude = grid.to_degrees(box.x + box.w / 2, box.y + box.h / 2)
+    zoom = math.floor(math.log2(SIDE / (max(box.w, box.h) * cell_pixels(grid, 0))))
+    return longitude, _in_mercator(latitude), min(max(zoom, 0), last_zoom(grid))
 
 
 async def _describe(request: Request) -> Response:
@@ -48,7 +61,7 @@ async def _describe(request: Request) -> Response:
             tiles=[f"{_origin(request)}/xyz/{world_id}/{{z}}/{{x}}/{{y}}.png"],
             minzoom=0,
             maxzoom=last_zoom(land.grid),
-            bounds=(-180, -LAST_LATITUDE, 180, LAST_LATITUDE),
+            bounds=_bounds(land.grid),
             center=await asyncio.to_thread(_centre, land),
         )
     )

@@ -46,8 +46,9 @@ def xyz_png(board: Board, cleared: NDArray[np.bool_], tile: XyzTile) -> bytes:
 def _codes_under(board: Board, across: Axis, down: Axis) -> Bytes:
     columns, rows = across.cells[1:], down.cells[1:]
     left, top = columns.item(0), rows.item(0)
-    window = board.view(left, top, columns.item(-1) + 1 - left, rows.item(-1) + 1 - top)
-    return window.take(columns - left, axis=1).take(rows - top, axis=0)
+    offsets = (columns - left) % board.land.width
+    window = board.view(left, top, offsets.item(-1) + 1, rows.item(-1) + 1 - top)
+    return window.take(offsets, axis=1).take(rows - top, axis=0)
 
 
 def _draw_edges(pixels: Bytes, across: Axis, down: Axis) -> None:

@@ -7,15 +7,15 @@ from terrasweep.grid import BLOCK, BLOCKS_ACROSS_CHUNK, Rect
 from terrasweep.world.plane import Plane
 
 
-def box_around(plane: Plane) -> Rect:
-    """Returns the least rectangle with every set bit, or with none the whole grid. It may cross the date line."""
+def box_around(plane: Plane, *, wraps: bool = True) -> Rect:
+    """Returns the least rectangle with every set bit, or with none the whole grid. It may wrap, if that is allowed."""
     has_column, has_row = _occupied(plane)
     columns, rows, width = has_column.nonzero()[0], has_row.nonzero()[0], len(has_column)
     if not len(rows):
         return Rect(0, 0, width, len(has_row))
     # The box starts after the widest gap. The first is the one over the date line, and wins a tie.
     gaps = np.diff(columns, prepend=columns[-1] - width) - 1
-    widest = int(gaps.argmax())
+    widest = int(gaps.argmax()) if wraps else 0
     return Rect(columns.item(widest), rows.item(0), width - gaps.item(widest), rows.item(-1) + 1 - rows.item(0))
 
 

@@ -61,8 +61,8 @@ class LandMask:
 
     @cached_property
     def box(self) -> Rect:
-        """The least rectangle around all the land. It may run over the date line."""
-        return box_around(self.plane)
+        """The least rectangle around all the land. On the planet's grid, it may run over the date line."""
+        return box_around(self.plane, wraps=not self.grid.is_fitted)
 
     def __repr__(self) -> str:
         return f"<LandMask {self.width}×{self.height}, {self.land_cells:,} land cells>"

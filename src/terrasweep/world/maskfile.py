@@ -6,7 +6,7 @@ import io
 import struct
 import zlib
 from collections.abc import Iterable, Iterator
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Final, Self
 
@@ -55,7 +55,8 @@ def _format_of(grid: Grid) -> int:
 
 def _hashed_before_bits(grid: Grid) -> bytes:
     """Saves keep a mask under its hash, so the same bits in another shape or place must have another."""
-    return struct.pack("<2q4d", grid.width, grid.height, *astuple(grid.placement)) if grid.is_fitted else b""
+    edges = msgspec.structs.astuple(grid.placement)
+    return struct.pack("<2q4d", grid.width, grid.height, *edges) if grid.is_fitted else b""
 
 
 def earth_folder() -> Path:

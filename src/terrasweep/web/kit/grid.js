@@ -1,6 +1,9 @@
-// The geometry of cells: points, neighbours, rectangles, and the tiles of a grid that wraps from east to west.
+// The geometry of cells: points, neighbours, rectangles, and the tiles of a grid.
+// The planet's grid wraps from east to west. One with a `placement` is fitted to some land, and ends at its sides.
 
+/** @import { Placement } from "./net/wire.js" */
 /** @typedef {{ width: number, height: number }} Size */
+/** @typedef {Size & { placement?: Placement }} Grid */
 /** @typedef {{ x: number, y: number }} Point */
 /** @typedef {{ left: number, top: number, right: number, bottom: number }} Rect Right and bottom are excluded. */
 
@@ -28,15 +31,29 @@ export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 /**
  * The shorter way round from one column to another.
- * @type {(from: number, to: number, grid: Size) => number}
+ * @type {(from: number, to: number, grid: Grid) => number}
  */
-export const eastward = (from, to, grid) => wrap(to - from + grid.width / 2, grid.width) - grid.width / 2;
+export const eastward = (from, to, { width, placement }) =>
+  placement ? to - from : wrap(to - from + width / 2, width) - width / 2;
+
+/** @type {(column: number, grid: Grid) => number} Holds a column's edge within the sides of a fitted grid. */
+export const withinSides = (column, { width, placement }) => (placement ? clamp(column, 0, width) : column);
 
 /**
- * The level at which one tile holds the planet.
+ * The columns at which the grid starts, for each time that it shows between two.
+ * @type {(west: number, east: number, grid: Grid) => number[]}
+ */
+export function lapsBetween(west, east, { width, placement }) {
+  if (placement) return [0];
+  const first = Math.floor(west / width);
+  return Array.from({ length: Math.ceil(east / width) - first }, (_, lap) => (first + lap) * width);
+}
+
+/**
+ * The level at which one tile holds the grid.
  * @type {(grid: Size) => number}
  */
-export const topLevel = (grid) => Math.ceil(Math.log2(grid.width / CHUNK));
+export const topLevel = (grid) => Math.ceil(Math.log2(Math.max(grid.width, grid.height) / CHUNK));
 
 /**
  * One number for a tile. At level 0 a tile is a chunk.
@@ -63,17 +80,23 @@ export function tilesOver(keys, changed, level, grid) {
   });
 }
 
-/** @type {(point: Point, grid: Size) => { lat: number, lon: number }} */
-export const toDegrees = ({ x, y }, grid) => ({
-  lat: 90 - (y * 360) / grid.width,
-  lon: (wrap(x, grid.width) * 360) / grid.width - 180,
-});
+const PLANET = { west: -180, south: -90, east: 180, north: 90 };
 
-/** @type {(lat: number, lon: number, grid: Size) => Point} */
-export const fromDegrees = (lat, lon, grid) => ({
-  x: (wrap(lon + 180, 360) * grid.width) / 360,
-  y: ((90 - lat) * grid.width) / 360,
-});
+/** @type {(point: Point, grid: Grid) => { lat: number, lon: number }} */
+export function toDegrees({ x, y }, { width, height, placement: { west, south, east, north } = PLANET }) {
+  const lon = west + (x * (east - west)) / width;
+  return { lat: north - (y * (north - south)) / height, lon: lon - 360 * Math.floor((lon + 180) / 360) };
+}
+
+/** @type {(lat: number, lon: number, grid: Grid) => Point} It may be off a fitted grid. */
+export function fromDegrees(lat, lon, { width, height, placement: { west, south, east, north } = PLANET }) {
+  const nearest = lon - 360 * Math.round((lon - (west + east) / 2) / 360);
+  return { x: ((nearest - west) * width) / (east - west), y: ((north - lat) * height) / (north - south) };
+}
+
+/** @type {(grid: Grid) => number} How many decimals of a degree tell its cells apart. */
+export const decimalsOf = ({ height, placement: { south, north } = PLANET }) =>
+  Math.max(Math.ceil(Math.log10(height / (north - south))), 2);
 
 /** @type {(a: Rect, b: Rect) => Rect | null} */
 export function intersect(a, b) {

@@ -388,6 +388,14 @@ export interface Place {
 
 export type PlaceKind = "country" | "province" | "town";
 
+/** Where a grid's edges lie on Earth, in degrees. `east` is past 180 for a grid that crosses the date line. */
+export interface Placement {
+  west: number;
+  south: number;
+  east: number;
+  north: number;
+}
+
 export interface Player {
   id: string;
   name: string;
@@ -545,6 +553,7 @@ export interface Summary {
   defused: number;
   exploded: number;
   flooding: boolean;
+  placement?: Placement;
 }
 
 export interface Terrain {

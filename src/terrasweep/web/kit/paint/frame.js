@@ -1,14 +1,14 @@
 // What a camera shows, in device pixels. Cell edges fall on whole pixels that do not depend on the camera's
 // position, so the picture is sharp at any pixel ratio and a pan only shifts it.
 
-/** @import { Point, Rect, Size } from "../grid.js" */
-import { CHUNK, clamp, eastward, tileKey, topLevel } from "../grid.js";
+/** @import { Grid, Point, Rect, Size } from "../grid.js" */
+import { CHUNK, clamp, eastward, lapsBetween, tileKey, topLevel } from "../grid.js";
 
 /** @typedef {{ key: number, cells: Rect }} Piece A tile in view. Its cells' columns are not wrapped. */
 
 export class Frame {
   /**
-   * @param {{ grid: Size, screen: Size, x: number, y: number, zoom: number }} camera Its centre and CSS pixels a cell.
+   * @param {{ grid: Grid, screen: Size, x: number, y: number, zoom: number }} camera Its centre and CSS pixels a cell.
    * @param {number} pixelRatio
    */
   constructor(camera, pixelRatio) {
@@ -27,6 +27,13 @@ export class Frame {
   /** The tile level whose pixels are nearest in size to the screen's. */
   get level() {
     return clamp(Math.round(-Math.log2(this.scale)), 0, topLevel(this.grid));
+  }
+
+  /** Whether some of the canvas is past a pole, or past the side of a fitted grid. */
+  get passesTheGrid() {
+    const { width, height, placement } = this.grid;
+    if (placement && (this.left < 0 || this.right > this.edge(width))) return true;
+    return this.top < 0 || this.bottom > this.edge(height);
   }
 
   /**
@@ -91,7 +98,7 @@ export class Frame {
     const north = Math.max(this.top / this.scale - margin, 0);
     const south = Math.min(this.bottom / this.scale + margin, height);
     const pieces = [];
-    for (let lap = Math.floor(west / width) * width; lap < east; lap += width) {
+    for (const lap of lapsBetween(west, east, this.grid)) {
       for (let x = Math.floor(Math.max(west - lap, 0) / side); x * side < Math.min(east - lap, width); x++) {
         for (let y = Math.floor(north / side); y * side < south; y++) {
           const right = lap + Math.min((x + 1) * side, width);

@@ -32,8 +32,9 @@ export class Cursor {
    */
   step(east, south) {
     if (!this.cell) return;
-    const { width, height } = this.camera.grid;
-    this.goTo({ x: wrap(this.cell.x + east, width), y: clamp(this.cell.y + south, 0, height - 1) });
+    const { width, height, placement } = this.camera.grid;
+    const x = this.cell.x + east;
+    this.goTo({ x: placement ? clamp(x, 0, width - 1) : wrap(x, width), y: clamp(this.cell.y + south, 0, height - 1) });
   }
 
   /** @param {Point} cell Ignored while the cursor is put away. */

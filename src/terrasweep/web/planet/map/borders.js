@@ -4,7 +4,7 @@
 /** @import { Frame } from "../../kit/paint/frame.js" */
 /** @import { ChunkStore } from "../state/chunks.js" */
 import { isLand } from "../../kit/codes.js";
-import { CHUNK, tileKey, wrap } from "../../kit/grid.js";
+import { CHUNK, tileKey, withinSides, wrap } from "../../kit/grid.js";
 import { OPAQUE, pixelOf } from "../../kit/paint/pixels.js";
 import { theme } from "../../kit/paint/themes.js";
 import { countryOf } from "../state/regions.js";
@@ -12,8 +12,8 @@ import { countryOf } from "../state/regions.js";
 /** @type {(band: Band, frame: Frame, chunks: ChunkStore) => void} */
 export function paintBorders(band, frame, chunks) {
   // A line reaches a little way into the cells around its own.
-  const west = frame.cellOf(band.rect.left) - 1;
-  const east = frame.cellOf(band.rect.right) + 1;
+  const west = withinSides(frame.cellOf(band.rect.left) - 1, frame.grid);
+  const east = withinSides(frame.cellOf(band.rect.right) + 2, frame.grid) - 1;
   const north = Math.max(frame.cellOf(band.rect.top) - 1, 0);
   const south = frame.cellOf(band.rect.bottom) + 1;
   for (let top = north - (north % CHUNK); top <= south; top += CHUNK) {

@@ -1,8 +1,8 @@
 // Which part of the planet shows. Screen points are CSS pixels from the canvas's corner.
 
-/** @import { Point, Size } from "../../kit/grid.js" */
+/** @import { Grid, Point, Size } from "../../kit/grid.js" */
 import { Emitter } from "../../kit/events.js";
-import { clamp, eastward, fromDegrees, toDegrees, wrap } from "../../kit/grid.js";
+import { clamp, decimalsOf, eastward, fromDegrees, toDegrees, wrap } from "../../kit/grid.js";
 
 /** @typedef {{ x: number, y: number, zoom: number }} Pose The cell position at the centre, and CSS pixels a cell. */
 /** @typedef {[number, number, number, number]} Box `x`, `y`, `w` and `h` in cells. It may run over the date line. */
@@ -16,6 +16,8 @@ const CLOSE_MOST_CELLS = 40_000;
 /** From here numbers show however large the screen is. */
 const READABLE_ZOOM = 16;
 const FINGERTIP_ZOOM = 12;
+/** The share of the screen that the HUD leaves clear. */
+const CLEAR = { width: 0.9, height: 0.58 };
 
 export class Camera {
   moved = new Emitter();
@@ -24,14 +26,16 @@ export class Camera {
 
   /**
    * Starts on all the land.
-   * @param {Size} grid
+   * @param {Grid} grid
    * @param {Size} screen
    * @param {Box} [landBox]
+   * @param {Size} [clear] The share of the screen that a framed box may fill.
    */
-  constructor(grid, screen, landBox = [0, 0, grid.width, grid.height]) {
+  constructor(grid, screen, landBox = [0, 0, grid.width, grid.height], clear = CLEAR) {
     this.grid = grid;
     this.screen = screen;
     this.landBox = landBox;
+    this.clear = clear;
     const { x, y, zoom } = this.allLand;
     this.x = x;
     this.y = y;
@@ -39,13 +43,14 @@ export class Camera {
   }
 
   get minZoom() {
-    return Math.min(this.screen.width / this.grid.width, this.screen.height / this.grid.height);
+    const whole = Math.min(this.screen.width / this.grid.width, this.screen.height / this.grid.height);
+    return this.grid.placement ? Math.min(whole, this.#zoomFor(this.landBox)) : whole;
   }
 
   /** @returns {Pose} The whole planet, unless the land is only a part of it. */
   get allLand() {
     const pose = this.framing(this.landBox);
-    if (pose.zoom > this.minZoom) return { ...pose, x: wrap(pose.x, this.grid.width) };
+    if (this.grid.placement || pose.zoom > this.minZoom) return { ...pose, x: wrap(pose.x, this.grid.width) };
     return { x: this.grid.width / 2, y: this.grid.height / 2, zoom: this.minZoom };
   }
 
@@ -56,7 +61,8 @@ export class Camera {
 
   /** @returns {Point} */
   get centreCell() {
-    return { x: Math.floor(this.x), y: Math.min(Math.floor(this.y), this.grid.height - 1) };
+    const { width, height } = this.grid;
+    return { x: Math.min(Math.floor(this.x), width - 1), y: Math.min(Math.floor(this.y), height - 1) };
   }
 
   /** @returns {Lod} */
@@ -74,21 +80,23 @@ export class Camera {
   /** `zoom/lat/lon`, exact to well under a pixel. */
   get fragment() {
     const { lat, lon } = toDegrees(this, this.grid);
-    return `${Number(this.zoom.toPrecision(6))}/${Number(lat.toFixed(6))}/${Number(lon.toFixed(6))}`;
+    const decimals = Math.max(decimalsOf(this.grid) + 3, 6);
+    return [this.zoom.toPrecision(6), lat.toFixed(decimals), lon.toFixed(decimals)].map(Number).join("/");
   }
 
-  /** @param {string} fragment Ignored unless it is three numbers. */
+  /** @param {string} fragment Ignored unless it is three numbers, or if it is a place off a fitted grid. */
   follow(fragment) {
     const parts = fragment.replace(/^#/, "").split("/");
     const numbers = parts.map((part) => (part.trim() ? Number(part) : Number.NaN));
     if (numbers.length !== 3 || !numbers.every(Number.isFinite)) return;
     const [zoom, lat, lon] = numbers;
-    this.moveTo({ ...fromDegrees(lat, lon, this.grid), zoom });
+    const [{ x, y }, { width, height, placement }] = [fromDegrees(lat, lon, this.grid), this.grid];
+    if (!placement || (x > -1 && y > -1 && x < width + 1 && y < height + 1)) this.moveTo({ x, y, zoom });
   }
 
   /** @param {Pose} pose */
   moveTo({ x, y, zoom }) {
-    this.x = wrap(x, this.grid.width);
+    this.x = this.grid.placement ? clamp(x, 0, this.grid.width) : wrap(x, this.grid.width);
     this.y = clamp(y, 0, this.grid.height);
     this.zoom = clamp(zoom, this.minZoom, MAX_ZOOM);
     this.moved.emit();
@@ -117,9 +125,10 @@ export class Camera {
    */
   zoomAround(factor, point) {
     if (factor < 1 && this.zoom === this.minZoom) {
-      // With no zoom left to give, zooming out brings both poles into view.
-      const equator = this.grid.height / 2;
-      return this.moveTo({ x: this.x, y: equator + (this.y - equator) * factor ** 6, zoom: this.zoom });
+      // With no zoom left to give, zooming out brings both poles into view, or all of a fitted grid's land.
+      const { x, y } = this.grid.placement ? this.allLand : { x: this.x, y: this.grid.height / 2 };
+      const left = factor ** 6;
+      return this.moveTo({ x: x + (this.x - x) * left, y: y + (this.y - y) * left, zoom: this.zoom });
     }
     const zoom = clamp(this.zoom * factor, this.minZoom, MAX_ZOOM);
     const shift = 1 / this.zoom - 1 / zoom;
@@ -132,9 +141,15 @@ export class Camera {
    * @param {Box} box
    * @returns {Pose}
    */
-  framing([x, y, width, height]) {
-    const zoom = Math.min((this.screen.width * 0.9) / width, (this.screen.height * 0.58) / height);
-    return { x: x + width / 2, y: y + height / 2, zoom: clamp(zoom, this.minZoom, MAX_ZOOM) };
+  framing(box) {
+    const [x, y, width, height] = box;
+    return { x: x + width / 2, y: y + height / 2, zoom: clamp(this.#zoomFor(box), this.minZoom, MAX_ZOOM) };
+  }
+
+  /** @param {Box} box */
+  #zoomFor([, , width, height]) {
+    const { screen, clear } = this;
+    return Math.min((screen.width * clear.width) / width, (screen.height * clear.height) / height);
   }
 
   /**
@@ -176,7 +191,7 @@ export class Camera {
   }
 
   /**
-   * The cell under a screen point, or null past a pole.
+   * The cell under a screen point, or null past a pole or the side of a fitted grid.
    * @param {Point} point
    * @returns {Point | null}
    */
@@ -184,6 +199,7 @@ export class Camera {
     const centre = this.screenCentre;
     const x = Math.floor(this.x + (point.x - centre.x) / this.zoom);
     const y = Math.floor(this.y + (point.y - centre.y) / this.zoom);
-    return y >= 0 && y < this.grid.height ? { x: wrap(x, this.grid.width), y } : null;
+    const { width, height, placement } = this.grid;
+    return y < 0 || y >= height || (placement && (x < 0 || x >= width)) ? null : { x: wrap(x, width), y };
   }
 }

@@ -70,7 +70,7 @@ export class Looks {
     const { chunks, gilding } = this;
     const x = wrap(column, chunks.grid.width);
     const key = tileKey(0, x >> 8, y >> 8);
-    const code = chunks.codeAt(x, y);
+    const code = chunks.codeAt(column, y);
     const chunk = code === UNKNOWN ? undefined : chunks.get(key);
     this.tint = 0;
     if (!chunk) return UNKNOWN;

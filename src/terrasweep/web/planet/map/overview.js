@@ -31,11 +31,11 @@ const polesOf = (frame) => ({
 });
 
 /**
- * The sea, and space past the poles.
+ * The sea, and space past the poles. Around a fitted grid, the sea goes on.
  * @type {(context: Context, frame: Frame) => void}
  */
 export function paintSea(context, frame) {
-  const { north, south } = polesOf(frame);
+  const { north, south } = frame.grid.placement ? { north: 0, south: frame.height } : polesOf(frame);
   context.fillStyle = colourOf(inksFor(theme.isDark).untouched(pixelOf(SEA)));
   context.fillRect(0, north, frame.width, south - north);
   if (north === 0 && south === frame.height) return;

@@ -123,7 +123,7 @@ export class Renderer {
     const pieces = frame.pieces(frame.level);
     paintSea(this.#context, frame);
     paintTiles(this.#context, frame, this.planet.pictures, pieces);
-    paintGraticule(this.#context, frame);
+    if (!frame.grid.placement) paintGraticule(this.#context, frame);
     this.#near = [];
     this.painted.emit({ pictures: keysOf(pieces), chunks: [] });
   }
@@ -136,7 +136,7 @@ export class Renderer {
     const pieces = frame.pieces(0, CHUNK_MARGIN);
     const missing = pieces.filter(({ key }) => !this.planet.chunks.get(key));
     // Where cells have not arrived, the far picture shows through, so no level ever flashes blank.
-    if (missing.length || frame.top < 0 || frame.bottom > frame.edge(frame.grid.height)) {
+    if (missing.length || frame.passesTheGrid) {
       paintSea(this.#context, frame);
       paintTiles(this.#context, frame, this.planet.pictures, missing);
     }

@@ -1,6 +1,6 @@
 // The cells near the view. Patches keep them current, and a missed patch fetches the chunk again.
 
-/** @import { Point, Rect, Size } from "../../kit/grid.js" */
+/** @import { Grid, Point, Rect } from "../../kit/grid.js" */
 /** @import { Chunk, Patch } from "./codec.js" */
 import { UNKNOWN } from "../../kit/codes.js";
 import { Emitter } from "../../kit/events.js";
@@ -63,7 +63,7 @@ export class ChunkStore {
   #cache;
 
   /**
-   * @param {Size} grid
+   * @param {Grid} grid
    * @param {(key: number, signal: AbortSignal) => Promise<Chunk>} fetchChunk
    */
   constructor(grid, fetchChunk) {
@@ -113,8 +113,8 @@ export class ChunkStore {
    * @param {number} y
    */
   codeAt(column, y) {
-    if (y < 0 || y >= this.grid.height) return UNKNOWN;
     const x = wrap(column, this.grid.width);
+    if (y < 0 || y >= this.grid.height || (x !== column && this.grid.placement)) return UNKNOWN;
     const predicted = this.#predictions.size ? this.#predictions.get(y * this.grid.width + x) : undefined;
     return predicted?.code ?? this.get(chunkKeyOf(x, y))?.codes[(y % CHUNK) * CHUNK + (x % CHUNK)] ?? UNKNOWN;
   }

@@ -1,9 +1,9 @@
 // The menu's facts: which world this is, its counts, and the coordinates of the cell last pointed at.
 
-/** @import { Point, Size } from "../../../kit/grid.js" */
+/** @import { Grid, Point } from "../../../kit/grid.js" */
 /** @import { Scene } from "../../scene.js" */
 import { formatCount, formatDensity, roughly } from "../../../kit/formats.js";
-import { toDegrees } from "../../../kit/grid.js";
+import { decimalsOf, toDegrees } from "../../../kit/grid.js";
 import { html, partOf, setText } from "../../../kit/ui/dom.js";
 import { addTo, setTexts } from "../../shell.js";
 
@@ -22,11 +22,11 @@ const markup = () => html`
     </dl>
   </section>`;
 
-/** @type {(cell: Point, grid: Size) => string} */
+/** @type {(cell: Point, grid: Grid) => string} */
 function coordinatesOf(cell, grid) {
   const { lat, lon } = toDegrees({ x: cell.x + 0.5, y: cell.y + 0.5 }, grid);
-  const degrees = `${Math.abs(lat).toFixed(2)}°${lat < 0 ? "S" : "N"} ${Math.abs(lon).toFixed(2)}°${lon < 0 ? "W" : "E"}`;
-  return `${degrees} (cell ${cell.x}, ${cell.y})`;
+  const [north, east] = [lat, lon].map((degrees) => Math.abs(degrees).toFixed(decimalsOf(grid)));
+  return `${north}°${lat < 0 ? "S" : "N"} ${east}°${lon < 0 ? "W" : "E"} (cell ${cell.x}, ${cell.y})`;
 }
 
 /** @param {Scene} scene */

@@ -1,6 +1,6 @@
 // Moves the timelapse's camera. It starts on the first district, and draws back in time to show the new ones.
 
-/** @import { Point, Rect, Size } from "../../../kit/grid.js" */
+/** @import { Grid, Point, Rect, Size } from "../../../kit/grid.js" */
 /** @import { Timeline } from "./timeline.js" */
 import { clamp, unite } from "../../../kit/grid.js";
 
@@ -67,7 +67,7 @@ export class Shots {
 
   /**
    * @param {Timeline} timeline
-   * @param {Size} grid
+   * @param {Grid} grid
    */
   constructor(timeline, grid) {
     const { x, y } = timeline.districts[0];
@@ -96,7 +96,7 @@ export class Shots {
     const [west, north, east, south] = this.#reaches.map((steps) => Math.exp(ahead(steps, seconds)));
     const fitting = FILLED * Math.min(screen.width / (west + east), screen.height / (north + south));
     const farthest = Math.max(screen.width / grid.width, (LEAST_HEIGHT * screen.height) / grid.height);
-    const zoom = Math.min(Math.max(fitting, farthest), CLOSEST_ZOOM);
+    const zoom = clamp(fitting, grid.placement ? 0 : farthest, CLOSEST_ZOOM);
     const [halfWidth, halfHeight] = [screen.width / zoom / 2, screen.height / zoom / 2];
     const action = ahead(this.#action, seconds - (STEPS_AHEAD * STEP_SECONDS) / 2);
     const x = within(action, this.#origin.x - west + halfWidth, this.#origin.x + east - halfWidth);
@@ -109,7 +109,7 @@ export class Shots {
    */
   isTooWideFor(part) {
     const zoom = (part.right - part.left) / (this.#all.right - this.#all.left);
-    return zoom * this.grid.height < LEAST_HEIGHT * (part.bottom - part.top);
+    return !this.grid.placement && zoom * this.grid.height < LEAST_HEIGHT * (part.bottom - part.top);
   }
 
   /**
@@ -123,7 +123,8 @@ export class Shots {
     const [{ left, top, right, bottom }, { grid }] = [this.#all, this];
     const [width, height] = [part.right - part.left, part.bottom - part.top];
     const fitting = FILLED * Math.min(width / (right - left), height / (bottom - top));
-    const zoom = clamp(fitting, turned === null ? width / grid.width : height / grid.height, CLOSEST_ZOOM);
+    const farthest = turned === null ? width / grid.width : height / grid.height;
+    const zoom = clamp(fitting, grid.placement ? 0 : farthest, CLOSEST_ZOOM);
     const fits = (bottom - top) * zoom <= height;
     const y = fits ? (top + bottom) / 2 : Math.max(top - 4 * MARGIN, 0) + height / zoom / 2;
     return {

@@ -7,7 +7,7 @@
 /** @import { Planet } from "../../state/planet.js" */
 /** @import { Stamps } from "./stamps.js" */
 import { HIDDEN, MAX_NUMBER } from "../../../kit/codes.js";
-import { CHUNK, tileKey, wrap } from "../../../kit/grid.js";
+import { CHUNK, tileKey, withinSides, wrap } from "../../../kit/grid.js";
 import { toPixel } from "../../../kit/paint/palette.js";
 import { theme } from "../../../kit/paint/themes.js";
 import { numbersOn } from "../../map/looks.js";
@@ -62,7 +62,9 @@ export class Decor {
    */
   paint(band, frame) {
     const { rect } = band;
-    const [west, east] = [frame.cellOf(rect.left), frame.cellOf(rect.right - 1) + 1];
+    const [west, east] = [frame.cellOf(rect.left), frame.cellOf(rect.right - 1) + 1].map((x) =>
+      withinSides(x, frame.grid),
+    );
     const [north, south] = [
       Math.max(frame.cellOf(rect.top), 0),
       Math.min(frame.cellOf(rect.bottom - 1) + 1, frame.grid.height),

@@ -2,7 +2,7 @@
 
 /** @import { Rect } from "../../../kit/grid.js" */
 /** @import { SheetOrder } from "./print-worker.js" */
-import { CHUNK, intersect, tileKey } from "../../../kit/grid.js";
+import { CHUNK, intersect, lapsBetween, tileKey } from "../../../kit/grid.js";
 import { levelsAt, stepOf } from "./levels.js";
 
 /**
@@ -62,7 +62,7 @@ export async function labelsOn(order, rowsIn) {
   const { cells, grid, scale, pixelRatio } = order;
   const [step, margin] = [stepOf(scale / pixelRatio), (LARGEST_BOX * pixelRatio) / scale];
   const found = [];
-  for (const lap of [-grid.width, 0, grid.width]) {
+  for (const lap of lapsBetween(-1, grid.width + 1, grid)) {
     const near = intersect(
       {
         left: cells.left - lap - margin,

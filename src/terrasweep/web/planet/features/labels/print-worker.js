@@ -1,6 +1,6 @@
 // Fetches the labels pack and draws from it, off the page's thread: sheets for the far views, and stamps for the close.
 
-/** @import { Rect, Size } from "../../../kit/grid.js" */
+/** @import { Grid, Rect } from "../../../kit/grid.js" */
 /** @import { Print } from "./print.js" */
 /** @import { Stamps } from "./stamps.js" */
 import { CHUNK, tileKey, tileOf } from "../../../kit/grid.js";
@@ -10,7 +10,7 @@ import { decodeLines } from "./lines.js";
 import { labelsOn } from "./names.js";
 import { printSheet } from "./print.js";
 
-/** @typedef {{ cells: Rect, grid: Size, scale: number, pixelRatio: number, isDark: boolean }} SheetOrder */
+/** @typedef {{ cells: Rect, grid: Grid, scale: number, pixelRatio: number, isDark: boolean }} SheetOrder */
 /** @typedef {{ sheet: [SheetOrder, Print], stamps: [number, Stamps | null] }} Jobs What each takes and gives. */
 
 const TILES_KEPT = 64;

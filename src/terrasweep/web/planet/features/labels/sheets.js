@@ -6,7 +6,7 @@
 /** @import { Frame } from "../../../kit/paint/frame.js" */
 /** @import { Print } from "./print.js" */
 /** @import { SheetOrder } from "./print-worker.js" */
-import { intersect } from "../../../kit/grid.js";
+import { intersect, lapsBetween } from "../../../kit/grid.js";
 import { theme } from "../../../kit/paint/themes.js";
 import { LiveCache } from "../../state/cache.js";
 import { levelsAt, stepOf } from "./levels.js";
@@ -55,7 +55,7 @@ function slotsAround(frame) {
     Math.min((frame.bottom + MARGIN) / scale, grid.height),
   ];
   const slots = [];
-  for (let lap = Math.floor(west / grid.width) * grid.width; lap < east; lap += grid.width) {
+  for (const lap of lapsBetween(west, east, grid)) {
     for (let x = Math.max(west - lap, 0) >> power; x << power < Math.min(east - lap, grid.width); x++) {
       for (let y = north >> power; y << power < south; y++) {
         const cells = cellsOf({ power, x, y }, frame);
@@ -103,7 +103,7 @@ export class Sheets {
         const cells = cellsOf(squareOf(key), frame);
         const order = {
           cells,
-          grid: { width: grid.width, height: grid.height },
+          grid: { width: grid.width, height: grid.height, placement: grid.placement },
           scale,
           pixelRatio,
           isDark: theme.isDark,
@@ -166,11 +166,12 @@ export class Sheets {
   #layOut(frame, hasStandIns) {
     const slots = slotsAround(frame);
     const [first, last] = [slots[0], slots[slots.length - 1]];
+    const { width, height, placement } = frame.grid;
     this.#covered = {
-      left: first.pixels.left,
+      left: placement && first.cells.left === 0 ? -Infinity : first.pixels.left,
       top: first.cells.top > 0 ? first.pixels.top : -Infinity,
-      right: last.pixels.right,
-      bottom: last.cells.bottom < frame.grid.height ? last.pixels.bottom : Infinity,
+      right: placement && last.cells.right === width ? Infinity : last.pixels.right,
+      bottom: last.cells.bottom < height ? last.pixels.bottom : Infinity,
     };
     this.#slots = [...slots.filter((slot) => isInView(slot, frame)), ...slots.filter((slot) => !isInView(slot, frame))];
     const standIns = new Set(

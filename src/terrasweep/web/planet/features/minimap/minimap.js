@@ -2,6 +2,7 @@
 
 /** @import { Context } from "../../../kit/paint/canvas.js" */
 /** @import { Scene } from "../../scene.js" */
+import { lapsBetween } from "../../../kit/grid.js";
 import { contextOf, fit, offscreen } from "../../../kit/paint/canvas.js";
 import { Frame } from "../../../kit/paint/frame.js";
 import { WHITE } from "../../../kit/paint/palette.js";
@@ -16,6 +17,7 @@ import { addTo } from "../../shell.js";
 const SMALLEST_MARKER = 7;
 const MARKER_EVERY_MS = 100;
 const LAND_EVERY_MS = 330;
+const FILLED = { width: 0.9, height: 0.9 };
 
 /** @param {Scene} scene */
 export function mount({ planet, camera, renderer, presses, minimap }) {
@@ -26,7 +28,8 @@ export function mount({ planet, camera, renderer, presses, minimap }) {
 
   function measure() {
     const width = Math.max(canvas.getBoundingClientRect().width, 2);
-    const measured = new Frame(new Camera(camera.grid, { width, height: width / 2 }, camera.landBox), devicePixelRatio);
+    const onAllLand = new Camera(camera.grid, { width, height: width / 2 }, camera.landBox, FILLED);
+    const measured = new Frame(onAllLand, devicePixelRatio);
     minimap.pictures = keysOf(measured.pieces(measured.level));
     minimap.isShown = getComputedStyle(canvas).visibility === "visible";
     return measured;
@@ -105,13 +108,13 @@ function markerOf({ scale, pixelRatio, left, top }, { screen, x, y, zoom }) {
 /** @type {(context: Context, frame: Frame, marker: number[]) => void} There is none while all the land shows. */
 function paintMarker(context, frame, [left, top, width, height]) {
   if (width >= frame.width - 1) return;
-  const around = frame.edge(frame.grid.width);
+  const laps = lapsBetween(-1, frame.grid.width + 1, frame.grid).map((lap) => frame.edge(lap));
   for (const [colour, line] of /** @type {const} */ ([
     ["rgb(0 0 0 / 55%)", 4],
     [WHITE, 2],
   ])) {
     context.strokeStyle = colour;
     context.lineWidth = line * frame.pixelRatio;
-    for (const lap of [-around, 0, around]) context.strokeRect(left + lap, top, width, height);
+    for (const lap of laps) context.strokeRect(left + lap, top, width, height);
   }
 }

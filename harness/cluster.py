@@ -37,9 +37,9 @@ def cluster_on(postgres, nats, database_url, folder, *arguments, **options):
         yield Cluster(postgres, nats, database_url, nodes, balancer)
 
 
-def homeland_cluster(postgres, nats, folder, *arguments, **options):
+def homeland_cluster(postgres, nats, folder, *arguments, has_districts=False, **options):
     """The homeland's first season, migrated from its data folder."""
-    alone, database_url = homeland_server(folder), postgres.new_database()
+    alone, database_url = homeland_server(folder, has_districts=has_districts), postgres.new_database()
     output_of("migrate", "--data-dir", alone.data_dir, "--database-url", database_url)
     return cluster_on(postgres, nats, database_url, folder, *alone.arguments, *arguments, **options)
 

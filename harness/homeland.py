@@ -77,6 +77,15 @@ class Ground:
             self._unused[kind, country] = np.random.default_rng(1).permutation(cells).tolist()
         return tuple(self._unused[kind, country].pop())
 
+    def safe_cells_of_islets(self):
+        """Those of one district of 64 cells square. The last is a number that no flood reaches."""
+        for left in range(576, 960, 64):
+            is_safe = (self.is_land & ~self.mines)[:64, left : left + 64]
+            cells = [(left + x, y) for y, x in np.argwhere(is_safe).tolist()]
+            if any(self.kinds["number"][y, x] for x, y in cells):
+                return sorted(cells, key=lambda cell: self.kinds["number"][cell[::-1]])
+        raise AssertionError("no district of islets has such a number")
+
     def safe_rocks(self):
         return [country for country, (x, y) in ROCKS.items() if not self.mines[y, x]]
 
@@ -94,3 +103,10 @@ class Digger(Planet):
 
     def get(self, route, **query):
         return self.client.get(f"{self.path}/{route}", params=query).raise_for_status().json()
+
+    def found(self, team_name):
+        return self.client.post("/api/teams", json={"name": team_name}).raise_for_status().json()
+
+    def reveal_all(self, cells):
+        for cell in cells:
+            self.move("reveal", *cell)

@@ -21,7 +21,7 @@ MOVES_BURST, PLANETS = 100, 3
 @pytest.fixture(scope="module")
 def cluster(postgres, nats, tmp_path_factory):
     limits = ["--limit", "moves_a_second=1", "--limit", f"planets_a_player={PLANETS}"]
-    with homeland_cluster(postgres, nats, tmp_path_factory.mktemp("cluster"), *limits) as running:
+    with homeland_cluster(postgres, nats, tmp_path_factory.mktemp("cluster"), *limits, has_districts=True) as running:
         yield running
 
 
@@ -96,6 +96,18 @@ def test_presence_cursors_activity_and_leaders_hold_across_nodes(cluster, ground
     for way in (ada, bob):
         assert {place["name"] for place in way.get("activity")["places"]} >= {ada.name, bob.name}
         assert {leader["name"] for leader in way.get("leaderboard")} >= {ada.name, bob.name}
+
+
+def test_a_district_is_taken_for_a_team_through_either_node(cluster, ground):
+    ada, bob = landed(cluster.nodes[0], ground), landed(cluster.nodes[1], ground, "Bob")
+    team, (*most, last) = bob.found("Foxes"), ground.safe_cells_of_islets()
+    ada.client.post(f"/api/teams/{team['id']}/join", json={"code": team["code"]}).raise_for_status()
+    ada.reveal_all(most)
+    bob.move("reveal", *last)
+    output_of("rename-team", team["id"], "Owls", "--database-url", cluster.database_url)
+    for digger in (ada, bob):
+        assert digger.get("districts/at", x=last[0], y=last[1])["holder"] == {"name": "Ada", "team": "Owls"}
+        assert [(each["name"], each["members"]) for each in digger.get("teams")] == [("Owls", 2)]
 
 
 def test_a_players_limits_hold_across_nodes(cluster):

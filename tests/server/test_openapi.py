@@ -27,7 +27,9 @@ def test_every_public_route_is_described_and_nothing_else():
 def test_every_described_route_is_in_the_docs():
     page = (Path(__file__).parents[2] / "docs" / "api.md").read_text()
     assert [
-        path for _, path in DESCRIBED if not re.search(f" {re.escape(re.sub('{world}|{game}', '{id}', path))}`", page)
+        path
+        for _, path in DESCRIBED
+        if not re.search(f" {re.escape(re.sub('{world}|{game}|{team}', '{id}', path))}`", page)
     ] == []
 
 
@@ -58,6 +60,8 @@ def test_the_server_keeps_to_its_description(api, method, path):
     operation, statuses = schema[path][method], set()
     real = {"world": worlds, "level": [1, 2], "z": [1, 7], "x": [0, 1], "y": [0], "district": [1, 2]}
     real["game"] = [digger.client.post("/api/games", json={"width": 100, "height": 100, "mines": 9}).json()["id"]]
+    team = new_planet().client.post("/api/teams", json={"name": "Foxes"}).json() if "{team}" in path else {}
+    real["team"] = [team.get("id")]
     real_path = st.fixed_dictionaries({name: st.sampled_from(real[name]) for name in re.findall(r"{(\w+)}", path)})
     cases = operation.as_strategy(GenerationMode.POSITIVE) | operation.as_strategy(GenerationMode.NEGATIVE)
 
@@ -72,6 +76,8 @@ def test_the_server_keeps_to_its_description(api, method, path):
             case.query = {name: int(value) % 512 for name, value in case.query.items()}
         if is_valid and path == "/api/games" and isinstance(case.body, dict):
             case.body = case.body | {"mines": 1 + case.body["mines"] % 7}  # So few that they fit any board.
+        if is_valid and path == "/api/teams/{team}/join":
+            case.body = {"code": team["code"]}
         case.headers.pop("Content-Length", None)  # A made-up one is not even HTTP.
         token = digger.token
         if method == "DELETE":  # Of its own, as the other tests still need theirs.

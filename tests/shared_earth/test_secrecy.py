@@ -27,6 +27,7 @@ PATH_VALUES = {
     "y": range(2),
     "country": ["C1", "C2", *ROCKS],
     "district": [1, 2, 30, *range(60, 140, 4)],
+    "team": ["FOXES"],
     "path": ["index.html"],
     "game": ["running", "over"],
 }
@@ -38,6 +39,8 @@ QUERIES = {
     "places": [{"q": "c"}],
     "at": [{"x": x, "y": y} for x, y in ROCKS.values()],
     "knots": [{"x": 300, "y": 300}],
+    "undug": [{"x": x, "y": y} for x, y in ROCKS.values()],
+    "holders": [{"districts": ",".join(map(str, range(start, start + 100)))} for start in (1, 101)],
     "leftovers": [{"x": 300, "y": 300}],
     "{country}": [{"x": 300, "y": 300}],
     "leaderboard": [{"period": period, **place} for period in ("season", "today") for place in ({}, {"country": "C1"})]
@@ -108,6 +111,13 @@ def make_classic_games(server, client):
         client.post(f"/api/games/{name}/moves", json={"op": op, "x": 1, "y": 1}).raise_for_status()
 
 
+def found_a_team(server, client):
+    """Its id and its code are random, and are made the same."""
+    client.post("/api/teams", json={"name": "Foxes"}).raise_for_status()
+    query(server.data_dir, "UPDATE teams SET id = 'FOXES', code = 'FOXES-AAAAA-BBBBB'")
+    query(server.data_dir, "UPDATE members SET team_id = 'FOXES'")
+
+
 def read_everything(client):
     answers, districts = {}, client.get("/page/worlds/earth/geography").json()["districts"]
     path_values = PATH_VALUES | {"tag": [districts.split("/")[-2]]}
@@ -137,6 +147,7 @@ def witnesses(tmp_path_factory):
             server = servers.enter_context(homeland_server(folder, "--log-level", "info", key=key, has_districts=True))
             assert query(server.data_dir, "SELECT key FROM worlds") == [(key,)]
             digger = Digger(server)
+            found_a_team(server, digger.client)
             make_classic_games(server, digger.client)
             made.append(Witness(key, server, digger, *play_and_listen(server, digger, moves)))
         yield made
@@ -156,6 +167,8 @@ def test_every_read_route_gives_the_same_bytes_under_either_key(witnesses):
     assert b'"etag"' in one.answers["/tiles/earth/close/0/0.bin"][1].replace(b"'", b'"')
     assert b'"cleared":true' in one.answers["/api/worlds/earth/countries"][2]
     assert one.answers["/page/worlds/earth/cleared"][2] != b"[]"
+    assert b'"Foxes"' in one.answers["/api/worlds/earth/teams"][2]
+    assert [path for path, (*_, content) in one.answers.items() if b"AAAAA" in content] == ["/api/players/me/team"]
 
 
 def test_the_metrics_count_the_same_under_either_key(witnesses):

@@ -5,6 +5,7 @@ from unittest import mock
 
 from terrasweep.classic.game import Game
 from terrasweep.game.player import PlayerState
+from terrasweep.game.shares import TerritoryChanges
 from terrasweep.protocol.classic import Setup
 from terrasweep.protocol.live import Mark
 from terrasweep.storage import gains
@@ -41,6 +42,10 @@ class Season:
             for period in ("season", today()):
                 for place in (country, ALL_COUNTRIES):
                     self.xp[period, place][player_id] += xp
+
+    def dig(self, shares, cleared=()):
+        """Commits cells by district and player, and cleared districts with their people."""
+        self.pay({}, territory=TerritoryChanges(shares, dict(cleared)))
 
     def count_gains(self):
         """As a server does some time after a crowd's commits."""

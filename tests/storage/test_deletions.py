@@ -8,12 +8,14 @@ from sqlalchemy import select
 from harness.saves import commit_flag
 from terrasweep import clock
 from terrasweep.errors import DamagedError, NotFoundError, NotSavedError, StorageError, UnknownPlayerError
+from terrasweep.game.shares import TerritoryChanges
 from terrasweep.storage import schema
 from terrasweep.storage.changes import change_after
 from terrasweep.storage.deletions import delete_planet, delete_player, deletions_after, finish, tidy_some
 from terrasweep.storage.leases import Leases
 from terrasweep.storage.players import change_account, find_player, latest_revision, start_transfer
 from terrasweep.storage.pruning import prune
+from terrasweep.storage.teams import found_team
 from terrasweep.world.flood import SavedFlood
 from terrasweep.world.state import Progress, Tally
 from tests.storage.community import Season, add_game
@@ -52,6 +54,9 @@ def test_a_deleted_player_is_left_in_no_table_and_nobody_elses_rows_go(saves):
         add_game(saves, player, 1000)
         saves.change("INSERT INTO game_moves VALUES (:game, 1, 'a', 'flag', 0, 0, 0)", game=add_game(saves, player))
         start_transfer(saves.database, player)
+        found_team(saves.database, player, "Foxes")
+    shares = {(1, ada): 1, (2, bob): 1, (3, ada): 1, (3, bob): 1}
+    season.pay({}, territory=TerritoryChanges(shares, {1: 9, 2: 9}), progress=flood_of(ada))
     keys = [key for table in schema.metadata.tables.values() for key in table.foreign_keys]
     assert tables_naming(saves, ada) >= {key.parent.table.name for key in keys if key.references(schema.players)}
     bobs = tables_naming(saves, bob)

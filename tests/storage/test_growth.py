@@ -7,7 +7,7 @@ from sqlalchemy import Engine, event
 
 from harness.aged import PLAYER, TOKEN, write_aged_save
 from harness.saves import Saves, commit_flag
-from terrasweep.storage import activity, deletions, gains, players, scores, seasons
+from terrasweep.storage import activity, deletions, gains, players, scores, seasons, teams, territory
 from terrasweep.storage.changes import change_after, latest_serials
 from terrasweep.storage.records import best_records
 from terrasweep.storage.scores import Leaderboard
@@ -20,6 +20,19 @@ EARTH = "earth-1"
 
 def delete(season, mark, which):
     deletions.finish(season.database, mark(season.database, which))
+
+
+def add_teams(season):
+    """Half of the players are in one team, and each other in their own. All have dug, and 40 districts are held."""
+    for statement in (
+        "INSERT INTO teams SELECT id, name, id, 0, 1, created_at, NULL FROM players",
+        "INSERT INTO teams VALUES ('large', 'Large', 'large', 1, 1000, 0, NULL)",
+        "INSERT INTO members SELECT id, CASE WHEN rowid % 2 THEN 'large' ELSE id END FROM players",
+        f"INSERT INTO shares SELECT '{EARTH}', 100 + rowid, id, 1, 1 FROM players",
+        f"INSERT INTO holdings SELECT '{EARTH}', 1 + rowid, player_id, team_id, 9, 0, false FROM members LIMIT 40",
+    ):
+        season.saves.change(statement)
+    return season
 
 
 WORK = {
@@ -39,6 +52,13 @@ WORK = {
     "a classic win": lambda season: add_game(season.saves, PLAYER, 1),
     "a shared commit": lambda season: season.pay({(PLAYER, 2): 5000, (season.saves.owner, 3): 1}, cleared=[2]),
     "a crowd's commit": lambda season: season.pay({(f"{n:016x}", 4): 9 for n in range(20, 40)}, cleared=[4]),
+    "taking a district": lambda season: season.dig({(1, PLAYER): 5}, cleared={1: 9}),
+    "a district's holder": lambda season: season.read(territory.holdings_among, EARTH, [2, 3]),
+    "the teams' colours": lambda season: season.read(territory.colours_of, EARTH),
+    "the best teams": lambda season: season.read(territory.best_teams, EARTH, 100),
+    "a new team": lambda season: teams.found_team(season.database, f"{78:016x}", "Foxes"),
+    "joining a large team": lambda season: teams.join_team(season.database, f"{80:016x}", "large", "large"),
+    "looking for changed teams": lambda season: season.read(teams.last_moderated),
     "looking for gains": lambda season: gains.count_some(season.database),
     "loading a season": lambda season: season.saves.store.load(EARTH),
     "catching up": lambda season: change_after(season.saves.store, EARTH, 0, 0, [PLAYER]),
@@ -69,7 +89,7 @@ def aged(tmp_path_factory):
         closing(SqliteDatabase(folder / str(SIZES[0]))) as small,
         closing(SqliteDatabase(folder / str(SIZES[1]))) as large,
     ):
-        yield Season(Saves(small)), Season(Saves(large))
+        yield add_teams(Season(Saves(small))), add_teams(Season(Saves(large)))
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""The commands that look after seasons, players and planets, while the server runs."""
+"""The commands that look after seasons, players, teams and planets, while the server runs."""
 
 from collections import Counter
 from datetime import UTC, datetime
@@ -11,6 +11,7 @@ from terrasweep.cli.options import DatabaseUrl, DataDir, Land, beside_server
 from terrasweep.errors import BadInputError, TerrasweepError
 
 PlayerId: TypeAlias = Annotated[str, typer.Argument(metavar="ID", help="As `terrasweep players` shows it.")]
+TeamId: TypeAlias = Annotated[str, typer.Argument(metavar="ID", help="As `terrasweep teams` shows it.")]
 
 commands = typer.Typer()
 
@@ -54,7 +55,7 @@ def ban(
     data_dir: DataDir = None,
     database_url: DatabaseUrl = None,
 ) -> None:
-    """Shut a player out, and hide them from the leaderboards."""
+    """Shut a player out, and hide them from the leaderboards and the map."""
     from terrasweep.storage.players import change_account
 
     with beside_server(data_dir, database_url) as database:
@@ -80,6 +81,47 @@ def rename(
     with beside_server(data_dir, database_url) as database:
         account = change_account(database, player, is_name_locked=not unlock, **changes)
     print(f"Player {account.id} is now called {account.name}, and {'can' if unlock else 'cannot'} change it.")
+
+
+@commands.command()
+def teams(
+    name: Annotated[str, typer.Argument(help="A part of the name, or an id.")] = "",
+    data_dir: DataDir = None,
+    database_url: DatabaseUrl = None,
+) -> None:
+    """List the newest 50 teams, or those with a name or an id."""
+    from terrasweep.storage.teams import search_teams
+
+    with beside_server(data_dir, database_url) as database:
+        for each in search_teams(database, name):
+            print(each.id, f"members: {each.members:<7,}", each.name, sep="  ")
+
+
+@commands.command("rename-team")
+def rename_team(
+    team: TeamId,
+    name: Annotated[str, typer.Argument(help="The new name.")],
+    data_dir: DataDir = None,
+    database_url: DatabaseUrl = None,
+) -> None:
+    """Give a team another name."""
+    from terrasweep.game.names import choose_name
+    from terrasweep.storage import teams
+
+    name = choose_name(name)
+    with beside_server(data_dir, database_url) as database:
+        teams.rename_team(database, team, name)
+    print(f"Team {team} is now called {name}.")
+
+
+@commands.command("disband-team")
+def disband_team(team: TeamId, data_dir: DataDir = None, database_url: DatabaseUrl = None) -> None:
+    """End a team for good. Its districts stay with their holders."""
+    from terrasweep.storage import teams
+
+    with beside_server(data_dir, database_url) as database:
+        name = teams.disband_team(database, team).name
+    print(f"{name} has been disbanded. Its districts stay with their holders, and count for no team.")
 
 
 @commands.command()

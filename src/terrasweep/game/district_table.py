@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 from typing import Final
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from terrasweep.game.districts import CREWED, STUCK, Districts, Marks
 from terrasweep.game.rules import Rules
+from terrasweep.grid import Cell
 from terrasweep.protocol.districts import ClearedDistrict, DistrictPage, DistrictRow, NextDistrict, Share, Star
 from terrasweep.world.board import Board
 from terrasweep.world.districts import District
@@ -22,6 +24,7 @@ _WITH_NO_TOWN: Final = 3
 _IN_ANOTHER_PROVINCE: Final = 2
 _IN_ANOTHER_COUNTRY: Final = 2
 _LEFT_BY_A_CREW: Final = 8
+_BEGUN_AMONG_RIVALS: Final = 4
 _WITH_A_CREW_IN_IT: Final = 1_000_000
 
 
@@ -47,6 +50,7 @@ class DistrictTable:
             safe_cells=None if is_secret else self._districts.safe_cells(number),
             expected_safe_cells=self._expected_safe_cells(district) if is_secret else None,
             stars=(self._in_reach(number) if is_cleared else []) if self._rules.gives_stars else None,
+            holder=None if self._rules.has_territory else msgspec.UNSET,
         )
 
     def page(self, number: int) -> DistrictPage:
@@ -75,6 +79,19 @@ class DistrictTable:
         stars = _STAR_COUNTS[self._districts.marks[found]] * self._rules.gives_stars
         return np.column_stack((found, stars, self._map.hearts[found], self._map.land_cells[found])).astype(np.int32)
 
+    def undug_near(self, cells: Iterable[Cell]) -> list[NextDistrict]:
+        """Gives each cell a different district with nothing open, while any is left: its own, or else a near one."""
+        is_undug, found = (self._districts.revealed == 0) & ~self._districts.cleared, []
+        is_undug[0] = False
+        for cell in cells:
+            if not is_undug[number := self._map.number_at(cell)]:
+                if not is_undug.any():
+                    break
+                number = int(np.where(is_undug, self._distances_from(cell), np.inf).argmin())
+            is_undug[number] = False
+            found.append(self._offer(number))
+        return found
+
     def _in_reach(self, number: int) -> list[Star]:
         return _STARS_BY_MARKS[self._districts.marks.item(number)] if self._rules.gives_stars else []
 
@@ -92,17 +109,24 @@ class DistrictTable:
     def _next(
         self, district: District, in_province: NDArray[np.bool_], in_country: NDArray[np.bool_]
     ) -> NextDistrict | None:
-        """The nearest other district that is left, with a liking for towns and for what is begun, but not by crews."""
-        xs, ys = self._map.hearts.T.astype(np.int64)
-        distances = np.sqrt(self._board.land.grid.distance_squared(district.heart, xs, ys))
-        distances[self._map.populations == 0] *= _WITH_NO_TOWN
+        """The nearest other district that is left, with a liking for towns and for ground that no others have taken."""
+        distances = self._distances_from(district.heart)
+        if self._rules.has_territory:
+            distances[self._districts.revealed > 0] *= _BEGUN_AMONG_RIVALS
         distances[~in_province] *= _IN_ANOTHER_PROVINCE
         distances[~in_country] *= _IN_ANOTHER_COUNTRY
         crew_marks = self._districts.marks & (CREWED | STUCK)
         distances[crew_marks == CREWED | STUCK] *= _LEFT_BY_A_CREW
         distances[crew_marks == CREWED] *= _WITH_A_CREW_IN_IT
         distances[self._districts.cleared] = distances[[0, district.number]] = np.inf
-        if distances.min() == np.inf:
-            return None
-        nearest = self._map.district(int(distances.argmin()))
-        return NextDistrict(nearest.number, nearest.name, nearest.heart)
+        return None if distances.min() == np.inf else self._offer(int(distances.argmin()))
+
+    def _distances_from(self, cell: Cell) -> NDArray[np.float64]:
+        """How far each district's heart is, with those that have no town counted as further."""
+        xs, ys = self._map.hearts.T.astype(np.int64)
+        distances: NDArray[np.float64] = np.sqrt(self._board.land.grid.distance_squared(cell, xs, ys))
+        distances[self._map.populations == 0] *= _WITH_NO_TOWN
+        return distances
+
+    def _offer(self, number: int) -> NextDistrict:
+        return NextDistrict(number, self._map.name_of(number), Cell(*self._map.hearts[number].tolist()))

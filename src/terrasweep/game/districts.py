@@ -6,11 +6,13 @@ Only a district's `Marks` are saved. Its counts follow from its cells, and are m
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import IntFlag
+from functools import cached_property
 from typing import Final, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from terrasweep.game.shares import Shares, TerritoryChanges
 from terrasweep.grid import Cell, ChunkKey
 from terrasweep.kernels.atlas import Totals, count_in_blocks
 from terrasweep.kernels.bits import Words
@@ -83,6 +85,8 @@ class Districts:
         """The chunks whose safe cells are in `_safe`. Counting them all would slow every world's start."""
         self._counted_for = board.mines.first_dig
         self._maybe_all_mined: set[int] = set()
+        self._credited: list[Words] = []
+        """The cells that `credit` has taken from the board, and that are not booked yet."""
         self._changes, self._taken = _Changes(), _Changes()
         self._set_marks(saved)
         if len(district_map):
@@ -91,6 +95,10 @@ class Districts:
     @property
     def nbytes(self) -> int:
         return sum(column.nbytes for column in (self.revealed, self.marks, self.cleared, self._fresh, self._safe))
+
+    @cached_property
+    def _shares(self) -> Shares:
+        return Shares(self.map)
 
     def safe_cells(self, number: int) -> int:
         """It tells of hidden mines, so it must not leave the server where those are secret."""
@@ -118,6 +126,22 @@ class Districts:
         """Has the next `book` check whether a district is all mines, with none left hidden."""
         if number and not self.revealed.item(number):
             self._maybe_all_mined.add(number)
+
+    def credit(self, player_id: str | None, opened: int, near: Cell | None = None) -> None:
+        """Gives a player the cells that their move or flood has just opened. A world with territory calls it for each.
+
+        Whoever settles a mine where nothing is open gets a share of no cells, in case that district is all mines.
+        """
+        if not (opened or self._maybe_all_mined) or not len(self.map):
+            return
+        self._credited.append(self._board.take_dug())
+        number = self.map.number_at(near) if near else 0
+        if player_id and (opened or number in self._maybe_all_mined):
+            self._shares.add(player_id, self._credited[-1], opened, number)
+
+    def take_territory(self, marks: DistrictMarks) -> TerritoryChanges:
+        """Returns what was credited since the last call, with what `take_changes` has just given as cleared."""
+        return self._shares.take([number for number, value in marks.items() if value & CLEARED])
 
     def may_be_finished(self, number: int) -> bool:
         """Whether `book` could clear a district, if all that opened since lies in it. It costs far less."""
@@ -153,6 +177,8 @@ class Districts:
         self.holds_crew_work, self._booked_tally = False, self._board.tally.revealed
         if not len(self.map):
             return
+        if self._credited:
+            dug, self._credited = np.concatenate([*self._credited, dug]), []
         numbers = self._add_revealed(dug)
         if len(numbers):
             self._count_safe(chunks_of(dug[:, 0].astype(np.uint32)))

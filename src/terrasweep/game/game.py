@@ -84,6 +84,8 @@ class Game:
         else:
             outcome = skills.use(turn, move.op, cell)
         self.districts.note(cell, outcome)
+        if self.rules.has_territory:
+            self.districts.credit(player_id, self.board.tally.revealed - revealed, cell)
         self._scorer.pay_for_all_mined_areas(player_id, cell if were_mines_fixed else None)
         if self.crews.exist:
             is_wide = move.op in ("chord", "sweep") or self.board.tally.revealed > revealed + 1
@@ -93,6 +95,8 @@ class Game:
     def advance(self, flood: Flood, budget: int) -> int:
         """Opens up to `budget` more cells of a flood, and pays whoever began it."""
         opened = self._scorer.advance(flood, budget)
+        if self.rules.has_territory:
+            self.districts.credit(flood.player_id, opened)
         if self.crews.exist and flood.player_id:
             self.crews.promote(self.roster[flood.player_id].level)
         return opened

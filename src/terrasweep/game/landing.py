@@ -37,7 +37,7 @@ def land_in_district(turn: Turn, aim: Cell) -> Outcome:
     turn.player.landed = True
     board.unflag(cell)
     if turn.rules.ranks_players:  # Or hopping from district to district would top the leaderboard, at no risk.
-        turn.open_for_nobody(cell)
+        turn.open_unpaid(cell)
     else:
         turn.open([cell], is_blind=True)
     return Outcome("revealed", cell=cell)

@@ -24,6 +24,8 @@ class Rules:
     """A cleared district earns stars for how it was cleared."""
     has_crews: bool
     """Cleared districts earn crews, which play the obvious moves."""
+    has_territory: bool
+    """A cleared district is held by whoever opened most of it, for their team."""
     ranks_players: bool
     """XP counts towards leaderboards, and the latest moves and clearings are saved for everyone to see."""
     shows_players: bool
@@ -40,6 +42,7 @@ PRIVATE: Final = Rules(
     pays_for_clearing=True,
     gives_stars=True,
     has_crews=True,
+    has_territory=False,
     ranks_players=False,
     shows_players=False,
     serves_a_crowd=False,
@@ -54,6 +57,7 @@ SHARED: Final = Rules(
     pays_for_clearing=False,
     gives_stars=False,
     has_crews=False,
+    has_territory=True,
     ranks_players=True,
     shows_players=True,
     serves_a_crowd=True,

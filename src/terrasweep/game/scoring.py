@@ -43,7 +43,7 @@ class Scorer:
 
     def advance(self, flood: Flood, budget: int) -> int:
         if cells := self._board.advance(flood, budget):
-            self.pay_for_opened(flood.player_id, paid_share(flood, cells))
+            self.pay_for_opened(flood.player_id, 0 if flood.is_unpaid else paid_share(flood, cells))
         return cells
 
     def pay_for_mine(self, player_id: str, mine: Cell, *, is_defused: bool) -> None:

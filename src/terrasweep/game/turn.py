@@ -45,9 +45,10 @@ class Turn(NamedTuple):
         self.player.take_blasts(len(craters), self.now)
         return Outcome("exploded", cells=craters, shielded=was_shielded)
 
-    def open_for_nobody(self, safe: Cell) -> None:
+    def open_unpaid(self, safe: Cell) -> None:
         """Opens a hidden safe cell. Neither it nor its flood pays any XP."""
         flood = self.board.open([safe]).flood
         self.scorer.pay_for_opened(None)
         if flood:
+            flood.player_id, flood.is_unpaid = self.player_id, True
             self.scorer.advance(flood, OPENS_AT_ONCE)

@@ -5,12 +5,13 @@ from typing import Literal, NamedTuple, TypeAlias
 import msgspec
 
 from terrasweep.grid import Cell, ChunkKey, Rect
+from terrasweep.protocol.territory import Holder
 
 Star: TypeAlias = Literal["cleared", "by_hand", "no_blast"]
 
 
 class DistrictRow(msgspec.Struct, frozen=True, omit_defaults=True):
-    """A district and its progress. Only a seeded planet gives `safe_cells` and `stars`."""
+    """A district and its progress. Only a seeded planet gives `safe_cells` and `stars`, and a season `holder`."""
 
     id: int
     name: str
@@ -23,6 +24,7 @@ class DistrictRow(msgspec.Struct, frozen=True, omit_defaults=True):
     safe_cells: int | None = None
     stars: list[Star] | None = None
     expected_safe_cells: int | None = None
+    holder: Holder | msgspec.UnsetType | None = msgspec.UNSET
 
 
 class ClearedDistrict(NamedTuple):

@@ -236,6 +236,8 @@ class Ledger:
         ranked = (earnings, cleared, draft.marks) if game.rules.ranks_players else ({}, [], [])
         receipts = self._receipts.new_batch(draft.receipts) if self._receipts and draft.receipts else None
         commit = Commit(serial, version, blocks, progress, areas, players, receipts, *ranked, districts, crews=crews)
+        if game.rules.has_territory:
+            commit = commit._replace(territory=game.districts.take_territory(districts))
         if self._has_new_maps:
             commit = commit._replace(districts=game.districts.all_marks(), has_new_maps=True)
         await self._save(game, fence, commit)

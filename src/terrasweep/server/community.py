@@ -1,7 +1,9 @@
 """Routes for the shared world's seasons, leaders and activity."""
 
+import asyncio
 from collections.abc import Callable, Hashable
 from contextlib import suppress
+from functools import partial
 from typing import Final, TypeVar, cast, get_args
 
 from sqlalchemy import Connection
@@ -18,6 +20,7 @@ from terrasweep.server.identity import identify, required
 from terrasweep.server.services import charge_read, services_of
 from terrasweep.server.visits import visit
 from terrasweep.storage.activity import latest_clearings, latest_sightings
+from terrasweep.storage.database import Database
 from terrasweep.storage.scores import ALL_COUNTRIES, Leaderboard, leaders, rank_of
 from terrasweep.storage.seasons import all_seasons
 
@@ -25,20 +28,31 @@ T = TypeVar("T")
 
 _MOST_LEADERS: Final = 100
 _CROWD: Final = 20
-"""With fewer people there, each is told the activity as it is at that moment."""
+"""With fewer people there, each is told how things stand at that moment."""
 
 
-async def _read(request: Request, query: Callable[[Connection], T], key: Hashable = None) -> T:
+def _run(database: Database, query: Callable[[Connection], T]) -> T:
+    with database.reading() as connection:
+        return query(connection)
+
+
+async def read_quickly(request: Request, query: Callable[[Connection], T]) -> T:
+    """Runs a query that looks up a few rows."""
+    charge_read(request, 1)
+    return await asyncio.to_thread(_run, services_of(request).database, query)
+
+
+async def read_slowly(request: Request, query: Callable[[Connection], T], key: Hashable = None) -> T:
     """Runs a slow query. All who give the same `key` within a moment share it, and only the first is charged."""
     services = services_of(request)
-
-    def read() -> T:
-        with services.database.reading() as connection:
-            return query(connection)
-
+    read = partial(_run, services.database, query)
     if key not in services.recent_reads:
         charge_read(request)
     return await (services.recent_reads.get(key, read) if key else RANKING.run(read))
+
+
+def is_crowded(room: Room) -> bool:
+    return max(room.audience.online, len(room.audience.viewers)) >= _CROWD
 
 
 async def _ranked_room(request: Request) -> Room:
@@ -62,17 +76,17 @@ async def _seasons(request: Request) -> Response:
     if (current := services.rooms.season_id) is None:
         with suppress(StorageError):  # If none can start, the past ones are still there to list.
             current = await services.rooms.find_season()
-    return JsonResponse(await _read(request, all_seasons, ("seasons", current)))
+    return JsonResponse(await read_slowly(request, all_seasons, ("seasons", current)))
 
 
 async def _leaderboard(request: Request) -> Response:
     board = await _board_asked_for(request)
-    return JsonResponse(await _read(request, lambda connection: leaders(connection, board, _MOST_LEADERS), board))
+    return JsonResponse(await read_slowly(request, lambda connection: leaders(connection, board, _MOST_LEADERS), board))
 
 
 async def _rank(request: Request) -> Response:
     player, board = required(await identify(request)), await _board_asked_for(request)
-    return JsonResponse(await _read(request, lambda connection: rank_of(connection, board, player.id)))
+    return JsonResponse(await read_slowly(request, lambda connection: rank_of(connection, board, player.id)))
 
 
 async def _activity(request: Request) -> Response:
@@ -86,9 +100,8 @@ async def _activity(request: Request) -> Response:
         ]
         return latest_sightings(connection, world_id), cleared
 
-    is_crowded = max(online, len(room.audience.viewers)) >= _CROWD
-    key = ("activity", world_id, room.cleared_count) if is_crowded else None
-    return JsonResponse(Activity(online, *await _read(request, query, key)))
+    key = ("activity", world_id, room.cleared_count) if is_crowded(room) else None
+    return JsonResponse(Activity(online, *await read_slowly(request, query, key)))
 
 
 ROUTES = [

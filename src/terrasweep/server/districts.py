@@ -12,11 +12,15 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from terrasweep.errors import NotFoundError
+from terrasweep.protocol.districts import DistrictRow
+from terrasweep.protocol.territory import Holder
 from terrasweep.runtime.room import Room
 from terrasweep.server.bodies import JsonResponse, cell_in_query
+from terrasweep.server.community import read_quickly
 from terrasweep.server.leftovers import leftovers_response
 from terrasweep.server.services import charge_read, services_of
 from terrasweep.server.visits import visit
+from terrasweep.storage.territory import holdings_among
 
 _ROWS_AT_ONCE: Final = 1000
 """A finished Earth's cleared districts would take several MiB as Python objects, so they are encoded in parts."""
@@ -38,18 +42,38 @@ def _number_in_query(request: Request, room: Room) -> int:
     return room.district_map.number_at(cell)
 
 
+async def _with_holder(request: Request, room: Room, row: DistrictRow) -> DistrictRow:
+    """Names are read from the save each time, so that a ban or a deletion takes them away at once."""
+    if not (row.cleared and room.rules.has_territory):
+        return row
+    held = await read_quickly(request, lambda connection: holdings_among(connection, room.planet.id, [row.id]))
+    return msgspec.structs.replace(row, holder=Holder(held[0].name, held[0].team)) if held else row
+
+
 async def _row(request: Request) -> Response:
     async with visit(request) as room:
         number = (_number_in_path if "district" in request.path_params else _number_in_query)(request, room)
         charge_read(request, 1)
-        return JsonResponse(await room.read(lambda game: game.district_table.row(number)))
+        row = await room.read(lambda game: game.district_table.row(number))
+    return JsonResponse(await _with_holder(request, room, row))
 
 
 async def _page(request: Request) -> Response:
     async with visit(request) as room:
         number = _number_in_path(request, room)
         charge_read(request, 1)
-        return JsonResponse(await room.read(lambda game: game.district_table.page(number)))
+        page = await room.read(lambda game: game.district_table.page(number))
+    return JsonResponse(msgspec.structs.replace(page, district=await _with_holder(request, room, page.district)))
+
+
+def revalidating(content: bytes) -> dict[str, str]:
+    """The headers that let a browser keep an answer made from `content`, and ask whether it still holds."""
+    etag = f'"{hashlib.sha256(content).hexdigest()[:16]}"'
+    return {"ETag": etag, "Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"}
+
+
+def is_held(request: Request, headers: dict[str, str]) -> bool:
+    return headers["ETag"] in request.headers.get("if-none-match", "")
 
 
 def _gzipped_json(rows: NDArray[np.int32]) -> bytes:
@@ -66,14 +90,13 @@ async def _cleared(request: Request) -> Response:
     async with visit(request) as room:
         charge_read(request, 1)
         rows = await room.read(lambda game: game.district_table.cleared_rows())
-    etag = f'"{hashlib.sha256(rows.tobytes()).hexdigest()[:16]}"'
-    headers = {"ETag": etag, "Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"}
-    if etag in request.headers.get("if-none-match", ""):
+    headers = revalidating(rows.tobytes())
+    if is_held(request, headers):
         return Response(status_code=304, headers=headers)
     if len(rows) <= _ROWS_AT_ONCE:
         body = _gzipped_json(rows)
     else:
-        body = await services_of(request).recent_reads.get(("cleared", etag), lambda: _gzipped_json(rows))
+        body = await services_of(request).recent_reads.get(("cleared", headers["ETag"]), lambda: _gzipped_json(rows))
     return Response(body, headers=headers | {"Content-Encoding": "gzip"}, media_type="application/json")
 
 

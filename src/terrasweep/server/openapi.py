@@ -16,6 +16,7 @@ from terrasweep.protocol.districts import DistrictRow
 from terrasweep.protocol.places import LONGEST_QUERY, Place
 from terrasweep.protocol.play import Answer, Move, Standing
 from terrasweep.protocol.players import Claim, Failure, NewName, NewPlayer, Player, SignedIn, Transfer
+from terrasweep.protocol.territory import Membership, RankedTeam, Team
 from terrasweep.protocol.tilejson import TileJson
 from terrasweep.protocol.worlds import EARTH, Activity, CountryRow, Leader, NewWorld, Period, Rank, Season, Summary
 from terrasweep.server.bodies import JsonResponse
@@ -69,6 +70,12 @@ _OPERATIONS: Final = (
     _as_player("rank", f"GET {_WORLD}/rank", "Your rank", Rank, query=("period", "country")),
     _Operation("activity", f"GET {_WORLD}/activity", "Where people are playing", Activity),
     _Operation("seasons", "GET /api/seasons", "The seasons of the shared world", list[Season], (429,)),
+    _as_player("found_team", "POST /api/teams", "Found a team", Membership, (429,), NewName, 201),
+    _Operation("get_team", "GET /api/teams/{team}", "A team", Team, (429,)),
+    _as_player("join_team", "POST /api/teams/{team}/join", "Join a team", Membership, (429,), Claim),
+    _as_player("own_team", "GET /api/players/me/team", "Your team", Membership | None, (429,)),
+    _as_player("leave_team", "DELETE /api/players/me/team", "Leave your team", None, (429,), status=204),
+    _Operation("teams", f"GET {_WORLD}/teams", "The best teams", list[RankedTeam]),
     _Operation("overview_tile", f"GET {_TILES}/overview/{{level}}/{{x}}/{{y}}.png", "A far picture", _PNG),
     _Operation("mid_tile", f"GET {_TILES}/mid/{{x}}/{{y}}.png", "A picture of a chunk", _PNG),
     _Operation("close_tile", f"GET {_TILES}/close/{{x}}/{{y}}.bin", "The codes of a chunk", _BYTES),
@@ -84,7 +91,7 @@ _FAILURES: Final = {
     400: "Bad input",
     401: "No player, or an unknown token or code",
     403: "Not yours, banned, a name that the operator chose, or sent by another site's page",
-    404: "No such world, country, district, tile or game",
+    404: "No such world, country, district, team, tile or game",
     409: "The rules refuse the move",
     413: "The body is too large",
     429: "A limit is used up: see Retry-After",
@@ -97,6 +104,7 @@ _REQUIRED_PARAMETERS: Final[dict[str, _Json]] = {
     "world": {"type": "string", "examples": [EARTH]},
     "level": {"type": "integer", "minimum": 1},
     "district": {"type": "integer", "minimum": 1},
+    "team": {"type": "string"},
     "z": _INDEX,
     "x": _INDEX,
     "y": _INDEX,

@@ -1,4 +1,4 @@
-"""Follows what is changed in the database from outside a socket: bans, names, deletions and the end of a season.
+"""Follows what is changed in the database from outside a socket: bans, names, teams, deletions and the end of a season.
 
 Between looks it does the database's chores.
 """
@@ -15,6 +15,7 @@ from terrasweep.storage.deletions import Deletion, deletions_after, finish, tidy
 from terrasweep.storage.gains import count_some
 from terrasweep.storage.players import Account, accounts_changed_after
 from terrasweep.storage.seasons import open_season
+from terrasweep.storage.teams import last_moderated
 
 _log = logging.getLogger("terrasweep")
 
@@ -26,28 +27,30 @@ _NAMES_SETTLE_SECONDS: Final = KEPT_SECONDS + 0.5
 
 
 async def follow_changes(services: Services, revision: int) -> None:
-    def look() -> tuple[list[Account | Deletion], str | None]:
+    def look() -> tuple[list[Account | Deletion], str | None, float | None]:
         with services.database.reading() as connection:
             changes: list[Account | Deletion] = [
                 *accounts_changed_after(connection, revision, _MOST_CHANGES_AT_ONCE),
                 *deletions_after(connection, revision, _MOST_CHANGES_AT_ONCE),
             ]
             changes.sort(key=lambda change: change.revision)
-            return changes[:_MOST_CHANGES_AT_ONCE], open_season(connection, services.planets.mask_sha256)
+            open_id = open_season(connection, services.planets.mask_sha256)
+            return changes[:_MOST_CHANGES_AT_ONCE], open_id, last_moderated(connection)
 
-    is_behind = False
+    is_behind, teams_as_of = False, None
     while True:
         await asyncio.sleep(_WHEN_BEHIND_SECONDS if is_behind else _EVERY_SECONDS)
         playing, is_behind = services.rooms.season_id, False
         try:
-            changes, open_id = await asyncio.to_thread(look)
+            changes, open_id, moderated_at = await asyncio.to_thread(look)
             if playing and playing != open_id:
                 _log.info("A season has ended.", extra={"fields": {"world": playing}})
                 services.rooms.end_season()
             for change in changes:
                 revision = change.revision
                 await _follow(services, change)
-            if any(isinstance(change, Account) or change.player_id for change in changes):
+            if moderated_at != teams_as_of or any(isinstance(each, Account) or each.player_id for each in changes):
+                teams_as_of = moderated_at
                 asyncio.get_running_loop().call_later(_NAMES_SETTLE_SECONDS, services.announce_names)
             has_more = [await asyncio.to_thread(chore, services.database) for chore in (tidy_some, count_some)]
             is_behind = any(has_more) or len(changes) == _MOST_CHANGES_AT_ONCE

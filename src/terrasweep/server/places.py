@@ -59,14 +59,28 @@ async def _search(request: Request) -> Response:
     return JsonResponse(index.search(query))
 
 
+async def _undug_near(room: Room, towns: list[Place]) -> list[Place]:
+    """Puts an undug district nearby in the place of each town whose own is begun."""
+    found = await room.read(lambda game: game.district_table.undug_near(town.cell for town in towns))
+    places = []
+    for town, district in zip(towns, (room.district_map.district(each.id) for each in found), strict=False):
+        is_own = district.number == room.district_map.number_at(town.cell)
+        places.append(
+            town if is_own else Place(district.name, "town", district.country, district.heart, district.province)
+        )
+    return places
+
+
 async def _homes(request: Request) -> Response:
-    """The towns to suggest, but for those whose district is cleared."""
+    """The towns to suggest, but for those whose district is cleared. Among rivals, each is a district with no dig."""
     async with visit(request) as room:
         zone, pack, districts = optional_parameter(request, "zone", None), _pack_of(request, room), room.district_map
         charge_read(request, 1)
         homes = _homes_in(pack) if pack else {}
         towns = homes.get(zone or _GREENWICH) or homes.get(_GREENWICH, [])
-        if len(districts):
+        if room.rules.has_territory and (undug := await _undug_near(room, towns)):
+            towns = undug
+        elif len(districts):
             numbers = [districts.number_at(town.cell) for town in towns]
             are_cleared = await room.read(lambda game: game.districts.cleared[numbers])
             towns = [town for town, is_cleared in zip(towns, are_cleared, strict=True) if not is_cleared]

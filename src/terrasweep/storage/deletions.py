@@ -18,6 +18,7 @@ from terrasweep.storage.database import Database, could_be_saved
 from terrasweep.storage.players import REVISIONS, hide_players, latest_revision, no_such_player
 from terrasweep.storage.schema import clearings, deletions, floods, gains, game_moves, games, players, worlds
 from terrasweep.storage.seasons import lock_seasons
+from terrasweep.storage.teams import forget_players
 
 _ROWS_A_TRANSACTION: Final = 256
 _MOST_AT_ONCE: Final = 100
@@ -34,7 +35,14 @@ _OF_A_PLANET: Final = (
     schema.player_states,
     schema.leases,
 )
-_OF_A_PLAYER: Final = (schema.tokens, schema.transfers, schema.player_states, schema.scores, schema.sightings)
+_OF_A_PLAYER: Final = (
+    schema.tokens,
+    schema.transfers,
+    schema.player_states,
+    schema.scores,
+    schema.sightings,
+    schema.shares,
+)
 _LIST: Final = select(*deletions.c["revision", "world_id", "player_id"]).order_by(deletions.c.revision)
 
 
@@ -86,6 +94,7 @@ def mark_players(connection: Connection, which: ColumnElement[bool]) -> list[Del
     query = select(players.c.id).where(which, ~players.c.is_deleted).with_for_update(key_share=True)
     ids = connection.scalars(query).all()
     connection.execute(update(players).where(players.c.id.in_(ids)).values(is_deleted=True, name=""))
+    forget_players(connection, ids)
     planets = mark_planets(connection, worlds.c.owner_id.in_(ids))
     hide_players(connection, ids, True)
     connection.execute(delete(gains).where(gains.c.player_id.in_(ids)))

@@ -20,6 +20,7 @@ from terrasweep.game.game import Game
 from terrasweep.game.player import PlayerState
 from terrasweep.game.roster import Earnings
 from terrasweep.game.rules import PRIVATE, SHARED, Rules
+from terrasweep.game.shares import TerritoryChanges
 from terrasweep.grid import Cell, ChunkKey
 from terrasweep.protocol.live import Mark
 from terrasweep.protocol.page import Listing
@@ -37,6 +38,7 @@ from terrasweep.storage.masks import LandKey, Masks
 from terrasweep.storage.player_states import load_player_states, save_player_states
 from terrasweep.storage.receipts import Batch, ReceiptIndex, ReceiptKey, find_receipts, index_receipts, save_receipts
 from terrasweep.storage.schema import chunks, floods, journal, players, worlds
+from terrasweep.storage.territory import save_territory
 from terrasweep.tiles.versions import TileVersions
 from terrasweep.world.board import Board
 from terrasweep.world.districts import DistrictMap
@@ -134,6 +136,7 @@ class Commit(NamedTuple):
     districts: DistrictMarks = MappingProxyType({})
     has_new_maps: bool = False
     crews: CrewChanges = NO_CREW_CHANGES
+    territory: TerritoryChanges | None = None
 
 
 class PlanetStore:
@@ -274,8 +277,8 @@ class PlanetStore:
         """Saves the effects of one tick, all or none."""
         this_world = {"world": world_id}
         flood_rows = [
-            (world_id, position, flood.player_id, flood.opened, blobs.pack_queue(flood.waiting), flood.is_blind)
-            for position, flood in enumerate(commit.progress.floods)
+            (world_id, position, player_id, opened, blobs.pack_queue(waiting), is_blind, is_unpaid)
+            for position, (player_id, opened, waiting, is_blind, is_unpaid) in enumerate(commit.progress.floods)
         ]
         columns = _progress_columns(commit.version, commit.progress, commit.areas) | {"serial": commit.serial}
         columns |= crew_columns(commit.crews)
@@ -294,6 +297,8 @@ class PlanetStore:
             with naming_damage(world_id):
                 MARKS.save(connection, world_id, commit.serial, commit.districts)
                 KNOTS.save(connection, world_id, commit.serial, commit.crews.knots)
+            if commit.territory:
+                save_territory(connection, world_id, commit.serial, commit.territory)
             save_gains(connection, world_id, commit.earnings, commit.cleared)
             save_clearings(connection, world_id, commit.cleared)
             save_sightings(connection, world_id, commit.serial, commit.marks)
@@ -387,4 +392,7 @@ def _progress_columns(version: int, progress: Progress, countries: AreaCounts) -
 
 def _load_floods(connection: Connection, world_id: str) -> tuple[SavedFlood, ...]:
     rows = connection.execute(select(floods).where(floods.c.world_id == world_id).order_by(floods.c.position))
-    return tuple(SavedFlood(row.player_id, row.opened, blobs.unpack_queue(row.waiting), row.is_blind) for row in rows)
+    return tuple(
+        SavedFlood(row.player_id, row.opened, blobs.unpack_queue(row.waiting), row.is_blind, row.is_unpaid)
+        for row in rows
+    )

@@ -15,6 +15,7 @@ from terrasweep.storage.records import hide_records
 from terrasweep.storage.schema import deletions, player_states, players, tokens, transfers, worlds
 from terrasweep.storage.scores import hide_scores
 from terrasweep.storage.seasons import lock_seasons
+from terrasweep.storage.territory import hide_holdings
 
 REVISIONS: Final = "revisions"
 """The turn that a writer takes to give out revisions."""
@@ -57,6 +58,16 @@ def no_such_player(player_id: str) -> NotFoundError:
     return NotFoundError(f"No player has the id {player_id}.")
 
 
+def random_letters(count: int) -> str:
+    """Returns a part of a code, in letters that are hard to misread."""
+    return "".join(secrets.choice(_CODE_LETTERS) for _ in range(count))
+
+
+def as_code(typed: str) -> str:
+    """Returns a code without what does not count in it: case, spaces and dashes."""
+    return "".join(letter for letter in typed.upper() if letter.isalnum())
+
+
 def _digest(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
@@ -87,7 +98,7 @@ def is_known(database: Database, token: str) -> bool:
 
 def start_transfer(database: Database, player_id: str) -> Transfer:
     """Makes a code that signs the player in on another device. It replaces their last one."""
-    groups = ["".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_GROUP_LETTERS)) for _ in range(_CODE_GROUPS)]
+    groups = [random_letters(_CODE_GROUP_LETTERS) for _ in range(_CODE_GROUPS)]
     transfer = Transfer("-".join(groups), clock.now() + _CODE_SECONDS)
     row = {"player_id": player_id, "sha256": _digest("".join(groups)), "expires_at": transfer.expires_at}
     with database.writing("transfers") as connection:
@@ -97,7 +108,7 @@ def start_transfer(database: Database, player_id: str) -> Transfer:
 
 
 def player_of_code(connection: Connection, typed: str) -> Player:
-    digest = _digest("".join(letter for letter in typed.upper() if letter.isalnum()))
+    digest = _digest(as_code(typed))
     claimant = _ACCOUNTS.join(transfers).where(transfers.c.sha256 == digest, transfers.c.expires_at > clock.now())
     if (row := connection.execute(claimant).first()) is None:
         raise UnknownPlayerError("That code is wrong, used or more than ten minutes old.")
@@ -138,6 +149,7 @@ def _change(connection: Connection, player_id: str, changes: dict[str, object]) 
 
 def hide_players(connection: Connection, player_ids: Collection[str], is_hidden: bool) -> None:
     """Takes players off every leaderboard, or puts them back. The seasons must be locked, and then the players."""
+    hide_holdings(connection, player_ids, is_hidden)
     hide_scores(connection, player_ids, is_hidden)
     hide_records(connection, player_ids, is_hidden)
 

@@ -217,6 +217,50 @@ clearings = Table(
     Column("leader_id", String, ForeignKey("players.id", name="clearings_leader_id_fkey"), index=True),
 )
 
+teams = Table(
+    "teams",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("name", String, nullable=False),
+    Column("code", String),
+    Column("colour", Integer, nullable=False),
+    Column("members", Integer, nullable=False),
+    Column("created_at", Double, nullable=False, index=True),
+    Column("moderated_at", Double, index=True),
+)
+
+members = Table(
+    "members",
+    metadata,
+    Column("player_id", String, ForeignKey("players.id"), primary_key=True),
+    Column("team_id", String, ForeignKey("teams.id"), nullable=False, index=True),
+)
+
+shares = Table(
+    "shares",
+    metadata,
+    _world_id(),
+    Column("district", Integer, primary_key=True),
+    Column("player_id", String, ForeignKey("players.id"), primary_key=True, index=True),
+    Column("cells", BigInteger, nullable=False),
+    Column("first_serial", BigInteger, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+holdings = Table(
+    "holdings",
+    metadata,
+    _world_id(),
+    Column("district", Integer, primary_key=True),
+    Column("player_id", String, ForeignKey("players.id"), nullable=False),
+    Column("team_id", String, ForeignKey("teams.id"), index=True),
+    Column("people", BigInteger, nullable=False),
+    Column("day", Integer, nullable=False),
+    _flag("is_hidden"),
+    Index("ix_holdings_player_id", "player_id", "day"),
+    sqlite_with_rowid=False,
+)
+
 # A season keeps about a hundred, so an index would cost its commits more than it saved.
 sightings = Table(
     "sightings",
@@ -257,6 +301,7 @@ floods = Table(
     Column("opened", BigInteger, nullable=False),
     Column("waiting", LargeBinary, nullable=False),
     _flag("is_blind"),
+    _flag("is_unpaid"),
 )
 
 receipts = Table(

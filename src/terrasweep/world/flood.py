@@ -17,6 +17,7 @@ class SavedFlood(NamedTuple):
     opened: int
     waiting: Words
     is_blind: bool = False
+    is_unpaid: bool = False
 
 
 class Flood:
@@ -26,6 +27,8 @@ class Flood:
         self.player_id = saved.player_id
         self.is_blind = saved.is_blind
         """Whether it began at a dig beside no open cell."""
+        self.is_unpaid = saved.is_unpaid
+        """Whether its player gets no XP for it."""
         self.opened = saved.opened
         self._refill(saved.waiting)
 
@@ -41,7 +44,8 @@ class Flood:
         return self.head == self.tail
 
     def save(self) -> SavedFlood:
-        return SavedFlood(self.player_id, self.opened, self.queue[self.head : self.tail].copy(), self.is_blind)
+        waiting = self.queue[self.head : self.tail].copy()
+        return SavedFlood(self.player_id, self.opened, waiting, self.is_blind, self.is_unpaid)
 
     def make_room(self) -> None:
         if self.tail + MOST_PUSHES > len(self.queue):

@@ -30,6 +30,7 @@ def upgrade() -> None:
     _fix_leaders()
     _order_records()
     _make_room_for_districts()
+    _make_room_for_territory()
     op.create_table(
         "sightings",
         _world_id(),
@@ -159,6 +160,44 @@ def _make_room_for_districts() -> None:
             Column("serial", BigInteger, nullable=False),
             Column("entries", LargeBinary, nullable=False),
         )
+
+
+def _make_room_for_territory() -> None:
+    op.add_column("floods", _flag("is_unpaid"))
+    op.create_table(
+        "teams",
+        Column("id", String, primary_key=True),
+        Column("name", String, nullable=False),
+        Column("code", String),
+        *(Column(name, Integer, nullable=False) for name in ("colour", "members")),
+        Column("created_at", Double, nullable=False, index=True),
+        Column("moderated_at", Double, index=True),
+    )
+    op.create_table(
+        "members",
+        Column("player_id", String, ForeignKey("players.id"), primary_key=True),
+        Column("team_id", String, ForeignKey("teams.id"), nullable=False, index=True),
+    )
+    op.create_table(
+        "shares",
+        _world_id(),
+        Column("district", Integer, primary_key=True),
+        Column("player_id", String, ForeignKey("players.id"), primary_key=True, index=True),
+        *(Column(name, BigInteger, nullable=False) for name in ("cells", "first_serial")),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "holdings",
+        _world_id(),
+        Column("district", Integer, primary_key=True),
+        Column("player_id", String, ForeignKey("players.id"), nullable=False),
+        Column("team_id", String, ForeignKey("teams.id"), index=True),
+        Column("people", BigInteger, nullable=False),
+        Column("day", Integer, nullable=False),
+        _flag("is_hidden"),
+        Index("ix_holdings_player_id", "player_id", "day"),
+        sqlite_with_rowid=False,
+    )
 
 
 def _order_records() -> None:

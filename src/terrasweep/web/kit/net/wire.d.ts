@@ -205,7 +205,7 @@ export interface DistrictPage {
   next: NextDistrict | null;
 }
 
-/** A district and its progress. Only a seeded planet gives `safe_cells` and `stars`. */
+/** A district and its progress. Only a seeded planet gives `safe_cells` and `stars`, and a season `holder`. */
 export interface DistrictRow {
   id: number;
   name: string;
@@ -218,6 +218,7 @@ export interface DistrictRow {
   safe_cells?: number;
   stars?: Star[];
   expected_safe_cells?: number;
+  holder?: Holder | null;
 }
 
 export type Extent = "country" | "district" | "everything" | "province";
@@ -284,6 +285,12 @@ export interface Hello {
   name?: string;
 }
 
+/** Who holds a cleared district, and the name of the team that it counts for. */
+export interface Holder {
+  name: string;
+  team: string | null;
+}
+
 export interface Knot {
   cell: Cell;
   district: number;
@@ -310,6 +317,16 @@ export interface Log {
 }
 
 export type Mark = [player_id: string, name: string, x: number, y: number, what: string];
+
+/** A team as its members see it. `districts_left` is how many more the player can take for it today. */
+export interface Membership {
+  id: string;
+  name: string;
+  colour: number;
+  members: number;
+  code: string;
+  districts_left: number;
+}
 
 export type Mode = "instant" | "ranked";
 
@@ -419,6 +436,16 @@ export interface Rank {
   rank: number | null;
   xp: number;
   players: number;
+}
+
+/** A team with the `districts` that it holds in a season, and the `people` who live in them. */
+export interface RankedTeam {
+  id: string;
+  name: string;
+  colour: number;
+  members: number;
+  people: number;
+  districts: number;
 }
 
 /** A player's best win on one kind of board. */
@@ -554,6 +581,14 @@ export interface Summary {
   exploded: number;
   flooding: boolean;
   placement?: Placement;
+}
+
+/** `colour` is a number from 0 to 11. */
+export interface Team {
+  id: string;
+  name: string;
+  colour: number;
+  members: number;
 }
 
 export interface Terrain {

@@ -6,7 +6,7 @@ LOCK_VENV := .venv-lock
 INSTALL := pip install --quiet --prefer-binary --constraint constraints.txt
 
 .DEFAULT_GOAL := help
-.PHONY: help run cluster test test-fast land sources bench screenshots lock lint format
+.PHONY: help run cluster kernels test test-fast land sources bench screenshots lock lint format
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -17,11 +17,15 @@ run: $(VENV)/.play ## Serve the game (options go in ARGS, such as ARGS="--port 9
 cluster: $(VENV)/.cluster ## Serve it from two nodes on PostgreSQL and NATS, behind nginx, until Ctrl-C
 	@$(BIN)/python -m scripts.cluster $(ARGS)
 
+# Or each of the tests' workers would compile them at the same time.
+kernels: $(VENV)/.dev
+	$(BIN)/python -c 'from terrasweep.runtime.warm_up import warm_up; warm_up()'
+
 # With no Node, the tests that need it or Leaflet are skipped. Browsers and servers often wait, so three fill two cores.
-test: $(VENV)/.dev $(if $(shell command -v npm),node_modules/.installed) ## Run the tests
+test: kernels $(if $(shell command -v npm),node_modules/.installed) ## Run the tests
 	$(BIN)/pytest --numprocesses=3 --dist=loadfile --no-loadscope-reorder $(ARGS)
 
-test-fast: $(VENV)/.dev $(if $(shell command -v npm),node_modules/.installed) ## Run the quick tests, in under two minutes
+test-fast: kernels $(if $(shell command -v npm),node_modules/.installed) ## Run the quick tests, in under two minutes
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile --fast -rfE $(ARGS)
 
 land: $(VENV)/.land ## Rebuild Earth's mask in data/ from Natural Earth

@@ -235,7 +235,8 @@ class Ledger:
         cleared = (areas.cleared & ~self._areas.cleared).nonzero()[0].tolist()
         ranked = (earnings, cleared, draft.marks) if game.rules.ranks_players else ({}, [], [])
         receipts = self._receipts.new_batch(draft.receipts) if self._receipts and draft.receipts else None
-        commit = Commit(serial, version, blocks, progress, areas, players, receipts, *ranked, districts, crews=crews)
+        parts = (serial, version, blocks, progress, areas, players, receipts, *ranked, districts)
+        commit = Commit(*parts, crews=crews, had_floods=bool(self.progress.floods))
         if game.rules.has_territory:
             commit = commit._replace(territory=game.districts.take_territory(districts))
         if self._has_new_maps:

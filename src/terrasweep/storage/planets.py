@@ -137,6 +137,8 @@ class Commit(NamedTuple):
     has_new_maps: bool = False
     crews: CrewChanges = NO_CREW_CHANGES
     territory: TerritoryChanges | None = None
+    had_floods: bool = True
+    """Whether the commit before it may have saved any. Most moves are spared a statement."""
 
 
 class PlanetStore:
@@ -292,7 +294,8 @@ class PlanetStore:
             if len(commit.blocks.keys):
                 entry = {"world_id": world_id, "version": commit.version, "blocks": blobs.pack_blocks(commit.blocks)}
                 connection.execute(_APPEND, entry)
-            connection.execute(_CLEAR_FLOODS, this_world)
+            if commit.had_floods:
+                connection.execute(_CLEAR_FLOODS, this_world)
             _SAVE_FLOODS.write(connection, flood_rows)
             with naming_damage(world_id):
                 MARKS.save(connection, world_id, commit.serial, commit.districts)

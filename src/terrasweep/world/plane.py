@@ -34,6 +34,8 @@ def locate_blocks(keys: Keys) -> tuple[Keys, Keys, Keys]:
 
 def distinct(keys: Keys) -> Keys:
     """Returns each key once, sorted. `np.unique` hashes first, which took a tenth of a large flood's time."""
+    if len(keys) < 2:
+        return keys
     keys = np.sort(keys)
     is_first = np.ones(len(keys), bool)
     is_first[1:] = keys[1:] != keys[:-1]

@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { CHUNK } from "../../src/terrasweep/web/kit/grid.js";
 import { KnotGroups } from "../../src/terrasweep/web/planet/features/crews/knot-groups.js";
 import { KnotRound } from "../../src/terrasweep/web/planet/features/crews/knot-round.js";
+import { boxAround } from "../../src/terrasweep/web/planet/features/crews/watch.js";
 import { explainIdle, formatWork, headline, nextGift } from "../../src/terrasweep/web/planet/features/crews/words.js";
 import { Goal } from "../../src/terrasweep/web/planet/state/goal.js";
 import { Knots } from "../../src/terrasweep/web/planet/state/knots.js";
@@ -129,6 +130,7 @@ test("the bar says what crews do or wait for, and what the next level gives", as
   };
   const crew = [1, 0, 0];
   assert.equal(says({ working: [crew, crew] }), "2 crews in Bavaria");
+  assert.equal(says({ working: [crew, [2, 500, 0]] }), "2 crews at work");
   assert.equal(says({ working: [crew] }), "1 crew in Munich");
   assert.equal(says({ goal: null }), "2 crews ready");
   assert.equal(says({ goal: { ...GOAL, cleared: 9 } }), "2 crews done");
@@ -139,4 +141,10 @@ test("the bar says what crews do or wait for, and what the next level gives", as
   says({ level: 9 });
   assert.equal(nextGift(crews), "");
   assert.deepEqual([70, 3540, 9000, 10_700].map(formatWork), ["1 min", "59 min", "2 h 30 min", "3 h"]);
+});
+
+test("the view of the crews spans the date line, and leaves out one that is far overseas", () => {
+  const grid = { width: 4096, height: 2048 };
+  assert.deepEqual(boxAround([at(4090), at(10, 30), at(20), at(2000)], 10, grid), [4080, 10, 46, 30]);
+  assert.deepEqual(boxAround([at(100), at(500), at(900)], 10, grid), [90, 10, 820, 20]);
 });

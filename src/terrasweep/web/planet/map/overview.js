@@ -3,12 +3,13 @@
 /** @import { Rect } from "../../kit/grid.js" */
 /** @import { Context } from "../../kit/paint/canvas.js" */
 /** @import { Frame, Piece } from "../../kit/paint/frame.js" */
-/** @import { LiveCache } from "../state/cache.js" */
 import { CHUNK, intersect, tileKey, tileOf, topLevel } from "../../kit/grid.js";
 import { blend, FOAM, SEA, SPACE } from "../../kit/paint/palette.js";
 import { colourOf, pixelOf } from "../../kit/paint/pixels.js";
 import { theme } from "../../kit/paint/themes.js";
 import { inksFor } from "../state/inks.js";
+
+/** @typedef {{ get(key: number): CanvasImageSource | undefined }} Pictures By tile. */
 
 const GRATICULE = "rgb(190 225 245 / 9%)";
 const STARLIGHT = blend(SPACE, FOAM, 0.5);
@@ -66,7 +67,7 @@ export function paintGraticule(context, frame) {
 
 /**
  * Paints each piece from its own tile or, until that arrives, from the nearest level that is at hand.
- * @type {(context: Context, frame: Frame, pictures: LiveCache<ImageBitmap>, pieces: Piece[]) => void}
+ * @type {(context: Context, frame: Frame, pictures: Pictures, pieces: Piece[]) => void}
  */
 export function paintTiles(context, frame, pictures, pieces) {
   /** @type {(key: number, cells: Rect) => boolean} */

@@ -41,6 +41,7 @@ function balanceUnder(balance, { skillLevel }) {
 export class Planet {
   /** The counts, the player, the countries, the link or the moves that wait have changed. */
   changed = new Emitter();
+  /** @type {Emitter<[key: number]>} */
   pictureArrived = new Emitter();
   /** @type {Emitter<[cell: Point]>} A move is on its way. */
   played = new Emitter();
@@ -98,7 +99,7 @@ export class Planet {
     this.landings = new Landings(this);
     this.pictures = new LiveCache({
       load: (key, signal) => connection.fetchPicture(source(), key, signal),
-      onArrival: () => this.pictureArrived.emit(),
+      onArrival: (key) => this.pictureArrived.emit(key),
       dispose: (picture) => picture.close(),
       spare: SPARE_PICTURES,
       restMs: PICTURE_REFETCH_MS,

@@ -37,7 +37,7 @@ const markup = () => html`
     <p id="celebration-leader"></p>
     <p id="celebration-detail"></p>
     <div id="first-crew" hidden>
-      <p><strong>You have earned a crew!</strong> It plays the obvious moves, and leaves you the hard ones.</p>
+      <p><strong>You have earned a crew!</strong> It plays the easy moves, and leaves you the rest.</p>
       <button id="send-first-crew" class="button" type="button"></button>
     </div>
   </section>`;

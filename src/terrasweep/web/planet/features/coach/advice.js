@@ -55,7 +55,7 @@ export function adviceFor(scene, lessons, lastMove) {
   const ofKnots = knotAdvice(scene, lessons);
   if (ofKnots) return ofKnots;
   if (!camera.canAim) {
-    if (lastMove) return { text: "" };
+    if (lastMove || planet.crews.areOut) return { text: "" };
     const canReturn = buttons.get("bookmark")?.hidden === false;
     if (canReturn) return { text: "Welcome back. The pin flies to your last move.", button: "bookmark" };
     return { text: `${dig} any land to fly in, then dig.` };

@@ -37,6 +37,7 @@ export function mount(scene) {
     const isQuiet = !toolbox.armed && cards.some((shows) => shows());
     advice = isQuiet ? { text: "" } : adviceFor(scene, lessons, lastMove);
     if (advice.lesson === JUDGED_FLAGS) hasWarnedOfFlags = true;
+    if (advice.lesson === KNOT) lessons.learn(FIND_KNOT);
     setText(hint, advice.text);
     for (const [name, button] of buttons) button.classList.toggle("suggested", name === advice.button);
     placeBeacon();

@@ -6,13 +6,15 @@ import { toast } from "../../../kit/ui/notices.js";
 
 /** @param {Scene} scene */
 export function mount(scene) {
-  const { crews } = scene.planet;
+  const { crews, world } = scene.planet;
   /** @type {Promise<import("./parts.js").Parts | void> | undefined} */
   let parts;
   crews.reported.on(() => {
     if (crews.report.count === 0) return;
+    // Banked work plays while the parts load, so they are told how things stood.
+    const arrival = { report: crews.report, revealed: world.revealed };
     parts ??= import("./parts.js").then(
-      ({ mountParts }) => mountParts(scene),
+      ({ mountParts }) => mountParts(scene, arrival),
       () => toast(MISSING_PART),
     );
   });

@@ -6,7 +6,7 @@
 /** @import { Scene } from "../../scene.js" */
 import { clamp, eastward } from "../../../kit/grid.js";
 import { distance } from "../../../kit/input/presses.js";
-import { circle, strokeCased } from "../../../kit/paint/shapes.js";
+import { circle } from "../../../kit/paint/shapes.js";
 import { prefersStillness } from "../../../kit/preferences.js";
 import { crewPicture, HELMET, stamp } from "./art.js";
 
@@ -15,7 +15,10 @@ const STEPS_A_POSE = 3;
 /** The share of the way to its work that a crew goes in a step. */
 const STRIDE = 0.3;
 /** In CSS pixels. A crew does not walk farther, and one that is nearer to another is not drawn. */
-const [LONGEST_WALK, LEAST_APART] = [600, 14];
+const [LONGEST_WALK, LEAST_APART] = [600, 22];
+
+/** Below this zoom, a crew is drawn small so as not to hide a whole country, and with a ring. */
+const FAR_ZOOM = 0.3;
 
 /** @param {Scene} scene */
 export function paintCrews({ planet: { crews, world }, camera, renderer }) {
@@ -42,9 +45,9 @@ export function paintCrews({ planet: { crews, world }, camera, renderer }) {
   for (const event of [crews.reported, camera.moved]) event.on(() => timer || step());
   step();
 
-  renderer.layers.push((context, frame, lod) => {
+  renderer.layers.push((context, frame) => {
     const { pixelRatio } = frame;
-    const dot = Math.round(clamp(camera.zoom / 9, 1.6, 3) * pixelRatio);
+    const dot = Math.round((camera.zoom < FAR_ZOOM ? 1 : clamp(camera.zoom / 9, 1.6, 3)) * pixelRatio);
     /** @type {Point[]} */
     const drawn = [];
     for (const [i, figure] of figures.entries()) {
@@ -52,7 +55,7 @@ export function paintCrews({ planet: { crews, world }, camera, renderer }) {
       if (!camera.shows(figure) || drawn.some((other) => distance(point, other) < LEAST_APART)) continue;
       drawn.push(point);
       const [middle, beat] = [{ x: point.x * pixelRatio, y: point.y * pixelRatio }, steps + 2 * i];
-      if (lod === "overview") paintRing(context, frame, middle, beat);
+      if (camera.zoom < FAR_ZOOM) paintRing(context, frame, middle, beat);
       stamp(context, crewPicture(Math.floor(beat / STEPS_A_POSE) % 2, dot, figure.facesWest), middle);
     }
   });
@@ -65,8 +68,8 @@ export function paintCrews({ planet: { crews, world }, camera, renderer }) {
 function paintRing(context, frame, middle, beat) {
   const progress = (beat % 12) / 12;
   context.beginPath();
-  circle(context, middle, (16 + 14 * progress) * frame.pixelRatio);
-  context.globalAlpha = 1 - progress;
-  strokeCased(context, frame, HELMET, 2);
+  circle(context, middle, (9 + 10 * progress) * frame.pixelRatio);
+  Object.assign(context, { globalAlpha: 1 - progress, strokeStyle: HELMET, lineWidth: 2 * frame.pixelRatio });
+  context.stroke();
   context.globalAlpha = 1;
 }

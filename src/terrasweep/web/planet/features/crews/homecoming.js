@@ -1,5 +1,6 @@
 // The card for a player who comes back to banked work: how much there is, and then what it came to.
 
+/** @import { CrewReport } from "../../../kit/net/wire.js" */
 /** @import { Scene } from "../../scene.js" */
 /** @import { Watch } from "./watch.js" */
 import { counted } from "../../../kit/formats.js";
@@ -7,6 +8,8 @@ import { html, partOf, setShare } from "../../../kit/ui/dom.js";
 import { announce } from "../../../kit/ui/notices.js";
 import { addTo, onClicks, setTexts } from "../../shell.js";
 import { formatWork } from "./words.js";
+
+/** @typedef {{ report: CrewReport, revealed: number }} Before How things stood as a wave began. */
 
 /** Less is only a reload, or a slow server. */
 const LEAST_SECONDS = 60;
@@ -21,11 +24,11 @@ const markup = () => html`
     <button id="watch-wave" class="button primary" type="button">Watch the wave</button>
   </section>`;
 
-/** @type {(scene: Scene, watch: Watch) => void} */
-export function greetReturn({ planet, canvas, camera, flights, cards, gameChanged, refresh }, watch) {
-  const { crews, districts } = planet;
+/** @type {(scene: Scene, watch: Watch, arrival: Before) => void} */
+export function greetReturn({ planet, canvas, camera, flights, cards, gameChanged, refresh }, watch, arrival) {
+  const { crews } = planet;
   const root = addTo("card", markup());
-  /** @type {{ seconds: number, revealed: number, cleared: number } | null} How things stood as the wave began. */
+  /** @type {Before | null} */
   let wave = null;
   let timer = 0;
 
@@ -35,34 +38,39 @@ export function greetReturn({ planet, canvas, camera, flights, cards, gameChange
     refresh();
   }
 
-  function begin() {
-    if (wave || crews.report.banked_seconds < LEAST_SECONDS || !planet.canPlay) return;
-    const { banked_seconds: seconds, count } = crews.report;
-    wave = { seconds, revealed: planet.world.revealed, cleared: 0 };
-    const news = `Your crew${count === 1 ? "" : "s"} banked ${formatWork(seconds)} of work`;
+  /** @param {Before} before */
+  function begin(before) {
+    const seconds = before.report.banked_seconds;
+    if (wave || seconds < LEAST_SECONDS || !planet.canPlay) return;
+    wave = before;
+    const news = `${formatWork(seconds)} of banked work`;
     setTexts(root, { "#banked": news });
-    announce(`${news}. W watches the wave.`);
+    announce(`The crews play ${news}. W watches the wave.`);
     clearTimeout(timer);
     root.hidden = false;
-    // Only a player who has no place in view is taken along unasked.
-    if (camera.zoom <= camera.allLand.zoom * 1.01 && !flights.isFlying) watch.start();
   }
 
-  crews.reported.on(begin);
-  begin();
-  districts.justCleared.on((ids) => {
-    if (wave) wave.cleared += ids.length;
+  begin(arrival);
+  // Later, the player may be in the middle of something.
+  if (wave && !flights.isFlying) watch.start();
+  crews.reported.on(() => begin({ report: crews.report, revealed: planet.world.revealed }));
+  crews.ordered.on(() => {
+    wave = null; // Its figures were of the old goal.
+    hide();
   });
   gameChanged.on(() => {
     if (!wave) return;
-    const { banked_seconds: left } = crews.report;
+    const { banked_seconds: left, goal } = crews.report;
+    const [was, is] = [wave.report.goal?.cleared ?? 0, goal?.cleared ?? 0];
     const gains = [
-      `${counted(planet.world.revealed - wave.revealed, "cell")} opened`,
-      `${counted(wave.cleared, "district")} cleared`,
-      ...(left || !crews.knots.count ? [] : [`${counted(crews.knots.count, "knot")} for you`]),
+      counted(planet.world.revealed - wave.revealed, "cell"),
+      counted(is - was, "district"),
+      ...(left || !crews.knots.count ? [] : [counted(crews.knots.count, "knot")]),
     ];
     setTexts(root, { "#banked-gains": gains.join(" · ") });
-    setShare(partOf(root, ".bar"), 1 - left / wave.seconds);
+    // The wave ends with the bank or with the goal, whichever runs out first.
+    const shareOfGoal = (is - was) / Math.max((goal?.districts ?? 0) - was, 1);
+    setShare(partOf(root, ".bar"), Math.max(1 - left / wave.report.banked_seconds, shareOfGoal));
     partOf(root, "#watch-wave").hidden = watch.isOn || left === 0;
     if (left > 0) return;
     wave = null;
@@ -77,6 +85,7 @@ export function greetReturn({ planet, canvas, camera, flights, cards, gameChange
       refresh();
     },
   });
-  planet.played.on(() => wave || root.hidden || hide());
+  // The summary makes way for play.
+  for (const event of [planet.played, flights.ended]) event.on(() => !wave && !root.hidden && camera.canAim && hide());
   cards.push(() => !root.hidden);
 }

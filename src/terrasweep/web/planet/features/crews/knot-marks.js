@@ -33,10 +33,18 @@ export function markKnots({ planet: { crews, codeAt }, camera, renderer, digging
     }
     const near = inView(frame, groups.of(knots.all, SIZES.square / camera.zoom), SIZES.badge / camera.zoom);
     const areFew = near.length * PIXELS_A_BADGE <= camera.screen.width * camera.screen.height;
+    // Nor may they hide a wave of banked work, or each other.
+    const mayBeBadges = areFew && crews.report.banked_seconds === 0;
+    /** @type {Point[]} */
+    const badges = [];
     for (const group of near) {
-      const side = areFew ? SIZES.badge : Math.min(SIZES.leastDot + Math.log2(group.count), SIZES.mostDot);
-      stamp(context, knotPicture(Math.round(side * frame.pixelRatio), areFew), frame.middleOf(group));
+      const side = Math.min(SIZES.leastDot + Math.log2(group.count), SIZES.mostDot);
+      if (mayBeBadges && badges.every((other) => knots.distance(group, other) * camera.zoom >= SIZES.square))
+        badges.push(group);
+      else stamp(context, knotPicture(Math.round(side * frame.pixelRatio), false), frame.middleOf(group));
     }
+    for (const group of badges)
+      stamp(context, knotPicture(Math.round(SIZES.badge * frame.pixelRatio), true), frame.middleOf(group));
     marked = near;
   });
   knots.changed.on(renderer.repaint);

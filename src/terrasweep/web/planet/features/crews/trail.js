@@ -4,11 +4,13 @@
 /** @import { Scene } from "../../scene.js" */
 import { HIDDEN } from "../../../kit/codes.js";
 import { CHUNK, tileOf } from "../../../kit/grid.js";
+import { theme } from "../../../kit/paint/themes.js";
 import { prefersStillness } from "../../../kit/preferences.js";
 
-const FADE_MS = 700;
-const STEP_MS = 100;
-const GLOW = "#fff3c4";
+export const FADE_MS = 900;
+export const STEP_MS = 100;
+/** Each stands out from its theme's dug land. */
+const GLOWS = { light: "#ff9d2e", dark: "#ffe9a8" };
 /** A faster wave is plain to see by itself. */
 const MOST_RUNS = 3000;
 
@@ -53,10 +55,10 @@ export function paintTrail({ planet: { crews, chunks, districts }, camera, rende
     if (runs.length === 0) return;
     const now = performance.now();
     runs = runs.filter(({ at }) => now - at < FADE_MS);
-    context.fillStyle = GLOW;
+    context.fillStyle = theme.isDark ? GLOWS.dark : GLOWS.light;
     for (const run of runs) {
       const [left, top, , height] = frame.placeCell(run);
-      context.globalAlpha = 0.85 * (1 - (now - run.at) / FADE_MS);
+      context.globalAlpha = 0.8 * (1 - (now - run.at) / FADE_MS);
       context.fillRect(left, top, frame.edge(run.x + run.length) - frame.edge(run.x), height);
     }
     context.globalAlpha = 1;

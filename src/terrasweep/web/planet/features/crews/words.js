@@ -9,6 +9,9 @@ import { gainsBetween } from "../../state/crews.js";
 
 /** @typedef {"working" | "orders" | "done" | NonNullable<CrewReport["waits_for"]>} State What they do, or wait for. */
 
+/** The bar names the crews' place only if they are this near to each other, and if the name will not make it grow. */
+const [TOGETHER_CELLS, LONGEST_NAME] = [100, 16];
+
 /** @type {(report: CrewReport) => State} */
 export function stateOf({ working, goal, waits_for: waitsFor }) {
   if (!goal) return "orders";
@@ -24,8 +27,12 @@ export function headline(report, place) {
   const [count, district] = [report.working.length || report.count, place?.district];
   const crews = counted(count, "crew");
   const where = (count > 1 && report.goal?.extent !== "district" && district?.province) || district?.name;
+  const [[, x, y] = [0, 0, 0]] = report.working;
+  const areTogether = report.working.every(
+    ([, otherX, otherY]) => Math.hypot(otherX - x, otherY - y) <= TOGETHER_CELLS,
+  );
   return {
-    working: where ? `${crews} in ${where}` : `${crews} at work`,
+    working: where && where.length <= LONGEST_NAME && areTogether ? `${crews} in ${where}` : `${crews} at work`,
     orders: `${crews} ready`,
     done: `${crews} done`,
     knots: "Only knots are left",

@@ -2,6 +2,7 @@
 
 import ipaddress
 import math
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any, Final, Self
 
 from terrasweep.errors import BadInputError
 
+HOST: Final = re.compile(r"([\w.-]+|\[[0-9a-f:.]+\])(:\d{1,5})?", re.ASCII | re.IGNORECASE)
 _SIZES: Final = ("message_bytes", "watched_chunks", "planets_mib")
 
 
@@ -83,12 +85,22 @@ class Settings:
     trusted_proxies: list[str]
     log_level: str
     cluster: ClusterUrls | None
+    public_url: str | None
 
 
 def read_cluster(database_url: str | None, nats_url: str | None) -> ClusterUrls | None:
     if bool(database_url) != bool(nats_url):
         raise BadInputError("A node of a cluster needs both --database-url and --nats-url.")
     return ClusterUrls(database_url, nats_url) if database_url and nats_url else None
+
+
+def read_public_url(text: str | None) -> str | None:
+    if not text:
+        return None
+    scheme, _, host = text.removesuffix("/").partition("://")
+    if scheme not in ("http", "https") or not HOST.fullmatch(host):
+        raise BadInputError("--public-url must be a scheme and a host with no path, such as https://example.org.")
+    return f"{scheme}://{host}"
 
 
 def read_networks(texts: Iterable[str]) -> list[str]:

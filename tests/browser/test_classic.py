@@ -198,7 +198,7 @@ def test_each_gesture_of_the_mouse_is_one_action_and_a_refused_log_shows_its_cau
     assert log[: len(expected)] == expected
     assert {op for op, *_ in log[len(expected) :]} == {"reveal"}
     expect(page.locator("#result-note")).to_contain_text(re.compile("Unscored. The log (does not win|goes on)"))
-    assert classic.replay_link().startswith("/classic#replay=1.")
+    assert re.match(r"/classic\?game=[\w-]+#replay=1\.", classic.replay_link())
 
 
 def test_offline_an_instant_game_plays_by_keys_unscored_and_its_link_holds_the_replay(classic):

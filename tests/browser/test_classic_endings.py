@@ -171,7 +171,7 @@ def test_a_loss_that_the_server_missed_does_not_speak_of_it(classic):
     page = classic.open().page
     page.route("**/log", lambda route: route.abort())
     lose(classic)
-    assert classic.replay_link().startswith("/classic#replay=")
+    assert "#replay=" in classic.replay_link()
     expect(page.locator("#result-note")).to_be_empty()
 
 

@@ -169,6 +169,8 @@ def test_the_switch_and_a_shared_link_keep_the_camera_and_a_private_planet_loads
     page.click("#share")
     expect(page.locator("#toast")).to_contain_text("copied")
     address, _, camera = page.evaluate("navigator.clipboard.readText()").partition("#")
+    address, _, at = address.partition("&at=")
+    assert camera_of(f"#{at}", WIDTH) == pytest.approx((20, 104.5, 200.5), abs=0.1)
     assert (address, camera_of(f"#{camera}", WIDTH)) == (f"{homeland.url}{EARTH}&season=1", view)
     in_menu(page, "#menu").get_by_role("link", name="My planet").click()
     expect(page.locator("#map")).to_have_attribute("data-world", own)

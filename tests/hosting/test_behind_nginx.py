@@ -55,6 +55,13 @@ def test_map_clients_are_given_the_proxys_address_whatever_header_they_send(prox
     assert browser.get(template.format(z=0, x=0, y=0)).headers["access-control-allow-origin"] == "*"
 
 
+def test_a_chat_is_given_the_proxys_address_for_a_picture(proxy, new_browser):
+    browser, picture = new_browser(), f"{proxy.url}/page/previews/classic.jpg"
+    page = browser.get("/classic", headers={"X-Forwarded-Proto": "http", "X-Forwarded-Host": "elsewhere.example"})
+    assert f'<meta property="og:image" content="{picture}">' in page.text
+    assert browser.get(picture).headers["content-type"] == "image/jpeg"
+
+
 def test_plain_http_is_sent_to_https(proxy, new_browser):
     response = new_browser().get(f"http://127.0.0.1:{proxy.http_port}/?world=earth")
     assert (response.status_code, response.headers["location"]) == (301, "https://127.0.0.1/?world=earth")

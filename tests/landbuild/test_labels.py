@@ -17,9 +17,9 @@ from terrasweep.landbuild.labels.layers import Layers, read_layers
 from terrasweep.landbuild.labels.lines import Kind
 from terrasweep.landbuild.labels.pack import label_entries
 from terrasweep.landbuild.labels.placing import Label, Wish, place
-from terrasweep.landbuild.labels.zooms import LAST_STEP, LEVELS, NEVER, zoom_of
 from terrasweep.landbuild.towns import Town
 from terrasweep.regions import COUNTRY_SHIFT
+from terrasweep.world.label_zooms import LAST_STEP, LEVELS, NEVER, zoom_of
 
 DATA = Path(__file__).parents[2] / "data"
 SMALL = Grid(512)

@@ -15,11 +15,14 @@ TYPES = {
     ".css": "text/css; charset=utf-8",
     ".html": "text/html; charset=utf-8",
     ".js": "text/javascript; charset=utf-8",
+    ".png": "image/png",
     ".svg": "image/svg+xml",
     ".txt": "text/plain; charset=utf-8",
+    ".webmanifest": "application/manifest+json",
     ".woff2": "font/woff2",
 }
 PRELOAD = re.compile(r'<link rel="modulepreload" href="([^"]+)">')
+ADDED = re.compile(r'<meta property="og:.*(?=</head>)')
 
 pytestmark = pytest.mark.anyio
 
@@ -27,6 +30,12 @@ pytestmark = pytest.mark.anyio
 @pytest.fixture
 def anyio_backend():
     return "asyncio"
+
+
+@pytest.fixture(autouse=True)
+def _no_previews(monkeypatch):
+    """They need a whole server."""
+    monkeypatch.setattr(page, "tags_for", mock.AsyncMock(return_value='<meta property="og:type">'))
 
 
 def browser_of(routes):
@@ -42,7 +51,7 @@ async def test_every_file_has_its_type_whatever_the_system_says(monkeypatch):
     async with browser_of(page.ROUTES) as browser:
         for path, file in (files | {"/": page._WEB / "index.html", "/classic": page._WEB / "classic.html"}).items():
             response = await browser.get(path)
-            content = PRELOAD.sub("", response.text).encode() if path not in files else response.content
+            content = ADDED.sub("", response.text).encode() if path not in files else response.content
             assert (response.headers["content-type"], content) == (TYPES[file.suffix], file.read_bytes())
 
 

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from starlette.routing import Mount, WebSocketRoute
 
+from harness.browser import fragment
 from harness.homeland import ISLETS, KEY, OTHER_KEY, ROCKS, WHOLE, Digger, Ground, homeland_server
 from harness.live import live
 from harness.saves import query
@@ -38,6 +39,12 @@ QUERIES = {
     "place": [{"x": x, "y": y} for x, y in ROCKS.values()],
     "places": [{"q": "c"}],
     "at": [{"x": x, "y": y} for x, y in ROCKS.values()],
+    "world.jpg": [
+        {"world": "earth", **view}
+        for view in ({}, *({"at": fragment(zoom, *ROCKS["C3"], WHOLE[2])[1:]} for zoom in (5, 24)), {"at": "24/0/-90"})
+    ],
+    "classic.jpg": [{}, {"replay": "running"}],
+    "": [{"world": "earth", "at": "24/0/-90"}],
     "knots": [{"x": 300, "y": 300}],
     "undug": [{"x": x, "y": y} for x, y in ROCKS.values()],
     "holders": [{"districts": ",".join(map(str, range(start, start + 100)))} for start in (1, 101)],
@@ -144,7 +151,8 @@ def witnesses(tmp_path_factory):
     with ExitStack() as servers:
         for key in (KEY, OTHER_KEY):
             folder = tmp_path_factory.mktemp("secret")
-            server = servers.enter_context(homeland_server(folder, "--log-level", "info", key=key, has_districts=True))
+            flags = "--log-level=info", "--public-url=https://sweep.example"
+            server = servers.enter_context(homeland_server(folder, *flags, key=key, has_districts=True))
             assert query(server.data_dir, "SELECT key FROM worlds") == [(key,)]
             digger = Digger(server)
             found_a_team(server, digger.client)
@@ -154,7 +162,6 @@ def witnesses(tmp_path_factory):
 
 
 def plain(witness, content):
-    content = content.replace(witness.server.url.encode(), b"SERVER")
     return CLOCK_TIME.sub(b"TIME", content.replace(witness.digger.player_id.encode(), b"PLAYER"))
 
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { feedbackFor } from "../../src/terrasweep/web/classic/feedback.js";
 import { lookBack, percentOf, verdictOf } from "../../src/terrasweep/web/classic/game/hindsight.js";
-import { linkToRecording, readRecording } from "../../src/terrasweep/web/classic/game/links.js";
+import { fragmentOf, linkToRecording, readRecording } from "../../src/terrasweep/web/classic/game/links.js";
 import { measure, whyNoRecord } from "../../src/terrasweep/web/classic/game/measures.js";
 import { Playback } from "../../src/terrasweep/web/classic/game/playback.js";
 import { minesLeft } from "../../src/terrasweep/web/classic/game/position.js";
@@ -47,12 +47,17 @@ const WON = recorded(
 );
 const LOST = recorded(FIRST, ["flag", 1, 3, 300], ["flag", 0, 2, 400], ["reveal", 3, 3, 2 ** 33]);
 const endOf = (recording) => boardAfter(recording, recording.actions.length);
-const fragmentOf = (recording) => linkToRecording(recording).replace("/classic", "");
 
 test("a link carries a whole game", () => {
   const optioned = { ...WON, settings: { ...SETTINGS, no_guess: true, win_by_flags: true } };
   for (const recording of [WON, LOST, optioned])
     assert.deepEqual(readRecording(fragmentOf(recording), RULES), recording);
+});
+
+test("a link says before its fragment what a chat should show", () => {
+  const { width, height, mines } = SETTINGS;
+  assert.equal(linkToRecording(WON), `/classic?game=${width}x${height}x${mines}-won-2502${fragmentOf(WON)}`);
+  assert.match(linkToRecording(LOST), /-lost-8589934592#replay=1\./);
 });
 
 test("a link that is cut short, garbled or no finished game gets a sentence", () => {

@@ -9,7 +9,7 @@ from typing import Annotated, Final
 import typer
 
 from terrasweep.cli.options import DatabaseUrl, DataDir, Land, data_folder, setting
-from terrasweep.settings import Limits, Settings, read_cluster, read_networks
+from terrasweep.settings import Limits, Settings, read_cluster, read_networks, read_public_url
 
 _OBJECTS_A_COLLECTION_WHILE_STARTING: Final = 100_000
 """How rarely to collect garbage at first. Imports leave little, and the usual rate takes a tenth of a start."""
@@ -32,6 +32,9 @@ def serve(
         list[str] | None,
         setting("trusted-proxy", "A proxy whose X-Forwarded-For and -Proto count. Repeatable.", metavar="IP[/BITS]"),
     ] = None,
+    public_url: Annotated[
+        str | None, setting("public-url", "The address that players use, for link previews.", metavar="URL")
+    ] = None,
     limit: Annotated[list[str] | None, setting("limit", "Changes a limit. Repeatable.", metavar="NAME=N")] = None,
     no_rate_limits: Annotated[bool, setting("no-rate-limits", "Lifts the rates and quotas, for benchmarks.")] = False,
     log_level: Annotated[LogLevel, setting("log-level", "With info, refusals are logged too.")] = LogLevel.WARNING,
@@ -42,7 +45,7 @@ def serve(
     limits = (Limits().lifted() if no_rate_limits else Limits()).changed(limit or [])
     proxies, cluster = read_networks(trusted_proxy or []), read_cluster(database_url, nats_url)
     folder = Path() if cluster else data_folder(data_dir)  # A node keeps no files, so it needs no home.
-    settings = Settings(host, port, folder, land, limits, proxies, log_level, cluster)
+    settings = Settings(host, port, folder, land, limits, proxies, log_level, cluster, read_public_url(public_url))
     gc.set_threshold(_OBJECTS_A_COLLECTION_WHILE_STARTING)
     from terrasweep.server.serve import run_server
 

@@ -21,6 +21,7 @@ class Lane:
         return asyncio.get_running_loop().run_in_executor(self._thread, partial(work, *arguments, **options))
 
 
+DRAWING: Final = Lane("drawing")
 MAKING: Final = Lane("making")
 FLOODING: Final = Lane("flooding")
 LOADING: Final = Lane("loading")

@@ -16,6 +16,9 @@ from starlette.routing import Route
 
 from terrasweep.balance import BALANCE
 from terrasweep.server.bodies import JsonResponse
+from terrasweep.server.game_previews import find_classic
+from terrasweep.server.previews import Finder, picture_route, tags_for
+from terrasweep.server.world_previews import find_world
 
 _WEB: Final = Path(__file__).parents[1] / "web"
 _SHEETS: Final = {
@@ -27,8 +30,10 @@ _MEDIA_TYPES: Final = {
     ".css": "text/css",
     ".html": "text/html",
     ".js": "text/javascript",
+    ".png": "image/png",
     ".svg": "image/svg+xml",
     ".txt": "text/plain",
+    ".webmanifest": "application/manifest+json",
     ".woff2": "font/woff2",
 }
 """Our own, as any program can change the system's, and browsers refuse a script or a style of the wrong type."""
@@ -44,18 +49,26 @@ _POLICIES: Final = {
     "Referrer-Policy": "same-origin",
 }
 """A script runs under its page's, so modules need not repeat them. A worker, named `*-worker.js`, has its own."""
+_HOME_SCREEN: Final = (
+    b'<link rel="manifest" href="/page/app/manifest.webmanifest">'
+    b'<link rel="apple-touch-icon" href="/page/app/icon-filled.png">'
+)
+_PREVIEWS: Final[dict[str, Finder]] = {"world": find_world, "classic": find_classic}
 _TAKES_GZIP: Final = re.compile(r"gzip(?! *; *q=0[.0]* *(,|$))", re.IGNORECASE)
 _IMPORT: Final = re.compile(r'^(?:import|export) (?:[\w\s{},*$]+ from )?"(\.[^"]+)";', re.MULTILINE)
 
 
-@lru_cache(maxsize=1024)
 def _tagged_and_gzipped(content: bytes) -> tuple[str, bytes]:
-    """Kept by content, so an edited file shows at once, and all nodes give a file the same tag."""
     return f'"{hashlib.sha256(content).hexdigest()[:16]}"', gzip.compress(content, mtime=0)
 
 
+_kept: Final = lru_cache(maxsize=1024)(_tagged_and_gzipped)
+"""Kept by content, so an edited file shows at once, and all nodes give a file the same tag."""
+
+
 def _response(content: bytes, file: Path, asked: Headers) -> Response:
-    tag, gzipped = _tagged_and_gzipped(content)
+    # A page differs with each link, and would push the files out.
+    tag, gzipped = (_tagged_and_gzipped if file.suffix == ".html" else _kept)(content)
     headers = _HEADERS | {"ETag": f"W/{tag}"}  # Weak, as it stands for both encodings.
     if file.suffix != ".js" or file.stem.endswith("-worker"):
         headers |= _POLICIES
@@ -87,9 +100,13 @@ def _preloads(entry: str) -> bytes:
     return "".join(f'<link rel="modulepreload" href="/page/{name}">' for name in names[1:]).encode()
 
 
-def _page(path: str, file_name: str, entry: str) -> Route:
+def _page(path: str, file_name: str, entry: str, kind: str = "world") -> Route:
+    """`kind` says which previews its links have."""
+
     async def send(request: Request) -> Response:
-        content = _FILES[file_name].read_bytes().replace(b"</head>", _preloads(entry) + b"</head>", 1)
+        tags = await tags_for(request, kind, _PREVIEWS[kind])
+        head = tags.encode() + _HOME_SCREEN + _preloads(entry)
+        content = _FILES[file_name].read_bytes().replace(b"</head>", head + b"</head>", 1)
         return _response(content, Path(file_name), request.headers)
 
     return Route(path, send)
@@ -101,7 +118,8 @@ async def _balance(_request: Request) -> Response:
 
 ROUTES = [
     _page("/", "index.html", "planet/main.js"),
-    _page("/classic", "classic.html", "classic/main.js"),
+    _page("/classic", "classic.html", "classic/main.js", "classic"),
+    *(picture_route(kind, find) for kind, find in _PREVIEWS.items()),
     Route("/page/balance", _balance),
     Route("/page/{name:path}", _file),
 ]

@@ -47,8 +47,10 @@ def run_server(settings: Settings) -> None:
     geography = Geography(land_folder, mask_file.info.sha256)
     with suppress(KeyboardInterrupt), _bind(host, settings.port) as listener, open_backend(settings) as backend:
         load_kernels(lambda: _before_compiling(mask_file, atlas_file))
+        app = create_app(backend, Masks(mask_file, atlas_file, district_file), geography, settings.limits)
+        app.state.public_url = settings.public_url
         config = uvicorn.Config(
-            create_app(backend, Masks(mask_file, atlas_file, district_file), geography, settings.limits),
+            app,
             log_config=None,
             access_log=False,
             proxy_headers=bool(settings.trusted_proxies),

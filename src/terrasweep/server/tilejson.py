@@ -2,31 +2,21 @@
 
 import asyncio
 import math
-import re
 from typing import Final
 
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from terrasweep.errors import BadInputError
 from terrasweep.grid import Grid
 from terrasweep.protocol.tilejson import TileJson
 from terrasweep.server.bodies import JsonResponse
+from terrasweep.server.origin import origin_of
 from terrasweep.server.visits import visit
 from terrasweep.tiles.mercator import LAST_LATITUDE, SIDE, cell_pixels, last_zoom
 from terrasweep.world.land import LandMask
 
-_HOST: Final = re.compile(r"([\w.-]+|\[[0-9a-f:.]+\])(:\d{1,5})?", re.ASCII | re.IGNORECASE)
 _NATURAL_EARTH: Final = 'Made with <a href="https://www.naturalearthdata.com/">Natural Earth</a>'
-
-
-def _origin(request: Request) -> str:
-    """This server's address as the asker named it. uvicorn has applied a trusted proxy's `X-Forwarded-Proto`."""
-    host = request.headers.get("host", "")
-    if not _HOST.fullmatch(host):
-        raise BadInputError("The Host header must be a host's name or address, with or without a port.")
-    return f"{request.scope['scheme']}://{host}"
 
 
 def _in_mercator(latitude: float) -> float:
@@ -58,7 +48,7 @@ async def _describe(request: Request) -> Response:
             # Countries come only from Natural Earth. Whose any other mask is, the server cannot know.
             attribution=f"Terrasweep | {_NATURAL_EARTH}" if land.atlas.countries else "Terrasweep",
             scheme="xyz",
-            tiles=[f"{_origin(request)}/xyz/{world_id}/{{z}}/{{x}}/{{y}}.png"],
+            tiles=[f"{origin_of(request)}/xyz/{world_id}/{{z}}/{{x}}/{{y}}.png"],
             minzoom=0,
             maxzoom=last_zoom(land.grid),
             bounds=_bounds(land.grid),

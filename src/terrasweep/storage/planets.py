@@ -147,6 +147,11 @@ class PlanetStore:
         self._masks = masks
 
     @property
+    def land(self) -> LandMask:
+        """The mask that is served."""
+        return self._masks.current
+
+    @property
     def district_map(self) -> DistrictMap:
         """The districts of the mask that is served."""
         return self._masks.current_districts

@@ -22,7 +22,7 @@ DEFUSED: Final = bytes.fromhex("4fd6e8")
 CRATER: Final = bytes.fromhex("2a1c18")
 _CHEST: Final = bytes.fromhex("ffc21a")
 _WHITE: Final = bytes.fromhex("ffffff")
-_NUMBERS: Final = bytes.fromhex("1d4ed8 1a7030 c4231c 4c1d95 7f1d1d 0b6b73 1c1917 57534e")
+NUMBERS: Final = bytes.fromhex("1d4ed8 1a7030 c4231c 4c1d95 7f1d1d 0b6b73 1c1917 57534e")
 
 TERRAINS: Final = (GRASS, ROUGH, DESERT, MOUNTAINS, ICE)
 
@@ -78,7 +78,7 @@ def _xyz_palette() -> tuple[bytes, bytes, bytes]:
         for code in range(codes.CHEST + 1):
             edge = on_turf if code in (codes.HIDDEN, codes.FLAGGED) else on_open
             edges[terrain * 2 * paint.SHADES + 1 + code] = index_of(edge)
-    inks = {number + 1: _NUMBERS[3 * number : 3 * number + 3] for number in range(codes.MAX_NUMBER)}
+    inks = {number + 1: NUMBERS[3 * number : 3 * number + 3] for number in range(codes.MAX_NUMBER)}
     inks |= {codes.FLAGGED: _WHITE, codes.EXPLODED: FLAG}
     ink_indexes = bytes(index_of(inks.get(code, CRATER)) for code in range(codes.CHEST + 1))
     return b"".join(colours), bytes(edges), ink_indexes

@@ -15,7 +15,7 @@ from terrasweep.landbuild.labels.layers import Feature, Layers
 from terrasweep.landbuild.labels.lettering import in_lines, length_of
 from terrasweep.landbuild.labels.lines import province_starts
 from terrasweep.landbuild.labels.placing import Label, Wish
-from terrasweep.landbuild.labels.zooms import LAST_STEP, NEVER, step_when
+from terrasweep.world.label_zooms import LAST_STEP, NEVER, step_when
 
 _ASPECT: Final = 2.5
 """A name is wider than high, so an area is searched for room as if it were this much narrower."""

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from terrasweep.grid import BLOCK, KEY_SHIFT, Grid, TileKey
 from terrasweep.kernels.scanline import Integers, Points
 from terrasweep.landbuild.labels.layers import Feature
-from terrasweep.landbuild.labels.zooms import LAST_STEP, Level, step_when, zoom_of
+from terrasweep.world.label_zooms import LAST_STEP, Level, step_when, zoom_of
 from terrasweep.world.land import LandMask
 
 _RIVERS_FROM_WORLD_PIXELS: Final = (13_000, 180, 500, 900, 1500, 2300, 3400, 5000, 7000, 10_000, 13_000)

@@ -15,8 +15,8 @@ from terrasweep.landbuild.labels.lines import cut_into_tiles, find_country_borde
 from terrasweep.landbuild.labels.placing import Label, place
 from terrasweep.landbuild.labels.rivers import river_wishes
 from terrasweep.landbuild.labels.towns import town_wishes, worth_showing
-from terrasweep.landbuild.labels.zooms import LEVELS
 from terrasweep.landbuild.towns import Town
+from terrasweep.world.label_zooms import LEVELS
 from terrasweep.world.land import LandMask
 from terrasweep.world.packs import encode_pack
 

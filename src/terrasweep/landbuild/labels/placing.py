@@ -13,7 +13,7 @@ import numpy as np
 
 from terrasweep.grid import Grid
 from terrasweep.kernels.placing import COLUMNS, SQUARE, START, delay_until_clear
-from terrasweep.landbuild.labels.zooms import LAST_STEP, STEPS_TO_DOUBLE
+from terrasweep.world.label_zooms import LAST_STEP, STEPS_TO_DOUBLE
 
 _LINE_HEIGHT: Final = 1.2
 _HALO: Final = 2

@@ -6,8 +6,8 @@ from typing import Final
 from terrasweep.grid import Grid
 from terrasweep.landbuild.labels.lettering import length_of
 from terrasweep.landbuild.labels.placing import Label, Wish
-from terrasweep.landbuild.labels.zooms import LAST_STEP, NEVER, step_when
 from terrasweep.landbuild.towns import Town
+from terrasweep.world.label_zooms import LAST_STEP, NEVER, step_when
 
 _STYLES: Final = ((6_000_000, "city", 13), (1_200_000, "city", 12), (100_000, "town", 12), (0, "town", 11))
 """The least weight for each kind and size."""

@@ -8,7 +8,7 @@ import { byId, onClick, setAttribute, setIcon, setText } from "../kit/ui/dom.js"
 import { keepFocusOn } from "../kit/ui/screen.js";
 import { fetchReplay } from "./api.js";
 import { NEW_GAME } from "./game/kept.js";
-import { readRecording } from "./game/links.js";
+import { linkToRecording, readRecording } from "./game/links.js";
 import { describeScoring, formatSeconds, measure, whyNoRecord } from "./game/measures.js";
 import { Playback } from "./game/playback.js";
 import { boardAfter, recordingOf } from "./game/recording.js";
@@ -29,6 +29,7 @@ const LONGEST_FRAME_MS = 250;
 async function load(id, rules) {
   if (id === null) {
     const recording = readRecording(location.hash, rules);
+    history.replaceState(null, "", linkToRecording(recording));
     const unscored = "This replay comes from its link alone. No server has checked it.";
     return { recording, name: "", title: `${nameOfSize(recording.settings, rules)} · unscored`, unscored };
   }

@@ -46,7 +46,7 @@ function unpack(text) {
 }
 
 /** @type {(recording: Recording) => string} */
-export function linkToRecording({ settings, mines, actions }) {
+export function fragmentOf({ settings, mines, actions }) {
   const { width, height, no_guess, win_by_flags } = settings;
   const numbers = [width, height, settings.mines, (no_guess ? NO_GUESS : 0) + (win_by_flags ? WIN_BY_FLAGS : 0)];
   for (let from = 0, mine = mines.indexOf(1); mine >= 0; from = mine + 1, mine = mines.indexOf(1, from)) {
@@ -55,7 +55,17 @@ export function linkToRecording({ settings, mines, actions }) {
   actions.forEach(([op, x, y, ms], i) => {
     numbers.push((y * width + x) * OPS.length + OPS.indexOf(op), ms - (actions[i - 1]?.[3] ?? 0));
   });
-  return `/classic${PREFIX}${VERSION}.${pack(numbers)}`;
+  return `${PREFIX}${VERSION}.${pack(numbers)}`;
+}
+
+/**
+ * A chat never sees the fragment, so the query has what a preview says of the game. The page does not read it.
+ * @type {(recording: Recording) => string}
+ */
+export function linkToRecording(recording) {
+  const { settings, actions } = recording;
+  const [{ status }, ms] = [boardAfter(recording, actions.length), actions[actions.length - 1][3]];
+  return `/classic?game=${settings.width}x${settings.height}x${settings.mines}-${status}-${ms}${fragmentOf(recording)}`;
 }
 
 /**

@@ -2,6 +2,7 @@
 
 /** @import { NewWorld, Summary } from "../../kit/net/wire.js" */
 /** @import { Camera } from "../map/camera.js" */
+import { decimalsOf } from "../../kit/grid.js";
 import { EARTH, fetchVisitor } from "../../kit/net/api.js";
 import { StoredValue } from "../../kit/storage.js";
 import { atStartAndRest } from "../../kit/timing.js";
@@ -16,6 +17,17 @@ const REST_MS = 150;
  */
 export const addressOf = (worldId, season) =>
   `/?world=${encodeURIComponent(worldId)}${worldId === EARTH && season ? `&season=${season}` : ""}`;
+
+/**
+ * A chat never sees a link's fragment, so `at` repeats it, roughly, for the preview. The page itself obeys the fragment.
+ * @type {(worldId: string, camera: Camera, season?: number | null) => string}
+ */
+export function linkToView(worldId, camera, season) {
+  const [zoom, lat, lon] = camera.fragment.split("/").map(Number);
+  const decimals = decimalsOf(camera.grid);
+  const at = [zoom.toPrecision(2), lat.toFixed(decimals), lon.toFixed(decimals)].map(Number).join("/");
+  return `${addressOf(worldId, season)}${camera.zoom > camera.allLand.zoom ? `&at=${at}` : ""}#${camera.fragment}`;
+}
 
 /**
  * Reads a seed and a density as a person typed them. A blank one is left to the server.
@@ -51,12 +63,15 @@ export async function openWorld(query) {
  * @type {(worldId: string, camera: Camera, season?: number | null) => void}
  */
 export function bindAddress(worldId, camera, season) {
-  const address = addressOf(worldId, season);
+  const [address, query] = [addressOf(worldId, season), new URLSearchParams(location.search)];
+  // Some chats drop a link's fragment.
+  if (!location.hash && query.has("at")) history.replaceState(null, "", `#${query.get("at")}`);
   let written = location.hash;
   /** @type {StoredValue<{ address: string, fragment: string }>} The address can be a moment behind the camera. */
   const lastView = new StoredValue("sessionStorage", "view");
   const left = lastView.handOver(() => ({ address: `${address}${written}`, fragment: camera.fragment }));
-  camera.follow(left?.address === `/${location.search}${location.hash}` ? left.fragment : location.hash);
+  query.delete("at");
+  camera.follow(left?.address === `/?${query}${written}` ? left.fragment : written);
   addEventListener("hashchange", () => {
     written = location.hash;
     camera.follow(written);
@@ -64,7 +79,7 @@ export function bindAddress(worldId, camera, season) {
   const write = atStartAndRest(() => {
     // An edit that has not been followed yet must not be overwritten.
     if (location.hash !== written) return;
-    history.replaceState(null, "", `${address}#${camera.fragment}`);
+    history.replaceState(null, "", linkToView(worldId, camera, season));
     written = location.hash;
   }, REST_MS);
   camera.moved.on(write);

@@ -1,4 +1,4 @@
-// The levels of the labels pack, and its zooms. `landbuild/labels/zooms.py` is its twin.
+// The levels of the labels pack, and its zooms. `world/label_zooms.py` is its twin.
 
 /** Each level of tiles, and the step at which it begins. */
 const LEVELS = [

@@ -25,6 +25,8 @@ def with_defaults(arguments: list[str]) -> list[str]:
         )
     if given & {"--width", "--target-cells"}:
         given |= {"--width", "--towns"}  # Districts and scenery are cut to the size of Earth's own cells.
+    if given & {"--regions", "--no-earth"}:
+        given |= {"--geography", "--towns"}
     return [*(f"{flag}={value}" for flag, value in DEFAULTS.items() if flag not in given), *arguments]
 
 

@@ -19,7 +19,7 @@ SEA = (0x17, 0x48, 0x6E)
 def park(tmp_path):
     """Three times as high as it is wide, with cells of under a metre."""
     file = saved(tmp_path / "park.geojson", collection([box(WEST, SOUTH, EAST, NORTH)]))
-    output_of("build-land", "--land", file, "--target-cells", 200_000, "--out", tmp_path / "land")
+    output_of("build-land", "--no-earth", "--land", file, "--target-cells", 200_000, "--out", tmp_path / "land")
     with Server(tmp_path / "data", "--land", tmp_path / "land") as server:
         yield server
 

@@ -37,16 +37,19 @@ def picture_width():
 
 @pytest.fixture
 def run(command, out, capfd, monkeypatch, picture_width):
-    """Runs `build-land` into `out`. GDAL prints past Python, so this listens at the file descriptors."""
+    """Runs `build-land` into `out`, without Earth's geography unless asked, as that takes a second or more.
+
+    GDAL prints past Python, so this listens at the file descriptors.
+    """
     monkeypatch.setattr(cli, "app", command)
     monkeypatch.setattr(progress, "monotonic", lambda: 0)
     monkeypatch.setattr(os, "fsync", lambda _: None)  # Hundreds of builds would each wait for the disk.
     monkeypatch.setattr(outputs, "_PICTURE_WIDTH", picture_width)
 
-    def run(*arguments):
+    def run(*arguments, earth=False):
         capfd.readouterr()
         with pytest.raises(SystemExit) as stop:
-            cli.main(["build-land", "--out", str(out), *map(str, arguments)])
+            cli.main(["build-land", "--out", str(out), *["--no-earth"] * (not earth), *map(str, arguments)])
         return Ending(stop.value.code, *capfd.readouterr())
 
     return run

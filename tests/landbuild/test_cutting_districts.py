@@ -11,6 +11,7 @@ from harness.reference import growth as twin
 from terrasweep.grid import Cell
 from terrasweep.kernels.plots import sow
 from terrasweep.landbuild.districts import build
+from terrasweep.landbuild.districts.assemble import assemble
 from terrasweep.landbuild.districts.naming import Landmarks
 from terrasweep.landbuild.districts.plots import cut_plots
 from terrasweep.landbuild.districts.provinces import Province, Provinces
@@ -82,7 +83,9 @@ def cut_drawn_land(towns):
     named = [Province(1, "Farms"), Province(1, "Waste"), Province(2, "Shire", "East")]
     named += [*(Province(2, f"Borough {n}", "Greater Capital") for n in range(9)), Province(2, "Abbey", "East")]
     landmarks = Landmarks(np.array([box(-125, -45, -55, 0)]), ["Dunes"], ["Desert"])
-    return provinces, build.map_districts(land, Provinces(land, named, inked(provinces)), towns, landmarks)
+    return provinces, assemble(
+        land, *build.lay_out_districts(land, Provinces(land, named, inked(provinces)), towns, landmarks)
+    )
 
 
 @pytest.fixture(scope="module")

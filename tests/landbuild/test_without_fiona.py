@@ -11,7 +11,16 @@ SHAPEFILE = Path(__file__).parents[2] / "data" / "natural-earth" / "ne_110m_land
 
 def test_geojson_builds_and_a_shapefile_is_refused_with_the_ways_out(tmp_path):
     def build(file):
-        command = [sys.executable, "-c", WITHOUT_FIONA, "build-land", "--width=512", "--out", tmp_path / "out"]
+        command = [
+            sys.executable,
+            "-c",
+            WITHOUT_FIONA,
+            "build-land",
+            "--no-earth",
+            "--width=512",
+            "--out",
+            tmp_path / "out",
+        ]
         return subprocess.run([*command, "--land", file], capture_output=True, text=True)
 
     refused = build(SHAPEFILE)

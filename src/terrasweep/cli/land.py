@@ -1,6 +1,7 @@
 """The commands that read and write map files."""
 
 import sys
+import unicodedata
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Final
@@ -12,6 +13,8 @@ from terrasweep.errors import BadInputError, needing_extra
 from terrasweep.grid import Grid
 
 DEFAULT_TARGET_CELLS: Final = 100_000_000
+LONGEST_TITLE: Final = 40
+LONGEST_CREDIT: Final = 200
 
 commands = typer.Typer()
 
@@ -28,14 +31,26 @@ class InnerRings(StrEnum):
 
 @commands.command("build-land")
 def build_land(
-    land: Annotated[
-        list[str],
-        typer.Option(metavar="FILE", help="A map of land. Add ,layer=NAME or ,crs=CRS for it alone. Repeatable."),
-    ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the mask.")],
+    land: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="A map of land. Add ,layer=NAME or ,crs=CRS for it alone. Repeatable."),
+    ] = None,
     lakes: Annotated[
         list[str] | None, typer.Option(metavar="FILE", help="A map of water to cut out, given likewise. Repeatable.")
     ] = None,
+    regions: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="A map whose features are the goals, and with no --land the land too."),
+    ] = None,
+    name_field: Annotated[
+        list[str] | None, typer.Option(metavar="FIELD", help="The field with the regions' names. Several are joined.")
+    ] = None,
+    title: Annotated[str, typer.Option(metavar="TEXT", help="The map's name, for the page and TileJSON.")] = "",
+    credit: Annotated[str, typer.Option(metavar="TEXT", help="The credit that the map's source asks for.")] = "",
+    no_earth: Annotated[
+        bool, typer.Option("--no-earth", help="Takes no countries, terrain, towns or relief from Earth.")
+    ] = False,
     width: Annotated[int | None, typer.Option(metavar="N", help="Cells around the equator: a multiple of 512.")] = None,
     target_cells: Annotated[
         int | None, typer.Option(metavar="N", help=f"The fewest land cells.  [default: {DEFAULT_TARGET_CELLS}]")
@@ -71,6 +86,11 @@ def build_land(
     """Build a land mask from shapefiles, GeoJSON, TopoJSON, KML, GeoPackages and the like, zipped or not."""
     if width is not None and target_cells is not None:
         raise BadInputError("Give --width or --target-cells, not both.")
+    if not land and regions is None:
+        raise BadInputError("Give --land, or --regions to play on the regions alone.")
+    if name_field and regions is None:
+        raise BadInputError("Give --regions too, as --name-field says where their names are.")
+    title, credit = _one_line("--title", title, LONGEST_TITLE), _one_line("--credit", credit, LONGEST_CREDIT)
     grid = None if width is None else Grid(width)
     with needing_extra("Building a mask", "land"):
         from terrasweep.landbuild import build
@@ -80,8 +100,9 @@ def build_land(
         from terrasweep.landbuild.progress import Progress
         from terrasweep.landbuild.sources import Reading
         from terrasweep.landbuild.where import parse_where
+    goals = None if regions is None else MapFile.parse(regions)
     summary = build.build_land(
-        [MapFile.parse(text) for text in land],
+        [MapFile.parse(text) for text in land or [regions or ""]],
         [MapFile.parse(text) for text in lakes or []],
         out,
         size=grid or (DEFAULT_TARGET_CELLS if target_cells is None else target_cells),
@@ -94,12 +115,20 @@ def build_land(
         ),
         bounds=[Bounds.parse(text) for text in bounds or []],
         progress=Progress(is_shown=True),
-        geography_folder=geography,
-        towns_file=towns,
+        extras=build.Extras(goals, name_field or [], not no_earth, title, credit, geography, towns),
     )
     for notice in summary.notices:
         print(notice, file=sys.stderr)
     print(*summary.lines(), sep="\n")
+
+
+def _one_line(flag: str, text: str, longest: int) -> str:
+    text = " ".join(text.split())
+    if len(text) > longest:
+        raise BadInputError(f"Give {flag} at most {longest} characters, not {len(text):,}.")
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in text):
+        raise BadInputError(f"Give {flag} plain text in UTF-8, with no control codes.")
+    return text
 
 
 @commands.command()

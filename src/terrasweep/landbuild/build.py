@@ -1,7 +1,9 @@
 """The whole build: read, size, rasterize, write."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +13,8 @@ from terrasweep.kernels.scanline import Integers
 from terrasweep.landbuild import limits
 from terrasweep.landbuild.bounds import Bounds, polygons_near, sea_around
 from terrasweep.landbuild.changes import compare
+from terrasweep.landbuild.custom.build import Built, build_custom
+from terrasweep.landbuild.custom.goals import read_goals
 from terrasweep.landbuild.earth import build_earth
 from terrasweep.landbuild.earth_sources import EarthSources
 from terrasweep.landbuild.geography import build_atlas, read_geography
@@ -27,6 +31,19 @@ from terrasweep.world.land import LandMask
 from terrasweep.world.maskfile import MaskFile
 
 
+class Extras(NamedTuple):
+    """What a map is to have beside its land."""
+
+    regions: MapFile | None = None
+    name_fields: Sequence[str] = ()
+    on_earth: bool = True
+    title: str = ""
+    credit: str = ""
+    natural_earth: Path | None = None
+    """The folder of Earth's sources, to use in place of the built Earth."""
+    towns_file: Path | None = None
+
+
 def build_land(
     land_files: Sequence[MapFile],
     lake_files: Sequence[MapFile],
@@ -36,11 +53,15 @@ def build_land(
     reading: Reading,
     bounds: Sequence[Bounds],
     progress: Progress,
-    geography_folder: Path | None = None,
-    towns_file: Path | None = None,
+    extras: Extras,
 ) -> Summary:
     """Builds a mask from map files, and writes it to `folder`. `size` is a grid, or the land cells to aim for."""
     inputs = Inputs(land_files, lake_files, reading, progress)
+    goals = None
+    if regions := extras.regions:
+        is_land = regions in land_files
+        own = replace(reading, where=reading.where if is_land else {}, may_keep_degrees=not is_land)
+        goals = read_goals(regions, extras.name_fields, own, progress)
     coasts, origins, names = Coasts.of(inputs.land, inputs.lakes), inputs.origins, _names(land_files)
     islands = origins[coasts.islands.owners]
     if bounds:
@@ -59,18 +80,23 @@ def build_land(
         everything = _names([*land_files, *lake_files])
         raise SourceError(f"The edges of {everything} {error}: simplify them or give a smaller --width.") from error
     rows = progress.track(mask.plane.bands(), "Compressing", grid.chunks_down)
-    mask_file = MaskFile.encode(grid, rows, mask.land_cells, inputs.sources)
-    others = _build_geography(mask, mask_file, geography_folder, towns_file, progress) if geography_folder else {}
+    mask_file = MaskFile.encode(grid, rows, mask.land_cells, inputs.sources + ([goals.source] if goals else []))
+    mask_file = mask_file.titled(extras.title, extras.credit)
+    if extras.natural_earth:
+        built = Built(_build_geography(mask, mask_file, extras.natural_earth, extras.towns_file, progress), [], [])
+    else:
+        built = build_custom(mask, mask_file.info.sha256, goals, progress, on_earth=extras.on_earth)
     changes = compare(mask, mask_file, folder)
-    write_outputs(mask, mask_file, others, folder)
+    write_outputs(mask, mask_file, built.files, folder)
     notices = inputs.notices + [
         f"In {_names([lake_files[n]])}, no lake cuts a cell out of the land." for n in idle_lakes
     ]
-    if removed := remove_leftovers(folder, mask_file):
-        notices.append(printable(f"In {folder}, what was built for other land has been removed: {listed(removed)}."))
+    notices += [notice for notice in built.notices if notice not in notices]
+    if removed := remove_leftovers(folder, built.files):
+        notices.append(printable(f"In {folder}, what an earlier build left has been removed: {listed(removed)}."))
     polygons = len(np.unique(origins))
     counts = PolygonCounts(polygons, polygons - len(np.unique(origins[filled])), len(np.intersect1d(islands, origins)))
-    return Summary(mask, folder, counts, inputs.skipped, changes, notices)
+    return Summary(mask, folder, counts, inputs.skipped, changes, built.lines, notices)
 
 
 def _names(files: Sequence[MapFile]) -> str:

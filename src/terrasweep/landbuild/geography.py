@@ -1,7 +1,7 @@
 """Builds the atlas of a mask from Natural Earth's countries, regions and ice."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
@@ -57,7 +57,7 @@ def read_geography(folder: Path, progress: Progress) -> tuple[Geography, list[So
     countries = read_layer(folder / _FILES["countries"], ("ADM0_A3", "NAME"), progress=progress)
     features = read_layer(folder / _FILES["terrain"], ("FEATURECLA",), progress=progress)
     ice = read_layer(folder / _FILES["ice"], progress=progress)
-    names = sorted({(id_, name) for id_, name in countries.values}, key=lambda country: _sort_key(country[1]))
+    names = sorted({(id_, name) for id_, name in countries.values}, key=lambda country: name_order(country[1]))
     numbers: dict[tuple[str, ...], int] = {country: number for number, country in enumerate(names, 1)}
     classes = [_TERRAIN_OF_CLASS.get(name, regions.PLAINS) for (name,) in features.values]
     terrains = np.array(classes + [regions.ICE] * len(ice.values), np.uint16)
@@ -72,28 +72,38 @@ def read_geography(folder: Path, progress: Progress) -> tuple[Geography, list[So
     return geography, [Source(role, name, layer.sha256) for (role, name), layer in layers]
 
 
-def _sort_key(name: str) -> str:
+def name_order(name: str) -> str:
     return unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().casefold()
 
 
 def build_atlas(land: LandMask, geography: Geography, progress: Progress = SILENT) -> Atlas:
+    return atlas_of_bands(land, _paint(land, geography), geography.names, progress)
+
+
+def atlas_of_bands(
+    land: LandMask, bands: Iterable[Regions | None], names: Sequence[tuple[str, str]], progress: Progress
+) -> Atlas:
+    """Each band has the terrains and countries of a row of chunks, and may be None if that has no land."""
     packer = RegionPacker(land)
-    found = describe_countries(_survey(land, geography, packer, progress), land.grid, geography.names)
+    found = describe_countries(_survey(land, bands, packer, progress), land.grid, names)
     slots, entries, old_regions, words = packer.arrays()
     # Countries too small to hold a cell drop out, and the numbers close up.
-    numbers = np.zeros(len(geography.names) + 1, np.uint16)
+    numbers = np.zeros(len(names) + 1, np.uint16)
     numbers[list(found)] = range(1, len(found) + 1)
     new_regions = numbers[old_regions >> COUNTRY_SHIFT] << COUNTRY_SHIFT | old_regions % (1 << COUNTRY_SHIFT)
     return Atlas((slots, entries, new_regions, words), dict(enumerate(found.values(), 1)))
 
 
-def _survey(land: LandMask, geography: Geography, packer: RegionPacker, progress: Progress) -> Slots:
+def _survey(land: LandMask, bands: Iterable[Regions | None], packer: RegionPacker, progress: Progress) -> Slots:
     """Fills the packer, and returns the countries' runs."""
     above = np.full(land.width, NO_COUNTRY, np.uint16)
     band_runs = np.empty((CHUNK * land.width, 4), np.int32)  # Room for the worst case, of which little is touched.
     runs: list[Slots] = []
-    painted = progress.track(_paint(land, geography), "Mapping terrain and countries", land.grid.chunks_down)
+    painted = progress.track(bands, "Mapping terrain and countries", land.grid.chunks_down)
     for chunk_y, (band, land_bits) in enumerate(zip(painted, land.plane.bands(), strict=True)):
+        if band is None:
+            above[:] = NO_COUNTRY
+            continue
         count = trace_countries(band, np.ascontiguousarray(land_bits), above, band_runs)
         runs.append(band_runs[:count] + np.array([chunk_y * CHUNK, 0, 0, 0], np.int32))
         packer.add_band(chunk_y, band)

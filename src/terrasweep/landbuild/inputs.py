@@ -37,7 +37,7 @@ class MapFile(NamedTuple):
         """Parses `FILE,layer=NAME,crs=CRS`, unless a file has that whole name."""
         name, *rest = [text] if os.path.lexists(text) else _OWN_OPTION.split(text)
         if not name:
-            raise BadInputError("Give --land and --lakes the name of a file.")
+            raise BadInputError("Give --land, --lakes and --regions the name of a file.")
         options = list(zip(rest[::2], rest[1::2], strict=True))
         layers, crs = (tuple(value for key, value in options if key == wanted) for wanted in ("layer", "crs"))
         if len(crs) > 1:
@@ -90,7 +90,7 @@ class Inputs:
         if file.crs:
             reading = replace(reading, crs=file.crs, may_keep_degrees=False)
         layer = read_layer(file.path, (), reading, self._progress, picker)
-        _check_all_fitted(file.layers, [(file.path, picker)])
+        check_all_fitted(file.layers, [(file.path, picker)])
         if not file.crs:
             self._under_crs.append((role, file.path, layer))
         self.sources.append(Source(role, printable(file.path.absolute().name), layer.sha256))
@@ -104,7 +104,7 @@ class Inputs:
             return
         if not self._pickers:
             raise BadInputError("Leave out --layer, as every file has a layer of its own.")
-        _check_all_fitted(self._reading.layers, self._pickers)
+        check_all_fitted(self._reading.layers, self._pickers)
         for path, picker in self._pickers:
             if not picker.fitted:
                 self._note(path, f"the only layer is {Path(picker.offered[0]).stem}, which was read despite --layer")
@@ -134,7 +134,7 @@ class Inputs:
         self.notices.append(printable(f"In {path}, {clause}."))
 
 
-def _check_all_fitted(wanted: Sequence[str], pickers: Sequence[tuple[Path, LayerPicker]]) -> None:
+def check_all_fitted(wanted: Sequence[str], pickers: Sequence[tuple[Path, LayerPicker]]) -> None:
     for name in wanted:
         if not any(name in picker.fitted for _, picker in pickers):
             path, picker = max(pickers, key=lambda each: len(each[1].offered))

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Final, Self
 
 from terrasweep.errors import SourceError
-from terrasweep.landbuild.shapes import Feature, Geometry, Table
+from terrasweep.landbuild.shapes import UNDECODED, Feature, Geometry, Table
 
 try:
     import fiona
@@ -89,10 +89,18 @@ def _count(collection: Any) -> int:
 
 
 def _features(collection: Any, least: int) -> Iterator[Feature]:
-    count = 0
-    for feature in collection:
-        count += 1
-        yield Feature(_plain(feature.geometry), feature.properties)
+    count, complaints = 0, BufferingHandler(capacity=sys.maxsize)
+    logging.getLogger("fiona").addHandler(complaints)
+    try:
+        for feature in collection:
+            count, properties = count + 1, feature.properties
+            # fiona gives text that it cannot decode as no value, and only logs its bytes.
+            if any(isinstance(each, bytes) for record in complaints.buffer for each in record.args or ()):
+                properties = {name: UNDECODED if value is None else value for name, value in properties.items()}
+            complaints.flush()
+            yield Feature(_plain(feature.geometry), properties)
+    finally:
+        logging.getLogger("fiona").removeHandler(complaints)
     if count < least:
         raise SourceError(f"it is cut short, after {count:,} of its {least:,} features")
 

@@ -4,7 +4,7 @@ import io
 import os
 import shutil
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -29,14 +29,16 @@ def write_outputs(land: LandMask, mask: MaskFile, others: Mapping[str, bytes], f
     replace_together(folder, {**files, **others})
 
 
-def remove_leftovers(folder: Path, mask: MaskFile) -> list[str]:
-    """Removes the atlas, districts and scenery of the mask that was replaced, and returns their names."""
-    names = leftovers(folder, mask.info.sha256)
+def remove_leftovers(folder: Path, written: Collection[str]) -> list[str]:
+    """Removes the atlas, districts and scenery that an earlier build left, and returns their names."""
+    names = [name for name in leftovers(folder, None) if name not in written]
     try:
         for name in names:
             (folder / name).unlink()
     except OSError as error:
-        raise TerrasweepError(f"The mask is written, but {error.filename} is for other land: remove it.") from error
+        raise TerrasweepError(
+            f"The mask is written, but {error.filename} is left from an earlier build: remove it."
+        ) from error
     return names
 
 

@@ -29,7 +29,7 @@ def describe_countries(runs: Slots, grid: Grid, names: Sequence[tuple[str, str]]
 
 def pieces_of(runs: Slots, grid: Grid) -> Slots:
     """Returns for each run the first run of its piece. In 32 bits, as a large build's memory peaks here."""
-    one, other = np.concatenate((_touching_above(runs, grid), _touching_over_date_line(runs, grid)), axis=1)
+    one, other = np.concatenate((touching_above(runs, grid), _touching_over_date_line(runs, grid)), axis=1)
     is_same_country = runs[one, 3] == runs[other, 3]
     one, other = one[is_same_country], other[is_same_country]
     roots = np.arange(len(runs), dtype=np.int32)
@@ -40,7 +40,8 @@ def pieces_of(runs: Slots, grid: Grid) -> Slots:
     return roots
 
 
-def _touching_above(runs: Slots, grid: Grid) -> Slots:
+def touching_above(runs: Slots, grid: Grid) -> Slots:
+    """Returns the runs that touch one in the row above, if only at a corner, and under them those others."""
     stride = np.int64(grid.width + 1)
     starts, ends = (runs[:, 0] * stride + runs[:, column] for column in (1, 2))
     firsts = np.searchsorted(ends, starts - stride).astype(np.int32)

@@ -17,6 +17,7 @@ from terrasweep.landbuild.place_names import COUNTRY_NAMES, OLD_ZONES, PROVINCE_
 from terrasweep.landbuild.sources import read_layer
 from terrasweep.landbuild.towns import Town
 from terrasweep.regions import COUNTRY_SHIFT
+from terrasweep.world.atlas import Atlas
 from terrasweep.world.land import LandMask
 from terrasweep.world.packs import encode_pack
 from terrasweep.world.placefile import HOMES, NamedPlace, PlaceTables, pack_xz
@@ -38,7 +39,7 @@ _AIRPORT_CODE: Final = re.compile("[A-Z]{3}")
 _KNOWN_BY_POSTAL_CODES: Final = {"AUS", "BRA", "CAN", "USA"}
 _GROUPS: Final = dict.fromkeys(("BEL", "GBR"), "geonunit") | dict.fromkeys(("ESP", "FRA", "ITA"), "region")
 """By country, the field that groups its provinces into places that are better known, such as Scotland or Tuscany."""
-_COUNTRY_BONUS: Final = 1_000_000
+COUNTRY_BONUS: Final = 1_000_000
 """Added to a country's population, so that the smallest still comes before its namesakes."""
 _LEAST_PIECE: Final = 0.05
 """An island with less than this share of the area of a province's largest piece is left out of its box."""
@@ -58,15 +59,17 @@ class _Province(NamedTuple):
 
 
 def build_places(sources: EarthSources) -> bytes:
-    places = list_places(sources)
-    tables = PlaceTables.of(places, sources.land.atlas)
+    return encode_places(list_places(sources), _homes(sources.towns), sources.land.atlas, sources.land_sha256)
+
+
+def encode_places(
+    places: Sequence[NamedPlace], homes: Mapping[str, Sequence[Town]], atlas: Atlas, land_sha256: str
+) -> bytes:
+    tables = PlaceTables.of(places, atlas)
     index = PlaceIndex(tables)
     numbers = {(place.name, place.cell): number for number, place in enumerate(places, 1) if place.kind == "town"}
-    homes = {
-        zone: [index.place(numbers[town.name, town.cell]) for town in towns]
-        for zone, towns in _homes(sources.towns).items()
-    }
-    return encode_pack(sources.land_sha256, tables.encode() | {HOMES: pack_xz(msgspec.json.encode(homes))})
+    found = {zone: [index.place(numbers[town.name, town.cell]) for town in towns] for zone, towns in homes.items()}
+    return encode_pack(land_sha256, tables.encode() | {HOMES: pack_xz(msgspec.json.encode(found))})
 
 
 def list_places(sources: EarthSources) -> list[NamedPlace]:
@@ -103,7 +106,7 @@ def _countries(sources: EarthSources) -> list[NamedPlace]:
     for country in sources.land.atlas.countries.values():
         row = rows[country.id]
         name = row["ADMIN"] if "." in country.name else country.name  # The atlas's can be as short as "S. Sudan".
-        weight = max(int(float(row["POP_EST"])), 0) + _COUNTRY_BONUS
+        weight = max(int(float(row["POP_EST"])), 0) + COUNTRY_BONUS
         main, other = _names_in(row, _COUNTRY_MAIN) + respellings(name), _names_in(row, _COUNTRY_OTHER)
         other += _names_in(COUNTRY_NAMES, [country.id])
         places.append(NamedPlace(name, "country", 0, weight, country.heart, country.box, main, other, [country.id]))
@@ -230,7 +233,12 @@ def _homes(towns: Iterable[Town]) -> dict[str, list[Town]]:
 def _homes_in(zone: str, towns: list[Town]) -> list[Town]:
     key = key_of(zone.rpartition("/")[2].encode())
     namesakes = (town for town in towns if any(key_of(name.encode()) == key for name in (town.name, *town.other_names)))
-    homes = [next(namesakes, towns[0])]
+    return spaced_out([next(namesakes, towns[0]), *towns])
+
+
+def spaced_out(towns: Iterable[Town]) -> list[Town]:
+    """Returns the first few towns that lie apart."""
+    homes: list[Town] = []
     for town in towns:
         if len(homes) < _HOMES_A_ZONE and all(math.dist(town.cell, home.cell) > _HOMES_APART for home in homes):
             homes.append(town)

@@ -2,9 +2,10 @@
 
 import io
 from collections.abc import Iterator
-from typing import Final
+from typing import Any, Final
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from terrasweep.errors import SourceError
@@ -36,7 +37,7 @@ _SHADOW: Final = np.array([1.08, 1.0, 0.8], np.float32)
 def build_relief(sources: EarthSources) -> bytes:
     land = sources.land
     colouring = colour_earth(_read_source(sources), _evidence(sources))
-    entries = {"sea.webp": _webp(colouring.shallows.resize(_SEA_SIZE, Image.Resampling.BILINEAR), 70)}
+    entries = {"sea.webp": webp(colouring.shallows.resize(_SEA_SIZE, Image.Resampling.BILINEAR), 70)}
     coasts = dict(enumerate(_coasts(land), 1))
     tiles = [tile for level in coasts for tile in _tiles(land.grid, level)]
     for level, x, y in sources.progress.track(tiles, "Painting the relief", len(tiles)):
@@ -78,16 +79,24 @@ def _bands(land: LandMask) -> Iterator[Bytes]:
 
 def _coasts(land: LandMask) -> Iterator[Bytes]:
     """Yields the whole world's coast at each level from 1."""
-    corners = np.vstack(
-        [c[::2, ::2] | c[::2, 1::2] << 1 | c[1::2, ::2] << 2 | c[1::2, 1::2] << 3 for c in _bands(land)]
-    )
+    corners = np.vstack([coast_bits(cells) for cells in _bands(land)])
     yield corners
     counts: Bytes = np.bitwise_count(corners)
     for level in range(2, land.grid.top_level + 1):
         rows = np.add(counts[::2], counts[1::2], dtype=np.uint32)
         counts = rows[:, ::2] + rows[:, 1::2]
-        # It rounds up, so that no island is lost.
-        yield ((counts * ALL_LAND + 4**level - 1) >> 2 * level).astype(np.uint8)
+        yield coast_shares(counts, level)
+
+
+def coast_bits(cells: Bytes) -> Bytes:
+    """Returns level 1's coast, given a 1 for each land cell."""
+    return np.asarray(cells[::2, ::2] | cells[::2, 1::2] << 1 | cells[1::2, ::2] << 2 | cells[1::2, 1::2] << 3)
+
+
+def coast_shares(counts: NDArray[Any], level: int) -> Bytes:
+    """Returns a higher level's coast, given each pixel's land cells. It rounds up, so that no island is lost."""
+    shares: Bytes = ((counts * ALL_LAND + 4**level - 1) >> 2 * level).astype(np.uint8)
+    return shares
 
 
 def _tiles(grid: Grid, level: int) -> list[TileKey]:
@@ -98,7 +107,7 @@ def _tiles(grid: Grid, level: int) -> list[TileKey]:
 def _tile(colouring: Colouring, grid: Grid, tile: TileKey, coast: Bytes) -> bytes:
     """A tile at the grid's east or south edge is cut short there, and one with no land is a single pixel."""
     if not coast.any():
-        return _webp(Image.new("RGBA", (1, 1), (0, 0, 0, 255 - ALPHA_STEP * ALL_LAND)), 0)
+        return blank_tile()
     height, width = coast.shape
 
     def part_of(image: Image.Image) -> Field:
@@ -111,12 +120,19 @@ def _tile(colouring: Colouring, grid: Grid, tile: TileKey, coast: Bytes) -> byte
     # Steep slopes level off, so that a gentle hill shows and a mountain is neither black nor white.
     slopes /= 1 + np.abs(slopes) * np.where(slopes > 0, 1.9, 1.1).astype(np.float32)
     colours = part_of(colouring.colours) * (1 + slopes[..., None] * _SHADOW)
+    return land_tile(colours.clip(0, 255).astype(np.uint8), coast, tile.level)
+
+
+def land_tile(colours: Bytes, coast: Bytes, level: int) -> bytes:
     alpha = 255 - ALPHA_STEP * (ALL_LAND - coast)
-    image = Image.fromarray(np.dstack((colours.clip(0, 255).astype(np.uint8), alpha)))
-    return _webp(image, 78 if tile.level < _FIRST_WORLD_LEVEL else 72)
+    return webp(Image.fromarray(np.dstack((colours, alpha))), 78 if level < _FIRST_WORLD_LEVEL else 72)
 
 
-def _webp(image: Image.Image, quality: int) -> bytes:
+def blank_tile() -> bytes:
+    return webp(Image.new("RGBA", (1, 1), (0, 0, 0, 255 - ALPHA_STEP * ALL_LAND)), 0)
+
+
+def webp(image: Image.Image, quality: int) -> bytes:
     buffer = io.BytesIO()
     image.save(buffer, "WEBP", quality=quality, method=3)
     return buffer.getvalue()

@@ -15,6 +15,8 @@ Geometry: TypeAlias = Mapping[str, Any]
 """A geometry, in the shape that GeoJSON gives it."""
 Polygon: TypeAlias = list[Points]
 
+UNDECODED: Final = "\ufffd"
+"""Stands for text that is not in its file's encoding."""
 EMPTY: Final = "null or empty geometry", "null or empty geometries"
 POINT: Final = "point", "points"
 LINE: Final = "line", "lines"

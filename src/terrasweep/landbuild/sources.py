@@ -1,6 +1,7 @@
 """Reads one map file, of any format, as polygons in degrees."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Final, NamedTuple
@@ -63,7 +64,9 @@ class Layer(NamedTuple):
     origins: Integers
     """For each polygon, its number in the file. The copies on both sides of the date line share one."""
     values: list[tuple[str, ...]]
-    """For each polygon, the fields that were asked for."""
+    """For each polygon, the fields that were asked for. One with no value is empty."""
+    features: Integers
+    """For each polygon, the number of its feature."""
     sha256: str
     skipped: Skipped
     notices: list[str]
@@ -78,14 +81,29 @@ def read_layer(
     progress: Progress = SILENT,
     layers: LayerPicker | None = None,
 ) -> Layer:
+    reader = _Reader(path, fields, reading or Reading(), progress)
+    with _refusing(path), open_source(path) as source:
+        visit_tables(source, layers or LayerPicker(()), [*fields, *reader.reading.where], reader.add)
+        return reader.finish(source.sha256())
+
+
+def read_fields(path: Path, layers: LayerPicker) -> tuple[list[str], str]:
+    """Returns the names of a file's fields, and what to check if their text comes out wrong."""
+    found: list[tuple[list[str], str]] = []
+    with _refusing(path), open_source(path) as source:
+        # A shapefile's text is decoded only if some field is asked for.
+        visit_tables(source, layers, ["name"], lambda table: found.append((table.fields, table.encoding_advice)))
+    fields = dict.fromkeys(name for names, _ in found for name in names)
+    return list(fields), max((advice for _, advice in found), default="")
+
+
+@contextmanager
+def _refusing(path: Path) -> Iterator[None]:
     def refusal(cause: object) -> str:
         return printable(f"Cannot read {path}: {cause}.")
 
-    reader = _Reader(path, fields, reading or Reading(), progress)
     try:
-        with open_source(path) as source:
-            visit_tables(source, layers or LayerPicker(()), [*fields, *reader.reading.where], reader.add)
-            return reader.finish(source.sha256())
+        yield
     except SourceError as error:
         raise type(error)(refusal(error)) from error
     except OSError as error:
@@ -98,7 +116,8 @@ def read_layer(
 
 class _Gathered(NamedTuple):
     rings: Rings
-    values: list[tuple[str, ...]]
+    values: list[tuple[int, tuple[str, ...]]]
+    """For each polygon, its feature's number and fields."""
     crs: str | bytes
     is_wound: bool
 
@@ -118,11 +137,12 @@ class _Reader:
     def add(self, table: Table) -> None:
         if missing := [name for name in self._fields if name not in table.fields]:
             raise SourceError(f"it has no field {missing[0]}")
-        values: list[tuple[str, ...]] = []
+        values: list[tuple[int, tuple[str, ...]]] = []
         features = self._progress.track(table.features, f"Reading {self._path.name}", table.size)
         for geometry, properties in self._picker.pick(features, table):
             count = self._gatherer.add(geometry, as_one=table.is_wound)
-            values += [tuple(str(properties[name]) for name in self._fields)] * count
+            texts = tuple("" if (value := properties.get(name)) is None else str(value) for name in self._fields)
+            values += [(self._picker.seen, texts)] * count
         self._notices += table.notices
         if values:
             self._gathered.append(_Gathered(self._gatherer.take_rings(), values, table.crs, table.is_wound))
@@ -137,7 +157,7 @@ class _Reader:
                 f"it has no polygons{' that match --where' * bool(self._picker.picked and self.reading.where)}"
                 + (others and f", only {others}")
             )
-        parts, origins, values = list[Rings](), list[Integers](), list[tuple[str, ...]]()
+        parts, origins, values = list[Rings](), list[Integers](), list[tuple[int, tuple[str, ...]]]()
         while self._gathered:  # Each is dropped once it is placed, which frees its memory.
             placed = self._place(gathered := self._gathered.pop(0))
             parts.append(placed.rings)
@@ -149,7 +169,8 @@ class _Reader:
         return Layer(
             Rings.concatenated(parts),
             numbers,
-            [values[number] for number in numbers.tolist()],
+            [values[number][1] for number in numbers.tolist()],
+            np.array([feature for feature, _ in values])[numbers],
             sha256,
             self._gatherer.skipped,
             notices,

@@ -27,6 +27,8 @@ class Summary(NamedTuple):
     polygons: PolygonCounts
     skipped: Skipped
     changes: tuple[Change, Change] | None
+    geography: list[str]
+    """Sentences on what the map has beside its land."""
     notices: list[str]
     """Guesses that the build made, each with the flag that overrules it."""
 
@@ -47,7 +49,7 @@ class Summary(NamedTuple):
         if self.changes:
             gained, lost = map(_described, self.changes)
             lines.append(f"Against the mask that it replaced, it gained {gained} and lost {lost}.")
-        return lines
+        return lines + self.geography
 
 
 def _whereabouts(mask: LandMask) -> str:

@@ -6,9 +6,9 @@ from typing import Final
 _MOST_LISTED: Final = 40
 
 
-def listed(names: Sequence[str]) -> str:
-    rest = len(names) - _MOST_LISTED
-    return ", ".join(names[:_MOST_LISTED]) + (f" and {rest:,} more" if rest > 0 else "")
+def listed(names: Sequence[str], most: int = _MOST_LISTED) -> str:
+    rest = len(names) - most
+    return ", ".join(names[:most]) + (f" and {rest:,} more" if rest > 0 else "")
 
 
 def counted(count: int, one: str, many: str = "") -> str:

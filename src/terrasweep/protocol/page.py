@@ -56,7 +56,15 @@ class Outline(msgspec.Struct, frozen=True):
     heart: Cell
 
 
-class GeographyAddresses(msgspec.Struct, frozen=True):
+class OwnMap(msgspec.Struct, frozen=True):
+    """What the page says of a map that it does not call Earth. The title and the credit may be empty."""
+
+    title: str
+    credit: str
+    has_regions: bool
+
+
+class GeographyAddresses(msgspec.Struct, frozen=True, omit_defaults=True):
     """Where a world's unchanging files are, if its map has them. An entry's name goes after each address."""
 
     relief: str | None
@@ -64,3 +72,4 @@ class GeographyAddresses(msgspec.Struct, frozen=True):
     districts: str | None
     district_count: int
     has_towns: bool
+    own: OwnMap | None = None

@@ -12,7 +12,7 @@ from starlette.routing import Route
 from terrasweep.errors import NotFoundError
 from terrasweep.grid import TileKey
 from terrasweep.protocol.codec import encode_runs
-from terrasweep.protocol.page import GeographyAddresses
+from terrasweep.protocol.page import GeographyAddresses, OwnMap
 from terrasweep.runtime.room import Room
 from terrasweep.server.bodies import JsonResponse
 from terrasweep.server.services import services_of
@@ -20,7 +20,8 @@ from terrasweep.server.tile_paths import TILE_INDEX, XY
 from terrasweep.server.visits import visit
 from terrasweep.tiles.districts import numbers_in_tile
 from terrasweep.world.districts import DistrictMap
-from terrasweep.world.geography import TAG_LENGTH
+from terrasweep.world.geography import TAG_LENGTH, pack_address
+from terrasweep.world.packs import Pack, PackName
 
 _FOR_GOOD: Final = {"Cache-Control": "public, max-age=31536000, immutable", "X-Content-Type-Options": "nosniff"}
 _MEDIA_TYPES: Final = {".jpg": "image/jpeg", ".json": "application/json", ".png": "image/png", ".webp": "image/webp"}
@@ -28,12 +29,21 @@ _DISTRICT_TILES: Final = [f"/geo/districts/{{tag}}/{tile}.bin" for tile in (XY, 
 _NO_SUCH_FILE: Final = "This map has no such file."
 
 
+def pack_of(request: Request, room: Room, name: PackName) -> Pack | None:
+    """Labels and places are those of the served goals. A world that was saved with others has only the relief."""
+    services = services_of(request)
+    if name != "relief" and room.land.atlas.countries != services.planets.land.atlas.countries:
+        return None
+    return services.geography.pack(room.planet.land_key.mask_sha256, name)
+
+
 async def _addresses(request: Request) -> Response:
     async with visit(request) as room:
-        geography, mask = services_of(request).geography, room.planet.land_key.mask_sha256
-    relief, labels = (geography.address_of(mask, name) for name in ("relief", "labels"))
-    districts, has_towns = _address_of_districts(request, room), geography.pack(mask, "places") is not None
-    return JsonResponse(GeographyAddresses(relief, labels, districts, len(room.district_map), has_towns))
+        land = room.land
+    relief, labels = (pack_address(pack_of(request, room, name)) for name in ("relief", "labels"))
+    districts, has_towns = _address_of_districts(request, room), pack_of(request, room, "places") is not None
+    own = OwnMap(land.title, land.credit, land.atlas.has_regions) if land.is_own else None
+    return JsonResponse(GeographyAddresses(relief, labels, districts, len(room.district_map), has_towns, own))
 
 
 def _address_of_districts(request: Request, room: Room) -> str | None:

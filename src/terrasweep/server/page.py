@@ -18,6 +18,7 @@ from terrasweep.balance import BALANCE
 from terrasweep.server.bodies import JsonResponse
 from terrasweep.server.game_previews import find_classic
 from terrasweep.server.previews import Finder, picture_route, tags_for
+from terrasweep.server.services import services_of
 from terrasweep.server.world_previews import find_world
 
 _WEB: Final = Path(__file__).parents[1] / "web"
@@ -54,6 +55,7 @@ _HOME_SCREEN: Final = (
     b'<link rel="apple-touch-icon" href="/page/app/icon-filled.png">'
 )
 _PREVIEWS: Final[dict[str, Finder]] = {"world": find_world, "classic": find_classic}
+_DESCRIPTION: Final = re.compile(rb'<meta name="description"[^>]*>')
 _TAKES_GZIP: Final = re.compile(r"gzip(?! *; *q=0[.0]* *(,|$))", re.IGNORECASE)
 _IMPORT: Final = re.compile(r'^(?:import|export) (?:[\w\s{},*$]+ from )?"(\.[^"]+)";', re.MULTILINE)
 
@@ -100,6 +102,11 @@ def _preloads(entry: str) -> bytes:
     return "".join(f'<link rel="modulepreload" href="/page/{name}">' for name in names[1:]).encode()
 
 
+def _marked(request: Request, content: bytes) -> bytes:
+    """Puts the mark that `kit/words.js` looks for in place of a page's description, if the served map is not Earth."""
+    return _DESCRIPTION.sub(b'<meta name="own-map">', content) if services_of(request).planets.land.is_own else content
+
+
 def _page(path: str, file_name: str, entry: str, kind: str = "world") -> Route:
     """`kind` says which previews its links have."""
 
@@ -107,7 +114,7 @@ def _page(path: str, file_name: str, entry: str, kind: str = "world") -> Route:
         tags = await tags_for(request, kind, _PREVIEWS[kind])
         head = tags.encode() + _HOME_SCREEN + _preloads(entry)
         content = _FILES[file_name].read_bytes().replace(b"</head>", head + b"</head>", 1)
-        return _response(content, Path(file_name), request.headers)
+        return _response(_marked(request, content), Path(file_name), request.headers)
 
     return Route(path, send)
 

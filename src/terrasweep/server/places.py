@@ -15,11 +15,12 @@ from terrasweep.errors import BadInputError
 from terrasweep.protocol.places import LONGEST_QUERY, Place
 from terrasweep.runtime.room import Room
 from terrasweep.server.bodies import JsonResponse, optional_parameter
-from terrasweep.server.services import charge_read, services_of
+from terrasweep.server.geography import pack_of
+from terrasweep.server.services import charge_read
 from terrasweep.server.visits import visit
 from terrasweep.world.atlas import Atlas
 from terrasweep.world.packs import Pack
-from terrasweep.world.placefile import HOMES, PlaceTables, unpack_xz
+from terrasweep.world.placefile import ANY_ZONE, HOMES, PlaceTables, unpack_xz
 from terrasweep.world.places import PlaceIndex
 
 _GREENWICH: Final = "Europe/London"
@@ -27,10 +28,6 @@ _GREENWICH: Final = "Europe/London"
 
 _indexes: Final[WeakKeyDictionary[Pack | Atlas, PlaceIndex]] = WeakKeyDictionary()
 _loading: Final = threading.Lock()
-
-
-def _pack_of(request: Request, room: Room) -> Pack | None:
-    return services_of(request).geography.pack(room.planet.land_key.mask_sha256, "places")
 
 
 def _load(source: Pack | Atlas) -> PlaceIndex:
@@ -49,7 +46,7 @@ def _homes_in(pack: Pack) -> dict[str, list[Place]]:
 
 async def _search(request: Request) -> Response:
     async with visit(request) as room:
-        source = _pack_of(request, room) or room.land.atlas
+        source = pack_of(request, room, "places") or room.land.atlas
     if (query := optional_parameter(request, "q", None)) is None:
         raise BadInputError("The query must give q, the name to look for.")
     if len(query) > LONGEST_QUERY:
@@ -74,10 +71,11 @@ async def _undug_near(room: Room, towns: list[Place]) -> list[Place]:
 async def _homes(request: Request) -> Response:
     """The towns to suggest, but for those whose district is cleared. Among rivals, each is a district with no dig."""
     async with visit(request) as room:
-        zone, pack, districts = optional_parameter(request, "zone", None), _pack_of(request, room), room.district_map
+        zone, pack = optional_parameter(request, "zone", None), pack_of(request, room, "places")
+        districts = room.district_map
         charge_read(request, 1)
         homes = _homes_in(pack) if pack else {}
-        towns = homes.get(zone or _GREENWICH) or homes.get(_GREENWICH, [])
+        towns = homes.get(zone or "") or homes.get(ANY_ZONE) or homes.get(_GREENWICH, [])
         if room.rules.has_territory and (undug := await _undug_near(room, towns)):
             towns = undug
         elif len(districts):

@@ -1,6 +1,7 @@
 """The route that describes a world's Web Mercator tiles."""
 
 import asyncio
+import html
 import math
 from typing import Final
 
@@ -37,6 +38,13 @@ def _centre(land: LandMask) -> tuple[float, float, int]:
     return longitude, _in_mercator(latitude), min(max(zoom, 0), last_zoom(grid))
 
 
+def _attribution(land: LandMask) -> str:
+    """Clients take it for HTML. Countries come only from Natural Earth."""
+    has_countries = land.atlas.countries and not land.atlas.has_regions
+    credits = ["Terrasweep", html.escape(land.credit), _NATURAL_EARTH if has_countries else ""]
+    return " | ".join(filter(None, credits))
+
+
 async def _describe(request: Request) -> Response:
     async with visit(request) as room:
         land = room.land
@@ -44,9 +52,8 @@ async def _describe(request: Request) -> Response:
     return JsonResponse(
         TileJson(
             tilejson="3.0.0",
-            name=f"Terrasweep {world_id}",
-            # Countries come only from Natural Earth. Whose any other mask is, the server cannot know.
-            attribution=f"Terrasweep | {_NATURAL_EARTH}" if land.atlas.countries else "Terrasweep",
+            name=land.title or f"Terrasweep {world_id}",
+            attribution=_attribution(land),
             scheme="xyz",
             tiles=[f"{origin_of(request)}/xyz/{world_id}/{{z}}/{{x}}/{{y}}.png"],
             minzoom=0,

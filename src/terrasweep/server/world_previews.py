@@ -20,8 +20,8 @@ from terrasweep.server.previews import Preview, draw_map
 from terrasweep.server.services import Services, charge_read, services_of
 from terrasweep.storage.seasons import open_season
 from terrasweep.world.districts import NO_DISTRICT, DistrictMap
+from terrasweep.world.land import LandMask
 
-_MOTTO: Final = "Minesweeper on the whole Earth"
 _VIEW: Final = re.compile("/".join([r"(-?[0-9]{1,3}(?:\.[0-9]{1,20})?)"] * 3))
 _LAST_LATITUDE: Final = 89.999
 _NUMBERS_FROM_ZOOM: Final = 8
@@ -47,6 +47,7 @@ class _Host(NamedTuple):
     name: str
     headline: str
     call: str
+    motto: str
     season: str = ""
 
 
@@ -73,7 +74,7 @@ async def find_world(request: Request, query: Mapping[str, str]) -> Preview:
         else:
             news = _news_of_world(room) if room else ""
         is_invitation = "invited" in query and bool(room and room.planet.owner_id)
-        title, description, caption = _words(_host_of(world_id, room), place, news, is_invitation)
+        title, description, caption = _words(_host_of(world_id, room, scenery.land), place, news, is_invitation)
         version = room.summary.version if room else 0
 
     async def draw() -> bytes:
@@ -128,27 +129,30 @@ def _place_at(districts: DistrictMap, centre: Cell, zoom: float) -> _Place | Non
     return _Place(country.name) if country else None
 
 
-def _host_of(world_id: str | None, room: Room | None) -> _Host:
+def _host_of(world_id: str | None, room: Room | None, land: LandMask) -> _Host:
+    motto, shared = "Minesweeper on the whole Earth", "The shared Earth"
+    if land.is_own:
+        motto, shared = _joined(f"Minesweeper on {land.title or 'a map of its own'}", land.credit), "The shared map"
     if room and room.planet.owner_id:
-        return _Host("A Terrasweep planet", "Watch this planet", "Watch it live, or start your own.")
+        return _Host("A Terrasweep planet", "Watch this planet", "Watch it live, or start your own.", motto)
     if world_id:
         season = f"Season {room.planet.season}" if room else ""
-        return _Host("The shared Earth", "The shared Earth", "Everyone digs the same planet.", season)
-    return _Host("Terrasweep", "Find your home town", "Find your home town, and start digging.")
+        return _Host(shared, shared, "Everyone digs the same planet.", motto, season)
+    return _Host("Terrasweep", "Find your home town", "Find your home town, and start digging.", motto)
 
 
 def _words(host: _Host, place: _Place | None, news: str, is_invitation: bool) -> tuple[str, str, Caption]:
     """Returns the title, the description and the caption. They name no player, as watchers are shown none."""
-    description = _joined(news and f"{news.capitalize()}.", host.call, f"{_MOTTO}.", by=" ")
+    description = _joined(news and f"{news.capitalize()}.", host.call, f"{host.motto}.", by=" ")
     if is_invitation:
         caption = Caption("Come and dig!", _joined(str(place or "A planet for friends"), news))
-        return f"Come and dig {place or 'this planet'} with me", f"An invitation to {_MOTTO}.", caption
+        return f"Come and dig {place or 'this planet'} with me", f"An invitation to {host.motto}.", caption
     if place:
-        detail = _joined(place.country, host.season, news) or _MOTTO
+        detail = _joined(place.country, host.season, news) or host.motto
         return f"{place} · {host.name}", description, Caption(place.name, detail)
     if news:
         return _joined(host.name, host.season, news), description, Caption(host.headline, _joined(host.season, news))
-    return f"{host.name}: {_MOTTO}", description, Caption(host.headline, _MOTTO)
+    return f"{host.name}: {host.motto}", description, Caption(host.headline, host.motto)
 
 
 def _joined(*parts: str, by: str = " · ") -> str:

@@ -1,6 +1,7 @@
 """Saves and loads the masks, atlases and districts of planets, once each, so that a save needs no other file."""
 
 import threading
+from dataclasses import replace
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
@@ -50,7 +51,10 @@ class Masks:
             return land
         with self._loading:
             if (land := self._loaded.get(key)) is None:
-                land = self._loaded[key] = read_land(connection, key)
+                land = read_land(connection, key)
+                if key.mask_sha256 == self.current_key.mask_sha256:  # It may have been built again, with other words.
+                    land = replace(land, title=self.current.title, credit=self.current.credit)
+                self._loaded[key] = land
             return land
 
     def load_districts(self, connection: Connection, key: LandKey, sha256: str | None) -> DistrictMap:

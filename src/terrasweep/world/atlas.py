@@ -35,6 +35,8 @@ class Atlas(RegionMap):
     countries: dict[int, Country]
     """The countries by their numbers, which follow the order of their names."""
     sha256: str | None = None
+    has_regions: bool = False
+    """Whether its countries are really the features of `build-land --regions`."""
 
     @classmethod
     def of_plains(cls, grid: Grid) -> Self:

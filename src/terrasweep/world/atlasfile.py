@@ -16,12 +16,13 @@ from terrasweep.world.tablefile import Count, TableFile, read_array
 ATLAS_NAME: Final = "atlas.bin.gz"
 
 
-class _Contents(msgspec.Struct, frozen=True):
+class _Contents(msgspec.Struct, frozen=True, omit_defaults=True):
     land_sha256: str
     entry_rows: Count
     parts: Count
     countries: list[Country]
     sources: object = ()
+    has_regions: bool = False
 
 
 class AtlasFile(TableFile):
@@ -30,7 +31,8 @@ class AtlasFile(TableFile):
     @classmethod
     def encode(cls, atlas: Atlas, land_sha256: str, sources: Iterable[Source]) -> Self:
         _, entries, regions, _ = atlas.arrays
-        contents = _Contents(land_sha256, len(entries), len(regions), list(atlas.countries.values()), list(sources))
+        countries = list(atlas.countries.values())
+        contents = _Contents(land_sha256, len(entries), len(regions), countries, list(sources), atlas.has_regions)
         return cls._pack(contents, atlas.arrays)
 
     def decode(self, land: MaskInfo) -> Atlas | None:
@@ -45,7 +47,7 @@ class AtlasFile(TableFile):
                 regions := read_array(stream, contents.parts, np.uint16),
                 read_array(stream, contents.parts, np.uint64),
             )
-            atlas = Atlas(arrays, dict(enumerate(contents.countries, 1)), self._sha256())
+            atlas = Atlas(arrays, dict(enumerate(contents.countries, 1)), self._sha256(), contents.has_regions)
             fits = stays_in_bounds(arrays, len(atlas.every_region)) and (regions & TERRAIN_BITS).max() < TERRAINS
             if stream.read(1) or not fits:
                 raise self._misfit()

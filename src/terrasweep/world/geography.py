@@ -20,5 +20,6 @@ class Geography:
     def pack(self, mask_sha256: str, name: PackName) -> Pack | None:
         return self._packs[name] if mask_sha256 == self._mask_sha256 else None
 
-    def address_of(self, mask_sha256: str, name: PackName) -> str | None:
-        return f"/geo/{pack.sha256[:TAG_LENGTH]}/" if (pack := self.pack(mask_sha256, name)) else None
+
+def pack_address(pack: Pack | None) -> str | None:
+    return f"/geo/{pack.sha256[:TAG_LENGTH]}/" if pack else None

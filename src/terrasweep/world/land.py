@@ -28,6 +28,9 @@ class LandMask:
     plane: Plane
     land_cells: int
     atlas: Atlas
+    title: str = ""
+    credit: str = ""
+    """Plain text, as the title is. Earth has neither."""
 
     @staticmethod
     @cache
@@ -42,10 +45,9 @@ class LandMask:
 
     @classmethod
     def from_files(cls, mask: MaskFile, atlas: AtlasFile | None) -> Self:
-        grid = mask.info.grid
-        return cls(
-            grid, mask.decode(), mask.info.land_cells, (atlas and atlas.decode(mask.info)) or Atlas.of_plains(grid)
-        )
+        info, plane = mask.info, mask.decode()
+        found = (atlas and atlas.decode(info)) or Atlas.of_plains(info.grid)
+        return cls(info.grid, plane, info.land_cells, found, info.title, info.credit)
 
     @classmethod
     def from_bands(cls, grid: Grid, bands: Iterable[Bytes]) -> Self:
@@ -58,6 +60,11 @@ class LandMask:
     @property
     def height(self) -> int:
         return self.grid.height
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it is a map of one's own, which is not to be called Earth."""
+        return bool(self.title or self.credit or self.atlas.has_regions or self.grid.is_fitted)
 
     @cached_property
     def box(self) -> Rect:

@@ -10,8 +10,8 @@ from terrasweep.world.districtfile import DistrictFile
 from terrasweep.world.packs import Pack, PackName, file_name_of
 
 
-def leftovers(folder: Path, land_sha256: str) -> list[str]:
-    """Returns their names. A file that cannot be read may not be ours, so it is not among them."""
+def leftovers(folder: Path, land_sha256: str | None) -> list[str]:
+    """Returns their names, or with no hash all. A file that cannot be read may not be ours, so it is not among them."""
     found = []
     for kind in (AtlasFile, DistrictFile):
         with suppress(MaskError):

@@ -6,7 +6,7 @@ import io
 import struct
 import zlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Final, Self
 
@@ -43,6 +43,8 @@ class MaskInfo(_Versioned, frozen=True, omit_defaults=True):
     sources: object = ()
     """The maps that it was built from. Only people read this, so other tools may describe theirs in any way."""
     placement: Placement = PLANET
+    title: str = ""
+    credit: str = ""
 
     @property
     def grid(self) -> Grid:
@@ -93,6 +95,9 @@ class MaskFile:
             _format_of(grid), grid.width, grid.height, land_cells, digest.hexdigest(), list(sources), grid.placement
         )
         return cls(info, buffer.getvalue(), BITS_NAME)
+
+    def titled(self, title: str, credit: str) -> Self:
+        return replace(self, info=msgspec.structs.replace(self.info, title=title, credit=credit))
 
     def info_json(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self.info)) + b"\n"

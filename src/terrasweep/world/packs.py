@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import re
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,6 +14,10 @@ from terrasweep.errors import MaskError
 
 PackName: TypeAlias = Literal["relief", "labels", "places"]
 
+BLANK: Final = "blank"
+"""The name of an entry that stands for all the tiles which its folder leaves out."""
+
+_TILE: Final = re.compile(r"\d{1,2}/\d{1,4}/\d{1,4}(?=\.)")
 _FORMAT: Final = 1
 _MANIFEST: Final = "pack.json"
 
@@ -56,7 +61,7 @@ class Pack:
             raise MaskError(f"{path} is truncated or damaged: {str(error).rstrip('.')}.") from error
         if manifest.format != _FORMAT:
             raise MaskError(f"{path} has format {manifest.format}, and this Terrasweep reads only format {_FORMAT}.")
-        self.land_sha256 = manifest.land_sha256
+        self.land_sha256, self._names = manifest.land_sha256, set(self._archive.namelist())
 
     @classmethod
     def open(cls, folder: Path, name: PackName, land_sha256: str) -> Self | None:
@@ -66,4 +71,4 @@ class Pack:
 
     def read(self, entry: str) -> bytes:
         """Raises `KeyError` if there is no such entry."""
-        return self._archive.read(entry)
+        return self._archive.read(entry if entry in self._names else _TILE.sub(BLANK, entry, 1))

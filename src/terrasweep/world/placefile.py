@@ -20,6 +20,8 @@ Numbers: TypeAlias = NDArray[np.unsignedinteger[Any]]
 KINDS: Final[tuple[PlaceKind, ...]] = get_args(PlaceKind)
 HOMES: Final = "homes.json.xz"
 """The entry that lists, by time zone, the towns to suggest."""
+ANY_ZONE: Final = "*"
+"""Stands there for every other zone, on a map of a part of the world."""
 SPELLED_OUT: Final = 255
 """The `skips` of a key that is no part of its place's name, and so has a line of its own."""
 
@@ -107,6 +109,27 @@ class PlaceTables(NamedTuple):
             standings=column(standing for _, _, standing, _ in keys),
             skips=column(skip for _, _, _, skip in keys),
         )
+
+    def places(self, numbers: Iterable[int]) -> dict[int, NamedPlace]:
+        """Returns some places as `of` takes them, but with keys for their further names, and with no boxes."""
+        lines, is_spelled = self.text.decode().split("\n"), self.skips == SPELLED_OUT
+        names: dict[int, list[list[str]]] = {number: [[] for _ in Standing] for number in numbers}
+        owners, standings = self.key_places[is_spelled].tolist(), self.standings[is_spelled].tolist()
+        for key, number, standing in zip(lines[len(self.kinds) : -1], owners, standings, strict=True):
+            if number in names:
+                names[number][standing].append(key)
+        return {
+            number: NamedPlace(
+                lines[number],
+                KINDS[self.kinds.item(number)],
+                self.parents.item(number),
+                self.weights.item(number),
+                Cell(self.xs.item(number), self.ys.item(number)),
+                None,
+                *own,
+            )
+            for number, own in names.items()
+        }
 
     def encode(self) -> dict[str, bytes]:
         """Returns a pack's entries."""

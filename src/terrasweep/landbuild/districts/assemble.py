@@ -24,6 +24,14 @@ class Label(NamedTuple):
     population: int = 0
 
 
+class Layout(NamedTuple):
+    """What `assemble` takes."""
+
+    runs: Slots
+    labels: Sequence[Label]
+    province_names: Sequence[str]
+
+
 def assemble(land: LandMask, runs: Slots, labels: Sequence[Label], province_names: Sequence[str]) -> DistrictMap:
     """The runs cover the land, row by row from west to east. Labels and provinces are numbered from 1."""
     rows, starts, ends, numbers = runs.T
@@ -50,6 +58,8 @@ def _packed(land: LandMask, runs: Slots) -> RegionMap:
     packer = RegionPacker(land)
     for chunk_y in range(land.grid.chunks_down):
         first, last = np.searchsorted(runs[:, 0], (chunk_y * CHUNK, (chunk_y + 1) * CHUNK))
+        if first == last:
+            continue
         rows, starts, _, numbers = runs[first:last].T
         # Each run goes on over the water after it, where numbers mean nothing.
         lengths = np.diff(rows % CHUNK * land.width + starts, prepend=0, append=CHUNK * land.width)
@@ -66,7 +76,7 @@ def boxes_of(rows: Slots, starts: Slots, ends: Slots, numbers: Slots, grid: Grid
         np.maximum.at(high, numbers, highs)
         return np.where(high > 0, [low, high - low], 0)
 
-    turn = np.where(starts < grid.width // 2, grid.width, 0).astype(np.int32)
+    turn = np.where((starts < grid.width // 2) & (not grid.is_fitted), grid.width, 0).astype(np.int32)
     plain, turned = extent(starts, ends), extent(starts + turn, ends + turn)
     (x, w), (y, h) = np.where(turned[1] < plain[1], turned, plain), extent(rows, rows + 1)
     return np.column_stack((x, y, w, h))

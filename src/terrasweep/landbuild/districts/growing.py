@@ -1,5 +1,6 @@
 """Grows districts from seeds: each plot goes to the seed that is nearest by land, within its zone."""
 
+from functools import cache
 from itertools import product
 from typing import Final, NamedTuple
 
@@ -71,13 +72,18 @@ class Growth:
         return self._owners
 
 
-def _bent(centres: Floats, spread: Spread) -> Slots:
+@cache
+def _shifts(spread: Spread) -> Floats:
     y, x = np.indices((WIDTH_STEP, WIDTH_STEP))
     shifts = np.zeros((WIDTH_STEP, WIDTH_STEP, 2))
     for (length, height), axis in product(spread.bends, (0, 1)):
         shifts[..., axis] += waves(x, y, length, WIDTH_STEP, salt=length + axis) * height
+    return shifts
+
+
+def _bent(centres: Floats, spread: Spread) -> Slots:
     columns, rows = (centres.astype(np.int32) % WIDTH_STEP).T
-    return np.array((centres + shifts[rows, columns]) * _STEPS, np.int32)
+    return np.array((centres + _shifts(spread)[rows, columns]) * _STEPS, np.int32)
 
 
 def numbered(owners: Slots) -> Slots:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import compress
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
@@ -29,6 +30,7 @@ _MENDED: Final = {
     "Utupua": "Utupua",
 }
 """English names for the landmarks whose own are wrong in Natural Earth."""
+_NO_AREA: Final = "Open land"
 _MOST_BY_POINTS: Final = 12
 """With more pieces than this, the points of the compass would tell too few apart."""
 _OFF_A_TOWN: Final = 200
@@ -79,6 +81,26 @@ def name_districts(sites: Sequence[Site], landmarks: Landmarks, land: LandMask) 
     ]
 
 
+def name_by_compass(sites: Sequence[Site], land: LandMask) -> list[str]:
+    """Returns names that suit a map of any scale: a district's town, or else such as "Texas (north 2)"."""
+    members = defaultdict[Area, list[int]](list)
+    for number, site in enumerate(sites):
+        members[site.area].append(number)
+    names = [site.town or "" for site in sites]
+    for area, numbers in members.items():
+        country = land.atlas.countries.get(area.country)
+        whole = area.name or (country.name if country else _NO_AREA)
+        points = _points(np.array([sites[number].heart for number in numbers]), land.grid)
+        empty = {number: point for number, point in zip(numbers, points, strict=True) if not sites[number].town}
+        uses, used = Counter(empty.values()), Counter[str]()
+        for number, point in empty.items():
+            used[point] += 1
+            names[number] = f"{whole} ({point} {used[point]})" if uses[point] > 1 else f"{whole} ({point})"
+        if len(numbers) == 1 and empty:
+            names[numbers[0]] = whole
+    return names
+
+
 def _wholes(sites: Sequence[Site], hearts: NDArray[Any], landmarks: Landmarks, land: LandMask) -> list[tuple[str, int]]:
     """Returns the smallest named thing that each district is part of, with its country if it cannot lie in two."""
     scale = 360 / land.width
@@ -108,14 +130,19 @@ def _wholes(sites: Sequence[Site], hearts: NDArray[Any], landmarks: Landmarks, l
     return wholes
 
 
-def _endings(hearts: NDArray[Any], is_empty: NDArray[np.bool_], grid: Grid) -> list[str]:
-    """Tells apart the empty ones among a whole's districts: by the compass if that is enough, or else by position."""
-    offsets = (hearts - hearts[0] + grid.width // 2) % grid.width - grid.width // 2
+def _points(hearts: NDArray[Any], grid: Grid) -> list[str]:
+    """Returns the point of the compass at which each of a whole's districts lies."""
+    offsets = hearts if grid.is_fitted else (hearts - hearts[0] + grid.width // 2) % grid.width - grid.width // 2
     offsets = offsets - (offsets.min(axis=0) + offsets.max(axis=0)) / 2
     # A narrow whole has no east and west to speak of.
     thirds = np.maximum(offsets.max(axis=0), offsets.max() / 2) / 3
-    columns, rows = (1 + (offsets > thirds) - (offsets < -thirds))[is_empty].T.tolist()
-    points = [_POINTS[row][column] for column, row in zip(columns, rows, strict=True)]
+    columns, rows = (1 + (offsets > thirds) - (offsets < -thirds)).T.tolist()
+    return [_POINTS[row][column] for column, row in zip(columns, rows, strict=True)]
+
+
+def _endings(hearts: NDArray[Any], is_empty: NDArray[np.bool_], grid: Grid) -> list[str]:
+    """Tells apart the empty ones among a whole's districts: by the compass if that is enough, or else by position."""
+    points = list(compress(_points(hearts, grid), is_empty))
     return [
         f" ({point})"
         if len(points) <= _MOST_BY_POINTS and points.count(point) == 1

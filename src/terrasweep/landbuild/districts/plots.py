@@ -6,6 +6,7 @@ as many things to share out.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 from typing import Final
 
@@ -67,11 +68,16 @@ class Plots:
         return np.concatenate(found)
 
 
-def cut_plots(land: LandMask, province_bands: Iterable[Regions]) -> Plots:
+def cut_plots(land: LandMask, province_bands: Iterable[Regions | None]) -> Plots:
+    """A band that is None has no land."""
     pattern, above, count, bands = _pattern(), np.zeros(land.width, np.int32), 1, []
     facts, neighbours = (np.zeros((count, columns), np.int32) for columns in (FACTS, _MOST_NEIGHBOURS))
     runs = np.empty((CHUNK * land.width, 2), np.int32)
     for chunk_y, band in enumerate(province_bands):
+        if band is None:
+            above[:] = 0
+            bands.append(np.zeros((1, 2), np.int32))
+            continue
         # Room for a plot a cell, of which little is touched.
         if len(facts) < (needed := count + int(np.count_nonzero(band))):
             facts, neighbours = (_lengthened(table[:count], needed * 5 // 4) for table in (facts, neighbours))
@@ -89,6 +95,7 @@ def _lengthened(table: Slots, rows: int) -> Slots:
     return longer
 
 
+@cache
 def _pattern() -> Regions:
     """Returns a square that repeats without a seam, in which each cell has the number of its nearest dot."""
     across = _PLOTS_ACROSS_PATTERN

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, Protocol
 
 import numpy as np
 
@@ -27,6 +27,14 @@ class Province(NamedTuple):
     name: str | None = None
     region: str | None = None
     """The larger part of its country that it belongs to, such as Greater London."""
+
+
+class ProvinceMap(Protocol):
+    all: list[Province]
+    """By number. Number 0 is water."""
+
+    def bands(self) -> Iterator[Regions | None]:
+        """Yields each cell's province, a row of chunks at a time. A row with no land may be None."""
 
 
 class Provinces:
@@ -60,16 +68,12 @@ def read_provinces(folder: Path, land: LandMask, progress: Progress) -> Province
     numbers = {row: number for number, row in enumerate(dict.fromkeys(layer.values), 1)}
     # An English name that two provinces share is wrong for one: the District of Columbia's is "Washington".
     uses = Counter((country, english) for _, country, _, english, _ in numbers)
-    counts = Counter(country for _, country, name, _, _ in numbers if _given(name))
+    counts = Counter(country for _, country, name, _, _ in numbers if name)
     named = []
     for _, country, name, english, region in numbers:
-        best = _given(english) if uses[country, english] == 1 else None
+        best = english if uses[country, english] == 1 else None
         # A country's only province is just the country again.
-        best = (best or _given(name)) if counts[country] > 1 else None
-        named.append(Province(countries.get(country, 0), best, _given(region)))
+        best = (best or name or None) if counts[country] > 1 else None
+        named.append(Province(countries.get(country, 0), best, region or None))
     inks = np.array([numbers[row] for row in layer.values], np.uint16)
     return Provinces(land, named, Inked(layer.rings.to_polygons(), inks))
-
-
-def _given(field: str) -> str | None:
-    return None if field in ("", "None") else field

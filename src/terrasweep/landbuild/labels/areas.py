@@ -63,7 +63,7 @@ def area_wishes(layers: Layers, town_names: set[str], grid: Grid) -> Iterator[Wi
         # A small province that is called after its town would only say the town's name twice.
         is_large = province.shape.area > (grid.width / 150) ** 2
         if name and (is_large or taken.isdisjoint((name, province.fields["name"]))):
-            yield from _wish(name.upper(), province.shape, _PROVINCE, max(start + 2, world(4400)))
+            yield from province_wish(name, province.shape, max(start + 2, world(4400)))
     taken.update(names)
     for sea in layers.seas:
         if (name := sea.fields["name"]) and sea.fields["featurecla"] == "ocean":
@@ -77,6 +77,15 @@ def area_wishes(layers: Layers, town_names: set[str], grid: Grid) -> Iterator[Wi
     for landform in layers.landforms:
         if (name := landform.fields["NAME_EN"]) and name not in taken and landform.fields["FEATURECLA"] in _LANDFORMS:
             yield from _wish(name[0].upper() + name[1:], landform.shape, _LANDFORM, world(2000))
+
+
+def province_wish(name: str, shape: Any, earliest: int) -> Iterator[Wish]:
+    return _wish(name.upper(), shape, _PROVINCE, earliest)
+
+
+def goal_wish(name: str, shape: Any, earliest: int) -> Iterator[Wish]:
+    """For a country or a region of another map than Earth."""
+    return _wish(name.upper(), shape, _COUNTRY, earliest, max(earliest, _ALL_COUNTRIES_STEP))
 
 
 def _country_wishes(countries: Sequence[Feature], grid: Grid) -> Iterator[Wish]:

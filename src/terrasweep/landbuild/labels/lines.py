@@ -19,7 +19,7 @@ from terrasweep.world.land import LandMask
 _RIVERS_FROM_WORLD_PIXELS: Final = (13_000, 180, 500, 900, 1500, 2300, 3400, 5000, 7000, 10_000, 13_000)
 """By Natural Earth's rank, in which 0 is unranked. The page draws a river wider the longer it has been in."""
 _PROVINCES_FROM_WORLD_PIXELS: Final = 2300
-_PROVINCE_PIXELS: Final = 34
+PROVINCE_PIXELS: Final = 34
 """A country's provinces come in when the middling one is this wide."""
 _MARGIN_UNITS: Final = 48
 """A tile's lines run this far past its edges, as a stroke has a width."""
@@ -49,7 +49,7 @@ def province_starts(provinces: Sequence[Feature], grid: Grid) -> list[int]:
     for province in provinces:
         areas[province.fields["adm0_a3"]].append(province.shape.area)
     earliest = step_when(grid.width, _PROVINCES_FROM_WORLD_PIXELS)
-    starts = {country: step_when(np.median(each) ** 0.5, _PROVINCE_PIXELS) for country, each in areas.items()}
+    starts = {country: step_when(np.median(each) ** 0.5, PROVINCE_PIXELS) for country, each in areas.items()}
     return [min(max(starts[province.fields["adm0_a3"]], earliest), LAST_STEP) for province in provinces]
 
 
@@ -129,6 +129,8 @@ def _joined(points: Points, is_kept: NDArray[np.bool_]) -> tuple[NDArray[Any], I
     """Returns the lines made by the kept edges, from each point to the next, and each line's first point."""
     leaves, arrives = np.append(is_kept, False), np.insert(is_kept, 0, False)
     is_first, is_used = leaves & ~arrives, leaves | arrives
+    if not is_used.any():
+        return np.empty(0, object), np.empty(0, np.int64)
     lines = shapely.linestrings(points[is_used], indices=is_first.cumsum()[is_used] - 1)
     return np.asarray(lines), np.flatnonzero(is_first)
 
@@ -149,8 +151,10 @@ def cut_into_tiles(lines: Lines, land: LandMask, level: Level) -> Iterator[tuple
     shapes, origins = _over_land(lines.shapes[is_in], land, pixel)
     shapes, starts = shapely.simplify(shapes, pixel * 0.7, preserve_topology=False), lines.starts[is_in][origins]
     tree, margin = shapely.STRtree(shapes), _MARGIN_UNITS * level.unit
-    for tile in level.tiles(land.grid):
-        corner = np.array([tile.x, tile.y]) * level.side
+    tiles = level.tiles(land.grid)
+    corners = np.array(tiles)[:, 1:] * level.side
+    for at in np.unique(tree.query(shapely.box(*(corners - margin).T, *(corners + level.side + margin).T))[0]):
+        tile, corner = tiles[at], corners[at]
         box = (*corner - margin, *corner + level.side + margin)
         near = np.sort(tree.query(shapely.box(*box)))
         pieces, owners = shapely.get_parts(shapely.clip_by_rect(shapes[near], *box), return_index=True)

@@ -2,7 +2,7 @@
 
 import gzip
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -11,14 +11,20 @@ from terrasweep.grid import Grid, TileKey
 from terrasweep.landbuild.earth_sources import EarthSources
 from terrasweep.landbuild.labels.areas import area_wishes
 from terrasweep.landbuild.labels.layers import Layers, read_layers
-from terrasweep.landbuild.labels.lines import cut_into_tiles, find_country_borders, find_province_borders, find_rivers
-from terrasweep.landbuild.labels.placing import Label, place
+from terrasweep.landbuild.labels.lines import (
+    Lines,
+    cut_into_tiles,
+    find_country_borders,
+    find_province_borders,
+    find_rivers,
+)
+from terrasweep.landbuild.labels.placing import Label, Wish, place
 from terrasweep.landbuild.labels.rivers import river_wishes
 from terrasweep.landbuild.labels.towns import town_wishes, worth_showing
 from terrasweep.landbuild.towns import Town
-from terrasweep.world.label_zooms import LEVELS
+from terrasweep.world.label_zooms import LEVELS, step_when
 from terrasweep.world.land import LandMask
-from terrasweep.world.packs import encode_pack
+from terrasweep.world.packs import BLANK, encode_pack
 
 
 def build_labels(sources: EarthSources) -> bytes:
@@ -29,20 +35,40 @@ def build_labels(sources: EarthSources) -> bytes:
 def label_entries(layers: Layers, towns: Sequence[Town], land: LandMask) -> dict[str, bytes]:
     """Every tile has an entry, even an empty one, so that a page never asks for one in vain."""
     towns = worth_showing(towns)
-    return {
-        f"{folder}/{tile.level}/{tile.x}/{tile.y}.json.gz": gzip.compress(msgspec.json.encode(content), mtime=0)
-        for folder, tiles in (("lines", _line_tiles(layers, towns, land)), ("names", _name_tiles(layers, towns, land)))
-        for tile, content in tiles
-    }
-
-
-def _line_tiles(layers: Layers, towns: Sequence[Town], land: LandMask) -> Iterator[tuple[TileKey, Any]]:
-    """Each level has all the lines of its zooms. The last also has the towns, for the close view's houses."""
-    everything = (
+    lines = (
         find_rivers(layers.rivers, land),
         find_province_borders(layers.provinces, land.grid),
         find_country_borders(layers.countries, land.grid),
     )
+    wishes = [
+        *area_wishes(layers, {town.name for town in towns}, land.grid),
+        *river_wishes(layers.rivers, land),
+        *town_wishes(towns, land.width, step_when(land.width, 1500)),
+    ]
+    return _entries("lines", _line_tiles(lines, towns, land)) | _entries("names", _name_tiles(wishes, land.grid))
+
+
+def sparse_entries(
+    lines: Sequence[Lines], wishes: Sequence[Wish], towns: Sequence[Town], land: LandMask
+) -> dict[str, bytes]:
+    """For a map that may be mostly water. One entry stands for all the empty tiles of each kind."""
+    drawn = ((tile, own) for tile, own in _line_tiles(lines, towns, land) if own["lines"] or own["towns"])
+    named = ((tile, own) for tile, own in _name_tiles(wishes, land.grid) if own)
+    blanks = {"lines": {"unit": 1, "lines": [], "towns": []}, "names": []}
+    entries = {f"{folder}/{BLANK}.json.gz": _packed(content) for folder, content in blanks.items()}
+    return entries | _entries("lines", drawn) | _entries("names", named)
+
+
+def _entries(folder: str, tiles: Iterable[tuple[TileKey, Any]]) -> dict[str, bytes]:
+    return {f"{folder}/{tile.level}/{tile.x}/{tile.y}.json.gz": _packed(content) for tile, content in tiles}
+
+
+def _packed(content: object) -> bytes:
+    return gzip.compress(msgspec.json.encode(content), mtime=0)
+
+
+def _line_tiles(everything: Sequence[Lines], towns: Sequence[Town], land: LandMask) -> Iterator[tuple[TileKey, Any]]:
+    """Each level has all the lines of its zooms. The last also has the towns, for the close view's houses."""
     houses = _houses(towns, land.grid)
     for level in LEVELS:
         rows = defaultdict(list)
@@ -66,18 +92,13 @@ def _houses(towns: Sequence[Town], grid: Grid) -> dict[TileKey, list[tuple[int, 
     return tiles
 
 
-def _name_tiles(layers: Layers, towns: Sequence[Town], land: LandMask) -> Iterator[tuple[TileKey, Any]]:
+def _name_tiles(wishes: Sequence[Wish], grid: Grid) -> Iterator[tuple[TileKey, Any]]:
     """A name is only in the level at which it comes in. The page reads every level up to its zoom's."""
-    wishes = [
-        *area_wishes(layers, {town.name for town in towns}, land.grid),
-        *river_wishes(layers.rivers, land),
-        *town_wishes(towns, land.grid),
-    ]
     rows = defaultdict[TileKey, list[Label]](list)
-    for labels in place(wishes, land.grid):
+    for labels in place(wishes, grid):
         first = labels[0]
         level = next(level for level in LEVELS if first.start < level.until)
         rows[TileKey(level.number, first.x // level.side, first.y // level.side)] += labels
     for level in LEVELS:
-        for tile in level.tiles(land.grid):
+        for tile in level.tiles(grid):
             yield tile, sorted(rows[tile], key=lambda label: label.start)

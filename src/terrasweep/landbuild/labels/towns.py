@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from typing import Final
 
-from terrasweep.grid import Grid
 from terrasweep.landbuild.labels.lettering import length_of
 from terrasweep.landbuild.labels.placing import Label, Wish
 from terrasweep.landbuild.towns import Town
@@ -33,12 +32,12 @@ def worth_showing(towns: Iterable[Town]) -> list[Town]:
     return kept
 
 
-def town_wishes(towns: Iterable[Town], grid: Grid) -> Iterator[Wish]:
-    earliest = step_when(grid.width, 1500)
+def town_wishes(towns: Iterable[Town], equator: float, earliest: int) -> Iterator[Wish]:
+    """`equator` is the cells around the planet at the map's scale."""
     for town in towns:
         weight = _weight(town)
         kind, size = next((kind, size) for least, kind, size in _STYLES if weight >= least)
-        start = max(step_when(grid.width, 29_000 * (100_000 / weight) ** 0.58), earliest)
+        start = max(step_when(equator, 29_000 * (100_000 / weight) ** 0.58), earliest)
         length = length_of(town.name, kind, size)
         if len(town.name) > _LONGEST_NAME or start - _LONELY_STEPS > LAST_STEP:
             continue

@@ -14,6 +14,7 @@ panel.innerHTML = `
   </nav>`;
 const [heading, paragraph] = panel.children;
 const [restart, earth, classic] = panel.querySelectorAll("a");
+if (document.querySelector('meta[name="own-map"]')) earth.textContent = "Shared map";
 document.body.append(panel);
 
 /**

@@ -8,6 +8,7 @@ import { greetArrival } from "../kit/ui/arrival.js";
 import { MISSING_PART, sentenceOf } from "../kit/ui/dom.js";
 import { setUpFarewell } from "../kit/ui/farewell.js";
 import { applyTheme } from "../kit/ui/theme.js";
+import { speakOf } from "../kit/words.js";
 import * as features from "./features/list.js";
 import { openWorld } from "./input/address.js";
 import { buildScene } from "./scene.js";
@@ -85,6 +86,7 @@ async function start() {
       fetchLandBox(world.id),
       rules.showsPlayers ? loadShared() : null,
     ]);
+    if (geography.own) speakOf(geography.own);
     document.body.dataset.state = "playing";
     addNotices();
     const scene = buildScene({ world, balance, atlas, geography, landBox });

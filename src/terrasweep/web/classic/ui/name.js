@@ -4,6 +4,7 @@
 import { greetArrival } from "../../kit/ui/arrival.js";
 import { byId, setText } from "../../kit/ui/dom.js";
 import { openProfile, profileButton } from "../../kit/ui/profile.js";
+import { say } from "../../kit/words.js";
 import { keepAsking, signIn } from "../api.js";
 
 /**
@@ -16,7 +17,7 @@ export function setUpName(onKnown) {
     setText("own-name", player.name);
     onKnown(player);
   }
-  const nameShows = "It shows in the top 10, on your replays and on the shared Earth.";
+  const nameShows = say`It shows in the top 10, on your replays and on the shared Earth.`;
   const open = async () => openProfile(await signIn(), { onRename: show, nameShows, hasCodes: false });
   byId("worlds", HTMLElement).after(profileButton("Your name", open));
   greetArrival();

@@ -261,6 +261,7 @@ export interface GeographyAddresses {
   districts: string | null;
   district_count: number;
   has_towns: boolean;
+  own?: OwnMap;
 }
 
 /** What a transfer code would do: the player that it brings, and the one that it replaces. */
@@ -389,6 +390,13 @@ export interface Outline {
   pieces: number;
   box: [number, number, number, number];
   heart: Cell;
+}
+
+/** What the page says of a map that it does not call Earth. The title and the credit may be empty. */
+export interface OwnMap {
+  title: string;
+  credit: string;
+  has_regions: boolean;
 }
 
 export type Period = "season" | "today";

@@ -1,5 +1,7 @@
 // Builds, finds and fills the page's elements.
 
+import { rewordMarkup } from "../words.js";
+
 /**
  * @template {HTMLElement} T
  * @param {string} id
@@ -54,10 +56,12 @@ export const setShare = (element, share) => element.style.setProperty("--share",
 
 /**
  * Builds an element from markup, as in html`<p class="hint"></p>`. It takes no values, so no player's text becomes markup.
+ * Its words are fitted to the map.
  * @type {(markup: TemplateStringsArray) => HTMLElement}
  */
 export function html([markup]) {
   const { content } = Object.assign(document.createElement("template"), { innerHTML: markup });
+  rewordMarkup(content);
   return /** @type {HTMLElement} */ (document.importNode(content, true).firstElementChild);
 }
 

@@ -2,6 +2,7 @@
 
 /** @import { Player } from "../net/wire.js" */
 import { deletePlayer, post, UnreachableError } from "../net/api.js";
+import { say } from "../words.js";
 import { confirmDeletion } from "./confirm.js";
 import { addSheet, byId, html, sentenceOf, setShown, setText } from "./dom.js";
 import { leaveAfter } from "./farewell.js";
@@ -70,7 +71,7 @@ function onSubmit(name, work) {
 const THE_PLAYER = {
   noun: "player",
   goes: "Your name, planets, XP, classic games and records, on every device. This browser forgets your best times and settings too.",
-  stays: "Your digging on the shared Earth, without your name.",
+  stays: say`Your digging on the shared Earth, without your name.`,
 };
 
 /**
@@ -81,7 +82,7 @@ const THE_PLAYER = {
  * @param {boolean} [options.hasCodes] Whether it gives and takes codes.
  */
 export function openProfile(player, options = {}) {
-  const { onRename, nameShows = "Everyone on the shared Earth sees it.", hasCodes = true } = options;
+  const { onRename, nameShows = say`Everyone on the shared Earth sees it.`, hasCodes = true } = options;
   dialog ??= addSheet(buildDialog());
   for (const id of ["name-form", "claim-warning", "delete-player"]) setShown(id, player !== null);
   setShown("transfer-form", hasCodes && player !== null);

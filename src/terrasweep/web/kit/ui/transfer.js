@@ -5,6 +5,7 @@ import { counted, formatCount } from "../formats.js";
 import { fromPair } from "../grid.js";
 import { EARTH, post } from "../net/api.js";
 import { forgetWorld, StoredValue } from "../storage.js";
+import { say } from "../words.js";
 import { arrival } from "./arrival.js";
 import { confirmDeletion } from "./confirm.js";
 import { replacePlayerInTabs } from "./farewell.js";
@@ -62,7 +63,7 @@ export async function enterCode(code) {
     verb: "Replace",
     noun: "your player",
     goes: `${isolated(leaving.player.name)}, with ${atStake}, unless another device has that player too. You will play as ${name}.`,
-    stays: "All digging on the shared Earth, and this browser's best times and settings.",
+    stays: say`All digging on the shared Earth, and this browser's best times and settings.`,
   };
   confirmDeletion(subject, () => claim(code, handover));
   return "";

@@ -6,6 +6,7 @@ export { mount as celebration } from "./celebration/celebration.js";
 export { mount as coach } from "./coach/coach.js";
 export { mount as connection } from "./connection/connection.js";
 export { mount as counts } from "./counts/counts.js";
+export { mount as credit } from "./credit/credit.js";
 export { mount as crews } from "./crews/crews.js";
 export { mount as ending } from "./ending/ending.js";
 export { mount as feedback } from "./feedback/feedback.js";

@@ -5,6 +5,7 @@
 /** @import { Planet } from "../../state/planet.js" */
 import { counted, formatCount } from "../../../kit/formats.js";
 import { STARS } from "../../../kit/ui/stars.js";
+import { say } from "../../../kit/words.js";
 
 /**
  * @typedef {object} Party
@@ -32,7 +33,7 @@ export function describeParty({ countries, districts }, party) {
       size: "country",
       name: listNames(party.countries.map(({ name }) => name)),
       cells: party.countries.reduce((sum, country) => sum + country.land_cells, 0),
-      tally: `${countries.clearedCount} of ${countries.atlas.length} countries`,
+      tally: say`${countries.clearedCount} of ${countries.atlas.length} countries`,
     };
   }
   if (party.pages.length === 0) return null;
@@ -41,8 +42,9 @@ export function describeParty({ countries, districts }, party) {
     ({ province: share }) => share && share.districts > 1 && share.cleared === share.districts,
   );
   const { district, province, country, world } = finishers[0] ?? party.pages[0];
-  const inCountry = country && tallyOf(country, `in ${countries.byId(district.country ?? "")?.name ?? "the country"}`);
-  const onEarth = tallyOf({ ...world, cleared: districts.cleared.size }, "on Earth");
+  const inCountry =
+    country && tallyOf(country, `in ${countries.byId(district.country ?? "")?.name ?? say`the country`}`);
+  const onEarth = tallyOf({ ...world, cleared: districts.cleared.size }, say`on Earth`);
   if (finishers.length) {
     const name = listNames([...new Set(finishers.map((page) => page.district.province ?? ""))]);
     return { size: "province", name, cells: 0, tally: inCountry || onEarth };

@@ -7,6 +7,7 @@
 import { HIDDEN, isOpenAndSafe, UNKNOWN, WATER } from "../../../kit/codes.js";
 import { fromPair } from "../../../kit/grid.js";
 import { hasFingers } from "../../../kit/preferences.js";
+import { say } from "../../../kit/words.js";
 import { TOOLS } from "../../input/toolbox.js";
 import { progressOf } from "../../state/areas.js";
 import { chancesNear } from "./lessons.js";
@@ -139,11 +140,11 @@ function wayOn(scene) {
   const cleared = inView && planet.countryAt(inView);
   const done = cleared ? `${cleared.name} is already cleared.` : "Everything here is already dug.";
   const { atlas, clearedCount } = planet.countries;
-  if (atlas.length && clearedCount === atlas.length) return { text: "Every country is already cleared." };
+  if (atlas.length && clearedCount === atlas.length) return { text: say`Every country is already cleared.` };
   if (!atlas.length || goal.leftovers.cells.length) return { text: `${done} Zoom out to look for hidden ground.` };
   const way = goal.unfinished
     ? `The target button shows what is left of ${goal.unfinished.name}.`
-    : `The arrow button flies to a ${goal.district ? "district" : "country"} with ground to dig.`;
+    : `The arrow button flies to a ${goal.district ? "district" : say`country`} with ground to dig.`;
   return { text: `${done} ${way}`, button: "leftovers" };
 }
 

@@ -5,6 +5,7 @@
 import { formatCount, formatDensity, roughly } from "../../../kit/formats.js";
 import { decimalsOf, toDegrees } from "../../../kit/grid.js";
 import { html, partOf, setText } from "../../../kit/ui/dom.js";
+import { say } from "../../../kit/words.js";
 import { addTo, setTexts } from "../../shell.js";
 
 const markup = () => html`
@@ -49,7 +50,7 @@ export function mount({ planet, rules, camera, pointedCell, gameChanged, viewCha
 
   setTexts(root, {
     "#recipe": world.season
-      ? `Shared Earth · Season ${world.season}`
+      ? say`Shared Earth · Season ${world.season}`
       : `Seed ${world.seed} · ${formatDensity(density)}`,
   });
   let stars = 0;

@@ -7,6 +7,7 @@
 import { counted, formatCount } from "../../../kit/formats.js";
 import { fromPair } from "../../../kit/grid.js";
 import { addSheet, html, partOf, sentenceOf, setShare } from "../../../kit/ui/dom.js";
+import { say } from "../../../kit/words.js";
 import { onClicks, setTexts } from "../../shell.js";
 import { percentOf, progressOf } from "../../state/areas.js";
 import { ABILITIES } from "../../state/crews.js";
@@ -55,8 +56,8 @@ const choicesFor = ({ countries }, { district, province, country, world }) => [
     share: progressOf(district),
   },
   ...choiceOf("province", "Province", district.province, province),
-  ...choiceOf("country", "Country", countries.byId(district.country ?? "")?.name, country),
-  ...choiceOf("everything", "Earth", "Everything", world),
+  ...choiceOf("country", say`Country`, countries.byId(district.country ?? "")?.name, country),
+  ...choiceOf("everything", say`Earth`, "Everything", world),
 ];
 
 /** @type {(scene: Scene) => () => void} Returns what opens it. */

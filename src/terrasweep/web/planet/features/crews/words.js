@@ -4,6 +4,7 @@
 /** @import { Crews } from "../../state/crews.js" */
 /** @import { Planet } from "../../state/planet.js" */
 import { counted, formatCount } from "../../../kit/formats.js";
+import { say } from "../../../kit/words.js";
 import { percentOf, progressOf } from "../../state/areas.js";
 import { gainsBetween } from "../../state/crews.js";
 
@@ -20,7 +21,7 @@ export function stateOf({ working, goal, waits_for: waitsFor }) {
 }
 
 /** @type {(report: CrewReport) => string} Such as "Germany", or "the Earth". */
-export const nameOfGoal = ({ goal }) => (goal?.extent === "everything" ? "the Earth" : (goal?.name ?? ""));
+export const nameOfGoal = ({ goal }) => (goal?.extent === "everything" ? say`the Earth` : (goal?.name ?? ""));
 
 /** @type {(report: CrewReport, place: DistrictPage | undefined) => string} `place` is where the first crew works. */
 export function headline(report, place) {
@@ -45,7 +46,7 @@ export function headline(report, place) {
 export function progressOfGoal({ crews: { report }, countries, districts, world }) {
   const { goal } = report;
   if (!goal) return null;
-  const [name, cleared] = [goal.extent === "everything" ? "Earth" : goal.name, goal.cleared === goal.districts];
+  const [name, cleared] = [goal.extent === "everything" ? say`Earth` : goal.name, goal.cleared === goal.districts];
   const area = {
     district: districts.pageOf(goal.district)?.district,
     province: undefined,

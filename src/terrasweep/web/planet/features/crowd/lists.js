@@ -7,6 +7,7 @@ import { counted } from "../../../kit/formats.js";
 import { fromPair } from "../../../kit/grid.js";
 import { html, partOf, sentenceOf } from "../../../kit/ui/dom.js";
 import { nameElement } from "../../../kit/ui/names.js";
+import { say } from "../../../kit/words.js";
 import { addTo, setTexts } from "../../shell.js";
 import { fetchRegion } from "../../state/api.js";
 import { colourOf } from "../../state/others.js";
@@ -62,7 +63,7 @@ export function addLists({ planet, canvas, flights, me, sheet }, activity) {
     setTexts(row, { ".detail": "…" });
     fetchRegion(planet.world.id, fromPair(cell))
       .catch(() => null)
-      .then((region) => setTexts(row, { ".detail": countries.ofRegion(region ?? 0)?.name ?? "Somewhere on Earth" }));
+      .then((region) => setTexts(row, { ".detail": countries.ofRegion(region ?? 0)?.name ?? say`Somewhere on Earth` }));
     return row;
   }
 
@@ -96,7 +97,7 @@ export function addLists({ planet, canvas, flights, me, sheet }, activity) {
     partOf(page, "#clearing-list").replaceChildren(...cleared.map(clearingRow));
     setTexts(page, {
       "#no-diggers": places.length ? "" : "Nobody has dug in the last hour.",
-      "#no-clearings": cleared.length ? "" : "No country is cleared yet.",
+      "#no-clearings": cleared.length ? "" : say`No country is cleared yet.`,
     });
   }
   // An open page is filled again only to take back a name, so that rows seldom move from under a finger.

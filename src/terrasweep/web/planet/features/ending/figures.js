@@ -4,6 +4,7 @@
 /** @import { Planet } from "../../state/planet.js" */
 /** @import { District } from "./timeline.js" */
 import { formatCount, formatDensity } from "../../../kit/formats.js";
+import { say } from "../../../kit/words.js";
 
 /** @typedef {ReturnType<typeof summarise>} Story */
 
@@ -39,7 +40,10 @@ export function summarise({ world, rules, density, geography }, { days, first, l
     isFinished,
     title: isFinished ? "Planet cleared!" : "The story so far",
     route: districts.length > 1 ? `From ${first} to ${last}` : `${first}`,
-    recipe: rules.hasOwner ? `Seed ${world.seed} · ${formatDensity(density)}` : `Shared Earth · Season ${world.season}`,
+    recipe: rules.hasOwner
+      ? `Seed ${world.seed} · ${formatDensity(density)}`
+      : say`Shared Earth · Season ${world.season}`,
+    credit: [geography.own?.title, geography.own?.credit].filter(Boolean).join(" · "),
     fileName: `terrasweep-${rules.hasOwner ? `seed-${world.seed}` : `season-${world.season}`}.png`,
     figures: figures.flatMap((each) => each || []),
   };

@@ -17,7 +17,7 @@ const PIXEL_FONT = '"Press Start 2P", monospace';
 const PLAIN_FONT = "system-ui, sans-serif";
 
 /** @type {(context: Context, story: Story) => void} */
-function paintWords(context, { title, route, recipe, figures }) {
+function paintWords(context, { title, route, recipe, credit, figures }) {
   const [left, right] = [MARGIN, POSTER.width - MARGIN];
   /** @type {(text: string, place: [x: number, y: number, room: number], font: string, colour: string, align: CanvasTextAlign) => void} */
   function write(text, place, font, fillStyle, textAlign) {
@@ -34,6 +34,7 @@ function paintWords(context, { title, route, recipe, figures }) {
   write(title.toUpperCase(), [right, 502, 700], `32px ${PIXEL_FONT}`, "#5a2e04", "right");
   write(title.toUpperCase(), [right, 498, 700], `32px ${PIXEL_FONT}`, GOLD, "right");
   write(route, [right, 526, 700], `17px ${PLAIN_FONT}`, WHITE, "right");
+  write(credit, [right, 24, right - left], `14px ${PLAIN_FONT}`, WHITE, "right");
   write("Terrasweep", [left, 498, 380], `24px ${PIXEL_FONT}`, WHITE, "left");
   write(recipe, [left, 526, 380], `17px ${PLAIN_FONT}`, MUTED, "left");
   context.fillStyle = `${GOLD}66`;

@@ -8,6 +8,7 @@ import { WHITE } from "../../../kit/paint/palette.js";
 import { html, partOf, sentenceOf, setAttribute, setIcon, setShare } from "../../../kit/ui/dom.js";
 import { toast, withdraw } from "../../../kit/ui/notices.js";
 import { showStars } from "../../../kit/ui/stars.js";
+import { say } from "../../../kit/words.js";
 import { paintOutline, paintShade } from "../../map/outline.js";
 import { addTo, onClicks, setTexts } from "../../shell.js";
 import { describeMinesLeft, describeWorkLeft, percentOf, progressOf } from "../../state/areas.js";
@@ -81,7 +82,7 @@ export function mount(scene) {
 
   function flyToNextCountry() {
     const next = countries.nextFrom(camera, camera.grid);
-    if (!next) return toast("Every country is cleared.");
+    if (!next) return toast(say`Every country is cleared.`);
     toast(`Next: ${next.name}, ${counted(next.land_cells, "cell")}.`);
     if (districts.exist) return requests.enter.emit(fromPair(next.heart));
     goal.choose(next);
@@ -99,7 +100,7 @@ export function mount(scene) {
       };
     }
     if (unfinished) return { icon: "target", label: "Show what is left", go: () => showLeftovers(unfinished) };
-    if (!district) return { icon: "next", label: "Fly to a small country nearby", go: flyToNextCountry };
+    if (!district) return { icon: "next", label: say`Fly to a small country nearby`, go: flyToNextCountry };
     return { icon: "next", label: `Next${page?.next ? `: ${page.next.name}` : ""}`, go: enterNextDistrict };
   }
 
@@ -126,7 +127,7 @@ export function mount(scene) {
   gameChanged.on(() => {
     if (goal.isComing) return;
     const { area, district, page } = goal;
-    const tally = `${countries.clearedCount} of ${countries.atlas.length} ${districts.exist ? "countries " : ""}cleared`;
+    const tally = `${countries.clearedCount} of ${countries.atlas.length} ${districts.exist ? say`countries ` : ""}cleared`;
     const detail = district
       ? describeMinesLeft(district) || describeWorkLeft(district)
       : (area && describeWorkLeft(area)) || tally;
@@ -135,7 +136,8 @@ export function mount(scene) {
     // After a knot, the obvious way on is to the next knot.
     button.classList.toggle("quiet", crews.knots.count > 0 && crews.taken.has(district?.id ?? 0));
     setTexts(root, {
-      "#goal-name": area?.name ?? (!planet.canPlay ? "Countries" : districts.exist ? "Pick a place" : "Pick a country"),
+      "#goal-name":
+        area?.name ?? (!planet.canPlay ? say`Countries` : districts.exist ? "Pick a place" : say`Pick a country`),
       "#goal-where": district ? placesAround(district, countries).join(", ") : "",
       "#goal-percent": area ? percentOf(area) : "",
       "#goal-detail": detail,

@@ -5,6 +5,7 @@
 import { counted, formatCount } from "../../../kit/formats.js";
 import { addSheet, html, partOf, setAttribute, setShare } from "../../../kit/ui/dom.js";
 import { STARS, starIcon, stateOf } from "../../../kit/ui/stars.js";
+import { say } from "../../../kit/words.js";
 import { onClicks, setTexts } from "../../shell.js";
 import { describeMinesLeft, describeWorkLeft, percentOf, progressOf } from "../../state/areas.js";
 
@@ -40,8 +41,9 @@ function rowFor({ kind, name, figure, detail, share }) {
 }
 
 /** @type {(scene: Scene) => () => void} Returns what opens it. */
-export function addProgressSheet({ planet: { countries }, goal, requests, gameChanged }) {
+export function addProgressSheet({ planet: { countries, geography }, goal, requests, gameChanged }) {
   const dialog = addSheet(markup());
+  const mapName = geography.own?.title || say`Earth`;
   const starList = partOf(dialog, "#star-list");
   for (const _ of STARS) {
     starList.appendChild(html`<li><strong></strong><small></small></li>`).prepend(starIcon());
@@ -61,8 +63,8 @@ export function addProgressSheet({ planet: { countries }, goal, requests, gameCh
     const steps = [
       { kind: "District", name: district.name, figure: percentOf(district), detail: left, share: progressOf(district) },
       page.province && district.province ? stepOf("Province", district.province, page.province) : null,
-      page.country && country ? stepOf("Country", country.name, page.country, `${percentOf(country)} dug`) : null,
-      stepOf(`${countries.clearedCount} of ${countries.atlas.length} countries cleared`, "Earth", page.world),
+      page.country && country ? stepOf(say`Country`, country.name, page.country, `${percentOf(country)} dug`) : null,
+      stepOf(say`${countries.clearedCount} of ${countries.atlas.length} countries cleared`, mapName, page.world),
     ];
     partOf(dialog, "#steps").replaceChildren(...steps.flatMap((step) => (step ? rowFor(step) : [])));
   }

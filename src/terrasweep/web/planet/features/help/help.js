@@ -6,6 +6,7 @@ import { holdChooser } from "../../../kit/input/hold.js";
 import { TURFS } from "../../../kit/paint/palette.js";
 import { addSheet, html, partOf, setIcon } from "../../../kit/ui/dom.js";
 import { themeChooser } from "../../../kit/ui/theme.js";
+import { say } from "../../../kit/words.js";
 import { TOOLS } from "../../input/toolbox.js";
 import { addTo, setTexts } from "../../shell.js";
 
@@ -21,7 +22,7 @@ const markup = () => html`
         </p>
         <p class="with-districts">
           <strong>Districts</strong> cover all the land, and one with a town takes a few minutes. Your first dig in each is safe.
-          They add up to provinces, countries and the Earth. Search for any town to go to its district.
+          They add up to provinces, countries and the Earth. <span class="with-towns">Search for any town to go to its district.</span>
         </p>
         <p class="with-stars">
           <strong>Stars:</strong> one for clearing a district, one for playing it all yourself, with no Sweep, and one for no blast.
@@ -71,7 +72,9 @@ const markup = () => html`
       </section>
     </div>
     <footer>
-      Made with <a href="https://www.naturalearthdata.com" target="_blank" rel="noreferrer">Natural Earth</a>.
+      <span id="earth-credit">
+        Made with <a href="https://www.naturalearthdata.com" target="_blank" rel="noreferrer">Natural Earth</a>.
+      </span>
       <span id="towns-credit">
         Towns from <a href="https://www.geonames.org" target="_blank" rel="noreferrer">GeoNames</a>, adapted under
         <a href="https://creativecommons.org/licenses/by/4.0/" target="_blank" rel="noreferrer">CC BY 4.0</a>.
@@ -92,13 +95,15 @@ export function mount({ planet, rules, toolbox, bindKeys }) {
     ".with-others": rules.showsPlayers,
     ".with-districts": districts.exist,
     ".with-stars": districts.exist && !rules.hasSecretMines,
-    "#towns-credit": geography.has_towns || districts.exist || geography.labels,
+    ".with-towns": geography.has_towns,
+    "#earth-credit": !geography.own?.has_regions || geography.relief,
+    "#towns-credit": geography.has_towns || (districts.exist && !geography.own),
     "#relief-credit": geography.relief,
   };
   for (const [selector, isShown] of Object.entries(applies)) {
     for (const part of dialog.querySelectorAll(selector)) part.toggleAttribute("hidden", !isShown);
   }
-  setTexts(dialog, { "#help-area": districts.exist ? "district" : "country" });
+  setTexts(dialog, { "#help-area": districts.exist ? "district" : say`country` });
   setTexts(dialog, { "#help-hit-points": `${balance.hit_points}`, "#help-down-seconds": `${balance.down_seconds}` });
   for (const { tool, key } of toolbox.tools) {
     const row = html`<li><svg aria-hidden="true"><use/></svg><div><strong></strong> <kbd></kbd> <small></small><p></p></div></li>`;

@@ -8,6 +8,7 @@ import { forgetWorld } from "../../../kit/storage.js";
 import { confirmDeletion } from "../../../kit/ui/confirm.js";
 import { addSheet, html, MISSING_PART, partOf, sentenceOf } from "../../../kit/ui/dom.js";
 import { sayFarewell } from "../../../kit/ui/farewell.js";
+import { say } from "../../../kit/words.js";
 import { addressOf, readRecipe } from "../../input/address.js";
 import { addTo, onClicks, setTexts } from "../../shell.js";
 import { createWorld, deleteWorld } from "../../state/api.js";
@@ -59,7 +60,7 @@ function rowFor({ id, seed, density, revealed, played_at: playedAt }, isOpen, af
   const subject = {
     noun: "planet",
     goes: `The planet “${title}”, with its ${counted(revealed, "revealed cell")} and your level there. Links to it stop working.`,
-    stays: "Your player, your other planets, and your digging on the shared Earth.",
+    stays: say`Your player, your other planets, and your digging on the shared Earth.`,
   };
   button.addEventListener("click", () =>
     confirmDeletion(subject, async () => {

@@ -5,6 +5,7 @@
 /** @import { Finder } from "./finder.js" */
 import { counted } from "../../../kit/formats.js";
 import { html, partOf, sentenceOf, setAttribute, setIcon } from "../../../kit/ui/dom.js";
+import { say } from "../../../kit/words.js";
 import { setTexts } from "../../shell.js";
 import { percentOf } from "../../state/areas.js";
 
@@ -15,7 +16,7 @@ const STEPS = { ArrowDown: 1, ArrowUp: -1 };
 /** @type {(place: Place, countries: Countries) => string} Such as "Texas, United States of America". */
 function whereIs({ name, kind, province, country: id }, countries) {
   const country = countries.byId(id ?? "");
-  if (kind === "country") return country?.revealed ? `Country · ${percentOf(country)} cleared` : "Country";
+  if (kind === "country") return country?.revealed ? say`Country · ${percentOf(country)} cleared` : say`Country`;
   if (kind === "province") return country ? `Province · ${country.name}` : "Province";
   return [...new Set([province === name ? "" : province, country?.name])].filter(Boolean).join(", ");
 }

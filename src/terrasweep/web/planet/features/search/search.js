@@ -6,6 +6,7 @@ import { fromPair } from "../../../kit/grid.js";
 import { get } from "../../../kit/net/api.js";
 import { addSheet, html, partOf } from "../../../kit/ui/dom.js";
 import { toast } from "../../../kit/ui/notices.js";
+import { say } from "../../../kit/words.js";
 import { setTexts } from "../../shell.js";
 import { listCountries } from "./countries.js";
 import { Finder } from "./finder.js";
@@ -43,9 +44,11 @@ export function mount(scene) {
   const [{ countries, world }, hasTowns] = [planet, planet.geography.has_towns];
   const dialog = addSheet(markup());
   const [box] = dialog.querySelectorAll("input");
-  box.placeholder = hasTowns ? "Town, region, country" : "Country";
-  box.ariaLabel = hasTowns ? "Find a town, province or country" : "Find a country";
-  setTexts(dialog, { footer: `From ${hasTowns ? "GeoNames and " : ""}Natural Earth.` });
+  const hasRegions = planet.geography.own?.has_regions;
+  box.placeholder = hasTowns ? (hasRegions ? "Town or region" : "Town, region, country") : say`Country`;
+  box.ariaLabel = hasTowns ? say`Find a town${hasRegions ? "" : ", province"} or country` : say`Find a country`;
+  const sources = [hasTowns && "GeoNames", !hasRegions && "Natural Earth"].filter(Boolean).join(" and ");
+  setTexts(dialog, { footer: sources && `${hasRegions ? "Towns from" : "From"} ${sources}.` });
   const finder = new Finder((text) => get(`/api/worlds/${world.id}/places?q=${encodeURIComponent(text)}`));
   const relist = listCountries(scene, dialog, leave);
   /** @type {Place | null} The town that the camera is flying to. */

@@ -3,11 +3,10 @@
 /** @import { Scene } from "../../scene.js" */
 /** @import { Offer } from "./welcome.js" */
 import { counted } from "../../../kit/formats.js";
+import { fromPair } from "../../../kit/grid.js";
 import { html, partOf } from "../../../kit/ui/dom.js";
+import { say } from "../../../kit/words.js";
 import { setTexts } from "../../shell.js";
-
-const ALONE = { "#welcome-title": "Sweep the Earth", ".pitch": "Minesweeper, one country at a time." };
-const TOGETHER = { "#welcome-title": "Dig together", ".pitch": "One Earth for everyone, a country at a time." };
 
 const words = () => html`
   <span>
@@ -16,10 +15,13 @@ const words = () => html`
   </span>`;
 
 /** @type {(scene: Scene, root: HTMLElement) => Offer} */
-export function offerFirstCountry({ planet, rules, goal, flights, refresh }, root) {
+export function offerFirstCountry({ planet, rules, goal, flights, requests, refresh }, root) {
   const another = html`<button id="welcome-another" class="button" type="button">Another</button>`;
   partOf(root, "#welcome-words").append(words());
-  setTexts(root, rules.showsPlayers ? TOGETHER : ALONE);
+  const [title, pitch] = rules.showsPlayers
+    ? ["Dig together", say`One Earth for everyone, a country at a time.`]
+    : [planet.geography.own?.title || say`Sweep the Earth`, say`Minesweeper, one country at a time.`];
+  setTexts(root, { "#welcome-title": title, ".pitch": pitch });
   if (!rules.showsPlayers) partOf(root, ".actions").append(another);
   let declined = 0;
   another.addEventListener("click", () => {
@@ -28,8 +30,10 @@ export function offerFirstCountry({ planet, rules, goal, flights, refresh }, roo
   });
 
   function onOffer() {
-    const { starters } = planet.countries;
-    return starters.at(declined % starters.length);
+    const { starters, all } = planet.countries;
+    // With districts, a goal of any size is begun with a small piece.
+    const offers = planet.districts.exist && starters.length === 0 ? all.filter(({ cleared }) => !cleared) : starters;
+    return offers.at(declined % offers.length);
   }
 
   return {
@@ -46,6 +50,7 @@ export function offerFirstCountry({ planet, rules, goal, flights, refresh }, roo
     start() {
       const country = onOffer();
       if (!country) return;
+      if (planet.districts.exist) return requests.enter.emit(fromPair(country.heart));
       goal.choose(country);
       flights.landIn(country);
     },

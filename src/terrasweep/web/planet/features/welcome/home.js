@@ -6,10 +6,9 @@
 import { fromPair } from "../../../kit/grid.js";
 import { get } from "../../../kit/net/api.js";
 import { html, partOf, setText } from "../../../kit/ui/dom.js";
+import { say } from "../../../kit/words.js";
 import { addTo, setTexts } from "../../shell.js";
 
-const ALONE = "This is Minesweeper on the real Earth. Clear your own town in a few minutes.";
-const TOGETHER = "Everyone is sweeping this one Earth for mines. Start with your own town.";
 const OTHER_TOWNS = 3;
 
 const searchButton = () => html`
@@ -28,7 +27,10 @@ export function offerHome({ planet, rules, camera, requests, refresh }, root, di
   );
   root.classList.add("home");
   partOf(root, ".actions").append(others, search);
-  setTexts(root, { "#welcome-title": "Where is home?", "#welcome-words": rules.showsPlayers ? TOGETHER : ALONE });
+  const words = rules.showsPlayers
+    ? say`Everyone is sweeping this one Earth for mines. Start with your own town.`
+    : `This is Minesweeper on ${planet.geography.own ? "a real map" : "the real Earth"}. Clear your own town in a few minutes.`;
+  setTexts(root, { "#welcome-title": planet.geography.own?.title || "Where is home?", "#welcome-words": words });
   search.addEventListener("click", () => requests.countries.emit());
   /** @type {Place[] | null} */
   let towns = null;

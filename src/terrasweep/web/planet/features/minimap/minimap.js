@@ -57,7 +57,7 @@ export function mount({ planet, camera, renderer, presses, minimap }) {
     if (isStale) paintLand();
     marker = markerOf(frame, camera);
     context.drawImage(land.canvas, 0, 0);
-    paintMarker(context, frame, marker);
+    if (!camera.grid.placement || camera.zoom > camera.allLand.zoom) paintMarker(context, frame, marker);
   }, MARKER_EVERY_MS);
   const repaintAll = throttle(() => {
     isStale = true;

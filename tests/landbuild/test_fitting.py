@@ -5,6 +5,7 @@ import json
 import fiona
 import numpy as np
 import pytest
+import rasterio
 import shapely
 from rasterio import warp
 from shapely import Point, Polygon, box
@@ -76,6 +77,15 @@ def test_a_small_country_is_as_gdal_draws_it(run, out, agrees_with_gdal, name, t
     with fiona.open(f"zip://{COUNTRIES}") as countries:
         (country,) = countries.filter(where=f"NAME = '{name}'")
     assert agrees_with_gdal([shapely.geometry.shape(country.geometry)])
+
+
+def test_a_huge_export_leaves_out_its_tiles_of_water_and_reads_the_same(build, agrees_with_gdal, tmp_path, monkeypatch):
+    monkeypatch.setattr("terrasweep.landbuild.geotiff._SPARSE_FROM_CELLS", 2**20)
+    shapes = [box(0, 0, 0.003, 0.002), box(0.03, 0.4, 0.032, 0.403)]
+    build(shapes, 2_000)
+    assert agrees_with_gdal(shapes)
+    with rasterio.open(tmp_path / "mask.tif") as tiff:
+        assert tiff.get_tag_item("BLOCK_OFFSET_0_4", "TIFF", 1) is None
 
 
 @pytest.mark.parametrize("latitude", [0, 40.8, -65, 89])

@@ -17,8 +17,8 @@ from rasterio.windows import Window
 
 from terrasweep.codes import WATER
 from terrasweep.errors import TerrasweepError
-from terrasweep.grid import Grid, Rect
-from terrasweep.kernels.bits import Bytes
+from terrasweep.grid import CHUNK, Grid, Rect
+from terrasweep.kernels.bits import EMPTY_SLOT, Bytes
 from terrasweep.tiles import palette
 from terrasweep.world.board import Board
 from terrasweep.world.land import LandMask
@@ -27,6 +27,8 @@ from terrasweep.world.windows import cut_window, unpack_words
 _STANDARD_ERROR: Final = 2
 _TILE: Final = 512
 _WINDOW_WIDTH: Final = 8 * _TILE
+_SPARSE_FROM_CELLS: Final = 2**30
+"""A file this large leaves out its tiles of water, which is ten times as quick. A few readers need every tile."""
 _GDAL_CACHE_BYTES: Final = 32 << 20
 """The size of GDAL's cache. Left to itself, it fills a twentieth of the machine's memory."""
 _COG_OPTIONS: Final = {"compress": "deflate", "resampling": "nearest", "bigtiff": "if_safer"}
@@ -34,23 +36,31 @@ _COG_OPTIONS: Final = {"compress": "deflate", "resampling": "nearest", "bigtiff"
 
 
 class Raster(NamedTuple):
-    grid: Grid
+    land: LandMask
     read: Callable[[Rect], Bytes]
     colours: Sequence[palette.Colour]
     water: int
     legend: str
+
+    @property
+    def grid(self) -> Grid:
+        return self.land.grid
+
+    @property
+    def is_sparse(self) -> bool:
+        return self.grid.width * self.grid.height >= _SPARSE_FROM_CELLS
 
 
 def raster_of_mask(land: LandMask) -> Raster:
     def read(rect: Rect) -> Bytes:
         return cut_window(land.grid, rect, lambda keys: unpack_words(land.plane.blocks(keys)), past_poles=0)
 
-    return Raster(land.grid, read, (palette.SEA, palette.GRASS), 0, "0 water, 1 land")
+    return Raster(land, read, (palette.SEA, palette.GRASS), 0, "0 water, 1 land")
 
 
 def raster_of_planet(board: Board) -> Raster:
     legend = "0-8 revealed, 9 hidden, 10 flagged, 11 defused, 12 exploded, 13 water, 14 chest"
-    return Raster(board.land.grid, lambda rect: board.view(*rect), palette.BY_CODE, WATER, legend)
+    return Raster(board.land, lambda rect: board.view(*rect), palette.BY_CODE, WATER, legend)
 
 
 def write_geotiff(raster: Raster, path: Path) -> None:
@@ -64,9 +74,11 @@ def write_geotiff(raster: Raster, path: Path) -> None:
             # GDAL makes a COG only as a copy of a finished raster.
             draft, finished = Path(scratch, "draft.tif"), Path(scratch, "finished.tif")
             checksum = _write_draft(raster, draft)
-            rasterio.shutil.copy(draft, finished, driver="COG", blocksize=_TILE, **_COG_OPTIONS)
+            rasterio.shutil.copy(
+                draft, finished, driver="COG", blocksize=_TILE, sparse_ok=raster.is_sparse, **_COG_OPTIONS
+            )
             # GDAL can lose a tile to a full disk and raise nothing.
-            if _checksum_of(finished, raster.grid) != checksum:
+            if _checksum_of(finished, raster) != checksum:
                 raise RasterioError("it reads back as other cells")
             with finished.open("r+b") as file:  # Windows syncs only what is open for writing.
                 os.fsync(file.fileno())
@@ -92,11 +104,15 @@ def _libtiff_silenced() -> Iterator[None]:
         os.close(kept)
 
 
-def _windows(grid: Grid) -> list[Rect]:
+def _windows(raster: Raster) -> list[Rect]:
+    """Returns the parts of the grid to write."""
+    grid, has_land = raster.grid, raster.land.plane.slots != EMPTY_SLOT
     return [
         Rect(x, y, min(_WINDOW_WIDTH, grid.width - x), min(_TILE, grid.height - y))
         for y in range(0, grid.height, _TILE)
         for x in range(0, grid.width, _WINDOW_WIDTH)
+        if not raster.is_sparse
+        or has_land[y // CHUNK : (y + _TILE) // CHUNK, x // CHUNK : (x + _WINDOW_WIDTH) // CHUNK].any()
     ]
 
 
@@ -106,19 +122,19 @@ def _write_draft(raster: Raster, path: Path) -> int:
     shape = {"width": grid.width, "height": grid.height, "count": 1, "dtype": "uint8", "nodata": raster.water}
     place = {"crs": "EPSG:4326", "transform": Affine(across, 0, grid.placement.west, 0, -down, grid.placement.north)}
     layout = {"tiled": True, "blockxsize": _TILE, "blockysize": _TILE, "compress": "packbits", "bigtiff": "yes"}
-    with rasterio.open(path, "w", driver="GTiff", **shape, **place, **layout) as draft:
+    with rasterio.open(path, "w", driver="GTiff", sparse_ok=raster.is_sparse, **shape, **place, **layout) as draft:
         draft.write_colormap(1, {value: tuple(colour) for value, colour in enumerate(raster.colours)})
         draft.set_band_description(1, raster.legend)
-        for rect in _windows(grid):
+        for rect in _windows(raster):
             cells = raster.read(rect)
             draft.write(cells, 1, window=Window(*rect))
             checksum = zlib.crc32(cells.data, checksum)
     return checksum
 
 
-def _checksum_of(path: Path, grid: Grid) -> int:
+def _checksum_of(path: Path, raster: Raster) -> int:
     checksum = 0
     with rasterio.open(path) as written:
-        for rect in _windows(grid):
+        for rect in _windows(raster):
             checksum = zlib.crc32(written.read(1, window=Window(*rect)).data, checksum)
     return checksum

@@ -1,7 +1,6 @@
 import hashlib
 import io
 import sys
-from html.parser import HTMLParser
 from pathlib import Path
 
 import numpy as np
@@ -9,9 +8,10 @@ import pytest
 from PIL import Image
 
 from harness.answers import assert_refused
-from harness.browser import fragment, share_of
+from harness.browser import share_of
 from harness.homeland import Digger, Ground, homeland_server
 from harness.masks import packed
+from harness.previews import Tags, at, picture_of, tags_of
 from harness.saves import query
 from harness.server import SAHARA
 from terrasweep import LandMask
@@ -22,40 +22,11 @@ from terrasweep.previews.framing import CAPTION_TOP, CLOSE_ZOOM, Caption, Frame,
 from terrasweep.previews.lettering import fitted, writable
 from terrasweep.settings import read_public_url
 from terrasweep.world.districts import DistrictMap
+from terrasweep.world.packs import Pack, encode_pack
 
 PLAIN = "Terrasweep: Minesweeper on the whole Earth"
 PARCHMENT, SEA, GRASS = (246, 234, 196), (20, 60, 99), (111, 180, 83)
 HOSTILE_NAME = '"><b>Ада & co'
-
-
-class Tags(HTMLParser):
-    def __init__(self, response):
-        super().__init__()
-        self.found, self.elements = {}, set()
-        self.feed(response.raise_for_status().text)
-
-    def handle_starttag(self, tag, attributes):
-        self.elements.add(tag)
-        if (name := dict(attributes).get("property", "")).startswith("og:"):
-            self.found[name[3:]] = dict(attributes)["content"]
-
-
-def tags_of(client, link, **headers):
-    return Tags(client.get(link, headers=headers)).found
-
-
-def picture_of(client, link):
-    tags = tags_of(client, link)
-    response = client.get(tags["image"]).raise_for_status()
-    picture = Image.open(io.BytesIO(response.content))
-    assert picture.size == (int(tags["image:width"]), int(tags["image:height"]))
-    assert response.headers["content-type"] == Image.MIME[picture.format]
-    assert len(response.content) < 300_000, "some chats show no larger picture"
-    return np.asarray(picture)[:CAPTION_TOP]
-
-
-def at(zoom, x, y, **options):
-    return f"&at={fragment(zoom, x, y, **options)[1:]}"
 
 
 def test_a_place_is_named_and_its_cells_are_drawn_where_they_are(server):
@@ -114,12 +85,22 @@ def test_a_frame_s_tiles_hold_each_of_its_cells(width):
             assert found == ((frame.left + x) % width, frame.top + y)
 
 
-def test_a_tall_map_on_a_fitted_grid_shows_whole_and_once():
+def webp(mode, side, colour):
+    Image.new(mode, (side, side), colour).save(encoded := io.BytesIO(), "WEBP")
+    return encoded.getvalue()
+
+
+def test_a_tall_map_on_a_fitted_grid_shows_whole_and_once(tmp_path):
     grid, cells = Grid(512, 2048, Placement(10, 40, 10.1, 40.3)), np.zeros((2048, 512), bool)
     cells[20:2020, 56:456] = True
     land = LandMask.from_bands(grid, packed(cells).reshape(grid.chunks_down, CHUNK, -1))
     scenery, frame = Scenery(land, DistrictMap.none(grid), None, None), Frame.holding(grid, land.box)
     picture = np.asarray(Image.open(io.BytesIO(draw_map(Caption("", ""), scenery, frame, Progress({})))), int)
+    (tmp_path / "relief").write_bytes(
+        encode_pack("", {"sea.webp": webp("L", 64, 110), "blank.webp": webp("RGBA", 1, 0)})
+    )
+    sea = draw_map(Caption("", ""), scenery._replace(relief=Pack(tmp_path / "relief")), frame, Progress({}))
+    assert share_of(np.asarray(Image.open(io.BytesIO(sea)))[100:400], (27, 87, 131)) == 1, "the sea goes past the grid"
     rows, columns = np.nonzero(np.abs(picture[:CAPTION_TOP, 360:] - GRASS).max(axis=2) < 30)
     assert (rows.min(), rows.max(), columns.min() + 360, columns.max() + 360) == pytest.approx(
         (37, 453, 558, 642), abs=3

@@ -8,6 +8,8 @@ from harness.answers import assert_refused
 from harness.commands import failure_of, output_of
 from harness.homeland import ROCKS, Digger, homeland_server
 from harness.live import live
+from harness.previews import at, picture_of
+from terrasweep.previews.ground import TEAM_COLOURS
 
 
 @pytest.fixture(scope="module")
@@ -106,6 +108,13 @@ def test_the_operator_renames_and_disbands_and_no_name_outlasts_a_ban_or_a_delet
     assert "no such team" in failure_of("rename-team", team["id"], "Back", *where)
     eve.client.delete("/api/players/me").raise_for_status()
     assert shown() == set()
+
+
+def test_a_link_shows_a_district_in_its_teams_colour(earth_server, rocks, ground):
+    ada = Digger(earth_server)
+    colour, rock = ada.found("Larks")["colour"], take(ada, next(rocks), ground)
+    picture = picture_of(earth_server.client(), f"/?world=earth{at(6, *rock, width=1024)}")
+    assert picture[249, 603].tolist() == pytest.approx(list(TEAM_COLOURS[3 * colour : 3 * colour + 3]), abs=45)
 
 
 def test_a_planet_has_no_holders_and_bad_lists_are_refused(earth_server):

@@ -24,23 +24,23 @@ _PARCHMENT: Final = "#f3e6be"
 
 def draw_map(caption: Caption, scenery: Scenery, frame: Frame, progress: Progress, district: int = 0) -> bytes:
     """`district` is one to outline."""
-    picture, is_part = paint_ground(scenery, frame), frame.cells.w < frame.grid.width / 3
-    paint_progress(picture, frame, progress)
+    picture, is_part = paint_ground(scenery, frame), frame.grid.is_fitted or frame.cells.w < frame.grid.width / 3
+    paint_progress(picture, scenery, frame, progress)
     if scenery.labels and is_part:
         print_lines(picture, scenery.labels, frame)
     if progress.codes is not None:
         draw_cells(picture, progress.codes, CLOSE_ZOOM)
-    if district:
+    if district and frame.level == 0:
         outline_district(picture, scenery, frame, district)
     if scenery.labels and is_part and progress.codes is None:
         print_names(picture, scenery.labels, frame, [_BRAND])
     _add_brand(picture)
-    return _finish(picture, caption, _locator(scenery, frame) if is_part and scenery.relief else None)
+    is_on_earth = is_part and scenery.relief and not scenery.land.is_own
+    return _finish(picture, caption, _locator(scenery, frame) if is_on_earth else None)
 
 
 def draw_board(caption: Caption, codes: Bytes) -> bytes:
     """Draws a classic board as an island. It is given codes, so it can show no mine that has not gone off."""
-    codes = codes.T if codes.shape[0] > 2 * codes.shape[1] else codes
     rows, columns = codes.shape
     size = min((WIDTH - 2 * _MARGIN) // columns, (CAPTION_TOP - _MARGIN) // rows, _LARGEST_CELL)
     corner = (WIDTH - columns * size) // 2, (CAPTION_TOP - rows * size) // 2

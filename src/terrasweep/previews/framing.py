@@ -87,3 +87,5 @@ class Progress(NamedTuple):
     """Progress tiles at the frame's level."""
     codes: Bytes | None = None
     """The frame's cells, at `CLOSE_ZOOM`."""
+    teams: bytes = b""
+    """By district, 1 more than the colour of the team that holds it, or else 0. It stops at the last one held."""

@@ -17,11 +17,15 @@ from terrasweep.grid import BLOCK, CHUNK, KEY_SHIFT, ChunkKey, TileKey
 from terrasweep.kernels.progress import GILDED, LAST_DETAILED_LEVEL
 from terrasweep.previews.framing import CLOSE_ZOOM, Frame, Progress, Scenery
 from terrasweep.tiles import palette
+from terrasweep.tiles.districts import numbers_in_tile
 from terrasweep.world.land import LandMask
 from terrasweep.world.packs import Pack
 
 GRASS: Final = f"#{palette.GRASS.hex()}"
 SPACE: Final = "#0a1826"
+TEAM_COLOURS: Final = bytes.fromhex(
+    "f0493e 3f8cff b45cf5 12d6b0 ff6fc0 ff7f1f a3d13a 35d3ff 8579ff e0326f 17b84e b8c2d6"
+)
 _RIM: Final = "#6b3414"
 _GRID_FROM_ZOOM: Final = 5
 _COASTS: Final = [max(15 - round((255 - alpha) / 8), 0) for alpha in range(256)]
@@ -50,8 +54,8 @@ def paint_sea(shallows: Image.Image) -> Image.Image:
     return ImageOps.colorize(shallows, "#143c63", "#3583a8", "#1b5783", midpoint=110)
 
 
-def paint_progress(picture: Image.Image, frame: Frame, progress: Progress) -> None:
-    """Dug land is parchment with a rim, and cleared land is gold. The relief shows through both."""
+def paint_progress(picture: Image.Image, scenery: Scenery, frame: Frame, progress: Progress) -> None:
+    """Dug land is parchment with a rim, and cleared land is gold or a team's colour. The relief shows through."""
 
     def marks_in(tile: TileKey) -> Image.Image | None:
         deflated = progress.tiles.get(tile)
@@ -67,10 +71,26 @@ def paint_progress(picture: Image.Image, frame: Frame, progress: Progress) -> No
     picture.paste(ImageOps.colorize(light, "#cdb27e", "#fbf2d6", "#f1e3ba", 30, 185, 120), mask=dug)
     shadow = "#e8b426" if frame.zoom == CLOSE_ZOOM else "#b0740e"
     gold = ImageOps.colorize(light, shadow, "#ffe070", "#f8cc40", 40, 220, 150)
+    if progress.teams:
+        _colour_teams(gold, light, scenery, frame, progress)
     picture.paste(gold, mask=marks.point(lambda mark: 255 * (mark >= GILDED)))
     if frame.zoom < CLOSE_ZOOM:
         for code, colour in ((FLAGGED, palette.FLAG), (EXPLODED, palette.CRATER)):
             picture.paste(tuple(colour), mask=marks.point([255 * (mark == code) for mark in range(256)]))
+
+
+def _colour_teams(gold: Image.Image, light: Image.Image, scenery: Scenery, frame: Frame, progress: Progress) -> None:
+    by_district = np.frombuffer(progress.teams.ljust(len(scenery.districts) + 1, b"\0"), np.uint8)
+
+    def teams_in(tile: TileKey) -> Image.Image | None:
+        return Image.fromarray(by_district[numbers_in_tile(scenery.districts, tile)]) if progress.tiles[tile] else None
+
+    teams = _mosaic(frame, frame.level, teams_in, Resampling.NEAREST)
+    is_held = teams.point(lambda team: 255 * (team > 0))
+    teams.putpalette(bytes(3) + TEAM_COLOURS)
+    # From close up, numbers must be readable on it.
+    under, share = (light.point(lambda _: 250), 0.6) if frame.zoom == CLOSE_ZOOM else (light, 0.15)
+    gold.paste(Image.blend(teams.convert("RGB"), under.convert("RGB"), share), mask=is_held)
 
 
 def outline_district(picture: Image.Image, scenery: Scenery, frame: Frame, number: int) -> None:
@@ -146,9 +166,12 @@ def _shallows(pack: Pack, frame: Frame) -> Image.Image:
     sea = _sea_of(pack)
     scale = sea.width / frame.grid.width
     left, top, width, height = (cells * scale for cells in frame.cells)
-    turned = ImageChops.offset(sea, -math.floor(left), 0)
-    box = left % 1, top, left % 1 + width, top + height
-    return turned.crop((0, 0, sea.width + 1, math.ceil(box[3]))).resize(frame.size, Resampling.BILINEAR, box)
+    if not frame.grid.is_fitted:
+        sea, left = ImageChops.offset(sea, -math.floor(left), 0), left % 1
+    box = left % 1, top % 1, left % 1 + width, top % 1 + height
+    part = Image.new("L", (math.ceil(box[2]) + 1, math.ceil(box[3]) + 1), np.asarray(sea).min().item())
+    part.paste(sea, (-math.floor(left), -math.floor(top)))
+    return part.resize(frame.size, Resampling.BILINEAR, box)
 
 
 def _land_in(land: LandMask, tile: TileKey) -> Image.Image:

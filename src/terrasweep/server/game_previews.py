@@ -13,7 +13,7 @@ from terrasweep.errors import BadInputError
 from terrasweep.previews import sketches
 from terrasweep.previews.framing import Caption
 from terrasweep.protocol.classic import Setup
-from terrasweep.server.previews import Preview, draw_board
+from terrasweep.server.previews import Preview, counted, draw_board, joined
 from terrasweep.server.services import charge_read, services_of
 
 _SUMMARY: Final = re.compile(r"([0-9]{1,3})x([0-9]{1,3})x([0-9]{1,4})-(won|lost)-([0-9]{1,10})")
@@ -34,10 +34,9 @@ async def _of_replay(request: Request, game_id: str) -> Preview:
     replay = await services_of(request).games.replay(game_id)
     game = replay.game
     size, time, is_won = _name_of(game.width, game.height, game.mines), _time(game.seconds or 0), game.status == "won"
-    facts = [size, game.mode, *["no-guess"] * game.no_guess]
-    caption = Caption(_headline(is_won, time), " · ".join([*facts, f"3BV {game.bbbv}"]))
+    caption = Caption(_headline(is_won, time), joined(size, game.mode, "no-guess" * game.no_guess, f"3BV {game.bbbv}"))
     title = f"{replay.name} {f'won {size} in' if is_won else f'hit a mine on {size} after'} {time}"
-    description = f"Watch the replay. {caption.detail} · {game.clicks:,} clicks."
+    description = f"Watch the replay. {caption.detail} · {counted(game.clicks or 0, 'click')}."
     return Preview(
         title, description, {"replay": game_id}, partial(draw_board, caption, np.array(game.cells, np.uint8))
     )

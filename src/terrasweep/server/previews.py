@@ -44,6 +44,14 @@ Finder: TypeAlias = Callable[[Request, Mapping[str, str]], Awaitable[Preview]]
 """Finds the preview for a link's query, as a stranger, whoever asks. For an empty query it needs no database."""
 
 
+def joined(*parts: str, by: str = " · ") -> str:
+    return by.join(filter(None, parts))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 async def draw_map(caption: Caption, scenery: Scenery, frame: Frame, progress: Progress, district: int) -> bytes:
     def draw() -> bytes:
         from terrasweep.previews import cards

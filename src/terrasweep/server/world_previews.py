@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -16,9 +17,12 @@ from terrasweep.previews.framing import CAPTION_TOP, CLOSE_ZOOM, WIDTH, Caption,
 from terrasweep.protocol.districts import DistrictRow
 from terrasweep.protocol.worlds import EARTH, CountryRow
 from terrasweep.runtime.room import Room
-from terrasweep.server.previews import Preview, draw_map
-from terrasweep.server.services import Services, charge_read, services_of
+from terrasweep.server.community import read_slowly
+from terrasweep.server.geography import pack_of
+from terrasweep.server.previews import Preview, counted, draw_map, joined
+from terrasweep.server.services import charge_read, services_of
 from terrasweep.storage.seasons import open_season
+from terrasweep.storage.territory import colours_of
 from terrasweep.world.districts import NO_DISTRICT, DistrictMap
 from terrasweep.world.land import LandMask
 
@@ -38,7 +42,7 @@ class _Place(NamedTuple):
     district: int = NO_DISTRICT
 
     def __str__(self) -> str:
-        return _joined(self.name, self.country, by=", ")
+        return joined(self.name, self.country, by=", ")
 
 
 class _Host(NamedTuple):
@@ -51,18 +55,19 @@ class _Host(NamedTuple):
     season: str = ""
 
 
-def scenery_of(services: Services, room: Room | None = None) -> Scenery:
+def scenery_of(request: Request, room: Room | None = None) -> Scenery:
     """A world's map, or else the one that is served."""
-    planets = services.planets
-    land, districts = (room.land, room.district_map) if room else (planets.land, planets.district_map)
-    mask = room.planet.land_key.mask_sha256 if room else planets.mask_sha256
-    return Scenery(land, districts, services.geography.pack(mask, "relief"), services.geography.pack(mask, "labels"))
+    if room:
+        return Scenery(room.land, room.district_map, pack_of(request, room, "relief"), pack_of(request, room, "labels"))
+    planets, pack = services_of(request).planets, services_of(request).geography.pack
+    relief, labels = pack(planets.mask_sha256, "relief"), pack(planets.mask_sha256, "labels")
+    return Scenery(planets.land, planets.district_map, relief, labels)
 
 
 async def find_world(request: Request, query: Mapping[str, str]) -> Preview:
-    services, world_id, at = services_of(request), query.get("world"), query.get("at")
+    world_id, at = query.get("world"), query.get("at")
     async with _visit(request, world_id) as room:
-        scenery = scenery_of(services, room)
+        scenery = scenery_of(request, room)
         grid = scenery.land.grid
         centre, zoom = _read_view(at, grid) if at else (Cell(0, 0), 0)
         place = _place_at(scenery.districts, centre, zoom) if zoom else None
@@ -80,8 +85,8 @@ async def find_world(request: Request, query: Mapping[str, str]) -> Preview:
     async def draw() -> bytes:
         district = place.district if place else NO_DISTRICT
         async with _visit(request, world_id) as room:
-            frame, progress = await _look(services, room, scenery, centre, zoom, district)
-        return await draw_map(caption, scenery, frame, progress, district if frame.level == 0 else NO_DISTRICT)
+            frame, progress = await _look(request, room, scenery, centre, zoom, district)
+        return await draw_map(caption, scenery, frame, progress, district)
 
     # The version is there so that a chat, which keeps pictures by their address, fetches a later one anew.
     parts = {"world": world_id, "at": at, "invited": int(is_invitation), "v": version}
@@ -132,7 +137,7 @@ def _place_at(districts: DistrictMap, centre: Cell, zoom: float) -> _Place | Non
 def _host_of(world_id: str | None, room: Room | None, land: LandMask) -> _Host:
     motto, shared = "Minesweeper on the whole Earth", "The shared Earth"
     if land.is_own:
-        motto, shared = _joined(f"Minesweeper on {land.title or 'a map of its own'}", land.credit), "The shared map"
+        motto, shared = joined(f"Minesweeper on {land.title or 'a map of its own'}", land.credit), "The shared map"
     if room and room.planet.owner_id:
         return _Host("A Terrasweep planet", "Watch this planet", "Watch it live, or start your own.", motto)
     if world_id:
@@ -143,25 +148,21 @@ def _host_of(world_id: str | None, room: Room | None, land: LandMask) -> _Host:
 
 def _words(host: _Host, place: _Place | None, news: str, is_invitation: bool) -> tuple[str, str, Caption]:
     """Returns the title, the description and the caption. They name no player, as watchers are shown none."""
-    description = _joined(news and f"{news.capitalize()}.", host.call, f"{host.motto}.", by=" ")
+    description = joined(news and f"{news.capitalize()}.", host.call, f"{host.motto}.", by=" ")
     if is_invitation:
-        caption = Caption("Come and dig!", _joined(str(place or "A planet for friends"), news))
+        caption = Caption("Come and dig!", joined(str(place or "A planet for friends"), news))
         return f"Come and dig {place or 'this planet'} with me", f"An invitation to {host.motto}.", caption
     if place:
-        detail = _joined(place.country, host.season, news) or host.motto
+        detail = joined(place.country, host.season, news) or host.motto
         return f"{place} · {host.name}", description, Caption(place.name, detail)
     if news:
-        return _joined(host.name, host.season, news), description, Caption(host.headline, _joined(host.season, news))
+        return joined(host.name, host.season, news), description, Caption(host.headline, joined(host.season, news))
     return f"{host.name}: {host.motto}", description, Caption(host.headline, host.motto)
-
-
-def _joined(*parts: str, by: str = " · ") -> str:
-    return by.join(filter(None, parts))
 
 
 def _news_of_world(room: Room) -> str:
     revealed = room.summary.revealed
-    return f"{revealed:,} cell{'s' * (revealed > 1)} dug" if revealed else "untouched"
+    return f"{counted(revealed, 'cell')} dug" if revealed else "untouched"
 
 
 async def _news_of_place(room: Room, place: _Place) -> str:
@@ -176,7 +177,7 @@ async def _news_of_place(room: Room, place: _Place) -> str:
 
 
 async def _look(
-    services: Services, room: Room | None, scenery: Scenery, centre: Cell, zoom: float, district: int
+    request: Request, room: Room | None, scenery: Scenery, centre: Cell, zoom: float, district: int
 ) -> tuple[Frame, Progress]:
     """Chooses the frame, and reads what is dug there. It draws back from a close view with nothing dug."""
     grid, codes = scenery.land.grid, None
@@ -190,8 +191,11 @@ async def _look(
             frame = Frame.holding(grid, scenery.districts.district(district).box)
         else:
             frame = Frame.around(grid, centre, _NUMBERS_FROM_ZOOM)
-    tiles = {}
-    if room:
-        for tile, _ in frame.tiles(frame.level):
-            tiles[tile] = (await services.tiles.get(room, tile, "progress", lambda: None)).body
-    return frame, Progress(tiles, codes)
+    if not room:
+        return frame, Progress({})
+    tiles, teams = {}, b""
+    for tile, _ in frame.tiles(frame.level):
+        tiles[tile] = (await services_of(request).tiles.get(room, tile, "progress", lambda: None)).body
+    if room.rules.has_territory:
+        teams = await read_slowly(request, partial(colours_of, world_id=room.planet.id))
+    return frame, Progress(tiles, codes, teams)

@@ -7,6 +7,11 @@ from harness.masks import cells_of
 from terrasweep.grid import Cell, ChunkKey
 from terrasweep.landbuild.districts.assemble import Label, assemble
 from terrasweep.world.districtfile import DISTRICTS_NAME, DistrictFile
+from terrasweep.world.maskfile import MaskFile, earth_folder
+
+
+def earths_districts(earth):
+    return DistrictFile.read(earth_folder()).decode(MaskFile.read(earth_folder()).info, earth)
 
 
 def districts_of(land, numbers, names=None, provinces=None, populations=None):

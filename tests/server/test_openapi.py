@@ -10,12 +10,13 @@ from schemathesis.specs.openapi.checks import positive_data_acceptance
 from starlette.routing import Route
 
 from harness.homeland import ROCKS, Digger, Ground, homeland_server
+from harness.races import Racer
 from terrasweep.server.app import create_app
 from terrasweep.server.openapi import document
 from terrasweep.settings import Limits
 
 DESCRIBED = [(method.upper(), path) for path, methods in document()["paths"].items() for method in methods]
-NOT_API = ("/", "/classic", "/openapi.json", "/metrics")
+NOT_API = ("/", "/classic", "/daily", "/race", "/openapi.json", "/metrics")
 
 
 def test_every_public_route_is_described_and_nothing_else():
@@ -46,7 +47,7 @@ def api(tmp_path_factory):
         digger = Digger(server)
         digger.move("reveal", *ROCKS[Ground().safe_rocks()[0]])
         worlds = ["earth", digger.client.post("/api/worlds", json={"seed": 7}).json()["id"], server.planet().id]
-        yield schemathesis.openapi.from_url(f"{server.url}/openapi.json"), digger, worlds, server.planet
+        yield schemathesis.openapi.from_url(f"{server.url}/openapi.json"), digger, worlds, server
 
 
 def test_the_description_is_valid_openapi(api):
@@ -56,12 +57,14 @@ def test_the_description_is_valid_openapi(api):
 
 @pytest.mark.parametrize(("method", "path"), DESCRIBED)
 def test_the_server_keeps_to_its_description(api, method, path):
-    schema, digger, worlds, new_planet = api
+    schema, digger, worlds, server = api
     operation, statuses = schema[path][method], set()
     real = {"world": worlds, "level": [1, 2], "z": [1, 7], "x": [0, 1], "y": [0], "district": [1, 2]}
     real["game"] = [digger.client.post("/api/games", json={"width": 100, "height": 100, "mines": 9}).json()["id"]]
-    team = new_planet().client.post("/api/teams", json={"name": "Foxes"}).json() if "{team}" in path else {}
+    team = server.planet().client.post("/api/teams", json={"name": "Foxes"}).json() if "{team}" in path else {}
     real["team"] = [team.get("id")]
+    if path.endswith("/result"):
+        real["game"] = [Racer(server, 1, digger.client).finish().game["id"]]
     real_path = st.fixed_dictionaries({name: st.sampled_from(real[name]) for name in re.findall(r"{(\w+)}", path)})
     cases = operation.as_strategy(GenerationMode.POSITIVE) | operation.as_strategy(GenerationMode.NEGATIVE)
 
@@ -78,10 +81,12 @@ def test_the_server_keeps_to_its_description(api, method, path):
             case.body = case.body | {"mines": 1 + case.body["mines"] % 7}  # So few that they fit any board.
         if is_valid and path == "/api/teams/{team}/join":
             case.body = {"code": team["code"]}
+        if is_valid and path == "/api/races" and isinstance(case.body, dict):
+            case.body = {"district": 1 + case.body["district"] % 2}
         case.headers.pop("Content-Length", None)  # A made-up one is not even HTTP.
         token = digger.token
         if method == "DELETE":  # Of its own, as the other tests still need theirs.
-            owner = new_planet()
+            owner = server.planet()
             token = owner.client.headers["Authorization"].split()[1]
             if is_valid and case.path_parameters and 204 not in statuses:
                 case.path_parameters = {"world": owner.id}

@@ -14,6 +14,7 @@ from starlette.routing import Mount, WebSocketRoute
 from harness.browser import fragment
 from harness.homeland import ISLETS, KEY, OTHER_KEY, ROCKS, WHOLE, Digger, Ground, homeland_server
 from harness.live import live
+from harness.races import Racer
 from harness.saves import query
 from terrasweep.server.app import create_app
 from terrasweep.settings import Limits
@@ -30,7 +31,7 @@ PATH_VALUES = {
     "district": [1, 2, 30, *range(60, 140, 4)],
     "team": ["FOXES"],
     "path": ["index.html"],
-    "game": ["running", "over"],
+    "game": ["running", "over", "daily"],
 }
 """A route with any other parameter fails the test, until it has its values here."""
 FULL_BOARD = {"width": 4, "height": 4, "mines": 7}
@@ -116,6 +117,12 @@ def make_classic_games(server, client):
         game_id = client.post("/api/games", json=FULL_BOARD).json()["id"]
         query(server.data_dir, "UPDATE games SET id = ? WHERE id = ?", name, game_id)
         client.post(f"/api/games/{name}/moves", json={"op": op, "x": 1, "y": 1}).raise_for_status()
+    # Each server has another daily place, which somebody else has cleared in the same time.
+    other = Racer(server).finish().game["id"]
+    query(server.data_dir, "UPDATE games SET id = 'daily', ms = 0 WHERE id = ?", other)
+    query(server.data_dir, "UPDATE records SET game_id = 'daily', ms = 0 WHERE game_id = ?", other)
+    query(server.data_dir, "UPDATE players SET name = 'Bob' WHERE id IN (SELECT player_id FROM games WHERE day)")
+    query(server.data_dir, "UPDATE daily_times SET second = 0")
 
 
 def found_a_team(server, client):
@@ -162,6 +169,7 @@ def witnesses(tmp_path_factory):
 
 
 def plain(witness, content):
+    content = re.sub(rb'"ends_in":\d+', b"COUNTDOWN", content)
     return CLOCK_TIME.sub(b"TIME", content.replace(witness.digger.player_id.encode(), b"PLAYER"))
 
 

@@ -6,13 +6,17 @@ import pytest
 from sqlalchemy import Engine, event
 
 from harness.aged import PLAYER, TOKEN, write_aged_save
+from harness.races import MONDAY
 from harness.saves import Saves, commit_flag
+from terrasweep.classic.races import daily_ladder
 from terrasweep.storage import activity, deletions, gains, players, scores, seasons, teams, territory
 from terrasweep.storage.changes import change_after, latest_serials
+from terrasweep.storage.races import RaceStore
 from terrasweep.storage.records import best_records
 from terrasweep.storage.scores import Leaderboard
 from terrasweep.storage.sqlite import SqliteDatabase
 from tests.storage.community import SETUP, Season, add_game
+from tests.storage.races import crowd_the_day, run
 
 SIZES = 3_000, 30_000
 EARTH = "earth-1"
@@ -50,6 +54,11 @@ WORK = {
     "sightings": lambda season: season.read(activity.latest_sightings, EARTH),
     "classic records": lambda season: best_records(season.database, "ranked", SETUP),
     "a classic win": lambda season: add_game(season.saves, PLAYER, 1),
+    "a daily and its result": lambda season: RaceStore(season.database).result(
+        run(season.database, PLAYER, 5, MONDAY), PLAYER
+    ),
+    "today's place": lambda season: RaceStore(season.database).daily(PLAYER),
+    "the fastest on a map": lambda season: RaceStore(season.database).fastest([daily_ladder(MONDAY), "empty"]),
     "a shared commit": lambda season: season.pay({(PLAYER, 2): 5000, (season.saves.owner, 3): 1}, cleared=[2]),
     "a crowd's commit": lambda season: season.pay({(f"{n:016x}", 4): 9 for n in range(20, 40)}, cleared=[4]),
     "taking a district": lambda season: season.dig({(1, PLAYER): 5}, cleared={1: 9}),
@@ -89,6 +98,8 @@ def aged(tmp_path_factory):
         closing(SqliteDatabase(folder / str(SIZES[0]))) as small,
         closing(SqliteDatabase(folder / str(SIZES[1]))) as large,
     ):
+        for database in (small, large):
+            crowd_the_day(database, MONDAY)
         yield add_teams(Season(Saves(small))), add_teams(Season(Saves(large)))
 
 

@@ -17,10 +17,11 @@ Mines: TypeAlias = NDArray[np.bool_]
 
 
 class Field:
-    def __init__(self, mines: Mines) -> None:
+    def __init__(self, mines: Mines, water: NDArray[np.bool_] | None = None) -> None:
         height, width = mines.shape
         self.mines = mines
         self._mine_count = int(np.count_nonzero(mines))
+        self._never_opened = self._mine_count + (0 if water is None else int(np.count_nonzero(water)))
         self._stride = width + 2
         self._steps = steps_around(self._stride)
         truth = np.zeros((height + 2, self._stride), np.uint8)
@@ -29,13 +30,18 @@ class Field:
         truth[1:-1, 1:-1] = np.where(mines, EXPLODED, tall[:, :-2] + tall[:, 1:-1] + tall[:, 2:])
         padded = np.full_like(truth, WATER)
         self.codes = padded[1:-1, 1:-1]
-        self.codes[:] = HIDDEN
+        self.codes[:] = HIDDEN if water is None else np.where(water, WATER, HIDDEN)
         self._truth, self._codes = truth.reshape(-1), padded.reshape(-1)
         self._scratch = np.zeros(padded.size, np.int64)
 
     @property
     def is_cleared(self) -> bool:
-        return int(np.count_nonzero(self.codes > MAX_NUMBER)) == self._mine_count
+        return int(np.count_nonzero(self.codes > MAX_NUMBER)) == self._never_opened
+
+    @property
+    def is_truthful(self) -> bool:
+        is_open = (self._codes <= MAX_NUMBER) | (self._codes == EXPLODED)
+        return np.array_equal(self._codes[is_open], self._truth[is_open]) and WATER not in self.codes[self.mines]
 
     def open(self, x: int, y: int) -> None:
         """Opens a hidden cell, and floods from a zero. An open or flagged cell stays as it is."""
@@ -45,13 +51,17 @@ class Field:
         """Opens every zero with its flood, and returns the clicks that it took."""
         return sum(map(self._open, np.flatnonzero(self._truth == 0).tolist()))
 
+    def follow_numbers(self) -> int:
+        """Plays all that the numbers prove, and returns what `play_by_logic` does. Proven mines are left defused."""
+        table, frontier = np.zeros((ROWS, self._codes.size), np.int8), np.zeros_like(self._scratch)
+        return play_by_logic(self._codes, self._truth, self._steps, table, self._scratch, frontier)
+
     def clear_by_logic(self) -> bool:
         """Plays only certain moves, and returns whether they clear the board."""
         if has_coin_toss(self._codes, self._truth, self._stride):
             return False  # Finding this out by playing would take an exact count at the very end.
-        table, frontier = np.zeros((ROWS, self._codes.size), np.int8), np.zeros_like(self._scratch)
         while True:
-            undecided = play_by_logic(self._codes, self._truth, self._steps, table, self._scratch, frontier)
+            undecided = self.follow_numbers()
             if self.is_cleared:
                 return True
             mines_left = self._mine_count - np.count_nonzero(self.codes == DEFUSED)
@@ -70,9 +80,9 @@ class Field:
         return bool(is_hidden)
 
 
-def bbbv(mines: Mines) -> int:
+def bbbv(mines: Mines, water: NDArray[np.bool_] | None = None) -> int:
     """Returns a board's 3BV: the fewest reveals that clear it."""
-    field = Field(mines)
+    field = Field(mines, water)
     return field.open_zeros() + int(np.count_nonzero((field.codes == HIDDEN) & ~mines))
 
 

@@ -12,11 +12,12 @@ from terrasweep.classic import logs
 from terrasweep.classic.board import Board
 from terrasweep.classic.field import Mines, bbbv
 from terrasweep.classic.layout import SEED_BYTES
+from terrasweep.classic.races import Course, Race, date_of
 from terrasweep.classic.rules import RULES, cell_on, check_setup, counts_as_record
 from terrasweep.clock import Moment
 from terrasweep.errors import NotYoursError, RefusedError
 from terrasweep.grid import Cell
-from terrasweep.protocol.classic import Action, ClassicGame, GameMove, Log, Mode, Setup
+from terrasweep.protocol.classic import Action, ClassicGame, GameMove, Log, Mode, RaceTerms, Setup
 
 _NODES_MAY_DIFFER_MS: Final = 1000
 
@@ -44,11 +45,28 @@ class Game:
     result: Result | None = None
     is_mistimed: bool = False
     """Whether the game is unscored because only machines' clocks could time it, and one was seen to jump."""
+    race: Race | None = None
 
     @classmethod
     def new(cls, player_id: str, mode: Mode, setup: Setup) -> Self:
         check_setup(setup)
         return cls(secrets.token_hex(16), player_id, mode, secrets.token_bytes(SEED_BYTES), Board(setup))
+
+    @classmethod
+    def on_course(cls, player_id: str, course: Course, now: Moment) -> Self:
+        """Begins a race, whose clock runs from `now`."""
+        game = cls(secrets.token_hex(16), player_id, "ranked", course.seed, course.opened(), race=course.race)
+        game.start(course.opening, now)
+        return game
+
+    @property
+    def counted_ms(self) -> int:
+        """The time that counts, which in a race includes its blasts."""
+        return self.ms + self._penalty_ms
+
+    @property
+    def _penalty_ms(self) -> int:
+        return 1000 * RULES.blast_seconds * self.board.blasts if self.race else 0
 
     def check_player(self, player_id: str, mode: Mode) -> None:
         if player_id != self.player_id:
@@ -104,18 +122,27 @@ class Game:
             **msgspec.structs.asdict(board.setup),
             status=board.status if self.result else "playing" if self.first else "ready",
             cells=board.codes.tolist(),
+            race=self._race_terms(),
             elapsed=self._elapsed(),
         )
         if self.result is None or board.mines is None:
             return shown
         mine_cells = [Cell(x, y) for y, x in np.argwhere(board.mines).tolist()]
-        ending = {"mine_cells": mine_cells, "clicks": self.clicks, "seconds": self.ms / 1000}
+        ending = {"mine_cells": mine_cells, "clicks": self.clicks, "seconds": self.counted_ms / 1000}
         return msgspec.structs.replace(shown, **ending, **self.result._asdict())
+
+    def _race_terms(self) -> RaceTerms | None:
+        if self.race is None or self.first is None:
+            return None
+        day, place = self.race.day, self.race.place
+        if day is None:
+            return RaceTerms(None, place, self.first, self.board.blasts)
+        return RaceTerms(date_of(day), place if self.result else None, self.first, self.board.blasts)
 
     def _elapsed(self) -> float | None:
         if self.started is None or self.result:
             return None
-        return max(self.ms / 1000, round(clock.moment().seconds_since(self.started), 3))
+        return round(max(self.ms / 1000, clock.moment().seconds_since(self.started)) + self._penalty_ms / 1000, 3)
 
     def _read_clock(self, now: Moment, least_ms: int) -> int:
         """Returns the ms since the start, which should be `least_ms` or more. From here `now`'s counter times it."""
@@ -130,6 +157,7 @@ class Game:
 
     def _score_if_over(self) -> None:
         if self.board.is_over and self.board.mines is not None:
-            least_clicks = bbbv(self.board.mines)
-            is_record = self.board.status == "won" and counts_as_record(self.board.setup, least_clicks)
+            least_clicks = bbbv(self.board.mines, self.board.water)
+            may_count = self.race is not None or counts_as_record(self.board.setup, least_clicks)
+            is_record = self.board.status == "won" and may_count
             self.result = Result(least_clicks, is_record and not self.is_mistimed)

@@ -36,6 +36,8 @@ class Rules(msgspec.Struct, frozen=True):
     score_start: int = 1000
     score_a_mine: int = 10
     score_a_second: int = 5
+    blast_seconds: int = 20
+    """What a blast adds to the time of a race."""
 
 
 RULES: Final = Rules()

@@ -41,6 +41,27 @@ class Action(NamedTuple):
     """The time since the first reveal."""
 
 
+class RacePlace(msgspec.Struct, frozen=True):
+    """The district whose shape a race has. `cell`, `lat` and `lon` are its town's, or else well inside it."""
+
+    district: int
+    name: str
+    province: str | None
+    country: str | None
+    cell: Cell
+    lat: float
+    lon: float
+
+
+class RaceTerms(msgspec.Struct, frozen=True):
+    """What makes a game a race. Only a daily has a `day`, and its `place` is null until the game is over."""
+
+    day: str | None
+    place: RacePlace | None
+    opening: Cell
+    blasts: int
+
+
 class ClassicGame(msgspec.Struct, frozen=True, omit_defaults=True):
     """A classic game. `elapsed` is there while it is played, and the fields after that once it is over."""
 
@@ -53,6 +74,7 @@ class ClassicGame(msgspec.Struct, frozen=True, omit_defaults=True):
     win_by_flags: bool
     status: Status
     cells: list[list[int]]
+    race: RaceTerms | None = None
     elapsed: float | None = None
     mine_cells: list[Cell] | None = None
     bbbv: int | None = None

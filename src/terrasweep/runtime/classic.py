@@ -31,15 +31,19 @@ class ClassicGames:
 
     async def create(self, player_id: str, mode: Mode, setup: Setup) -> Game:
         game = Game.new(player_id, mode, setup)
-        budget.CURRENT.get().spend_stored(_STORED_BYTES_A_GAME + setup.width * setup.height // 2)
+        spend_on_a_game(setup.width * setup.height)
         await CLASSIC.run(self._store.add, game)
         return game
 
     async def load(self, game_id: str) -> Game:
+        """Loads a game whoever asks. To show it, use `shown`, which keeps a day's board secret."""
         return await CLASSIC.run(self._store.load, game_id)
 
-    async def replay(self, game_id: str) -> Replay:
-        return await CLASSIC.run(self._store.replay, game_id)
+    async def shown(self, game_id: str, viewer_id: str | None = None) -> ClassicGame:
+        return await CLASSIC.run(self._store.shown, game_id, viewer_id)
+
+    async def replay(self, game_id: str, viewer_id: str | None = None) -> Replay:
+        return await CLASSIC.run(self._store.replay, game_id, viewer_id)
 
     def play(
         self, game_id: str, player_id: str, move: GameMove, allowance: Allowance, refusal: Exception | None = None
@@ -71,7 +75,7 @@ class ClassicGames:
             first = game.reported_cell()
             game.time_log(log, now)  # Refuses a wrong time before the slow steps.
             mines = await _lay(game, first, allowance)
-            board = await _in_turns(logs.replay(log, game.board.setup, first, mines), allowance)
+            board = await in_turns(logs.replay(log, game.board.setup, first, mines), allowance)
             await CLASSIC.run(self._store.end_as_logged, game_id, player_id, board, log, now)
             budget.CURRENT.get().charge_stored(_STORED_BYTES_A_LOGGED_MOVE * len(log.actions))
         if not logs.is_log_of(log, saved := await self.replay(game_id)):
@@ -79,15 +83,19 @@ class ClassicGames:
         return saved.game
 
 
+def spend_on_a_game(cells: int) -> None:
+    budget.CURRENT.get().spend_stored(_STORED_BYTES_A_GAME + cells // 2)
+
+
 async def _lay(game: Game, first: Cell, allowance: Allowance) -> Mines:
     """Lays a game's mines. A plain ranked board is one draw, so it neither waits for searches nor counts as one."""
     setup = game.board.setup
     if game.mode == "ranked" and not setup.no_guess:
         return await CLASSIC.run(layout.lay_mines, setup, game.seed, first)
-    return await _in_turns(layout.search(setup, game.seed, first), allowance)
+    return await in_turns(layout.search(setup, game.seed, first), allowance)
 
 
-async def _in_turns(steps: Iterator[T | None], allowance: Allowance) -> T:
+async def in_turns(steps: Iterator[T | None], allowance: Allowance) -> T:
     """Runs `steps` to their first result in short turns, so that a hopeless search holds up nobody's first click."""
 
     def take_turn() -> T | None:

@@ -15,6 +15,7 @@ from starlette.websockets import WebSocket
 from terrasweep.errors import NotFoundError, UnavailableError
 from terrasweep.runtime.classic import ClassicGames
 from terrasweep.runtime.metering import MeteredPool
+from terrasweep.runtime.races import Races
 from terrasweep.runtime.recent import RecentReads
 from terrasweep.runtime.tiles import TileService
 from terrasweep.server import (
@@ -34,6 +35,7 @@ from terrasweep.server import (
     page,
     places,
     players,
+    races,
     teams,
     territory,
     tilejson,
@@ -79,8 +81,8 @@ def create_app(backend: Backend, masks: Masks, scenery: Geography, limits: Limit
             revision = latest_revision(connection)
         planets = PlanetStore(database, masks)
         rooms = await backend.start_rooms(planets, limiter)
-        classic = ClassicGames(GameStore(database))
-        services = Services(database, planets, rooms, classic, TileService(), RecentReads(), limiter, scenery)
+        games = ClassicGames(GameStore(database)), Races(database, planets.district_map)
+        services = Services(database, planets, rooms, *games, TileService(), RecentReads(), limiter, scenery)
         chores = [rooms.keep_house(), operator.follow_changes(services, revision), garbage.keep_collecting()]
         tasks = [asyncio.create_task(chore) for chore in chores]
         try:
@@ -102,6 +104,7 @@ def create_app(backend: Backend, masks: Masks, scenery: Geography, limits: Limit
         *places.ROUTES,
         *live.ROUTES,
         *classic.ROUTES,
+        *races.ROUTES,
         *classic_socket.ROUTES,
         WebSocketRoute("/{path:path}", _no_such_socket),
         *players.ROUTES,

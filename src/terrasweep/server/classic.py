@@ -1,6 +1,7 @@
 """Routes for classic games. Those under /page are the instant game's, and private."""
 
 from collections.abc import Coroutine
+from contextlib import suppress
 from typing import Final, TypeVar, cast, get_args
 
 import msgspec
@@ -10,7 +11,7 @@ from starlette.routing import Route
 
 from terrasweep.classic.game import Game
 from terrasweep.classic.rules import RULES, check_setup
-from terrasweep.errors import BadInputError
+from terrasweep.errors import BadInputError, NotYoursError, UnknownPlayerError
 from terrasweep.grid import Cell
 from terrasweep.protocol.classic import ClassicGame, FirstCell, GameMove, Log, Mode, Setup, Ticket
 from terrasweep.protocol.players import Player
@@ -44,14 +45,22 @@ def play(
 ) -> Coroutine[None, None, ClassicGame]:
     services = services_of(connection)
     refusal = refusal or services.limiter.spend_move(player.id, address_of(connection))
-    return services.games.play(connection.path_params["game"], player.id, move, _allowance(connection), refusal)
+    return services.games.play(connection.path_params["game"], player.id, move, allowance_of(connection), refusal)
 
 
-def _allowance(connection: HTTPConnection) -> Allowance:
+def allowance_of(connection: HTTPConnection) -> Allowance:
     return Allowance(services_of(connection).limiter.solving, address_of(connection))
 
 
-async def _sent(
+async def viewer_of(request: Request) -> str | None:
+    """Returns the asker's id. Reading a game needs no player, so a banned or unknown one reads as a stranger does."""
+    with suppress(NotYoursError, UnknownPlayerError):
+        if player := await identify(request):
+            return player.id
+    return None
+
+
+async def sent_by_player(
     request: Request, decoder: msgspec.json.Decoder[T], most_bytes: int = MOST_BODY_BYTES
 ) -> tuple[Player, T]:
     body = await read_body(request, most_bytes)
@@ -61,7 +70,7 @@ async def _sent(
 
 
 async def _create(request: Request, mode: Mode) -> Game:
-    services, (player, setup) = services_of(request), await _sent(request, _SETUP)
+    services, (player, setup) = services_of(request), await sent_by_player(request, _SETUP)
     services.limiter.games.spend(address_of(request))
     return await services.games.create(player.id, mode, setup)
 
@@ -78,7 +87,7 @@ async def _create_instant(request: Request) -> Response:
 async def _game(request: Request) -> Response:
     services = services_of(request)
     services.limiter.traffic.spend(address_of(request))
-    return JsonResponse((await services.games.load(request.path_params["game"])).shown())
+    return JsonResponse(await services.games.shown(request.path_params["game"], await viewer_of(request)))
 
 
 async def _move(request: Request) -> Response:
@@ -89,19 +98,19 @@ async def _move(request: Request) -> Response:
 
 
 async def _start(request: Request) -> Response:
-    player, first = await _sent(request, _FIRST_CELL)
+    player, first = await sent_by_player(request, _FIRST_CELL)
     await services_of(request).games.start(request.path_params["game"], player.id, Cell(first.x, first.y))
     return JsonResponse({})
 
 
 async def _log(request: Request) -> Response:
-    games, (player, log) = services_of(request).games, await _sent(request, _LOG, _MOST_LOG_BYTES)
-    return JsonResponse(await games.take_log(request.path_params["game"], player.id, log, _allowance(request)))
+    games, (player, log) = services_of(request).games, await sent_by_player(request, _LOG, _MOST_LOG_BYTES)
+    return JsonResponse(await games.take_log(request.path_params["game"], player.id, log, allowance_of(request)))
 
 
 async def _replay(request: Request) -> Response:
     charge_read(request)
-    return JsonResponse(await services_of(request).games.replay(request.path_params["game"]))
+    return JsonResponse(await services_of(request).games.replay(request.path_params["game"], await viewer_of(request)))
 
 
 async def _leaderboard(request: Request) -> Response:

@@ -16,6 +16,7 @@ from terrasweep.protocol.districts import DistrictRow
 from terrasweep.protocol.places import LONGEST_QUERY, Place
 from terrasweep.protocol.play import Answer, Move, Standing
 from terrasweep.protocol.players import Claim, Failure, NewName, NewPlayer, Player, SignedIn, Transfer
+from terrasweep.protocol.races import Daily, DistrictRace, NewRace, RaceResult
 from terrasweep.protocol.territory import Membership, RankedTeam, Team
 from terrasweep.protocol.tilejson import TileJson
 from terrasweep.protocol.worlds import EARTH, Activity, CountryRow, Leader, NewWorld, Period, Rank, Season, Summary
@@ -82,9 +83,14 @@ _OPERATIONS: Final = (
     _Operation("xyz_tile", f"GET {_XYZ}/{{z}}/{{x}}/{{y}}.png", "A Web Mercator picture", _PNG),
     _Operation("tilejson", f"GET {_XYZ}/tilejson.json", "What a map client needs to know", TileJson, (400,)),
     _as_player("create_game", "POST /api/games", "Make a ranked game", ClassicGame, (429,), Setup, 201),
-    _Operation("get_game", f"GET {_GAME}", "A classic game", ClassicGame, (429,)),
+    _Operation("get_game", f"GET {_GAME}", "A classic game", ClassicGame, (403, 429)),
     _as_player("game_move", f"POST {_GAME}/moves", "Play a move", ClassicGame, (409, 429), GameMove),
     _Operation("records", "GET /api/leaderboard", "The best classic times", list[Record], (429,), query=_KIND_OF_BOARD),
+    _Operation("daily", "GET /api/daily", "Today's date and your streak", Daily, (404, 429)),
+    _as_player("begin_daily", "POST /api/daily", "Your game of today's place", ClassicGame, (404, 409, 413, 429)),
+    _as_player("begin_race", "POST /api/races", "Race a district", ClassicGame, (404, 409, 429), NewRace, 201),
+    _Operation("district_race", "GET /api/races/{district}", "A district's best times", DistrictRace, (429,)),
+    _Operation("race_result", f"GET {_GAME}/result", "How a race or a daily went", RaceResult, (409, 429)),
 )
 
 _FAILURES: Final = {

@@ -126,6 +126,8 @@ async def _balance(_request: Request) -> Response:
 ROUTES = [
     _page("/", "index.html", "planet/main.js"),
     _page("/classic", "classic.html", "classic/main.js", "classic"),
+    _page("/daily", "classic.html", "classic/main.js", "classic"),
+    _page("/race", "classic.html", "classic/main.js", "classic"),
     *(picture_route(kind, find) for kind, find in _PREVIEWS.items()),
     Route("/page/balance", _balance),
     Route("/page/{name:path}", _file),

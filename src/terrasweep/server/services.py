@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Final
 
 from terrasweep.runtime.classic import ClassicGames
+from terrasweep.runtime.races import Races
 from terrasweep.runtime.recent import RecentReads
 from terrasweep.runtime.room import Room
 from terrasweep.runtime.rooms import Rooms
@@ -25,6 +26,7 @@ class Services:
     planets: PlanetStore
     rooms: Rooms
     games: ClassicGames
+    races: Races
     tiles: TileService
     recent_reads: RecentReads
     limiter: Limiter

@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 from sqlalchemy import Column, ColumnElement, Connection, Row, Table, bindparam, exc, exists, func, select
 
+from terrasweep.classic.board import Board
 from terrasweep.classic.layout import MOST_DRAWS, SEED_BYTES, draw_mines
 from terrasweep.errors import DamagedError, StorageError
 from terrasweep.grid import Cell, ChunkKey
@@ -21,13 +22,15 @@ from terrasweep.storage.chunk_blobs import ChunkPacker, OtherMinesError
 from terrasweep.storage.crews import load_crews
 from terrasweep.storage.database import Database
 from terrasweep.storage.district_pages import MARKS
-from terrasweep.storage.games import board_of
+from terrasweep.storage.games import board_of, race_of
 from terrasweep.storage.masks import LandKey, read_land
 from terrasweep.storage.planets import generator_of, progress_in
+from terrasweep.storage.races import course_in
 from terrasweep.storage.receipts import ReceiptKey
 from terrasweep.storage.schema import (
     atlases,
     chunks,
+    dailies,
     district_maps,
     district_marks,
     floods,
@@ -67,6 +70,7 @@ _WITH_BLOBS: Final = (
     floods,
     receipts,
     games,
+    dailies,
 )
 _FILES: Final = {masks: "mask", atlases: "atlas", district_maps: "district map"}
 _ROWS_OF_WORLD: Final = {
@@ -88,6 +92,10 @@ def find_damage(database: Database, report: Report) -> None:
             with database.reading() as connection:
                 for game_id in game_ids:
                     _check_game(connection, game_id, report)
+    with _Subject("The table dailies", report).part(), database.reading() as connection:
+        for row in connection.execute(select(dailies).execution_options(yield_per=_PAGE)):
+            with _Subject(f"The daily place of day {row.day}", report).part("its board"):
+                _check_race(course_in(row).opened(), Cell(row.first_x, row.first_y))
     for table in schema.metadata.sorted_tables:
         if table not in _WITH_BLOBS:
             with _Subject(f"The table {table.name}", report).part(), database.reading() as connection:
@@ -263,6 +271,11 @@ def _compare(saved: Tally, counted: Tally) -> None:
     _require(not wrong, ", and ".join(wrong))
 
 
+def _check_race(board: Board, opening: Cell) -> None:
+    """Holds a race's mines to its cells. They follow from its seed only by way of the solver, which may change."""
+    _require(board.fits_its_mines() and board.codes.item(opening.y, opening.x) == 0, "its cells belie its mines")
+
+
 def _check_game(connection: Connection, game_id: str, report: Report) -> None:
     if (row := connection.execute(_GAME, {"id": game_id}).first()) is None:
         return
@@ -270,7 +283,9 @@ def _check_game(connection: Connection, game_id: str, report: Report) -> None:
     with game.part("its cells, layout or seed"):
         _require(len(row.seed) == SEED_BYTES, "the seed has the wrong length")
         board = board_of(row)
-        if board.mines is not None:
+        if race_of(row):
+            _check_race(board, Cell(row.first_x, row.first_y))
+        elif board.mines is not None:
             first, draws = Cell(row.first_x, row.first_y), range(MOST_DRAWS if row.no_guess else 1)
             drawn = (draw_mines(board.setup, row.seed, first, draw) for draw in draws)
             _require(any(np.array_equal(mines, board.mines) for mines in drawn), "the seed lays other mines")

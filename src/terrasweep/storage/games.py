@@ -14,13 +14,15 @@ from terrasweep.classic.board import Board
 from terrasweep.classic.field import Mines
 from terrasweep.classic.game import Game, Result
 from terrasweep.classic.layout import SEED_BYTES
+from terrasweep.classic.races import Race
 from terrasweep.clock import Moment
-from terrasweep.errors import DamagedError, NotFoundError, RefusedError, UnknownPlayerError
+from terrasweep.errors import DamagedError, NotFoundError, NotYoursError, RefusedError, UnknownPlayerError
 from terrasweep.grid import Cell
-from terrasweep.protocol.classic import Action, GameMove, Log, Mode, Replay, Setup
+from terrasweep.protocol.classic import Action, ClassicGame, GameMove, Log, Mode, RacePlace, Replay, Setup
 from terrasweep.storage.database import Database, could_be_saved
 from terrasweep.storage.records import save_record
 from terrasweep.storage.schema import game_moves, games, players
+from terrasweep.storage.scores import today
 
 _UNSTARTED_KEPT_SECONDS: Final = 7 * 24 * 3600
 _EXPIRIES_A_GAME: Final = 4
@@ -54,17 +56,16 @@ class GameStore:
 
     def add(self, game: Game) -> None:
         self._database.check_room()
-        now = clock.now()
-        row = {"id": game.id, "player_id": game.player_id, "mode": game.mode, "seed": game.seed, "created_at": now}
-        row |= msgspec.structs.asdict(game.board.setup) | _state(game) | {"expires_at": now + _UNSTARTED_KEPT_SECONDS}
         with self._database.writing() as connection:
-            _hold_player(connection, game.player_id)
-            connection.execute(_EXPIRE, {"now": now})
-            connection.execute(insert(games), row)
+            add_game(connection, game)
 
     def load(self, game_id: str) -> Game:
         with self._database.reading() as connection:
-            return _load(connection, game_id)
+            return load_game(connection, game_id)
+
+    def shown(self, game_id: str, viewer_id: str | None) -> ClassicGame:
+        with self._database.reading() as connection:
+            return _load_to_show(connection, game_id, viewer_id).shown()
 
     def has_played(self, game_id: str, player_id: str, move_id: str) -> bool:
         with self._database.reading() as connection:
@@ -98,24 +99,55 @@ class GameStore:
             if not game.result:
                 _finish(connection, game, game.end_as_logged(board, log, now))
 
-    def replay(self, game_id: str) -> Replay:
+    def replay(self, game_id: str, viewer_id: str | None = None) -> Replay:
         query = select(games.c.log, players.c.name, players.c.is_banned).join_from(games, players).where(_IS_THIS)
         with self._database.reading() as connection:
-            game = _load(connection, game_id)
+            game = _load_to_show(connection, game_id, viewer_id)
             log, name, is_banned = connection.execute(query, {"game": game_id}).one()
         if not game.result:
             raise RefusedError("This game is not over, so it has no replay yet.")
-        with _unpacking(game_id):
+        with unpacking(f"game {game_id}"):
             actions = msgspec.json.decode(zlib.decompress(log), type=list[Action])
-        return Replay(game.shown(), "A banned player" if is_banned else name, actions)
+        return Replay(game.shown(), shown_name(name, is_banned), actions)
 
     @contextmanager
     def _changing(self, game_id: str, player_id: str, mode: Mode) -> Iterator[tuple[Connection, Game]]:
         with self._database.writing(f"game {game_id}" if could_be_saved(game_id) else None) as connection:
             _hold_player(connection, player_id)
-            game = _load(connection, game_id)
+            game = load_game(connection, game_id)
             game.check_player(player_id, mode)
             yield connection, game
+
+
+def add_game(connection: Connection, game: Game) -> None:
+    now = clock.now()
+    row = {"id": game.id, "player_id": game.player_id, "mode": game.mode, "seed": game.seed, "created_at": now}
+    row |= msgspec.structs.asdict(game.board.setup) | _state(game)
+    if game.race:
+        row |= game.race._asdict() | {"place": msgspec.json.encode(game.race.place).decode()}
+    else:
+        row["expires_at"] = now + _UNSTARTED_KEPT_SECONDS
+    _hold_player(connection, game.player_id)
+    connection.execute(_EXPIRE, {"now": now})
+    connection.execute(insert(games), row)
+
+
+def shown_name(name: str, is_banned: bool) -> str:
+    return "A banned player" if is_banned else name
+
+
+def is_open_to(connection: Connection, game: Game, viewer_id: str | None) -> bool:
+    """Whether someone may see a board. Another's daily is secret until the viewer's try ends, or the day does."""
+    if game.race is None or game.race.day is None or game.race.day < today() or viewer_id == game.player_id:
+        return True
+    ended = select(games.c.id).filter_by(player_id=viewer_id, day=game.race.day).where(games.c.bbbv.is_not(None))
+    return viewer_id is not None and connection.execute(ended).first() is not None
+
+
+def _load_to_show(connection: Connection, game_id: str, viewer_id: str | None) -> Game:
+    if not is_open_to(connection, game := load_game(connection, game_id), viewer_id):
+        raise NotYoursError("This is today's daily place, which is secret until you have cleared it or the day ends.")
+    return game
 
 
 def _hold_player(connection: Connection, player_id: str) -> None:
@@ -155,7 +187,7 @@ def _state(game: Game) -> dict[str, object]:
     }
 
 
-def _load(connection: Connection, game_id: str) -> Game:
+def load_game(connection: Connection, game_id: str) -> Game:
     if not could_be_saved(game_id) or (row := connection.execute(_LOAD, {"game": game_id}).first()) is None:
         raise NotFoundError("There is no game with that id.")
     first = None if row.first_x is None else Cell(row.first_x, row.first_y)
@@ -163,10 +195,15 @@ def _load(connection: Connection, game_id: str) -> Game:
     started = None if first is None else Moment(row.started_at, row.started_counter or 0, row.counter_id or "")
     progress = started, first, row.clicks, row.ms, row.last_move_id
     result = None if row.bbbv is None else Result(row.bbbv, row.scored)
-    with _unpacking(game_id):
+    with unpacking(f"game {game_id}"):
         if len(row.seed) != SEED_BYTES:
             raise ValueError("the seed has the wrong length")
-        return Game(row.id, row.player_id, row.mode, row.seed, board_of(row), *progress, result, row.is_mistimed)
+        ending = result, row.is_mistimed
+        return Game(row.id, row.player_id, row.mode, row.seed, board_of(row), *progress, *ending, race_of(row))
+
+
+def race_of(row: Row[Any]) -> Race | None:
+    return None if row.ladder is None else Race(row.ladder, msgspec.json.decode(row.place, type=RacePlace), row.day)
 
 
 def board_of(row: Row[Any]) -> Board:
@@ -177,12 +214,12 @@ def board_of(row: Row[Any]) -> Board:
     bits = np.unpackbits(np.frombuffer(row.layout, np.uint8), count=codes.size, bitorder="little")
     if np.count_nonzero(bits) != setup.mines:
         raise ValueError("the layout has the wrong number of mines")
-    return Board(setup, codes, bits.reshape(codes.shape).astype(bool))
+    return Board(setup, codes, bits.reshape(codes.shape).astype(bool), survives_blasts=row.ladder is not None)
 
 
 @contextmanager
-def _unpacking(game_id: str) -> Iterator[None]:
+def unpacking(what: str) -> Iterator[None]:
     try:
         yield
     except (zlib.error, msgspec.DecodeError, ValueError, TypeError) as error:
-        raise DamagedError(f"The saved game {game_id} is damaged: {error}.") from error
+        raise DamagedError(f"The saved {what} is damaged: {error}.") from error

@@ -22,6 +22,7 @@ from terrasweep.storage.schema import (
     scores,
     worlds,
 )
+from terrasweep.storage.scores import today
 
 _LOOKED_AT_ONCE: Final = 200
 _BYTES_AT_ONCE: Final = 200_000
@@ -61,7 +62,8 @@ def _kinds(before: float, with_dug: bool) -> list[_Kind]:
     planet_size = sum(map(_size_of, _BLOBS_OF_A_PLANET), _row_size(worlds.c.countries))
 
     game_used_at = func.coalesce(games.c.started_at, games.c.created_at) + games.c.ms / 1000
-    game_is_abandoned = games.c.bbbv.is_(None) & (game_used_at < before)
+    is_todays_try = func.coalesce(games.c.day, -1) >= today()  # Without it, its player would have a second.
+    game_is_abandoned = games.c.bbbv.is_(None) & (game_used_at < before) & ~is_todays_try
     game_size = _row_size(games.c.cells) + _ROW_BYTES * games.c.clicks
 
     seasons = select(worlds.c.id).where(worlds.c.season >= 1).correlate(None)

@@ -340,6 +340,29 @@ games = Table(
     Column("counter_id", String),
     Column("started_counter", Double),
     _flag("is_mistimed"),
+    Column("ladder", String),  # These three are a race's.
+    Column("place", String),
+    Column("day", Integer),
+    Index("ix_games_one_try", "player_id", "day", unique=True),
+)
+
+dailies = Table(
+    "dailies",
+    metadata,
+    Column("day", Integer, primary_key=True, autoincrement=False),
+    Column("seed", LargeBinary, nullable=False),
+    Column("place", String, nullable=False),
+    *(Column(name, Integer, nullable=False) for name in ("width", "height", "first_x", "first_y")),
+    Column("cells", LargeBinary, nullable=False),
+)
+
+daily_times = Table(
+    "daily_times",
+    metadata,
+    Column("day", Integer, primary_key=True),
+    Column("second", Integer, primary_key=True),
+    Column("players", Integer, nullable=False),
+    sqlite_with_rowid=False,
 )
 
 game_moves = Table(

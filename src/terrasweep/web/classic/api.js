@@ -65,7 +65,7 @@ export async function signIn() {
 }
 
 /** @type {<T>(send: () => Promise<T>) => Promise<T>} Signing in may have failed as the page opened. */
-async function asPlayer(send) {
+export async function asPlayer(send) {
   try {
     return await send();
   } catch (error) {

@@ -17,10 +17,9 @@ export function feedbackFor(before, { settings, status, codes }) {
   const numbers = changed.map((index) => codes[index]).filter((code) => code <= MAX_NUMBER);
   const opened = numbers.length;
   if (status === "won") return { score: SCORES.fanfare, effects: [confetti()], opened };
-  if (status === "lost") {
-    const effects = changed.filter((index) => codes[index] === EXPLODED).map((index) => blast(cellOf(settings, index)));
-    return { score: [...SCORES.blast, ...SCORES.down], effects, opened };
-  }
+  const effects = changed.filter((index) => codes[index] === EXPLODED).map((index) => blast(cellOf(settings, index)));
+  if (status === "lost") return { score: [...SCORES.blast, ...SCORES.down], effects, opened };
+  if (effects.length) return { score: SCORES.blast, effects, opened };
   if (opened === 0) return { score: codes[changed[0]] === FLAGGED ? SCORES.flag : SCORES.unflag, effects: [], opened };
   return { score: numbers.includes(0) ? SCORES.flood : numberScore(Math.max(...numbers)), effects: [], opened };
 }

@@ -1,16 +1,17 @@
 // Wires the page together for a replay.
 
 /** @import { Rules } from "../kit/net/wire.js" */
-/** @import { Recording } from "./game/types.js" */
+/** @import { Position, Recording } from "./game/types.js" */
 import { listenToKeys } from "../kit/input/keys.js";
 import { prefersStillness } from "../kit/preferences.js";
 import { byId, onClick, setAttribute, setIcon, setText } from "../kit/ui/dom.js";
 import { keepFocusOn } from "../kit/ui/screen.js";
 import { fetchReplay } from "./api.js";
 import { NEW_GAME } from "./game/kept.js";
-import { linkToRecording, readRecording } from "./game/links.js";
+import { linkToChallenge, linkToRecording, readRecording } from "./game/links.js";
 import { describeScoring, formatSeconds, measure, whyNoRecord } from "./game/measures.js";
 import { Playback } from "./game/playback.js";
+import { blastsOn } from "./game/position.js";
 import { boardAfter, recordingOf } from "./game/recording.js";
 import { nameOfSize } from "./game/settings.js";
 import { GameView } from "./game-view.js";
@@ -24,7 +25,7 @@ const LONGEST_FRAME_MS = 250;
 
 /**
  * `unscored` is why the server has not scored the game, where its board and its end do not tell. Or "".
- * @type {(id: string | null, rules: Rules) => Promise<{ recording: Recording, name: string, title: string, unscored: string }>}
+ * @type {(id: string | null, rules: Rules) => Promise<{ recording: Recording, name: string, title: string, unscored: string, challenge?: string }>}
  */
 async function load(id, rules) {
   if (id === null) {
@@ -37,7 +38,10 @@ async function load(id, rules) {
   const { name, game } = replay;
   const couldScore = game.status === "won" && !whyNoRecord(game, { bbbv: game.bbbv ?? 0 }, rules);
   const unscored = couldScore ? describeScoring(game, game.seconds ?? 0) : "";
-  return { recording: recordingOf(replay), name, title: describeChoice(game, rules), unscored };
+  const watched = { recording: recordingOf(replay), name, title: describeChoice(game, rules), unscored };
+  if (!game.race) return watched;
+  const { day, place } = game.race;
+  return { ...watched, title: `${place?.name} · ${day ?? "race"}`, challenge: linkToChallenge(id, day !== null) };
 }
 
 /**
@@ -45,7 +49,7 @@ async function load(id, rules) {
  * @param {Rules} rules
  */
 export async function watch(id, rules) {
-  const { recording, name, title, unscored } = await load(id, rules);
+  const { recording, name, title, unscored, challenge } = await load(id, rules);
   const { actions, settings } = recording;
   const playback = new Playback(recording);
   const view = new GameView(playback.position);
@@ -54,6 +58,9 @@ export async function watch(id, rules) {
   result.oddsAsked.on(() => seek(actions.length));
   const [scrubber, playButton] = [byId("scrubber", HTMLInputElement), byId("play", HTMLButtonElement)];
   let [frame, speed] = [0, SPEEDS[0]];
+  /** @type {(position: Position) => number} */
+  const penaltyAt = (position) => (recording.race ? rules.blast_seconds * blastsOn(position) : 0);
+  const showTime = () => view.dashboard.showTime(playback.seconds + penaltyAt(playback.position));
 
   /** @param {boolean} isMove */
   function showMove(isMove) {
@@ -67,7 +74,7 @@ export async function watch(id, rules) {
     scrubber.value = String(playback.moves);
     setAttribute(scrubber, "aria-valuetext", `${place}, at ${formatSeconds(playback.seconds)}`);
     setText("game-title", place);
-    view.dashboard.showTime(playback.seconds);
+    showTime();
   }
 
   /** @param {boolean} isPlaying */
@@ -87,7 +94,7 @@ export async function watch(id, rules) {
     frame = requestAnimationFrame(() => {
       const [now, { moves }] = [performance.now(), playback];
       playback.advance(Math.min(now - then, LONGEST_FRAME_MS) * speed);
-      if (playback.moves === moves) view.dashboard.showTime(playback.seconds);
+      if (playback.moves === moves) showTime();
       else showMove(true);
       if (playback.isAtEnd) setPlaying(false);
       else runFrom(now);
@@ -106,7 +113,7 @@ export async function watch(id, rules) {
     setPlaying(true);
   }
 
-  const newGame = () => location.assign(NEW_GAME);
+  const newGame = () => location.assign(challenge ?? NEW_GAME);
   const toggle = () => setPlaying(frame === 0);
   scrubber.max = String(actions.length);
   scrubber.addEventListener("input", () => seek(scrubber.valueAsNumber));
@@ -133,10 +140,11 @@ export async function watch(id, rules) {
     F2: newGame,
   });
   keepFocusOn(view.viewport.canvas, ".dashboard, .footing, #play, #speed, #show-odds, #copy-link, #mute, #open-help");
-  byId("play-yourself", HTMLAnchorElement).href = NEW_GAME;
+  byId("play-yourself", HTMLAnchorElement).href = challenge ?? NEW_GAME;
+  if (challenge) setText("play-yourself", "Your turn");
 
   const end = boardAfter(recording, actions.length);
-  const measures = measure(end, actions[actions.length - 1][3] / 1000, actions.length, rules);
+  const measures = measure(end, actions[actions.length - 1][3] / 1000 + penaltyAt(end), actions.length, rules);
   setText("replay-name", name || "Replay");
   setText("replay-board", title);
   setAttribute(byId("restart", HTMLElement), "aria-label", "Watch from the start");
@@ -144,7 +152,7 @@ export async function watch(id, rules) {
   setAttribute(view.viewport.canvas, "aria-label", "The board. Space plays and pauses, and the arrows step.");
   document.body.dataset.state = "watching";
   result.show(measures);
-  if (unscored) result.setScore(null);
+  if (unscored || recording.race) result.setScore(null);
   result.setLink(location.href, true);
   result.setNote(unscored || (measures.isWon ? whyNoRecord(settings, measures, rules) : ""));
   if (!measures.isWon) result.explainLoss(async () => recording, end);

@@ -4,6 +4,12 @@ export const formatDay = new Intl.DateTimeFormat("en", { dateStyle: "medium" }).
 
 export const formatCount = new Intl.NumberFormat("en").format;
 
+/** @type {(seconds: number) => string} Such as "1:07.4". */
+export function formatRaceTime(seconds) {
+  const tenths = Math.floor(Math.round(1000 * seconds) / 100);
+  return `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
+}
+
 /** @type {(density: number | null) => string} */
 export const formatDensity = (density) =>
   density === null ? "mines by terrain" : `${Number((density * 100).toFixed(2))}% mines`;

@@ -29,6 +29,7 @@ def upgrade() -> None:
     _count_bands()
     _fix_leaders()
     _order_records()
+    _make_room_for_races()
     _make_room_for_districts()
     _make_room_for_territory()
     op.create_table(
@@ -196,6 +197,26 @@ def _make_room_for_territory() -> None:
         Column("day", Integer, nullable=False),
         _flag("is_hidden"),
         Index("ix_holdings_player_id", "player_id", "day"),
+        sqlite_with_rowid=False,
+    )
+
+
+def _make_room_for_races() -> None:
+    for column in (Column("ladder", String), Column("place", String), Column("day", Integer)):
+        op.add_column("games", column)
+    op.create_index("ix_games_one_try", "games", ["player_id", "day"], unique=True)
+    op.create_table(
+        "dailies",
+        Column("day", Integer, primary_key=True, autoincrement=False),
+        Column("seed", LargeBinary, nullable=False),
+        Column("place", String, nullable=False),
+        *(Column(name, Integer, nullable=False) for name in ("width", "height", "first_x", "first_y")),
+        Column("cells", LargeBinary, nullable=False),
+    )
+    op.create_table(
+        "daily_times",
+        *(Column(name, Integer, primary_key=True) for name in ("day", "second")),
+        Column("players", Integer, nullable=False),
         sqlite_with_rowid=False,
     )
 

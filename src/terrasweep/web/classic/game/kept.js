@@ -3,15 +3,22 @@
 /** @import { Best } from "./records.js" */
 /** @import { Choice } from "./settings.js" */
 import { StoredValue } from "../../kit/storage.js";
+import { throttle } from "../../kit/timing.js";
 
 /** Opens a new game, whichever this tab had. */
 export const NEW_GAME = "/classic?new";
+const SAVE_EVERY_MS = 1000;
 
 /** @typedef {{ choice: Choice, game: any, bests?: Best[] }} Kept Only a game that is over has `bests`, those that it set. */
 
 export class KeptGame {
   /** @type {StoredValue<Kept | null>} */
-  #stored = new StoredValue("sessionStorage", "classic/game");
+  #stored;
+
+  /** @param {string} key */
+  constructor(key) {
+    this.#stored = new StoredValue("sessionStorage", key);
+  }
 
   /** @returns {Kept | null} What the page opens with. A link to Classic resumes a running game, but not a finished one. */
   resume() {
@@ -19,11 +26,11 @@ export class KeptGame {
     const wantsNew = new URLSearchParams(location.search).has("new");
     if (wantsNew) history.replaceState(null, "", location.pathname);
     const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-    const isLeft = wantsNew || (kept?.bests && arrival?.type === "navigate");
+    const isLeft = wantsNew || ((kept?.bests ?? kept?.game?.ended) && arrival?.type === "navigate");
     return kept && isLeft ? { choice: kept.choice, game: null } : kept;
   }
 
-  /** @param {() => Kept | null} current Saved as the page goes, and by the function that is returned. */
+  /** @param {() => Kept | null} current Saved as the page goes, and soon after each call of the function that is returned. */
   follow(current) {
     let [left, isOutdated] = ["", false];
     const save = () => isOutdated || this.#stored.write(current());
@@ -37,6 +44,6 @@ export class KeptGame {
       isOutdated = persisted && text() !== left;
       if (isOutdated) location.reload();
     });
-    return save;
+    return throttle(save, SAVE_EVERY_MS);
   }
 }

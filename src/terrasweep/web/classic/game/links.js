@@ -15,6 +15,9 @@ const BROKEN = "This replay link is broken. It may have been cut short when it w
 /** @type {(id: string) => string} */
 export const linkToGame = (id) => `/classic?replay=${encodeURIComponent(id)}`;
 
+/** @type {(id: string, isDaily: boolean) => string} Invites a friend to beat a race's time. */
+export const linkToChallenge = (id, isDaily) => `/${isDaily ? "daily" : "race"}?challenge=${encodeURIComponent(id)}`;
+
 /** @type {(fragment: string) => boolean} */
 export const holdsReplay = (fragment) => fragment.startsWith(PREFIX);
 

@@ -2,7 +2,7 @@
 
 /** @import { ClassicGame, Rules, Setup } from "../../kit/net/wire.js" */
 /** @import { Position } from "./types.js" */
-import { bbbv, solvedBbbv } from "../rules/board.js";
+import { bbbv, solvedBbbv, waterIn } from "../rules/board.js";
 import { leastBbbv } from "./settings.js";
 
 /**
@@ -26,7 +26,7 @@ export function measure({ settings, status, codes, mines }, seconds, clicks, rul
     isWon,
     seconds,
     clicks,
-    bbbv: bbbv(settings, laid),
+    bbbv: bbbv(settings, laid, waterIn(codes)),
     solved,
     speed: seconds > 0 ? solved / seconds : null,
     efficiency: solved / clicks,

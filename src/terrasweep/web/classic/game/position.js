@@ -2,7 +2,7 @@
 
 /** @import { Point } from "../../kit/grid.js" */
 /** @import { Position, Size } from "./types.js" */
-import { FLAGGED, HIDDEN, UNKNOWN } from "../../kit/codes.js";
+import { EXPLODED, FLAGGED, HIDDEN, isMarkedMine, UNKNOWN } from "../../kit/codes.js";
 import { neighboursOf } from "../../kit/grid.js";
 
 /** @type {(size: Size, cell: Point) => boolean} */
@@ -18,9 +18,14 @@ export const codeAt = ({ settings, codes }, cell) =>
 /** @type {(position: Position, cell: Point) => boolean} Whether a chord there would open anything. */
 export function canChord(position, cell) {
   const around = neighboursOf(cell).map((near) => codeAt(position, near));
-  return around.includes(HIDDEN) && around.filter((code) => code === FLAGGED).length === codeAt(position, cell);
+  return around.includes(HIDDEN) && around.filter(isMarkedMine).length === codeAt(position, cell);
 }
 
 /** @type {(position: Position) => number} Below zero with too many flags. A win flags every mine. */
-export const minesLeft = ({ settings, status, codes }) =>
-  status === "won" ? 0 : codes.reduce((left, code) => left - Number(code === FLAGGED), settings.mines);
+export function minesLeft({ settings, status, codes }) {
+  const found = codes.filter(status === "lost" ? (code) => code === FLAGGED : isMarkedMine);
+  return status === "won" ? 0 : settings.mines - found.length;
+}
+
+/** @type {(position: Pick<Position, "codes">) => number} */
+export const blastsOn = ({ codes }) => codes.filter((code) => code === EXPLODED).length;

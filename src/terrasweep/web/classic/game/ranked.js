@@ -25,7 +25,7 @@ const SILENCE_MS = 330_000;
 const CREATE_AGAIN_MS = 3000;
 
 /** @typedef {{ id: string, op: GameOp, x: number, y: number, becomes?: number }} Move A flag's cell `becomes` a code. */
-/** @typedef {{ id: string, unanswered: Move[], ended?: ClassicGame }} SavedRanked */
+/** @typedef {{ id: string, unanswered: Move[], begun?: ClassicGame, ended?: ClassicGame }} SavedRanked A race comes `begun`. */
 
 /** @implements {Match} */
 export class RankedMatch {
@@ -67,6 +67,7 @@ export class RankedMatch {
       queueMicrotask(() => this.#end(ended));
     } else if (saved) {
       [this.#id, this.#isBlind] = [saved.id, true];
+      if (saved.begun) this.#adopt(saved.begun);
       this.#connect();
     } else this.#create();
   }

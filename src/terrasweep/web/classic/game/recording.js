@@ -2,7 +2,7 @@
 
 /** @import { Action, Replay } from "../../kit/net/wire.js" */
 /** @import { Recording, Size } from "./types.js" */
-import { Board } from "../rules/board.js";
+import { Board, waterIn } from "../rules/board.js";
 import { settingsOf } from "./settings.js";
 
 /** @type {(size: Size, cells: [number, number][]) => Uint8Array} */
@@ -17,6 +17,7 @@ export const recordingOf = ({ game, actions }) => ({
   settings: settingsOf(game),
   mines: minesAt(game, game.mine_cells ?? []),
   actions,
+  ...(game.race && { race: { water: waterIn(Uint8Array.from(game.cells.flat())), opening: game.race.opening } }),
 });
 
 /** @type {(board: Board, mines: Uint8Array, action: Action) => void} */
@@ -26,8 +27,9 @@ export function replayOn(board, mines, [op, x, y]) {
 }
 
 /** @type {(recording: Recording, moves: number) => Board} */
-export function boardAfter({ settings, mines, actions }, moves) {
-  const board = new Board(settings);
+export function boardAfter({ settings, mines, actions, race }, moves) {
+  const board = new Board(settings, race?.water);
+  if (race) replayOn(board, mines, ["reveal", ...race.opening, 0]);
   for (let i = 0; i < moves; i++) replayOn(board, mines, actions[i]);
   return board;
 }

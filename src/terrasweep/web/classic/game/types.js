@@ -15,12 +15,13 @@
  * @property {Setup} settings
  * @property {Uint8Array} mines
  * @property {Action[]} actions
+ * @property {{ water: Uint8Array, opening: [number, number] }} [race] The shape that a race has, and its first cell.
  */
 /**
  * @typedef {object} Receipt What became of a finished game.
  * @property {string} link To its replay.
  * @property {string} problem Why the server does not have it, or "".
- * @property {Pick<ClassicGame, "scored" | "seconds">} [game] As the server has scored it.
+ * @property {Pick<ClassicGame, "scored" | "seconds" | "race">} [game] As the server has scored it.
  */
 
 export {};

@@ -1,7 +1,7 @@
 // A classic board's moves, and how they end it. `terrasweep/classic/board.py` is the same, for the server.
 
 /** @import { GameOp, Setup, Status } from "../../kit/net/wire.js" */
-import { EXPLODED, FLAGGED, HIDDEN, MAX_NUMBER } from "../../kit/codes.js";
+import { EXPLODED, FLAGGED, HIDDEN, isCovered, isMarkedMine, MAX_NUMBER, WATER } from "../../kit/codes.js";
 
 /** @type {(settings: Setup, index: number) => number[]} */
 export function neighbours({ width, height }, index) {
@@ -25,6 +25,9 @@ export function truthOf(settings, mines) {
   return truth;
 }
 
+/** @type {(codes: Uint8Array) => Uint8Array} 1 for water. */
+export const waterIn = (codes) => codes.map((code) => Number(code === WATER));
+
 export class Board {
   /** @type {Status} */
   status = "ready";
@@ -35,11 +38,17 @@ export class Board {
   #truth = null;
   #safeLeft = 0;
 
-  /** @param {Setup} settings */
-  constructor(settings) {
+  #survivesBlasts;
+
+  /**
+   * @param {Setup} settings
+   * @param {Uint8Array} [water] Makes it a race's board, which has a shape and goes on after a blast.
+   */
+  constructor(settings, water) {
     this.settings = settings;
+    this.#survivesBlasts = water !== undefined;
     /** @type {Uint8Array} */
-    this.codes = new Uint8Array(settings.width * settings.height).fill(HIDDEN);
+    this.codes = (water ?? new Uint8Array(settings.width * settings.height)).map((isWet) => (isWet ? WATER : HIDDEN));
   }
 
   /** @type {(op: GameOp, x: number, y: number) => boolean} */
@@ -51,7 +60,7 @@ export class Board {
   lay(mines) {
     this.mines = mines;
     this.#truth = truthOf(this.settings, mines);
-    this.#safeLeft = mines.length - this.settings.mines;
+    this.#safeLeft = this.codes.filter(isCovered).length - this.settings.mines;
     this.status = "playing";
   }
 
@@ -66,7 +75,7 @@ export class Board {
 
   /** @param {number} index */
   #toggle(index) {
-    if (this.codes[index] <= MAX_NUMBER) return [];
+    if (!isCovered(this.codes[index])) return [];
     const wasFlagged = this.codes[index] === FLAGGED;
     this.codes[index] = wasFlagged ? HIDDEN : FLAGGED;
     this.flags += wasFlagged ? -1 : 1;
@@ -76,7 +85,7 @@ export class Board {
   /** @param {number} index */
   #chorded(index) {
     const around = neighbours(this.settings, index);
-    return around.filter((other) => this.codes[other] === FLAGGED).length === this.codes[index] ? around : [];
+    return around.filter((other) => isMarkedMine(this.codes[other])).length === this.codes[index] ? around : [];
   }
 
   /** @param {number[]} waiting */
@@ -86,8 +95,8 @@ export class Board {
       if (!this.#truth || this.codes[index] !== HIDDEN) continue;
       this.codes[index] = this.#truth[index];
       opened.push(index);
-      if (this.codes[index] === EXPLODED) this.status = "lost";
-      else this.#safeLeft--;
+      if (this.codes[index] !== EXPLODED) this.#safeLeft--;
+      else if (!this.#survivesBlasts) this.status = "lost";
       if (this.codes[index] === 0) waiting.push(...neighbours(this.settings, index));
     }
     return opened;
@@ -99,9 +108,10 @@ export class Board {
   }
 }
 
-/** @type {(settings: Setup, mines: Uint8Array) => number} The fewest reveals that clear a board. */
-export function bbbv(settings, mines) {
-  return solvedBbbv(settings, mines, truthOf(settings, mines));
+/** @type {(settings: Setup, mines: Uint8Array, water?: Uint8Array) => number} The fewest reveals that clear a board. */
+export function bbbv(settings, mines, water) {
+  const cleared = truthOf(settings, mines).map((code, index) => (water?.[index] ? WATER : code));
+  return solvedBbbv(settings, mines, cleared);
 }
 
 /**
@@ -110,7 +120,7 @@ export function bbbv(settings, mines) {
  */
 export function solvedBbbv(settings, mines, codes) {
   const truth = truthOf(settings, mines);
-  const flooded = new Board(settings);
+  const flooded = new Board(settings, waterIn(codes));
   flooded.lay(mines);
   const isOpen = (/** @type {number} */ index) => codes[index] <= MAX_NUMBER;
   let solved = 0;

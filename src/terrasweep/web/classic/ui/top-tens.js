@@ -10,15 +10,24 @@ import { formatEfficiency, formatSeconds, formatSpeed } from "../game/measures.j
 import { readRecords } from "../game/records.js";
 import { leastBbbv, nameOfSize } from "../game/settings.js";
 
-/** @type {(win: { seconds: number, bbbv: number, clicks: number }, name: string, link: string) => HTMLElement} */
-function rowFor({ seconds, bbbv, clicks }, name, link) {
+/** @typedef {(seconds: number) => string} FormatTime */
+
+/** @type {(win: { seconds: number, bbbv: number, clicks: number }, name: string, link: string, format?: FormatTime) => HTMLElement} */
+function rowFor({ seconds, bbbv, clicks }, name, link, format = formatSeconds) {
   const row = html`<li><a><bdi></bdi><span class="speed"></span><span class="time"></span></a></li>`;
   const anchor = partOf(row, "a");
   if (link) anchor.setAttribute("href", link);
   anchor.title = `3BV ${bbbv}, efficiency ${formatEfficiency(bbbv / clicks)}${link ? ". Watch the replay" : ""}`;
   setText(partOf(row, "bdi"), name);
   setText(partOf(row, ".speed"), `${formatSpeed(seconds ? bbbv / seconds : null)}/s`);
-  setText(partOf(row, ".time"), formatSeconds(seconds));
+  setText(partOf(row, ".time"), format(seconds));
+  return row;
+}
+
+/** @type {(leader: BestWin, ownId: string, format?: FormatTime) => HTMLElement} */
+export function leaderRow(leader, ownId, format) {
+  const row = rowFor(leader, leader.name, linkToGame(leader.game), format);
+  row.classList.toggle("own", leader.player_id === ownId);
   return row;
 }
 
@@ -63,18 +72,11 @@ export class TopTens {
     try {
       const leaders = await keepAsking(() => fetchLeaders(choice, choice.mode), showProblem, isWanted);
       if (!isWanted()) return;
-      list.replaceChildren(...leaders.map((leader) => this.#leaderRow(leader)));
+      list.replaceChildren(...leaders.map((leader) => leaderRow(leader, this.playerId)));
       setText("leaders-note", leaders.length ? "" : "Nobody holds a record here yet.");
     } catch (error) {
       showProblem(error);
     }
-  }
-
-  /** @param {BestWin} leader */
-  #leaderRow(leader) {
-    const row = rowFor(leader, leader.name, linkToGame(leader.game));
-    row.classList.toggle("own", leader.player_id === this.playerId);
-    return row;
   }
 
   showOwn() {

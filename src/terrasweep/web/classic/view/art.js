@@ -2,13 +2,13 @@
 
 /** @import { DrawCell, Tile } from "../../kit/paint/art.js" */
 /** @import { ThemeName } from "../../kit/paint/themes.js" */
-import { EXPLODED, FLAGGED, isCovered, MAX_NUMBER } from "../../kit/codes.js";
+import { EXPLODED, FLAGGED, isCovered, MAX_NUMBER, WATER } from "../../kit/codes.js";
 import { drawDiscs, drawFlag, drawNumber, drawPicture, fill, MIME_PICTURE, tileOf } from "../../kit/paint/art.js";
 import { FLAG, WHITE } from "../../kit/paint/palette.js";
 import { theme } from "../../kit/paint/themes.js";
 import { MINE, WRONG_FLAG } from "./looks.js";
 
-/** @typedef {{ face: string, light: string, shade: string, ground: string, grid: string, mine: string, ink: string, numbers?: string[] }} Skin */
+/** @typedef {{ face: string, light: string, shade: string, ground: string, grid: string, mine: string, ink: string, sea: string, numbers?: string[] }} Skin */
 
 /** @type {Record<ThemeName, Skin>} */
 const SKINS = {
@@ -21,6 +21,7 @@ const SKINS = {
     grid: "#a6a6a6",
     mine: "#111111",
     ink: "#454545",
+    sea: "#2f7fb0",
     numbers: ["#0000f0", "#007000", "#d80000", "#000080", "#800000", "#007272", "#000000", "#5e5e5e"],
   },
   dark: {
@@ -31,6 +32,7 @@ const SKINS = {
     grid: "#303b46",
     mine: "#c5ced6",
     ink: "#cdd6de",
+    sea: "#0c3150",
   },
   mimes: {
     face: "#8fabd3",
@@ -40,6 +42,7 @@ const SKINS = {
     grid: "#d8ccae",
     mine: "#17151c",
     ink: "#1d2c52",
+    sea: "#1d2c52",
   },
 };
 
@@ -48,7 +51,8 @@ export const currentSkin = () => SKINS[theme.name];
 /** @type {DrawCell} */
 export function drawBoardCell(context, cell) {
   const [{ look }, tile, skin] = [cell, tileOf(context, cell), currentSkin()];
-  if (isCovered(look)) drawButton(tile, skin);
+  if (look === WATER) fill(tile, skin.sea, 0, 0, tile.width, tile.height);
+  else if (isCovered(look)) drawButton(tile, skin);
   else drawGround(tile, look === EXPLODED ? FLAG : skin.ground, skin);
   if (look >= 1 && look <= MAX_NUMBER) drawNumber(tile, look, skin.numbers ?? theme.numbers);
   if (look === FLAGGED || look === WRONG_FLAG) drawSmaller(tile, drawFlag);

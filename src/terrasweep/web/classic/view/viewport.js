@@ -19,8 +19,6 @@ const KEEP_EVERY_MS = 100;
 /** A frame's grid wraps from east to west. This one is too wide for any board to meet the seam. */
 const ENDLESS = { width: 2 ** 20, height: 2 ** 20 };
 
-const leastFitted = () => (hasFingers() ? LEAST_FOR_FINGERS : LEAST_FOR_MOUSE);
-
 /** @type {(element: HTMLElement, width: number, height: number) => void} */
 function resize({ style }, width, height) {
   [style.width, style.height] = [`${width}px`, `${height}px`];
@@ -33,6 +31,7 @@ export class Viewport {
   grid = { width: 0, height: 0 };
   /** CSS pixels a cell, and always a whole number of device pixels. */
   zoom = MOST_FITTED;
+  leastForMouse = LEAST_FOR_MOUSE;
   isTouched = false;
   moved = new Emitter();
   #scroller = byId("scroller", HTMLElement);
@@ -74,6 +73,10 @@ export class Viewport {
     this.moved.on(throttle(() => kept.write({ ...this.grid, ...this.frame.centre }), KEEP_EVERY_MS));
   }
 
+  get #leastFitted() {
+    return hasFingers() ? LEAST_FOR_FINGERS : this.leastForMouse;
+  }
+
   /** @returns {StoredValue<number>} */
   get #keptZoom() {
     return new StoredValue("localStorage", `classic/zoom/${this.grid.width}x${this.grid.height}`);
@@ -94,7 +97,7 @@ export class Viewport {
   layOut() {
     const [scroller, { width, height }] = [this.#scroller, this.grid];
     const room = this.#room();
-    const fitted = clamp(this.#wholeZoom(room), leastFitted(), MOST_FITTED);
+    const fitted = clamp(this.#wholeZoom(room), this.#leastFitted, MOST_FITTED);
     this.zoom = Math.floor(clamp(this.#wished ?? fitted, LEAST_ZOOM, MOST_ZOOM) * devicePixelRatio) / devicePixelRatio;
     const board = { width: width * this.zoom, height: height * this.zoom };
     resize(byId("extent", HTMLElement), board.width, board.height);
@@ -182,10 +185,18 @@ export class Viewport {
     );
   }
 
+  /** Shrinks a board that is over until all of it shows. The next board is at the player's own zoom again. */
+  showWhole() {
+    const wished = this.#wished;
+    this.#wished = Math.min(this.zoom, this.#wholeZoom(this.#room()));
+    this.layOut();
+    this.#wished = wished;
+  }
+
   /** Shows the whole board, even in smaller cells than it would shrink to by itself. */
   fit() {
     const whole = this.#wholeZoom(this.#room());
-    this.#wished = whole < leastFitted() ? Math.max(whole, LEAST_ZOOM) : null;
+    this.#wished = whole < this.#leastFitted ? Math.max(whole, LEAST_ZOOM) : null;
     this.#keptZoom.write(this.#wished ?? 0);
     this.layOut();
   }

@@ -82,6 +82,14 @@ export interface Career {
 
 export type Cell = [x: number, y: number];
 
+/** A district's fastest player. */
+export interface Champion {
+  district: number;
+  heart: Cell;
+  name: string;
+  seconds: number;
+}
+
 export type ChunkKey = [x: number, y: number];
 
 export interface Claim {
@@ -99,6 +107,7 @@ export interface ClassicGame {
   win_by_flags: boolean;
   status: Status;
   cells: number[][];
+  race?: RaceTerms;
   elapsed?: number;
   mine_cells?: Cell[];
   bbbv?: number;
@@ -191,6 +200,16 @@ export interface Cursor {
   y: number;
 }
 
+/** What anyone may know of today's place, and the asker's streak and game. `grade` runs from 1 on Monday to 7. */
+export interface Daily {
+  day: string;
+  grade: number;
+  ends_in: number;
+  players: number;
+  streak: number;
+  game: string | null;
+}
+
 export type DistrictKnots = [district: number, cells: Cell[]];
 
 /** All that the page shows of a district. `in_reach` has the stars that are won, or can still be. */
@@ -203,6 +222,11 @@ export interface DistrictPage {
   country: Share | null;
   world: Share;
   next: NextDistrict | null;
+}
+
+export interface DistrictRace {
+  place: RacePlace;
+  leaders: Record[];
 }
 
 /** A district and its progress. Only a seeded planet gives `safe_cells` and `stars`, and a season `holder`. */
@@ -358,6 +382,10 @@ export interface NewPlayer {
   name?: string | null;
 }
 
+export interface NewRace {
+  district: number;
+}
+
 export interface NewWorld {
   seed?: number | null;
   density?: number | null;
@@ -439,6 +467,39 @@ export interface Preset {
   least_bbbv: number;
 }
 
+/** The district whose shape a race has. `cell`, `lat` and `lon` are its town's, or else well inside it. */
+export interface RacePlace {
+  district: number;
+  name: string;
+  province: string | null;
+  country: string | null;
+  cell: Cell;
+  lat: number;
+  lon: number;
+}
+
+/** How a race went. `place` and `leaders` are null for an asker who may not see that day's board yet. The fields from `day` on are null but for a daily, and `rank` also if the time does not count. */
+export interface RaceResult {
+  name: string;
+  seconds: number;
+  blasts: number;
+  place: RacePlace | null;
+  leaders: Record[] | null;
+  day: string | null;
+  rank: number | null;
+  players: number | null;
+  streak: number | null;
+  spread: Spread | null;
+}
+
+/** What makes a game a race. Only a daily has a `day`, and its `place` is null until the game is over. */
+export interface RaceTerms {
+  day: string | null;
+  place: RacePlace | null;
+  opening: Cell;
+  blasts: number;
+}
+
 /** A player's place among the `players` of one leaderboard. It takes 1 XP to have one. */
 export interface Rank {
   rank: number | null;
@@ -497,6 +558,7 @@ export interface Rules {
   score_start: number;
   score_a_mine: number;
   score_a_second: number;
+  blast_seconds: number;
 }
 
 export interface Season {
@@ -552,6 +614,12 @@ export interface Skill {
 }
 
 export type SkillName = "drop" | "insight" | "pulse" | "shield" | "sweep";
+
+/** How many players finished in each `step` of seconds, from 0. The last count has all who were slower too. */
+export interface Spread {
+  step: number;
+  counts: number[];
+}
 
 /** A player on one world. Times are the server's, in seconds since 1970. */
 export interface Standing {

@@ -7,4 +7,5 @@ export const gameSwitch = () => html`
     <a id="go-home" href="/"><span><span class="wordy">My </span>planet</span></a>
     <a id="go-shared" href="/?world=earth"><span>Shared<span class="wordy"> Earth</span></span></a>
     <a id="go-classic" href="/classic">Classic</a>
+    <a id="go-daily" href="/daily">Daily</a>
   </div>`;

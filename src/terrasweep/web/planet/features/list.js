@@ -16,6 +16,7 @@ export { mount as labels } from "./labels/labels.js";
 export { mount as minimap } from "./minimap/minimap.js";
 export { mount as narrator } from "./narrator/narrator.js";
 export { mount as planets } from "./planets/planets.js";
+export { mount as races } from "./races/races.js";
 export { mount as search } from "./search/search.js";
 export { mount as share } from "./share/share.js";
 export { mount as sound } from "./sound/sound.js";

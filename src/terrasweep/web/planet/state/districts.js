@@ -58,6 +58,8 @@ export class Districts {
   constructor(grid, address, routes) {
     this.grid = grid;
     this.exist = Boolean(address);
+    /** Races use the server's own districts, and an old planet may have been saved with others. */
+    this.canBeRaced = address?.startsWith("/geo/") === true;
     this.#routes = routes;
     this.#numbers = new LiveCache({
       load: (key, signal) => routes.numbers(address ?? "", key, signal),

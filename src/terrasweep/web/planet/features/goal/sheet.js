@@ -17,6 +17,7 @@ const markup = () => html`
     <div class="body">
       <ul id="star-list" aria-label="Stars"></ul>
       <ol id="steps"></ol>
+      <a id="race-district" class="button"></a>
       <button id="list-countries" class="button" type="button" aria-haspopup="dialog">All countries</button>
     </div>
   </dialog>`;
@@ -41,7 +42,7 @@ function rowFor({ kind, name, figure, detail, share }) {
 }
 
 /** @type {(scene: Scene) => () => void} Returns what opens it. */
-export function addProgressSheet({ planet: { countries, geography }, goal, requests, gameChanged }) {
+export function addProgressSheet({ planet: { countries, districts, geography }, goal, requests, gameChanged }) {
   const dialog = addSheet(markup());
   const mapName = geography.own?.title || say`Earth`;
   const starList = partOf(dialog, "#star-list");
@@ -52,6 +53,8 @@ export function addProgressSheet({ planet: { countries, geography }, goal, reque
   function update() {
     const { district, page } = goal;
     if (!dialog.open || !district || !page) return;
+    const race = { href: `/race?district=${district.id}`, textContent: `Race ${district.name}` };
+    Object.assign(partOf(dialog, "#race-district"), race, { hidden: !districts.canBeRaced });
     starList.hidden = !district.stars;
     for (const [i, { star, name, how, whyLost }] of STARS.entries()) {
       const [row, state] = [starList.children[i], stateOf(page, star)];

@@ -19,6 +19,7 @@ from terrasweep import LandMask
 from terrasweep.grid import ChunkKey, Grid, Placement
 from terrasweep.landbuild.custom.build import build_custom
 from terrasweep.landbuild.custom.underlay import Underlay
+from terrasweep.landbuild.labels.placing import Label
 from terrasweep.landbuild.progress import SILENT
 from terrasweep.landbuild.rings import rings_of
 from terrasweep.landbuild.scan import Coasts, Scan
@@ -112,8 +113,10 @@ def test_borders_are_drawn_between_the_countries_cells_and_an_empty_tile_is_blan
     for line in (line for line in tile["lines"] if line[0] == 2):
         for x, y in np.rint(np.reshape(line[2:], (-1, 2)).cumsum(axis=0) * tile["unit"]).astype(int).tolist():
             assert len(np.unique(countries[y - 2 : y + 2, x - 2 : x + 2])) > 1
-    names = {row[0] for level in (7, 5, 3, 2) for row in basel.lines(f"names/{level}/0/0")}
-    assert {"Basel", "SWITZERLAND"} <= names
+    labels = [Label(*row) for level in (7, 5, 3, 2) for row in basel.lines(f"names/{level}/0/0")]
+    assert {"Basel", "SWITZERLAND"} <= {label.text for label in labels}
+    corners = np.array([np.divide(each.box, 2 ** (each.start / 4)) + [each.x, each.y] * 2 for each in labels])
+    assert 0 <= corners.min() < corners.max() <= 512, "a name is cut off at the grid's edge"
     assert basel.lines("names/7/0/0") == basel.lines("lines/2/9/9")["lines"] == []
     with pytest.raises(KeyError):
         basel.packs["labels"].read("names/7/0/0.png")

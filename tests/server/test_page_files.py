@@ -34,7 +34,8 @@ def anyio_backend():
 
 @pytest.fixture(autouse=True)
 def _no_previews(monkeypatch):
-    """They need a whole server."""
+    """They need a whole server, as the mark of a map that is not Earth does."""
+    monkeypatch.setattr(page, "_marked", lambda _request, content: content)
     monkeypatch.setattr(page, "tags_for", mock.AsyncMock(return_value='<meta property="og:type">'))
 
 

@@ -10,14 +10,14 @@ import msgspec
 import numpy as np
 import shapely
 
-from terrasweep.grid import CHUNK
+from terrasweep.grid import CHUNK, Grid
 from terrasweep.kernels.bits import Slots
 from terrasweep.landbuild.custom.outlines import edges_between, joined, shapes_of
 from terrasweep.landbuild.custom.underlay import Underlay
 from terrasweep.landbuild.labels.areas import goal_wish, province_wish
 from terrasweep.landbuild.labels.lines import PROVINCE_PIXELS, Kind, Lines
 from terrasweep.landbuild.labels.pack import sparse_entries
-from terrasweep.landbuild.labels.placing import Wish
+from terrasweep.landbuild.labels.placing import Label, Wish
 from terrasweep.landbuild.labels.towns import town_wishes, worth_showing
 from terrasweep.landbuild.towns import Town
 from terrasweep.world.districts import DistrictMap
@@ -62,7 +62,18 @@ def build_labels(
         *_area_wishes(districts, runs, step_when(side, _NAMES_FROM), province_start + 2),
         *town_wishes(towns, 360 / land.grid.cell_degrees[1], step_when(side, _TOWNS_FROM)),
     ]
+    if land.grid.is_fitted:
+        wishes = [
+            wish._replace(options=[(_inside(label, land.grid), gap) for label, gap in wish.options]) for wish in wishes
+        ]
     return encode_pack(land_sha256, sparse_entries(lines, wishes, towns, land))
+
+
+def _inside(label: Label, grid: Grid) -> Label:
+    """Holds a name back until it fits on the grid, as the page prints nothing beyond a fitted one."""
+    rooms = (label.x, label.y, grid.width - label.x, grid.height - label.y)
+    fits_from = max(step_when(cells, abs(pixels)) for cells, pixels in zip(rooms, label.box, strict=True))
+    return label._replace(start=max(label.start, fits_from))
 
 
 def _area_wishes(districts: DistrictMap, runs: Slots, goal_start: int, province_start: int) -> Iterator[Wish]:

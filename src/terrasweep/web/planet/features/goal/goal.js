@@ -2,7 +2,7 @@
 
 /** @import { Scene } from "../../scene.js" */
 /** @import { Area } from "../../state/areas.js" */
-import { counted } from "../../../kit/formats.js";
+import { counted, formatCount } from "../../../kit/formats.js";
 import { fromPair } from "../../../kit/grid.js";
 import { WHITE } from "../../../kit/paint/palette.js";
 import { html, partOf, sentenceOf, setAttribute, setIcon, setShare } from "../../../kit/ui/dom.js";
@@ -127,7 +127,11 @@ export function mount(scene) {
   gameChanged.on(() => {
     if (goal.isComing) return;
     const { area, district, page } = goal;
-    const tally = `${countries.clearedCount} of ${countries.atlas.length} ${districts.exist ? say`countries ` : ""}cleared`;
+    // A map of one country would say "0 of 1" to the end.
+    const tally =
+      countries.atlas.length === 1 && districts.exist
+        ? `${formatCount(districts.cleared.size)} of ${counted(planet.geography.district_count, "district")} cleared`
+        : `${countries.clearedCount} of ${countries.atlas.length} ${districts.exist ? say`countries ` : ""}cleared`;
     const detail = district
       ? describeMinesLeft(district) || describeWorkLeft(district)
       : (area && describeWorkLeft(area)) || tally;

@@ -15,6 +15,14 @@ AT_SAHARA = CLASSIC + fragment(20, *SAHARA)
 WINDOW = (SAHARA[0] - 20, SAHARA[1] - 14, 40, 28)
 MALTA = (13550, 3770)
 ALPS = (13250, 3020)
+NOTE_CANVAS_TEXT = """
+    window.painted = [];
+    const fillText = CanvasRenderingContext2D.prototype.fillText;
+    CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
+        painted.push(text.replace(/[\\u2068\\u2069]/g, ''));
+        fillText.call(this, text, ...place);
+    };
+"""
 
 
 def is_mine(x, y, density=0.16):

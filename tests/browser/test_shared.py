@@ -9,7 +9,7 @@ from harness.commands import output_of
 from harness.homeland import FLAG_XP, ROCKS, SEA, WHOLE, Digger, Ground, homeland_server
 from terrasweep.codes import FLAGGED, HIDDEN, MAX_NUMBER
 from tests.browser.layout import assert_dialog_fits, assert_hud_fits, assert_panels_are_apart
-from tests.browser.scenes import in_menu
+from tests.browser.scenes import NOTE_CANVAS_TEXT, in_menu
 
 WIDTH = WHOLE[2]
 EARTH = "/?world=earth"
@@ -17,14 +17,6 @@ MARKUP = "<img src=x onerror=a()>"
 WIDEST_NAME = "\ufdfd" * 24
 HOTSPOT = "#ff3d8b"
 
-_NOTE_CANVAS_TEXT = """
-    window.painted = [];
-    const fillText = CanvasRenderingContext2D.prototype.fillText;
-    CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
-        painted.push(text.replace(/[\\u2068\\u2069]/g, ''));
-        fillText.call(this, text, ...place);
-    };
-"""
 _HAS_COLOUR = """([id, colour, box]) => {
     const canvas = document.getElementById(id);
     const { data } = canvas.getContext("2d").getImageData(...(box ?? [0, 0, canvas.width, canvas.height]));
@@ -39,7 +31,7 @@ def join(visit, homeland):
 
     def join(cell=None, server=homeland, **options):
         game = visit(None, server, WIDTH, **options)
-        game.page.add_init_script(_NOTE_CANVAS_TEXT)
+        game.page.add_init_script(NOTE_CANVAS_TEXT)
         return game.open(EARTH + (fragment(24, *cell, WIDTH) if cell else "")).wait_for_cells()
 
     return join

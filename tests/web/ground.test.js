@@ -5,8 +5,16 @@ import { CHUNK, eastward, WHOLE_CHUNK } from "../../src/terrasweep/web/kit/grid.
 import { lightOf, mix, pixelOf } from "../../src/terrasweep/web/kit/paint/pixels.js";
 import { Gathering } from "../../src/terrasweep/web/planet/map/gathering.js";
 import { StaleBlocks } from "../../src/terrasweep/web/planet/map/stale.js";
-import { withSpecksGrown } from "../../src/terrasweep/web/planet/state/grounds.js";
-import { GILDED, inksFor, PARTLY_DUG, TONES, tintOf } from "../../src/terrasweep/web/planet/state/inks.js";
+import { markTerritory, withSpecksGrown } from "../../src/terrasweep/web/planet/state/grounds.js";
+import {
+  GILDED,
+  heldMark,
+  inksFor,
+  PARTLY_DUG,
+  TEAM_COLOURS,
+  TONES,
+  tintOf,
+} from "../../src/terrasweep/web/planet/state/inks.js";
 
 /** Whole numbers below a bound, the same for each seed. */
 function dice(seed) {
@@ -71,6 +79,30 @@ for (const isDark of [false, true]) {
   });
 }
 
+test("each team's land stands out from gold and on every ground", () => {
+  for (const inks of [inksFor(false), inksFor(true)]) {
+    for (const [name, ground] of Object.entries(GROUNDS)) {
+      const tint = tintOf(pixelOf(ground));
+      for (const [index, colour] of TEAM_COLOURS.entries()) {
+        const held = inks.gilded(heldMark(index + 1, 0), tint, 0);
+        const others = [inks.gilded(GILDED, tint, 0), inks.untouched(tint), inks.dug(tint)];
+        assert.ok(Math.min(...others.map((other) => distance(held, other))) > 30, `${colour} on ${name}`);
+      }
+    }
+  }
+});
+
+test("only gold takes a team's colour, and from afar also beside its district, but not round the tile's edge", () => {
+  const numbers = new Uint16Array(CHUNK ** 2).fill(1);
+  numbers[CHUNK - 1] = numbers[9] = 2;
+  const heldAt = (level) => {
+    const marks = new Uint8Array(CHUNK ** 2).fill(HIDDEN).fill(GILDED, 10, CHUNK + 1);
+    markTerritory(marks, numbers, Uint8Array.of(0, 0, 5), level);
+    return [...marks.keys()].filter((i) => marks[i] === heldMark(5, 2));
+  };
+  assert.deepEqual([heldAt(0), heldAt(2)], [[CHUNK - 1], [10, CHUNK - 2, CHUNK - 1]]);
+});
+
 test("gold never darkens as the ground gets lighter, even at a glint", () => {
   for (let index = 0; index < CHUNK ** 2; index += 7) {
     const lights = [0, 100, 180, 255].map((light) =>
@@ -113,9 +145,9 @@ test("a group is dropped once the land around it is plain to see", () => {
   const gathering = new Gathering(GRID, 64, 1000);
   const places = [100, 2000, 2010].map((x) => ({ x, y: 100, land_cells: 400 }));
   assert.deepEqual(gathering.smallGroups(places), [
-    { x: 2000, y: 100, count: 2 },
-    { x: 100, y: 100, count: 1 },
+    { x: 2000, y: 100, count: 2, places: places.slice(1) },
+    { x: 100, y: 100, count: 1, places: [places[0]] },
   ]);
   places.push({ x: 2020, y: 180, land_cells: 400 });
-  assert.deepEqual(gathering.smallGroups(places), [{ x: 100, y: 100, count: 1 }]);
+  assert.deepEqual(gathering.smallGroups(places), [{ x: 100, y: 100, count: 1, places: [places[0]] }]);
 });

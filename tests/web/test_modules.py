@@ -10,6 +10,8 @@ import terrasweep
 from harness.programs import node
 from terrasweep import codes
 from terrasweep.kernels import progress
+from terrasweep.previews.ground import TEAM_COLOURS
+from terrasweep.protocol.territory import COLOURS
 from terrasweep.tiles import palette
 
 HERE = Path(__file__).parent
@@ -59,6 +61,12 @@ def test_the_page_has_the_colours_of_the_tiles():
 def test_the_page_has_the_marks_of_progress_tiles():
     names = ("PARTLY_DUG", "PARTS", "GILDED", "TONES")
     assert constants("planet/state/inks.js", r"(\d+)") == {name: str(getattr(progress, name)) for name in names}
+
+
+def test_the_page_and_the_previews_have_the_same_colour_for_each_team():
+    listed = re.search(r"TEAM_COLOURS =([^;]*)", (WEB / "planet/state/inks.js").read_text())[1]
+    colours = re.findall(r"#(\w{6})", listed)
+    assert (len(set(colours)), "".join(colours)) == (COLOURS, TEAM_COLOURS.hex())
 
 
 def test_the_page_has_the_codes_of_the_server():

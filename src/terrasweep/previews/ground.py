@@ -24,7 +24,7 @@ from terrasweep.world.packs import Pack
 GRASS: Final = f"#{palette.GRASS.hex()}"
 SPACE: Final = "#0a1826"
 TEAM_COLOURS: Final = bytes.fromhex(
-    "f0493e 3f8cff b45cf5 12d6b0 ff6fc0 ff7f1f a3d13a 35d3ff 8579ff e0326f 17b84e b8c2d6"
+    "f0493e 3f8cff b45cf5 12d6b0 ff6fc0 ff6f14 a3d13a 35d3ff 8579ff e0326f 17b84e b8c2d6"
 )
 _RIM: Final = "#6b3414"
 _GRID_FROM_ZOOM: Final = 5

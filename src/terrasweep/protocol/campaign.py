@@ -29,3 +29,4 @@ class Campaign(msgspec.Struct, frozen=True):
     countries: list[ClearedCountry]
     days: int
     crews: CrewFigures | None
+    best_team: str | None

@@ -1,6 +1,6 @@
 """Teams, and who holds the shared Earth's districts."""
 
-from typing import Final, NamedTuple
+from typing import Final
 
 import msgspec
 
@@ -38,7 +38,9 @@ class Holder(msgspec.Struct, frozen=True):
     team: str | None
 
 
-class Holding(NamedTuple):
+class Holding(msgspec.Struct, frozen=True):
+    """A district with its holder, for the page. `team` and `colour` are null if it counts for no team."""
+
     district: int
     player_id: str
     name: str

@@ -17,6 +17,7 @@ from terrasweep.server.bodies import GZIP, JsonResponse
 from terrasweep.server.services import charge_read, services_of
 from terrasweep.server.visits import visit
 from terrasweep.storage.planets import PlanetStore, world_row
+from terrasweep.storage.territory import best_teams
 from terrasweep.world.districts import DistrictMap
 
 _DAY_SECONDS: Final = 24 * 3600
@@ -48,13 +49,14 @@ def _cleared_countries(districts: DistrictMap, order: NDArray[np.intp]) -> list[
 
 def _read_campaign(store: PlanetStore, world_id: str, districts: DistrictMap, present: _Present) -> Campaign:
     with store.database.reading() as connection:
-        world = world_row(connection, world_id)
+        world, best = world_row(connection, world_id), best_teams(connection, world_id, 1)
     saved = np.array(store.clearing_order(world_id), np.intp)
     # The save may be a commit ahead. It lacks what was dug before the world had districts, until the next move.
     order = np.concatenate((present.cleared[~np.isin(present.cleared, saved)], saved[np.isin(saved, present.cleared)]))
     first, last = (districts.name_of(order[turn]) if len(order) else None for turn in (0, -1))
     days = max(math.ceil(((present.finished_at or world.played_at) - world.created_at) / _DAY_SECONDS), 1)
-    return Campaign(order.tolist(), first, last, _cleared_countries(districts, order), days, present.crews)
+    countries, best_team = _cleared_countries(districts, order), best[0].name if best else None
+    return Campaign(order.tolist(), first, last, countries, days, present.crews, best_team)
 
 
 async def _campaign(request: Request) -> Response:

@@ -2,6 +2,7 @@
 
 import asyncio
 import gzip
+from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import Final
 
@@ -76,12 +77,17 @@ async def _district_tile(request: Request, districts: DistrictMap) -> Response:
     tile = TileKey(path.get("level", 0), path["x"], path["y"])
     if path["tag"] != (districts.sha256 or "")[:TAG_LENGTH] or not districts.land.grid.has_tile(tile):
         raise NotFoundError(_NO_SUCH_FILE)
+    if tile.level == 0:  # It takes less time than the trip to a thread would.
+        return _for_good("tile.gz", _encode_numbers(districts, tile))
+    return _for_good("tile.gz", await asyncio.to_thread(_kept_numbers, districts, tile))
 
-    def encode() -> bytes:
-        return gzip.compress(encode_runs(numbers_in_tile(districts, tile)), compresslevel=3, mtime=0)
 
-    # A chunk takes less time than the trip to a thread would.
-    return _for_good("tile.gz", await asyncio.to_thread(encode) if tile.level else encode())
+def _encode_numbers(districts: DistrictMap, tile: TileKey) -> bytes:
+    return gzip.compress(encode_runs(numbers_in_tile(districts, tile)), compresslevel=3, mtime=0)
+
+
+_kept_numbers: Final = lru_cache(maxsize=64)(_encode_numbers)
+"""Everyone who looks at the teams' colours from afar needs the same few tiles."""
 
 
 def _for_good(name: str, content: bytes) -> Response:

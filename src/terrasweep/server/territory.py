@@ -42,7 +42,9 @@ async def _colours(request: Request) -> Response:
     room = await _season(request)
 
     def query(connection: Connection) -> bytes:
-        return gzip.compress(colours_of(connection, room.planet.id), 1, mtime=0)
+        return gzip.compress(
+            colours_of(connection, room.planet.id).ljust(len(room.district_map) + 1, b"\0"), 1, mtime=0
+        )
 
     body = await read_slowly(request, query, ("colours", room.planet.id) if is_crowded(room) else None)
     headers = revalidating(body)

@@ -68,6 +68,7 @@ export interface Campaign {
   countries: ClearedCountry[];
   days: number;
   crews: CrewFigures | null;
+  best_team: string | null;
 }
 
 /** What a player has: XP on all worlds together, planets with digging, and finished classic games. */
@@ -314,6 +315,15 @@ export interface Hello {
 export interface Holder {
   name: string;
   team: string | null;
+}
+
+/** A district with its holder, for the page. `team` and `colour` are null if it counts for no team. */
+export interface Holding {
+  district: number;
+  player_id: string;
+  name: string;
+  team: string | null;
+  colour: number | null;
 }
 
 export interface Knot {

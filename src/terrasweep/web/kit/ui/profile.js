@@ -1,11 +1,12 @@
 // The dialog with the player's name, the codes that carry a player to another device, and the way to leave for good.
 
 /** @import { Player } from "../net/wire.js" */
-import { deletePlayer, post, UnreachableError } from "../net/api.js";
+import { deletePlayer, post } from "../net/api.js";
 import { say } from "../words.js";
 import { confirmDeletion } from "./confirm.js";
 import { addSheet, byId, html, sentenceOf, setShown, setText } from "./dom.js";
 import { leaveAfter } from "./farewell.js";
+import { onSubmit } from "./forms.js";
 import { isolated } from "./names.js";
 import { toast } from "./notices.js";
 import { enterCode } from "./transfer.js";
@@ -41,32 +42,6 @@ const buildDialog = () => html`
       <button id="delete-player" type="button" aria-haspopup="dialog"><svg aria-hidden="true"><use href="/page/icons.svg#bin"/></svg>Delete my player…</button>
     </div>
   </dialog>`;
-
-/**
- * Runs a form's work on submit, and shows the sentence that it returns or throws.
- * @type {(name: string, work: (typed: string) => Promise<string>) => void}
- */
-function onSubmit(name, work) {
-  const [form, note] = [byId(`${name}-form`, HTMLFormElement), byId(`${name}-note`, HTMLElement)];
-  setText(note, "");
-  form.onsubmit = async (event) => {
-    event.preventDefault();
-    // A code works once, so a second press must not follow the first.
-    if (form.ariaBusy === "true") return;
-    form.ariaBusy = "true";
-    try {
-      setText(note, await work(form.querySelector("input")?.value ?? ""));
-      note.classList.remove("problem");
-    } catch (error) {
-      setText(
-        note,
-        error instanceof UnreachableError ? "That did not get through to the server. Try again." : sentenceOf(error),
-      );
-      note.classList.add("problem");
-    }
-    form.ariaBusy = "false";
-  };
-}
 
 const THE_PLAYER = {
   noun: "player",

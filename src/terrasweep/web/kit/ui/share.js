@@ -5,17 +5,17 @@ import { toast } from "./notices.js";
 
 /**
  * Hands a link to a phone's share sheet, or else to the clipboard.
- * @type {(url: string, sentences: { copied: string, failed: string }) => Promise<void>}
+ * @type {(url: string, sentences: { copied: string, failed: string }, say?: (sentence: string) => void) => Promise<void>}
  */
-export async function shareLink(url, { copied, failed }) {
+export async function shareLink(url, { copied, failed }, say = toast) {
   try {
     // Optional: without a share sheet, the clipboard takes the link.
     if (hasFingers() && navigator.share) return await navigator.share({ title: "Terrasweep", url });
     await navigator.clipboard.writeText(url);
-    toast(copied);
+    say(copied);
   } catch (error) {
     // A page served without TLS has no clipboard.
     const wasCancelled = error instanceof DOMException && error.name === "AbortError";
-    if (!wasCancelled) toast(failed);
+    if (!wasCancelled) say(failed);
   }
 }

@@ -3,8 +3,8 @@
 /** @import { Point, Size } from "../../kit/grid.js" */
 import { AROUND, eastward, wrap } from "../../kit/grid.js";
 
-/** @typedef {Point & { land_cells: number }} Place */
-/** @typedef {Point & { count: number }} Group At its first place. */
+/** @typedef {Point & { land_cells: number, id?: number }} Place A district has an id. */
+/** @typedef {Point & { count: number, places: Place[] }} Group At its first place. */
 
 const BLOCK_OF_NINE = [{ x: 0, y: 0 }, ...AROUND];
 
@@ -58,11 +58,11 @@ export class Gathering {
     let group;
     for (const square of squares) group ??= this.#groups.get(square)?.find(isNear);
     if (!group) {
-      group = { x: place.x, y: place.y, count: 0 };
+      group = { x: place.x, y: place.y, count: 0, places: [] };
       this.#groups.set(own, [...(this.#groups.get(own) ?? []), group]);
       this.#small.push(group);
     }
-    group.count++;
+    group.count = group.places.push(place);
   }
 
   /** @param {number[]} squares */

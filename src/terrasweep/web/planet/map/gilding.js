@@ -1,9 +1,9 @@
-// Which cells are gold: those of cleared districts and of cleared countries.
+// Which cells are gold: those of cleared districts and of cleared countries. A team's are in its colour instead.
 
 /** @import { Rect } from "../../kit/grid.js" */
 /** @import { Planet } from "../state/planet.js" */
 import { CHUNK } from "../../kit/grid.js";
-import { GILDED, TONES } from "../state/inks.js";
+import { GILDED, heldMark, TONES } from "../state/inks.js";
 import { countryOf } from "../state/regions.js";
 
 /** Stands in for a chunk's districts until they come, and on a map that has none. */
@@ -47,7 +47,9 @@ export class Gilding {
    * @param {number} district
    */
   markOf(region, district) {
-    return this.#ofDistricts[district] | this.#ofCountries[countryOf(region)] ? GILDED + (district % TONES) : 0;
+    if (!(this.#ofDistricts[district] | this.#ofCountries[countryOf(region)])) return 0;
+    const colour = this.#districts.colours?.[district];
+    return colour ? heldMark(colour, district) : GILDED + (district % TONES);
   }
 
   /**

@@ -85,7 +85,7 @@ export class Looks {
     const mark = gilding.isEmpty ? 0 : gilding.markOf(region, gilding.districtsIn(key)[index]);
     if (mark) {
       const gold = inks.gilded(mark, ground, index);
-      this.tint = isCovered(code) ? gold : mix(gold, inks.goldFloor, inks.floorOverGold);
+      this.tint = isCovered(code) ? gold : inks.gildedFloor(mark, gold);
       return code + CLEARED_SOIL * SOIL + (code === HIDDEN ? ORNAMENT : 0);
     }
     const terrain = terrainOf(region);

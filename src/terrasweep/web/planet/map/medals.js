@@ -41,12 +41,12 @@ function traceStar(context, x, y, radius, points, waist) {
   context.closePath();
 }
 
-/** @type {(context: Context, x: number, y: number, radius: number) => void} */
-function drawStar(context, x, y, radius) {
+/** @type {(context: Context, x: number, y: number, radius: number, colour?: string) => void} Gold, by default. */
+function drawStar(context, x, y, radius, colour) {
   const gold = context.createLinearGradient(x, y - radius, x, y + radius);
   gold.addColorStop(0, "#fffbe0");
-  gold.addColorStop(0.45, "#ffd83d");
-  gold.addColorStop(1, "#f29b0c");
+  gold.addColorStop(0.45, colour ?? "#ffd83d");
+  gold.addColorStop(1, colour ?? "#f29b0c");
   traceStar(context, x, y, radius, 5, 0.54);
   Object.assign(context, { lineJoin: "round", lineWidth: 1.6 + radius / 9, strokeStyle: OUTLINE, fillStyle: gold });
   context.stroke();
@@ -63,16 +63,16 @@ function fillWithGlow(context, reach, strength) {
   context.fill();
 }
 
-/** @type {(count: number, pixelRatio: number) => HTMLCanvasElement} A sunburst that grows with how many places it stands for. */
-export function medal(count, pixelRatio) {
+/** @type {(count: number, pixelRatio: number, colour?: string) => HTMLCanvasElement} A sunburst that grows with how many places it stands for. */
+export function medal(count, pixelRatio, colour) {
   const radius = Math.min(6.5 + 3.2 * Math.sqrt(count), 21);
   const reach = 3.4 * radius;
-  return picture(`medal ${count}`, reach, pixelRatio, (context) => {
+  return picture(`medal ${count} ${colour}`, reach, pixelRatio, (context) => {
     circle(context, { x: 0, y: 0 }, reach);
     fillWithGlow(context, 0.75 * reach, 0.75);
     traceStar(context, 0, 0, reach, RAYS, 0.3);
     fillWithGlow(context, reach, 0.8);
-    if (count === 1) return drawStar(context, 0, 0, radius);
+    if (count === 1) return drawStar(context, 0, 0, radius, colour);
     const sparkles = Math.min(count, MOST_SPARKLES);
     context.fillStyle = "#fffdf0";
     for (let i = 0; i < sparkles; i++) {
@@ -80,16 +80,16 @@ export function medal(count, pixelRatio) {
       traceStar(context, Math.sin(angle) * away, Math.cos(angle) * away, 4.6 - (1.8 * i) / sparkles, 4, 0.3);
       context.fill();
     }
-    drawStar(context, 0, 0, radius);
+    drawStar(context, 0, 0, radius, colour);
     Object.assign(context, { fillStyle: OUTLINE, textAlign: "center", textBaseline: "middle" });
     context.font = `800 ${Math.round(4 + radius * 0.5)}px system-ui, sans-serif`;
     context.fillText(String(count), 0, radius * 0.1, radius * 1.1);
   });
 }
 
-/** @type {(radius: number, pixelRatio: number) => HTMLCanvasElement} */
-export const smallStar = (radius, pixelRatio) =>
-  picture(`star ${radius}`, radius + 2, pixelRatio, (context) => drawStar(context, 0, 0, radius));
+/** @type {(radius: number, pixelRatio: number, colour?: string) => HTMLCanvasElement} */
+export const smallStar = (radius, pixelRatio, colour) =>
+  picture(`star ${radius} ${colour}`, radius + 2, pixelRatio, (context) => drawStar(context, 0, 0, radius, colour));
 
 /** @type {(stars: number, pixelRatio: number) => HTMLCanvasElement} Stars side by side, on a plate that shows on gold. */
 export const plaque = (stars, pixelRatio) =>

@@ -64,10 +64,12 @@ export class Renderer {
     this.close.decorations.push((band, frame) => paintBorders(band, frame, planet.chunks));
     planet.chunks.changed.on((key, cells) => this.#invalidate(key, cells));
     planet.districts.arrived.on((key) => gilding.isEmpty || this.#invalidate(key, WHOLE_CHUNK));
-    planet.districts.newlyCleared.on((ids) => {
-      for (const key of this.#near) for (const cells of gilding.partsOf(key, ids)) this.#invalidate(key, cells);
-      this.repaint();
-    });
+    for (const event of [planet.districts.newlyCleared, planet.districts.recoloured]) {
+      event.on((ids) => {
+        for (const key of this.#near) for (const cells of gilding.partsOf(key, ids)) this.#invalidate(key, cells);
+        this.repaint();
+      });
+    }
     // Where there are districts, a country has turned gold by the time that it is cleared.
     if (!planet.districts.exist) planet.countries.cleared.on(() => this.#invalidateAll());
     themeChanged.on(() => {

@@ -5,8 +5,9 @@
 /** @import { Context } from "../../kit/paint/canvas.js" */
 /** @import { Frame } from "../../kit/paint/frame.js" */
 /** @import { Planet } from "../state/planet.js" */
-/** @import { Group } from "./gathering.js" */
+/** @import { Group, Place } from "./gathering.js" */
 import { CHUNK, eastward, tileKey } from "../../kit/grid.js";
+import { TEAM_COLOURS } from "../state/inks.js";
 import { Gathering } from "./gathering.js";
 import { medal, plaque, smallStar } from "./medals.js";
 
@@ -23,14 +24,21 @@ const GATHERINGS_KEPT = 6;
 export class Stars {
   /** @type {Map<string, Gathering>} The least recently used comes first. */
   #gatherings = new Map();
-  /** @type {(Point & { land_cells: number })[]} Cleared districts or, on a map with none, countries. */
+  /** @type {Place[]} Cleared districts or, on a map with none, countries. */
   #places = [];
   /** @type {Map<number, (Point & { stars: number })[]>} The districts that have earned stars, by their hearts' chunks. */
   #starred = new Map();
+  /** @type {WeakMap<Group, string | undefined>} */
+  #colours = new WeakMap();
+  #districts;
 
   /** @param {Planet} planet */
   constructor({ districts, countries, world }) {
     this.grid = world;
+    this.#districts = districts;
+    districts.recoloured.on(() => {
+      this.#colours = new WeakMap();
+    });
     districts.newlyCleared.on((ids) => {
       for (const place of ids.flatMap((id) => districts.cleared.get(id) ?? [])) {
         this.#places.push(place);
@@ -54,8 +62,22 @@ export class Stars {
    */
   paintSmall(context, frame) {
     for (const group of this.#unseen(frame, 6, 12).filter((group) => this.#isNotable(group))) {
-      stamp(context, frame, smallStar(3.5, frame.pixelRatio), group);
+      stamp(context, frame, smallStar(3.5, frame.pixelRatio, this.#colourOf(group)), group);
     }
+  }
+
+  /**
+   * That of the team which holds most of its places, if any holds one.
+   * @param {Group} group
+   */
+  #colourOf(group) {
+    const { colours } = this.#districts;
+    if (colours && !this.#colours.has(group)) {
+      const votes = new Uint32Array(TEAM_COLOURS.length + 1);
+      for (const { id = 0 } of group.places) if (colours[id]) votes[colours[id]]++;
+      this.#colours.set(group, TEAM_COLOURS[votes.indexOf(Math.max(...votes)) - 1]);
+    }
+    return colours ? this.#colours.get(group) : undefined;
   }
 
   /** @param {Group} group */
@@ -69,14 +91,19 @@ export class Stars {
    */
   paintMedals(context, frame) {
     if (this.#places.length === 0) return;
-    const star = smallStar(5, frame.pixelRatio);
+    /** @type {Record<string, HTMLCanvasElement>} */
+    const stars = {};
     /** @type {Group[]} */
     const honoured = [];
     for (const group of this.#unseen(frame, MEDAL_REACH, PLAIN_TO_SEE)) {
+      const colour = this.#colourOf(group);
+      const star = stars[colour ?? "gold"] ?? smallStar(5, frame.pixelRatio, colour);
+      stars[colour ?? "gold"] = star;
       if (this.#isNotable(group)) honoured.push(group);
       else stamp(context, frame, star, group);
     }
-    for (const group of honoured.reverse()) stamp(context, frame, medal(group.count, frame.pixelRatio), group);
+    for (const group of honoured.reverse())
+      stamp(context, frame, medal(group.count, frame.pixelRatio, this.#colourOf(group)), group);
   }
 
   /**

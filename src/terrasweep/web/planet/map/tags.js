@@ -8,33 +8,34 @@ import { isolated } from "../../kit/ui/names.js";
 
 /** In CSS pixels. */
 const TAG = { height: 19, padding: 6, widestText: 170, fontSize: 12 };
-const MOST_KEPT = 120;
+const MOST_KEPT = 180;
 
 /** @type {Map<string, HTMLCanvasElement>} */
 const kept = new Map();
 
 /**
  * A canvas of its own is quick to copy, and crops a name that would spill over the map.
- * @type {(name: string, colour: string, pixelRatio: number) => HTMLCanvasElement}
+ * One that `points` has a sharp corner at its top left.
+ * @type {(name: string, colour: string, pixelRatio: number, shape?: { points: boolean }) => HTMLCanvasElement}
  */
-export function tagOf(name, colour, pixelRatio) {
-  const key = `${pixelRatio}${colour}${name}`;
-  const tag = kept.get(key) ?? draw(name, colour, pixelRatio);
+export function tagOf(name, colour, pixelRatio, { points } = { points: true }) {
+  const key = `${pixelRatio}${points}${colour}${name}`;
+  const tag = kept.get(key) ?? draw(name, colour, pixelRatio, points);
   kept.delete(key);
   kept.set(key, tag);
   if (kept.size > MOST_KEPT) kept.delete(kept.keys().next().value ?? key);
   return tag;
 }
 
-/** @type {(name: string, colour: string, pixelRatio: number) => HTMLCanvasElement} */
-function draw(name, colour, pixelRatio) {
+/** @type {(name: string, colour: string, pixelRatio: number, points: boolean) => HTMLCanvasElement} */
+function draw(name, colour, pixelRatio, points) {
   const context = offscreen();
   const font = `600 ${TAG.fontSize}px system-ui, sans-serif`;
   context.font = font;
   const width = Math.ceil(Math.min(context.measureText(name).width, TAG.widestText)) + 2 * TAG.padding;
   fit(context, { width: Math.ceil(width * pixelRatio), height: Math.ceil(TAG.height * pixelRatio) });
   context.scale(pixelRatio, pixelRatio);
-  context.roundRect(0.5, 0.5, width - 1, TAG.height - 1, [0, 8, 8, 8]);
+  context.roundRect(0.5, 0.5, width - 1, TAG.height - 1, [points ? 0 : 8, 8, 8, 8]);
   context.fillStyle = colour;
   context.fill();
   context.fillStyle = context.strokeStyle = SPACE;

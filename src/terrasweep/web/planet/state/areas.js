@@ -3,6 +3,7 @@
 /** @import { Cell, DistrictRow } from "../../kit/net/wire.js" */
 /** @import { Country } from "./countries.js" */
 import { counted, formatCount, roughly } from "../../kit/formats.js";
+import { isolated } from "../../kit/ui/names.js";
 
 /** @typedef {DistrictRow & { heart: Cell, marked?: number }} District `marked` counts flags, craters and defused mines. */
 /** @typedef {Country | District} Area */
@@ -39,3 +40,7 @@ export function describeMinesLeft({ cleared, land_cells: land, safe_cells: safe,
   const left = land - safe - marked;
   return left < 0 ? `${counted(-left, "flag")} too many` : `${counted(left, "mine")} left`;
 }
+
+/** @type {(district: District) => string} Or "", if nobody holds it. */
+export const describeHolder = ({ holder }) =>
+  holder ? `Held by ${isolated(holder.name)}${holder.team ? ` for ${isolated(holder.team)}` : ""}` : "";

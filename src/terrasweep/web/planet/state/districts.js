@@ -4,7 +4,7 @@
 /** @import { ClearedDistrict, DistrictPage, DistrictRow } from "../../kit/net/wire.js" */
 import { Emitter } from "../../kit/events.js";
 import { CHUNK, tileKey, wrap } from "../../kit/grid.js";
-import { get, hasStatus, UnreachableError } from "../../kit/net/api.js";
+import { get, hasStatus, request, UnreachableError } from "../../kit/net/api.js";
 import { LiveCache } from "./cache.js";
 import { SPARE_CHUNKS } from "./chunks.js";
 import { fetchNumbers } from "./tiles.js";
@@ -24,6 +24,8 @@ export const districtRoutes = (worldId) => ({
   page: (id) => get(`/page/worlds/${worldId}/districts/${id}`),
   /** @type {() => Promise<ClearedDistrict[]>} */
   cleared: () => get(`/page/worlds/${worldId}/cleared`),
+  /** @type {() => Promise<ArrayBuffer>} */
+  colours: async () => (await request(`/page/worlds/${worldId}/colours`)).arrayBuffer(),
 });
 
 export class Districts {
@@ -33,12 +35,16 @@ export class Districts {
   newlyCleared = new Emitter();
   /** @type {Emitter<[ids: number[]]>} Those of them that were cleared while the page was open, by anyone. */
   justCleared = new Emitter();
+  /** @type {Emitter<[ids: number[]]>} These districts have a team's colour now, or have lost it. */
+  recoloured = new Emitter();
   /** The server has described a district. */
   described = new Emitter();
   /** A name that was asked for has come. */
   named = new Emitter();
-  /** @type {Map<number, { stars: number, x: number, y: number, land_cells: number }>} `x` and `y` are the heart. */
+  /** @type {Map<number, { id: number, stars: number, x: number, y: number, land_cells: number }>} `x` and `y` are the heart. */
   cleared = new Map();
+  /** @type {Uint8Array | null} By district, 1 more than its team's `colour`, or 0. It is null until a team holds one. */
+  colours = null;
   /** @type {Map<number, { page: DistrictPage, turn: number }>} */
   #pages = new Map();
   /** @type {Map<number, string>} It is "" for a while, where the server did not answer. */
@@ -57,6 +63,7 @@ export class Districts {
    */
   constructor(grid, address, routes) {
     this.grid = grid;
+    this.address = address;
     this.exist = Boolean(address);
     /** Races use the server's own districts, and an old planet may have been saved with others. */
     this.canBeRaced = address?.startsWith("/geo/") === true;
@@ -67,6 +74,11 @@ export class Districts {
       spare: SPARE_CHUNKS,
       restMs: 0,
     });
+  }
+
+  /** What a far picture needs to show the teams' colours, if there are any. */
+  get territory() {
+    return this.colours && this.address ? { colours: this.colours, address: this.address } : undefined;
   }
 
   /** @param {number[]} keys The chunks whose numbers to load, the most urgent first. */
@@ -158,10 +170,24 @@ export class Districts {
     this.#hasCaughtUp = true;
   }
 
+  /** Learns which teams hold what, on a world with territory. */
+  async fetchColours() {
+    this.recolour(new Uint8Array(await this.#routes.colours()));
+  }
+
+  /** @param {Uint8Array} colours */
+  recolour(colours) {
+    const ids = [];
+    for (let id = 1; id < colours.length; id++) if (colours[id] !== (this.colours?.[id] ?? 0)) ids.push(id);
+    if (ids.length === 0) return;
+    this.colours = colours;
+    this.recoloured.emit(ids);
+  }
+
   /** @param {ClearedDistrict[]} rows */
   merge(rows, isNews = true) {
     const ids = rows.map(([id]) => id).filter((id) => !this.cleared.has(id));
-    for (const [id, stars, x, y, cells] of rows) this.cleared.set(id, { stars, x, y, land_cells: cells });
+    for (const [id, stars, x, y, cells] of rows) this.cleared.set(id, { id, stars, x, y, land_cells: cells });
     if (ids.length === 0) return;
     this.newlyCleared.emit(ids);
     if (isNews) this.justCleared.emit(ids);

@@ -9,7 +9,7 @@ import { AROUND, CHUNK, clamp, WHOLE_CHUNK } from "../../kit/grid.js";
 import { CRATER, SEA, TURFS } from "../../kit/paint/palette.js";
 import { mix, pixelOf } from "../../kit/paint/pixels.js";
 import { withGrain } from "./grain.js";
-import { GILDED, tintOf } from "./inks.js";
+import { GILDED, heldMark, tintOf } from "./inks.js";
 import { isBorder, terrainOf } from "./regions.js";
 import { ALL_LAND, emptyGround } from "./relief.js";
 
@@ -21,6 +21,8 @@ const UNTOUCHED = new Uint8Array(CHUNK ** 2).fill(HIDDEN);
 const LAND_SHARES = Int32Array.from({ length: ALL_LAND + 1 }, (_, coast) => coast && 64 + (192 * coast) / ALL_LAND);
 /** A dig with at most this many pixels in a square of 25 is too small to see. */
 const MOST_IN_A_SPECK = 9;
+/** Above this level a district is so few pixels that a tone of its own would be noise. */
+export const LAST_TONED_LEVEL = 3;
 
 /** @type {(picture: Picture) => Ground} From one of the server's PNG tiles, whose sea is clear. */
 export function plainGround({ pixels }) {
@@ -31,6 +33,24 @@ export function plainGround({ pixels }) {
     ground.coast[i] = pixel < 0 ? ALL_LAND : 0;
   });
   return ground;
+}
+
+/**
+ * Gives a tile's gold the colours of the teams that hold it. A far pixel has the number of only one of its districts,
+ * so where that has no colour it takes a neighbour's, or every territory would have a golden fringe.
+ * @type {(marks: Uint8Array, numbers: Uint16Array, colours: Uint8Array, level: number) => void}
+ */
+export function markTerritory(marks, numbers, colours, level) {
+  const steps = level ? [0, -1, 1, -CHUNK, CHUNK] : [0];
+  for (let i = 0; i < marks.length; i++) {
+    if (marks[i] < GILDED) continue;
+    for (const step of steps) {
+      const number = numbers[i + step];
+      if (!colours[number] || Math.abs(((i + step) % CHUNK) - (i % CHUNK)) > 1) continue;
+      marks[i] = heldMark(colours[number], level > LAST_TONED_LEVEL ? 0 : number);
+      break;
+    }
+  }
 }
 
 /** @type {(marks: Uint8Array) => Uint8Array} Grows each speck of digging by a pixel all round, for the far levels. */

@@ -1,7 +1,7 @@
 // Colours the ground by what has been done to it. All three painters use this, so that the look holds from one to the next.
 //
 // A *tint* is the colour of untouched ground, with its lightness where alpha would be. Dug ground is parchment and cleared
-// ground is gold, and that lightness embosses the relief on both. A *mark* is a cell's code, or one of those below.
+// ground is gold or a team's colour, and that lightness embosses the relief on both. A *mark* is a cell's code, or one of those below.
 
 /** @import { Rect } from "../../kit/grid.js" */
 import { CHEST, DEFUSED, EXPLODED, FLAGGED, HIDDEN, MAX_NUMBER, WATER } from "../../kit/codes.js";
@@ -15,6 +15,16 @@ export const PARTS = 4;
 export const GILDED = 24;
 export const TONES = 8;
 
+/** By a team's `colour`. None is like gold, parchment or the sea, and the first few differ most. */
+export const TEAM_COLOURS =
+  "#f0493e #3f8cff #b45cf5 #12d6b0 #ff6fc0 #ff6f14 #a3d13a #35d3ff #8579ff #e0326f #17b84e #b8c2d6".split(" ");
+const HELD = GILDED + TONES;
+/** How far a team's districts lean to white, so that one shows beside the next. */
+const HELD_LEANS = [0, 26, 12, 38];
+
+/** @type {(colour: number, district: number) => number} The mark of a team's land. `colour` counts from 1. */
+export const heldMark = (colour, district) => HELD + (colour - 1) * HELD_LEANS.length + (district % HELD_LEANS.length);
+
 /** @type {(pixel: number) => number} */
 export const tintOf = (pixel) => (pixel & ~OPAQUE) | (lightOf(pixel) << 24);
 
@@ -22,6 +32,7 @@ const NIGHT = pixelOf(palette.NIGHT);
 const GLINT = pixelOf("#fff6c8");
 /** By tone, how far a district's gold leans to the light or, below 0, to copper. */
 const LEANS = [0, 30, -24, 14, -40, 44, -12, 22];
+const WHITE = pixelOf(palette.WHITE);
 const COPPER = pixelOf("#cf8214");
 
 /** For each pixel of a tile, what gold adds to its lightness: slanting bands of light, a grain, and a few glints. */
@@ -43,6 +54,7 @@ const DAYLIGHT = {
   floorOverParchment: 110,
   goldFloor: "#f6e9c4",
   floorOverGold: 120,
+  heldFloor: "#fffaf0",
 };
 
 /** @type {typeof DAYLIGHT} */
@@ -57,12 +69,13 @@ const DARK = {
   floorOverParchment: 205,
   goldFloor: "#d2a326",
   floorOverGold: 150,
+  heldFloor: "#cfc9c4",
 };
 
 /** One theme's colours. */
 export class Inks {
   /** By mark and then by lightness. */
-  #table = new Int32Array((GILDED + TONES) << 8);
+  #table = new Int32Array(heldMark(TEAM_COLOURS.length + 1, 0) << 8);
 
   /** @param {typeof DAYLIGHT} colours */
   constructor({ dusk, parchment, trodden, rim, rimOverPartlyDug, gold, ...floors }) {
@@ -72,6 +85,7 @@ export class Inks {
     this.floorOverParchment = floors.floorOverParchment;
     this.goldFloor = pixelOf(floors.goldFloor);
     this.floorOverGold = floors.floorOverGold;
+    this.heldFloor = pixelOf(floors.heldFloor);
     /** @type {(mark: number, colours: Int32Array, toward: number, share: number) => void} */
     const define = (mark, colours, toward, share) =>
       this.#table.set(
@@ -88,6 +102,15 @@ export class Inks {
     for (let part = 0; part < PARTS; part++)
       define(PARTLY_DUG + part, parchment, this.rim, Math.round(rimOverPartlyDug / (1 + part)));
     for (const [tone, lean] of LEANS.entries()) define(GILDED + tone, gold, lean < 0 ? COPPER : GLINT, Math.abs(lean));
+    for (const [index, colour] of TEAM_COLOURS.entries()) {
+      const own = palette.blend(colour, palette.NIGHT, dusk / 640);
+      const shades = ramp({
+        0: palette.blend(own, palette.NIGHT, 0.6),
+        130: own,
+        255: palette.blend(own, palette.WHITE, 0.6),
+      });
+      for (const [tone, lean] of HELD_LEANS.entries()) define(heldMark(index + 1, tone), shades, WHITE, lean);
+    }
   }
 
   /** @param {number} tint Of hidden land or of water. */
@@ -109,6 +132,15 @@ export class Inks {
     // Ice is far lighter than forest, and would be too pale to pass for gold.
     const light = Math.min(tint >>> 24, 70 + (tint >>> 25));
     return this.#table[(mark << 8) | clamp(light + SHEEN[index], 0, 255)];
+  }
+
+  /**
+   * An open cell of cleared land, from close up.
+   * @param {number} mark
+   * @param {number} gilded
+   */
+  gildedFloor(mark, gilded) {
+    return mark < HELD ? mix(gilded, this.goldFloor, this.floorOverGold) : mix(gilded, this.heldFloor, 150);
   }
 
   /**

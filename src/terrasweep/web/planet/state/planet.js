@@ -98,12 +98,13 @@ export class Planet {
     /** @type {Landings} */
     this.landings = new Landings(this);
     this.pictures = new LiveCache({
-      load: (key, signal) => connection.fetchPicture(source(), key, signal),
+      load: (key, signal) => connection.fetchPicture({ ...source(), territory: this.districts.territory }, key, signal),
       onArrival: (key) => this.pictureArrived.emit(key),
       dispose: (picture) => picture.close(),
       spare: SPARE_PICTURES,
       restMs: PICTURE_REFETCH_MS,
     });
+    this.districts.recoloured.on(() => this.pictures.expire());
     /** @type {Moves} */
     this.moves = new Moves(this, connection, (message) => this.#socket.send(message, true));
     this.#socket = connection.openSocket((event) => this.#handle(event));

@@ -23,6 +23,8 @@ export function rulesOf({ id, season }) {
     judgesFlags: isShared,
     /** There is no seed to show, and counts of mines are estimates. */
     hasSecretMines: isShared,
+    /** A cleared district has a holder, and their team's colour. */
+    hasTerritory: isShared,
     /** A cleared district earns stars. */
     givesStars: !isShared,
     /** Clearing districts earns crews, which play the obvious moves. */

@@ -6,8 +6,8 @@ import { CHUNK, tileOf } from "../../kit/grid.js";
 import { request, UnreachableError } from "../../kit/net/api.js";
 import { jittered } from "../../kit/timing.js";
 import { decodeClose, inflate, unrolled } from "./codec.js";
-import { pictureOf, plainGround, tintsOf, withSpecksGrown } from "./grounds.js";
-import { inksFor } from "./inks.js";
+import { markTerritory, pictureOf, plainGround, tintsOf, withSpecksGrown } from "./grounds.js";
+import { GILDED, inksFor } from "./inks.js";
 import { decodePicture, reliefOf } from "./relief.js";
 
 /** From this level a first dig is a pixel or two. */
@@ -22,10 +22,15 @@ const deliver = (reply, transfer) => postMessage(reply, { transfer });
 /** @type {(path: string, signal: AbortSignal) => Promise<ArrayBuffer>} */
 const bytesAt = async (path, signal) => (await request(path, { signal })).arrayBuffer();
 
+/** @type {(address: string, key: number, signal: AbortSignal) => Promise<Uint16Array>} */
+async function numbersAt(address, key, signal) {
+  const { level, x, y } = tileOf(key);
+  return unrolled(new Uint16Array(await bytesAt(`${address}${level ? `${level}/` : ""}${x}/${y}.bin`, signal)));
+}
+
 /** @type {(order: NumbersOrder, signal: AbortSignal) => Promise<void>} */
 async function fillNumbers({ id, key, address }, signal) {
-  const { x, y } = tileOf(key);
-  const numbers = unrolled(new Uint16Array(await bytesAt(`${address}${x}/${y}.bin`, signal)));
+  const numbers = await numbersAt(address, key, signal);
   deliver({ id, result: numbers }, [numbers.buffer]);
 }
 
@@ -42,7 +47,7 @@ async function fillChunk(order, signal) {
 
 /** @type {(order: Order, signal: AbortSignal) => Promise<void>} */
 async function fillPicture(order, signal) {
-  const { id, world, key, isDark } = order;
+  const { id, world, key, territory, isDark } = order;
   const { level, x, y } = tileOf(key);
   const plain = `/tiles/${world.id}/${level ? `overview/${level}` : "mid"}/${x}/${y}.png`;
   const [ground, progress] = await Promise.all([
@@ -50,6 +55,9 @@ async function fillPicture(order, signal) {
     world.version ? bytesAt(`/page/worlds/${world.id}/progress/${level}/${x}/${y}.bin`, signal) : null,
   ]);
   const marks = progress?.byteLength ? new Uint8Array(await inflate(progress)) : null;
+  if (territory && marks?.some((mark) => mark >= GILDED)) {
+    markTerritory(marks, await numbersAt(territory.address, key, signal), territory.colours, level);
+  }
   const pixels = new Uint8ClampedArray(
     pictureOf(ground, marks && level >= FIRST_FAR_LEVEL ? withSpecksGrown(marks) : marks, inksFor(isDark)).buffer,
   );

@@ -6,9 +6,10 @@ import { Orders } from "../../kit/orders.js";
 import { theme } from "../../kit/paint/themes.js";
 
 /** @typedef {{ picture: ImageBitmap, chunk: Chunk }} Kinds */
-/** @typedef {{ world: Summary, relief: string | null }} Source A world as it now stands, and its relief's address. */
+/** @typedef {{ colours: Uint8Array, address: string }} Territory The teams' colours, and where districts' numbers are. */
+/** @typedef {{ world: Summary, relief: string | null, territory?: Territory }} Source A world as it now stands, and its relief's address. */
 /** @typedef {Pick<Summary, "id" | "width" | "height" | "version">} World As much of one as the worker needs. */
-/** @typedef {{ id: number, kind: keyof Kinds, key: number, world: World, relief: string | null, isDark: boolean }} Order */
+/** @typedef {{ id: number, kind: keyof Kinds, key: number, world: World, relief: string | null, territory?: Territory, isDark: boolean }} Order */
 /** @typedef {{ id: number, kind: "numbers", key: number, address: string }} NumbersOrder */
 
 export const tileOrders = new Orders(new URL("./tile-worker.js", import.meta.url));
@@ -19,9 +20,12 @@ export const tileOrders = new Orders(new URL("./tile-worker.js", import.meta.url
  * @returns {(source: Source, key: number, signal: AbortSignal) => Promise<Kinds[Kind]>}
  */
 export function tileFetcher(kind) {
-  return ({ world: { id, width, height, version }, relief }, key, signal) =>
-    tileOrders.give({ kind, key, world: { id, width, height, version }, relief, isDark: theme.isDark }, signal);
+  return ({ world: { id, width, height, version }, relief, territory }, key, signal) =>
+    tileOrders.give(
+      { kind, key, world: { id, width, height, version }, relief, territory, isDark: theme.isDark },
+      signal,
+    );
 }
 
-/** @type {(address: string, key: number, signal: AbortSignal) => Promise<Uint16Array>} Each cell's district, in a chunk. */
+/** @type {(address: string, key: number, signal: AbortSignal) => Promise<Uint16Array>} Each pixel's district, in a tile. */
 export const fetchNumbers = (address, key, signal) => tileOrders.give({ kind: "numbers", key, address }, signal);

@@ -1,5 +1,6 @@
 // Shows where the other players are: how many are online, their places on the map, and the way there.
 
+/** @import { NextDistrict } from "../../../kit/net/wire.js" */
 /** @import { SharedScene } from "../../shared/scene.js" */
 import { formatCount } from "../../../kit/formats.js";
 import { fromPair } from "../../../kit/grid.js";
@@ -28,7 +29,8 @@ export function mount(scene) {
   const action = html`<button id="go-to-action" type="button" title="Take me to the action (A)"><svg aria-hidden="true"><use href="/page/icons.svg#bolt"/></svg><span>Take me to the action</span></button>`;
   online.hidden = action.hidden = rules.isOver;
 
-  async function goToAction() {
+  /** @param {boolean} isToLand Whether to land on undug ground beside them, as a newcomer does. */
+  async function goToAction(isToLand) {
     try {
       await activity.refresh();
     } catch (error) {
@@ -36,14 +38,22 @@ export function mount(scene) {
     }
     const place = activity.nextDestination(me.id, (cell) => camera.canAim && camera.shows(cell));
     if (!place) return toast("Nobody else has dug in the last hour. Share a link, and bring a friend.");
-    flights.flyInTo(fromPair(place.cell));
+    const cell = fromPair(place.cell);
+    const address = `/page/worlds/${planet.world.id}/undug?x=${cell.x}&y=${cell.y}`;
+    /** @type {NextDistrict | null} */
+    const undug = isToLand && planet.districts.exist ? await get(address).catch(() => null) : null;
+    if (undug) {
+      scene.requests.enter.emit(fromPair(undug.heart));
+      return toast(`${isolated(place.name)} is digging nearby. ${undug.name} is yours to take.`);
+    }
+    flights.flyInTo(cell);
     toast(`${isolated(place.name)} was digging here.`);
   }
 
   addTo("crowd", online).addEventListener("click", addLists(scene, activity));
-  addTo("crowd", action, 3).addEventListener("click", goToAction);
-  scene.requests.action.on(goToAction);
-  if (!rules.isOver) scene.bindKeys({ a: goToAction });
+  addTo("crowd", action, 3).addEventListener("click", () => goToAction(false));
+  scene.requests.action.on(() => goToAction(true));
+  if (!rules.isOver) scene.bindKeys({ a: () => goToAction(false) });
 
   renderer.layers.push((context, frame, lod) => {
     if (lod !== "overview") return;

@@ -42,16 +42,17 @@ const markup = () => html`
   </dialog>`;
 
 /** @param {Planet} planet */
-async function fetchCampaign({ world, districts }) {
-  /** @type {Campaign} */
-  const campaign = await get(`/page/worlds/${world.id}/campaign`);
+async function fetchCampaign({ world, rules, districts }) {
+  /** @type {[Campaign, unknown]} */
+  const [campaign] = await Promise.all([
+    get(`/page/worlds/${world.id}/campaign`),
+    rules.hasTerritory && districts.fetchColours(),
+  ]);
+  if (campaign.order.length === 0) throw new Error("No district has been cleared here, so there is nothing to play.");
   // Crews clear districts all the time, and the page may not have heard of the latest yet.
   if (campaign.order.some((id) => !districts.cleared.has(id))) await districts.catchUp();
-  const fallen = campaign.order.flatMap((id) => {
-    const district = districts.cleared.get(id);
-    return district ? { id, ...district } : [];
-  });
-  if (fallen.length < campaign.order.length || !fallen.length) throw new Error("The story did not arrive. Try again.");
+  const fallen = campaign.order.flatMap((id) => districts.cleared.get(id) ?? []);
+  if (fallen.length < campaign.order.length) throw new Error("The story did not arrive. Try again.");
   return { campaign, fallen };
 }
 

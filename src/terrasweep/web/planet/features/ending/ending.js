@@ -1,4 +1,4 @@
-// The end of the game: a timelapse of the campaign, and then its figures. It plays once by itself, and again from the menu.
+// The end of the game: a timelapse of the campaign, and then its figures. It plays once by itself, and again from the menu or a link.
 
 /** @import { Scene } from "../../scene.js" */
 import { StoredValue } from "../../../kit/storage.js";
@@ -40,6 +40,7 @@ export function mount(scene) {
 
   const button = html`<button id="open-ending" class="button" type="button" aria-haspopup="dialog" hidden><svg aria-hidden="true"><use href="/page/icons.svg#play"/></svg><span></span></button>`;
   addTo("menu", button, 1).addEventListener("click", open);
+  if (new URLSearchParams(location.search).has("timelapse")) open();
   districts.newlyCleared.on(() => {
     button.hidden = districts.cleared.size < LEAST_DISTRICTS && !isFinished();
     setTexts(button, { span: isFinished() ? "Watch the ending" : "The story so far" });

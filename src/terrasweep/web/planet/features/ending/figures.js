@@ -4,6 +4,7 @@
 /** @import { Planet } from "../../state/planet.js" */
 /** @import { District } from "./timeline.js" */
 import { formatCount, formatDensity } from "../../../kit/formats.js";
+import { isolated } from "../../../kit/ui/names.js";
 import { say } from "../../../kit/words.js";
 
 /** @typedef {ReturnType<typeof summarise>} Story */
@@ -22,7 +23,11 @@ const figure = (count, one, many) => ({
  * @param {Campaign} campaign
  * @param {District[]} districts
  */
-export function summarise({ world, rules, density, geography }, { days, first, last, crews }, districts) {
+export function summarise(
+  { world, rules, density, geography },
+  { days, first, last, crews, best_team: team },
+  districts,
+) {
   const isFinished = districts.length === geography.district_count;
   const stars = districts.reduce((sum, district) => sum + district.stars, 0);
   const byCrews = crews?.cells ?? 0;
@@ -36,10 +41,11 @@ export function summarise({ world, rules, density, geography }, { days, first, l
     crews && figure(crews.knots_untied, "knot untied", "knots untied"),
     figure(world.exploded, "blast", "blasts"),
   ];
+  const route = districts.length > 1 ? `From ${first} to ${last}` : `${first}`;
   return {
     isFinished,
-    title: isFinished ? "Planet cleared!" : "The story so far",
-    route: districts.length > 1 ? `From ${first} to ${last}` : `${first}`,
+    title: isFinished ? "Planet cleared!" : rules.isOver ? `Season ${world.season}` : "The story so far",
+    route: team ? `${route}. ${isFinished || rules.isOver ? "Won" : "Led"} by ${isolated(team)}` : route,
     recipe: rules.hasOwner
       ? `Seed ${world.seed} · ${formatDensity(density)}`
       : say`Shared Earth · Season ${world.season}`,

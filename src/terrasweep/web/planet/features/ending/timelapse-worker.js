@@ -6,17 +6,15 @@ import { CHUNK, tileOf, WHOLE_CHUNK } from "../../../kit/grid.js";
 import { GRASS, NIGHT, SEA } from "../../../kit/paint/palette.js";
 import { mix, pixelOf } from "../../../kit/paint/pixels.js";
 import { districtRoutes } from "../../state/districts.js";
-import { pictureOf } from "../../state/grounds.js";
+import { LAST_TONED_LEVEL, markTerritory, pictureOf } from "../../state/grounds.js";
 import { GILDED, inksFor, TONES, tintOf } from "../../state/inks.js";
 import { ALL_LAND, emptyGround, reliefOf } from "../../state/relief.js";
 
-/** @typedef {{ id: number, key: number, world: Summary, relief: string | null, districts: string }} Order */
+/** @typedef {{ id: number, key: number, world: Summary, relief: string | null, districts: string, colours: Uint8Array | null }} Order */
 /** @typedef {{ numbers: Uint16Array, before: Int32Array, after: Int32Array }} Layers */
 
 /** Out of 256, how far the map lies in the dark, so that gold shines even on sand. */
 const DUSK = { land: 84, sea: 120 };
-/** Above this level a district is so few pixels that its outline would be noise. */
-const LAST_OUTLINED_LEVEL = 3;
 const DARK = pixelOf(NIGHT);
 
 /** @type {(numbers: Uint16Array) => Ground} For a map with no relief. */
@@ -31,14 +29,14 @@ function plainGround(numbers) {
 /** @type {(order: Order) => Promise<Layers>} */
 async function layersOf(order) {
   const { level } = tileOf(order.key);
-  const address = level ? `${order.districts}${level}/` : order.districts;
   const [numbers, relief] = await Promise.all([
-    districtRoutes(order.world.id).numbers(address, order.key, new AbortController().signal),
+    districtRoutes(order.world.id).numbers(order.districts, order.key, new AbortController().signal),
     reliefOf(order),
   ]);
   const { tints, coast, sea } = relief ?? plainGround(numbers);
   const [inks, gold, marks] = [inksFor(false), new Int32Array(CHUNK ** 2), new Uint8Array(CHUNK ** 2)];
-  for (let i = 0; i < marks.length; i++) marks[i] = GILDED + (level > LAST_OUTLINED_LEVEL ? 0 : numbers[i] % TONES);
+  for (let i = 0; i < marks.length; i++) marks[i] = GILDED + (level > LAST_TONED_LEVEL ? 0 : numbers[i] % TONES);
+  if (order.colours) markTerritory(marks, numbers, order.colours, level);
   inks.paint(gold, tints, marks, WHOLE_CHUNK);
   const shore = { coast, sea: sea.map((pixel) => mix(pixel, DARK, DUSK.sea)) };
   const before = pictureOf({ ...shore, tints: tints.map((pixel) => mix(pixel, DARK, DUSK.land)) }, null, inks);

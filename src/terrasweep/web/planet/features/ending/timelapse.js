@@ -84,13 +84,14 @@ export class Timelapse {
   #tiles;
 
   /**
-   * @param {{ world: Summary, geography: GeographyAddresses }} map
+   * @param {{ world: Summary, geography: GeographyAddresses, districts: { colours: Uint8Array | null } }} map
    * @param {Timeline} timeline
    * @param {() => void} onArrival Of a tile.
    */
-  constructor({ world, geography: { relief, districts } }, timeline, onArrival) {
+  constructor({ world, geography: { relief, districts }, districts: { colours } }, timeline, onArrival) {
     this.#tiles = new LiveCache({
-      load: async (key) => new Tile(await this.#orders.give({ key, world, relief, districts }), timeline.timesById),
+      load: async (key) =>
+        new Tile(await this.#orders.give({ key, world, relief, districts, colours }), timeline.timesById),
       onArrival,
       dispose: (tile) => tile.dispose(),
       spare: SPARE_TILES,

@@ -11,7 +11,7 @@ import { showStars } from "../../../kit/ui/stars.js";
 import { say } from "../../../kit/words.js";
 import { paintOutline, paintShade } from "../../map/outline.js";
 import { addTo, onClicks, setTexts } from "../../shell.js";
-import { describeMinesLeft, describeWorkLeft, percentOf, progressOf } from "../../state/areas.js";
+import { describeHolder, describeMinesLeft, describeWorkLeft, percentOf, progressOf } from "../../state/areas.js";
 import { placesAround } from "../../state/places.js";
 import { paintLeftovers } from "./marks.js";
 import { addProgressSheet } from "./sheet.js";
@@ -133,7 +133,7 @@ export function mount(scene) {
         ? `${formatCount(districts.cleared.size)} of ${counted(planet.geography.district_count, "district")} cleared`
         : `${countries.clearedCount} of ${countries.atlas.length} ${districts.exist ? say`countries ` : ""}cleared`;
     const detail = district
-      ? describeMinesLeft(district) || describeWorkLeft(district)
+      ? describeMinesLeft(district) || describeWorkLeft(district) || describeHolder(district)
       : (area && describeWorkLeft(area)) || tally;
     const next = district?.cleared && !crews.areIn(page?.next?.id ?? 0) ? page?.next : null;
     root.classList.toggle("cleared", area?.cleared === true);

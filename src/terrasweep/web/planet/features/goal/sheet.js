@@ -7,7 +7,7 @@ import { addSheet, html, partOf, setAttribute, setShare } from "../../../kit/ui/
 import { STARS, starIcon, stateOf } from "../../../kit/ui/stars.js";
 import { say } from "../../../kit/words.js";
 import { onClicks, setTexts } from "../../shell.js";
-import { describeMinesLeft, describeWorkLeft, percentOf, progressOf } from "../../state/areas.js";
+import { describeHolder, describeMinesLeft, describeWorkLeft, percentOf, progressOf } from "../../state/areas.js";
 
 /** @typedef {{ kind: string, name: string, figure: string, detail: string, share: number }} Step */
 
@@ -62,7 +62,9 @@ export function addProgressSheet({ planet: { countries, districts, geography }, 
       setTexts(row, { strong: name, small: { won: "Won.", open: how, lost: whyLost }[state] });
     }
     const country = countries.byId(district.country ?? "");
-    const left = [describeWorkLeft(district), describeMinesLeft(district)].filter(Boolean).join(" · ");
+    const left = [describeWorkLeft(district), describeMinesLeft(district), describeHolder(district)]
+      .filter(Boolean)
+      .join(" · ");
     const steps = [
       { kind: "District", name: district.name, figure: percentOf(district), detail: left, share: progressOf(district) },
       page.province && district.province ? stepOf("Province", district.province, page.province) : null,

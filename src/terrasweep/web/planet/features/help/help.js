@@ -35,6 +35,7 @@ const markup = () => html`
           <strong>On the shared Earth</strong> your first dig lands on safe ground nearby, and you start with no kit.
           A flag is judged at once: on a mine it stays for good, and on a safe cell it costs a hit point.
           Digging earns far more XP than flags do, and flags in a cleared country earn none.
+          <span class="with-districts">Whoever opens most of a district holds it, for their team: see Teams, in the menu.</span>
         </p>
         <table>
           <thead><tr><td></td><th scope="col" class="mouse">Mouse</th><th scope="col" class="touch">Touch</th><th scope="col">Keys</th></tr></thead>

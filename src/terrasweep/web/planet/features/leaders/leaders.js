@@ -24,8 +24,8 @@ const markup = () => html`
       <select id="leaders-country" aria-label="Where"><option value="">Whole Earth</option></select>
     </form>
     <p id="leaders-note" role="status"></p>
-    <ol id="leader-list" tabindex="0" aria-label="Ranking"></ol>
-    <p id="leaders-footnote"></p>
+    <ol id="leader-list" class="ranking" tabindex="0" aria-label="Ranking"></ol>
+    <p id="leaders-footnote" class="footnote"></p>
   </section>`;
 
 /** @param {SharedScene} scene */

@@ -28,6 +28,9 @@ export function mount(scene) {
     const days = end ? `${formatDay(start * 1000)} to ${formatDay(end * 1000)}` : `Since ${formatDay(start * 1000)}`;
     const detail = `${days} · ${counted(revealed, "cell")}`;
     setTexts(row, { strong: `Season ${season}`, ".when": end ? "View only" : "Under way", ".detail": detail });
+    if (!scene.planet.districts.exist) return row;
+    const play = html`<a class="timelapse" title="Watch its timelapse"><svg aria-hidden="true"><use href="/page/icons.svg#play"/></svg></a>`;
+    row.append(Object.assign(play, { href: `${addressOf(id)}&timelapse`, ariaLabel: `Timelapse of season ${season}` }));
     return row;
   }
 

@@ -28,7 +28,7 @@ export function offerHome({ planet, rules, camera, requests, refresh }, root, di
   root.classList.add("home");
   partOf(root, ".actions").append(others, search);
   const words = rules.showsPlayers
-    ? say`Everyone is sweeping this one Earth for mines. Start with your own town.`
+    ? say`Everyone is sweeping this one Earth for mines. Take a district near your home.`
     : `This is Minesweeper on ${planet.geography.own ? "a real map" : "the real Earth"}. Clear your own town in a few minutes.`;
   setTexts(root, { "#welcome-title": planet.geography.own?.title || "Where is home?", "#welcome-words": words });
   search.addEventListener("click", () => requests.countries.emit());

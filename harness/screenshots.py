@@ -17,8 +17,10 @@ from harness.atlases import cells_of_country
 from harness.browser import PHONE, QUIET, Game, fragment
 from harness.homeland import KEY, Digger, start_season
 from harness.live import live
+from harness.recording import record, save_animation
 from harness.saves import query
 from harness.server import SAHARA, Server
+from harness.veterans import VETERAN, start_at_level
 from terrasweep import LandMask
 from terrasweep.balance import BALANCE
 from terrasweep.classic.board import Board
@@ -54,6 +56,7 @@ LESSONS = [
     "defuse",
     "district",
     "leftovers",
+    "find-knot",
     *BALANCE.skills,
 ]
 
@@ -260,6 +263,38 @@ def classic(visit):
     return game
 
 
+def crews(visit):
+    """Crews sweep Italy from Rome, until only knots are left. It takes some minutes, and is played in seconds."""
+    game = visit(None, viewport={"width": 1100, "height": 720})
+    world_id = game.page.request.post(f"{game.server.url}/api/worlds", data={"seed": 7}).json()["id"]
+    start_at_level(game.server, world_id, VETERAN.level)
+    planet, mines = game.open(f"/?world={world_id}").own_planet, mines_of_seed_7(ROME)
+    planet.move("reveal", *ROME)
+    for islet in np.argsort(DISTRICTS.land_cells)[1:]:  # Each earns a crew, far out of view.
+        if planet.me()["crews"] == VETERAN.crews:
+            break
+        open_all(planet, cells_of_district(Cell(*DISTRICTS.hearts[islet].tolist())), mines)
+    dig_by_logic(planet, ROME, 4)
+    game.look_at(24, *ROME)
+    game.camera()
+    dig_once(game, ROME, 13)
+    game.look_at(0.72, ROME.x - 130, ROME.y + 6)
+    game.picture()
+    game.page.mouse.move(*game.point_of(*ROME))
+    game.page.locator("#notices").evaluate("notices => notices.hidden = true")  # At this speed they would only flash.
+
+    def are_done():
+        return not planet.client.get(f"/page/worlds/{world_id}/crews").json()["crews"]["working"]
+
+    before = game.page.screenshot()
+    planet.move("dispatch", *ROME, goal="country")
+    seconds = planet.countries()["ITA"]["land_cells"] / (VETERAN.crews * VETERAN.cells_a_second)
+    pictures = [before, *record(game.page, are_done, every_seconds=seconds / 64)]
+    assert game.problems == []
+    return pictures
+
+
+ANIMATIONS = {"crews": crews}
 SCENES = {scene.__name__: scene for scene in (close, atlas, earth, flood, phone, shared, classic)}
 
 
@@ -285,15 +320,19 @@ def save(game, path):
 
 
 def main(names):
-    if unknown := set(names) - set(SCENES):
-        sys.exit(f"There is no scene called {min(unknown)}: choose from {', '.join(SCENES)}.")
+    known = [*SCENES, *ANIMATIONS]
+    if unknown := set(names) - set(known):
+        sys.exit(f"There is no scene called {min(unknown)}: choose from {', '.join(known)}.")
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         start_season(Path(folder), Masks(*FILES))
         browser = playwright.chromium.launch(executable_path=programs.chromium(), args=QUIET)
         with Server(Path(folder)) as server:
-            for name in names or SCENES:
+            for name in names or known:
                 with Visits(browser, server) as visit:
-                    save(SCENES[name](visit), path := IMAGES / f"{name}.png")
+                    if name in ANIMATIONS:
+                        save_animation(ANIMATIONS[name](visit), path := IMAGES / f"{name}.webp")
+                    else:
+                        save(SCENES[name](visit), path := IMAGES / f"{name}.png")
                 print(f"Saved {path.relative_to(IMAGES.parents[1])}.")
 
 

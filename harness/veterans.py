@@ -8,8 +8,11 @@ from harness.saves import query
 from terrasweep.balance import BALANCE
 from terrasweep.game.player import xp_for_level
 
-VETERAN = [rank for rank in BALANCE.crews.ranks if "pairs" not in rank.abilities][-1]
-"""The fastest crews that leave many knots."""
+VETERAN = min(
+    (rank for rank in BALANCE.crews.ranks if "boats" in rank.abilities and "pairs" not in rank.abilities),
+    key=lambda rank: abs(rank.crews * rank.cells_a_second - 1000),
+)
+"""Crews that leave many knots, and are fast, but not too fast to watch."""
 
 
 def start_at_level(server, world_id, level):

@@ -46,7 +46,7 @@ def test_a_player_earns_a_crew_sends_it_unties_a_knot_and_comes_back_to_banked_w
     game.click(*ISLETS[0])
     expect(page.locator("#crews-doing")).to_have_text("1 crew ready")
     page.click("#send-first-crew")
-    expect(page.locator("#crews-doing")).to_have_text(f"{VETERAN.crews} crews done")  # Each islet has earned one more.
+    expect(page.locator("#crews-doing")).to_have_text(f"{min(VETERAN.crews, len(ISLETS))} crews done")  # One an islet.
 
     game.look_at(4, *WEST)
     game.camera()

@@ -12,7 +12,7 @@ import { KNOT, knotPicture, stamp } from "./art.js";
 import { KnotGroups } from "./knot-groups.js";
 
 /** In CSS pixels. */
-const SIZES = { badge: 20, square: 26, leastDot: 8, mostDot: 12, minimapDot: 6, minimapSquare: 5 };
+const SIZES = { badge: 20, square: 26, leastDot: 10, mostDot: 14, minimapDot: 6, minimapSquare: 5 };
 /** With more than one group to this many CSS pixels of the screen, badges would hide the map, so they are dots. */
 const PIXELS_A_BADGE = 12_000;
 const MOST_ON_MINIMAP = 16;

@@ -12,11 +12,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.rows import MIB, ROOT, Row, agree, percentile, timed
+from harness.previews import at
 from harness.server import SAHARA, Planet, Server
-from harness.usage import resident_bytes
+from harness.usage import cpu_seconds, resident_bytes
 
 _FLOODS = 3
 _STARTS = 7
+_PREVIEW_ROUNDS = 5
 _PLANETS = 1000
 _FLOODED_PLANETS = 16
 
@@ -86,9 +88,24 @@ def _flooded_planets(server: Server) -> Row:
     )
 
 
+def _previews(server: Server) -> Iterator[Row]:
+    planet, pid = server.planet(seed=7, density=0.05), server.process.pid
+    planet.move("reveal", *SAHARA)
+    planet.settled()
+    views = ["", *(at(zoom, *SAHARA) for zoom in (0.5, 4, 20))] * _PREVIEW_ROUNDS
+    memory, seconds = resident_bytes(pid), cpu_seconds(pid)
+    pictures = [planet.client.get(f"/page/previews/world.jpg?world={planet.id}{view}") for view in views]
+    yield Row("A link's picture, processor time", "ms", 1000 * (cpu_seconds(pid) - seconds) / len(views))
+    yield Row(
+        "The largest of them", "KB", max(len(each.raise_for_status().content) for each in pictures) / 1000, most=300
+    )
+    yield Row("Memory added by drawing pictures", "MiB", (resident_bytes(pid) - memory) / MIB)
+
+
 def measure() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server:
         yield from _during_floods(server)
         yield from _starting(server)
         yield _many_planets(server)
         yield _flooded_planets(server)
+        yield from _previews(server)

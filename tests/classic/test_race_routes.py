@@ -6,7 +6,9 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from harness.answers import assert_refused
+from harness.browser import share_of
 from harness.classic_games import Ranked, assert_refused_for
+from harness.previews import picture_of, tags_of
 from harness.races import Racer, district_of
 from terrasweep.codes import EXPLODED, WATER
 
@@ -52,6 +54,15 @@ def test_the_day_is_secret_from_all_whose_try_has_not_ended(server):
     with pytest.raises(InvalidStatus, match="403"):
         connect(address, additional_headers={"Authorization": token}, proxy=None)
 
+    # A preview is a stranger's, even if the player asks for it.
+    riddle, name = picture_of(done.client, "/daily")[:480], done.result()["name"]
+    for link in (f"/daily?challenge={done.game['id']}", f"/classic?replay={done.game['id']}"):
+        tags = tags_of(done.client, link)
+        minutes, seconds = tags["title"].removeprefix(f"{name} cleared the daily place in ").split(":")
+        assert 60 * int(minutes) + float(seconds) == pytest.approx(done.game["seconds"], abs=0.1)
+        assert place["name"] not in str(tags)
+        assert np.array_equal(picture_of(done.client, link)[:480], riddle)
+
     playing.finish()
     assert [playing.client.get(path).status_code for path in secrets] == [200, 200]
     assert done.result(playing.client)["place"] == place
@@ -77,6 +88,12 @@ def test_a_district_has_a_new_board_each_time_a_top_ten_and_its_fastest_on_the_m
         "name": name,
         "seconds": fast.game["seconds"],
     } in champions
+
+    challenge, lobby = f"/race?challenge={fast.game['id']}", f"/race?district={district}"
+    assert tags_of(stranger, challenge)["title"].startswith(f"{name} cleared {race['place']['name']}, Malta in ")
+    assert share_of(picture_of(stranger, challenge), (243, 230, 190)) > 0.03, "its open cells"
+    assert f"{name} holds the record" in tags_of(stranger, lobby)["description"]
+    assert share_of(picture_of(stranger, lobby), (255, 255, 255)) > 0.005, "its outline"
 
 
 def test_what_is_no_race_is_refused_in_words(server, homeland):

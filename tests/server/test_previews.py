@@ -141,6 +141,9 @@ def test_a_replay_in_the_fragment_is_called_unchecked(homeland):
         *(("/", "world", world, 404) for world in ("none", "earth-9", "\0", "x" * 2000)),
         *(("/classic", "game", game, 400) for game in ("101x9x10-won-1", "9x9x99-won-1", "9x9x10-<b>-1")),
         *(("/classic", "replay", game, 404) for game in ("none", "\0")),
+        *((path, "challenge", "\0", 404) for path in ("/daily", "/race")),
+        ("/race", "district", "x", 400),
+        ("/race", "district", "-1", 404),
     ],
 )
 def test_a_bad_link_opens_its_page_with_the_plain_preview(homeland, path, name, value, status):

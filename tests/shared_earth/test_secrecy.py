@@ -44,7 +44,8 @@ QUERIES = {
         {"world": "earth", **view}
         for view in ({}, *({"at": fragment(zoom, *ROCKS["C3"], WHOLE[2])[1:]} for zoom in (5, 24)), {"at": "24/0/-90"})
     ],
-    "classic.jpg": [{}, {"replay": "running"}],
+    **{name: [{"replay": "running"}, {"replay": "daily"}] for name in ("classic", "classic.jpg")},
+    **{name: [{"challenge": "daily"}] for name in ("daily", "daily.jpg", "race", "race.jpg")},
     "": [{"world": "earth", "at": "24/0/-90"}],
     "knots": [{"x": 300, "y": 300}],
     "undug": [{"x": x, "y": y} for x, y in ROCKS.values()],

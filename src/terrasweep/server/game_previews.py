@@ -9,11 +9,12 @@ import numpy as np
 from starlette.requests import Request
 
 from terrasweep.classic.rules import RULES, check_setup
-from terrasweep.errors import BadInputError
+from terrasweep.errors import BadInputError, NotYoursError
 from terrasweep.previews import sketches
 from terrasweep.previews.framing import Caption
 from terrasweep.protocol.classic import Setup
 from terrasweep.server.previews import Preview, counted, draw_board, joined
+from terrasweep.server.race_previews import of_result
 from terrasweep.server.services import charge_read, services_of
 
 _SUMMARY: Final = re.compile(r"([0-9]{1,3})x([0-9]{1,3})x([0-9]{1,4})-(won|lost)-([0-9]{1,10})")
@@ -31,7 +32,12 @@ async def find_classic(request: Request, query: Mapping[str, str]) -> Preview:
 
 async def _of_replay(request: Request, game_id: str) -> Preview:
     charge_read(request, 1)
-    replay = await services_of(request).games.replay(game_id)
+    try:
+        replay = await services_of(request).games.replay(game_id)
+    except NotYoursError:  # Today's daily place.
+        replay = None
+    if replay is None or replay.game.race:
+        return await of_result(request, game_id, {"replay": game_id})
     game = replay.game
     size, time, is_won = _name_of(game.width, game.height, game.mines), _time(game.seconds or 0), game.status == "won"
     caption = Caption(_headline(is_won, time), joined(size, game.mode, "no-guess" * game.no_guess, f"3BV {game.bbbv}"))

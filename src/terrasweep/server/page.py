@@ -18,6 +18,7 @@ from terrasweep.balance import BALANCE
 from terrasweep.server.bodies import JsonResponse
 from terrasweep.server.game_previews import find_classic
 from terrasweep.server.previews import Finder, picture_route, tags_for
+from terrasweep.server.race_previews import find_daily, find_race
 from terrasweep.server.services import services_of
 from terrasweep.server.world_previews import find_world
 
@@ -54,7 +55,12 @@ _HOME_SCREEN: Final = (
     b'<link rel="manifest" href="/page/app/manifest.webmanifest">'
     b'<link rel="apple-touch-icon" href="/page/app/icon-filled.png">'
 )
-_PREVIEWS: Final[dict[str, Finder]] = {"world": find_world, "classic": find_classic}
+_PREVIEWS: Final[dict[str, Finder]] = {
+    "world": find_world,
+    "classic": find_classic,
+    "daily": find_daily,
+    "race": find_race,
+}
 _DESCRIPTION: Final = re.compile(rb'<meta name="description"[^>]*>')
 _TAKES_GZIP: Final = re.compile(r"gzip(?! *; *q=0[.0]* *(,|$))", re.IGNORECASE)
 _IMPORT: Final = re.compile(r'^(?:import|export) (?:[\w\s{},*$]+ from )?"(\.[^"]+)";', re.MULTILINE)
@@ -126,8 +132,8 @@ async def _balance(_request: Request) -> Response:
 ROUTES = [
     _page("/", "index.html", "planet/main.js"),
     _page("/classic", "classic.html", "classic/main.js", "classic"),
-    _page("/daily", "classic.html", "classic/main.js", "classic"),
-    _page("/race", "classic.html", "classic/main.js", "classic"),
+    _page("/daily", "classic.html", "classic/main.js", "daily"),
+    _page("/race", "classic.html", "classic/main.js", "race"),
     *(picture_route(kind, find) for kind, find in _PREVIEWS.items()),
     Route("/page/balance", _balance),
     Route("/page/{name:path}", _file),

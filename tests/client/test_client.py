@@ -46,6 +46,28 @@ def test_every_public_name_is_in_the_docs():
     assert issubclass(ApiError, TerrasweepError)
 
 
+def test_a_client_invites_joins_leaves_and_removes(homeland):
+    async def story(nobody, ada):
+        world, bob = (await ada.new_world()).id, await nobody.new_player("Bob")
+        code = (await ada.invite(world)).code
+        assert (await bob.join(world, code)).id == world
+        async with bob.live(world) as socket:
+            assert (await socket.move("flag", 5, 5)).result == "flagged"
+            _, guest = await ada.people(world)
+            assert (guest.name, guest.is_online, guest.cell) == ("Bob", True, (5, 5))
+            await ada.remove_guest(world, guest.id)
+            async with refused(403):
+                await socket.move("flag", 5, 5)
+        await bob.join(world, code := (await ada.invite(world)).code)
+        await bob.leave(world)
+        await ada.withdraw_invitation(world)
+        async with refused(403):
+            await bob.join(world, code)
+        assert len(await ada.people(world)) == 1
+
+    run(homeland, story)
+
+
 def test_a_client_plays_and_reads_its_own_planet_as_http_does(homeland):
     async def story(nobody, ada):
         made = await ada.new_world(seed=7, density=0.3)

@@ -1,15 +1,16 @@
 """Any node takes any request."""
 
 import itertools
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import numpy as np
 import pytest
 from websockets.exceptions import ConnectionClosed
 
 from harness.answers import assert_refused
-from harness.cluster import homeland_cluster, landed, through
+from harness.cluster import frozen, homeland_cluster, landed, through
 from harness.commands import failure_of, output_of
+from harness.friends import host, invite, join, stranger
 from harness.homeland import FLAG_XP, WHOLE, Digger, Ground
 from harness.live import apply_patch, decode_close, live
 from harness.server import Planet, wait_until
@@ -108,6 +109,34 @@ def test_a_district_is_taken_for_a_team_through_either_node(cluster, ground):
     for digger in (ada, bob):
         assert digger.get("districts/at", x=last[0], y=last[1])["holder"] == {"name": "Ada", "team": "Owls"}
         assert [(each["name"], each["members"]) for each in digger.get("teams")] == [("Owls", 2)]
+
+
+def test_friends_meet_across_nodes_and_a_removal_on_one_holds_on_the_other_at_once(cluster):
+    first, second = cluster.nodes
+    ada = host(first)
+    bob, carol = (stranger(second, ada, name) for name in ("Bob", "Carol"))
+    with live(ada.client, ada.id) as hers:
+        hers.move("flag", 1, 1)
+        for guest in (bob, carol):
+            join(guest, invite(ada))
+        while not hers.next_of("tick").get("names_changed"):
+            pass
+        with live(bob.client, ada.id) as his, live(carol.client, ada.id) as carols:
+            for watcher, pointer, who in ((hers, his, bob), (his, hers, ada)):
+                pointer.send("cursor", x=7, y=8)
+                while [who.player_id, who.name, 7, 8, "cursor"] not in watcher.next_of("crowd")["marks"]:
+                    pass
+            assert his.move("flag", 2, 2)["result"] == "flagged"
+            wait_until(lambda: all(each["is_online"] for each in ada.get("people")["people"]))
+            with frozen(cluster.nats):  # So that no word of it gets to the other node.
+                ada.client.delete(f"{ada.path}/people/{bob.player_id}").raise_for_status()
+                with suppress(ConnectionClosed):
+                    assert his.move("flag", 3, 3)["status"] == 403
+            ada.client.delete(f"{ada.path}/people/{carol.player_id}").raise_for_status()
+            with pytest.raises(ConnectionClosed):
+                carols.next_of("never")
+    assert_refused(bob.send("flag", 3, 3), 403)
+    assert ada.summary()["flagged"] == 2
 
 
 def test_a_players_limits_hold_across_nodes(cluster):

@@ -9,8 +9,10 @@ from schemathesis import GenerationMode
 from schemathesis.specs.openapi.checks import positive_data_acceptance
 from starlette.routing import Route
 
+from harness.friends import invite, join
 from harness.homeland import ROCKS, Digger, Ground, homeland_server
 from harness.races import Racer
+from harness.server import Planet
 from terrasweep.server.app import create_app
 from terrasweep.server.openapi import document
 from terrasweep.settings import Limits
@@ -60,6 +62,7 @@ def test_the_server_keeps_to_its_description(api, method, path):
     schema, digger, worlds, server = api
     operation, statuses = schema[path][method], set()
     real = {"world": worlds, "level": [1, 2], "z": [1, 7], "x": [0, 1], "y": [0], "district": [1, 2]}
+    real["player"] = ["me", digger.player_id]
     real["game"] = [digger.client.post("/api/games", json={"width": 100, "height": 100, "mines": 9}).json()["id"]]
     team = server.planet().client.post("/api/teams", json={"name": "Foxes"}).json() if "{team}" in path else {}
     real["team"] = [team.get("id")]
@@ -89,7 +92,12 @@ def test_the_server_keeps_to_its_description(api, method, path):
             owner = server.planet()
             token = owner.client.headers["Authorization"].split()[1]
             if is_valid and case.path_parameters and 204 not in statuses:
-                case.path_parameters = {"world": owner.id}
+                case.path_parameters = {**case.path_parameters, "world": owner.id}
+        if is_valid and path.endswith(("{world}/join", "/people/{player}")) and not statuses & {200, 204}:
+            planet = server.planet()
+            code, case.path_parameters = invite(planet), {**case.path_parameters, "world": planet.id}
+            join(Planet(digger.client, planet.id), code)
+            token, case.body = digger.token, {"code": code} if method == "POST" else case.body
         # A schema cannot say that a cell must be on the grid, so a valid request may still get a 400.
         response = case.call_and_validate(
             headers={"Authorization": f"Bearer {token}"}, excluded_checks=[positive_data_acceptance]

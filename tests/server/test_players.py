@@ -36,7 +36,7 @@ def test_the_cookie_is_hidden_from_scripts_and_other_sites(server):
 
 def test_the_cookie_alone_names_the_player_and_finds_their_planets(server):
     browser = server.client()
-    assert browser.get("/page/visitor").json() == {"player": None, "planets": []}
+    assert browser.get("/page/visitor").json() == {"player": None, "planets": [], "joined": []}
     player = browser.post("/api/players").json()
     first, second = (browser.post("/api/worlds").json()["id"] for _ in range(2))
     browser.post(f"/api/worlds/{first}/moves", json={"op": "flag", "x": SAHARA[0], "y": SAHARA[1]})

@@ -55,6 +55,9 @@ QUERIES = {
     "leaderboard": [{"period": period, **place} for period in ("season", "today") for place in ({}, {"country": "C1"})]
     + [FULL_BOARD],
 }
+OF_PLANETS = {"/api/worlds/{world}/people"}
+ABOUT_FRIENDS = [("POST", "invites"), ("DELETE", "invites"), ("POST", "join"), ("DELETE", "people/me")]
+"""A season refuses these. `tests/server/test_friends.py` holds a planet's names and its invitation secret."""
 CLOCK_TIME = re.compile(rb"\b\d{10}\.\d+")
 
 
@@ -149,7 +152,11 @@ def read_everything(client):
                 headers = [each for each in response.headers.items() if each[0] not in ("date", "content-length")]
                 answers[response.url.raw_path.decode()] = response.status_code, repr(headers).encode(), response.content
                 statuses.add(response.status_code)
-        assert 200 in statuses, f"{route.path_format} needs a query in QUERIES"
+        assert 200 in statuses or route.path_format in OF_PLANETS, f"{route.path_format} needs a query in QUERIES"
+    for method, route in ABOUT_FRIENDS:
+        response = client.request(method, f"/api/worlds/earth/{route}", json={"code": ""})
+        answers[f"{method} {route}"] = response.status_code, b"", response.content
+        assert response.status_code == 403
     return answers
 
 

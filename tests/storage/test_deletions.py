@@ -12,6 +12,7 @@ from terrasweep.game.shares import TerritoryChanges
 from terrasweep.storage import schema
 from terrasweep.storage.changes import change_after
 from terrasweep.storage.deletions import delete_planet, delete_player, deletions_after, finish, tidy_some
+from terrasweep.storage.friends import invite, join
 from terrasweep.storage.leases import Leases
 from terrasweep.storage.players import change_account, find_player, latest_revision, start_transfer
 from terrasweep.storage.pruning import prune
@@ -57,9 +58,11 @@ def test_a_deleted_player_is_left_in_no_table_and_nobody_elses_rows_go(saves):
         found_team(saves.database, player, "Foxes")
     shares = {(1, ada): 1, (2, bob): 1, (3, ada): 1, (3, bob): 1}
     season.pay({}, territory=TerritoryChanges(shares, {1: 9, 2: 9}), progress=flood_of(ada))
+    for world_id, owner, guest in ((planet, ada, bob), (bobs_planet, bob, ada)):
+        join(saves.database, world_id, guest, invite(saves.database, world_id, owner).code, 1)
     keys = [key for table in schema.metadata.tables.values() for key in table.foreign_keys]
     assert tables_naming(saves, ada) >= {key.parent.table.name for key in keys if key.references(schema.players)}
-    bobs = tables_naming(saves, bob)
+    bobs = tables_naming(saves, bob) - {"guests"}
 
     finish(saves.database, delete_player(saves.database, ada))
     assert tables_naming(saves, ada) == tables_naming(saves, planet) == {"deletions"}

@@ -4,7 +4,20 @@ from terrasweep.client.failures import ApiError
 from terrasweep.client.http import Client
 from terrasweep.client.live import Live
 from terrasweep.protocol.districts import DistrictRow
+from terrasweep.protocol.friends import Invitation, Person
 from terrasweep.protocol.play import Answer, Standing
 from terrasweep.protocol.worlds import CountryRow, Leader, Summary
 
-__all__ = ["Answer", "ApiError", "Client", "CountryRow", "DistrictRow", "Leader", "Live", "Standing", "Summary"]
+__all__ = [
+    "Answer",
+    "ApiError",
+    "Client",
+    "CountryRow",
+    "DistrictRow",
+    "Invitation",
+    "Leader",
+    "Live",
+    "Person",
+    "Standing",
+    "Summary",
+]

@@ -15,6 +15,7 @@ from terrasweep.grid import ChunkKey
 from terrasweep.protocol.codec import Codes
 from terrasweep.protocol.crews import Extent, Knot
 from terrasweep.protocol.districts import DistrictRow
+from terrasweep.protocol.friends import Invitation, Join, People, Person
 from terrasweep.protocol.play import Answer, Move, Op, Standing
 from terrasweep.protocol.players import NewPlayer, SignedIn
 from terrasweep.protocol.worlds import EARTH, CountryRow, Leader, NewWorld, Period, Summary
@@ -80,6 +81,24 @@ class Client:
 
     async def knots(self, x: int, y: int, *, world: str) -> list[Knot]:
         return await self._json(list[Knot], "GET", f"{_path(world)}/knots", x=x, y=y)
+
+    async def invite(self, world: str) -> Invitation:
+        return await self._json(Invitation, "POST", f"{_path(world)}/invites")
+
+    async def withdraw_invitation(self, world: str) -> None:
+        await self._request("DELETE", f"{_path(world)}/invites")
+
+    async def join(self, world: str, code: str) -> Summary:
+        return await self._json(Summary, "POST", f"{_path(world)}/join", Join(code))
+
+    async def people(self, world: str) -> list[Person]:
+        return (await self._json(People, "GET", f"{_path(world)}/people")).people
+
+    async def remove_guest(self, world: str, player_id: str) -> None:
+        await self._request("DELETE", f"{_path(world)}/people/{quote(player_id, safe='')}")
+
+    async def leave(self, world: str) -> None:
+        await self.remove_guest(world, "me")
 
     async def leaders(
         self, world: str = EARTH, *, period: Period = "season", country: str | None = None

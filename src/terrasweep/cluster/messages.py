@@ -72,11 +72,19 @@ class Cursors(_Message, frozen=True):
     marks: list[Mark]
 
 
+class GuestsChanged(_Message, frozen=True):
+    """A guest has joined the planet or gone, and the save says who."""
+
+
 class Vacancy(_Message, frozen=True):
     """The owner has given the world up."""
 
 
-OfWorld: TypeAlias = News | Beat | Arrival | Cursors | Vacancy
+OfWorld: TypeAlias = News | Beat | Arrival | Cursors | GuestsChanged | Vacancy
+
+
+def topic_of(world_id: str) -> str:
+    return f"world.{world_id}"
 
 
 class SentMove(NamedTuple):

@@ -10,7 +10,7 @@ import msgspec
 
 from terrasweep.cluster import metrics
 from terrasweep.cluster.links import Links
-from terrasweep.cluster.messages import SentMoves
+from terrasweep.cluster.messages import GuestsChanged, SentMoves, encode, topic_of
 from terrasweep.cluster.room import NodeRoom
 from terrasweep.errors import StorageError, UnavailableError
 from terrasweep.runtime.budget import FREE, Budget
@@ -59,6 +59,10 @@ class Node(Rooms):
             await asyncio.wait_for(super().close(), LEASE_SECONDS)
         await self.links.bus.flush()
         await self.links.cancel_tasks()
+
+    async def note_change_of_guests(self, world_id: str) -> None:
+        self.links.bus.publish(topic_of(world_id), encode(GuestsChanged()))
+        await super().note_change_of_guests(world_id)
 
     def _make_room(self, saved: SavedPlanet) -> NodeRoom:
         return NodeRoom(self.links, self._store, saved, self._flood_turns, self._budget_of)

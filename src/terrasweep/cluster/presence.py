@@ -34,7 +34,7 @@ class Presence:
         if self._has_changed or len(heard) < len(self._by_node):
             self._by_node, self._has_changed, before = heard, False, audience.online
             audience.count_in({player for players, _ in heard.values() for player in players})
-            if audience.online != before and self._room.rules.shows_players:
+            if audience.online != before and self._room.has_company:
                 audience.ticker.announce_soon(self._room.summary)
 
     def share_cursor(self, mark: Mark) -> None:

@@ -21,7 +21,7 @@ class Replica:
     """Stands between a ledger and its audience, to hear of each commit first."""
 
     def __init__(self, store: PlanetStore, saved: SavedPlanet, publish: Callable[[News], None]) -> None:
-        self.audience = Audience()
+        self.audience = Audience(saved.planet.rules)
         self.ledger = Ledger(store, saved._replace(fence=None), self)
         self._publish = publish
         self._advanced = asyncio.Event()
@@ -50,8 +50,7 @@ class Replica:
                 return
             if news.serial > self.ledger.serial:
                 await self._catch_up(game)
-            if game.rules.shows_players:
-                self.audience.show_marks(news.marks)
+            self.audience.show_marks(news.marks)
 
     async def reach(self, serial: int) -> None:
         """Returns once this copy has that commit, whose news should be on its way."""

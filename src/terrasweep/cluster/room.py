@@ -10,7 +10,7 @@ import msgspec
 
 from terrasweep.cluster.forwarder import Forwarder
 from terrasweep.cluster.links import Links
-from terrasweep.cluster.messages import Arrival, Beat, Cursors, News, OfWorld, Vacancy, encode
+from terrasweep.cluster.messages import Arrival, Beat, Cursors, GuestsChanged, News, OfWorld, Vacancy, encode, topic_of
 from terrasweep.cluster.ownership import Ownership
 from terrasweep.cluster.presence import Presence
 from terrasweep.cluster.replica import Replica
@@ -45,7 +45,7 @@ class NodeRoom(Room):
         self._links = links
         self._budget_of = budget_of
         self._presence = Presence(self, self._publish)
-        self._topic = f"world.{saved.planet.id}"
+        self._topic = topic_of(saved.planet.id)
         self._heard_owner_at = time.monotonic()
         self._had_players = False
         links.bus.listen(self._topic, self._hear)
@@ -95,7 +95,20 @@ class NodeRoom(Room):
         await super().close()
 
     def _hand_on(self, submission: Submission) -> None:
-        self.forwarder.submit(submission)
+        if submission.player.id in self.guests.ids:
+            self._links.spawn(self._hand_on_for_guest(submission))
+        else:
+            self.forwarder.submit(submission)
+
+    async def _hand_on_for_guest(self, submission: Submission) -> None:
+        """Asks the save first, as another node may have answered the guest's removal before word of it gets here."""
+        try:
+            await self.guests.reread()
+            self.check_player(submission.player.id)
+        except Exception as error:
+            submission.reply(error)
+        else:
+            self.forwarder.submit(submission)
 
     def _show_cursor(self, mark: Mark) -> None:
         super()._show_cursor(mark)
@@ -142,6 +155,8 @@ class NodeRoom(Room):
                         await self._replica.mend(message.serial)
                 case Cursors():
                     self.audience.show_marks(message.marks)
+                case GuestsChanged():
+                    await self.guests.reread()
                 case Arrival():
                     self._say_who_is_here()
                 case Vacancy() if self.ownership.other_owner == node:

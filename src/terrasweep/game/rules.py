@@ -29,7 +29,7 @@ class Rules:
     ranks_players: bool
     """XP counts towards leaderboards, and the latest moves and clearings are saved for everyone to see."""
     shows_players: bool
-    """Players see each other's cursors and moves, and how many are online."""
+    """Anyone who looks sees the players' names, cursors and moves. Elsewhere, only those who dig together do."""
     serves_a_crowd: bool
     """The server, and no address, pays for floods and storage. Floods never queue, and far tiles are painted seldom."""
 
@@ -47,7 +47,7 @@ PRIVATE: Final = Rules(
     shows_players=False,
     serves_a_crowd=False,
 )
-"""A player's own planet."""
+"""A player's own planet, which they may dig with guests."""
 
 SHARED: Final = Rules(
     starting_kits=BALANCE.shared_starting_kits,

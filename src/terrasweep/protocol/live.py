@@ -37,6 +37,7 @@ class Hello(_Down, frozen=True, omit_defaults=True):
     player_id: str | None
     name: str | None = None
     """The player's, where others see it."""
+    is_guest: bool = False
 
 
 class Tick(_Down, frozen=True, omit_defaults=True):
@@ -48,7 +49,7 @@ class Tick(_Down, frozen=True, omit_defaults=True):
     countries: list[CountryRow]
     online: int
     names_changed: bool = False
-    """A player was renamed, banned, let back in or deleted, so lists of players are out of date."""
+    """A player was renamed, banned, let back in or deleted, or a guest came or went, so lists are out of date."""
     districts: list[ClearedDistrict] = []
     """Those that have just been cleared."""
     crews: CrewReport | None = None

@@ -16,9 +16,19 @@ class Listing(msgspec.Struct, frozen=True):
     played_at: float
 
 
+class Joined(msgspec.Struct, frozen=True):
+    """A planet where a player is a guest. `owner` is a name, or null while that player is banned."""
+
+    id: str
+    owner: str | None
+    revealed: int
+    played_at: float
+
+
 class Visitor(msgspec.Struct, frozen=True):
     player: Player | None
     planets: list[Listing]
+    joined: list[Joined]
 
 
 class Site(msgspec.Struct, frozen=True):

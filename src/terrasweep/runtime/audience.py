@@ -1,7 +1,10 @@
 """The sockets that watch one world, and what each is told of a commit."""
 
 from collections.abc import Collection, Iterable
+from typing import Final
 
+from terrasweep.game.rules import PRIVATE, Rules
+from terrasweep.grid import Cell, ChunkKey, chunk_at
 from terrasweep.protocol.live import Mark
 from terrasweep.runtime.ledger import Update
 from terrasweep.runtime.nearby import Nearby
@@ -9,9 +12,15 @@ from terrasweep.runtime.patches import make_patches
 from terrasweep.runtime.ticker import Ticker
 from terrasweep.runtime.viewer import Viewer
 
+_ANYWHERE: Final = ChunkKey(-1, -1)
+"""A planet's marks all go to this chunk, which is off the grid. Its people always watch it, and no watcher can."""
+
 
 class Audience:
-    def __init__(self) -> None:
+    def __init__(self, rules: Rules = PRIVATE) -> None:
+        self._shows_players_to_all = rules.shows_players
+        self.places: dict[str, Cell] = {}
+        """Where each of a planet's people last played or pointed."""
         self.viewers: set[Viewer] = set()
         self._by_player: dict[str, set[Viewer]] = {}
         self._elsewhere: set[str] = set()
@@ -28,6 +37,9 @@ class Audience:
     def player_ids(self) -> Collection[str]:
         return self._by_player.keys()
 
+    def is_online(self, player_id: str) -> bool:
+        return player_id in self._by_player or player_id in self._elsewhere
+
     def count_in(self, on_other_nodes: set[str]) -> None:
         self._elsewhere, self._only_here = on_other_nodes, len(self._by_player.keys() - on_other_nodes)
 
@@ -36,6 +48,11 @@ class Audience:
         if viewer.player_id:
             self._only_here += viewer.player_id not in self._by_player and viewer.player_id not in self._elsewhere
             self._by_player.setdefault(viewer.player_id, set()).add(viewer)
+        self.watch(viewer, viewer.chunks)
+
+    def watch(self, viewer: Viewer, chunks: frozenset[ChunkKey]) -> None:
+        sees_friends = viewer.player_id and not self._shows_players_to_all
+        self.nearby.watch(viewer, chunks | {_ANYWHERE} if sees_friends else chunks)
 
     def leave(self, viewer: Viewer) -> None:
         self.viewers.remove(viewer)
@@ -64,12 +81,15 @@ class Audience:
         if update.crews:
             for viewer in self.viewers:
                 viewer.tell_of_crews(update.crews.count)
-        if update.game.rules.shows_players:
-            self.show_marks(change.marks)
+        self.show_marks(change.marks)
 
     def show_marks(self, marks: list[Mark]) -> None:
         for mark in marks:
-            self.nearby.mark(mark)
+            if self._shows_players_to_all:
+                self.nearby.mark(mark, chunk_at(mark.x, mark.y))
+            else:
+                self.places[mark.player_id] = Cell(mark.x, mark.y)
+                self.nearby.mark(mark, _ANYWHERE)
 
     def drop_all(self) -> None:
         for viewer in self.viewers:

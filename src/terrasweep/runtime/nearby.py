@@ -58,8 +58,8 @@ class Nearby:
                     messages[chunk] = self._in_round.get(chunk, b"") + self._waiting[chunk].encode()
                 viewer.post(messages[chunk])
 
-    def mark(self, mark: Mark) -> None:
-        chunk = chunk_at(mark.x, mark.y)
+    def mark(self, mark: Mark, chunk: ChunkKey) -> None:
+        """Shows a mark in the next round to those who watch `chunk`, unless that is only its own player."""
         for viewer in self.watchers.get(chunk, ()):
             if viewer.player_id != mark.player_id:
                 break

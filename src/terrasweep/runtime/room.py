@@ -16,6 +16,7 @@ from terrasweep.protocol.worlds import EARTH, Summary
 from terrasweep.runtime import budget
 from terrasweep.runtime.audience import Audience
 from terrasweep.runtime.floods import FloodTurns
+from terrasweep.runtime.guests import Guests
 from terrasweep.runtime.ledger import Ledger
 from terrasweep.runtime.order import MoveOrder, Reply, WaitingMove, outcome_of
 from terrasweep.runtime.shift import SECONDS_AFTER_A_REQUEST
@@ -42,6 +43,7 @@ class Room:
         self.land, self.grid = ledger.land, ledger.land.grid
         self.district_map = ledger.district_map
         self.read, self.countries = ledger.read, ledger.countries
+        self.guests = Guests(ledger.store.database, self.planet.id, self._show_change_of_guests)
         self._writer = Writer(ledger, audience, flood_turns)
         self.shift = self._writer.shift
         self._order: MoveOrder[Answer] = MoveOrder()
@@ -61,6 +63,16 @@ class Room:
         return self.ledger.cleared_count
 
     @property
+    def has_company(self) -> bool:
+        return self.rules.shows_players or bool(self.guests.ids)
+
+    @property
+    def has_friends_playing(self) -> bool:
+        """Whether a socket here would be affected by a change of guests. A second player online shows that one came."""
+        is_played = self.planet.owner_id and self.audience.player_ids
+        return bool(is_played and (self.guests.ids or self.audience.online > 1))
+
+    @property
     def is_busy(self) -> bool:
         return bool(self._writer.is_busy or self._order or self.audience.viewers or self._is_open_to_all)
 
@@ -72,7 +84,13 @@ class Room:
             self.audience.drop_all()
 
     def may_play(self, player_id: str) -> bool:
-        return self._is_open_to_all or player_id == self.planet.owner_id
+        return self._is_open_to_all or player_id == self.planet.owner_id or player_id in self.guests.ids
+
+    async def look_up(self, player_id: str) -> bool:
+        """Like `may_play`, but asks the save about anyone who would have to be a guest."""
+        if self.planet.owner_id not in (None, player_id):
+            await self.guests.reread()
+        return self.may_play(player_id)
 
     def check_player(self, player_id: str) -> None:
         if self.may_play(player_id):
@@ -93,7 +111,7 @@ class Room:
             if not self.grid.has_tile(TileKey(0, *chunk)):
                 raise BadInputError(f"The chunk ({chunk.x}, {chunk.y}) is off the grid.")
         added = sorted(set(chunks) - viewer.chunks)
-        self.audience.nearby.watch(viewer, frozenset(chunks))
+        self.audience.watch(viewer, frozenset(chunks))
         viewer.post(as_text(Watching([(*chunk, self.tile_versions.of_chunk(chunk)) for chunk in added])))
 
     def join(self, viewer: Viewer) -> None:
@@ -118,6 +136,8 @@ class Room:
                 viewer.dropped.set()
             else:
                 viewer.rename(name)
+        if player_id in self.guests.ids or (self.guests.ids and player_id == self.planet.owner_id):
+            self.audience.ticker.announce_names(self.summary)
 
     def announce_names(self) -> None:
         """Tells viewers that their lists of players are out of date."""
@@ -126,7 +146,7 @@ class Room:
 
     def point(self, player: Player, cell: Cell) -> None:
         self.check_player(player.id)
-        if self.rules.shows_players:
+        if self.has_company:
             self._show_cursor(Mark(player.id, player.name, cell.x, cell.y, "cursor"))
 
     def submit(
@@ -184,10 +204,10 @@ class Room:
         await self._writer.close()
 
     def _hand_on_if_allowed(self, submission: Submission) -> None:
-        """Checks the player again, as the season may have ended while the move waited."""
+        """Checks the player again, as the season may have ended or a guest been removed while the move waited."""
         try:
             self.check_player(submission.player.id)
-        except RefusedError as refusal:
+        except (RefusedError, NotYoursError) as refusal:
             asyncio.get_running_loop().call_soon(submission.reply, refusal)
         else:
             self._hand_on(submission)
@@ -196,8 +216,17 @@ class Room:
         self._writer.submit(submission)
 
     def _show_cursor(self, mark: Mark) -> None:
-        self.audience.nearby.mark(mark)
+        self.audience.show_marks([mark])
+
+    def _show_change_of_guests(self, gone: frozenset[str]) -> None:
+        """Drops the sockets of those who have gone, who come back as watchers, and tells the others."""
+        for player_id in gone:
+            self.audience.places.pop(player_id, None)
+            for viewer in self.audience.viewers_of(player_id):
+                viewer.dropped.set()
+        if self.audience.viewers:
+            self.audience.ticker.announce_names(self.summary)
 
     def _announce_online(self, viewer: Viewer) -> None:
-        if self.rules.shows_players and viewer.player_id:
+        if self.has_company and viewer.player_id:
             self.audience.ticker.announce_soon(self.summary)

@@ -28,6 +28,7 @@ MOST_IDLE_ROOMS: Final = 16
 MOST_IDLE_BYTES: Final = 48 << 20
 IDLE_SECONDS: Final = 30.0
 _REST_AFTER_DAMAGE_SECONDS: Final = 60
+_CHECK_GUESTS_SECONDS: Final = 2.0
 
 
 @dataclass
@@ -113,6 +114,11 @@ class Rooms:
                 room.audience.drop_all()
                 room.release()
 
+    async def note_change_of_guests(self, world_id: str) -> None:
+        """Has a planet, if it is open, take in that a guest has joined or gone."""
+        if (entry := self._entries.get(world_id)) and (room := entry.room):
+            await room.guests.reread()
+
     async def _enter(self, world_id: str, charge: Callable[[], None] | None) -> _Entry:
         # A season's own id needs the current one too, as that tells whether it is over.
         while world_id.startswith(EARTH) and self.season_id is None:
@@ -148,6 +154,7 @@ class Rooms:
         async with asyncio.TaskGroup() as chores:
             chores.create_task(self._line_up_floods())
             chores.create_task(self._open_called_worlds())
+            chores.create_task(self._check_guests())
             while True:
                 await asyncio.sleep(IDLE_SECONDS / 30)
                 self._free_memory()
@@ -157,6 +164,15 @@ class Rooms:
         await asyncio.gather(*(entry.opening for entry in self._entries.values()), return_exceptions=True)
         await asyncio.gather(*(room.close() for room in self.open()))
         self._entries.clear()
+
+    async def _check_guests(self) -> None:
+        """Makes up for changes that this server was not told of: a ban, or another node's word that was lost."""
+        while True:
+            await asyncio.sleep(_CHECK_GUESTS_SECONDS)
+            with suppress(StorageError):
+                for room in self.open():
+                    if room.has_friends_playing:
+                        await room.guests.reread()
 
     async def _line_up_floods(self) -> None:
         while True:
@@ -211,7 +227,7 @@ class Rooms:
         return room
 
     def _make_room(self, saved: SavedPlanet) -> Room:
-        audience = Audience()
+        audience = Audience(saved.planet.rules)
         return Room(Ledger(self._store, saved, audience), audience, self._flood_turns)
 
     def _try_again(self, world_id: str) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from contextlib import closing, suppress
+from functools import partial
 from typing import Final
 
 import msgspec
@@ -13,7 +14,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from terrasweep import clock
 from terrasweep.errors import BadInputError, TerrasweepError
 from terrasweep.protocol.live import Answered, Cursor, Heartbeat, Hello, MoveMessage, Up, Watch, as_text
-from terrasweep.protocol.play import Answer
+from terrasweep.protocol.play import Answer, Standing
 from terrasweep.protocol.players import Player
 from terrasweep.runtime import budget, metrics
 from terrasweep.runtime.metering import metered
@@ -42,6 +43,8 @@ async def _live(socket: WebSocket) -> None:
     with services_of(socket).limiter.socket(address_of(socket)):
         player = await identify(socket)
         async with visit(socket) as room:
+            if player and room.planet.owner_id:
+                await room.guests.reread()
             await _Connection(socket, room, player).run()
 
 
@@ -66,12 +69,10 @@ class _Connection:
         room, viewer = self._room, self._viewer
         standing = await room.standing(viewer.player_id) if viewer.player_id else None
         room.join(viewer)
-        if viewer.player_id in services_of(self._socket).newly_banned:
+        if viewer.player_id and self._has_just_lost_the_right(viewer.player_id):
             viewer.dropped.set()
         metrics.SOCKETS.inc()
-        name = viewer.player.name if viewer.player and room.rules.shows_players else None
-        hello = Hello(room.summary, bool(standing), standing, clock.now(), room.audience.online, viewer.player_id, name)
-        viewer.greet(hello)
+        viewer.greet(self._hello(standing))
         tasks: list[asyncio.Task[None]] = []
         try:
             await self._socket.accept()
@@ -90,6 +91,17 @@ class _Connection:
             with suppress(TimeoutError, WebSocketDisconnect, RuntimeError):
                 async with asyncio.timeout(_GOODBYE_SECONDS):
                     await self._socket.close(WS_1013_TRY_AGAIN_LATER, "This connection is out of date.")
+
+    def _has_just_lost_the_right(self, player_id: str) -> bool:
+        return player_id in services_of(self._socket).newly_banned or not self._room.may_play(player_id)
+
+    def _hello(self, standing: Standing | None) -> Hello:
+        room, player = self._room, self._viewer.player
+        hello = partial(Hello, room.summary, bool(standing), standing, clock.now(), room.audience.online)
+        if player is None:
+            return hello(None)
+        name = player.name if room.has_company else None
+        return hello(player.id, name, player.id in room.guests.ids)
 
     async def _beat_until_dropped(self, writer: SocketWriter) -> None:
         loop = asyncio.get_running_loop()

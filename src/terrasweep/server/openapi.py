@@ -13,6 +13,7 @@ from starlette.routing import Route
 from terrasweep.protocol.classic import LEAST_SIDE, MOST_SIDE, ClassicGame, GameMove, Mode, Record, Setup
 from terrasweep.protocol.crews import Knot
 from terrasweep.protocol.districts import DistrictRow
+from terrasweep.protocol.friends import Invitation, Join, People
 from terrasweep.protocol.places import LONGEST_QUERY, Place
 from terrasweep.protocol.play import Answer, Move, Standing
 from terrasweep.protocol.players import Claim, Failure, NewName, NewPlayer, Player, SignedIn, Transfer
@@ -62,6 +63,13 @@ _OPERATIONS: Final = (
     _as_player("move", f"POST {_WORLD}/moves", "Play a move", Answer, (409,), Move),
     _Operation("cells", f"GET {_WORLD}/cells", "The codes of a window", _BYTES, query=("x", "y", "w", "h")),
     _as_player("me", f"GET {_WORLD}/me", "The player on a world", Standing),
+    _as_player("invite", f"POST {_WORLD}/invites", "Get your planet's invitation", Invitation, status=201),
+    _as_player("withdraw_invitation", f"DELETE {_WORLD}/invites", "Withdraw the invitation", None, status=204),
+    _as_player("join", f"POST {_WORLD}/join", "Join a planet by its invitation", Summary, (409,), Join),
+    _as_player("people", f"GET {_WORLD}/people", "Who digs a planet", People),
+    _as_player(
+        "remove_guest", f"DELETE {_WORLD}/people/{{player}}", "Remove a guest, or leave", None, (409,), status=204
+    ),
     _Operation("countries", f"GET {_WORLD}/countries", "Each country's progress", list[CountryRow]),
     _Operation("district_at", f"GET {_WORLD}/districts/at", "A land cell's district", DistrictRow, query=("x", "y")),
     _Operation("district", f"GET {_WORLD}/districts/{{district}}", "A district's progress", DistrictRow),
@@ -96,9 +104,9 @@ _OPERATIONS: Final = (
 _FAILURES: Final = {
     400: "Bad input",
     401: "No player, or an unknown token or code",
-    403: "Not yours, banned, a name that the operator chose, or sent by another site's page",
-    404: "No such world, country, district, team, tile or game",
-    409: "The rules refuse the move",
+    403: "Not yours, a wrong invitation, banned, a name that the operator chose, or sent by another site's page",
+    404: "No such world, guest, country, district, team, tile or game",
+    409: "The rules refuse it",
     413: "The body is too large",
     429: "A limit is used up: see Retry-After",
     503: "The server cannot read or save: see Retry-After",
@@ -108,6 +116,7 @@ _SIDE: Final = {"type": "integer", "minimum": 1, "maximum": 1024}
 _BOARD_SIDE: Final = {"type": "integer", "minimum": LEAST_SIDE, "maximum": MOST_SIDE}
 _REQUIRED_PARAMETERS: Final[dict[str, _Json]] = {
     "world": {"type": "string", "examples": [EARTH]},
+    "player": {"type": "string", "examples": ["me"]},
     "level": {"type": "integer", "minimum": 1},
     "district": {"type": "integer", "minimum": 1},
     "team": {"type": "string"},

@@ -18,6 +18,7 @@ from terrasweep.server.operator import carry_out
 from terrasweep.server.services import services_of
 from terrasweep.storage.careers import career_of
 from terrasweep.storage.deletions import delete_player
+from terrasweep.storage.friends import planets_joined_by
 from terrasweep.storage.players import (
     claim_transfer,
     create_player,
@@ -106,10 +107,13 @@ async def _transfer(request: Request) -> Response:
 
 
 async def _visitor(request: Request) -> Response:
-    """Tells the page who is visiting, if anyone, and their planets."""
-    player = await identify(request)
-    planets = await asyncio.to_thread(services_of(request).planets.owned_by, player.id) if player else []
-    response = JsonResponse(Visitor(player, planets))
+    """Tells the page who is visiting, if anyone, and their own planets, and those where they are a guest."""
+    player, store = await identify(request), services_of(request).planets
+
+    def read(player_id: str) -> Visitor:
+        return Visitor(player, store.owned_by(player_id), planets_joined_by(store.database, player_id))
+
+    response = JsonResponse(await asyncio.to_thread(read, player.id) if player else Visitor(None, [], []))
     if player and (token := cookie_token(request)):
         set_cookie(request, response, token)
     return response

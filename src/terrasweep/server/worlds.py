@@ -70,6 +70,7 @@ async def _move(request: Request) -> Response:
         refusal = services.limiter.spend_move(player.id, address_of(request))
         # Only the world can tell a repeat, so no limit refuses to load it.
         async with services.rooms.visit(request.path_params["world"], is_read=False) as room:
+            await room.look_up(player.id)
             answer = room.play(player, decode(body, _MOVE), refusal)
     return JsonResponse(await answer)
 
@@ -77,6 +78,7 @@ async def _move(request: Request) -> Response:
 async def _me(request: Request) -> Response:
     player = required(await identify(request))
     async with visit(request) as room:
+        await room.look_up(player.id)
         return JsonResponse(await room.standing(player.id))
 
 

@@ -15,7 +15,7 @@ from terrasweep.errors import NotFoundError, NotYoursError
 from terrasweep.protocol.worlds import EARTH
 from terrasweep.storage import schema
 from terrasweep.storage.database import Database, could_be_saved
-from terrasweep.storage.players import REVISIONS, hide_players, latest_revision, no_such_player
+from terrasweep.storage.players import REVISIONS, hide_players, latest_revision, no_such_player, part_from_friends
 from terrasweep.storage.schema import clearings, deletions, floods, gains, game_moves, games, players, worlds
 from terrasweep.storage.seasons import lock_seasons
 from terrasweep.storage.teams import forget_players
@@ -34,6 +34,8 @@ _OF_A_PLANET: Final = (
     schema.receipts,
     schema.player_states,
     schema.leases,
+    schema.invitations,
+    schema.guests,
 )
 _OF_A_PLAYER: Final = (
     schema.tokens,
@@ -97,6 +99,7 @@ def mark_players(connection: Connection, which: ColumnElement[bool]) -> list[Del
     forget_players(connection, ids)
     planets = mark_planets(connection, worlds.c.owner_id.in_(ids))
     hide_players(connection, ids, True)
+    part_from_friends(connection, ids)
     connection.execute(delete(gains).where(gains.c.player_id.in_(ids)))
     connection.execute(update(floods).where(floods.c.player_id.in_(ids)).values(player_id=None))
     connection.execute(update(clearings).where(clearings.c.leader_id.in_(ids)).values(leader_id=None))
@@ -157,6 +160,8 @@ def _remove_some(connection: Connection, marked: Sequence[Deletion]) -> bool:
         doomed += [(table, table.c.world_id.in_(world_ids)) for table in _OF_A_PLANET]
         doomed += [(worlds, worlds.c.id.in_(world_ids))]
     if player_ids:
+        # A commit on a friend's planet can have saved their flood again just as they were marked.
+        connection.execute(update(floods).where(floods.c.player_id.in_(player_ids)).values(player_id=None))
         doomed += [(table, table.c.player_id.in_(player_ids)) for table in (*_OF_A_PLAYER, schema.records)]
         doomed += [(game_moves, game_moves.c.game_id.in_(select(games.c.id).where(games.c.player_id.in_(player_ids))))]
         doomed += [(games, games.c.player_id.in_(player_ids)), (players, players.c.id.in_(player_ids))]

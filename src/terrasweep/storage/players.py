@@ -12,7 +12,7 @@ from terrasweep.errors import NotFoundError, NotYoursError, UnknownPlayerError
 from terrasweep.protocol.players import Player, SignedIn, Transfer
 from terrasweep.storage.database import Database
 from terrasweep.storage.records import hide_records
-from terrasweep.storage.schema import deletions, player_states, players, tokens, transfers, worlds
+from terrasweep.storage.schema import deletions, guests, invitations, player_states, players, tokens, transfers, worlds
 from terrasweep.storage.scores import hide_scores
 from terrasweep.storage.seasons import lock_seasons
 from terrasweep.storage.territory import hide_holdings
@@ -144,7 +144,16 @@ def _change(connection: Connection, player_id: str, changes: dict[str, object]) 
         raise no_such_player(player_id)
     if "is_banned" in changes:
         hide_players(connection, [player_id], row.is_banned)
+    if changes.get("is_banned"):
+        part_from_friends(connection, [player_id])
     return Account(*row)
+
+
+def part_from_friends(connection: Connection, player_ids: Collection[str]) -> None:
+    """Frees the places that players hold on others' planets, and withdraws the invitations to their own."""
+    connection.execute(delete(guests).where(guests.c.player_id.in_(player_ids)))
+    theirs = select(worlds.c.id).where(worlds.c.owner_id.in_(player_ids))
+    connection.execute(delete(invitations).where(invitations.c.world_id.in_(theirs)))
 
 
 def hide_players(connection: Connection, player_ids: Collection[str], is_hidden: bool) -> None:

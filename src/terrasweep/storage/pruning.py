@@ -15,6 +15,7 @@ from terrasweep.storage.schema import (
     district_marks,
     game_moves,
     games,
+    guests,
     journal,
     knots,
     player_states,
@@ -67,8 +68,10 @@ def _kinds(before: float, with_dug: bool) -> list[_Kind]:
     game_size = _row_size(games.c.cells) + _ROW_BYTES * games.c.clicks
 
     seasons = select(worlds.c.id).where(worlds.c.season >= 1).correlate(None)
+    planet_stays = ~worlds.c.is_deleted & ~planet_is_abandoned
     has_something = (
-        exists().where(worlds.c.owner_id == players.c.id, ~worlds.c.is_deleted, ~planet_is_abandoned)
+        exists().where(worlds.c.owner_id == players.c.id, planet_stays)
+        | exists().where(guests.c.player_id == players.c.id, guests.c.world_id == worlds.c.id, planet_stays)
         | exists().where(games.c.player_id == players.c.id, ~game_is_abandoned)
         | exists().where(scores.c.player_id == players.c.id)
         | exists().where(player_states.c.player_id == players.c.id, player_states.c.world_id.in_(seasons))

@@ -154,6 +154,22 @@ leases = Table(
     Column("expires_at", Double, nullable=False),
 )
 
+invitations = Table(
+    "invitations",
+    metadata,
+    _world_id(),
+    Column("code", String, nullable=False),
+    Column("expires_at", Double, nullable=False),
+)
+
+guests = Table(
+    "guests",
+    metadata,
+    _world_id(),
+    Column("player_id", String, ForeignKey("players.id"), primary_key=True, index=True),
+    Column("joined_at", Double, nullable=False),
+)
+
 player_states = Table(
     "player_states",
     metadata,

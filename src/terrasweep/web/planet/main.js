@@ -7,10 +7,12 @@ import { jittered } from "../kit/timing.js";
 import { greetArrival } from "../kit/ui/arrival.js";
 import { MISSING_PART, sentenceOf } from "../kit/ui/dom.js";
 import { setUpFarewell } from "../kit/ui/farewell.js";
+import { toast } from "../kit/ui/notices.js";
 import { applyTheme } from "../kit/ui/theme.js";
 import { speakOf } from "../kit/words.js";
 import * as features from "./features/list.js";
 import { openWorld } from "./input/address.js";
+import { acceptInvitation } from "./input/invitation.js";
 import { buildScene } from "./scene.js";
 import { addNotices } from "./shell.js";
 import { fetchAtlas, fetchBalance, fetchGeography, fetchLandBox } from "./state/api.js";
@@ -72,19 +74,33 @@ async function loadShared() {
   };
 }
 
+/** @param {Scene} scene A planet's first guest can come at any time, and only then are cursors loaded. */
+function mountCursorsInCompany(scene) {
+  let isWanted = false;
+  scene.planet.changed.on(() => {
+    if (isWanted || !scene.planet.hasCompany) return;
+    isWanted = true;
+    import("./features/cursors/cursors.js").then(
+      ({ mount }) => mount(scene),
+      () => toast(MISSING_PART),
+    );
+  });
+}
+
 async function start() {
   try {
     // Its scripts load while the world opens, so the first tiles need not wait for them.
     tileOrders.start();
     const world = await oneTabAtATime(() => openWorld(query));
     const rules = rulesOf(world);
+    const whyNotGuest = rules.hasOwner ? await acceptInvitation(world.id) : "";
     const [admission, balance, atlas, geography, landBox, mountShared] = await Promise.all([
       rules.isOpenToAll ? oneTabAtATime(admit) : null,
       fetchBalance(),
       fetchAtlas(world.id),
       fetchGeography(world.id),
       fetchLandBox(world.id),
-      rules.showsPlayers ? loadShared() : null,
+      rules.showsPlayers ? loadShared() : mountCursorsInCompany,
     ]);
     if (geography.own) speakOf(geography.own);
     document.body.dataset.state = "playing";
@@ -93,8 +109,9 @@ async function start() {
     const { player, refusal } = admission ?? {};
     // Anyone can dig here, so a move that is made before the socket greets must already name its player.
     if (player) scene.planet.moves.claimFor(player.id);
-    mountShared?.(scene); // First, so that other players are painted under the player's own marks.
+    mountShared(scene); // First, so that other players are painted under the player's own marks.
     for (const mount of Object.values(features)) mount(scene);
+    scene.planet.whyNoPlayer = whyNotGuest;
     scene.start();
     const theirDigging = greetArrival();
     if (theirDigging) scene.flights.flyInTo(theirDigging);

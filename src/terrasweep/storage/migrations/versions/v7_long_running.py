@@ -25,6 +25,7 @@ def upgrade() -> None:
     ]:
         op.add_column(table, column)
     _complete_first_planets()
+    _make_room_for_guests()
     _keep_running_totals()
     _count_bands()
     _fix_leaders()
@@ -69,6 +70,18 @@ def _complete_first_planets() -> None:
     for row in connection.execute(text(f"SELECT id, density, mines, revealed FROM worlds WHERE {lacks}")).all():
         counts = zlib.compress(struct.pack("<3q", row.mines, row.revealed, 0))
         connection.execute(fill, {"densities": json.dumps([row.density] * 5), "counts": counts, "id": row.id})
+
+
+def _make_room_for_guests() -> None:
+    op.create_table(
+        "invitations", _world_id(), Column("code", String, nullable=False), Column("expires_at", Double, nullable=False)
+    )
+    op.create_table(
+        "guests",
+        _world_id(),
+        Column("player_id", String, ForeignKey("players.id"), primary_key=True, index=True),
+        Column("joined_at", Double, nullable=False),
+    )
 
 
 def _keep_running_totals() -> None:

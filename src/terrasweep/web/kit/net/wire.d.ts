@@ -309,6 +309,7 @@ export interface Hello {
   online: number;
   player_id: string | null;
   name?: string;
+  is_guest?: boolean;
 }
 
 /** Who holds a cleared district, and the name of the team that it counts for. */
@@ -324,6 +325,24 @@ export interface Holding {
   name: string;
   team: string | null;
   colour: number | null;
+}
+
+/** Whoever has the code may join the planet, until `expires_at`. */
+export interface Invitation {
+  code: string;
+  expires_at: number;
+}
+
+export interface Join {
+  code: string;
+}
+
+/** A planet where a player is a guest. `owner` is a name, or null while that player is banned. */
+export interface Joined {
+  id: string;
+  owner: string | null;
+  revealed: number;
+  played_at: number;
 }
 
 export interface Knot {
@@ -437,7 +456,25 @@ export interface OwnMap {
   has_regions: boolean;
 }
 
+/** Those who may dig a planet: its owner, and then its guests as they joined. Only the owner gets `invitation`. */
+export interface People {
+  people: Person[];
+  most: number;
+  invitation: Invitation | null;
+}
+
 export type Period = "season" | "today";
+
+/** A planet's owner or one of its guests. `cell` is where they last played or pointed, if the server saw it. */
+export interface Person {
+  id: string;
+  name: string;
+  is_owner: boolean;
+  level: number;
+  xp: number;
+  is_online: boolean;
+  cell: Cell | null;
+}
 
 /** `cell` is land of the `country`, which is null for a few islets. A town also has its `province`, if it lies in one, and a larger place has its `box`. */
 export interface Place {
@@ -727,6 +764,7 @@ export interface Transfer {
 export interface Visitor {
   player: Player | null;
   planets: Listing[];
+  joined: Joined[];
 }
 
 export interface Watch {

@@ -57,7 +57,7 @@ const THE_PLAYER = {
  * @param {boolean} [options.hasCodes] Whether it gives and takes codes.
  */
 export function openProfile(player, options = {}) {
-  const { onRename, nameShows = say`Everyone on the shared Earth sees it.`, hasCodes = true } = options;
+  const { onRename, nameShows = say`Your friends and everyone on the shared Earth see it.`, hasCodes = true } = options;
   dialog ??= addSheet(buildDialog());
   for (const id of ["name-form", "claim-warning", "delete-player"]) setShown(id, player !== null);
   setShown("transfer-form", hasCodes && player !== null);

@@ -10,6 +10,7 @@ export { mount as credit } from "./credit/credit.js";
 export { mount as crews } from "./crews/crews.js";
 export { mount as ending } from "./ending/ending.js";
 export { mount as feedback } from "./feedback/feedback.js";
+export { mount as friends } from "./friends/friends.js";
 export { mount as goal } from "./goal/goal.js";
 export { mount as help } from "./help/help.js";
 export { mount as labels } from "./labels/labels.js";

@@ -37,3 +37,6 @@ export async function createWorld(recipe) {
 
 /** @param {string} id */
 export const deleteWorld = (id) => remove(`/api/worlds/${id}`, 404);
+
+/** @type {(worldId: string, playerId: string) => Promise<unknown>} `me` leaves. */
+export const removeGuest = (worldId, playerId) => remove(`/api/worlds/${worldId}/people/${playerId}`, 404);

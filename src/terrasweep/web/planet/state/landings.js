@@ -31,7 +31,7 @@ export class Landings {
     // Among others it matters when ground opened. Alone it does not, so a flood's chunks are read only when asked about.
     /** @type {(key: number, cells?: Rect) => void} */
     const note = (key, cells = WHOLE_CHUNK) =>
-      planet.rules.showsPlayers ? this.#noteOpenGround(key, cells) : void this.#unread.add(key);
+      planet.hasCompany ? this.#noteOpenGround(key, cells) : void this.#unread.add(key);
     planet.chunks.changed.on(note);
     planet.districts.arrived.on(note);
     planet.answered.on(({ op, cell }, { result }) => {
@@ -96,10 +96,10 @@ export class Landings {
    * @param {Rect} cells
    */
   #noteOpenGround(key, { left, top, right, bottom }) {
-    const { chunks, districts, rules } = this.#planet;
+    const { chunks, districts, hasCompany } = this.#planet;
     const [numbers, chunk] = [districts.numbersIn(key), chunks.get(key)];
     if (!numbers || !chunk) return;
-    const from = rules.showsPlayers && this.#read.has(key) ? Date.now() + NOTICE_MS : 0;
+    const from = hasCompany && this.#read.has(key) ? Date.now() + NOTICE_MS : 0;
     this.#read.add(key);
     if (chunk.version === 0) return; // Nothing has ever been played in it.
     const { codes } = chunk;

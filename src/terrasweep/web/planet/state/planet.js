@@ -61,12 +61,13 @@ export class Planet {
   /** @type {Link} */
   link = "connecting";
   canPlay = true;
+  isGuest = false;
   whyNoPlayer = "";
   /** @type {string | null} */
   playerId = null;
   /** @type {string | null} */
   playerName = null;
-  /** Rises whenever any player may have been renamed, banned or deleted. */
+  /** Rises whenever any player may have been renamed, banned or deleted, or a guest has come or gone. */
   namesVersion = 0;
   online = 0;
   /** @type {number[]} */
@@ -86,6 +87,8 @@ export class Planet {
     this.world = world;
     this.geography = geography;
     this.rules = rulesOf(world);
+    /** Whether others may dig here too, and this page is told of them. On a planet it stays true once it is. */
+    this.hasCompany = this.rules.showsPlayers;
     this.balance = balanceUnder(balance, this.rules);
     this.player = new Player(this.balance);
     this.countries = new Countries(atlas, balance.first_country);
@@ -118,7 +121,9 @@ export class Planet {
     isLand(this.codeAt(cell)) ? this.countries.ofRegion(this.chunks.regionAt(cell.x, cell.y)) : undefined;
 
   get whyWatching() {
-    if (this.rules.hasOwner) return "You are watching another player's planet, live. Only they can dig.";
+    if (this.rules.hasOwner) {
+      return `You are watching another player's planet, live. ${this.whyNoPlayer || "Digging needs their invitation."}`;
+    }
     if (this.rules.isOver) return `Season ${this.world.season} is over, so you can only look at it.`;
     return `You can only watch for now. ${this.whyNoPlayer || "This browser has no player. Reload to join in."}`;
   }
@@ -260,14 +265,16 @@ export class Planet {
   }
 
   /** @param {Hello} hello */
-  #catchUp({ world, can_play: canPlay, player, player_id: playerId, name, online, now }) {
+  #catchUp({ world, can_play: canPlay, player, player_id: playerId, name, is_guest: isGuest, online, now }) {
     if (world.season !== this.world.season) return this.#end("season");
     if (this.link !== "connecting") this.namesVersion++;
     [this.link, this.#refusals] = ["live", 0];
     if (this.playerId && playerId !== this.playerId) this.#findProblem();
     [this.playerId, this.playerName] = [playerId, name ?? null];
     this.#countOnline(online);
-    this.canPlay = canPlay;
+    if (this.isGuest && !canPlay) this.whyNoPlayer = "You are no longer its guest.";
+    [this.canPlay, this.isGuest] = [canPlay, isGuest ?? false];
+    this.hasCompany ||= name !== undefined;
     this.player.greet(player, now);
     this.#loadCountries();
     this.districts.catchUp();
@@ -283,6 +290,7 @@ export class Planet {
   /** @param {Tick} tick */
   #advance({ world, changed, level, countries, districts = [], crews, knots, online, names_changed: namesChanged }) {
     if (namesChanged) this.namesVersion++;
+    if (namesChanged && this.canPlay) this.hasCompany = true;
     this.#countOnline(online);
     this.world = world;
     this.pictures.expire(tilesOver(this.pictures.keys, changed, level, world));

@@ -9,13 +9,13 @@ import { EARTH } from "../../kit/net/api.js";
 export function rulesOf({ id, season }) {
   const isShared = season !== null;
   return Object.freeze({
-    /** Only one player digs, and may delete the world. */
+    /** One player digs, invites guests and may delete the world. */
     hasOwner: !isShared,
     /** Every visitor is made a player, and may dig. */
     isOpenToAll: id === EARTH,
     /** Nobody digs any more. */
     isOver: isShared && id !== EARTH,
-    /** Others dig here too, and the features in `features/shared.js` show them. */
+    /** Strangers dig here too, and the features in `features/shared.js` show them. */
     showsPlayers: isShared,
     /** Each player's first dig opens safe ground near the cell, and not the cell itself. */
     landsNewcomers: isShared,

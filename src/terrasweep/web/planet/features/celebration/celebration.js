@@ -117,7 +117,7 @@ function watchDistricts({ planet, rules, gameChanged }, banner) {
     for (const id of work.finish(ids)) due.add(id);
   });
   districts.justCleared.on((ids) => {
-    if (!rules.showsPlayers && !crews.areOut) for (const id of ids) due.add(id);
+    if (!planet.hasCompany && !crews.areOut) for (const id of ids) due.add(id);
   });
   gameChanged.on(() => {
     // The player's own flood is celebrated when it ends, unless it has already cleared a country.

@@ -68,7 +68,8 @@ export function adviceFor(scene, lessons, lastMove) {
   const ofDistrict = districtAdvice(scene, lessons);
   if (ofDistrict) return ofDistrict;
   // A lesson may frame a mine, which would pass for one of the gold marks on cells that may be safe.
-  const lesson = lastMove && scene.goal.leftovers.cells.length === 0 && dueLesson(scene, lessons, lastMove);
+  const near = lastMove ?? (planet.isGuest ? camera.centreCell : null); // A guest starts among a friend's numbers.
+  const lesson = near && scene.goal.leftovers.cells.length === 0 && dueLesson(scene, lessons, near);
   return lesson ? { lesson: lesson.name, cell: lesson.cell, ...wordsFor(scene, lesson) } : { text: "" };
 }
 

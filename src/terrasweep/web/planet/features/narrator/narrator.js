@@ -25,19 +25,7 @@ const describeNeighbours = (codeAt, cell) =>
     .join(" ");
 
 /** @param {Scene} scene */
-export function mount({
-  planet,
-  rules,
-  goal,
-  camera,
-  flights,
-  cursor,
-  toolbox,
-  placeAt,
-  gameChanged,
-  viewChanged,
-  bindKeys,
-}) {
+export function mount({ planet, goal, camera, flights, cursor, toolbox, placeAt, gameChanged, viewChanged, bindKeys }) {
   const { codeAt, player, crews } = planet;
   let owesCell = false;
   let followsFlood = false;
@@ -84,7 +72,7 @@ export function mount({
   planet.answered.on(({ op }, { result, mines, proof, cell: found }, spot) => {
     const { world } = planet;
     // Among other players or crews, the count rises by everyone's digging.
-    const opened = rules.showsPlayers || crews.report.working.length ? 0 : world.revealed - lastRevealed;
+    const opened = planet.hasCompany || crews.report.working.length ? 0 : world.revealed - lastRevealed;
     lastRevealed = world.revealed;
     if (op === "land" && found) wasLanding = false;
     if (result === "exploded" || result === "wrong_flag") announce(`${counted(player.hp, "hit point")} left.`);

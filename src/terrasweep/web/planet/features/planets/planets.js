@@ -1,15 +1,17 @@
-// The dialog that makes a new planet and lists the earlier ones, to open or delete.
+// The dialog that makes a new planet and lists the earlier ones and those of friends, to open, delete or leave.
 
-/** @import { Listing } from "../../../kit/net/wire.js" */
+/** @import { Joined, Listing } from "../../../kit/net/wire.js" */
 /** @import { Scene } from "../../scene.js" */
 import { counted, formatCount, formatDay, formatDensity } from "../../../kit/formats.js";
 import { fetchVisitor, UnreachableError } from "../../../kit/net/api.js";
 import { forgetWorld } from "../../../kit/storage.js";
 import { confirmDeletion } from "../../../kit/ui/confirm.js";
-import { addSheet, html, MISSING_PART, partOf, sentenceOf } from "../../../kit/ui/dom.js";
+import { addSheet, html, MISSING_PART, partOf, sentenceOf, setIcon } from "../../../kit/ui/dom.js";
 import { sayFarewell } from "../../../kit/ui/farewell.js";
+import { isolated } from "../../../kit/ui/names.js";
 import { say } from "../../../kit/words.js";
 import { addressOf, readRecipe } from "../../input/address.js";
+import { askToLeave } from "../../input/leaving.js";
 import { addTo, onClicks, setTexts } from "../../shell.js";
 import { createWorld, deleteWorld } from "../../state/api.js";
 
@@ -35,6 +37,10 @@ const markup = () => html`
           <button id="create-planet" class="button primary" type="submit">Create</button>
         </div>
       </form>
+      <section id="joined-planets" hidden>
+        <h3>Friends' planets</h3>
+        <ul id="joined-list"></ul>
+      </section>
       <section id="earlier-planets" hidden>
         <h3>Your planets</h3>
         <ul id="planet-list"></ul>
@@ -43,26 +49,45 @@ const markup = () => html`
     </div>
   </dialog>`;
 
-/** @type {(planet: Listing, isOpen: boolean, afterDeleting: () => void) => HTMLElement} */
-function rowFor({ id, seed, density, revealed, played_at: playedAt }, isOpen, afterDeleting) {
+/** @type {(planet: Listing | Joined, isOpen: boolean, title: string, action: string, act: () => void) => HTMLElement} */
+function rowFor({ id, revealed, played_at: playedAt }, isOpen, title, action, act) {
   const row = html`
     <li>
       <a><strong></strong><span></span></a>
-      <button class="close" type="button" aria-label="Delete this planet" title="Delete this planet" aria-haspopup="dialog"><svg aria-hidden="true"><use href="/page/icons.svg#bin"/></svg></button>
+      <button class="close" type="button" aria-haspopup="dialog"><svg aria-hidden="true"><use href="/page/icons.svg#bin"/></svg></button>
     </li>`;
   const [link, button] = [partOf(row, "a"), partOf(row, "button")];
-  const title = `Seed ${seed} · ${formatDensity(density)}`;
   const when = isOpen ? "open now" : formatDay(playedAt * 1000);
   setTexts(row, { strong: title, span: `${formatCount(revealed)} revealed · ${when}` });
   link.setAttribute("href", addressOf(id));
   if (isOpen) link.ariaCurrent = "page";
+  button.title = action;
+  button.setAttribute("aria-label", action);
   button.setAttribute("aria-description", title);
+  button.addEventListener("click", act);
+  return row;
+}
+
+/** @type {(planet: Joined, isOpen: boolean, afterLeaving: () => void) => HTMLElement} */
+function joinedRow(planet, isOpen, afterLeaving) {
+  const title = `${planet.owner ? isolated(planet.owner) : "A friend"}'s planet`;
+  const row = rowFor(planet, isOpen, title, "Leave this planet", () =>
+    askToLeave(planet.id, isOpen ? () => location.assign("/") : afterLeaving),
+  );
+  setIcon(row, "leave");
+  return row;
+}
+
+/** @type {(planet: Listing, isOpen: boolean, afterDeleting: () => void) => HTMLElement} */
+function ownRow(planet, isOpen, afterDeleting) {
+  const { id, seed, density, revealed } = planet;
+  const title = `Seed ${seed} · ${formatDensity(density)}`;
   const subject = {
     noun: "planet",
-    goes: `The planet “${title}”, with its ${counted(revealed, "revealed cell")} and your level there. Links to it stop working.`,
     stays: say`Your player, your other planets, and your digging on the shared Earth.`,
+    goes: `The planet “${title}”, with its ${counted(revealed, "revealed cell")} and your level there. Links to it stop working, and any guests lose it too.`,
   };
-  button.addEventListener("click", () =>
+  return rowFor(planet, isOpen, title, "Delete this planet", () =>
     confirmDeletion(subject, async () => {
       await deleteWorld(id);
       forgetWorld(id);
@@ -70,7 +95,6 @@ function rowFor({ id, seed, density, revealed, played_at: playedAt }, isOpen, af
       else afterDeleting();
     }),
   );
-  return row;
 }
 
 /** @param {Scene} scene */
@@ -82,10 +106,15 @@ export function mount({ planet, rules }) {
   const showProblem = (problem) => setTexts(dialog, { "#planet-problem": sentenceOf(problem) });
 
   async function listPlanets() {
-    const { planets } = await fetchVisitor();
+    const { planets, joined } = await fetchVisitor();
+    const listAgain = () => listPlanets().catch(showProblem);
     partOf(dialog, "#earlier-planets").hidden = planets.length === 0;
     partOf(dialog, "#planet-list").replaceChildren(
-      ...planets.map((each) => rowFor(each, each.id === planet.world.id, () => listPlanets().catch(showProblem))),
+      ...planets.map((each) => ownRow(each, each.id === planet.world.id, listAgain)),
+    );
+    partOf(dialog, "#joined-planets").hidden = joined.length === 0;
+    partOf(dialog, "#joined-list").replaceChildren(
+      ...joined.map((each) => joinedRow(each, each.id === planet.world.id, listAgain)),
     );
   }
 

@@ -29,5 +29,5 @@ function keepLinks(root, { planet, rules, camera, gameChanged }) {
   }
   camera.moved.on(atStartAndRest(update, REST_MS));
   setAttribute(shared, "aria-current", rules.isOpenToAll);
-  gameChanged.on(() => setAttribute(own, "aria-current", rules.hasOwner && planet.canPlay));
+  gameChanged.on(() => setAttribute(own, "aria-current", rules.hasOwner && planet.canPlay && !planet.isGuest));
 }

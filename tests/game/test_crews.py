@@ -26,7 +26,7 @@ from terrasweep.balance import BALANCE
 from terrasweep.codes import FLAGGED, HIDDEN
 from terrasweep.errors import RefusedError
 from terrasweep.game.areas import Areas
-from terrasweep.game.crews.bank import AWAY_SECONDS, WAVE_SECONDS
+from terrasweep.game.crews.bank import AWAY_SECONDS, LEAD_IN_SECONDS, WAVE_SECONDS
 from terrasweep.game.crews.state import CrewChanges, CrewState
 from terrasweep.game.districts import Districts
 from terrasweep.game.game import Game
@@ -258,13 +258,25 @@ def test_time_away_is_capped_and_played_as_one_wave():
     table.now += 100 * bank
     assert report(table).banked_seconds == bank
     totals = []
-    for _ in range(WAVE_SECONDS + 1):
+    for _ in range(LEAD_IN_SECONDS + WAVE_SECONDS + 1):
         work(table, 1)
         totals.append(played(table) - before)
-    assert totals[0] <= AWAY_SECONDS * SPEED
-    assert totals[WAVE_SECONDS // 2] < totals[-1] / 2
-    assert totals[-1] == pytest.approx((bank + WAVE_SECONDS) * SPEED, abs=2 * SPEED)
+    assert totals[LEAD_IN_SECONDS] <= (AWAY_SECONDS + LEAD_IN_SECONDS) * SPEED
+    assert totals[LEAD_IN_SECONDS + WAVE_SECONDS // 2] < totals[-1] / 2
+    assert totals[-1] == pytest.approx((bank + LEAD_IN_SECONDS + WAVE_SECONDS) * SPEED, abs=2 * SPEED)
     assert report(table).banked_seconds == 0
+
+
+def test_a_wave_takes_its_time_though_the_goal_needs_little_of_the_bank():
+    table = table_with(density=0.08)
+    dispatch(table, WEST)
+    table.now += BALANCE.crews.bank_seconds
+    seconds = 0
+    while table.game.crews.is_busy:
+        work(table, 1)
+        seconds += 1
+    assert 0.9 * WAVE_SECONDS <= seconds - LEAD_IN_SECONDS <= WAVE_SECONDS + 1
+    assert report(table).goal.cleared == 6
 
 
 def test_a_clock_that_is_set_back_stops_nothing():

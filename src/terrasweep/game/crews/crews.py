@@ -176,7 +176,8 @@ class Crews:
             return True
         self._now = now
         self._bank.start(now)
-        seconds, speed = self._bank.seconds_to_play(now), self._rank.cells_a_second * max(self.count, 1)
+        speed = self._rank.cells_a_second * max(self.count, 1)
+        seconds = self._bank.seconds_to_play(now, lambda: goal.cells_left() / speed)
         budget, played, revealed = int(seconds * speed), 0, self._board.tally.revealed
         if not self._districts.holds_crew_work:
             self.settle()

@@ -24,7 +24,7 @@ class Goal:
     def next_district(self, taken: list[int], *, has_boats: bool) -> int:
         """The district with work that is nearest to where crews were sent, or 0. Old knots count wherever they are."""
         districts, marks = self._districts, self._districts.marks
-        has_work = self.includes & (marks & (CLEARED | STUCK) == 0) & ~districts.dug_by_hand()
+        has_work = self._unworked()
         if not has_boats:
             has_work &= (marks & (CREWED | REACHED) != 0) | (districts.revealed > 0)
         has_work |= marks & WAITING == WOKEN
@@ -46,6 +46,10 @@ class Goal:
         cleared, total = np.count_nonzero(self.includes & self._districts.cleared), np.count_nonzero(self.includes)
         return CrewGoal(self._extent, self._district, self._name, int(cleared), int(total))
 
+    def cells_left(self) -> int:
+        """The unopened cells of the districts that crews have yet to work."""
+        return int((self._map.land_cells - self._districts.revealed)[self._unworked()].sum())
+
     def obstacle(self, knotted: Collection[int]) -> Obstacle | None:
         """What keeps idle crews from finishing it."""
         if any(map(self.includes.item, knotted)):
@@ -54,6 +58,10 @@ class Goal:
         if (left & ~self._districts.dug_by_hand()).any():
             return "boats"
         return "player" if left.any() else None
+
+    def _unworked(self) -> NDArray[np.bool_]:
+        districts = self._districts
+        return np.asarray(self.includes & (districts.marks & (CLEARED | STUCK) == 0) & ~districts.dug_by_hand())
 
     @cached_property
     def _nearness(self) -> NDArray[np.uint16]:

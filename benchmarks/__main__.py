@@ -25,7 +25,7 @@ GROUPS = (
     "scale",
     "balance",
 )
-ON_REQUEST = ("campaign",)
+ON_REQUEST = ("campaign", "save")
 
 
 def main() -> None:

@@ -12,8 +12,6 @@ from harness.campaigner import Campaigner, home_town
 
 SEED = 7
 _MOST_HOURS = 60
-_ENDGAME_FROM = 0.99
-"""The endgame is the half hours that end with this share of the planet open."""
 
 
 def measure() -> Iterator[Row]:
@@ -39,7 +37,8 @@ def rows_of(campaign: Campaign) -> Iterator[Row]:
     for name, event in ("flights", "flights"), ("pulses", "pulse"), ("kits spent", "defuse"), ("blasts", "blasts"):
         yield Row(f"Campaign: {name}", "", whole.events[event])
     yield Row("Campaign: waiting for crews", "min", whole.seconds["waiting"] / 60)
-    end = _together([half for half in halves if half.revealed >= _ENDGAME_FROM * whole.revealed])
+    # The endgame begins with the half hour that brings pairs.
+    end = _together(halves[next((first for first, half in enumerate(halves) if "pairs" in half.gains), -1) :])
     chores = end.decisions.total() - end.decisions["several numbers"]
     yield Row("Campaign: the endgame", "min", end.seconds.total() / 60)
     yield Row("Campaign: the endgame's decisions that need several numbers", "", end.decisions["several numbers"])

@@ -20,13 +20,14 @@ from terrasweep.grid import Rect
 from terrasweep.protocol.play import Move
 
 
-def test_each_rank_adds_something_and_takes_nothing_away():
+def test_each_rank_adds_something_that_shows_and_takes_nothing_away():
     ranks = BALANCE.crews.ranks
     assert (ranks[0].level, set(ranks[-1].abilities)) == (1, set(get_args(CrewAbility)))
     for lower, higher in pairwise(ranks):
         before, after = ((rank.crews, rank.cells_a_second, set(rank.abilities)) for rank in (lower, higher))
         assert before != after
         assert all(old <= new for old, new in zip(before, after, strict=True))
+        assert not 1 < higher.cells_a_second / lower.cells_a_second < 1.25
         assert lower.level < higher.level
         assert [BALANCE.crews.rank_at(higher.level + step) for step in (-1, 0)] == [lower, higher]
 

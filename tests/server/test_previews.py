@@ -19,7 +19,8 @@ from terrasweep.errors import BadInputError
 from terrasweep.grid import CHUNK, Cell, Grid, Placement
 from terrasweep.previews.cards import draw_map
 from terrasweep.previews.framing import CAPTION_TOP, CLOSE_ZOOM, Caption, Frame, Progress, Scenery
-from terrasweep.previews.lettering import fitted, writable
+from terrasweep.previews.ground import TEAM_COLOURS
+from terrasweep.previews.lettering import WEB, fitted, writable
 from terrasweep.settings import read_public_url
 from terrasweep.world.districts import DistrictMap
 from terrasweep.world.packs import Pack, encode_pack
@@ -194,6 +195,11 @@ def test_previews_keep_to_the_public_url_and_the_limits_and_store_nothing(tmp_pa
         assert saved() == before != []
         assert not any("set-cookie" in answer.headers for answer in answers)
         assert client.get("/xyz/earth/tilejson.json").json()["tiles"][0].startswith("https://sweep.example/xyz/")
+
+
+def test_teams_have_the_colours_that_the_page_gives_them():
+    theirs = (WEB / "planet/state/inks.js").read_text().partition("TEAM_COLOURS =")[2].split('"')[1]
+    assert bytes.fromhex(theirs.replace("#", "")) == TEAM_COLOURS
 
 
 def test_a_name_is_written_with_the_letters_that_the_font_has():

@@ -11,10 +11,13 @@ from harness.server import until
 from terrasweep.errors import NotFoundError, RefusedError, StorageError
 from terrasweep.grid import ChunkKey
 from terrasweep.protocol.play import Move
-from terrasweep.runtime import checkpoints
+from terrasweep.protocol.players import Player
+from terrasweep.runtime import budget, checkpoints
 from terrasweep.runtime import rooms as rooms_module
 from terrasweep.runtime.rooms import MOST_IDLE_ROOMS
 from terrasweep.runtime.viewer import Viewer
+from terrasweep.server.limits import Limiter
+from terrasweep.settings import Limits
 
 
 @asynccontextmanager
@@ -34,6 +37,19 @@ def test_visitors_who_come_together_share_one_room(saves):
     async def story(rooms):
         world_id = saves.planet()
         assert len(set(await asyncio.gather(*(room_of(rooms, world_id) for _ in range(8))))) == 1
+
+    run(saves, story)
+
+
+def test_a_friend_who_closes_the_planet_stops_paying_for_its_crews(saves):
+    async def story(rooms):
+        room, limiter = await room_of(rooms, saves.planet()), Limiter(Limits())
+        for address, viewer in (("owner", Viewer(saves.player)), ("guest", guest := Viewer(Player("bob", "Bob")))):
+            budget.CURRENT.set(limiter.budget(address))
+            room.join(viewer)
+            assert room.shift.payer.address == address
+        room.leave(guest)
+        assert room.shift.payer.address == "owner"
 
     run(saves, story)
 

@@ -47,6 +47,8 @@ class Room:
         self._writer = Writer(ledger, audience, flood_turns)
         self.shift = self._writer.shift
         self._order: MoveOrder[Answer] = MoveOrder()
+        self._attendants: dict[Viewer, budget.Budget] = {}
+        """The sockets that keep crews at work. When one closes, the oldest takes over the cost."""
         self._searching = asyncio.Lock()
         self._is_open_to_all = False
 
@@ -117,11 +119,14 @@ class Room:
     def join(self, viewer: Viewer) -> None:
         self.audience.join(viewer)
         if viewer.player_id and self.rules.has_crews:
+            self._attendants[viewer] = budget.CURRENT.get()
             self.attend(budget.CURRENT.get(), 0)
         self._announce_online(viewer)
 
     def leave(self, viewer: Viewer) -> None:
         self.audience.leave(viewer)
+        if self._attendants.pop(viewer, None) and self._attendants:
+            self.attend(next(iter(self._attendants.values())), 0)
         self._announce_online(viewer)
 
     def attend(self, payer: budget.Budget, seconds: float = SECONDS_AFTER_A_REQUEST) -> None:

@@ -17,7 +17,7 @@ export function swatchOf(playerId) {
 
 /** @type {(company: Company, open: () => void) => void} */
 export function addBadge(company, open) {
-  const button = html`<button id="friends-here" class="button" type="button" aria-haspopup="dialog" hidden><svg aria-hidden="true"><use href="/page/icons.svg#friends"/></svg><span></span><b></b></button>`;
+  const button = html`<button id="friends-here" class="button" type="button" aria-haspopup="dialog" hidden><svg aria-hidden="true"><use href="/page/icons.svg#team"/></svg><span></span><b></b></button>`;
   addTo("right", button).addEventListener("click", open);
   company.listed.on(() => {
     const { people, present } = company;

@@ -18,7 +18,7 @@ export function mount(scene) {
     );
     return parts;
   };
-  const button = html`<button id="open-friends" class="button" type="button" aria-haspopup="dialog" hidden><svg aria-hidden="true"><use href="/page/icons.svg#friends"/></svg><span></span></button>`;
+  const button = html`<button id="open-friends" class="button" type="button" aria-haspopup="dialog" hidden><svg aria-hidden="true"><use href="/page/icons.svg#team"/></svg><span></span></button>`;
   addTo("menu", button, 1).addEventListener("click", async () => (await load())?.());
   gameChanged.on(() => {
     button.hidden = !planet.playerId;

@@ -15,7 +15,7 @@ const STEPS_A_POSE = 3;
 /** The share of the way to its work that a crew goes in a step. */
 const STRIDE = 0.3;
 /** In CSS pixels. A crew does not walk farther, and one that is nearer to another is not drawn. */
-const [LONGEST_WALK, LEAST_APART] = [600, 22];
+const [LONGEST_WALK, LEAST_APART] = [160, 22];
 
 /** Below this zoom, a crew is drawn small so as not to hide a whole country, and with a ring. */
 const FAR_ZOOM = 0.3;
@@ -29,8 +29,11 @@ export function paintCrews({ planet: { crews, world }, camera, renderer }) {
   function step() {
     const wereInView = figures.some((figure) => camera.shows(figure));
     const isStill = prefersStillness();
-    figures = crews.report.working.map(([, x, y], i) => {
-      const from = figures[i] ?? { x, y, facesWest: false };
+    const free = [...figures];
+    figures = crews.report.working.map(([, x, y]) => {
+      // The nearest figure goes, or fast crews would spend their time crossing what they have cleared.
+      free.sort((a, b) => crews.knots.distance(b, { x, y }) - crews.knots.distance(a, { x, y }));
+      const from = free.pop() ?? { x, y, facesWest: false };
       const [east, south] = [eastward(from.x, x, world), y - from.y];
       const jumps = isStill || !wereInView || Math.hypot(east, south) * camera.zoom > LONGEST_WALK;
       const share = jumps ? 1 : STRIDE;

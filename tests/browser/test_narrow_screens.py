@@ -54,6 +54,7 @@ def test_the_shared_earth_with_its_real_countries(visit):
     assert_readable(game)
     assert_dialog_is_readable(game, "#open-countries")
     assert_dialog_is_readable(game, "#open-countries", f'[aria-label="Leaders in {LONGEST_NAME}"]')
+    assert_dialog_is_readable(game, "#open-menu", "#open-teams")
 
 
 def test_the_sheet_of_a_season_with_diggers_and_a_cleared_country(visit, tmp_path):

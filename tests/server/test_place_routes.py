@@ -15,11 +15,17 @@ def client(server):
     return server.client()
 
 
+@pytest.fixture(scope="module")
+def untouched(server):
+    """A planet's id. Other tests dig on the shared Earth, which changes what it suggests."""
+    return server.planet().id
+
+
 def search(client, text, world="earth"):
     return client.get(f"/api/worlds/{world}/places", params={"q": text}).raise_for_status().json()
 
 
-def homes(client, zone, world="earth"):
+def homes(client, zone, world):
     towns = client.get(f"/page/worlds/{world}/homes", params={"zone": zone}).raise_for_status().json()
     return [town["name"] for town in towns]
 
@@ -137,7 +143,7 @@ def test_a_map_without_places_finds_its_countries_and_suggests_no_home(homeland)
         ("country", id_) for id_ in ("C4", "C40", "C41", "C42")
     ]
     assert found[0]["box"] == [*found[0]["cell"], 1, 1]
-    assert search(digger.client, "Berlin") == homes(digger.client, "Europe/Berlin") == []
+    assert search(digger.client, "Berlin") == homes(digger.client, "Europe/Berlin", "earth") == []
 
 
 @pytest.mark.parametrize(
@@ -156,19 +162,19 @@ def test_a_map_without_places_finds_its_countries_and_suggests_no_home(homeland)
         *((zone, "London") for zone in ("UTC", "Etc/GMT+3", "Etc/Unknown", "Antarctica/Troll", "")),
     ],
 )
-def test_a_time_zone_suggests_its_town(client, zone, town):
-    assert homes(client, zone)[0] == town
+def test_a_time_zone_suggests_its_town(client, untouched, zone, town):
+    assert homes(client, zone, untouched)[0] == town
 
 
-def test_the_other_suggestions_are_large_towns_that_lie_apart(client):
-    assert homes(client, "Europe/Berlin")[:4] == ["Berlin", "Hamburg", "Munich", "Köln"]
-    assert "Brooklyn" not in homes(client, "America/New_York")
+def test_the_other_suggestions_are_large_towns_that_lie_apart(client, untouched):
+    assert homes(client, "Europe/Berlin", untouched)[:4] == ["Berlin", "Hamburg", "Munich", "Köln"]
+    assert "Brooklyn" not in homes(client, "America/New_York", untouched)
 
 
-def test_nearly_every_zone_that_a_browser_can_name_has_a_town_of_its_own(client):
+def test_nearly_every_zone_that_a_browser_can_name_has_a_town_of_its_own(client, untouched):
     command = [need("Node", "install Node", "node"), "-p", "JSON.stringify(Intl.supportedValuesOf('timeZone'))"]
     zones = [zone for zone in json.loads(subprocess.check_output(command)) if not zone.startswith("Antarctica/")]
-    without = [zone for zone in zones if homes(client, zone)[0] == "London"]
+    without = [zone for zone in zones if homes(client, zone, untouched)[0] == "London"]
     assert len(without) < 25 < 400 < len(zones), without
 
 

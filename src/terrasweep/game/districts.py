@@ -87,6 +87,8 @@ class Districts:
         self._maybe_all_mined: set[int] = set()
         self._credited: list[Words] = []
         """The cells that `credit` has taken from the board, and that are not booked yet."""
+        self._lone_cells = 0
+        """How many of the board's first dug rows `credit_lone_cell` has given out already."""
         self._changes, self._taken = _Changes(), _Changes()
         self._set_marks(saved)
         if len(district_map):
@@ -127,6 +129,12 @@ class Districts:
         if number and not self.revealed.item(number):
             self._maybe_all_mined.add(number)
 
+    def credit_lone_cell(self, player_id: str, cell: Cell) -> None:
+        """Does what `credit` does for most moves, which open only the cell that they aim at. It costs far less."""
+        if len(self.map):
+            self._shares.add_one(player_id, self.map.cells.region_at(cell))
+            self._lone_cells += 1
+
     def credit(self, player_id: str | None, opened: int, near: Cell | None = None) -> None:
         """Gives a player the cells that their move or flood has just opened. A world with territory calls it for each.
 
@@ -135,9 +143,10 @@ class Districts:
         if not (opened or self._maybe_all_mined) or not len(self.map):
             return
         self._credited.append(self._board.take_dug())
+        dug, self._lone_cells = self._credited[-1][self._lone_cells :], 0
         number = self.map.number_at(near) if near else 0
         if player_id and (opened or number in self._maybe_all_mined):
-            self._shares.add(player_id, self._credited[-1], opened, number)
+            self._shares.add(player_id, dug, opened, number)
 
     def take_territory(self, marks: DistrictMarks) -> TerritoryChanges:
         """Returns what was credited since the last call, with what `take_changes` has just given as cleared."""
@@ -174,7 +183,7 @@ class Districts:
     def book(self) -> None:
         """Counts the cells that have opened since the last call, and clears the districts that they finish."""
         dug, by_crews = self._board.take_dug(), self.holds_crew_work
-        self.holds_crew_work, self._booked_tally = False, self._board.tally.revealed
+        self.holds_crew_work, self._booked_tally, self._lone_cells = False, self._board.tally.revealed, 0
         if not len(self.map):
             return
         if self._credited:

@@ -85,7 +85,11 @@ class Game:
             outcome = skills.use(turn, move.op, cell)
         self.districts.note(cell, outcome)
         if self.rules.has_territory:
-            self.districts.credit(player_id, self.board.tally.revealed - revealed, cell)
+            opened = self.board.tally.revealed - revealed
+            if opened == 1 and move.op == "reveal" and not outcome.cell:
+                self.districts.credit_lone_cell(player_id, cell)
+            else:
+                self.districts.credit(player_id, opened, cell)
         self._scorer.pay_for_all_mined_areas(player_id, cell if were_mines_fixed else None)
         if self.crews.exist:
             is_wide = move.op in ("chord", "sweep") or self.board.tally.revealed > revealed + 1

@@ -36,6 +36,9 @@ class Shares:
             self._cells[number, player_id] += self._totals.item(number)
             self._totals[number] = 0
 
+    def add_one(self, player_id: str, number: int) -> None:
+        self._cells[number, player_id] += 1
+
     def take(self, cleared: list[int]) -> TerritoryChanges:
         cells, self._cells = self._cells, defaultdict(int)
         return TerritoryChanges(cells, {number: self._map.populations.item(number) for number in cleared})

@@ -46,7 +46,9 @@ async def _colours(request: Request) -> Response:
             colours_of(connection, room.planet.id).ljust(len(room.district_map) + 1, b"\0"), 1, mtime=0
         )
 
-    body = await read_slowly(request, query, ("colours", room.planet.id) if is_crowded(room) else None)
+    # All who see one district fall share a reading. A crowd shares one whatever has fallen since, and asks again.
+    fallen = None if is_crowded(room) else await room.read(lambda game: game.districts.cleared_count)
+    body = await read_slowly(request, query, ("colours", room.planet.id, fallen))
     headers = revalidating(body)
     if is_held(request, headers):
         return Response(status_code=304, headers=headers)

@@ -8,16 +8,8 @@ from harness.saves import query
 from terrasweep.balance import BALANCE
 from terrasweep.game.player import xp_for_level
 
-<<<<<<< Updated upstream
-VETERAN = min(
-    (rank for rank in BALANCE.crews.ranks if "boats" in rank.abilities and "pairs" not in rank.abilities),
-    key=lambda rank: abs(rank.crews * rank.cells_a_second - 1000),
-)
-"""Crews that leave many knots, and are fast, but not too fast to watch."""
-=======
 VETERAN = [rank for rank in BALANCE.crews.ranks if rank.cells_a_second <= 50][-1]
 """Crews that leave many knots, and take some seconds over a small country."""
->>>>>>> Stashed changes
 
 
 def start_at_level(server, world_id, level):

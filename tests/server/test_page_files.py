@@ -1,16 +1,21 @@
 import gzip
+import json
 import mimetypes
 import os
 import re
 import zlib
+from pathlib import Path
 from unittest import mock
 
+import anyio
 import httpx
 import pytest
 from starlette.applications import Starlette
 
+from harness.programs import need, node
 from terrasweep.server import page
 
+ROOT = Path(__file__).parents[2]
 TYPES = {
     ".css": "text/css; charset=utf-8",
     ".html": "text/html; charset=utf-8",
@@ -23,6 +28,15 @@ TYPES = {
 }
 PRELOAD = re.compile(r'<link rel="modulepreload" href="([^"]+)">')
 ADDED = re.compile(r'<meta property="og:.*(?=</head>)')
+CHANGED_SCRIPTS = """
+    const options = { ecmaVersion: "latest", sourceType: "module", locations: true };
+    const codeOf = (text) =>
+        [...require("acorn").tokenizer(text, options)]
+            .map(({ loc, start, end }) => [loc.start.line, text.slice(start, end)]);
+    for (const [name, [written, sent]] of Object.entries(JSON.parse(fs.readFileSync(0, "utf8")))) {
+        if (!util.isDeepStrictEqual(codeOf(written), codeOf(sent))) console.log(name);
+    }
+"""
 
 pytestmark = pytest.mark.anyio
 
@@ -53,7 +67,22 @@ async def test_every_file_has_its_type_whatever_the_system_says(monkeypatch):
         for path, file in (files | {"/": page._WEB / "index.html", "/classic": page._WEB / "classic.html"}).items():
             response = await browser.get(path)
             content = ADDED.sub("", response.text).encode() if path not in files else response.content
-            assert (response.headers["content-type"], content) == (TYPES[file.suffix], file.read_bytes())
+            assert response.headers["content-type"] == TYPES[file.suffix]
+            assert file.suffix == ".js" or content == file.read_bytes()
+
+
+async def test_a_script_travels_without_its_comments_and_with_the_same_code_on_each_line():
+    need("Acorn", "install Node with npm, and run make lint", ROOT / "node_modules/.bin/acorn")
+    async with browser_of(page.ROUTES) as browser:
+        scripts = {
+            name: (file.read_text("utf-8"), (await browser.get(f"/page/{name}")).text)
+            for name, file in page._FILES.items()
+            if file.suffix == ".js"
+        }
+    changed = await anyio.run_process([node(), "-e", CHANGED_SCRIPTS], input=json.dumps(scripts).encode(), cwd=ROOT)
+    assert changed.stdout == b""
+    written, sent = (sum(map(len, texts)) for texts in zip(*scripts.values(), strict=True))
+    assert sent < 0.8 * written
 
 
 async def test_a_file_is_gzipped_once_and_only_for_those_who_take_gzip():

@@ -64,19 +64,25 @@ _PREVIEWS: Final[dict[str, Finder]] = {
 _DESCRIPTION: Final = re.compile(rb'<meta name="description"[^>]*>')
 _TAKES_GZIP: Final = re.compile(r"gzip(?! *; *q=0[.0]* *(,|$))", re.IGNORECASE)
 _IMPORT: Final = re.compile(r'^(?:import|export) (?:[\w\s{},*$]+ from )?"(\.[^"]+)";', re.MULTILINE)
+_COMMENT: Final = re.compile(rb"^ *(?://.*|/\*(?s:(?!\*/).)*\*/\r?$)", re.MULTILINE)
+"""One that has its lines to itself. It would also find such a line in a template string, which a test rules out."""
 
 
-def _tagged_and_gzipped(content: bytes) -> tuple[str, bytes]:
-    return f'"{hashlib.sha256(content).hexdigest()[:16]}"', gzip.compress(content, mtime=0)
+@lru_cache(maxsize=1024)
+def _prepared(content: bytes, suffix: str) -> tuple[bytes, str, bytes]:
+    """What is sent, its tag, and the same gzipped.
 
-
-_kept: Final = lru_cache(maxsize=1024)(_tagged_and_gzipped)
-"""Kept by content, so an edited file shows at once, and all nodes give a file the same tag."""
+    Kept by content, so an edited file shows at once, and all nodes give a file the same tag.
+    """
+    if suffix == ".js":
+        # Comments and their types are a third of what would travel. Each line keeps its number, for stack traces.
+        content = _COMMENT.sub(lambda comment: b"\n" * comment[0].count(b"\n"), content)
+    return content, f'"{hashlib.sha256(content).hexdigest()[:16]}"', gzip.compress(content, mtime=0)
 
 
 def _response(content: bytes, file: Path, asked: Headers) -> Response:
     # A page differs with each link, and would push the files out.
-    tag, gzipped = (_tagged_and_gzipped if file.suffix == ".html" else _kept)(content)
+    content, tag, gzipped = (_prepared.__wrapped__ if file.suffix == ".html" else _prepared)(content, file.suffix)
     headers = _HEADERS | {"ETag": f"W/{tag}"}  # Weak, as it stands for both encodings.
     if file.suffix != ".js" or file.stem.endswith("-worker"):
         headers |= _POLICIES

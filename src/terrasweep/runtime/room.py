@@ -43,7 +43,8 @@ class Room:
         self.land, self.grid = ledger.land, ledger.land.grid
         self.district_map = ledger.district_map
         self.read, self.countries = ledger.read, ledger.countries
-        self.guests = Guests(ledger.store.database, self.planet.id, self._show_change_of_guests)
+        # Given a method, the guests would hold the room, which would then wait for a garbage collection.
+        self.guests = Guests(ledger.store.database, self.planet.id, partial(_show_change_of_guests, ledger, audience))
         self._writer = Writer(ledger, audience, flood_turns)
         self.shift = self._writer.shift
         self._order: MoveOrder[Answer] = MoveOrder()
@@ -223,15 +224,16 @@ class Room:
     def _show_cursor(self, mark: Mark) -> None:
         self.audience.show_marks([mark])
 
-    def _show_change_of_guests(self, gone: frozenset[str]) -> None:
-        """Drops the sockets of those who have gone, who come back as watchers, and tells the others."""
-        for player_id in gone:
-            self.audience.places.pop(player_id, None)
-            for viewer in self.audience.viewers_of(player_id):
-                viewer.dropped.set()
-        if self.audience.viewers:
-            self.audience.ticker.announce_names(self.summary)
-
     def _announce_online(self, viewer: Viewer) -> None:
         if self.has_company and viewer.player_id:
             self.audience.ticker.announce_soon(self.summary)
+
+
+def _show_change_of_guests(ledger: Ledger, audience: Audience, gone: frozenset[str]) -> None:
+    """Drops the sockets of those who have gone, who come back as watchers, and tells the others."""
+    for player_id in gone:
+        audience.places.pop(player_id, None)
+        for viewer in audience.viewers_of(player_id):
+            viewer.dropped.set()
+    if audience.viewers:
+        audience.ticker.announce_names(ledger.summary)

@@ -16,6 +16,7 @@ from harness.cluster import landed
 from harness.commands import _run, failure_of, output_of
 from harness.countries import Archipelago
 from harness.homeland import Ground, homeland_server
+from harness.races import MONDAY
 from harness.reference.rules import mine_roll
 from harness.saves import Saves, commit_only, contents, masks_with_districts, query, scattered_moves
 from harness.server import Planet, Server
@@ -26,7 +27,9 @@ from terrasweep.storage import schema
 from terrasweep.storage.damage import find_damage
 from terrasweep.storage.planets import Commit
 from terrasweep.storage.postgres import PostgresDatabase
+from terrasweep.storage.races import RaceStore
 from terrasweep.storage.sqlite import FILE_NAME, SqliteDatabase
+from tests.storage.races import strip
 from tests.storage.released import unpack
 
 BLOBS = [
@@ -60,6 +63,7 @@ def played(tmp_path_factory):
         digger.settled(), planet.settled()
     with closing(Saves(SqliteDatabase(server.data_dir))) as saves:
         leave_a_flood_and_a_checkpoint(saves)
+        RaceStore(saves.database).settle(MONDAY, strip(MONDAY))
     return server.data_dir / FILE_NAME
 
 
@@ -102,7 +106,7 @@ def test_a_flipped_byte_in_any_blob_is_named(folder, column):
             crews = CrewChanges(CrewState(level=3), {2: [Cell(0, 256)]})
             commit_only(saves, saves.planet(), districts={1: 1, 2: 4}, crews=crews)
     table, name, dice = column.table.name, column.name, random.Random(1)
-    owner = "world_id" if "world_id" in column.table.c else "id" if "id" in column.table.c else "sha256"
+    owner = next(key for key in ("world_id", "id", "sha256", "day") if key in column.table.c)
     rows = query(folder, f"SELECT rowid, {owner}, {name} FROM {table} WHERE {name} IS NOT NULL")
     with closing(SqliteDatabase(folder)) as database:
         for _ in range(6):
@@ -111,7 +115,7 @@ def test_a_flipped_byte_in_any_blob_is_named(folder, column):
             place = dice.randrange(10, blob.index(b'"sources"') if name == "info" else len(blob)) if blob[10:] else 0
             query(folder, f"UPDATE {table} SET {name} = ? WHERE rowid = ?", flipped(blob, place), row)
             find_damage(database, (reports := []).append)
-            assert owner_id in "".join(reports[:1]), place
+            assert str(owner_id) in "".join(reports[:1]), place
             assert len(reports) == 1 or table in ("masks", "atlases")
             query(folder, f"UPDATE {table} SET {name} = ? WHERE rowid = ?", blob, row)
 

@@ -11,6 +11,7 @@ from sqlalchemy import Connection, Row, insert, select, text
 
 from terrasweep import clock
 from terrasweep.classic.game import Game
+from terrasweep.classic.layout import SEED_BYTES
 from terrasweep.classic.races import Course, Race, daily_ladder, date_of, weekday_of
 from terrasweep.errors import NotFoundError, RefusedError
 from terrasweep.grid import Cell
@@ -57,12 +58,12 @@ class RaceStore:
         """Makes a course the day's, unless another node was first, and returns the one that holds."""
         height, width = course.shape.shape
         cells = (_LAND * course.shape + _MINE * course.mines).astype(np.uint8)
-        row = {"day": day, "seed": course.seed, "place": msgspec.json.encode(course.race.place).decode()}
+        row = {"day": day, "place": msgspec.json.encode(course.race.place).decode()}
         row |= {"width": width, "height": height, "first_x": course.opening.x, "first_y": course.opening.y}
         with self._database.writing("dailies") as connection:
             if earlier := _course_of(connection, day):
                 return earlier
-            connection.execute(insert(dailies), row | {"cells": zlib.compress(cells.tobytes())})
+            connection.execute(insert(dailies), row | {"cells": zlib.compress(course.seed + cells.tobytes())})
         return course
 
     def try_of(self, player_id: str, day: int) -> Game | None:
@@ -125,9 +126,10 @@ class RaceStore:
 
 
 def course_in(row: Row[Any]) -> Course:
-    cells = np.frombuffer(zlib.decompress(row.cells), np.uint8).reshape(row.height, row.width)
+    board = zlib.decompress(row.cells)  # The seed is in the stream, so that its checksum covers that too.
+    cells = np.frombuffer(board[SEED_BYTES:], np.uint8).reshape(row.height, row.width)
     race = Race(daily_ladder(row.day), msgspec.json.decode(row.place, type=RacePlace), row.day)
-    return Course(race, row.seed, cells & _LAND > 0, cells & _MINE > 0, Cell(row.first_x, row.first_y))
+    return Course(race, board[:SEED_BYTES], cells & _LAND > 0, cells & _MINE > 0, Cell(row.first_x, row.first_y))
 
 
 def _course_of(connection: Connection, day: int) -> Course | None:

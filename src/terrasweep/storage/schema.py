@@ -366,7 +366,6 @@ dailies = Table(
     "dailies",
     metadata,
     Column("day", Integer, primary_key=True, autoincrement=False),
-    Column("seed", LargeBinary, nullable=False),
     Column("place", String, nullable=False),
     *(Column(name, Integer, nullable=False) for name in ("width", "height", "first_x", "first_y")),
     Column("cells", LargeBinary, nullable=False),

@@ -221,7 +221,6 @@ def _make_room_for_races() -> None:
     op.create_table(
         "dailies",
         Column("day", Integer, primary_key=True, autoincrement=False),
-        Column("seed", LargeBinary, nullable=False),
         Column("place", String, nullable=False),
         *(Column(name, Integer, nullable=False) for name in ("width", "height", "first_x", "first_y")),
         Column("cells", LargeBinary, nullable=False),

@@ -40,9 +40,11 @@ def test_malta_is_found_cleared_and_celebrated_through_the_page(visit):
     expect(page.locator("#goal-percent")).to_have_text("0%")
     game.camera()
     game.look_at(16, *MALTA)
-    left = [MALTA]
+    left, banner = [MALTA], page.locator("#celebration")
     while left:
-        expect(page.locator("#celebration")).to_be_hidden()
+        if game.steady(banner.is_visible):  # For a district, and it may cover the next cell.
+            assert banner.get_attribute("data-size") != "country"
+            banner.dispatch_event("click")
         game.click(*left[0])
         game.until(lambda cell=left[0]: planet.cells(*cell, 1, 1) != HIDDEN)
         left = safe_cells_left_in_malta(planet)

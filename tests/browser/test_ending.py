@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from harness.archipelago import DISTRICTS, EAST, MAINLAND, NAMES, WEST, WIDTH, archipelago_server, clear
 from harness.browser import PHONE, fragment
+from tests.browser.layout import assert_hud_fits
 
 SHARE_SHEET = """
     navigator.canShare = () => true;
@@ -46,6 +47,8 @@ def test_the_last_dig_plays_the_ending_once_and_its_picture_can_be_saved(visit, 
     clear(game.own_planet, EAST, MAINLAND)
     expect(page.locator("#open-ending")).to_have_text("The story so far")
     assert not any("ending/dialog.js" in url for url in game.requests)
+    expect(page.locator("#celebration[data-size=country] #first-crew")).to_be_visible()
+    assert_hud_fits(page)
 
     game.click(*WEST)
     expect(page.locator("#ending-skip")).to_be_focused()

@@ -38,12 +38,12 @@ const markup = () => html`
     <div id="no-team" hidden>
       <form id="found-form">
         <p>Whoever opens most of a district holds it, in their team's colour.</p>
-        <input dir="auto" aria-label="A new team's name" placeholder="A new team's name" autocomplete="off" spellcheck="false" required>
+        <input dir="auto" aria-label="A new team's name" placeholder="Team name" autocomplete="off" spellcheck="false" required>
         <button class="button primary" type="submit">Create</button>
         <p id="found-note" role="status"></p>
       </form>
       <form id="join-form">
-        <input id="join-code" aria-label="A team's code" placeholder="Or a friend's code" autocomplete="off" autocapitalize="characters" spellcheck="false" required>
+        <input id="join-code" aria-label="A team's code" placeholder="Or a team code" autocomplete="off" autocapitalize="characters" spellcheck="false" required>
         <button class="button" type="submit">Join</button>
         <p id="join-note" role="status"></p>
       </form>

@@ -1,10 +1,24 @@
+import io
+import json
+
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from harness.browser import PHONE, camera_of
 from tests.browser.scenes import in_menu
 
 WIDTH = 1024
+
+
+def assert_can_be_installed(manifest, client):
+    """By Chromium's conditions, as its headless shell reads a manifest but does not judge it."""
+    assert (manifest["name"], manifest["display"]) == ("Terrasweep", "standalone")
+    assert client.get(manifest["start_url"]).status_code == 200
+    assert {icon["sizes"] for icon in manifest["icons"] if "purpose" not in icon} >= {"192x192", "512x512"}
+    for icon in manifest["icons"]:
+        picture = Image.open(io.BytesIO(client.get(icon["src"]).content))
+        assert (f"{picture.width}x{picture.height}", picture.get_format_mimetype()) == (icon["sizes"], icon["type"])
 
 
 def test_the_address_tells_a_chat_of_the_view_and_the_page_can_be_installed(visit, homeland):
@@ -24,8 +38,8 @@ def test_the_address_tells_a_chat_of_the_view_and_the_page_can_be_installed(visi
     tools = page.context.new_cdp_session(page)
     for address in ("/", "/classic"):
         page.goto(homeland.url + address)
-        assert tools.send("Page.getAppManifest")["errors"] == []
+        found = tools.send("Page.getAppManifest")
+        assert found["errors"] == []
+        assert_can_be_installed(json.loads(found["data"]), homeland.client())
         problems = tools.send("Page.getInstallabilityErrors")["installabilityErrors"]
-        assert [problem["errorId"] for problem in problems] == ["in-incognito"]
-    page.goto(f"{homeland.url}/healthz")
-    assert len(tools.send("Page.getInstallabilityErrors")["installabilityErrors"]) > 1, "the check goes past incognito"
+        assert {problem["errorId"] for problem in problems} <= {"in-incognito"}

@@ -82,6 +82,7 @@ def test_a_friend_joins_by_a_link_and_takes_a_district_for_the_team(visit, earth
     output_of("new-season", *where, *earth_server.arguments)
     founder.page.wait_for_selector("#new-season")
     founder.page.click("#open-leaders")
+    founder.pause()  # The tab opens under the button.
     founder.page.click("#show-seasons")
     founder.page.click("[aria-label='Timelapse of season 1']")
     expect(founder.page.locator("#ending-title")).to_have_text("Season 1")

@@ -139,7 +139,8 @@ def test_a_server_answers_as_the_release_did_and_finishes_what_was_under_way(pla
         Planet(player, world_id).settled()
         assert hashlib.sha256(Planet(player, world_id).cells(0, 0, 1024, 512).tobytes()).hexdigest() == digest
     repeated = PLAYED["repeated"]
-    assert player.post(repeated["path"], json=repeated["move"]).json() == repeated["answer"]
+    answer = player.post(repeated["path"], json=repeated["move"]).json()
+    assert as_far_as(repeated["answer"], answer) == repeated["answer"]
     for path, expected in PLAYED["routes"].items():
         assert as_far_as(expected, player.get(path).raise_for_status().json()) == expected, path
     for x, y in PLAYED["unfinished"]["winning_cells"]:

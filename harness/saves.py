@@ -19,13 +19,13 @@ from terrasweep.storage.receipts import ReceiptIndex
 from terrasweep.storage.sqlite import FILE_NAME, SqliteDatabase
 from terrasweep.tiles.pictures import paint
 from terrasweep.world.maskfile import MaskFile
-from terrasweep.world.plane import Plane
+from terrasweep.world.plane import ChunkRow, Plane
 
 
 def all_land(width):
     grid = Grid(width)
     bands = [np.full((CHUNK, width // 8), 0xFF, np.uint8)] * grid.chunks_down
-    plane, land_cells = Plane.from_bands(grid, bands)
+    plane, land_cells = Plane.from_rows(grid, map(ChunkRow.of_band, bands))
     return MaskFile.encode(grid, plane.bands(), land_cells, [])
 
 

@@ -20,7 +20,7 @@ from terrasweep.grid import Cell, ChunkKey
 from terrasweep.protocol.play import Move
 from terrasweep.world.board import Board
 from terrasweep.world.districts import DistrictMap
-from terrasweep.world.generators import SeededGenerator, densities_for
+from terrasweep.world.generators import Generator, SeededGenerator, densities_for
 from terrasweep.world.mines import Minefield
 from terrasweep.world.state import ChunkState, Progress, Tally
 
@@ -48,13 +48,14 @@ def _in_chunk(cells, chunk):
 class _DrawnGenerator:
     LEAST_CACHED_CHUNKS = 0
     densities = (0.13,) * 5
+    count_by_region = Generator.count_by_region
 
-    def __init__(self, mines, chests, is_secret):
+    def __init__(self, land, mines, chests, is_secret):
+        self._land = land
         self._mines, self._chests, self.IS_SECRET = mines, chests, is_secret
 
     def lay_mines(self, chunk, mines):
         mines[:] = words_of(_in_chunk(self._mines, chunk))
-        return int(np.bitwise_count(mines).sum())
 
     def lay_chests(self, chunk, chests):
         chests[:] = 0
@@ -87,7 +88,9 @@ class Table:
             return planet
 
         land, opened, marked = make_land(cells(".*ofFCDXc")), cells("oCDX"), cells("fFD")
-        mines = Minefield(land, _DrawnGenerator(cells("*FDX"), cells("cC"), shared), None if shared else first_dig)
+        mines = Minefield(
+            land, _DrawnGenerator(land, cells("*FDX"), cells("cC"), shared), None if shared else first_dig
+        )
         tally = Tally(*(int(_is(letters, some).sum()) for some in ("oC", "fF", "D", "X")))
         states = [
             (chunk, ChunkState(words_of(_in_chunk(opened, chunk)), words_of(_in_chunk(marked, chunk))))

@@ -11,8 +11,11 @@ from shapely import GeometryCollection, LineString, MultiPolygon, Point, Polygon
 from harness.masks import cells_of
 from harness.programs import fiona
 from harness.reference.scanline import naive_rasterize
-from terrasweep import TerrasweepError
+from terrasweep import LandMask, TerrasweepError
+from terrasweep.grid import Grid
 from terrasweep.landbuild import rasterize
+from terrasweep.landbuild.rings import rings_of
+from terrasweep.landbuild.scan import Coasts, Scan
 from terrasweep.landbuild.sources import read_layer
 
 NATURAL_EARTH = Path(__file__).parents[2] / "data" / "natural-earth"
@@ -41,10 +44,17 @@ def gdal(land, lakes, width):
     return rasterio.features.rasterize(burns, (width // 2, width), transform=transform, dtype="uint8")
 
 
-@pytest.mark.parametrize("width", [512, 2048, 5632])
+@pytest.mark.parametrize("width", [512, 2048])
 def test_no_bit_differs_from_gdal_on_the_110m_files(width):
     land, lakes = natural_earth("110m")
     assert np.count_nonzero(cells_of(rasterize(land, lakes, width)) != gdal(land, lakes, width)) == 0
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_any_number_of_threads_gives_gdals_bits(threads):
+    (land, lakes), grid = natural_earth("110m"), Grid(5632)
+    mask = LandMask.from_rows(grid, Scan(Coasts.of(rings_of(land), [rings_of(lakes)]), grid).rows(threads))
+    assert np.count_nonzero(cells_of(mask) != gdal(land, lakes, grid.width)) == 0
 
 
 @pytest.mark.parametrize(("scale", "width", "cells"), [("110m", 2048, 693_277), ("10m", 79_360, 1_033_702_612)])

@@ -49,7 +49,7 @@ class Map(NamedTuple):
 
 
 def land_of(grid, *shapes):
-    return LandMask.from_bands(grid, Scan(Coasts.of(rings_of(shapes), []), grid).bands())
+    return LandMask.from_rows(grid, Scan(Coasts.of(rings_of(shapes), []), grid).rows())
 
 
 def built(folder, grid, *shapes):

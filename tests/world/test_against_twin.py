@@ -12,6 +12,7 @@ from harness.masks import write_mask
 from harness.programs import node
 from harness.reference.rules import HIDDEN
 from terrasweep import LandMask, World
+from terrasweep.world.board import LEAST_SURGE
 
 FLOODING_DENSITIES = (0, 0.03, 0.08)
 
@@ -87,7 +88,7 @@ def dug_continent():
     return cells, world, twin.view(0, 0, 512, 256)
 
 
-@pytest.mark.parametrize("budget", [1, 257, 10_000, 10**30])
+@pytest.mark.parametrize("budget", [1, 257, 10_000, LEAST_SURGE, 10**30])
 def test_a_flood_round_the_planet_is_the_same_on_any_budget(dug_continent, tmp_path, budget):
     cells, _, expected = dug_continent
     world = World(LandMask.load(write_mask(tmp_path, cells)), seed=11, density=0.06)

@@ -78,6 +78,12 @@ def _count_word(atlas: AtlasArrays, part: int, cells: uint64, totals: Totals) ->
 @kernel
 def count_in_chunk(atlas: AtlasArrays, slot: Slot, cells: Words, totals: Totals) -> None:
     """Adds a chunk's `cells` to the totals of their regions."""
+    if slot[0] == ONE_REGION_ROW:
+        count = 0
+        for block in range(BLOCKS_IN_CHUNK):
+            count += popcount(cells[block])
+        totals[atlas[2][uint64(slot[1])]] += count
+        return
     for block in range(BLOCKS_IN_CHUNK):
         _count_word(atlas, first_part(atlas, slot, block), cells[block], totals)
 

@@ -28,8 +28,8 @@ from terrasweep.kernels.bits import (
 )
 from terrasweep.kernels.jit import inline, kernel
 
-MOST_PUSHES: Final = 8
-"""The most entries that one block can add to the queue."""
+MOST_PUSHES: Final = 16
+"""No block or square adds more entries to the queue."""
 
 _HINT_BITS: Final = 13
 HINTS: Final = 1 << _HINT_BITS
@@ -37,11 +37,12 @@ HINTS: Final = 1 << _HINT_BITS
 _HINT_SHIFT: Final = uint64(64 - _HINT_BITS)
 _HASH_MULTIPLIER: Final = uint64(0x9E3779B97F4A7C15)
 
-_Planes = tuple[PlaneArrays, PlaneArrays, PlaneArrays]
+Planes = tuple[PlaneArrays, PlaneArrays, PlaneArrays]
+"""Land, opened and marked."""
 
 
 @inline
-def _hidden_land(planes: _Planes, block_x: int, block_y: int) -> uint64:
+def hidden_land(planes: Planes, block_x: int, block_y: int) -> uint64:
     land, opened, marked = planes
     touched = word_at(opened, block_x, block_y) | word_at(marked, block_x, block_y)
     return word_at(land, block_x, block_y) & ~touched
@@ -58,7 +59,7 @@ def _heighten(word: uint64) -> uint64:
 
 
 @inline
-def _push(queue: Words, hints: Keys, head: int, tail: int, block_x: int, block_y: int, reached: uint64) -> int:
+def push(queue: Words, hints: Keys, head: int, tail: int, block_x: int, block_y: int, reached: uint64) -> int:
     """Queues a block's reached cells, and returns the new tail. Joining a waiting entry saves a quarter of visits."""
     if reached == NONE:
         return tail
@@ -78,7 +79,7 @@ def _hidden_in_row(land: Three, opened: Three, marked: Three) -> Three:
 
 
 @inline
-def _spill(planes: _Planes, queue: Words, hints: Keys, head: int, tail: int, x: int, y: int, zeros: uint64) -> int:
+def _spill(planes: Planes, queue: Words, hints: Keys, head: int, tail: int, x: int, y: int, zeros: uint64) -> int:
     """Queues the hidden cells that touch one of `zeros`, in the eight blocks around block (x, y)."""
     land, opened, marked = words_around(planes[0], x, y), words_around(planes[1], x, y), words_around(planes[2], x, y)
     north = _hidden_in_row(land[0], opened[0], marked[0])
@@ -91,28 +92,28 @@ def _spill(planes: _Planes, queue: Words, hints: Keys, head: int, tail: int, x: 
         (east, from_west(NONE, zeros), north[2], beside[2], south[2]),
     ):
         if column != x:
-            tail = _push(queue, hints, head, tail, column, y, _heighten(reached) & level)
-        tail = _push(queue, hints, head, tail, column, y - 1, reached << ACROSS_ROWS & above)
-        tail = _push(queue, hints, head, tail, column, y + 1, reached >> ACROSS_ROWS & below)
+            tail = push(queue, hints, head, tail, column, y, _heighten(reached) & level)
+        tail = push(queue, hints, head, tail, column, y - 1, reached << ACROSS_ROWS & above)
+        tail = push(queue, hints, head, tail, column, y + 1, reached >> ACROSS_ROWS & below)
     return tail
 
 
 @kernel
 def spread(
-    planes: _Planes, mines: PlaneArrays, queue: Words, hints: Keys, head: int, tail: int, budget: int
+    planes: Planes, mines: PlaneArrays, queue: Words, hints: Keys, head: int, tail: int, budget: int
 ) -> tuple[int, int, int, int, bool]:
     """Works off `queue[head:tail]`, whose rows are a block's key and the cells in it that the flood has reached.
 
-    The planes are land, opened and marked. The cells that open are written over the rows that were taken,
-    from the first `head` up to `done`. Stops when the budget is met, the queue is empty or its array is full, or it
-    stalls: the block at the head needs mines or a chunk of state that only the caller can provide.
+    The cells that open are written over the rows that were taken, from the first `head` up to `done`.
+    Stops when the budget is met, the queue is empty or its array is full, or it stalls: the block at the head needs
+    mines or a chunk of state that only the caller can provide.
     Returns done, head, tail, cells opened, stalled.
     """
     opened = planes[1]
     count, done = 0, head
     while head < tail and count < budget and tail + MOST_PUSHES <= queue.shape[0]:
         block_x, block_y = split_key(queue[uint64(head), 0])
-        hidden = _hidden_land(planes, block_x, block_y)
+        hidden = hidden_land(planes, block_x, block_y)
         fresh = queue[uint64(head), 1] & hidden
         if fresh != NONE:
             if slot_of(opened, block_x, block_y) == EMPTY_SLOT or not is_known_around(mines, block_x, block_y):

@@ -10,8 +10,8 @@ from numpy import int64, uint32, uint64
 from numpy.typing import NDArray
 
 from terrasweep.grid import BLOCK, BLOCKS_ACROSS_CHUNK, BLOCKS_IN_CHUNK, CHUNK, KEY_SHIFT
-from terrasweep.kernels.atlas import ONE_REGION_ROW, AtlasArrays, first_part, region_of, slot_at
-from terrasweep.kernels.bits import NO_CHEST, NONE, ONE, Bytes, Words, first_bit, popcount
+from terrasweep.kernels.atlas import ONE_REGION_ROW, AtlasArrays, Totals, count_in_chunk, first_part, region_of, slot_at
+from terrasweep.kernels.bits import EMPTY_SLOT, NO_CHEST, NONE, ONE, Bytes, PlaneArrays, Words, first_bit
 from terrasweep.kernels.jit import inline, kernel
 from terrasweep.regions import TERRAIN_BITS
 
@@ -82,11 +82,10 @@ def _roll_other_terrains(
     return mines
 
 
-@kernel
-def lay_mines(
+@inline
+def _lay_chunk(
     seed: int, limits: Limits, chunk: tuple[int, int], atlas: AtlasArrays, land: Words, mines: Words, scratch: Rolls
-) -> int:
-    """Sets in `mines` the land cells of a chunk that roll below their terrain's limit, and counts them."""
+) -> None:
     column_terms, columns, highest_rolls = scratch[0], scratch[1], scratch[2]
     origin, slot = (chunk[0] * CHUNK, chunk[1] * CHUNK), slot_at(atlas, chunk[0], chunk[1])
     limit = _limit_of(atlas, first_part(atlas, slot, 0), limits)
@@ -137,10 +136,30 @@ def lay_mines(
         corner = origin[0] + block % BLOCKS_ACROSS_CHUNK * BLOCK, origin[1] + block // BLOCKS_ACROSS_CHUNK * BLOCK
         part = first_part(atlas, slot, block)
         mines[block] = _roll_other_terrains(seed, limits, atlas, part, corner, land[block], mines[block])
-    count = 0
-    for block in range(BLOCKS_IN_CHUNK):
-        count += popcount(mines[block])
-    return count
+
+
+@kernel
+def lay_mines(
+    seed: int,
+    limits: Limits,
+    chunks: tuple[int, int, int],
+    maps: tuple[PlaneArrays, AtlasArrays],
+    mines: Words,
+    scratch: Rolls,
+    totals: Totals,
+) -> None:
+    """Sets in `mines` the land cells of a chunk that roll below their terrain's limit, for each chunk in turn.
+
+    `chunks` is a range of their numbers, row by row. Unless `totals` is empty, it gets their mines by region.
+    """
+    (slots, land), atlas = maps
+    for number in range(*chunks):
+        x, y = number % slots.shape[1], number // slots.shape[1]
+        if len(totals) and slots[y, x] == EMPTY_SLOT:
+            continue
+        _lay_chunk(seed, limits, (x, y), atlas, land[slots[y, x]], mines, scratch)
+        if len(totals):
+            count_in_chunk(atlas, slot_at(atlas, x, y), mines, totals)
 
 
 @inline

@@ -29,7 +29,7 @@ def _heighten(cells: Square) -> Square:
 
 
 @inline
-def _beside(cells: Square) -> Square:
+def beside(cells: Square) -> Square:
     """The cells themselves, and their neighbours."""
     return _widen(_heighten(cells))
 
@@ -41,14 +41,14 @@ def _play_singles(
     """Returns the safe cells that are still hidden, and the mines still unproven, when single numbers are done."""
     while True:
         numbers = readable & ~hidden
-        unproven &= ~_beside(numbers & ~_beside(hidden))
-        clear = readable & ~_beside(unproven)
-        fresh = _beside(clear & ~hidden) & hidden & allowed
+        unproven &= ~beside(numbers & ~beside(hidden))
+        clear = readable & ~beside(unproven)
+        fresh = beside(clear & ~hidden) & hidden & allowed
         hidden &= ~fresh
         if one_round or is_empty(fresh):
             return hidden, unproven
         # The new numbers often prove more cells safe as they are, and that takes a quarter of a round's work.
-        hidden &= ~(_beside(clear & ~hidden) & allowed)
+        hidden &= ~(beside(clear & ~hidden) & allowed)
 
 
 @inline
@@ -78,7 +78,7 @@ def _beside_alone(cells: Square, east: int, south: int) -> Square:
 def _prove_by_pairs(numbers: Square, hidden: Square, unproven: Square) -> tuple[Square, Square]:
     """Returns the hidden safe cells, and the unproven mines, that any two overlapping numbers prove."""
     safe, mined = no_cells(), no_cells()
-    numbers &= _beside(hidden)
+    numbers &= beside(hidden)
     if is_empty(numbers):
         return safe, mined
     for south in range(-2, 3):
@@ -108,7 +108,7 @@ def prove(
             break
         fresh, mined = _prove_by_pairs(readable & ~hidden, hidden, unproven)
         # Only a mine within two cells shares a number with an allowed cell.
-        fresh, mined = fresh & allowed, mined & _beside(_beside(allowed))
+        fresh, mined = fresh & allowed, mined & beside(beside(allowed))
         hidden, unproven, by_pairs = hidden & ~fresh, unproven & ~mined, by_pairs | mined
         if is_empty(fresh | mined) or (one_round and not is_empty(fresh)):
             break

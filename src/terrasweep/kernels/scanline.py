@@ -1,6 +1,6 @@
 """Fills polygons into bits, by the rule that a cell is inside when its centre is.
 
-Rings arrive as flat arrays: `points` in cell coordinates, and for each ring its end in `points`. Each ring is a
+Rings arrive as flat arrays: `xs` and `ys` in cell coordinates, and for each ring its end in them. Each ring is a
 polygon of its own until `subtract_parts` cuts the holes. No `fastmath` here: the order of the arithmetic decides cells.
 """
 
@@ -31,40 +31,44 @@ def _first_row_from(y: float, height: int) -> int:
 
 
 @kernel
-def count_crossings(points: Points, ring_ends: Integers, changes: Integers) -> None:
+def count_crossings(ys: Points, ring_ends: Integers, changes: Integers) -> None:
     """Adds to `changes[row]` how many more edges cross that row than the one before."""
     height = changes.shape[0] - 1
-    start = 0
+    start = row = 0
     for end in ring_ends:
-        for i in range(start + 1, end):
-            row, other_row = _first_row_from(points[i - 1, 1], height), _first_row_from(points[i, 1], height)
-            if row != other_row:
-                changes[min(row, other_row)] += 1
-                changes[max(row, other_row)] -= 1
+        for i in range(start, end):
+            last_row, row = row, _first_row_from(ys[uint64(i)], height)
+            if i > start:  # Most edges cross no row and cancel out, which is cheaper than to guess which.
+                changes[uint64(min(row, last_row))] += 1
+                changes[uint64(max(row, last_row))] -= 1
         start = end
 
 
 @kernel
-def place_crossings(points: Points, ring_ends: Integers, sides: Points, cursors: Integers, crossings: Integers) -> None:
+def place_crossings(
+    xs: Points, ys: Points, ring_ends: Integers, sides: Points, cursors: Integers, crossings: Integers
+) -> None:
     """Writes each row's crossings from `cursors[row]` on, in the order of their rings.
 
     A ring is laid once for each side of the date line that the grid has. A row of `sides` holds what to add to x there,
     and the columns at which that side starts and ends.
     """
     height = cursors.shape[0]
-    start = 0
+    start = this_row = 0
     for ring in range(ring_ends.shape[0]):
         polygon = ring << POLYGON_SHIFT
-        for i in range(start + 1, ring_ends[ring]):
-            x1, y1, x2, y2 = points[i - 1, 0], points[i - 1, 1], points[i, 0], points[i, 1]
-            if y1 > y2:
-                x1, y1, x2, y2 = x2, y2, x1, y1
-            for row in range(_first_row_from(y1, height), _first_row_from(y2, height)):
+        for i in range(start, ring_ends[ring]):
+            last_row, this_row = this_row, _first_row_from(ys[uint64(i)], height)
+            if i == start or last_row == this_row:
+                continue
+            north, south = uint64(i - (last_row < this_row)), uint64(i - (last_row > this_row))
+            x1, y1, x2, y2 = xs[north], ys[north], xs[south], ys[south]
+            for row in range(min(last_row, this_row), max(last_row, this_row)):
                 x = (row + 0.5 - y1) * (x2 - x1) / (y2 - y1) + x1
                 for side in range(sides.shape[0]):
                     column = min(max(x + sides[side, 0] + 0.5, sides[side, 1]), sides[side, 2])
-                    crossings[cursors[row]] = polygon | math.floor(column)
-                    cursors[row] += 1
+                    crossings[uint64(cursors[uint64(row)])] = polygon | math.floor(column)
+                    cursors[uint64(row)] += 1
         start = ring_ends[ring]
 
 

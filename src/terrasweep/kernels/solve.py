@@ -1,8 +1,7 @@
 """Plays the moves that the numbers prove, a square at a time.
 
-Squares lie three blocks apart, so each shares its outer blocks with its neighbours, and any 2×2 blocks lie whole in
-one. No step of a proof spans more. The first row of squares starts a block past the north pole, where nothing lies.
-A square's key is `row << KEY_SHIFT | column`.
+No step of a proof spans more than 2×2 blocks, so each lies whole in one square. The first row of squares starts a block
+past the north pole. A square's key is `row << KEY_SHIFT | column`.
 """
 
 from typing import Final, NamedTuple
@@ -16,27 +15,23 @@ from terrasweep.kernels.bits import (
     EMPTY_SLOT,
     NONE,
     ONE,
-    UNKNOWN_SLOT,
     Keys,
     PlaneArrays,
     Words,
     first_bit,
-    last_row,
     place_of,
     popcount,
-    slot_of,
     split_key,
     word_at,
 )
 from terrasweep.kernels.jit import inline, kernel
+from terrasweep.kernels.lattice import NO_STALL, STRIDE, as_words, block_in, read, unready_block
 from terrasweep.kernels.logic import prove
-from terrasweep.kernels.squares import BLOCKS, BLOCKS_ACROSS, SIDE, Square, is_empty, load, store
+from terrasweep.kernels.squares import BLOCKS, SIDE, is_empty
 
-STRIDE: Final = BLOCKS_ACROSS - 1
 MOST_PUSHES: Final = 9
 """The most entries that one square can add to the queue."""
 MOST_SQUARES_IN_CHUNK: Final = (BLOCKS_ACROSS_CHUNK // STRIDE + 2) ** 2
-NO_STALL: Final = -1
 
 # Sets of a square's blocks have a bit for each, row by row.
 _EVERY_BLOCK: Final = 0xFFFF
@@ -69,72 +64,22 @@ class Work(NamedTuple):
 
 
 @inline
-def _block_in(plane: PlaneArrays, left: int, top: int, block: int) -> tuple[int, int]:
-    """The column and row of one of a square's blocks, across the date line if need be."""
-    x, across = left + block % BLOCKS_ACROSS, plane[0].shape[1] * BLOCKS_ACROSS_CHUNK
-    return (x if x < across else x - across), top + block // BLOCKS_ACROSS
-
-
-@inline
-def _is_in_one_chunk(left: int, top: int) -> bool:
-    return max(left % BLOCKS_ACROSS_CHUNK, top % BLOCKS_ACROSS_CHUNK) <= BLOCKS_ACROSS_CHUNK - BLOCKS_ACROSS
-
-
-@inline
-def _read(plane: PlaneArrays, left: int, top: int, scratch: Words) -> Square:
-    if _is_in_one_chunk(left, top):
-        slot, within = place_of(plane, left, top)
-        address, stride = plane[1][slot, within:].ctypes.data, BLOCKS_ACROSS_CHUNK
-    else:
-        for block in range(BLOCKS):
-            x, y = _block_in(plane, left, top, block)
-            scratch[block] = word_at(plane, x, y) if 0 <= y <= last_row(plane) else NONE
-        address, stride = scratch.ctypes.data, BLOCKS_ACROSS
-    return load(address, stride)
-
-
-@inline
-def _write(cells: Square, words: Words) -> int:
-    """Writes a square as words, and returns the set of blocks that have a cell."""
-    store(cells, words.ctypes.data)
-    blocks = 0
-    for block in range(BLOCKS):
-        blocks |= (words[block] != NONE) << block
-    return blocks
-
-
-@inline
-def _unready_block(planes: Planes, left: int, top: int, pairs: bool) -> int:
-    """The key of a corner of the square whose chunk lacks its mines, or words of its own to write to."""
-    for corner in (0, BLOCKS_ACROSS - 1, BLOCKS - BLOCKS_ACROSS, BLOCKS - 1):
-        x, y = _block_in(planes.land, left, top, corner)
-        if 0 <= y <= last_row(planes.land) and slot_of(planes.land, x, y) != EMPTY_SLOT:
-            least = min(slot_of(planes.opened, x, y), slot_of(planes.marked, x, y))
-            lacks_words = least == EMPTY_SLOT or (pairs and slot_of(planes.proofs, x, y) == EMPTY_SLOT)
-            if lacks_words or slot_of(planes.mines, x, y) == UNKNOWN_SLOT:
-                return y << KEY_SHIFT | x
-        if _is_in_one_chunk(left, top):
-            break
-    return NO_STALL
-
-
-@inline
 def _find_moves(planes: Planes, left: int, top: int, pairs: bool, one_round: bool, scratch: Words) -> tuple[int, int]:
     """Writes to `scratch` the cells to open or flag. Returns the blocks that have some, and those with new proofs."""
-    mines, unopened = _read(planes.mines, left, top, scratch), ~_read(planes.opened, left, top, scratch)
-    safe, allowed = _read(planes.land, left, top, scratch) & ~mines, _read(planes.allowed, left, top, scratch)
-    unproven, unflagged = mines & unopened, mines & ~_read(planes.marked, left, top, scratch)
+    mines, unopened = read(planes.mines, left, top, scratch), ~read(planes.opened, left, top, scratch)
+    safe, allowed = read(planes.land, left, top, scratch) & ~mines, read(planes.allowed, left, top, scratch)
+    unproven, unflagged = mines & unopened, mines & ~read(planes.marked, left, top, scratch)
     if pairs:
-        unproven &= ~_read(planes.proofs, left, top, scratch)
+        unproven &= ~read(planes.proofs, left, top, scratch)
     hidden, unproven, by_pairs = prove(safe, safe & unopened, unproven, allowed, pairs, one_round)
     proved = 0
     if not is_empty(by_pairs):
-        proved = _write(by_pairs, scratch)
+        proved = as_words(by_pairs, scratch)
         for block in range(BLOCKS):
             if scratch[block] != NONE:
-                x, y = _block_in(planes.land, left, top, block)
+                x, y = block_in(planes.land, left, top, block)
                 planes.proofs[1][place_of(planes.proofs, x, y)] |= scratch[block]
-    return _write((safe & ~hidden | unflagged & ~unproven) & unopened & allowed, scratch), proved
+    return as_words((safe & ~hidden | unflagged & ~unproven) & unopened & allowed, scratch), proved
 
 
 @inline
@@ -219,7 +164,8 @@ def play_squares(
             break
         column, row = split_key(work.queue[uint64(head)])
         left, top = column * STRIDE, row * STRIDE - 1
-        stall = _unready_block(planes, left, top, pairs)
+        needed = planes.mines, planes.opened, planes.marked, planes.proofs if pairs else planes.opened
+        stall = unready_block(planes.land, needed, left, top)
         if stall != NO_STALL:
             break
         one_round = budget - opened - flagged < SIDE * SIDE
@@ -231,7 +177,7 @@ def play_squares(
         while blocks:
             block = first_bit(uint64(blocks))
             blocks &= blocks - 1
-            x, y = _block_in(planes.land, left, top, block)
+            x, y = block_in(planes.land, left, top, block)
             flags = moves[uint64(block)] & word_at(planes.mines, x, y)
             fresh = moves[uint64(block)] ^ flags
             wrong_flags = fresh & word_at(planes.marked, x, y)

@@ -67,23 +67,28 @@ def _join(builder: Any, first: Any, second: Any) -> Any:
     return _pick(builder, first, range(2 * first.type.count), second)
 
 
+def _rows_at(builder: Any, address: Any, stride: Any) -> list[Any]:
+    first = builder.inttoptr(address, ir.IntType(64).as_pointer())
+    starts = (builder.gep(first, [builder.mul(stride, stride.type(row))]) for row in range(BLOCKS_ACROSS))
+    return [builder.bitcast(start, _ROW_OF_WORDS.as_pointer()) for start in starts]
+
+
 @_operation(_SQUARE)
 def load(builder: Any, address: Any, stride: Any) -> Any:
     """Reads four rows of four words, of which the first is at `address` and each is `stride` words after the last."""
-    first = builder.inttoptr(address, ir.IntType(64).as_pointer())
-    starts = (builder.gep(first, [builder.mul(stride, stride.type(row))]) for row in range(BLOCKS_ACROSS))
-    rows = [builder.load(builder.bitcast(start, _ROW_OF_WORDS.as_pointer()), align=8) for start in starts]
+    rows = [builder.load(row, align=8) for row in _rows_at(builder, address, stride)]
     words = _join(builder, _join(builder, *rows[:2]), _join(builder, *rows[2:]))
     in_order = builder.bitcast(_pick(builder, builder.bitcast(words, _BYTES), _BYTES_BY_ROW), _ROWS)
     return _pick(builder, in_order, _ROW_IN_LANE)
 
 
 @_operation(types.none)
-def store(builder: Any, square: Any, address: Any) -> Any:
-    """Writes a square as sixteen words, row by row."""
+def store(builder: Any, square: Any, address: Any, stride: Any) -> Any:
+    """Writes a square where `load` would read it."""
     in_order = builder.bitcast(_pick(builder, square, _LANE_OF_ROW), _BYTES)
-    words = _pick(builder, in_order, map(_BYTES_BY_ROW.index, range(_BYTES.count)))
-    builder.store(words, builder.inttoptr(address, _BYTES.as_pointer()), align=8)
+    words = builder.bitcast(_pick(builder, in_order, map(_BYTES_BY_ROW.index, range(_BYTES.count))), _WORDS)
+    for first, row in zip(range(0, BLOCKS, BLOCKS_ACROSS), _rows_at(builder, address, stride), strict=True):
+        builder.store(_pick(builder, words, range(first, first + BLOCKS_ACROSS)), row, align=8)
     return ir.IntType(8).as_pointer()(None)
 
 
@@ -105,6 +110,11 @@ def is_empty(builder: Any, square: Any) -> Any:
         words = builder.or_(_pick(builder, words, range(half)), _pick(builder, words, range(half, 2 * half)))
     bits = ir.IntType(64 * BLOCKS_ACROSS)
     return builder.icmp_unsigned("==", builder.bitcast(words, bits), bits(0))
+
+
+@_operation(types.int64)
+def count_cells(builder: Any, square: Any) -> Any:
+    return builder.trunc(builder.ctpop(builder.bitcast(square, ir.IntType(SIDE * SIDE))), ir.IntType(64))
 
 
 @_operation(_SQUARE)

@@ -106,7 +106,7 @@ def _names(files: Sequence[MapFile]) -> str:
 def _rasterize(coasts: Coasts, grid: Grid, progress: Progress) -> tuple[LandMask, Integers, list[int]]:
     """Returns the mask, the land polygons that hold a cell's centre, and the files of lakes that cut nothing."""
     scan = Scan(coasts, grid, limits.MOST_CROSSINGS)
-    mask = LandMask.from_bands(grid, progress.track(scan.bands(), "Rasterizing", grid.chunks_down))
+    mask = LandMask.from_rows(grid, progress.track(scan.rows(), "Rasterizing", grid.chunks_down))
     if mask.land_cells == 0:
         raise NoLandError(grid)
     return mask, scan.land.filled_polygons(), scan.idle_lakes()

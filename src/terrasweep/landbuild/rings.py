@@ -103,8 +103,15 @@ def _polygons_of(geometries: Iterable[shapely.Geometry | None]) -> NDArray[Any]:
 
 
 def rings_of(geometries: Iterable[shapely.Geometry | None]) -> Rings:
-    rings, polygons = shapely.get_rings(_polygons_of(geometries), return_index=True)
-    degrees = shapely.get_coordinates(rings)
-    if not np.abs(degrees).max(initial=0) <= _LARGEST_COORDINATE:
+    polygons = _polygons_of(geometries)
+    degrees = shapely.get_coordinates(polygons)
+    if not -_LARGEST_COORDINATE <= degrees.min(initial=0) <= degrees.max(initial=0) <= _LARGEST_COORDINATE:
         raise BadInputError("A polygon has a coordinate that is NaN, infinite or far too large for degrees.")
-    return Rings(degrees, np.cumsum(shapely.get_num_coordinates(rings), dtype=np.int64), polygons.astype(np.int64))
+    # Shapely copies each ring that it hands out, so a shell's length is worked out from those of its holes.
+    counts = shapely.get_num_interior_rings(polygons).astype(np.int64) + 1
+    owners, places = np.repeat(np.arange(len(polygons)), counts), _ranges(np.zeros_like(counts), counts)
+    lengths, is_hole = np.zeros(len(owners), np.int64), places > 0
+    holes = shapely.get_interior_ring(polygons[owners[is_hole]], (places[is_hole] - 1).astype(np.intc))
+    lengths[is_hole] = shapely.get_num_coordinates(holes)
+    lengths[~is_hole] = shapely.get_num_coordinates(polygons) - np.bincount(owners, lengths, len(polygons))
+    return Rings(degrees, lengths.cumsum(), owners)

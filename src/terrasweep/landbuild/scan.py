@@ -1,7 +1,8 @@
 """Rasterizes land minus lakes, a row of chunks at a time, so that the whole grid is never in memory."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, Self
+from itertools import chain
+from typing import Final, NamedTuple, Self
 
 import numpy as np
 import shapely
@@ -9,7 +10,7 @@ import shapely
 from terrasweep.errors import SourceError
 from terrasweep.grid import CHUNK, Grid, whole_number
 from terrasweep.kernels.atlas import Regions
-from terrasweep.kernels.bits import Bytes, Words
+from terrasweep.kernels.bits import Words
 from terrasweep.kernels.scanline import (
     POLYGON_SHIFT,
     Integers,
@@ -20,9 +21,14 @@ from terrasweep.kernels.scanline import (
     place_crossings,
     subtract_parts,
 )
+from terrasweep.kernels.threads import THREADS, map_on_threads
 from terrasweep.landbuild.islands import Islands, find_islands
 from terrasweep.landbuild.rings import Rings, rings_of
 from terrasweep.world.land import LandMask
+from terrasweep.world.plane import ChunkRow
+
+_ROWS_A_JOB: Final = 5
+"""Handing a thread one row of chunks at a time would cost more than it saves."""
 
 
 def rasterize(
@@ -35,7 +41,7 @@ def rasterize(
     """
     grid = Grid(whole_number("width", width))
     coasts = Coasts.of(rings_of(land_geometries), [rings_of(lake_geometries)])
-    return LandMask.from_bands(grid, Scan(coasts, grid).bands())
+    return LandMask.from_rows(grid, Scan(coasts, grid).rows())
 
 
 class Coasts(NamedTuple):
@@ -70,15 +76,14 @@ class Crossings:
 
     def __init__(self, rings: Rings, grid: Grid, most: int | None = None, *, earlier: int = 0) -> None:
         """Refuses more than `most` crossings, counting the `earlier` ones of other polygons."""
-        points, sides = np.empty_like(rings.degrees), _sides(grid)
-        points[:, 0], points[:, 1] = grid.to_cells(*rings.degrees.T)
+        (xs, ys), sides = grid.to_cells(*rings.degrees.T), _sides(grid)
         changes = np.zeros(grid.height + 1, np.int64)
-        count_crossings(points, rings.ends, changes)
+        count_crossings(ys, rings.ends, changes)
         self._row_starts = np.concatenate(([0], changes[:-1].cumsum().cumsum())) * len(sides)
         if most is not None and (count := earlier + self._row_starts[-1]) > most:
             raise TooManyCrossingsError(f"cross the grid's rows {count:,} times, past the limit of {most:,}")
         self._crossings = np.empty(self._row_starts[-1], np.int64)
-        place_crossings(points, rings.ends, sides, self._row_starts[:-1].copy(), self._crossings)
+        place_crossings(xs, ys, rings.ends, sides, self._row_starts[:-1].copy(), self._crossings)
         self.subtract(rings.polygons)
 
     def __len__(self) -> int:
@@ -116,10 +121,14 @@ class Scan:
         self._islands.subtract(coasts.islands.owners)
         self._sea = Crossings(coasts.sea, grid)
 
-    def bands(self) -> Iterator[Bytes]:
-        band = self._new_band()
-        for top in range(0, self._grid.height, CHUNK):
-            yield self._draw(band, top, self._lakes).view(np.uint8)
+    def rows(self, threads: int = THREADS) -> Iterator[ChunkRow]:
+        def draw_rows(first: int) -> list[ChunkRow]:
+            band = self._new_band()
+            own_tops = tops[first : first + _ROWS_A_JOB]
+            return [ChunkRow.of_band(self._draw(band, top, self._lakes).view(np.uint8)) for top in own_tops]
+
+        tops = range(0, self._grid.height, CHUNK)
+        return chain.from_iterable(map_on_threads(draw_rows, range(0, len(tops), _ROWS_A_JOB), threads))
 
     def count_cells(self) -> int:
         band = self._new_band()

@@ -12,7 +12,10 @@ from terrasweep.grid import BLOCK, Cell, ChunkKey, Rect
 from terrasweep.kernels.atlas import count_in_blocks
 from terrasweep.kernels.bits import Bytes, Keys, PlaneArrays, Words
 from terrasweep.kernels.flood import HINTS, spread
-from terrasweep.kernels.solve import NO_STALL, Planes, play_squares
+from terrasweep.kernels.lattice import NO_STALL
+from terrasweep.kernels.solve import Planes, play_squares
+from terrasweep.kernels.squares import BLOCKS
+from terrasweep.kernels.surge import MOST_CELLS, surge
 from terrasweep.kernels.view import block_codes, codes_around
 from terrasweep.world.flood import Flood
 from terrasweep.world.land import LandMask
@@ -28,6 +31,8 @@ CENTRE: Final = 4
 """A cell's own place in `codes_around`."""
 _STANDS_FOR_A_MINE: Final = (codes.FLAGGED, codes.DEFUSED, codes.EXPLODED)
 _LARGEST_BUDGET: Final = 2**62
+LEAST_SURGE: Final = 100_000
+"""A flood with this budget is too large to watch cell by cell, so it may go by squares."""
 
 
 class Opening(NamedTuple):
@@ -235,7 +240,7 @@ class Board:
     def advance(self, flood: Flood, budget: int) -> int:
         """Spreads a flood by `budget` cells and at most the rest of a block. Returns how many opened."""
         budget = min(budget, _LARGEST_BUDGET)
-        total = 0
+        total = self._surge(flood, budget) if budget >= LEAST_SURGE and not self._changes else 0
         while total < budget and not flood.is_over:
             flood.make_room()
             start = flood.head
@@ -295,6 +300,22 @@ class Board:
             self.mines.load_around(key)
         return out.tobytes()
 
+    def _surge(self, flood: Flood, budget: int) -> int:
+        """Spends nearly all of a budget by squares. It keeps no track of changes, so a saved planet does without."""
+        total, scratch = 0, np.empty(BLOCKS, np.uint64)
+        while total + MOST_CELLS <= budget and not flood.is_over:
+            flood.make_room()
+            waiting = flood.queue, self._queue_hints, flood.head, flood.tail
+            flood.head, flood.tail, count, stall = surge(
+                self._planes(), self.mines.arrays, *waiting, budget - total, scratch
+            )
+            total += count
+            if stall != NO_STALL:
+                chunk = Cell.first_of_block(stall).chunk
+                self.mines.chunk(chunk)
+                self.opened.own_chunk(chunk)
+        return total
+
     def _play_squares(self, run: Solve, budget: int) -> int:
         """Calls the kernel once, books what it played, and readies the chunk that it stalled for."""
         run.make_room()
@@ -308,8 +329,8 @@ class Board:
         run.opened += revealed
         self.tally.revealed += revealed
         self.tally.flagged += flagged - lifted
-        run.note_last_cell(rows)
         if rows and self._changes:
+            run.note_last_cell(rows)
             played = run.work.played[:rows]
             self._note_opened(self._changes, played[played[:, 1] != 0, :2])
             flags = played[played[:, 2] != 0]

@@ -12,13 +12,16 @@ from numpy.typing import NDArray
 from terrasweep.balance import BALANCE, Terrain
 from terrasweep.errors import BadInputError
 from terrasweep.grid import BLOCK, BLOCKS_IN_CHUNK, ChunkKey, whole_number
+from terrasweep.kernels.atlas import Totals
 from terrasweep.kernels.bits import Bytes, Words
 from terrasweep.kernels.hashing import SCRATCH_SHAPE, lay_mines, place_chests, roll_chests
+from terrasweep.kernels.threads import map_on_threads
 from terrasweep.regions import PLAINS, TERRAIN_BITS, TERRAINS
 from terrasweep.world.land import LandMask
 
 SEEDS: Final = 2**32
 _ROLLS: Final = 2**32
+_NO_TOTALS: Final = np.empty(0, np.int64)
 
 Densities: TypeAlias = Sequence[float]
 """The share of cells that are mines, for each terrain."""
@@ -63,8 +66,17 @@ class Generator(ABC):
         self._chest_limits = np.array([_chest_limit(density) for density in densities], np.uint32)
 
     @abstractmethod
-    def lay_mines(self, chunk: ChunkKey, mines: Words) -> int:
-        """Overwrites `mines` with the chunk's, with no safe zone, and counts them."""
+    def lay_mines(self, chunk: ChunkKey, mines: Words) -> None:
+        """Overwrites `mines` with the chunk's, with no safe zone."""
+
+    def count_by_region(self) -> Totals:
+        """Returns how many mines it lays in each region."""
+        atlas = self._land.atlas
+        mines, totals = np.empty(BLOCKS_IN_CHUNK, np.uint64), atlas.new_totals()
+        for chunk in self._land.plane.chunks():
+            self.lay_mines(chunk, mines)
+            atlas.count(chunk, mines, totals)
+        return totals
 
     def lay_chests(self, chunk: ChunkKey, chests: Bytes) -> None:
         """Overwrites `chests` with each block's spot. A spot has a chest if its cell is a zero."""
@@ -82,21 +94,35 @@ class SeededGenerator(Generator):
     IS_SECRET: ClassVar = False
     LEAST_CACHED_CHUNKS: ClassVar = 0
 
-    def __init__(self, land: LandMask, seed: int, densities: Densities) -> None:
+    def __init__(self, land: LandMask, seed: int, densities: Densities, threads: int = 1) -> None:
+        """`threads` share the work of counting."""
         self._seed = whole_number("seed", seed)
         if not 0 <= self._seed < SEEDS:
             raise BadInputError(f"The seed must be from 0 to {SEEDS - 1}, not {seed}.")
         super().__init__(land, densities)
         self._by_terrain = np.resize(np.array(self._limits, np.int64), TERRAIN_BITS + 1)
+        self._has_mines, self._threads = any(self._limits), threads
+        self._maps, self._chunks_across = (land.plane.arrays, land.atlas.arrays), land.grid.chunks_across
 
-    def lay_mines(self, chunk: ChunkKey, mines: Words) -> int:
-        if not any(self._limits):
+    def lay_mines(self, chunk: ChunkKey, mines: Words) -> None:
+        number = chunk.y * self._chunks_across + chunk.x
+        self._lay((number, number + 1, 1), mines, _NO_TOTALS)
+
+    def count_by_region(self) -> Totals:
+        def count_share(first: int) -> Totals:
+            mines, totals = np.empty(BLOCKS_IN_CHUNK, np.uint64), self._land.atlas.new_totals()
+            self._lay((first, self._land.plane.slots.size, self._threads), mines, totals)
+            return totals
+
+        return np.asarray(sum(map_on_threads(count_share, range(self._threads), self._threads)))
+
+    def _lay(self, chunks: tuple[int, int, int], mines: Words, totals: Totals) -> None:
+        if self._has_mines:
+            lay_mines(
+                self._seed, self._by_terrain, chunks, self._maps, mines, np.empty(SCRATCH_SHAPE, np.uint32), totals
+            )
+        else:
             mines[:] = 0
-            return 0
-        land, scratch = self._land.plane.chunk(chunk), np.empty(SCRATCH_SHAPE, np.uint32)
-        return lay_mines(
-            self._seed, self._by_terrain, (chunk.x, chunk.y), self._land.atlas.arrays, land, mines, scratch
-        )
 
     def _roll_chests(self, chunk: ChunkKey) -> NDArray[np.uint32]:
         rolls = np.empty(BLOCKS_IN_CHUNK, np.uint32)

@@ -34,23 +34,22 @@ class KeyedGenerator(Generator):
         self._is_even = len(set(self._limits)) == 1
         self._regions_of_terrains = [land.atlas.every_region & TERRAIN_BITS == terrain for terrain in range(TERRAINS)]
 
-    def lay_mines(self, chunk: ChunkKey, mines: Words) -> int:
+    def lay_mines(self, chunk: ChunkKey, mines: Words) -> None:
         land = self._land.plane.chunk(chunk)
         region = PLAINS if self._is_even else self._land.atlas.sole_region(chunk)
         if region is not None and (limit := self._limits[region & TERRAIN_BITS]):
-            return self._roll_mines(chunk, limit, land, mines)
-        mines[:], count, some_mines = 0, 0, np.empty_like(mines)
+            self._roll_mines(chunk, limit, land, mines)
+            return
+        mines[:], some_mines = 0, np.empty_like(mines)
         for limit, regions in zip(self._limits, self._regions_of_terrains, strict=True):
             if limit and (cells := self._land.atlas.select(chunk, land, regions)) is not None:
-                count += self._roll_mines(chunk, limit, cells, some_mines)
+                self._roll_mines(chunk, limit, cells, some_mines)
                 mines |= some_mines
-        return count
 
-    def _roll_mines(self, chunk: ChunkKey, limit: int, cells: Words, mines: Words) -> int:
-        """Overwrites `mines` with those of `cells` that roll below `limit`, which is not 0, and counts them."""
+    def _roll_mines(self, chunk: ChunkKey, limit: int, cells: Words, mines: Words) -> None:
+        """Overwrites `mines` with those of `cells` that roll below `limit`, which is not 0."""
         is_low = self._rolls(chunk, _MINES, CHUNK * CHUNK) <= limit - 1
         np.bitwise_and(np.packbits(is_low, bitorder="little").view(np.uint64), cells, mines)
-        return int(np.bitwise_count(mines).sum())
 
     def _roll_chests(self, chunk: ChunkKey) -> NDArray[np.uint32]:
         return self._rolls(chunk, _CHESTS, BLOCKS_IN_CHUNK).copy()

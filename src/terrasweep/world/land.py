@@ -13,7 +13,7 @@ from terrasweep.world.atlas import Atlas
 from terrasweep.world.atlasfile import AtlasFile
 from terrasweep.world.extent import box_around
 from terrasweep.world.maskfile import MaskFile, earth_folder
-from terrasweep.world.plane import Plane
+from terrasweep.world.plane import ChunkRow, Plane
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +51,11 @@ class LandMask:
 
     @classmethod
     def from_bands(cls, grid: Grid, bands: Iterable[Bytes]) -> Self:
-        return cls(grid, *Plane.from_bands(grid, bands), Atlas.of_plains(grid))
+        return cls.from_rows(grid, map(ChunkRow.of_band, bands))
+
+    @classmethod
+    def from_rows(cls, grid: Grid, rows: Iterable[ChunkRow]) -> Self:
+        return cls(grid, *Plane.from_rows(grid, rows), Atlas.of_plains(grid))
 
     @property
     def width(self) -> int:

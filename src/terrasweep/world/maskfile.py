@@ -16,7 +16,7 @@ import numpy as np
 from terrasweep.errors import BadInputError, MaskError
 from terrasweep.grid import CHUNK, PLANET, Grid, Placement
 from terrasweep.kernels.bits import Bytes
-from terrasweep.world.plane import Plane
+from terrasweep.world.plane import ChunkRow, Plane
 
 PLANET_FORMAT: Final = 1
 FITTED_FORMAT: Final = 2
@@ -103,7 +103,7 @@ class MaskFile:
         return msgspec.json.format(msgspec.json.encode(self.info)) + b"\n"
 
     def decode(self) -> Plane:
-        plane, land_cells = Plane.from_bands(self.info.grid, self._checked_bands())
+        plane, land_cells = Plane.from_rows(self.info.grid, map(ChunkRow.of_band, self._checked_bands()))
         if land_cells != self.info.land_cells:
             raise self._mismatch(f"it has {land_cells:,} land cells, not {self.info.land_cells:,}")
         return plane

@@ -83,14 +83,10 @@ class Minefield:
     def by_country(self) -> Totals:
         """Returns the mines in each country, counting them on the first call. Callers must not change the array."""
         if self._by_country is None:
-            atlas = self._land.atlas
-            mines, totals = np.empty(BLOCKS_IN_CHUNK, np.uint64), atlas.new_totals()
-            for chunk in self._land.plane.chunks():
-                count = self._lay(chunk, mines)
-                if (region := atlas.sole_region(chunk)) is None:
-                    atlas.count(chunk, mines, totals)
-                else:
-                    totals[region] += count
+            totals, mines = self._generator.count_by_region(), np.empty(BLOCKS_IN_CHUNK, np.uint64)
+            for chunk in self._safe_cells:
+                for cell in self._lay(chunk, mines):
+                    totals[self._land.atlas.region_at(cell)] -= 1
             self._by_country = by_country(totals)
         return self._by_country
 
@@ -147,13 +143,13 @@ class Minefield:
         self._lay(chunk, self._plane.own_chunk(chunk))
         self._lacking_chests.add(chunk)
 
-    def _lay(self, chunk: ChunkKey, mines: Words) -> int:
-        count = self._generator.lay_mines(chunk, mines)
-        for cell in self._safe_cells.get(chunk, ()):
-            if mines.item(cell.block_in_chunk) & cell.bit:
-                mines[cell.block_in_chunk] ^= np.uint64(cell.bit)
-                count -= 1
-        return count
+    def _lay(self, chunk: ChunkKey, mines: Words) -> list[Cell]:
+        """Overwrites `mines` with the chunk's. Returns the cells of the safe zone that would have had one."""
+        self._generator.lay_mines(chunk, mines)
+        spared = [cell for cell in self._safe_cells.get(chunk, ()) if mines.item(cell.block_in_chunk) & cell.bit]
+        for cell in spared:
+            mines[cell.block_in_chunk] ^= np.uint64(cell.bit)
+        return spared
 
     def _safe_zone(self, first_dig: Cell) -> dict[ChunkKey, list[Cell]]:
         zone: dict[ChunkKey, list[Cell]] = {}

@@ -1,7 +1,7 @@
 """One bit for every cell of a planet, with memory only for the chunks that need it."""
 
 from collections.abc import Iterable, Iterator
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -17,11 +17,13 @@ from terrasweep.grid import (
     Grid,
 )
 from terrasweep.kernels.bands import pack_band
-from terrasweep.kernels.bits import ALL, EMPTY_SLOT, FULL_SLOT, Bytes, Keys, PlaneArrays, Words
+from terrasweep.kernels.bits import ALL, EMPTY_SLOT, FULL_SLOT, Bytes, Keys, PlaneArrays, Slots, Words
 
 _SHARED_SLOTS = FULL_SLOT + 1
 _FIRST_IN_CHUNK = ~np.uint32((BLOCKS_ACROSS_CHUNK - 1) << KEY_SHIFT | BLOCKS_ACROSS_CHUNK - 1)
 """Turns a block's key into that of its chunk's first block."""
+_BLOCKS_ACROSS = np.arange(BLOCKS_ACROSS_CHUNK, dtype=np.uint32)
+_BLOCKS_OF_FIRST_CHUNK: Keys = np.bitwise_or.outer(_BLOCKS_ACROSS << KEY_SHIFT, _BLOCKS_ACROSS).ravel()
 
 
 def locate_blocks(keys: Keys) -> tuple[Keys, Keys, Keys]:
@@ -52,8 +54,23 @@ def chunks_of(keys: Keys) -> list[ChunkKey]:
 
 def blocks_of(chunk: ChunkKey) -> Keys:
     """Returns the keys of a chunk's blocks, in the order of its words."""
-    rows, columns = np.divmod(np.arange(BLOCKS_IN_CHUNK, dtype=np.uint32), BLOCKS_ACROSS_CHUNK)
-    return np.asarray((rows << KEY_SHIFT | columns) + chunk.first_cell.block_key, np.uint32)
+    return _BLOCKS_OF_FIRST_CHUNK + np.uint32(chunk.first_cell.block_key)
+
+
+class ChunkRow(NamedTuple):
+    """One row of a plane's chunks, with slots as if it were the first."""
+
+    slots: Slots
+    words: Words
+    """Those of its mixed chunks."""
+    cells: int
+
+    @classmethod
+    def of_band(cls, band: Bytes) -> Self:
+        slots = np.empty(band.shape[1] * 8 // CHUNK, np.int32)
+        words = np.empty((_SHARED_SLOTS + len(slots), BLOCKS_IN_CHUNK), np.uint64)
+        used, cells = pack_band(band.view(np.uint64), band, slots, words, _SHARED_SLOTS)
+        return cls(slots, words[_SHARED_SLOTS:used].copy(), cells)
 
 
 class Plane:
@@ -66,15 +83,16 @@ class Plane:
         self._used = _SHARED_SLOTS
 
     @classmethod
-    def from_bands(cls, grid: Grid, bands: Iterable[Bytes]) -> tuple[Self, int]:
+    def from_rows(cls, grid: Grid, rows: Iterable[ChunkRow]) -> tuple[Self, int]:
         """Builds a plane from each row of chunks in turn, and counts its set bits."""
-        plane = cls(grid)
-        total = 0
-        for slots, band in zip(plane.slots, bands, strict=True):
-            plane._reserve(grid.chunks_across)
-            plane._used, count = pack_band(band.view(np.uint64), band, slots, plane.words, plane._used)
-            total += count
-        plane.words = plane.words[: plane._used].copy()
+        plane, total = cls(grid), 0
+        words = bytearray(plane.words.data)  # It grows in place, and touching fresh memory is a third of the work.
+        for slots, row in zip(plane.slots, rows, strict=True):
+            slots[:] = np.where(row.slots < _SHARED_SLOTS, row.slots, row.slots + plane._used - _SHARED_SLOTS)
+            words += row.words.data
+            plane._used += len(row.words)
+            total += row.cells
+        plane.words = np.frombuffer(words, np.uint64).reshape(-1, BLOCKS_IN_CHUNK)
         return plane, total
 
     def bands(self) -> Iterator[Bytes]:
@@ -97,13 +115,15 @@ class Plane:
 
     def chunk(self, chunk: ChunkKey) -> Words:
         """Returns a chunk's words, only to read: other chunks may share them."""
-        words: Words = self.words[self.slots[chunk.y, chunk.x]]
+        words: Words = self.words[self.slots.item(chunk.y, chunk.x)]
         return words
 
     def own_chunk(self, chunk: ChunkKey) -> Words:
         """Returns a chunk's words to write to, making room if it was empty. It must not be a shared full chunk."""
-        if self.slots[chunk.y, chunk.x] <= EMPTY_SLOT:
-            self._reserve(1)
+        if self.slots.item(chunk.y, chunk.x) <= EMPTY_SLOT:
+            if self._used == len(self.words):
+                full, self.words = self.words, np.zeros((2 * self._used, BLOCKS_IN_CHUNK), np.uint64)
+                self.words[: self._used] = full
             self.slots[chunk.y, chunk.x] = self._used
             self._used += 1
         return self.chunk(chunk)
@@ -140,10 +160,3 @@ class Plane:
         """Flips bits in blocks, of chunks that already have their own words. A key may come more than once."""
         chunk_y, chunk_x, places = locate_blocks(keys)
         np.bitwise_xor.at(self.words, (self.slots[chunk_y, chunk_x], places), words)
-
-    def _reserve(self, chunks: int) -> None:
-        needed = self._used + chunks
-        if needed > len(self.words):
-            grown = np.zeros((max(needed, len(self.words) * 2), BLOCKS_IN_CHUNK), np.uint64)
-            grown[: self._used] = self.words[: self._used]
-            self.words = grown

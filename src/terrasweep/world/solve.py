@@ -7,7 +7,8 @@ import numpy as np
 
 from terrasweep.grid import BLOCK, KEY_COLUMN, KEY_SHIFT, Cell, ChunkKey, Grid
 from terrasweep.kernels.bits import Keys, Words
-from terrasweep.kernels.solve import MOST_PUSHES, MOST_SQUARES_IN_CHUNK, STRIDE, Work, queue_squares
+from terrasweep.kernels.lattice import STRIDE
+from terrasweep.kernels.solve import MOST_PUSHES, MOST_SQUARES_IN_CHUNK, Work, queue_squares
 from terrasweep.kernels.squares import BLOCKS
 from terrasweep.world.plane import Plane
 
@@ -44,7 +45,7 @@ class Solve:
         """Whether it had no move left when it was last played. Playing it again takes up any new ones."""
         self.opened = 0
         self.last_cell: Cell | None = None
-        """One of the cells that it played last."""
+        """One of the cells that it played last, on a board that keeps track of changes."""
         self.head = self.tail = 0
         squares = (grid.height // BLOCK // STRIDE + 1, -(-grid.width // BLOCK // STRIDE))
         self.work = Work(

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from terrasweep.errors import BadInputError
 from terrasweep.grid import whole_number
+from terrasweep.kernels.threads import THREADS
 from terrasweep.world.board import Board
 from terrasweep.world.generators import SeededGenerator, densities_for
 from terrasweep.world.land import LandMask
@@ -22,7 +23,7 @@ class World:
         if not isinstance(land, LandMask):
             raise BadInputError(f"The land must be a LandMask, as from LandMask.load, not {type(land).__name__}.")
         self._grid = land.grid
-        self._board = Board(land, Minefield(land, SeededGenerator(land, seed, densities_for(land, density))))
+        self._board = Board(land, Minefield(land, SeededGenerator(land, seed, densities_for(land, density), THREADS)))
 
     @property
     def revealed(self) -> int:

@@ -38,6 +38,8 @@ EAST_COLUMN: Final = uint64(0x8080808080808080)
 ACROSS_COLUMNS: Final = uint64(7)
 ONE_ROW: Final = uint64(8)
 ACROSS_ROWS: Final = uint64(56)
+BIT_TO_BYTE: Final = np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little").view(np.uint64)
+"""For each row of eight bits, the same eight as bytes."""
 
 _CHUNK_SHIFT: Final = BLOCKS_ACROSS_CHUNK.bit_length() - 1
 _WITHIN_CHUNK: Final = BLOCKS_ACROSS_CHUNK - 1

@@ -9,10 +9,22 @@ import numpy as np
 from numpy import uint64
 from numpy.typing import NDArray
 
-from terrasweep.codes import EXPLODED, FLAGGED, HIDDEN, WATER
+from terrasweep.codes import EXPLODED, FLAGGED, HIDDEN
 from terrasweep.grid import BLOCK, BLOCKS_ACROSS_CHUNK, BLOCKS_IN_CHUNK, CHUNK
-from terrasweep.kernels.atlas import AtlasArrays, Regions, Slot, first_part, region_of, slot_at
-from terrasweep.kernels.bits import ALL, EMPTY_SLOT, NONE, ONE, Bytes, PlaneArrays, Words, popcount, word_at
+from terrasweep.kernels.atlas import AtlasArrays, Slot, first_part, region_of, slot_at
+from terrasweep.kernels.bits import (
+    ALL,
+    BIT_TO_BYTE,
+    EMPTY_SLOT,
+    NONE,
+    ONE,
+    WEST_COLUMN,
+    Bytes,
+    PlaneArrays,
+    Words,
+    popcount,
+    word_at,
+)
 from terrasweep.kernels.jit import inline, kernel
 from terrasweep.regions import BORDER, COUNTRY_SHIFT, NO_COUNTRY, TERRAIN_BITS, TERRAINS
 
@@ -34,7 +46,7 @@ DUG_SHADES: Final = 6
 FLAG: Final = FIRST_DUG + DUG_SHADES
 CRATER: Final = FLAG + 1
 
-_BLOCK_LEVEL: Final = 3
+BLOCK_LEVEL: Final = 3
 """The level at which a pixel is a block."""
 CORNER_CELLS: Final = (uint64(1), uint64(0x0303), uint64(0x0F0F0F0F), ALL)
 """By level, the cells of a block's first pixel."""
@@ -123,7 +135,7 @@ def _paint_within_blocks(words: ChunkWords, map_: _Map, slot: Slot, place: tuple
 def _count_blocks(words: ChunkWords, map_: _Map, slot: Slot, place: tuple[int, int, int], counts: Counts) -> None:
     """Adds a chunk's blocks to their pixels' counts. `place` is the level, and its left and top, in blocks."""
     level, left, top = place
-    shift = level - _BLOCK_LEVEL
+    shift = level - BLOCK_LEVEL
     across = min(1 << shift, BLOCKS_ACROSS_CHUNK)
     for y in range(0, BLOCKS_ACROSS_CHUNK, across):
         for x in range(0, BLOCKS_ACROSS_CHUNK, across):
@@ -150,7 +162,7 @@ def _count_blocks(words: ChunkWords, map_: _Map, slot: Slot, place: tuple[int, i
 
 @kernel
 def paint_overview(planes: _Planes, map_: _Map, tile: tuple[int, int, int], counts: Counts, pixels: Bytes) -> None:
-    """Paints the tile (level, x, y). Both outputs start as zeros.
+    """Paints the tile (level, x, y). Both outputs start as zeros, and only levels past `BLOCK_LEVEL` need `counts`.
 
     The planes are land, opened, marked and craters. The map is the atlas, and whether each country is cleared.
     """
@@ -166,11 +178,11 @@ def paint_overview(planes: _Planes, map_: _Map, tile: tuple[int, int, int], coun
             # With the level as a constant, the loops over a block's pixels unroll.
             if level == 1:
                 _paint_within_blocks(words, map_, slot, (1, left, top), pixels)
-            elif level <= _BLOCK_LEVEL:
+            elif level <= BLOCK_LEVEL:
                 _paint_within_blocks(words, map_, slot, (level, left, top), pixels)
             else:
                 _count_blocks(words, map_, slot, (level, x * BLOCKS_ACROSS_CHUNK, y * BLOCKS_ACROSS_CHUNK), counts)
-    if level > _BLOCK_LEVEL:
+    if level > BLOCK_LEVEL:
         for y in range(CHUNK):
             for x in range(CHUNK):
                 pixel = counts[y, x]
@@ -179,13 +191,21 @@ def paint_overview(planes: _Planes, map_: _Map, tile: tuple[int, int, int], coun
 
 
 @kernel
-def paint_mid(regions: Regions, cleared: _Cleared, pixels: Bytes) -> None:
-    """Turns flat arrays of codes into pixels, in place."""
-    region, first_shade = regions[0], _ground(regions[0], cleared) * SHADES + 1
-    for i in range(len(pixels)):
-        if regions[i] != region:
-            region, first_shade = regions[i], _ground(regions[i], cleared) * SHADES + 1
-        pixels[i] = SEA if pixels[i] == WATER else first_shade + pixels[i]
+def paint_mid(map_: _Map, chunk: tuple[int, int], land: Words, codes: Words, pixels: Words) -> None:
+    """Paints a chunk eight pixels at a time, from its codes as `block_codes` gives them. `pixels` starts as zeros."""
+    atlas, cleared = map_
+    slot = slot_at(atlas, chunk[0], chunk[1])
+    for block in range(BLOCKS_IN_CHUNK):
+        part, left = first_part(atlas, slot, block), land[block]
+        x, top = block % BLOCKS_ACROSS_CHUNK, block // BLOCKS_ACROSS_CHUNK * BLOCK
+        while left != NONE:
+            cells = left & atlas[3][uint64(part)]
+            shades = uint64(_ground(atlas[2][uint64(part)], cleared) * SHADES + 1) * WEST_COLUMN
+            for row in range(BLOCK):
+                chosen = BIT_TO_BYTE[cells >> uint64(row * BLOCK) & uint64(0xFF)] * uint64(0xFF)
+                pixels[top + row, x] |= (codes[block, row] + shades) & chosen
+            left ^= cells
+            part += 1
 
 
 @inline

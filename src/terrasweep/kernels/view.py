@@ -1,13 +1,11 @@
 """Works out, from the planes, the codes that a player sees."""
 
-from typing import Final
-
-import numpy as np
 from numpy import uint64
 
 from terrasweep.codes import CHEST, DEFUSED, EXPLODED, FLAGGED, HIDDEN, WATER
 from terrasweep.grid import BLOCK, CHUNK, KEY_SHIFT
 from terrasweep.kernels.bits import (
+    BIT_TO_BYTE,
     NO_CHEST,
     NONE,
     ONE,
@@ -22,9 +20,6 @@ from terrasweep.kernels.bits import (
     word_at,
 )
 from terrasweep.kernels.jit import inline, kernel
-
-_BIT_TO_BYTE: Final = np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little").view(np.uint64)
-"""For each row of eight bits, the same eight as bytes."""
 
 _Planes = tuple[PlaneArrays, PlaneArrays, PlaneArrays]
 _Nibbles = tuple[uint64, uint64, uint64, uint64]
@@ -94,7 +89,7 @@ def block_codes(planes: _Planes, mines: PlaneArrays, chests: Bytes, keys: Keys, 
             eight_codes = NONE
             for weight in range(4):
                 bits = codes[weight] >> uint64(row * BLOCK) & uint64(0xFF)
-                eight_codes |= _BIT_TO_BYTE[bits] << uint64(weight)
+                eight_codes |= BIT_TO_BYTE[bits] << uint64(weight)
             out[i, row] = eight_codes
     return len(keys)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Final, NamedTuple, Self
 
 import numpy as np
+from isal import isal_zlib
 from numpy.typing import NDArray
 
 from terrasweep.errors import TerrasweepError
@@ -39,7 +40,8 @@ def encode_runs(regions: NDArray[np.uint16]) -> bytes:
 
 
 def encode_close(codes: Codes, regions: NDArray[np.uint16], version: int) -> bytes:
-    return _CLOSE_HEADER.pack(b"TSC", _FORMAT, version) + zlib.compress(two_to_a_byte(codes) + encode_runs(regions), 1)
+    body = isal_zlib.compress(two_to_a_byte(codes) + encode_runs(regions), 1)
+    return _CLOSE_HEADER.pack(b"TSC", _FORMAT, version) + body
 
 
 def decode_close(body: bytes) -> tuple[int, Codes]:

@@ -3,6 +3,7 @@
 import zlib
 
 import numpy as np
+from isal import isal_zlib
 
 from terrasweep.game.areas import AreaCounts
 from terrasweep.kernels.bits import Words
@@ -26,7 +27,7 @@ def unpack_blocks(blob: bytes) -> Blocks:
 
 
 def pack_areas(counts: AreaCounts) -> bytes:
-    return zlib.compress(np.array(counts, "<i8").tobytes(), 1)
+    return isal_zlib.compress(np.array(counts, "<i8").tobytes(), 1)
 
 
 def unpack_areas(blob: bytes) -> AreaCounts:

@@ -3,26 +3,26 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from terrasweep.grid import CHUNK, ChunkKey, TileKey
+from terrasweep.grid import BLOCK, CHUNK, ChunkKey, TileKey
 from terrasweep.kernels.bits import Bytes
-from terrasweep.kernels.paint import COUNTS_SHAPE, paint_mid, paint_overview
+from terrasweep.kernels.paint import BLOCK_LEVEL, COUNTS_SHAPE, paint_mid, paint_overview
 from terrasweep.tiles import palette
 from terrasweep.tiles.png import indexed_png
 from terrasweep.world.board import Board
+from terrasweep.world.plane import blocks_of
 
 
 def paint(board: Board, cleared: NDArray[np.bool_], tile: TileKey) -> Bytes:
     """Returns a tile's pixels, as indexes into its level's palette. `cleared` has an item for each country."""
-    atlas = board.land.atlas
+    map_, pixels = (board.land.atlas.arrays, cleared), np.zeros((CHUNK, CHUNK), np.uint8)
     if tile.level == 0:
-        pixels = board.view(tile.x * CHUNK, tile.y * CHUNK, CHUNK, CHUNK)
-        paint_mid(atlas.regions_in(ChunkKey(tile.x, tile.y)).reshape(-1), cleared, pixels.reshape(-1))
+        chunk = ChunkKey(tile.x, tile.y)
+        codes = board.block_codes(blocks_of(chunk)).view(np.uint64).reshape(-1, BLOCK)
+        paint_mid(map_, (tile.x, tile.y), board.land.plane.chunk(chunk), codes, pixels.view(np.uint64))
         return pixels
     planes = (board.land.plane.arrays, board.opened.arrays, board.marked.arrays, board.craters.arrays)
-    pixels = np.zeros((CHUNK, CHUNK), np.uint8)
-    paint_overview(
-        planes, (atlas.arrays, cleared), (tile.level, tile.x, tile.y), np.zeros(COUNTS_SHAPE, np.int32), pixels
-    )
+    counts = np.zeros(COUNTS_SHAPE if tile.level > BLOCK_LEVEL else (0, 0, 0), np.int32)
+    paint_overview(planes, map_, (tile.level, tile.x, tile.y), counts, pixels)
     return pixels
 
 

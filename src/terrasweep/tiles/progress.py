@@ -1,9 +1,9 @@
 """Makes progress tiles, which the page lays over the relief. `terrasweep.kernels.progress` has their meaning."""
 
-import zlib
 from typing import Final
 
 import numpy as np
+from isal import isal_zlib
 from numpy.typing import NDArray
 
 from terrasweep.codes import HIDDEN
@@ -29,5 +29,4 @@ def marks_of(
 
 
 def encode_marks(marks: Bytes) -> bytes:
-    compressor = zlib.compressobj(1, strategy=zlib.Z_RLE)
-    return compressor.compress(marks.data) + compressor.flush()
+    return isal_zlib.compress(marks.data, 1)

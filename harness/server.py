@@ -50,7 +50,8 @@ def children_of(pid):
 class Server:
     """Keeps its port when it is started again, so that clients can come back."""
 
-    def __init__(self, data_dir, *arguments, command=COMMAND, limited=False, **process_options):
+    def __init__(self, data_dir, *arguments, command=COMMAND, limited=False, awaits_health=True, **process_options):
+        self._awaits_health = awaits_health
         self.data_dir = data_dir
         self.arguments = arguments
         self._rate_flags = [] if limited else ["--no-rate-limits"]
@@ -94,7 +95,8 @@ class Server:
             self.greeting += line
             if address := re.search(r"http://127\.0\.0\.1:(\d+)", line):
                 self.port = int(address[1])
-                httpx.get(f"{self.url}/healthz", timeout=30, trust_env=False, verify=False).raise_for_status()
+                if self._awaits_health:
+                    httpx.get(f"{self.url}/healthz", timeout=200, trust_env=False, verify=False).raise_for_status()
                 return
         self.kill()
         raise AssertionError(f"the server did not start: {self.errors()}")

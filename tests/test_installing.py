@@ -105,11 +105,16 @@ def test_an_installed_terrasweep_plays_earth(wheel, tmp_path):
     where = run(environment / "bin" / "python", "-c", "import terrasweep; print(terrasweep.__file__)", **outside)
     assert Path(where).is_relative_to(environment)
 
-    with Server(tmp_path / "data", command=[environment / "bin" / "terrasweep"], **outside) as server:
+    command = [environment / "bin" / "terrasweep"]
+    with Server(tmp_path / "data", command=command, awaits_health=False, **outside) as server:
         assert "Compiling" in server.greeting
-        first_start_bytes = sys.platform == "linux" and resident_bytes(server.process.pid)
         planet = server.planet(seed=7, density=0.16)
+        assert planet.summary()["land_cells"] == 103_305_897
+        assert not any((tmp_path / "cache").rglob("*play_by_logic*")), "the first picture waited for the last kernel"
+        planet.client.timeout = 200
+        assert planet.tile("mid/51/18.png").status_code == 200
         assert planet.move("reveal", *SAHARA) == "revealed"
+        first_start_bytes = sys.platform == "linux" and resident_bytes(server.process.pid)
         assert planet.settled().items() >= {"land_cells": 103_305_897, "revealed": 109}.items()
         assert planet.countries()["MLT"]["land_cells"] == 154
         home = planet.client.get(f"{planet.path}/places", params={"q": "Berlin"}).json()[0]
@@ -122,6 +127,7 @@ def test_an_installed_terrasweep_plays_earth(wheel, tmp_path):
         server.stop()
         server.start()
         assert "Compiling" not in server.greeting
+        assert server.planet(seed=7).move("reveal", *SAHARA) == "revealed"
         if first_start_bytes:
             assert first_start_bytes < 1.2 * resident_bytes(server.process.pid), "the compiler stayed in the server"
 

@@ -1,8 +1,10 @@
 import asyncio
 
+from harness.server import until
 from terrasweep.grid import ChunkKey
 from terrasweep.protocol.codec import Patch
 from terrasweep.runtime.audience import Audience
+from terrasweep.runtime.slow_mail import MOST_VIEWERS_SENT_AT_ONCE
 from terrasweep.runtime.viewer import OUTBOX_BYTES, Viewer
 
 
@@ -21,3 +23,24 @@ def test_a_viewer_who_falls_behind_is_dropped_and_one_who_reads_is_not():
 
     asyncio.run(story())
     assert not reader.dropped.is_set()
+
+
+def test_in_a_large_crowd_news_goes_with_an_answer_or_in_its_turn_and_keeps_its_order():
+    audience, writes = Audience(), {Viewer(): [] for _ in range(MOST_VIEWERS_SENT_AT_ONCE + 1)}
+    mover, onlooker = list(writes)[:2]
+    patches = [Patch(ChunkKey(0, 0), version, version + 1, b"", b"") for version in range(2)]
+    news = [patch.encode() for patch in patches]
+    for viewer, written in writes.items():
+        audience.join(viewer)
+        viewer.on_mail = lambda viewer=viewer, written=written: written.append(viewer.take_mail(0))
+    for viewer in (mover, onlooker):
+        audience.nearby.watch(viewer, frozenset([ChunkKey(0, 0)]))
+
+    async def story():
+        audience.nearby.send_patches(patches)
+        mover.post("an answer")
+        assert (writes[mover], writes[onlooker]) == ([[*news, "an answer"]], [])
+        await until(lambda: writes[onlooker])
+        assert (writes[mover], writes[onlooker]) == ([[*news, "an answer"]], [news])
+
+    asyncio.run(story())

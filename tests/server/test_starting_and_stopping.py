@@ -120,14 +120,15 @@ def test_a_signal_stops_the_first_compile_too(tmp_path, stop):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, env=environment) as process:
         try:
             wait_until(lambda: any(tmp_path.rglob("*.nbc")))
-            [compiler] = children_of(process.pid)
+            compilers = children_of(process.pid)
             process.send_signal(stop)
             said, errors = process.communicate(timeout=30)
         finally:
             process.kill()
     assert (process.returncode, errors) == (0, b"")
-    assert b"http://" not in said
-    wait_until(lambda: not is_running(compiler), seconds=5)
+    assert b"Compiling" in said
+    assert len(compilers) == 2
+    wait_until(lambda: not any(map(is_running, compilers)), seconds=5)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Other systems keep a user's data elsewhere.")

@@ -28,7 +28,7 @@ def _is_running(end: float, seconds: int, now: float) -> bool:
     return now < end <= now + seconds + _CLOCK_SLACK_SECONDS
 
 
-class PlayerState(msgspec.Struct):
+class PlayerState(msgspec.Struct, gc=False):
     hp: int = BALANCE.hit_points
     xp: float = 0.0
     """XP keeps its fractions, so that a flood pays the same in many steps as in one."""

@@ -4,7 +4,8 @@ import hashlib
 import os
 import tempfile
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -51,7 +52,7 @@ class _KernelCache(FunctionCache):  # type: ignore[misc]
 CACHE_FOLDER = _find_cache_folder()
 
 # Kernels never allocate, so they go without reference counts, which would cost an atomic step per array and call.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
@@ -68,25 +69,37 @@ def kernel(function: Function) -> Function:
 
 
 def inline(function: Function) -> Function:
-    """Compiles a function that kernels call."""
-    return cast(Function, numba.njit(forceinline=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
+    """Compiles a function that only kernels call. It gets no way in from Python, which saves a fifth of a compile."""
+    return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
 class _NotCachedError(Exception):
     pass
 
 
-class _RefuseToCompile(event.Listener):  # type: ignore[misc]
+def _refuse() -> None:
+    raise _NotCachedError
+
+
+@dataclass
+class _Before(event.Listener):  # type: ignore[misc]
+    call: Callable[[], None]
+
     def on_start(self, _event: object) -> None:
-        raise _NotCachedError
+        self.call()
 
     def on_end(self, _event: object) -> None:
         pass
 
 
+def waiting_before_loads(wait: Callable[[], None]) -> AbstractContextManager[object]:
+    """Within the block, any thread calls `wait` before it loads or compiles a kernel."""
+    return cast(AbstractContextManager[object], event.install_listener("numba:compiler_lock", _Before(wait)))
+
+
 def runs_from_cache(work: Callable[[], None]) -> bool:
     """Runs `work`, but gives up at the first kernel that would have to be compiled."""
-    with suppress(_NotCachedError), event.install_listener("numba:compile", _RefuseToCompile()):
+    with suppress(_NotCachedError), event.install_listener("numba:compile", _Before(_refuse)):
         work()
         return True
     return False

@@ -23,7 +23,7 @@ class Move(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_default
     """For `dispatch`: how far the crews go on."""
 
 
-class Standing(msgspec.Struct, frozen=True):
+class Standing(msgspec.Struct, frozen=True, gc=False):
     """A player on one world. Times are the server's, in seconds since 1970."""
 
     hp: int

@@ -9,6 +9,7 @@ from terrasweep.protocol.live import Mark
 from terrasweep.runtime.ledger import Update
 from terrasweep.runtime.nearby import Nearby
 from terrasweep.runtime.patches import make_patches
+from terrasweep.runtime.slow_mail import SlowMail
 from terrasweep.runtime.ticker import Ticker
 from terrasweep.runtime.viewer import Viewer
 
@@ -25,8 +26,9 @@ class Audience:
         self._by_player: dict[str, set[Viewer]] = {}
         self._elsewhere: set[str] = set()
         self._only_here = 0
-        self.nearby = Nearby()
-        self.ticker = Ticker(self.viewers, lambda: self.online)
+        self._mail = SlowMail(self.viewers)
+        self.nearby = Nearby(self._mail)
+        self.ticker = Ticker(self.viewers, self._mail, lambda: self.online)
 
     @property
     def online(self) -> int:
@@ -98,3 +100,4 @@ class Audience:
     def close(self) -> None:
         self.nearby.rounds.cancel()
         self.ticker.rounds.cancel()
+        self._mail.rounds.cancel()

@@ -8,6 +8,7 @@ from terrasweep.protocol.codec import Patch
 from terrasweep.protocol.live import Crowd, Mark, as_text
 from terrasweep.runtime.patches import MergedPatch
 from terrasweep.runtime.rounds import Rounds
+from terrasweep.runtime.slow_mail import SlowMail
 from terrasweep.runtime.viewer import Viewer
 
 _MOST_WATCHERS_TOLD_AT_ONCE: Final = 8
@@ -17,7 +18,8 @@ _MOST_MARKS_A_CHUNK: Final = 24
 
 
 class Nearby:
-    def __init__(self) -> None:
+    def __init__(self, mail: SlowMail) -> None:
+        self._mail = mail
         self.watchers: dict[ChunkKey, set[Viewer]] = {}
         self._waiting: dict[ChunkKey, MergedPatch] = {}
         self._in_round: dict[ChunkKey, bytes] = {}
@@ -47,7 +49,7 @@ class Nearby:
             else:
                 message = patch.encode()
                 for viewer in watchers:
-                    viewer.post(message)
+                    self._mail.post(viewer, message)
 
     def catch_up(self, movers: Iterable[tuple[Viewer, Mark]]) -> None:
         """Sends a crowded chunk's waiting patches at once to those who have just moved in it."""
@@ -84,6 +86,6 @@ class Nearby:
                 others = [mark for chunk in viewer.chunks if chunk in marks for mark in marks[chunk].values()]
                 messages[viewer.chunks] = [each for each in (cells, as_text(Crowd(others)) if others else "") if each]
             for message in messages[viewer.chunks]:
-                viewer.post(message)
+                self._mail.post(viewer, message)
                 yield
         self._in_round = {}

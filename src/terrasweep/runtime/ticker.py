@@ -11,6 +11,7 @@ from terrasweep.protocol.live import Tick, as_text
 from terrasweep.protocol.worlds import CountryRow, Summary
 from terrasweep.runtime.ledger import Update
 from terrasweep.runtime.rounds import Rounds
+from terrasweep.runtime.slow_mail import SlowMail
 from terrasweep.runtime.viewer import Viewer
 
 _MOST_VIEWERS_TOLD_AT_ONCE: Final = 16
@@ -22,8 +23,9 @@ _MOST_AREAS: Final = 16
 
 
 class Ticker:
-    def __init__(self, viewers: Collection[Viewer], online: Callable[[], int]) -> None:
+    def __init__(self, viewers: Collection[Viewer], mail: SlowMail, online: Callable[[], int]) -> None:
         self._viewers = viewers
+        self._mail = mail
         self._online = online
         self._summary: Summary | None = None
         self._changed: set[ChunkKey] = set()
@@ -74,5 +76,5 @@ class Ticker:
         self._names_changed, self._districts, self._crews, self._knots = False, [], None, {}
         text = as_text(Tick(self._summary, sorted(changed), level, rows, self._online(), *news))
         for viewer in list(self._viewers):
-            viewer.post(text)
+            self._mail.post(viewer, text)
             yield

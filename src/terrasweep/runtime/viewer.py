@@ -25,19 +25,31 @@ class Viewer:
         self.chunks: frozenset[ChunkKey] = frozenset()
         self.dropped = asyncio.Event()
         self.on_mail: Callable[[], object] | None = None
-        """Called when a message comes to an empty outbox."""
-        self._is_moving = False
+        """Called once when there is mail to take, and not again until it is taken."""
+        self._is_moving = self._is_sending = False
         self._standing: Standing | None = None
         self._told: Standing | None = None
         self._outbox: list[str | bytes] = []
         self._size = 0
 
     def post(self, message: str | bytes) -> None:
+        self.hold(message)
+        self.send()
+
+    def hold(self, message: str | bytes) -> bool:
+        """Adds a message that goes with the next `send`. Returns whether it is the first."""
         self._size += len(message)
         if self._is_keeping_up(self._size):
             self._outbox.append(message)
-            if len(self._outbox) == 1 and self.on_mail:
-                self.on_mail()
+        return len(self._outbox) == 1
+
+    def send(self) -> bool:
+        """Has the outbox taken. Returns whether that was needed."""
+        if self._is_sending or not self._outbox or not self.on_mail:
+            return False
+        self._is_sending = True
+        self.on_mail()
+        return True
 
     def tell(self, standing: Standing) -> None:
         """Tells the player their standing. While a move is out this waits, as its answer mostly says the same."""
@@ -75,6 +87,7 @@ class Viewer:
     def take_mail(self, unsent_bytes: int) -> list[str | bytes]:
         """Empties the outbox. `unsent_bytes` are those of earlier mail that the reader has not taken yet."""
         mail, size, self._outbox, self._size = self._outbox, self._size, [], 0
+        self._is_sending = False
         return mail if self._is_keeping_up(unsent_bytes + size) else []
 
     def _is_keeping_up(self, bytes_behind: int) -> bool:

@@ -17,6 +17,7 @@ from terrasweep.runtime import metrics
 from terrasweep.runtime.audience import Audience
 from terrasweep.runtime.budget import FREE, Budget
 from terrasweep.runtime.checkpoints import checkpoint, is_checkpoint_due
+from terrasweep.runtime.compiling import kernels_loaded
 from terrasweep.runtime.floods import CREW_TICK_SECONDS, STORED_BYTES_A_BLOCK, TICK_SECONDS, FloodTurns, spread_a_slice
 from terrasweep.runtime.ledger import Draft, Ledger
 from terrasweep.runtime.metering import Bill
@@ -26,6 +27,10 @@ from terrasweep.runtime.shift import Shift
 _log = logging.getLogger("terrasweep")
 
 _MOVES_A_TICK: Final = 256
+_MOST_PLAYERS_UNPACED: Final = 250
+_PACE_SECONDS_A_PLAYER: Final = 0.000025
+_SLOWEST_PACE_SECONDS: Final = 0.05
+"""A crowd's ticks start this far apart. A commit costs as much as 30 moves, so back to back they would fill a core."""
 _STORED_BYTES_A_MOVE: Final = 32
 _RETRY_SECONDS: Final = 1.0
 _SEEN_BY_OTHERS: Final = frozenset(
@@ -54,7 +59,7 @@ class Writer:
         self._audience = audience
         self._serves_a_crowd = ledger.planet.rules.serves_a_crowd
         self._flood_turns = flood_turns
-        self._flooded_at = self._queued_at = time.monotonic()
+        self._flooded_at = self._queued_at = self._next_tick_at = time.monotonic()
         self._last_payer: Budget | None = None
         self._queue: list[Submission] = []
         self._jobs: dict[_Job, asyncio.Task[None]] = {}
@@ -99,6 +104,7 @@ class Writer:
 
     async def _run(self, job: _Job) -> None:
         try:
+            await kernels_loaded()
             await job()
         except NotWriterError:
             await asyncio.sleep(TICK_SECONDS)
@@ -113,6 +119,10 @@ class Writer:
         self.start_due_jobs()
 
     async def _play_queued(self) -> None:
+        if len(self._queue) < _MOVES_A_TICK and (rest := self._next_tick_at - time.monotonic()) > 0:
+            await asyncio.sleep(rest)
+        if (online := self._audience.online) > _MOST_PLAYERS_UNPACED:
+            self._next_tick_at = time.monotonic() + min(online * _PACE_SECONDS_A_PLAYER, _SLOWEST_PACE_SECONDS)
         batch, self._queue, queued_at = self._queue[:_MOVES_A_TICK], self._queue[_MOVES_A_TICK:], self._queued_at
         answers: Sequence[Answer | Exception]
         try:

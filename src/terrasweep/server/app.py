@@ -14,6 +14,7 @@ from starlette.websockets import WebSocket
 
 from terrasweep.errors import NotFoundError, UnavailableError
 from terrasweep.runtime.classic import ClassicGames
+from terrasweep.runtime.compiling import kernels_loaded
 from terrasweep.runtime.metering import MeteredPool
 from terrasweep.runtime.races import Races
 from terrasweep.runtime.recent import RecentReads
@@ -59,6 +60,7 @@ from terrasweep.world.geography import Geography
 
 async def _health(request: Request) -> Response:
     services = services_of(request)
+    await kernels_loaded()
     if services.database.trouble:
         raise UnavailableError(services.database.trouble)
     services.rooms.check_health()

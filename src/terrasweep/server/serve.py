@@ -13,7 +13,7 @@ import uvicorn
 
 from terrasweep.errors import TerrasweepError
 from terrasweep.kernels.jit import CACHE_FOLDER
-from terrasweep.runtime.warm_up import load_kernels
+from terrasweep.runtime.compiling import loading_kernels
 from terrasweep.server import garbage
 from terrasweep.server.app import create_app
 from terrasweep.server.backends import open_backend
@@ -45,8 +45,13 @@ def run_server(settings: Settings) -> None:
     mask_file, atlas_file = MaskFile.read(land_folder), AtlasFile.read(land_folder)
     district_file = DistrictFile.read(land_folder)
     geography = Geography(land_folder, mask_file.info.sha256)
-    with suppress(KeyboardInterrupt), _bind(host, settings.port) as listener, open_backend(settings) as backend:
-        load_kernels(lambda: _before_compiling(mask_file, atlas_file))
+    with (
+        suppress(KeyboardInterrupt),
+        _bind(host, settings.port) as listener,
+        open_backend(settings) as backend,
+        # A node that waited for a kernel could lose its leases.
+        loading_kernels(lambda: _before_compiling(mask_file, atlas_file), in_background=not settings.cluster),
+    ):
         app = create_app(backend, Masks(mask_file, atlas_file, district_file), geography, settings.limits)
         app.state.public_url = settings.public_url
         config = uvicorn.Config(
@@ -63,7 +68,7 @@ def run_server(settings: Settings) -> None:
         )
         config.load()
         _prepare_for_a_crowd(listener)
-        # Only now, so that a load balancer sends nobody to wait on a server that is still starting.
+        # Only now, so that a load balancer sends nobody to wait on a node that is still starting.
         with _naming_the_cause(host, settings.port):
             listener.listen()
         shown_host = f"[{host}]" if ":" in host else host

@@ -1,0 +1,88 @@
+"""Compiles the kernels at a first start. The page shows meanwhile, and moves wait.
+
+Other processes do the work and fill the cache, as the compiler never gives its 150 MB back.
+"""
+
+import asyncio
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Final
+
+from terrasweep.kernels.jit import CACHE_FOLDER, runs_from_cache, waiting_before_loads
+from terrasweep.runtime.warm_up import HALVES, warm_up
+
+_IS_LOADING: Final = threading.Event()
+_POLL_SECONDS: Final = 0.05
+
+
+@contextmanager
+def loading_kernels(before_compiling: Callable[[], None], *, in_background: bool) -> Iterator[None]:
+    """Loads the kernels. `in_background`, it enters the block as soon as it has those of the first picture."""
+    if runs_from_cache(warm_up):
+        yield
+        return
+    before_compiling()
+    with ExitStack() as stack:
+        compilers = [] if CACHE_FOLDER is None else _start_compilers(stack)
+        if compilers and in_background:
+            for compiler, steps in zip(compilers, HALVES, strict=False):
+                assert compiler.stdout
+                compiler.stdout.readline()
+                steps[0]()
+            stack.enter_context(_loading_in_a_thread(compilers))
+        else:
+            _wait_for(compilers)
+            warm_up()
+        yield
+
+
+async def kernels_loaded() -> None:
+    while _IS_LOADING.is_set():  # noqa: ASYNC110
+        await asyncio.sleep(_POLL_SECONDS)
+
+
+def _start_compilers(stack: ExitStack) -> list[subprocess.Popen[bytes]]:
+    compilers = []
+    for half in range(len(HALVES)):
+        with suppress(OSError):  # Then the server compiles that half itself.
+            command = [sys.executable, "-P", "-m", __name__, str(half)]
+            compilers.append(subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL))
+            stack.enter_context(compilers[-1])
+            stack.callback(compilers[-1].kill)
+    return compilers
+
+
+def _wait_for(compilers: list[subprocess.Popen[bytes]]) -> None:
+    for compiler in compilers:
+        compiler.wait()
+
+
+@contextmanager
+def _loading_in_a_thread(compilers: list[subprocess.Popen[bytes]]) -> Iterator[None]:
+    """Whoever needs a kernel meanwhile waits for it, and does not compile it a second time."""
+
+    def load() -> None:
+        try:
+            _wait_for(compilers)
+            if not is_stopping:
+                warm_up()
+        finally:
+            _IS_LOADING.clear()
+
+    is_stopping = False
+    with waiting_before_loads(lambda: _wait_for(compilers)):
+        _IS_LOADING.set()
+        threading.Thread(target=load, name="kernels", daemon=True).start()
+        try:
+            yield
+        finally:
+            is_stopping = True
+
+
+if __name__ == "__main__":
+    for step in HALVES[int(sys.argv[1])]:
+        step()
+        print(flush=True)

@@ -34,7 +34,7 @@ land: $(VENV)/.land ## Rebuild Earth's mask in data/ from Natural Earth
 sources: $(VENV)/.land ## Download Natural Earth again, and check it against its checksums
 	$(BIN)/python scripts/fetch_sources.py $(ARGS)
 
-bench: $(BENCH_VENV)/.peers ## Measure Terrasweep beside its peers
+bench: $(BENCH_VENV)/.peers ## Measure Terrasweep beside its peers (ARGS=--all runs every group)
 	$(BENCH_VENV)/bin/python -m benchmarks $(ARGS)
 
 screenshots: $(VENV)/.dev ## Take the pictures of the page in docs/images again (ARGS="close phone" takes some)

@@ -7,14 +7,13 @@ from pathlib import Path
 from benchmarks import report
 from benchmarks.rows import ROOT
 
+HEADLINES = ("build", "engine", "solve", "classic", "tiles")
 GROUPS = (
-    "build",
-    "engine",
-    "solve",
-    "classic",
-    "tiles",
+    *HEADLINES,
+    "first_start",
     "serving",
     "crowd",
+    "largest_crowd",
     "greed",
     "aged",
     "kills",
@@ -24,19 +23,22 @@ GROUPS = (
     "release",
     "scale",
     "balance",
+    "campaign",
+    "save",
 )
-ON_REQUEST = ("campaign", "save")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="make bench ARGS=", description="Measures Terrasweep beside its peers.")
-    parser.add_argument("--only", nargs="+", choices=GROUPS + ON_REQUEST, default=GROUPS, help="the groups to run")
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument("--only", nargs="+", choices=GROUPS, help="the groups to run, in place of the headlines")
+    choice.add_argument("--all", dest="only", action="store_const", const=GROUPS, help="run every group")
     parser.add_argument("--out", type=Path, default=ROOT / "build" / "bench", help="where the JSON and chart go")
     arguments = parser.parse_args()
     start = time.monotonic()
     rows = []
     try:
-        for group in arguments.only:
+        for group in arguments.only or HEADLINES:
             print(f"Measuring: {group}", file=sys.stderr, flush=True)
             rows += importlib.import_module(f"benchmarks.{group}").measure()
     finally:  # A group that fails, or Ctrl-C, does not cost the figures before it.

@@ -13,6 +13,7 @@ from sqlalchemy import update
 from benchmarks.rows import Row, agree, timed
 from harness.aged import TOKEN, write_aged_save
 from harness.server import Server
+from terrasweep.grid import ChunkKey
 from terrasweep.protocol.live import Mark
 from terrasweep.storage.activity import save_sightings
 from terrasweep.storage.masks import Masks
@@ -30,7 +31,8 @@ _CACHED_SECONDS = 2.1
 """A little longer than the server keeps a leaderboard."""
 
 
-def _dig_half_of_earth(folder: Path) -> None:
+def dig_half_of_earth(folder: Path) -> set[ChunkKey]:
+    """Makes a save whose season is half dug, and returns the chunks that are."""
     masks = Masks(MaskFile.read(earth_folder()), AtlasFile.read(earth_folder()))
     with closing(SqliteDatabase(folder)) as database:
         store = PlanetStore(database, masks)
@@ -46,6 +48,7 @@ def _dig_half_of_earth(folder: Path) -> None:
         with database.writing() as connection:
             connection.execute(update(worlds).values(version=1, revealed=revealed, countries=None))
         store.load(world_id)  # Counts the countries again.
+    return set(states)
 
 
 def _upgrade(folder: Path) -> float:
@@ -103,7 +106,7 @@ def _reads(servers: list[Server]) -> Iterator[Row]:
 def measure() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
         young, folders = Path(scratch, "young"), {size: Path(scratch, str(size)) for size in (FEW, MANY)}
-        _dig_half_of_earth(young)
+        dig_half_of_earth(young)
         for size, folder in folders.items():
             write_aged_save(folder, young, size)
             yield Row(f"Upgrade a save from schema 6, {size:,} players", "s", _upgrade(folder))

@@ -53,7 +53,7 @@ def measure() -> Iterator[Row]:
     _, ours = timed(lambda: rasterize(land, lakes, WIDTH), runs=9)
     for peer, module, work, target in (
         ("GDAL", "rasterio", _with_gdal, 30),
-        ("rusterize", "rusterize", _with_rusterize, 15),
+        ("rusterize", "rusterize", _with_rusterize, 28),
     ):
         theirs = None
         if find_spec(module):

@@ -14,7 +14,7 @@ import msgspec
 import uvloop
 from sqlalchemy import select
 
-from benchmarks.crowd import WARM_UP_SECONDS, Script, arrive, scripts, secret_mines, start_playing
+from benchmarks.crowd import WARM_UP_SECONDS, Script, arrive, key_in, scripts, secret_mines, start_playing
 from benchmarks.rows import Row, agree, percentile
 from harness.cluster import Cluster, cluster_on
 from harness.usage import cpu_seconds
@@ -62,7 +62,7 @@ async def _added_delay(cluster: Cluster) -> list[Row]:
 
 
 async def _viewers(cluster: Cluster) -> list[Row]:
-    mines = secret_mines(PostgresDatabase(cluster.database_url))
+    mines = secret_mines(key_in(PostgresDatabase(cluster.database_url)))
     planned = scripts(mines, _VIEWERS, 0, WARM_UP_SECONDS + _VIEWING_SECONDS + 2)
     waits: list[float] = []
     async with Client(cluster.nodes[1].url) as nobody, AsyncExitStack() as sockets:
@@ -94,7 +94,7 @@ def _in_requests(planned: list[Script], player_ids: list[str], turns: range) -> 
 
 async def _flat_out(cluster: Cluster) -> list[Row]:
     """The benchmark stands in for many nodes, as two cores cannot run enough sockets to keep an owner busy."""
-    planned = scripts(secret_mines(PostgresDatabase(cluster.database_url)), _MOVERS, 0, _MOVES_EACH + 2)
+    planned = scripts(secret_mines(key_in(PostgresDatabase(cluster.database_url))), _MOVERS, 0, _MOVES_EACH + 2)
     with closing(PostgresDatabase(cluster.database_url)) as database:
         player_ids = [create_player(database, "Bot").id for _ in planned]
         with database.reading() as connection:

@@ -5,12 +5,14 @@ import gc
 import os
 import random
 import resource
+import sqlite3
 import statistics
 import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import AsyncExitStack, closing
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +20,7 @@ import numpy as np
 import uvloop
 from sqlalchemy import select
 
+from benchmarks.last_release import RELEASE, release_environment
 from benchmarks.rows import MIB, Row, agree, percentile
 from harness.server import Server
 from harness.usage import cpu_seconds, resident_bytes
@@ -27,7 +30,7 @@ from terrasweep.grid import CHUNK, ChunkKey, Rect
 from terrasweep.solver.deductions import touches
 from terrasweep.storage.database import Database
 from terrasweep.storage.schema import worlds
-from terrasweep.storage.sqlite import SqliteDatabase
+from terrasweep.storage.sqlite import FILE_NAME
 from terrasweep.world.generators import densities_for
 from terrasweep.world.keyed import KeyedGenerator
 from terrasweep.world.mines import Minefield
@@ -50,10 +53,19 @@ class Script(NamedTuple):
     moves: Moves
 
 
-def secret_mines(database: Database) -> Minefield:
-    """From the key in the server's own save. Bots that guessed would be down for most of the minute."""
+def key_in(database: Database) -> bytes:
     with closing(database), database.reading() as connection:
-        key = connection.scalar(select(worlds.c.key).order_by(worlds.c.season.desc()))
+        return connection.scalar(select(worlds.c.key).order_by(worlds.c.season.desc()))
+
+
+def key_in_folder(folder: Path) -> bytes:
+    """By plain SQL, which reads the last release's save too."""
+    with closing(sqlite3.connect(folder / FILE_NAME)) as connection:
+        return connection.execute("SELECT key FROM worlds ORDER BY season DESC").fetchone()[0]
+
+
+def secret_mines(key: bytes) -> Minefield:
+    """From the key in the server's own save. Bots that guessed would be down for most of the minute."""
     land = LandMask.earth()
     return Minefield(land, KeyedGenerator(land, key, densities_for(land, None)))
 
@@ -139,7 +151,7 @@ async def _play(live: Live, moves: Moves, start: float, waits: list[float], resu
 async def _run(server: Server, name: str, together: int) -> list[Row]:
     async with Client(server.url) as nobody, AsyncExitStack() as sockets:
         await nobody.world()
-        mines = secret_mines(SqliteDatabase(server.data_dir, is_owner=False))
+        mines = secret_mines(key_in_folder(server.data_dir))
         planned = scripts(mines, PLAYERS, together, WARM_UP_SECONDS + SECONDS + 2)
         crowd = await arrive(nobody, sockets, planned)
         witness = crowd[0], planned[0].view
@@ -166,6 +178,7 @@ async def _run(server: Server, name: str, together: int) -> list[Row]:
         agree("the mistakes", 0, results["exploded"] + results["wrong_flag"])
     third = len(memory) // 3
     return [
+        Row(f"{name}: the server's processor time a move", "µs", 1e6 * server_share / 50 * elapsed / len(waits)),
         Row(f"{name}: move to answer, p99", "ms", 1000 * percentile(waits, 99), most=100),
         Row(f"{name}: move to answer, median", "ms", 1000 * statistics.median(waits)),
         Row(f"{name}: move to answer, longest", "ms", 1000 * max(waits)),
@@ -177,7 +190,14 @@ async def _run(server: Server, name: str, together: int) -> list[Row]:
     ]
 
 
+def _serve(name: str, together: int, environment: dict[str, str] | None = None) -> list[Row]:
+    with tempfile.TemporaryDirectory() as folder, Server(Path(folder), env=environment) as server:
+        return uvloop.run(_run(server, name, together))
+
+
 def measure() -> Iterator[Row]:
-    for name, together in (("A crowd, spread out", 0), ("A crowd, 500 in one view", 500)):
-        with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server:
-            yield from uvloop.run(_run(server, name, together))
+    cost, *others = _serve("A crowd, spread out", 0)
+    release = release_environment()
+    yield replace(cost, peer=RELEASE, theirs=release and _serve(RELEASE, 0, release)[0].ours, least_ratio=2)
+    yield from others
+    yield from _serve("A crowd, 500 in one view", 500)

@@ -1,9 +1,7 @@
 """What a move, a flood, a search, a frame and a server's memory cost, beside the last release. The two take turns."""
 
-import os
 import random
 import statistics
-import subprocess
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -12,7 +10,8 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from benchmarks import page
-from benchmarks.rows import MIB, ROOT, Row, agree, percentile
+from benchmarks.last_release import RELEASE, release_environment
+from benchmarks.rows import MIB, Row, agree, percentile
 from harness.browser import QUIET
 from harness.live import live
 from harness.server import SAHARA, Server
@@ -21,18 +20,9 @@ from harness.usage import cpu_seconds, resident_bytes
 from terrasweep import LandMask
 from terrasweep.grid import Cell
 
-RELEASE = "074f876"
 _A_FIFTH_MORE = 1 / 1.2
 _MOVES = 1500
 _SEARCHED = ("Berlin", "San Jose", "Springfield Illinois", "Deutschland", "Москва", "South Sudan", "Sao Paulo")
-
-
-def _unpack_release(folder: Path) -> bool:
-    """Whether it could be taken from the clone's history, which a shallow clone lacks."""
-    archive = subprocess.run(["git", "archive", RELEASE, "src", "data"], cwd=ROOT, capture_output=True, check=False)
-    if archive.returncode == 0:
-        subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
-    return archive.returncode == 0
 
 
 def _in_turns(servers: list[Server], work: Callable[[Server], tuple[object, float]], turns: int) -> list[float]:
@@ -116,10 +106,9 @@ def _frames(servers: list[Server]) -> Iterator[Row]:
 def measure() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        if not _unpack_release(folder):
+        if (environment := release_environment()) is None:
             yield Row("Costs beside the last release", "", None, RELEASE)
             return
-        environment = os.environ | {"PYTHONPATH": str(folder / "src")}
         with Server(folder / "ours") as ours, Server(folder / "theirs", env=environment) as theirs:
             servers = [ours, theirs]
             yield Row(

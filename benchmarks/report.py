@@ -11,7 +11,17 @@ from pathlib import Path
 
 from benchmarks.rows import Row
 
-_PACKAGES = ("ms-toollib", "numba", "numpy", "uvicorn", "rasterio", "rusterize", "scipy", "titiler.core")
+_PACKAGES = (
+    "ms-toollib",
+    "numba",
+    "numpy",
+    "opencv-python-headless",
+    "uvicorn",
+    "rasterio",
+    "rusterize",
+    "scipy",
+    "titiler.core",
+)
 
 
 def machine() -> str:

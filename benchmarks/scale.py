@@ -30,14 +30,6 @@ atexit.register(lambda: print(resident_bytes(peak=True)))
 runpy.run_path("scripts/build_land.py", run_name="__main__")
 """
 
-_COMPILE = """
-import resource
-from harness.usage import resident_bytes
-from terrasweep.server.serve import load_kernels
-load_kernels(print)
-print(resident_bytes(peak=True) + 1024 * resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
-"""
-
 _SOLVE = """
 import sys, time
 from harness.usage import resident_bytes
@@ -137,8 +129,6 @@ def measure() -> Iterator[Row]:
         yield Row("Tenfold: build memory, times Earth's", "×", peak / small_peak, most=10)
         yield Row("Tenfold: build time, times Earth's", "×", seconds / small_seconds, most=10)
         yield from _solve(folders)
-        compiling = _peak_of(_COMPILE, folders[EARTH] / "serve-cache")
-        yield Row("A first start's compile, peak memory of both processes", "MB", compiling, most=600)
         with _serve(EARTH, folders[EARTH]) as small, _serve(TENFOLD, folders[TENFOLD]) as large:
             planets = {EARTH: small.planet(seed=7, density=_DENSITY), TENFOLD: large.planet(seed=7, density=_DENSITY)}
             agree(

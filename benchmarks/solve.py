@@ -68,5 +68,5 @@ def measure() -> Iterator[Row]:
         paired, seconds = _timed(_solve, land, True)
         with_pairs.append(seconds)
     work = f"Solve {world.revealed:,} cells"
-    yield Row(work, "s", statistics.median(ours), "per-cell numba", statistics.median(theirs), least_ratio=15)
+    yield Row(work, "s", statistics.median(ours), "per-cell numba", statistics.median(theirs), least_ratio=25)
     yield Row(f"Solve {paired.revealed:,} cells, with pairs", "s", statistics.median(with_pairs))

@@ -14,6 +14,7 @@ import rasterio
 from PIL import Image
 
 from benchmarks.build import cells_of
+from benchmarks.last_release import RELEASE, release_environment
 from benchmarks.loopback import fetch_each, peer_server, wrk
 from benchmarks.rows import Row, agree, timed
 from harness.server import SAHARA, Server
@@ -23,7 +24,7 @@ from terrasweep.kernels.bits import FULL_SLOT
 from terrasweep.tiles import palette
 
 _SAMPLE = 500
-_TURNS = 15
+_TURNS = 7
 """Many and short, so that a machine's slow spells fall on both sides."""
 _PEER_SETTINGS = {
     "PYTHONWARNINGS": "ignore",
@@ -115,23 +116,29 @@ def _uncached(folder: Path, land: LandMask) -> Iterator[Row]:
             statistics.median(ours[kind]),
             "TiTiler",
             theirs.get(kind),
-            least_ratio=20,
+            least_ratio=50,
         )
+
+
+def _dug_tiles_a_second(server: Server) -> tuple[list[bytes], float]:
+    planet = server.planet(seed=7, density=0.05)
+    planet.move("reveal", *SAHARA)
+    planet.settled()
+    x, y = (cell // 256 for cell in SAHARA)
+    paths = [_our_path(planet.id, TileKey(0, x + dx, y + dy)) for dx in range(-4, 28) for dy in range(-9, 3)]
+    bodies, seconds = timed(lambda: fetch_each(server.port, paths))
+    return [Image.open(io.BytesIO(body)).tobytes() for body in bodies], len(paths) / seconds
 
 
 def _freshly_dug(folder: Path) -> Row:
-    """Dug ground is noise to zlib. It has no peer, as TiTiler's mask shows only land."""
-    with Server(folder / "dug") as server:
-        planet = server.planet(seed=7, density=0.05)
-        planet.move("reveal", *SAHARA)
-        planet.settled()
-        x, y = (cell // 256 for cell in SAHARA)
-        paths = [_our_path(planet.id, TileKey(0, x + dx, y + dy)) for dx in range(-4, 28) for dy in range(-9, 3)]
-        return Row(
-            "Uncached mid tiles of a flooded continent",
-            "tiles/s",
-            len(paths) / timed(lambda: fetch_each(server.port, paths))[1],
-        )
+    """Dug ground is noise to a compressor. TiTiler's mask shows only land, so the peer is the last release."""
+    work = "Uncached tiles of dug ground"
+    if (environment := release_environment()) is None:
+        return Row(work, "tiles/s", None, RELEASE, least_ratio=2)
+    with Server(folder / "dug") as ours, Server(folder / "released", env=environment) as theirs:
+        (our_pixels, our_rate), (their_pixels, their_rate) = map(_dug_tiles_a_second, (ours, theirs))
+    agree("the tiles that differ", 0, sum(map(bytes.__ne__, our_pixels, their_pixels)))
+    return Row(work, "tiles/s", our_rate, RELEASE, their_rate, least_ratio=2)
 
 
 def measure() -> Iterator[Row]:

@@ -19,3 +19,8 @@ def resident_bytes(pid: int | str = "self", *, peak: bool = False) -> int:
     """From Linux's own account. `getrusage` would count the memory of the process that forked this one."""
     status = Path(f"/proc/{pid}/status").read_text()
     return 1024 * int(re.findall(rf"{'VmHWM' if peak else 'VmRSS'}:\s*(\d+)", status)[0])
+
+
+def shared_out_bytes(pid: int) -> int:
+    """Resident memory, with each shared page split among its users, so that several processes can be added up."""
+    return 1024 * int(re.findall(r"^Pss:\s*(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text(), re.MULTILINE)[0])

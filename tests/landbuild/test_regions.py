@@ -96,9 +96,9 @@ def test_repeated_names_are_one_region_until_a_second_field_tells_them_apart(siz
 
 
 def test_names_are_tidied_and_ids_are_distinct_and_safe_in_an_address(sizes, file_of, out):
-    names = [" Val-d'Oise\n", "Val d Oise", "val doise", "東京", "Co\u0302te / Or\0", "None", 75, None, {}]
+    names = [" Val-d'Oise\n", "Val d Oise", "val doise", "東京", "Co\u0302te / Or\0", "None", 75, None, {}, "\u200b"]
     file = file_of(*((cells(3 * n, 0, 3, 3), name) for n, name in enumerate(names)))
-    sizes(file, notices=["Unnamed is made of 2 features with no name"])
+    sizes(file, notices=["Unnamed is made of 3 features with no name"])
     assert {each.name: each.id for each in LandMask.load(out).atlas.countries.values()} == {
         "75": "75",
         "Côte / Or": "cote-or",
@@ -109,6 +109,48 @@ def test_names_are_tidied_and_ids_are_distinct_and_safe_in_an_address(sizes, fil
         "val doise": "val-doise_7",
         "東京": "region_8",
     }
+
+
+def test_numbers_and_lists_are_names_as_a_person_writes_them(sizes, file_of, tmp_path):
+    assert sizes(file_of((WEST, ["Bozen", None, "Bolzano"]), (EAST, 7.5))) == {"7.5": 300, "Bozen, Bolzano": 200}
+    wards = written(tmp_path / "wards.shp", [WEST, EAST], "EPSG:4326", rows=[{"ward": 10.0}, {"ward": 2.0}])
+    assert list(sizes(wards, "--name-field=ward").items()) == [("2", 300), ("10", 200)]
+
+
+def test_regions_are_in_the_order_of_their_names_in_any_script(sizes, file_of):
+    names = ["Kraków", "Łódź", "Lublin", "Ward 2", "ward 10", *map(chr, range(0x410, 0x41B))]
+    assert list(sizes(file_of(*((cells(3 * n, 0, 3, 3), name) for n, name in enumerate(names[::-1]))))) == names
+
+
+def test_features_with_no_polygon_are_named_unless_they_only_mark_a_region(sizes, file_of, run):
+    dot, line = shapely.Point(1, 1), shapely.LineString([(1, 1), (2, 2)])
+    file = file_of((WEST, "West"), (dot, "West"), (dot, "Town"), (line, "Road"), (None, "Void"))
+    for land in ([], ["--land", file_of((WEST, ""), name="land.json")]):
+        assert sizes(file, *land, notices=["no polygon are not regions (Road, Town, Void)"]) == {"West": 200}
+        assert "Skipped 1 line, 1 null or empty geometry, 2 points." in run("--regions", file, *land, "--width=512")[1]
+
+
+def test_a_neighbour_that_grazes_the_land_is_named_and_a_files_own_where_leaves_it_out(sizes, file_of):
+    land = file_of((cells(0, 0, 21, 10), "Home"), (cells(90, 0, 9, 9), "Away"), name="land.json")
+    file = file_of((WEST, {"name": "Ours", "flag": "A"}), (EAST, {"name": "Theirs", "flag": "B"}))
+    home = ["--land", land, "--where=name=Home"]
+    assert sizes(file, *home, notices=["1 region got under 5% of its area (Theirs)"]) == {"Ours": 200, "Theirs": 10}
+    assert sizes(f"{file},where=flag=A", *home, notices=["10 land cells lay just outside"]) == {"Ours": 210}
+    assert sizes(f"{file},where=flag=A", "--where=flag=B") == {"Ours": 200, "Theirs": 300}
+    assert sizes(file, "--lakes", f"{file},where=flag=A", notices=["no land cell (Ours)"]) == {"Theirs": 300}
+
+
+def test_crs_and_layer_may_be_meant_for_the_regions_alone(sizes, file_of, tmp_path):
+    land, rows = file_of((WEST | EAST, ""), name="land.json"), [{"name": "A"}, {"name": "B"}]
+    file = without(written(tmp_path / "own.shp", projected([WEST, EAST], "EPSG:3857"), "EPSG:3857", rows=rows), ".prj")
+    both = {"A": 200, "B": 300}
+    assert sizes(file, "--land", land, "--crs=EPSG:3857", notices=["land.json, --crs was set aside"]) == both
+    assert sizes(file, "--land", f"{land},crs=EPSG:4326", "--crs=EPSG:3857") == both
+    folder = tmp_path / "download"
+    folder.mkdir()
+    file_of((WEST, "A"), (EAST, "B"), name="download/states.geojson")
+    file_of((WEST | EAST, "All"), name="download/nation.geojson")
+    assert sizes(folder, "--land", land, "--layer=states", notices=["was read despite --layer"]) == both
 
 
 def test_a_shapefile_gives_its_names_in_its_encoding_or_is_refused(sizes, refused, tmp_path):
@@ -128,6 +170,7 @@ def test_a_shapefile_gives_its_names_in_its_encoding_or_is_refused(sizes, refuse
         ({"name_0": "A", "name_1": "B"}, [], "give --name-field one of name_0, name_1"),
         ({"name": "A"}, ["--name-field=nom"], "it has no field nom for --name-field, only name"),
         ({"name": " "}, [], "no feature has anything in name"),
+        ({"name": {"en": "A"}}, [], "its field name holds an object"),
         ({"name": "A" * 101}, [], "has over 100 letters"),
         ({"name": "Ard\ufffdche"}, [], "could not be decoded"),
         ({"name": "A"}, ["--title", "T" * 41], "Give --title at most 40 characters"),

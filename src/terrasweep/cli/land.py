@@ -34,7 +34,7 @@ def build_land(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the mask.")],
     land: Annotated[
         list[str] | None,
-        typer.Option(metavar="FILE", help="A map of land. Add ,layer=NAME or ,crs=CRS for it alone. Repeatable."),
+        typer.Option(metavar="FILE", help="A map of land. Add ,layer= or ,crs= or ,where= for it alone. Repeatable."),
     ] = None,
     lakes: Annotated[
         list[str] | None, typer.Option(metavar="FILE", help="A map of water to cut out, given likewise. Repeatable.")

@@ -1,7 +1,6 @@
 """The whole build: read, size, rasterize, write."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,12 +55,9 @@ def build_land(
     extras: Extras,
 ) -> Summary:
     """Builds a mask from map files, and writes it to `folder`. `size` is a grid, or the land cells to aim for."""
-    inputs = Inputs(land_files, lake_files, reading, progress)
-    goals = None
-    if regions := extras.regions:
-        is_land = regions in land_files
-        own = replace(reading, where=reading.where if is_land else {}, may_keep_degrees=not is_land)
-        goals = read_goals(regions, extras.name_fields, own, progress)
+    inputs = Inputs(land_files, lake_files, extras.regions, reading, progress)
+    goals = read_goals(extras.regions, extras.name_fields, inputs) if extras.regions else None
+    inputs.check_options()
     coasts, origins, names = Coasts.of(inputs.land, inputs.lakes), inputs.origins, _names(land_files)
     islands = origins[coasts.islands.owners]
     if bounds:
@@ -80,7 +76,7 @@ def build_land(
         everything = _names([*land_files, *lake_files])
         raise SourceError(f"The edges of {everything} {error}: simplify them or give a smaller --width.") from error
     rows = progress.track(mask.plane.bands(), "Compressing", grid.chunks_down)
-    mask_file = MaskFile.encode(grid, rows, mask.land_cells, inputs.sources + ([goals.source] if goals else []))
+    mask_file = MaskFile.encode(grid, rows, mask.land_cells, inputs.sources)
     mask_file = mask_file.titled(extras.title, extras.credit)
     if extras.natural_earth:
         built = Built(_build_geography(mask, mask_file, extras.natural_earth, extras.towns_file, progress), [], [])
@@ -91,7 +87,7 @@ def build_land(
     notices = inputs.notices + [
         f"In {_names([lake_files[n]])}, no lake cuts a cell out of the land." for n in idle_lakes
     ]
-    notices += [notice for notice in built.notices if notice not in notices]
+    notices += built.notices
     if removed := remove_leftovers(folder, built.files):
         notices.append(printable(f"In {folder}, what an earlier build left has been removed: {listed(removed)}."))
     polygons = len(np.unique(origins))

@@ -16,44 +16,58 @@ from terrasweep.landbuild.layers import LayerPicker
 from terrasweep.landbuild.progress import Progress
 from terrasweep.landbuild.rings import Rings
 from terrasweep.landbuild.shapes import Skipped
-from terrasweep.landbuild.sources import Layer, Reading, read_layer
-from terrasweep.landbuild.where import NoMatchError
+from terrasweep.landbuild.sources import Layer, Reading, read_fields, read_layer
+from terrasweep.landbuild.where import NoMatchError, parse_where
 from terrasweep.landbuild.wording import listed, printable
 from terrasweep.world.maskfile import Source
 
-_OWN_OPTION: Final = re.compile(r",(layer|crs)=")
+_OWN_OPTION: Final = re.compile(r",(layer|crs|where)=")
 _ONE_FILES_CRS: Final = "to give a CRS for one file, write --land FILE,crs=CRS"
 
 
 class MapFile(NamedTuple):
-    """A file, with the layers and the CRS that were given for it alone."""
+    """A file, with the layers, the CRS and the conditions that were given for it alone."""
 
     path: Path
     layers: tuple[str, ...] = ()
     crs: GivenCrs | None = None
+    where: tuple[str, ...] = ()
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """Parses `FILE,layer=NAME,crs=CRS`, unless a file has that whole name."""
+        """Parses `FILE,layer=NAME,crs=CRS,where=FIELD=VALUE`, unless a file has that whole name."""
         name, *rest = [text] if os.path.lexists(text) else _OWN_OPTION.split(text)
         if not name:
             raise BadInputError("Give --land, --lakes and --regions the name of a file.")
         options = list(zip(rest[::2], rest[1::2], strict=True))
-        layers, crs = (tuple(value for key, value in options if key == wanted) for wanted in ("layer", "crs"))
+        layers, crs, where = (
+            tuple(value for key, value in options if key == wanted) for wanted in ("layer", "crs", "where")
+        )
         if len(crs) > 1:
             raise BadInputError(printable(f"Give {name} only one CRS."))
-        return cls(Path(name), layers, parse_crs_option(crs[0]) if crs else None)
+        return cls(Path(name), layers, parse_crs_option(crs[0]) if crs else None, where)
 
 
 class Inputs:
-    """The polygons of the files, and what the summary and `land.json` say of them."""
+    """The polygons of the files, and what the summary and `land.json` say of them.
 
-    def __init__(self, land: Sequence[MapFile], lakes: Sequence[MapFile], reading: Reading, progress: Progress) -> None:
+    It reads the land and the lakes at once. Call `read_regions` next if there are any, and then `check_options`.
+    """
+
+    def __init__(
+        self,
+        land: Sequence[MapFile],
+        lakes: Sequence[MapFile],
+        regions: MapFile | None,
+        reading: Reading,
+        progress: Progress,
+    ) -> None:
         self.sources: list[Source] = []
         self.skipped = Skipped()
         self.notices: list[str] = []
-        self._progress = progress
-        self._reading = replace(reading, may_keep_degrees=sum(file.crs is None for file in (*land, *lakes)) > 1)
+        self._land_files, self._progress = land, progress
+        files = [*land, *lakes, *([regions] if regions and regions not in land else [])]
+        self._reading = replace(reading, may_keep_degrees=sum(file.crs is None for file in files) > 1)
         self._pickers: list[tuple[Path, LayerPicker]] = []
         """Those of the files that `--layer` applied to."""
         self._under_crs: list[tuple[str, Path, Layer]] = []
@@ -64,18 +78,33 @@ class Inputs:
         firsts = np.cumsum([0] + [layer.origins.max(initial=0) + 1 for layer in shores])
         self.origins = np.concatenate([layer.origins + first for layer, first in zip(shores, firsts, strict=False)])
         """For each land polygon, its number in the files. The copies on both sides of the date line share one."""
-        self.lakes = [self._read("lakes", file, replace(self._reading, where={})).rings for file in lakes]
+        self.lakes = [self._read("lakes", file).rings for file in lakes]
+
+    def fields_of(self, file: MapFile) -> tuple[list[str], str]:
+        """Returns the names of a file's fields, and what to check if their text comes out wrong."""
+        return read_fields(file.path, LayerPicker(file.layers or self._reading.layers))
+
+    def read_regions(self, file: MapFile, fields: Sequence[str]) -> Layer:
+        if file not in self._land_files:
+            return self._read("regions", file, fields)
+        # It has been counted and checked as land.
+        layer = self._read_alone(file, fields, LayerPicker(file.layers or self._reading.layers), is_land=True)
+        self._add_source("regions", file, layer)
+        return layer
+
+    def check_options(self) -> None:
+        """Refuses an option for all files that fits none."""
         self._check_layers()
-        if reading.crs:
+        if crs := self._reading.crs:
             self._check_crs()
-            if reading.crs.is_latitude_first and len(self._under_crs) > 1:
+            if crs.is_latitude_first and len(self._under_crs) > 1:
                 self._check_swapped()
 
     def _read_land(self, files: Sequence[MapFile]) -> list[Layer]:
         found, unmatched = [], []
         for file in files:
             try:
-                found.append(self._read("land", file, self._reading))
+                found.append(self._read("land", file))
             except NoMatchError as error:
                 unmatched.append(error)
                 self._note(file.path, "no feature matches --where")
@@ -83,20 +112,30 @@ class Inputs:
             raise unmatched[0]
         return found
 
-    def _read(self, role: str, file: MapFile, reading: Reading) -> Layer:
-        picker = LayerPicker(file.layers or reading.layers)
+    def _read(self, role: str, file: MapFile, fields: Sequence[str] = ()) -> Layer:
+        picker = LayerPicker(file.layers or self._reading.layers)
         if not file.layers:
             self._pickers.append((file.path, picker))
-        if file.crs:
-            reading = replace(reading, crs=file.crs, may_keep_degrees=False)
-        layer = read_layer(file.path, (), reading, self._progress, picker)
-        check_all_fitted(file.layers, [(file.path, picker)])
+        layer = self._read_alone(file, fields, picker, is_land=role == "land")
         if not file.crs:
             self._under_crs.append((role, file.path, layer))
-        self.sources.append(Source(role, printable(file.path.absolute().name), layer.sha256))
+        self._add_source(role, file, layer)
         self.skipped += layer.skipped
         self.notices += layer.notices
         return layer
+
+    def _read_alone(self, file: MapFile, fields: Sequence[str], picker: LayerPicker, *, is_land: bool) -> Layer:
+        """Reads a file with its own options. `--where` is for land only."""
+        where = parse_where(file.where, self._reading.where if is_land else None)
+        reading = replace(self._reading, where=where)
+        if file.crs:
+            reading = replace(reading, crs=file.crs, may_keep_degrees=False)
+        layer = read_layer(file.path, fields, reading, self._progress, picker)
+        _check_all_fitted(file.layers, [(file.path, picker)])
+        return layer
+
+    def _add_source(self, role: str, file: MapFile, layer: Layer) -> None:
+        self.sources.append(Source(role, printable(file.path.absolute().name), layer.sha256))
 
     def _check_layers(self) -> None:
         """Refuses a `--layer` that fits no file, and notes each file that was read although none fitted it."""
@@ -104,7 +143,7 @@ class Inputs:
             return
         if not self._pickers:
             raise BadInputError("Leave out --layer, as every file has a layer of its own.")
-        check_all_fitted(self._reading.layers, self._pickers)
+        _check_all_fitted(self._reading.layers, self._pickers)
         for path, picker in self._pickers:
             if not picker.fitted:
                 self._note(path, f"the only layer is {Path(picker.offered[0]).stem}, which was read despite --layer")
@@ -134,7 +173,7 @@ class Inputs:
         self.notices.append(printable(f"In {path}, {clause}."))
 
 
-def check_all_fitted(wanted: Sequence[str], pickers: Sequence[tuple[Path, LayerPicker]]) -> None:
+def _check_all_fitted(wanted: Sequence[str], pickers: Sequence[tuple[Path, LayerPicker]]) -> None:
     for name in wanted:
         if not any(name in picker.fitted for _, picker in pickers):
             path, picker = max(pickers, key=lambda each: len(each[1].offered))

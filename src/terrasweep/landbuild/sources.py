@@ -1,6 +1,7 @@
 """Reads one map file, of any format, as polygons in degrees."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -67,6 +68,8 @@ class Layer(NamedTuple):
     """For each polygon, the fields that were asked for. One with no value is empty."""
     features: Integers
     """For each polygon, the number of its feature."""
+    without_polygons: set[tuple[str, ...]]
+    """The same fields, of the features that have no polygon."""
     sha256: str
     skipped: Skipped
     notices: list[str]
@@ -114,6 +117,17 @@ def _refusing(path: Path) -> Iterator[None]:
         raise SourceError(refusal(f"it is damaged ({error})")) from error
 
 
+def _text_of(value: object, field: str) -> str:
+    """Returns a field's value as a person would write it. Many files keep whole numbers as 75.0, and gaps as NaN."""
+    if isinstance(value, Mapping):
+        raise SourceError(f"its field {field} holds an object, and not text or a number")
+    if isinstance(value, list):
+        return ", ".join(filter(None, (_text_of(item, field) for item in value)))
+    if isinstance(value, float):
+        return "" if math.isnan(value) else str(value).removesuffix(".0")
+    return "" if value is None else str(value)
+
+
 class _Gathered(NamedTuple):
     rings: Rings
     values: list[tuple[int, tuple[str, ...]]]
@@ -131,6 +145,7 @@ class _Reader:
         self._picker = FeaturePicker(reading.where)
         self._gatherer = PolygonGatherer()
         self._gathered: list[_Gathered] = []
+        self._without_polygons: set[tuple[str, ...]] = set()
         self._notices: list[str] = []
         self._kept_degrees = False
 
@@ -141,8 +156,10 @@ class _Reader:
         features = self._progress.track(table.features, f"Reading {self._path.name}", table.size)
         for geometry, properties in self._picker.pick(features, table):
             count = self._gatherer.add(geometry, as_one=table.is_wound)
-            texts = tuple("" if (value := properties.get(name)) is None else str(value) for name in self._fields)
+            texts = tuple(_text_of(properties.get(name), name) for name in self._fields)
             values += [(self._picker.seen, texts)] * count
+            if not count:
+                self._without_polygons.add(texts)
         self._notices += table.notices
         if values:
             self._gathered.append(_Gathered(self._gatherer.take_rings(), values, table.crs, table.is_wound))
@@ -171,6 +188,7 @@ class _Reader:
             numbers,
             [values[number][1] for number in numbers.tolist()],
             np.array([feature for feature, _ in values])[numbers],
+            self._without_polygons,
             sha256,
             self._gatherer.skipped,
             notices,

@@ -17,8 +17,8 @@ class NoMatchError(SourceError):
     """`--where` picks nothing from a file."""
 
 
-def parse_where(conditions: Iterable[str]) -> Where:
-    where: dict[str, list[str]] = {}
+def parse_where(conditions: Iterable[str], earlier: Where | None = None) -> Where:
+    where = {field: list(values) for field, values in (earlier or {}).items()}
     for condition in conditions:
         field, equals, value = condition.partition("=")
         if not (equals and field.strip()):

@@ -1,5 +1,6 @@
 """A map's land, shared out among its goals and their provinces."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -10,11 +11,11 @@ from terrasweep.grid import CHUNK, ChunkKey
 from terrasweep.kernels.atlas import Regions
 from terrasweep.landbuild.custom.rasters import land_in
 from terrasweep.landbuild.districts.provinces import Province
-from terrasweep.landbuild.geography import name_order
 from terrasweep.landbuild.packing import RegionPacker
 from terrasweep.landbuild.progress import Progress
 from terrasweep.world.land import LandMask
 from terrasweep.world.regionmap import RegionMap
+from terrasweep.world.spelling import words_of
 
 
 class Share(NamedTuple):
@@ -35,6 +36,12 @@ def bands_of(land: LandMask, paint: Callable[[ChunkKey], Regions]) -> Iterator[R
         yield band if y in rows else None
 
 
+def _name_order(name: str) -> list[bytes | int]:
+    """Orders names in any script, whatever their case and accents, and puts Ward 2 before Ward 10."""
+    parts = re.split(rb"([0-9]+)", b" ".join(words_of(name)))
+    return [int(part) if part.isdigit() else part for part in parts]
+
+
 class Division:
     """Numbers each land cell with its share, from 1. The number after the last share's is land that lies in none."""
 
@@ -53,7 +60,7 @@ class Division:
             self._map.count(chunk, land.plane.chunk(chunk), cells)
         self.cells_in_none = cells.item(rest)
         found = {(share.id, share.name) for share, count in zip(shares, cells[1:rest], strict=True) if count}
-        self.goals = sorted(found, key=lambda goal: (name_order(goal[1]), goal))
+        self.goals = sorted(found, key=lambda goal: (_name_order(goal[1]), goal[1], goal[0]))
         """The id and name of each goal that has a cell, in the order in which the atlas numbers them."""
         numbers = {id_: number for number, (id_, _) in enumerate(self.goals, 1)}
         self.all = [Province(0), *(Province(numbers.get(share.id, 0), share.province) for share in shares), Province(0)]

@@ -1,10 +1,11 @@
 """`--regions`: reads the features that are a map's goals, and lays them on its land."""
 
+import math
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
+from itertools import compress
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -14,20 +15,18 @@ from numpy.typing import NDArray
 from terrasweep.errors import SourceError
 from terrasweep.grid import CHUNK, ChunkKey
 from terrasweep.kernels.atlas import Regions
+from terrasweep.kernels.scanline import Integers
 from terrasweep.landbuild import limits
 from terrasweep.landbuild.custom.division import Division, Share
 from terrasweep.landbuild.custom.rasters import INSIDE, REACH, land_in, spread
-from terrasweep.landbuild.inputs import MapFile, check_all_fitted
-from terrasweep.landbuild.layers import LayerPicker
+from terrasweep.landbuild.inputs import Inputs, MapFile
 from terrasweep.landbuild.progress import Progress
 from terrasweep.landbuild.rings import Rings
 from terrasweep.landbuild.scan import Crossings
 from terrasweep.landbuild.shapes import UNDECODED
-from terrasweep.landbuild.sources import Reading, read_fields, read_layer
 from terrasweep.landbuild.wording import counted, listed, printable
 from terrasweep.regions import MOST_COUNTRIES
 from terrasweep.world.land import LandMask
-from terrasweep.world.maskfile import Source
 from terrasweep.world.spelling import words_of
 
 LONGEST_NAME: Final = 100
@@ -36,6 +35,8 @@ _WORDS_FOR_NAME: Final = ("name", "nom", "nombre", "nome", "naam", "navn", "namn
 _MOST_READ: Final = 65_000
 """A file may have more names than a map has room for, if the rest lie off the land."""
 _MOST_SHOWN: Final = 5
+_SLIVER: Final = 0.05
+"""A region with less of its area on the land is likely a neighbour, whose border the files draw differently."""
 
 
 class Goals(NamedTuple):
@@ -47,22 +48,19 @@ class Goals(NamedTuple):
     """The largest polygon first, so that one which lies in another is painted over it."""
     inks: Regions
     """Each polygon's place in `names`, from 1."""
-    source: Source
     notices: list[str]
 
 
-def read_goals(file: MapFile, name_fields: Sequence[str], reading: Reading, progress: Progress) -> Goals:
-    wanted = file.layers or reading.layers
-    if file.crs:
-        reading = replace(reading, crs=file.crs, may_keep_degrees=False)
-    fields, advice = read_fields(file.path, LayerPicker(wanted))
+def read_goals(file: MapFile, name_fields: Sequence[str], inputs: Inputs) -> Goals:
+    fields, advice = inputs.fields_of(file)
     chosen = [_field_called(name, fields, file) for name in name_fields] or [_field_of_names(fields, file)]
-    layer = read_layer(file.path, chosen, reading, progress, picker := LayerPicker(wanted))
-    check_all_fitted(file.layers, [(file.path, picker)])
-    owners = [", ".join(filter(None, map(_tidy, values))) for values in layer.values]
+    layer = inputs.read_regions(file, chosen)
+    owners = list(map(_name_of, layer.values))
     features = Counter(name for name, _ in set(zip(owners, layer.features.tolist(), strict=True)))
     _check(features, chosen, advice, file)
-    notices = list(layer.notices)
+    notices = []
+    if flat := sorted(set(map(_name_of, layer.without_polygons)) - {"", *features}):
+        notices.append(_note(file, f"features that have no polygon are not regions ({_some(flat)})"))
     if unnamed := features.pop("", 0):
         notices.append(_note(file, f"the region {_UNNAMED} is made of {counted(unnamed, 'feature')} with no name"))
     if repeated := sorted(name for name, count in features.items() if count > 1):
@@ -70,9 +68,8 @@ def read_goals(file: MapFile, name_fields: Sequence[str], reading: Reading, prog
         notices.append(_note(file, f"features that share a name are one region ({_some(repeated)}): {advice}"))
     names, places = np.unique([name or _UNNAMED for name in owners], return_inverse=True)
     order = np.argsort(-shapely.area(layer.rings.to_polygons()), kind="stable")
-    source = Source("regions", printable(file.path.absolute().name), layer.sha256)
     inks = (places[order] + 1).astype(np.uint16)
-    return Goals(file, names.tolist(), layer.rings.take_polygons(order), inks, source, notices)
+    return Goals(file, names.tolist(), layer.rings.take_polygons(order), inks, notices)
 
 
 def _field_called(name: str, fields: Sequence[str], file: MapFile) -> str:
@@ -94,10 +91,15 @@ def _field_of_names(fields: Sequence[str], file: MapFile) -> str:
     raise _refusal(file, f"it is not plain which field has the names, so give --name-field one of {listed(fields)}")
 
 
+def _name_of(values: Sequence[str]) -> str:
+    return ", ".join(filter(None, map(_tidy, values)))
+
+
 def _tidy(text: str) -> str:
-    """Returns a name on one line, without the control codes that pad some files' fields."""
+    """Returns a name on one line, without the control codes that pad some fields. One that is invisible is empty."""
     words = unicodedata.normalize("NFC", text).split()
-    return "".join(letter for letter in " ".join(words) if unicodedata.category(letter) != "Cc").strip()
+    name = "".join(letter for letter in " ".join(words) if unicodedata.category(letter) != "Cc").strip()
+    return name if any(unicodedata.category(letter) not in ("Cf", "Zs") for letter in name) else ""
 
 
 def _check(names: Counter[str], fields: Sequence[str], encoding_advice: str, file: MapFile) -> None:
@@ -116,7 +118,8 @@ def _check(names: Counter[str], fields: Sequence[str], encoding_advice: str, fil
 def divide(land: LandMask, goals: Goals, progress: Progress) -> tuple[Division, list[str]]:
     """Shares out the land among the regions, and returns notices of all that did not fit."""
     painter, file, notices = _Painter(land, goals), goals.file, []
-    has_land, covered, overlaid = painter.survey()
+    cells, overlaid = painter.survey()
+    has_land = cells > 0
     if not has_land.any():
         west, south, east, north = shapely.total_bounds(goals.rings.frames())
         place = f"longitudes {west:.4g} to {east:.4g} and latitudes {south:.4g} to {north:.4g}"
@@ -130,7 +133,12 @@ def divide(land: LandMask, goals: Goals, progress: Progress) -> tuple[Division, 
     if lost := [name for name, has_any in zip(goals.names, has_land[1:], strict=True) if not has_any]:
         causes = "off the land, smaller than a cell or covered by others"
         notices.append(f"{counted(len(lost), 'region')} got no land cell ({_some(lost)}), being {causes}")
-    if joined := land.land_cells - covered - division.cells_in_none:
+    areas = np.bincount(goals.inks, shapely.area(goals.rings.to_polygons())) / math.prod(land.grid.cell_degrees)
+    if slivers := list(compress(goals.names, (has_land & (cells < _SLIVER * areas))[1:])):
+        share = f"under {_SLIVER:.0%} of {'its' if len(slivers) == 1 else 'their'} area"
+        advice = "to keep only some regions, write FILE,where=FIELD=VALUE"
+        notices.append(f"{counted(len(slivers), 'region')} got {share} ({_some(slivers)}): {advice}")
+    if joined := land.land_cells - int(cells.sum()) - division.cells_in_none:
         notices.append(f"{counted(joined, 'land cell')} lay just outside the regions, and joined the nearest")
     if apart := division.cells_in_none:
         advice = "to play on the regions alone, leave out --land"
@@ -146,20 +154,19 @@ class _Painter:
         self._crossings = Crossings(goals.rings, land.grid, limits.MOST_CROSSINGS)
         self._band = lru_cache(1)(self._paint_band)
 
-    def survey(self) -> tuple[NDArray[np.bool_], int, int]:
-        """Says of each region whether it has land, and counts the land cells in any region and in several."""
-        has_land, covered, overlaid = np.zeros(len(self._goals.names) + 1, np.bool_), 0, 0
+    def survey(self) -> tuple[Integers, int]:
+        """Counts the land cells that each region gets, from 1, and those that lie in several."""
+        cells, overlaid = np.zeros(len(self._goals.names) + 1, np.int64), 0
         backwards = np.arange(len(self._goals.inks))[::-1]
         rings, inks = self._goals.rings.take_polygons(backwards), self._goals.inks[backwards]
         reverse = _Painter(self._land, self._goals._replace(rings=rings, inks=inks))
         for chunk in self._land.plane.chunks():
             is_land = land_in(self._land, chunk)
             uppermost, lowest = (painter._around(chunk)[INSIDE][is_land] for painter in (self, reverse))
-            has_land[uppermost] = True
-            covered += int(np.count_nonzero(uppermost))
+            cells += np.bincount(uppermost, minlength=len(cells))
             overlaid += int(np.count_nonzero(uppermost != lowest))
-        has_land[0] = False
-        return has_land, covered, overlaid
+        cells[0] = 0
+        return cells, overlaid
 
     def paint(self, chunk: ChunkKey, has_land: NDArray[np.bool_]) -> Regions:
         numbers = self._around(chunk)

@@ -70,6 +70,9 @@ def test_the_three_commands_of_the_docs_make_states_the_goals_and_a_player_clear
 
         page.tap("#open-goal")
         expect(page.locator("#steps li strong").last).to_have_text("United States")
+        page.goto(f"{server.url}/?world={planet.id}&timelapse")
+        expect(page.locator("#ending-credit")).to_have_text(f"United States · {CREDIT}")
+        expect(page.locator("#ending-card")).to_be_in_viewport(ratio=1)
         for address in ("", "/?world=earth", "/classic"):
             if address:
                 page.goto(server.url + address)

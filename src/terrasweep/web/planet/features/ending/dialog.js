@@ -29,6 +29,7 @@ const markup = () => html`
         <h2 id="ending-title"></h2>
         <p id="ending-route"></p>
         <p id="ending-recipe"></p>
+        <p id="ending-credit"></p>
       </div>
       <dl id="ending-figures"></dl>
       <p id="ending-problem" role="alert"></p>
@@ -57,8 +58,10 @@ async function fetchCampaign({ world, rules, districts }) {
 }
 
 /** @type {(dialog: HTMLElement, story: Story) => void} */
-function fillCard(dialog, { title, route, recipe, figures }) {
+function fillCard(dialog, { title, route, recipe, credit, figures }) {
   setTexts(dialog, { "#ending-title": title, "#ending-route": route, "#ending-recipe": recipe });
+  setTexts(dialog, { "#ending-credit": credit });
+  partOf(dialog, "#ending-credit").hidden = !credit;
   for (const { value, label } of figures) {
     const row = html`<div><dt></dt><dd></dd></div>`;
     setTexts(row, { dt: label, dd: value });

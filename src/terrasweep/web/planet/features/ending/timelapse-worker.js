@@ -3,19 +3,16 @@
 /** @import { Summary } from "../../../kit/net/wire.js" */
 /** @import { Ground } from "../../state/relief.js" */
 import { CHUNK, tileOf, WHOLE_CHUNK } from "../../../kit/grid.js";
-import { GRASS, NIGHT, SEA } from "../../../kit/paint/palette.js";
-import { mix, pixelOf } from "../../../kit/paint/pixels.js";
+import { GRASS, SEA } from "../../../kit/paint/palette.js";
+import { pixelOf } from "../../../kit/paint/pixels.js";
 import { districtRoutes } from "../../state/districts.js";
 import { LAST_TONED_LEVEL, markTerritory, pictureOf } from "../../state/grounds.js";
 import { GILDED, inksFor, TONES, tintOf } from "../../state/inks.js";
 import { ALL_LAND, emptyGround, reliefOf } from "../../state/relief.js";
+import { landAtDusk, seaAtDusk } from "./dusk.js";
 
 /** @typedef {{ id: number, key: number, world: Summary, relief: string | null, districts: string, colours: Uint8Array | null }} Order */
 /** @typedef {{ numbers: Uint16Array, before: Int32Array, after: Int32Array }} Layers */
-
-/** Out of 256, how far the map lies in the dark, so that gold shines even on sand. */
-const DUSK = { land: 84, sea: 120 };
-const DARK = pixelOf(NIGHT);
 
 /** @type {(numbers: Uint16Array) => Ground} For a map with no relief. */
 function plainGround(numbers) {
@@ -38,8 +35,8 @@ async function layersOf(order) {
   for (let i = 0; i < marks.length; i++) marks[i] = GILDED + (level > LAST_TONED_LEVEL ? 0 : numbers[i] % TONES);
   if (order.colours) markTerritory(marks, numbers, order.colours, level);
   inks.paint(gold, tints, marks, WHOLE_CHUNK);
-  const shore = { coast, sea: sea.map((pixel) => mix(pixel, DARK, DUSK.sea)) };
-  const before = pictureOf({ ...shore, tints: tints.map((pixel) => mix(pixel, DARK, DUSK.land)) }, null, inks);
+  const shore = { coast, sea: sea.map(seaAtDusk) };
+  const before = pictureOf({ ...shore, tints: tints.map(landAtDusk) }, null, inks);
   return { numbers, before, after: pictureOf({ ...shore, tints: gold }, null, inks) };
 }
 

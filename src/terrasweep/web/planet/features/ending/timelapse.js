@@ -8,9 +8,10 @@
 import { CHUNK, clamp, topLevel } from "../../../kit/grid.js";
 import { Orders } from "../../../kit/orders.js";
 import { fit, offscreen } from "../../../kit/paint/canvas.js";
-import { SPACE } from "../../../kit/paint/palette.js";
-import { mix, pixelOf } from "../../../kit/paint/pixels.js";
+import { SEA, SPACE } from "../../../kit/paint/palette.js";
+import { colourOf, mix, pixelOf } from "../../../kit/paint/pixels.js";
 import { LiveCache } from "../../state/cache.js";
+import { seaAtDusk } from "./dusk.js";
 
 /** A district falls white hot, and takes this long to cool to gold. */
 const FLASH_SECONDS = 0.55;
@@ -18,6 +19,8 @@ const FLASH = pixelOf("#fffdf0");
 /** About how many pixels of tiles a frame may have to colour. A larger screen stretches them. */
 const MOST_PIXELS = 1_000_000;
 const SPARE_TILES = 6;
+/** Around a fitted grid, the sea goes on. */
+const OPEN_SEA = colourOf(seaAtDusk(pixelOf(SEA)));
 
 const scratch = new ImageData(CHUNK, CHUNK);
 const scratchPixels = new Int32Array(scratch.data.buffer);
@@ -123,14 +126,14 @@ export class Timelapse {
    */
   paint(context, frame, seconds, flashes = true) {
     const level = levelOf(frame);
-    context.fillStyle = SPACE;
+    context.fillStyle = frame.grid.placement ? OPEN_SEA : SPACE;
     context.fillRect(0, 0, frame.width, frame.height);
     for (const { key, cells } of frame.pieces(level)) {
       const picture = this.#tiles.get(key)?.pictureAt(seconds, flashes ? FLASH_SECONDS : 0);
       const [width, height] = [(cells.right - cells.left) / 2 ** level, (cells.bottom - cells.top) / 2 ** level];
       if (picture) context.drawImage(picture, 0, 0, width, height, ...frame.place(cells));
     }
-    fadePoles(context, frame);
+    if (!frame.grid.placement) fadePoles(context, frame);
   }
 }
 

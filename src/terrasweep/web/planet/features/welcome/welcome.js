@@ -29,7 +29,7 @@ const markup = () => html`
 
 /** @param {Scene} scene */
 export function mount(scene) {
-  const { planet, rules, canvas, camera, cards, requests, viewChanged, refresh } = scene;
+  const { planet, rules, canvas, camera, cards, picked, requests, viewChanged, refresh } = scene;
   const root = addTo("card", markup());
   const start = partOf(root, "#welcome-start");
   const offer = (planet.geography.has_towns ? offerHome : offerFirstCountry)(scene, root, dismiss);
@@ -61,6 +61,8 @@ export function mount(scene) {
     "#welcome-close": dismiss,
   });
   cards.push(isOffering);
+  // On a small map, a place that is picked in the search is too large to pass for exploring.
+  picked.on(dismiss);
   viewChanged.on(() => {
     if (camera.lod !== "overview" || camera.zoom > EXPLORING_ZOOM * camera.allLand.zoom) isWanted = false;
     const wasHidden = root.hidden;

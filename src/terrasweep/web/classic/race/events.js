@@ -3,7 +3,7 @@
 /** @import { ClassicGame, RaceResult, Record as BestWin, Rules } from "../../kit/net/wire.js" */
 import { counted } from "../../kit/formats.js";
 import { beginDaily, beginRace, fetchDaily, fetchDistrictRace } from "./api.js";
-import { describeWait, nameOfDay, surroundingsOf } from "./words.js";
+import { nameOfDay, surroundingsOf } from "./words.js";
 
 /**
  * @typedef {object} RaceEvent
@@ -18,7 +18,7 @@ import { describeWait, nameOfDay, surroundingsOf } from "./words.js";
  * @property {BestWin[] | null} leaders Null while they are secret.
  * @property {boolean} canRepeat
  * @property {() => Promise<ClassicGame>} begin
- * @property {(result: RaceResult) => string} whatNext Said at the end.
+ * @property {(day: string | null) => number} secondsLeftOf Until that day's place gives way to the next.
  */
 
 /** @type {(rules: Rules) => string} */
@@ -34,18 +34,15 @@ export async function dailyEvent(rules) {
     kicker: nameOfDay(day, { weekday: "long", day: "numeric", month: "long" }),
     title: "The daily place",
     pitch: `One board for everyone, in the shape of a real place. Clear it to find out where. ${termsOf(rules)}`,
-    smallPrint: `You have one try, and Start starts the clock. ${crowd} ${streak ? `Your streak is ${counted(streak, "day")}.` : ""}`,
+    smallPrint: `You have one try, timed from Start. ${crowd} ${streak ? `Your streak is ${counted(streak, "day")}.` : ""}`,
     grade,
     day,
     game,
     leaders: null,
     canRepeat: false,
     begin: beginDaily,
-    whatNext(result) {
-      const seconds = (endsAt - Date.now()) / 1000;
-      const isPast = seconds <= 0 || (result.day ?? day) < day;
-      return isPast ? "" : `The next place comes in ${describeWait(seconds)}.`;
-    },
+    // The game may be yesterday's, or tomorrow's if the page has been open over midnight.
+    secondsLeftOf: (played) => (endsAt + Date.parse(played ?? day) - Date.parse(day) - Date.now()) / 1000,
   };
 }
 
@@ -57,13 +54,13 @@ export async function districtEvent(district, rules) {
     kicker: surroundingsOf(place),
     title: `Race ${place.name}`,
     pitch: `A new board each time, in the shape of ${place.name}. ${termsOf(rules)}`,
-    smallPrint: "Start starts the clock. The fastest player's name goes on the map.",
+    smallPrint: "The clock runs from Start. The fastest player's name goes on the map.",
     grade: 0,
     day: null,
     game: null,
     leaders,
     canRepeat: true,
     begin: () => beginRace(place.district),
-    whatNext: () => "",
+    secondsLeftOf: () => Infinity,
   };
 }

@@ -19,7 +19,7 @@ const markup = () => html`
   </section>`;
 
 /** @type {(event: RaceEvent, challenge: string) => Promise<ClassicGame>} Returns the game that the player starts. */
-export function waitInLobby({ kicker, title, pitch, smallPrint, grade, begin }, challenge) {
+export function waitInLobby({ kicker, title, pitch, smallPrint, grade, day, begin, secondsLeftOf }, challenge) {
   const root = markup();
   const texts = { ".kicker": kicker, h2: title, ".pitch": pitch, "#challenge": challenge, "#small-print": smallPrint };
   for (const [selector, text] of Object.entries(texts)) setText(partOf(root, selector), text);
@@ -28,6 +28,10 @@ export function waitInLobby({ kicker, title, pitch, smallPrint, grade, begin }, 
   document.body.dataset.state = "waiting";
   const button = byId("start", HTMLButtonElement);
   button.focus({ preventScroll: true });
+  // A phone brings the page back as it was left, with a day that may be over.
+  document.addEventListener("visibilitychange", () => {
+    if (!document.hidden && !button.disabled && secondsLeftOf(day) <= 0) location.reload();
+  });
   return new Promise((resolve) =>
     button.addEventListener("click", async () => {
       button.disabled = true;

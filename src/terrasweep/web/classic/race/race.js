@@ -1,10 +1,12 @@
 // Wires the page together for the daily place, or for a district's race.
 
+/** @import { Point } from "../../kit/grid.js" */
 /** @import { ClassicGame, RaceResult, Record as BestWin, Rules } from "../../kit/net/wire.js" */
 /** @import { Ending } from "../game/match.js" */
 /** @import { SavedRanked } from "../game/ranked.js" */
 /** @import { StartMatch } from "../seat.js" */
 /** @import { RaceEvent } from "./events.js" */
+import { MAX_NUMBER } from "../../kit/codes.js";
 import { counted, formatRaceTime } from "../../kit/formats.js";
 import { listenToKeys } from "../../kit/input/keys.js";
 import { hasStatus } from "../../kit/net/api.js";
@@ -23,10 +25,10 @@ import { fetchGame, fetchResult } from "./api.js";
 import { dailyEvent, districtEvent } from "./events.js";
 import { Finish } from "./finish.js";
 import { waitInLobby } from "./lobby.js";
-import { describeChallenge, describeDuel, linesToPaste, nameOfDay, paceOf } from "./words.js";
+import { describeChallenge, describeDuel, describeWait, linesToPaste, nameOfDay, paceOf } from "./words.js";
 
 /** In pixels a cell. A shape is taller than Classic's boards, and should need no scrolling against the clock. */
-const LEAST_FOR_MOUSE = 15;
+const LEAST_FOR_MOUSE = 14;
 
 let playerId = "";
 
@@ -76,6 +78,14 @@ function matchOf(game, unanswered) {
   return (listener) => new RankedMatch({ width, height, mines, no_guess, win_by_flags, mode }, listener, saved);
 }
 
+/** @type {(cells: number[][]) => Point} A phone shows only a part of the board, and should start with its numbers. */
+function middleOfOpenCells(cells) {
+  const open = cells.flatMap((row, y) => row.flatMap((code, x) => (code <= MAX_NUMBER ? { x, y } : [])));
+  /** @param {"x" | "y"} axis */
+  const mean = (axis) => open.reduce((sum, cell) => sum + cell[axis] + 0.5, 0) / open.length;
+  return { x: mean("x"), y: mean("y") };
+}
+
 /** @param {RaceEvent} event Takes what is Classic's off the page. */
 function dressPage({ title, canRepeat }) {
   document.title = `${title} · Terrasweep`;
@@ -109,10 +119,9 @@ function runRace(seat, event, first, rival, rules) {
   viewport.leastForMouse = LEAST_FOR_MOUSE;
 
   /** @param {ClassicGame} game */
-  function open({ race: terms }) {
-    const [x, y] = terms?.opening ?? [0, 0];
+  function open({ race: terms, cells }) {
     setText("race-about", terms?.day ? nameOfDay(terms.day) : event.kicker);
-    viewport.bringIntoView({ x, y });
+    viewport.centreOn(middleOfOpenCells(cells));
     viewport.canvas.focus({ preventScroll: true });
   }
 
@@ -148,14 +157,20 @@ function runRace(seat, event, first, rival, rules) {
       if (!isWanted()) return;
       const challenge = location.origin + linkToChallenge(key, result.day !== null);
       finish.showStanding(result, linesToPaste(result, paceOf(recorded), challenge));
-      const [next, isFastest] = [event.whatNext(result), event.canRepeat && result.leaders?.[0]?.game === key];
-      if (result.day && !next) finish.setOnward("Today's place", "/daily");
-      finish.say(
-        game.scored ? "" : "Unscored. The server's clock was set during the game.",
-        rival && rival.day === result.day ? describeDuel(seconds, rival) : "",
-        isFastest ? "You are the fastest here, and your name is on the map." : "",
-        next,
-      );
+      const isFastest = event.canRepeat && result.leaders?.[0]?.game === key;
+      const sumUp = () => {
+        const wait = event.secondsLeftOf(result.day);
+        if (wait <= 0) finish.setOnward("Today's place", "/daily");
+        finish.say(
+          game.scored ? "" : "Unscored. The server's clock was set during the game.",
+          rival && rival.day === result.day ? describeDuel(seconds, rival) : "",
+          isFastest ? "You are the fastest here, and your name is on the map." : "",
+          result.day && wait > 0 ? `The next place comes in ${describeWait(wait)}.` : "",
+        );
+      };
+      sumUp();
+      // A phone brings the page back as it was left, perhaps on the next day.
+      if (result.day) document.addEventListener("visibilitychange", sumUp);
       showLeaders(result.leaders);
       finish.bringIntoView();
     } catch (error) {

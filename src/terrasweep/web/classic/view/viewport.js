@@ -89,8 +89,12 @@ export class Viewport {
     this.#wished = Number(this.#keptZoom.read()) || null;
     this.layOut();
     const left = this.#left;
-    const { x, y } = left?.width === width && left.height === height ? left : { x: width / 2, y: height / 2 };
     this.#left = null;
+    this.centreOn(left?.width === width && left.height === height ? left : { x: width / 2, y: height / 2 });
+  }
+
+  /** @param {Point} position In cells. */
+  centreOn({ x, y }) {
     this.#scroller.scrollTo(x * this.zoom - this.#screen.width / 2, y * this.zoom - this.#screen.height / 2);
   }
 

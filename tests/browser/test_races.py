@@ -3,16 +3,29 @@
 import re
 from urllib.parse import urlsplit
 
+import numpy as np
 from playwright.sync_api import expect
 
 from harness.browser import PHONE, fragment, share_of
 from harness.races import Racer, district_of
+from terrasweep.codes import MAX_NUMBER
 from terrasweep.protocol.classic import Setup
 from tests.browser.classic import Classic
 from tests.browser.layout import assert_labels_are_whole
+from tests.browser.scenes import NOTE_CANVAS_TEXT
 
 CLIPBOARD = ["clipboard-read", "clipboard-write"]
 CHAMPIONS_COLOUR = (0xFF, 0xE9, 0xA0)
+COME_BACK_TOMORROW = """() => {
+    const tomorrow = Date.now() + 24 * 3600 * 1000;
+    Date.now = () => tomorrow;
+    document.dispatchEvent(new Event("visibilitychange"));
+}"""
+_CELLS_OFF_CENTRE = """([x, y, side]) => {
+    const box = document.getElementById("scroller"), { scrollLeft, scrollTop } = box;
+    box.scrollTo(x * side - box.clientWidth / 2, y * side - box.clientHeight / 2);
+    return Math.hypot(box.scrollLeft - scrollLeft, box.scrollTop - scrollTop) / side;
+}"""
 
 
 class Race(Classic):
@@ -76,6 +89,11 @@ def test_the_daily_is_played_pasted_and_kept_secret_from_the_friend(visit, serve
     assert re.fullmatch(rf"{time} · 1 blast · {result['rank']}\w\w of {result['players']}", facts)
     assert re.fullmatch("💥[🟩🟨]{9}", pace)
 
+    expect(page.locator("#result-note")).to_contain_text("The next place comes in")
+    page.evaluate(COME_BACK_TOMORROW)
+    expect(page.locator("#go-onward")).to_have_attribute("href", "/daily")
+    expect(page.locator("#result-note")).to_be_empty()
+
     page.click("#watch")
     expect(page.locator("#replay-board")).to_contain_text(result["place"]["name"])
     page.keyboard.press("End")
@@ -83,11 +101,17 @@ def test_the_daily_is_played_pasted_and_kept_secret_from_the_friend(visit, serve
     assert race.number("#timer") == int(result["seconds"])
     assert race.number("#result-bbbv") == race.racer.look()["bbbv"]
 
-    friend = visit(None, **PHONE).page
+    on_phone = Race(visit(None, **PHONE))
+    friend = on_phone.page
     friend.goto(page.url)
     expect(friend.locator("#challenge")).to_contain_text(f"cleared it in {time}")
     assert (friend.url, result["place"]["name"] in friend.content()) == (link, False)
     assert_labels_are_whole(friend)
+    with friend.expect_request("**/api/daily"):
+        friend.evaluate(COME_BACK_TOMORROW)
+    on_phone.start()
+    middle = np.argwhere(np.array(on_phone.racer.game["cells"]) <= MAX_NUMBER).mean(axis=0)[::-1] + 0.5
+    assert friend.evaluate(_CELLS_OFF_CENTRE, [*middle, on_phone.side()]) < 0.1
 
 
 def test_a_challenge_is_beaten_and_the_winner_is_on_the_map(visit, server):
@@ -104,8 +128,12 @@ def test_a_challenge_is_beaten_and_the_winner_is_on_the_map(visit, server):
     assert race.start("#race-again").racer.mines.tolist() != first.tolist()
     race.expect_status("playing")
 
+    page.add_init_script(NOTE_CANVAS_TEXT)
+    page.clock.install()
     game = race.game.open("/" + fragment(4, x, y))
     game.until(lambda: share_of(game.picture()[330:355, 450:550], CHAMPIONS_COLOUR) > 0.3)
+    race.racer.client.patch("/api/players/me", json={"name": "Renamed"}).raise_for_status()
+    game.until(lambda: page.clock.fast_forward("01:00") or "♛ Renamed" in str(page.evaluate("painted")), seconds=5)
     game.look_at(24, x, y)
     game.wait_for_cells().click(x, y)
     expect(page.locator("#goal-name")).to_have_text(race.racer.game["race"]["place"]["name"])

@@ -45,6 +45,16 @@ function draw(name, colour, pixelRatio, points) {
   return context.canvas;
 }
 
+/** @type {WeakMap<object, TagLayout>} */
+const layouts = new WeakMap();
+
+/** @type {(context: Context, frame: object) => TagLayout} One for all the features that name districts in a frame. */
+export function districtTags(context, frame) {
+  const layout = layouts.get(frame) ?? new TagLayout(context);
+  layouts.set(frame, layout);
+  return layout;
+}
+
 /** Places tags for one frame, and leaves out one that would cover another. */
 export class TagLayout {
   /** @type {(Point & { width: number, height: number })[]} */

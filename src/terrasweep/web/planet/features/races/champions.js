@@ -6,7 +6,7 @@ import { formatRaceTime } from "../../../kit/formats.js";
 import { fromPair, tileOf } from "../../../kit/grid.js";
 import { get } from "../../../kit/net/api.js";
 import { isolated } from "../../../kit/ui/names.js";
-import { TagLayout, tagOf } from "../../map/tags.js";
+import { districtTags, tagOf } from "../../map/tags.js";
 
 /** The server lists them by the tiles of this level. */
 const LEVEL = 1;
@@ -29,20 +29,25 @@ export function showChampions({ renderer }) {
     known.delete(key);
     known.set(key, entry);
     if (known.size > MOST_TILES_KEPT) known.delete([...known.keys()][0]);
-    get(`/page/champions/${x}/${y}`).then(
-      (fetched) => {
-        entry.champions = fetched;
-        if (fetched.length || champions.length) renderer.repaint();
-      },
-      () => {}, // It is asked for again in a while.
-    );
+    get(`/page/champions/${x}/${y}`)
+      .then(
+        (fetched) => {
+          entry.champions = fetched;
+          if (fetched.length || champions.length) renderer.repaint();
+        },
+        () => {}, // It is asked for again in a while.
+      )
+      .then(() => {
+        // Only painting asks, so a map at rest would keep a name that has been beaten, banned or deleted.
+        if (entry.champions.length) setTimeout(() => renderer.repaint(), FRESH_MS);
+      });
     return champions;
   }
 
   renderer.layers.unshift((context, frame, lod) => {
     // From close up a name would hide cells that are being played.
     if (lod !== "mid") return;
-    const layout = new TagLayout(context);
+    const layout = districtTags(context, frame);
     for (const key of new Set(frame.pieces(LEVEL, 0).map((piece) => piece.key))) {
       for (const { heart, name, seconds } of championsIn(key)) {
         const { x, y } = frame.middleOf(fromPair(heart));

@@ -9,7 +9,7 @@ import { get } from "../../../kit/net/api.js";
 import { throttle } from "../../../kit/timing.js";
 import { isolated } from "../../../kit/ui/names.js";
 import { toast } from "../../../kit/ui/notices.js";
-import { TagLayout, tagOf } from "../../map/tags.js";
+import { districtTags, tagOf } from "../../map/tags.js";
 
 const MOST_TAGS = 60;
 const LOOK_EVERY_MS = 400;
@@ -76,7 +76,7 @@ export function showHolders({ planet, goal, camera, renderer }, watch) {
   renderer.layers.unshift((context, frame, lod) => {
     // A tag could hide a number from a player who is digging next door.
     if (lod === "overview" || (lod === "close" && goal.unfinished)) return;
-    const tags = new TagLayout(context);
+    const tags = districtTags(context, frame);
     for (const place of shown) {
       const text = texts.get(place.id);
       const { x, y } = frame.middleOf(place);

@@ -4,12 +4,14 @@ import numpy as np
 
 from harness.answers import assert_refused
 from harness.cluster import cluster_on
+from harness.previews import at, picture_of, tags_of
 from harness.races import Racer
+from harness.server import SAHARA
 from terrasweep.codes import HIDDEN
 from terrasweep.solver.odds import mine_odds
 
 
-def test_two_nodes_give_one_daily_board_and_a_game_outlives_the_one_that_is_killed(postgres, nats, tmp_path):
+def test_two_nodes_give_one_daily_and_games_and_previews_outlive_the_one_that_is_killed(postgres, nats, tmp_path):
     with cluster_on(postgres, nats, postgres.new_database(), tmp_path) as cluster, ThreadPoolExecutor() as threads:
         doomed, other = cluster.nodes
         ada, bob = threads.map(lambda node: Racer(node, mines=False), cluster.nodes)
@@ -22,6 +24,11 @@ def test_two_nodes_give_one_daily_board_and_a_game_outlives_the_one_that_is_kill
                     ada.move("reveal", x, y)
             return 0 in odds
 
+        planet = doomed.planet(seed=7)
+        link = f"/?world={planet.id}{at(24, *SAHARA)}"
+        planet.move("reveal", *SAHARA)
+        planet.settled()
+        picture = picture_of(doomed.client(), link)
         open_what_is_proven()
         doomed.kill()
         ada.client.base_url = other.url
@@ -30,3 +37,5 @@ def test_two_nodes_give_one_daily_board_and_a_game_outlives_the_one_that_is_kill
             pass
         assert ada.result().items() >= {"blasts": 0, "rank": 1, "players": 1, "streak": 1}.items()
         assert_refused(bob.client.get(ada.path), 403)
+        assert np.array_equal(picture_of(other.client(), link), picture)
+        assert "cleared the daily place" in tags_of(other.client(), f"/daily?challenge={ada.game['id']}")["title"]

@@ -12,6 +12,7 @@ from harness.browser import share_of
 from harness.homeland import Digger, Ground, homeland_server
 from harness.masks import packed
 from harness.previews import Tags, at, picture_of, tags_of
+from harness.races import district_of
 from harness.saves import query
 from harness.server import SAHARA
 from terrasweep import LandMask
@@ -46,6 +47,16 @@ def test_a_place_is_named_and_its_cells_are_drawn_where_they_are(server):
     lightness = picture_of(stranger, link)[3 * CLOSE_ZOOM + 3 :: CLOSE_ZOOM, 3::CLOSE_ZOOM].mean(axis=2)[:13]
     assert 50 < is_open.sum() < is_open.size / 2
     assert np.array_equal(lightness > 200, is_open)
+
+
+def test_an_invitation_names_a_place_only_while_there_is_something_to_dig(server):
+    planet = server.planet(seed=7, density=0)
+    x, y = district_of(server, "Nauru")[1:]
+    link = f"/?world={planet.id}&invited{at(20, x, y)}"
+    assert "Nauru" in tags_of(server.client(), link)["title"]
+    planet.move("reveal", x, y)
+    planet.settled()
+    assert tags_of(server.client(), link)["title"] == "Come and dig this planet with me"
 
 
 def test_a_planet_shows_its_digging_from_afar_and_nothing_once_it_is_deleted(server):

@@ -27,6 +27,7 @@ from terrasweep.world.districts import NO_DISTRICT, DistrictMap
 from terrasweep.world.land import LandMask
 
 _VIEW: Final = re.compile("/".join([r"(-?[0-9]{1,3}(?:\.[0-9]{1,20})?)"] * 3))
+_CLEARED: Final = "cleared"
 _LAST_LATITUDE: Final = 89.999
 _NUMBERS_FROM_ZOOM: Final = 8
 _DISTRICT_FROM_ZOOM: Final = 2
@@ -150,6 +151,8 @@ def _words(host: _Host, place: _Place | None, news: str, is_invitation: bool) ->
     """Returns the title, the description and the caption. They name no player, as watchers are shown none."""
     description = joined(news and f"{news.capitalize()}.", host.call, f"{host.motto}.", by=" ")
     if is_invitation:
+        if news == _CLEARED:  # Nothing is left to dig there.
+            place, news = None, ""
         caption = Caption("Come and dig!", joined(str(place or "A planet for friends"), news))
         return f"Come and dig {place or 'this planet'} with me", f"An invitation to {host.motto}.", caption
     if place:
@@ -172,7 +175,7 @@ async def _news_of_place(room: Room, place: _Place) -> str:
     else:
         row = next(each for each in room.countries() if each.name == place.name)
     if row.cleared or not row.revealed:
-        return "cleared" if row.cleared else "untouched"
+        return _CLEARED if row.cleared else "untouched"
     return f"{min(max(100 * row.revealed // (row.safe_cells or row.expected_safe_cells or 1), 1), 99)}% dug"
 
 

@@ -45,6 +45,9 @@ def test_a_player_earns_a_crew_sends_it_unties_a_knot_and_comes_back_to_banked_w
 
     game.click(*ISLETS[0])
     expect(page.locator("#crews-doing")).to_have_text("1 crew ready")
+    expect(page.locator("#first-crew")).to_be_visible()
+    for rival in ("#go-on", "#send-crews"):
+        expect(page.locator(rival)).to_have_css("background-color", "rgba(0, 0, 0, 0)")
     page.click("#send-first-crew")
     expect(page.locator("#crews-doing")).to_have_text(f"{min(VETERAN.crews, len(ISLETS))} crews done")  # One an islet.
 

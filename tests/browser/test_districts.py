@@ -77,7 +77,7 @@ def test_a_player_finds_an_inland_town_lands_clears_its_district_sees_the_stars_
     game = visit(SEEDED, **STILL, **(PHONE if is_phone else {}))
     page, planet = game.page, game.own_planet
     press = page.tap if is_phone else page.click
-    page.wait_for_selector("#tools")
+    page.wait_for_selector("#welcome")
     press("#open-countries")
     page.fill("#place-search", "potsdam")
     press("#place-results :text('Brandenburg')")
@@ -181,8 +181,9 @@ def test_the_goal_has_its_outline_and_leftovers_and_outlasts_a_move_over_its_bor
 
 
 def test_far_from_a_begun_districts_numbers_a_hint_warns_and_the_target_leads_to_them(visit):
-    game = visit(SEEDED, **STILL, **PHONE).wait_for_cells()
+    game = visit(SEEDED, **STILL, **PHONE)
     page, planet = game.page, game.own_planet
+    page.wait_for_selector("#welcome")
     planet.move("reveal", *SAHARA)
     far = [cell for cell in reversed(cells_of(planet, WICHITA)) if not is_mine(*cell, DENSITY)]
     number = next((x, y) for x, y in far if is_mine(x + 1, y, DENSITY))

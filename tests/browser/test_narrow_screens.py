@@ -34,6 +34,7 @@ def assert_dialog_is_readable(game, *buttons):
 def test_a_private_planet_and_its_dialogs(visit):
     game = visit(CLASSIC, **SMALLEST)
     expect(game.page.locator("#welcome")).to_be_visible()
+    expect(game.page.locator("footer.hud :is(button, canvas):visible:not(#welcome *)")).to_have_count(0)
     assert_readable(game)
     assert_dialog_is_readable(game, "#open-help")
     assert_dialog_is_readable(game, "#open-countries")

@@ -13,6 +13,7 @@ from harness.colours import is_desert, is_forest, is_ice
 from harness.masks import mask_of
 from terrasweep.errors import SourceError
 from terrasweep.grid import ChunkKey
+from terrasweep.landbuild import colouring, relief
 from terrasweep.landbuild.earth_sources import EarthSources
 from terrasweep.landbuild.progress import SILENT
 from terrasweep.landbuild.relief import ALL_LAND, ALPHA_STEP, SOURCE, build_relief
@@ -106,7 +107,9 @@ def sources_in(folder, land):
     return EarthSources(land, "0" * 64, folder, folder / "towns.tsv.gz", SILENT)
 
 
-def test_another_mask_gets_its_own_coast_and_the_same_bytes_each_time(tmp_path):
+def test_another_mask_gets_its_own_coast_and_the_same_bytes_each_time(tmp_path, monkeypatch):
+    for module in (colouring, relief):  # At full size, the colours take most of the time.
+        monkeypatch.setattr(module, "SIZE", (540, 270))
     cells = np.zeros((768, 1536), bool)
     cells[201:430, 700:911] = cells[500:503, -2:] = cells[500:503, :1] = True
     sources = sources_in(tmp_path, mask_of(cells))

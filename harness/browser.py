@@ -40,6 +40,10 @@ def camera_of(fragment, width=EARTH_WIDTH):
     return zoom, (lon + 180) * width / 360, (90 - lat) * width / 360
 
 
+def pixels_of(data_url):
+    return np.asarray(Image.open(io.BytesIO(base64.b64decode(data_url.partition(",")[2]))).convert("RGB"))
+
+
 def share_of(picture, *colours):
     """How much of a picture is in about one of these colours."""
     return np.any([np.abs(picture.astype(int) - list(colour)).max(axis=2) < 24 for colour in colours], axis=0).mean()
@@ -152,5 +156,4 @@ class Game:
         """The canvas's own pixels, with no cursor on it, once the page has caught up with the server."""
         self.page.hover("#open-help")
         self.steady(lambda: self.page.evaluate(_DIGEST_OF_MAP) if self._has_heard_everything() else object())
-        address = self.page.evaluate("document.getElementById('map').toDataURL()")
-        return np.asarray(Image.open(io.BytesIO(base64.b64decode(address.partition(",")[2]))).convert("RGB"))
+        return pixels_of(self.page.evaluate("document.getElementById('map').toDataURL()"))

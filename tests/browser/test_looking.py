@@ -5,13 +5,30 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from harness.browser import fragment
+from harness.browser import fragment, pixels_of
 from harness.colours import is_desert, is_dug, is_sea
 from harness.server import SAHARA
 from terrasweep.codes import FLAGGED, HIDDEN, WATER
 
 CHUKOTKA = (0, 1466)
 """Where a coast crosses the date line."""
+_ZOOM_THROUGH = """async (fragments) => {
+    const { prototype } = CanvasRenderingContext2D, { putImageData } = prototype, map = document.getElementById("map");
+    const shares = [];
+    prototype.putImageData = function (...given) {
+        if (this.canvas.width === map.width) shares[0] += (given[5] * given[6]) / (map.width * map.height);
+        putImageData.apply(this, given);
+    };
+    for (const fragment of fragments) {
+        shares.unshift(0);
+        location.hash = fragment;
+        await new Promise((resume) => addEventListener("hashchange", resume, { once: true }));
+        await new Promise(requestAnimationFrame);
+    }
+    prototype.putImageData = putImageData;
+    return [shares, map.toDataURL()];
+}"""
+"""Goes to one view a frame. Gives the share of the screen that each composed of cells, and the last one's picture."""
 
 
 def test_the_wheel_multiplies_the_zoom_around_the_cursor(look):
@@ -23,6 +40,21 @@ def test_the_wheel_multiplies_the_zoom_around_the_cursor(look):
     assert game.camera() == pytest.approx((zoom, x, y), abs=0.01)
     game.page.mouse.move(802, 202)
     expect(game.page.locator("#place")).to_have_text("23.34°N 10.86°E (cell 13300, 4645)")
+
+
+@pytest.mark.parametrize(("first", "last"), [(6, 21.3), (30, 9.1), (20, 17)])
+def test_a_zoom_composes_few_cells_a_frame_and_shows_them_in_place_and_ends_sharp(look, first, last):
+    x, y = CHUKOTKA[0] + 30, CHUKOTKA[1]
+    game = look(1, x, y)
+    fresh = look(last, x, y).picture()
+    look(first, x + 5, y).picture()
+    steps = round(abs(math.log(last / first)) / 0.04)
+    views = zip(np.geomspace(first, last, steps + 1), np.linspace(x + 5, x, steps + 1), strict=True)
+    shares, under_way = game.page.evaluate(_ZOOM_THROUGH, [fragment(zoom, at, y) for zoom, at in views][1:])
+    assert 0 < max(shares) < 0.5
+    assert (is_sea(pixels_of(under_way)) == is_sea(fresh)).mean() > 0.97
+    assert 0.1 < is_sea(fresh).mean() < 0.9
+    np.testing.assert_array_equal(game.picture(), fresh)
 
 
 def test_a_drag_and_the_arrows_pan_over_the_date_line_and_dig_nothing(look):

@@ -38,6 +38,7 @@ export class BoardPainter {
     drawBoardCell,
     () => this.repaint(),
   );
+  #layer = this.#close.newLayer();
 
   /** @param {Viewport} viewport */
   constructor(viewport) {
@@ -72,9 +73,8 @@ export class BoardPainter {
   #paint() {
     const [context, { frame, grid }] = [this.#context, this.viewport];
     fit(context, frame);
-    this.#close.paint(context, frame, [
-      { key: KEY, cells: { left: 0, top: 0, right: grid.width, bottom: grid.height } },
-    ]);
+    this.#layer.hold(frame, [{ key: KEY, cells: { left: 0, top: 0, right: grid.width, bottom: grid.height } }]);
+    this.#layer.copyTo(context, frame);
     if (this.#hindsight) paintOdds(context, frame, this.#hindsight);
     this.#shadeEdges(frame);
     if (this.cursor) paintCursor(context, frame, this.cursor);

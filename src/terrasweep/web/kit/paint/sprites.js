@@ -23,7 +23,10 @@ class Sprite {
     this.width = width;
     this.height = height;
     const pixels = new Int32Array(data.buffer);
-    const distinct = [...new Set(pixels)].sort((a, b) => (a >>> 24) - (b >>> 24));
+    // Most pixels are like the one before, and a Set is slow.
+    const seen = new Set([pixels[0]]);
+    for (let i = 1; i < pixels.length; i++) if (pixels[i] !== pixels[i - 1]) seen.add(pixels[i]);
+    const distinct = [...seen].sort((a, b) => (a >>> 24) - (b >>> 24));
     const indexes = new Map(distinct.map((colour, index) => [colour, index]));
     this.#colours = Int32Array.from(distinct);
     this.#glazes = this.#colours.filter((colour) => colour >>> 24 < 255);

@@ -15,6 +15,7 @@ import { themeChanged } from "../../kit/paint/themes.js";
 import { onceAFrame } from "../../kit/timing.js";
 import { drawCell } from "./art.js";
 import { paintBorders } from "./borders.js";
+import { CloseView } from "./close-view.js";
 import { Gilding } from "./gilding.js";
 import { Looks } from "./looks.js";
 import { MidPainter } from "./mid.js";
@@ -42,6 +43,7 @@ export class Renderer {
   repaint = onceAFrame(() => this.#paint());
   #context;
   #mid;
+  #closeView;
   /** @type {number[]} The chunks that the last frame painted. */
   #near = [];
 
@@ -60,6 +62,7 @@ export class Renderer {
     this.stars = new Stars(planet);
     this.#mid = new MidPainter(planet.chunks, gilding);
     this.close = new ClosePainter((x, y) => looks.at(x, y), drawCell, this.repaint);
+    this.#closeView = new CloseView(this.close, this.repaint);
     this.close.lastTint = () => looks.tint;
     this.close.decorations.push((band, frame) => paintBorders(band, frame, planet.chunks));
     planet.chunks.changed.on((key, cells) => this.#invalidate(key, cells));
@@ -107,8 +110,7 @@ export class Renderer {
     const frame = new Frame(this.camera, devicePixelRatio);
     fit(context, frame);
     this.looks.setZoom(this.camera.zoom);
-    if (lod !== "mid") this.#mid.invalidateAll();
-    if (lod !== "close") this.close.invalidateAll();
+    if (lod !== "close") this.#closeView.hide(frame);
     if (lod === "overview") this.#paintFar(frame);
     else this.#paintNear(frame, lod);
     if (lod === "mid") this.stars.paintEarned(context, frame);
@@ -126,6 +128,7 @@ export class Renderer {
     paintSea(this.#context, frame);
     paintTiles(this.#context, frame, this.planet.pictures, pieces);
     if (!frame.grid.placement) paintGraticule(this.#context, frame);
+    this.#mid.invalidateAll();
     this.#near = [];
     this.painted.emit({ pictures: keysOf(pieces), chunks: [] });
   }
@@ -142,7 +145,10 @@ export class Renderer {
       paintSea(this.#context, frame);
       paintTiles(this.#context, frame, this.planet.pictures, missing);
     }
-    (lod === "mid" ? this.#mid : this.close).paint(this.#context, frame, pieces);
+    // In a zoom, the mid view stands in where the close one has no cells yet.
+    if (lod === "close" && this.#closeView.compose(frame, pieces)) this.#mid.invalidateAll();
+    else this.#mid.paint(this.#context, frame, pieces);
+    if (lod === "close") this.#closeView.paint(this.#context, frame);
     this.#near = keysOf(pieces);
     this.painted.emit({ pictures: [], chunks: this.#near });
   }

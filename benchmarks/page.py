@@ -1,4 +1,4 @@
-"""The page in Chromium at 1920×1080: script time, idleness, transfer and memory."""
+"""The page in Chromium: the cost of a frame, idleness, transfer and memory."""
 
 import bisect
 import json
@@ -8,13 +8,15 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from playwright.sync_api import Browser, Request, sync_playwright
 
 from benchmarks.rows import MIB, Row, agree, percentile
-from harness.browser import QUIET, Game, fragment
+from harness.browser import PHONE, QUIET, Game, camera_of, fragment
 from harness.live import live
 from harness.programs import CHROMIUM_NAMES
 from harness.server import SAHARA, Planet, Server
@@ -23,9 +25,31 @@ CHROMIUM = next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
 ZOOMS = {"overview": 0.3, "mid": 3, "close": 8}
 """For mid and close, the zoom at which they have the most cells to show."""
 _SCRIPT_EVENTS = {"FunctionCall", "RunMicrotasks", "EvaluateScript", "FireAnimationFrame", "TimerFire"}
+_TASK_EVENTS = {"ThreadControllerImpl::RunTask"}
+"""Besides script, these hold the layout and, with no GPU, the drawing of the canvas's pixels."""
+_DESKTOP = {"viewport": {"width": 1920, "height": 1080}}
 _PAN_PIXELS_A_SECOND = 900
+_DOUBLINGS_A_SECOND = 2
+_ZOOM_A_WHEEL_PIXEL = 0.0016
+_ZOOMED = {"overview": (0.1, 2.9, 3), "mid": (2.6, 7.9, 1), "close": (7, 43, 2)}
+"""From which zoom to which, and in how many strokes. Mid and close begin in the painter before."""
+_CROWDED_WITH_NAMES = (13_100, 2_860)
+"""On the Rhine."""
 _THRONG = 60
 
+Point = tuple[float, float]
+
+_COUNT_ORDERS = """
+    window.orders = new Map();
+    const { postMessage } = Worker.prototype, heard = new WeakSet();
+    Worker.prototype.postMessage = function (order) {
+        if (!heard.has(this)) this.addEventListener("message", ({ data }) => orders.delete(data.id));
+        heard.add(this);
+        if ("id" in order) orders.set(order.id, order.kind);
+        postMessage.call(this, order);
+    };
+"""
+"""Keeps the kinds of the orders that the workers have yet to fill."""
 _COUNT_PICTURES = """
     window.pictureBytes = 0;
     const bytesOf = (picture) => (picture instanceof ImageBitmap ? 4 * picture.width * picture.height : 0);
@@ -50,8 +74,8 @@ _COUNT_PICTURES = """
 
 
 @contextmanager
-def _visit(browser: Browser, server: Server) -> Iterator[Game]:
-    with browser.new_context(viewport={"width": 1920, "height": 1080}) as context:
+def _visit(browser: Browser, server: Server, options: dict[str, Any] = _DESKTOP) -> Iterator[Game]:
+    with browser.new_context(**options) as context:
         game = Game(context.new_page(), server, has_probe=False)
         yield game
         agree("errors in the page", [], game.problems)
@@ -64,33 +88,90 @@ def _until_quiet(game: Game) -> None:
         game.page.wait_for_timeout(500)
 
 
-def _script_ms_a_frame(browser: Browser, game: Game, action: Callable[[], None]) -> list[list[float]]:
-    """From Chromium's trace: all script on the page's thread between one frame and the next, handlers included.
+def _trace(browser: Browser, game: Game, action: Callable[[], None], *more_categories: str) -> list[dict[str, Any]]:
+    browser.start_tracing(page=game.page, categories=["devtools.timeline", "v8.execute", *more_categories])
+    action()
+    return [event for event in json.loads(browser.stop_tracing())["traceEvents"] if "dur" in event]
+
+
+def _ms_a_frame(events: list[dict[str, Any]], names: set[str]) -> list[list[float]]:
+    """The time in some kinds of event on the page's thread, between one frame and the next.
 
     Gives the thread's own time, and the time on the clock, which counts its waits for a core too.
     """
-    browser.start_tracing(page=game.page, categories=["devtools.timeline", "v8.execute"])
-    action()
-    events = [event for event in json.loads(browser.stop_tracing())["traceEvents"] if "dur" in event]
     paints = sorted((event for event in events if event["name"] == "FireAnimationFrame"), key=lambda event: event["ts"])
     ends = [paint["ts"] + paint["dur"] for paint in paints]
-    scripts = [event for event in events if event["name"] in _SCRIPT_EVENTS and event["tid"] == paints[0]["tid"]]
+    counted = [event for event in events if event["name"] in names and event["tid"] == paints[0]["tid"]]
     frames, counted_until = np.zeros((len(ends) + 1, 2)), 0
-    for event in sorted(scripts, key=lambda event: (event["ts"], -event["dur"])):
+    for event in sorted(counted, key=lambda event: (event["ts"], -event["dur"])):
         if event["ts"] >= counted_until:
             counted_until = event["ts"] + event["dur"]
             frames[bisect.bisect_right(ends, event["ts"])] += event.get("tdur", event["dur"]), event["dur"]
     return (frames[:-1] / 1000).tolist()
 
 
+def _script_ms_a_frame(browser: Browser, game: Game, action: Callable[[], None]) -> list[list[float]]:
+    """From Chromium's trace: all script, handlers included."""
+    return _ms_a_frame(_trace(browser, game, action), _SCRIPT_EVENTS)
+
+
+def _circle(middle: Point, radius: float, steps: int) -> list[Point]:
+    """Where a pan's hand is at each frame."""
+    angles = (step * _PAN_PIXELS_A_SECOND / 60 / radius for step in range(steps))
+    return [(middle[0] + radius * math.cos(angle), middle[1] + radius * math.sin(angle)) for angle in angles]
+
+
 def _drag_in_circles(game: Game, steps: int = 240) -> None:
-    mouse, radius = game.page.mouse, 400
-    mouse.move(960 + radius, 540)
+    mouse, points = game.page.mouse, _circle((960, 540), 400, steps)
+    mouse.move(*points[0])
     mouse.down()
-    for step in range(steps):
-        angle = step * _PAN_PIXELS_A_SECOND / 60 / radius
-        mouse.move(960 + radius * math.cos(angle), 540 + radius * math.sin(angle))
+    for point in points:
+        mouse.move(*point)
     mouse.up()
+
+
+def _turn_the_wheel(game: Game, factor: float) -> None:
+    steps = _steps_of(factor)
+    game.page.mouse.move(1160, 440)
+    for _ in range(steps):
+        game.page.mouse.wheel(0, -math.log(factor) / steps / _ZOOM_A_WHEEL_PIXEL)
+
+
+def _steps_of(factor: float) -> int:
+    return round(abs(math.log2(factor)) * 60 / _DOUBLINGS_A_SECOND)
+
+
+def _touch(game: Game, path: list[list[Point]]) -> None:
+    """Fingers come down, move through the points of each frame, and lift."""
+    tools = game.page.context.new_cdp_session(game.page)
+    kinds = ["touchStart", *["touchMove"] * (len(path) - 1), "touchEnd"]
+    for kind, points in zip(kinds, [*path, []], strict=True):
+        fingers = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(points)]
+        tools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+
+
+def _swipe_in_circles(game: Game, steps: int) -> None:
+    _touch(game, [[point] for point in _circle((180, 370), 120, steps)])
+
+
+def _pinch(game: Game, factor: float) -> None:
+    gaps = np.geomspace(1, factor, _steps_of(factor) + 1) * 240 / max(factor, 1)
+    _touch(game, [[(180 - gap / 2, 340), (180 + gap / 2, 340)] for gap in gaps])
+
+
+@dataclass(frozen=True)
+class _Screen:
+    name: str
+    options: dict[str, Any]
+    slowdown: int
+    pan: Callable[[Game, int], None]
+    zoom: Callable[[Game, float], None]
+
+
+_SCREENS = (
+    _Screen("1920×1080", _DESKTOP, 1, _drag_in_circles, _turn_the_wheel),
+    _Screen("a slow phone", PHONE | {"device_scale_factor": 3}, 4, _swipe_in_circles, _pinch),
+)
 
 
 def frames_of(browser: Browser, server: Server, flooded: Planet, lod: str) -> Iterator[tuple[str, list[list[float]]]]:
@@ -125,6 +206,36 @@ def _frames(browser: Browser, server: Server, flooded: Planet, lod: str) -> Iter
         yield Row("  the same with waits for a core", "ms", on_the_clock)
 
 
+def _zooming(browser: Browser, server: Server, flooded: Planet, screen: _Screen, lod: str) -> Iterator[Row]:
+    """A pan, and then a zoom in and out. It rests after each stroke, so the frames that sharpen it count too."""
+    least, most, strokes = _ZOOMED[lod]
+    factor = (most / least) ** (1 / strokes)
+
+    def zoom_in_and_out() -> None:
+        for stroke, end in ((factor, most), (1 / factor, least)):
+            for _ in range(strokes):
+                screen.zoom(game, stroke)
+                game.page.wait_for_timeout(300 * screen.slowdown)
+            game.until(lambda end=end: 0.8 < camera_of(game.page.evaluate("location.hash"))[0] / end < 1.2)
+
+    turns = {"pan": (ZOOMS[lod], lambda: screen.pan(game, 180)), "zoom": (least, zoom_in_and_out)}
+    cost: dict[tuple[str, str], float] = {}
+    with _visit(browser, server, screen.options) as game:
+        game.open(f"/?world={flooded.id}{fragment(ZOOMS[lod], *_CROWDED_WITH_NAMES)}")
+        tools = game.page.context.new_cdp_session(game.page)
+        tools.send("Emulation.setCPUThrottlingRate", {"rate": screen.slowdown})
+        for activity, (zoom, action) in turns.items():
+            game.look_at(zoom, *_CROWDED_WITH_NAMES)
+            _until_quiet(game)
+            events = _trace(browser, game, action, "toplevel")
+            for kind, names in (("script", _SCRIPT_EVENTS), ("all", _TASK_EVENTS)):
+                cost[activity, kind] = percentile([own for own, _ in _ms_a_frame(events, names)], 95)
+    ratios = {kind: cost["zoom", kind] / cost["pan", kind] for kind in ("script", "all")}
+    yield Row(f"A zoom's script a frame, times a pan's: {lod}, {screen.name}", "×", ratios["script"], most=2)
+    yield Row("  the zoom's p95", "ms", cost["zoom", "script"])
+    yield Row("  the ratio with all the thread's work", "×", ratios["all"], most=2)
+
+
 def _among_a_throng(browser: Browser, server: Server) -> Iterator[Row]:
     """On the shared Earth, others in view point five times a second, and a fifth of the time they dig."""
     chance = np.random.default_rng(7)
@@ -151,7 +262,11 @@ def _first_picture_and_idling(browser: Browser, server: Server) -> Iterator[Row]
     with _visit(browser, server) as game:
         finished: list[Request] = []
         game.page.on("requestfinished", lambda request: finished.append(request))
+        game.page.add_init_script(_COUNT_ORDERS)
         _until_quiet(game.open("/"))
+        # On a busy machine the names are still being drawn after the last request, and then they fade in.
+        game.until(lambda: game.page.evaluate("orders.size === 0"))
+        _until_quiet(game)
         agree("requests left unmeasured", set(), set(game.requests) - {request.url for request in finished})
         sizes = [request.sizes() for request in finished]
         transferred = sum(size["responseHeadersSize"] + size["responseBodySize"] for size in sizes)
@@ -172,7 +287,7 @@ def _long_pan(browser: Browser, server: Server, flooded: Planet) -> Iterator[Row
     stride, zooms = 1500, [0.8, 3, 1.5, 8]
     strides = 600 * _PAN_PIXELS_A_SECOND // stride
     with _visit(browser, server) as game:
-        game.page.add_init_script(_COUNT_PICTURES)
+        game.page.add_init_script(_COUNT_ORDERS + _COUNT_PICTURES)
         game.open(f"/?world={flooded.id}")
         tools = game.page.context.new_cdp_session(game.page)
         x, held = 0.0, []
@@ -181,6 +296,9 @@ def _long_pan(browser: Browser, server: Server, flooded: Planet) -> Iterator[Row
             x += stride / zoom
             game.look_at(zoom, x, 2000 + 10 * step)
             game.page.wait_for_timeout(70)
+            if step <= strides // 3:
+                # A real pan fills the pictures' cache early. Strides that outran them would fill it late, like a leak.
+                game.until(lambda: game.page.evaluate("![...orders.values()].includes('picture')"))
             if step % 15 == 14:
                 _until_quiet(game)
                 tools.send("HeapProfiler.collectGarbage")
@@ -208,6 +326,9 @@ def measure() -> Iterator[Row]:
         flooded = flooded_planet(server)
         for lod in ZOOMS:
             yield from _frames(browser, server, flooded, lod)
+        for screen in _SCREENS:
+            for lod in ZOOMS:
+                yield from _zooming(browser, server, flooded, screen, lod)
         yield from _among_a_throng(browser, server)
         yield from _first_picture_and_idling(browser, server)
         yield from _long_pan(browser, server, flooded)

@@ -75,7 +75,7 @@ def _prepared(content: bytes, suffix: str) -> tuple[bytes, str, bytes]:
     Kept by content, so an edited file shows at once, and all nodes give a file the same tag.
     """
     if suffix == ".js":
-        # Comments and their types are a third of what would travel. Each line keeps its number, for stack traces.
+        # Comments and their types are a quarter of what would travel. Each line keeps its number, for stack traces.
         content = _COMMENT.sub(lambda comment: b"\n" * comment[0].count(b"\n"), content)
     return content, f'"{hashlib.sha256(content).hexdigest()[:16]}"', gzip.compress(content, mtime=0)
 

@@ -4,6 +4,7 @@ Other processes do the work and fill the cache, as the compiler never gives its 
 """
 
 import asyncio
+import os
 import subprocess
 import sys
 import threading
@@ -39,8 +40,12 @@ def loading_kernels(before_compiling: Callable[[], None], *, in_background: bool
         yield
 
 
+def is_loading_kernels() -> bool:
+    return _IS_LOADING.is_set()
+
+
 async def kernels_loaded() -> None:
-    while _IS_LOADING.is_set():  # noqa: ASYNC110
+    while is_loading_kernels():  # noqa: ASYNC110
         await asyncio.sleep(_POLL_SECONDS)
 
 
@@ -82,7 +87,15 @@ def _loading_in_a_thread(compilers: list[subprocess.Popen[bytes]]) -> Iterator[N
             is_stopping = True
 
 
-if __name__ == "__main__":
-    for step in HALVES[int(sys.argv[1])]:
+def _compile_half(half: int) -> None:
+    first, *others = HALVES[half]
+    first()
+    print(flush=True)
+    if sys.platform != "win32":
+        os.nice(3)  # The page goes first.
+    for step in others:
         step()
-        print(flush=True)
+
+
+if __name__ == "__main__":
+    _compile_half(int(sys.argv[1]))

@@ -116,6 +116,14 @@ class Ledger:
         return self._game is None and not (self.is_unloaded or self._lock.locked())
 
     @property
+    def idle_game(self) -> Game | None:
+        """The game, if nobody has borrowed it. It may be read until the next `await`."""
+        if self._lock.locked():
+            return None
+        self.used_at = time.monotonic()
+        return self._game
+
+    @property
     def cleared_count(self) -> int:
         return int(self._areas.cleared.sum())
 

@@ -1,9 +1,10 @@
-"""Serves tiles from the cache, and makes the missing ones in threads."""
+"""Serves tiles from the cache, and makes the missing ones, the slow ones in threads."""
 
 import asyncio
 import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Final, Literal, TypeAlias
 from weakref import WeakKeyDictionary
 
@@ -12,6 +13,7 @@ from terrasweep.game.game import Game
 from terrasweep.grid import CHUNK, ChunkKey, TileKey
 from terrasweep.protocol.codec import encode_close
 from terrasweep.runtime import metrics
+from terrasweep.runtime.compiling import is_loading_kernels
 from terrasweep.runtime.room import Room
 from terrasweep.tiles import mercator
 from terrasweep.tiles.cache import EncodedTile, TileCache
@@ -24,6 +26,7 @@ Encoding: TypeAlias = Literal["png", "close", "xyz", "progress"]
 Tile: TypeAlias = TileKey | XyzTile
 
 CACHE_BYTES: Final = 32 << 20
+_LAST_QUICK_LEVEL: Final = 2
 _FIRST_FAR_LEVEL: Final = 4
 _FAR_TILE_REST_SECONDS: Final = 0.5
 
@@ -52,6 +55,8 @@ class TileService:
         order = (room.planet.id, tile, encoding, version)
         if order not in self._making:
             charge()
+            if _is_quick(room, tile) and (game := room.ledger.idle_game) and not is_loading_kernels():
+                return self._keep(room, tile, encoding, _encode(room, tile, encoding, game))
             is_far = isinstance(tile, TileKey) and tile.level >= _FIRST_FAR_LEVEL
             make = self._make_in_turn if room.rules.serves_a_crowd and is_far else self._make
             self._making[order] = asyncio.create_task(make(room, tile, encoding))
@@ -70,25 +75,32 @@ class TileService:
             return turn.latest
 
     async def _make(self, room: Room, tile: Tile, encoding: Encoding) -> EncodedTile:
-        metrics.TILES_PAINTED.inc()
-
         # Encoding needs no lock, but takes less time than a second trip to a thread would.
-        def make(game: Game) -> EncodedTile:
-            version = _version_of(room, tile)
-            if isinstance(tile, XyzTile):
-                return EncodedTile.of(xyz_png(game.board, game.areas.cleared, tile), version)
-            if encoding == "progress":
-                marks = marks_of(game.board, game.areas.cleared, game.districts.map, game.districts.cleared, tile)
-                return EncodedTile.of(encode_marks(marks), version)
-            if encoding == "png":
-                return EncodedTile.of(encode_png(paint(game.board, game.areas.cleared, tile), tile.level), version)
-            chunk = ChunkKey(tile.x, tile.y)
-            codes = game.board.view(*chunk.first_cell, CHUNK, CHUNK)
-            return EncodedTile.of(encode_close(codes, room.land.atlas.regions_in(chunk), version), version)
+        return self._keep(room, tile, encoding, await room.read(partial(_encode, room, tile, encoding)))
 
-        encoded = await room.read(make)
+    def _keep(self, room: Room, tile: Tile, encoding: Encoding, encoded: EncodedTile) -> EncodedTile:
+        metrics.TILES_PAINTED.inc()
         self._cache.put(_cache_key(room, tile, encoding, encoded.version), encoded)
         return encoded
+
+
+def _encode(room: Room, tile: Tile, encoding: Encoding, game: Game) -> EncodedTile:
+    version = _version_of(room, tile)
+    if isinstance(tile, XyzTile):
+        return EncodedTile.of(xyz_png(game.board, game.areas.cleared, tile), version)
+    if encoding == "progress":
+        marks = marks_of(game.board, game.areas.cleared, game.districts.map, game.districts.cleared, tile)
+        return EncodedTile.of(encode_marks(marks), version)
+    if encoding == "png":
+        return EncodedTile.of(encode_png(paint(game.board, game.areas.cleared, tile), tile.level), version)
+    chunk = ChunkKey(tile.x, tile.y)
+    codes = game.board.view(*chunk.first_cell, CHUNK, CHUNK)
+    return EncodedTile.of(encode_close(codes, room.land.atlas.regions_in(chunk), version), version)
+
+
+def _is_quick(room: Room, tile: Tile) -> bool:
+    """Whether making a tile takes less time than a trip to a thread. A crowd's secret mines are slow to lay."""
+    return isinstance(tile, TileKey) and tile.level <= _LAST_QUICK_LEVEL and not room.rules.serves_a_crowd
 
 
 def _version_of(room: Room, tile: Tile) -> int:

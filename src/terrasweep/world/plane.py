@@ -113,6 +113,9 @@ class Plane:
         """Returns the chunks that may have a bit set."""
         return [ChunkKey(x, y) for y, x in np.argwhere(self.slots > EMPTY_SLOT).tolist()]
 
+    def may_have(self, chunk: ChunkKey) -> bool:
+        return bool(self.slots.item(chunk.y, chunk.x) > EMPTY_SLOT)
+
     def chunk(self, chunk: ChunkKey) -> Words:
         """Returns a chunk's words, only to read: other chunks may share them."""
         words: Words = self.words[self.slots.item(chunk.y, chunk.x)]

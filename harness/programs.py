@@ -55,6 +55,12 @@ def chromium():
     return need("Chromium", how, *CHROMIUM_NAMES)
 
 
+def cheapest_chromium():
+    """The headless shell if there is one: the same engine with no window around it, for half the CPU time."""
+    how = "install it (Debian: apt install chromium-headless-shell), or set CHROMIUM to its path"
+    return need("Chromium", how, os.environ.get("CHROMIUM") or "chromium-headless-shell", *CHROMIUM_NAMES)
+
+
 def firefox():
     how = "install it (Debian: apt install firefox-esr), or set FIREFOX to its path"
     return need("Firefox", how, os.environ.get("FIREFOX") or "firefox-esr", "firefox")

@@ -12,6 +12,8 @@ from pathlib import Path
 import httpx
 import numpy as np
 
+from harness.forks import Fork
+
 SAHARA = (13240, 4669)
 COMMAND = (sys.executable, "-m", "terrasweep")
 
@@ -50,7 +52,10 @@ def children_of(pid):
 class Server:
     """Keeps its port when it is started again, so that clients can come back."""
 
-    def __init__(self, data_dir, *arguments, command=COMMAND, limited=False, awaits_health=True, **process_options):
+    may_fork = False
+    """Whether one with no `command` or options of its own starts as a `Fork`. Benchmarks need whole processes."""
+
+    def __init__(self, data_dir, *arguments, command=None, limited=False, awaits_health=True, **process_options):
         self._awaits_health = awaits_health
         self.data_dir = data_dir
         self.arguments = arguments
@@ -83,13 +88,7 @@ class Server:
 
     def start(self):
         arguments = ["serve", "--port", self.port, "--data-dir", self.data_dir, *self._rate_flags, *self.arguments]
-        self.process = subprocess.Popen(
-            [*self._command, *map(str, arguments)],
-            stdout=subprocess.PIPE,
-            stderr=self._errors,
-            text=True,
-            **self._process_options,
-        )
+        self.process = self._launch(list(map(str, arguments)))
         self.greeting = ""
         for line in self.process.stdout:
             self.greeting += line
@@ -100,6 +99,14 @@ class Server:
                 return
         self.kill()
         raise AssertionError(f"the server did not start: {self.errors()}")
+
+    def _launch(self, arguments):
+        if self.may_fork and not (self._command or self._process_options):
+            return Fork(arguments, self._errors)
+        command = [*(self._command or COMMAND), *arguments]
+        return subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=self._errors, text=True, **self._process_options
+        )
 
     def stop(self):
         self.process.terminate()

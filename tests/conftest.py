@@ -1,4 +1,5 @@
 import errno
+import gc
 import shutil
 import subprocess
 import sys
@@ -31,6 +32,13 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     if config.getoption("fast"):
         config.pluginmanager.register(OnlyFastTests())
+    else:
+        Server.may_fork = sys.platform == "linux"
+
+
+def pytest_collection_finish():
+    """Or each full garbage collection would walk all the tests and all that they import."""
+    gc.freeze()
 
 
 def pytest_collection_modifyitems(items):

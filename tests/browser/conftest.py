@@ -15,6 +15,8 @@ _UNUSED_FEATURES = [
     "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,PaintHolding,LensOverlay",
     "MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch",
 ]
+_RARE_AUDIO = "--audio-buffer-size=8192"
+"""Once a page has made a sound, two threads wake for each buffer, even of silence."""
 _VIEWPORT = {"width": 1000, "height": 640}
 
 expect.set_options(timeout=20_000)
@@ -30,9 +32,9 @@ def _leave(game):
 # Playwright runs an event loop in this thread, which must be gone before other tests start their own.
 @pytest.fixture(scope="module")
 def browser():
-    path = programs.chromium()
+    path = programs.cheapest_chromium()
     with sync_playwright() as playwright:
-        flags = [*QUIET, f"--disable-features={','.join(_UNUSED_FEATURES)}"]
+        flags = [*QUIET, _RARE_AUDIO, f"--disable-features={','.join(_UNUSED_FEATURES)}"]
         yield playwright.chromium.launch(executable_path=path, args=flags)
 
 

@@ -87,7 +87,7 @@ def test_damaged_land_is_named_before_the_first_compile(tmp_path, name):
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT], ids=lambda stop: stop.name)
 def test_a_signal_stops_cleanly_with_a_socket_open_and_a_flood_running(tmp_path, stop):
-    with Server(tmp_path / "data", "--land", write_mask(tmp_path / "land", 2048)) as server:
+    with Server(tmp_path / "data", "--land", write_mask(tmp_path / "land", 2048), command=COMMAND) as server:
         planet = server.planet(density=0)
         with live(planet.client, planet.id) as owner:
             owner.move("reveal", 0, 0)
@@ -103,7 +103,7 @@ def test_a_signal_stops_cleanly_with_a_socket_open_and_a_flood_running(tmp_path,
 
 
 def test_more_signals_do_not_break_into_a_stop(tmp_path):
-    with Server(tmp_path) as server:
+    with Server(tmp_path, command=COMMAND) as server:
         server.planet()
         while server.process.poll() is None:
             server.process.terminate()

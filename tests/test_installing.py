@@ -99,8 +99,8 @@ def test_a_git_url_installs_the_wheels_files(repository, wheel, tmp_path):
 @pytest.mark.timeout(600)
 def test_an_installed_terrasweep_plays_earth(wheel, tmp_path):
     environment = tmp_path / "environment"
-    venv.create(environment, with_pip=True)
-    run(environment / "bin" / "pip", "install", "--no-compile", wheel)
+    venv.create(environment)
+    run(sys.executable, "-m", "pip", "--python", environment, "install", "--no-compile", wheel)
     outside = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": "", "NUMBA_CACHE_DIR": str(tmp_path / "cache")}}
     where = run(environment / "bin" / "python", "-c", "import terrasweep; print(terrasweep.__file__)", **outside)
     assert Path(where).is_relative_to(environment)
@@ -121,9 +121,11 @@ def test_an_installed_terrasweep_plays_earth(wheel, tmp_path):
         assert planet.move("land", *home["cell"]) == "revealed"
         assert all(planet.client.get(f"/page/worlds/{planet.id}/geography").json().values())
         assert '<canvas id="map"' in planet.client.get("/").text
-        web = ROOT / "src" / "terrasweep" / "web"
+        web, installed = ROOT / "src" / "terrasweep" / "web", Path(where).with_name("web")
         for file in set(web.rglob("*.*")) - set(web.rglob("*.d.ts")):
-            assert planet.client.get(f"/page/{file.relative_to(web)}").content == file.read_bytes()
+            assert (installed / file.relative_to(web)).read_bytes() == file.read_bytes()
+            sent = planet.client.get(f"/page/{file.relative_to(web)}").raise_for_status().content
+            assert file.suffix == ".js" or sent == file.read_bytes()  # Scripts go without their comments.
         server.stop()
         server.start()
         assert "Compiling" not in server.greeting

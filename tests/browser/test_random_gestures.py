@@ -16,7 +16,8 @@ from tests.browser.classic import Classic
 from tests.browser.hands import Fingers, Mouse, middle_of, watch_moves
 from tests.browser.scenes import AT_SAHARA
 
-GESTURES = 80
+ROUNDS = 4
+"""Each has every gesture. All are then shuffled together."""
 
 # By what is painted, and not by what takes the pointer, which is under test.
 _PANELS = """(canvas) => [...document.body.querySelectorAll("*")]
@@ -183,11 +184,10 @@ def test_no_move_is_sent_but_those_that_the_rule_allows(visit, where, kind):
     gestures += [player.drag, player.dialog, player.press_while_the_view_moves]
     gestures += [player.pinch, player.still_pinch, player.late_hold] if is_touch else [player.wheel]
     played = Counter()
-    for turn in range(GESTURES):
+    for turn, gesture in enumerate(dice.sample(gestures * ROUNDS, len(gestures) * ROUNDS)):
         if turn % 3 == 0:
             place.shuffle(dice)
             assert new_moves() == []
-        gesture = dice.choice(gestures)
         allowed = gesture()
         moves = new_moves()
         assert len(moves) <= (allowed is not None), f"turn {turn}, {gesture.__name__}: {moves}"

@@ -24,6 +24,8 @@ def set_limits(_, wanted):
 sys.platform, resource.getrlimit, resource.setrlimit = "darwin", lambda _: tuple(limits), set_limits
 """
 AS_AN_UNKNOWN_USER = "import pwd; pwd.getpwuid = {}.__getitem__"
+WITH_FEW_KERNELS = "; from terrasweep.runtime import warm_up; warm_up.HALVES = [warm_up.HALVES[1][:1]]"
+"""Those that load a map show that kernels need no folder. Compiling all takes half a minute."""
 
 
 def command_after(setup):
@@ -52,7 +54,7 @@ def test_with_no_home_the_server_asks_for_a_data_folder(tmp_path, home):
 
 def test_with_no_home_a_node_needs_no_folder_and_says_how_to_keep_its_kernels(tmp_path, postgres, nats):
     urls = "--database-url", postgres.new_database(), "--nats-url", nats.url
-    command = [*command_after(AS_AN_UNKNOWN_USER), "serve", "--port", "0", *urls]
+    command = [*command_after(AS_AN_UNKNOWN_USER + WITH_FEW_KERNELS), "serve", "--port", "0", *urls]
     with subprocess.Popen(command, env=environment_with(), cwd=tmp_path, stdout=subprocess.PIPE, text=True) as node:
         try:
             assert "NUMBA_CACHE_DIR" in node.stdout.readline()

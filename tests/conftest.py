@@ -17,7 +17,7 @@ from harness.server import Server
 from scripts.cluster.programs import Nats, Postgres
 from terrasweep import LandMask
 from terrasweep.storage.postgres import PostgresDatabase
-from terrasweep.storage.sqlite import SqliteDatabase
+from terrasweep.storage.sqlite import FILE_NAME, SqliteDatabase
 
 LONGEST_FILES = {"test_random_gestures.py", "test_installing.py", "test_troubles.py", "test_other_systems.py"}
 
@@ -97,12 +97,27 @@ def ground():
     return Ground()
 
 
+@pytest.fixture(scope="session")
+def _empty_sqlite(tmp_path_factory):
+    SqliteDatabase(folder := tmp_path_factory.mktemp("empty")).close()
+    return folder / FILE_NAME
+
+
+@pytest.fixture(scope="session")
+def _empty_postgres(postgres):
+    PostgresDatabase(url := postgres.new_database()).close()
+    return url.rpartition("/")[2]
+
+
 @pytest.fixture(params=["sqlite", "postgresql"])
 def database(request, tmp_path):
+    """A copy of an empty save, as the migrations take longer than most tests."""
     if request.param == "sqlite":
+        shutil.copy(request.getfixturevalue("_empty_sqlite"), tmp_path)
         opened = SqliteDatabase(tmp_path)
     else:
-        opened = PostgresDatabase(request.getfixturevalue("postgres").new_database())
+        postgres, empty = map(request.getfixturevalue, ("postgres", "_empty_postgres"))
+        opened = PostgresDatabase(postgres.new_database(f"TEMPLATE {empty}"))
     with closing(opened):
         yield opened
 

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Final
 
+from terrasweep.errors import UnavailableError
 from terrasweep.kernels.jit import CACHE_FOLDER, runs_from_cache, waiting_before_loads
 from terrasweep.runtime.warm_up import HALVES, warm_up
 
@@ -20,10 +21,13 @@ _POLL_SECONDS: Final = 0.05
 
 
 @contextmanager
-def loading_kernels(before_compiling: Callable[[], None], *, in_background: bool) -> Iterator[None]:
-    """Loads the kernels. `in_background`, it enters the block as soon as it has those of the first picture."""
+def loading_kernels(before_compiling: Callable[[], None], *, in_background: bool) -> Iterator[Callable[[], None]]:
+    """Loads the kernels. `in_background`, it enters the block as soon as it has those of the first picture.
+
+    The block gets a function that gives up on the rest, and refuses whoever waits for one, so that a server can stop.
+    """
     if runs_from_cache(warm_up):
-        yield
+        yield lambda: None
         return
     before_compiling()
     with ExitStack() as stack:
@@ -33,11 +37,11 @@ def loading_kernels(before_compiling: Callable[[], None], *, in_background: bool
                 assert compiler.stdout
                 compiler.stdout.readline()
                 steps[0]()
-            stack.enter_context(_loading_in_a_thread(compilers))
+            yield stack.enter_context(_loading_in_a_thread(compilers))
         else:
             _wait_for(compilers)
             warm_up()
-        yield
+            yield lambda: None
 
 
 def is_loading_kernels() -> bool:
@@ -66,25 +70,41 @@ def _wait_for(compilers: list[subprocess.Popen[bytes]]) -> None:
 
 
 @contextmanager
-def _loading_in_a_thread(compilers: list[subprocess.Popen[bytes]]) -> Iterator[None]:
+def _loading_in_a_thread(compilers: list[subprocess.Popen[bytes]]) -> Iterator[Callable[[], None]]:
     """Whoever needs a kernel meanwhile waits for it, and does not compile it a second time."""
+    has_given_up = False
+
+    def wait() -> None:
+        _wait_for(compilers)
+        if has_given_up:
+            raise UnavailableError("This server is stopping.")
 
     def load() -> None:
         try:
-            _wait_for(compilers)
-            if not is_stopping:
-                warm_up()
+            wait()
+            warm_up()
+        except Exception:
+            if not has_given_up:  # numba may have wrapped the refusal in an error of its own.
+                raise
         finally:
             _IS_LOADING.clear()
 
-    is_stopping = False
-    with waiting_before_loads(lambda: _wait_for(compilers)):
+    def give_up() -> None:
+        nonlocal has_given_up
+        if is_loading_kernels():
+            has_given_up = True
+            for compiler in compilers:
+                compiler.kill()
+
+    with waiting_before_loads(wait):
         _IS_LOADING.set()
-        threading.Thread(target=load, name="kernels", daemon=True).start()
+        loader = threading.Thread(target=load, name="kernels", daemon=True)
+        loader.start()
         try:
-            yield
+            yield give_up
         finally:
-            is_stopping = True
+            give_up()
+            loader.join()
 
 
 def _compile_half(half: int) -> None:

@@ -5,8 +5,9 @@ import logging
 import signal
 import socket
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from types import FrameType
 from typing import Final
 
 import uvicorn
@@ -37,6 +38,18 @@ _SWITCH_SECONDS: Final = 0.0005
 _log = logging.getLogger("terrasweep")
 
 
+class _Server(uvicorn.Server):
+    """Ends a first start's compile as soon as it is told to stop, or the requests that wait for it would hold it up."""
+
+    def __init__(self, config: uvicorn.Config, stop_compiling: Callable[[], None]) -> None:
+        super().__init__(config)
+        self._stop_compiling = stop_compiling
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        self._stop_compiling()
+        super().handle_exit(sig, frame)
+
+
 def run_server(settings: Settings) -> None:
     host = settings.host
     start_logging(settings.log_level)
@@ -50,7 +63,9 @@ def run_server(settings: Settings) -> None:
         _bind(host, settings.port) as listener,
         open_backend(settings) as backend,
         # A node that waited for a kernel could lose its leases.
-        loading_kernels(lambda: _before_compiling(mask_file, atlas_file), in_background=not settings.cluster),
+        loading_kernels(
+            lambda: _before_compiling(mask_file, atlas_file), in_background=not settings.cluster
+        ) as stop_compiling,
     ):
         app = create_app(backend, Masks(mask_file, atlas_file, district_file), geography, settings.limits)
         app.state.public_url = settings.public_url
@@ -75,7 +90,7 @@ def run_server(settings: Settings) -> None:
         print(f"Terrasweep is at http://{shown_host}:{listener.getsockname()[1]}/", flush=True)
         print(f"Games are saved in {backend.whereabouts}. Ctrl-C stops.", flush=True)
         _log.info("The server has started.", extra={"fields": {"port": listener.getsockname()[1]}})
-        uvicorn.Server(config).run([listener])
+        _Server(config, stop_compiling).run([listener])
 
 
 def _exit_once(*_: object) -> None:

@@ -3,6 +3,7 @@
 from terrasweep.client.failures import ApiError
 from terrasweep.client.http import Client
 from terrasweep.client.live import Live
+from terrasweep.protocol.crews import Knot
 from terrasweep.protocol.districts import DistrictRow
 from terrasweep.protocol.friends import Invitation, Person
 from terrasweep.protocol.play import Answer, Standing
@@ -15,6 +16,7 @@ __all__ = [
     "CountryRow",
     "DistrictRow",
     "Invitation",
+    "Knot",
     "Leader",
     "Live",
     "Person",

@@ -13,9 +13,11 @@ from sqlalchemy import update
 from benchmarks.rows import Row, agree, timed
 from harness.aged import TOKEN, write_aged_save
 from harness.server import Server
+from terrasweep.game.areas import Areas
 from terrasweep.grid import ChunkKey
 from terrasweep.protocol.live import Mark
 from terrasweep.storage.activity import save_sightings
+from terrasweep.storage.blobs import pack_areas
 from terrasweep.storage.masks import Masks
 from terrasweep.storage.planets import PlanetStore
 from terrasweep.storage.schema import worlds
@@ -45,9 +47,9 @@ def dig_half_of_earth(folder: Path) -> set[ChunkKey]:
             if revealed > (land.land_cells - mines.count()) / 2:
                 break
         store.save_chunks(world_id, 0, states)
+        countries = pack_areas(Areas.recount(store.load(world_id).game.board).counts())
         with database.writing() as connection:
-            connection.execute(update(worlds).values(version=1, revealed=revealed, countries=None))
-        store.load(world_id)  # Counts the countries again.
+            connection.execute(update(worlds).values(version=1, revealed=revealed, countries=countries))
     return set(states)
 
 

@@ -53,6 +53,12 @@ class Cell(NamedTuple):
     def first_of_block(cls, block_key: int) -> "Cell":
         return cls((block_key & KEY_COLUMN) * BLOCK, (block_key >> KEY_SHIFT) * BLOCK)
 
+    @classmethod
+    def last_among(cls, block_key: int, cells: int) -> "Cell":
+        """The cell of the highest bit in a block's word."""
+        (x, y), (row, column) = cls.first_of_block(block_key), divmod(cells.bit_length() - 1, BLOCK)
+        return cls(x + column, y + row)
+
     @property
     def chunk(self) -> ChunkKey:
         return chunk_at(self.x, self.y)

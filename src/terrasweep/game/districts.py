@@ -240,7 +240,10 @@ class Districts:
         if not len(dug):
             return np.empty(0, np.intp)
         count_in_blocks(self.map.arrays, dug, self._fresh)
-        numbers = np.not_equal(self._fresh, 0).nonzero()[0]
+        if len(dug) == 1 and dug.item(0, 1).bit_count() == 1:  # Most moves, which are spared a look at every district.
+            numbers = np.array([self.map.cells.region_at(Cell.last_among(*dug[0].tolist()))])
+        else:
+            numbers = np.not_equal(self._fresh, 0).nonzero()[0]
         cells = self._fresh[numbers]
         self.revealed[numbers] += cells
         self._fresh[numbers] = 0

@@ -36,6 +36,7 @@ from terrasweep.storage.district_pages import KNOTS, MARKS
 from terrasweep.storage.gains import save_gains
 from terrasweep.storage.masks import LandKey, Masks
 from terrasweep.storage.player_states import load_player_states, save_player_states
+from terrasweep.storage.prepared import Prepared
 from terrasweep.storage.receipts import Batch, ReceiptIndex, ReceiptKey, find_receipts, index_receipts, save_receipts
 from terrasweep.storage.schema import chunks, floods, journal, players, worlds
 from terrasweep.storage.territory import save_territory
@@ -53,9 +54,9 @@ from terrasweep.world.state import Blocks, ChunkState, Progress, Tally
 _IS_THIS: Final = (worlds.c.id == bindparam("world")) & ~worlds.c.is_deleted
 _IS_STILL_OURS: Final = _IS_THIS & (worlds.c.fence == bindparam("our_fence"))
 _ROW: Final = select(worlds).where(_IS_THIS)
-_ADVANCE: Final = update(worlds).where(_IS_STILL_OURS, worlds.c.serial == bindparam("last_serial"))
+_ADVANCE: Final = Prepared(update(worlds).where(_IS_STILL_OURS, worlds.c.serial == bindparam("last_serial")))
 _HOLD_FENCE: Final = select(worlds.c.id).where(_IS_STILL_OURS).with_for_update(read=True)
-_APPEND: Final = insert(journal)
+_APPEND: Final = Prepared(insert(journal))
 _CLEAR_FLOODS: Final = delete(floods).where(floods.c.world_id == bindparam("world"))
 _SAVE_FLOODS: Final = BulkInsert(floods)
 _SAVE_CHUNKS: Final = BulkInsert(chunks)
@@ -294,22 +295,24 @@ class PlanetStore:
             if commit.has_new_maps:
                 self._masks.save_current(connection)
                 columns |= self._masks.current_columns
-            if not connection.execute(_ADVANCE, expected | columns).rowcount:
+            if not _ADVANCE.run(connection, expected | columns).rowcount:
                 _refuse(connection, world_id)
             if len(commit.blocks.keys):
                 entry = {"world_id": world_id, "version": commit.version, "blocks": blobs.pack_blocks(commit.blocks)}
-                connection.execute(_APPEND, entry)
+                _APPEND.run(connection, entry)
             if commit.had_floods:
                 connection.execute(_CLEAR_FLOODS, this_world)
             _SAVE_FLOODS.write(connection, flood_rows)
-            with naming_damage(world_id):
-                MARKS.save(connection, world_id, commit.serial, commit.districts)
-                KNOTS.save(connection, world_id, commit.serial, commit.crews.knots)
+            if commit.districts or commit.crews.knots:
+                with naming_damage(world_id):
+                    MARKS.save(connection, world_id, commit.serial, commit.districts)
+                    KNOTS.save(connection, world_id, commit.serial, commit.crews.knots)
             if commit.territory:
                 save_territory(connection, world_id, commit.serial, commit.territory)
-            save_gains(connection, world_id, commit.earnings, commit.cleared)
-            save_clearings(connection, world_id, commit.cleared)
-            save_sightings(connection, world_id, commit.serial, commit.marks)
+            if commit.earnings or commit.cleared or commit.marks:
+                save_gains(connection, world_id, commit.earnings, commit.cleared)
+                save_clearings(connection, world_id, commit.cleared)
+                save_sightings(connection, world_id, commit.serial, commit.marks)
             save_player_states(connection, world_id, commit.players)
             if commit.receipts:
                 save_receipts(connection, world_id, commit.receipts)

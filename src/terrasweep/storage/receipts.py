@@ -17,6 +17,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, tuple_
 from terrasweep import clock
 from terrasweep.errors import DamagedError
 from terrasweep.protocol.play import Answer
+from terrasweep.storage.prepared import Prepared
 from terrasweep.storage.schema import receipts
 
 T = TypeVar("T")
@@ -35,7 +36,7 @@ _BATCH: Final = msgspec.json.Decoder(list[tuple[ReceiptKey, msgspec.Raw]])
 _ANSWER: Final = msgspec.json.Decoder(Answer)
 
 _IS_OF_WORLD: Final = receipts.c.world_id == bindparam("world")
-_SAVE: Final = insert(receipts)
+_SAVE: Final = Prepared(insert(receipts))
 _FIND: Final = select(receipts.c.answers).where(_IS_OF_WORLD, receipts.c.batch.in_(bindparam("batches")))
 _IS_KEPT: Final = receipts.c.batch >= bindparam("oldest")
 _KEPT: Final = select(receipts.c.batch, receipts.c.answers).where(_IS_OF_WORLD, _IS_KEPT).order_by(receipts.c.batch)
@@ -123,4 +124,4 @@ def save_receipts(connection: Connection, world_id: str, batch: Batch) -> None:
     if batch.makes_room:
         connection.execute(_EXPIRE, {"oldest": _oldest_kept()})
     answers = msgspec.json.encode(list(batch.answers.items()))
-    connection.execute(_SAVE, {"world_id": world_id, "batch": batch.number, "answers": answers})
+    _SAVE.run(connection, {"world_id": world_id, "batch": batch.number, "answers": answers})

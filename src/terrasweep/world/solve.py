@@ -70,8 +70,7 @@ class Solve:
         for row in reversed(range(rows)):
             key, opened, flagged = self.work.played[row].tolist()
             if opened | flagged:
-                corner, bit = Cell.first_of_block(key), (opened | flagged).bit_length() - 1
-                self.last_cell = Cell(corner.x + bit % BLOCK, corner.y + bit // BLOCK)
+                self.last_cell = Cell.last_among(key, opened | flagged)
                 return
 
     def make_room(self) -> None:

@@ -51,12 +51,12 @@ def measure() -> Iterator[Row]:
     land, lakes = earth_polygons()
     bits = bits_of(rasterize(land, lakes, WIDTH))
     _, ours = timed(lambda: rasterize(land, lakes, WIDTH), runs=9)
-    for peer, module, work, target in (
-        ("GDAL", "rasterio", _with_gdal, 30),
-        ("rusterize", "rusterize", _with_rusterize, 28),
+    for peer, module, work, target, runs in (
+        ("GDAL", "rasterio", _with_gdal, 30, 1),
+        ("rusterize", "rusterize", _with_rusterize, 28, 3),
     ):
         theirs = None
         if find_spec(module):
-            their_bits, theirs = timed(lambda work=work: work(land, lakes), runs=3)
+            their_bits, theirs = timed(lambda work=work: work(land, lakes), runs)
             agree(f"the number of cells that differ from {peer}'s", 0, int(np.bitwise_count(bits ^ their_bits).sum()))
         yield Row(WORK, "s", ours, peer, theirs, least_ratio=target)

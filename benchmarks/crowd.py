@@ -196,8 +196,10 @@ def _serve(name: str, together: int, environment: dict[str, str] | None = None) 
 
 
 def measure() -> Iterator[Row]:
-    cost, *others = _serve("A crowd, spread out", 0)
+    cost, p99, *others = _serve("A crowd, spread out", 0)
     release = release_environment()
-    yield replace(cost, peer=RELEASE, theirs=release and _serve(RELEASE, 0, release)[0].ours, least_ratio=2)
+    their_cost, their_p99 = [row.ours for row in _serve(RELEASE, 0, release)[:2]] if release else (None, None)
+    yield replace(cost, peer=RELEASE, theirs=their_cost, least_ratio=2)
+    yield replace(p99, peer=RELEASE, theirs=their_p99)
     yield from others
     yield from _serve("A crowd, 500 in one view", 500)

@@ -21,11 +21,11 @@ BUDGET, SMALL_BUDGET = 10_000_000, 20_000
 BASELINE = "per-cell JavaScript"
 
 
-def _flood(land: LandMask, budget: int = BUDGET) -> World:
+def _flood(land: LandMask) -> World:
     world = World(land, SEED, DENSITY)
     world.reveal(*SAHARA)
     while world.flooding:
-        world.step(budget)
+        world.step(BUDGET)
     return world
 
 
@@ -43,11 +43,20 @@ def _baseline(land: LandMask) -> dict[str, float]:
     return json.loads(subprocess.check_output(["node", *files, *numbers]))
 
 
-def _released(budget: int) -> dict[str, float]:
-    if (environment := release_environment()) is None:
-        return {}
-    script, work = ROOT / "benchmarks" / "peers" / "released_engine.py", json.dumps([SEED, DENSITY, *SAHARA, budget])
-    return json.loads(subprocess.check_output([sys.executable, script, work], env=environment))
+def _beside_the_release(revealed: int, mines: int) -> Iterator[Row]:
+    """Each side runs the same script, in turns, and gives its best time."""
+    works = [f"Flood in budgets of {budget:,}" for budget in (BUDGET, SMALL_BUDGET)] + ["Count a new planet's mines"]
+    if (release := release_environment()) is None:
+        yield from (Row(work, "s", None, RELEASE) for work in works)
+        return
+    script = ROOT / "benchmarks" / "peers" / "released_engine.py"
+    command = [sys.executable, script, json.dumps([SEED, DENSITY, *SAHARA, [BUDGET, SMALL_BUDGET]])]
+    runs = np.array(
+        [[json.loads(subprocess.check_output(command, env=each)) for each in (None, release)] for _ in range(2)]
+    )
+    agree("cells revealed and mines", True, bool((runs[..., 0] == (revealed, revealed, mines)).all()))
+    for work, ours, theirs in zip(works, *runs[..., 1].min(axis=0).tolist(), strict=True):
+        yield Row(work, "s", ours, RELEASE, theirs)
 
 
 def _hash32(value: NDArray[np.uint32]) -> NDArray[np.uint32]:
@@ -111,11 +120,8 @@ def _flood_with_scipy(land: NDArray[np.bool_]) -> int:
 def measure() -> Iterator[Row]:
     land = LandMask.earth()
     world, mines = _flood(land), _count(land)
-    baseline, released, released_small = _baseline(land), _released(BUDGET), _released(SMALL_BUDGET)
-    for theirs in filter(None, (baseline, released, released_small)):
-        agree("cells revealed and mines", (world.revealed, mines), (theirs["revealed"], theirs["mines"]))
-    agree("cells revealed on any budget", world.revealed, _flood(land, SMALL_BUDGET).revealed)
-    _, small_flood = timed(lambda: _flood(land, SMALL_BUDGET), runs=5)
+    if baseline := _baseline(land):
+        agree("cells revealed and mines", (world.revealed, mines), (baseline["revealed"], baseline["mines"]))
     cells, with_scipy, with_opencv = cells_of(land).view(bool), None, None
     if find_spec("scipy"):
         revealed, with_scipy = timed(lambda: _flood_with_scipy(cells))
@@ -129,11 +135,8 @@ def measure() -> Iterator[Row]:
     yield Row(work, "s", flood, "OpenCV", with_opencv, least_ratio=7)
     yield Row(work, "s", flood, BASELINE, baseline.get("flood_seconds"), least_ratio=20)
     yield Row(work, "s", flood, "scipy.ndimage.label", with_scipy, least_ratio=15)
-    yield Row(work, "s", flood, RELEASE, released.get("flood_seconds"))
-    yield Row(f"{work}, {SMALL_BUDGET:,} a step", "s", small_flood, RELEASE, released_small.get("flood_seconds"))
-    work = "Count a new planet's mines"
-    yield Row(work, "s", count, BASELINE, baseline.get("count_seconds"), least_ratio=28)
-    yield Row(work, "s", count, RELEASE, released.get("count_seconds"))
+    yield Row("Count a new planet's mines", "s", count, BASELINE, baseline.get("count_seconds"), least_ratio=28)
+    yield from _beside_the_release(world.revealed, mines)
 
     used = int(subprocess.check_output([sys.executable, "-m", "benchmarks.engine_memory"], cwd=ROOT))
     dense = land.width * land.height * 3 / 8

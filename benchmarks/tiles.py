@@ -79,8 +79,8 @@ def _cached(folder: Path) -> Row:
         with peer_server("bare_route", TILE_FILE=str(folder / "tile.png")) as port:
             agree("the tile's bytes", [body], fetch_each(port, ["/tile.png"]))
             turns = [(wrk(server.port, path, 1), wrk(port, "/tile.png", 1)) for _ in range(_TURNS)]
-    ours, theirs = zip(*turns, strict=True)
-    return Row(work, "tiles/s", statistics.median(ours), peer, statistics.median(theirs), least_ratio=0.7)
+    ours, theirs = sorted(turns, key=lambda turn: turn[0] / turn[1])[_TURNS // 2]
+    return Row(work, "tiles/s", ours, peer, theirs, least_ratio=0.7)
 
 
 def _uncached(folder: Path, land: LandMask) -> Iterator[Row]:

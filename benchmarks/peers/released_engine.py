@@ -1,23 +1,23 @@
-"""Times the engine through its public names alone, so that the last release can run it. Prints JSON."""
+"""Times the engine through its public names alone, so that the last release can run it too.
+
+Prints JSON: what it opened and counted, and the seconds of a flood on each budget and then of a count.
+"""
 
 import json
-import statistics
 import sys
 import time
 
 from terrasweep import LandMask, World
 
-seed, density, x, y, budget = json.loads(sys.argv[1])
-land, floods, counts = LandMask.earth(), [], []
-for _ in range(6):
-    start, world = time.perf_counter(), World(land, seed, density)
+seed, density, x, y, budgets = json.loads(sys.argv[1])
+
+
+def play(budget: int | None) -> tuple[int, float]:
+    start, world = time.perf_counter(), World(LandMask.earth(), seed, density)
     world.reveal(x, y)
-    while world.flooding:
+    while budget and world.flooding:
         world.step(budget)
-    floods.append(time.perf_counter() - start)
-    start, fresh = time.perf_counter(), World(land, seed, density)
-    fresh.reveal(x, y)
-    mines = fresh.count_mines()
-    counts.append(time.perf_counter() - start)
-seconds = {"flood_seconds": statistics.median(floods[1:]), "count_seconds": statistics.median(counts[1:])}
-print(json.dumps({"revealed": world.revealed, "mines": mines, **seconds}))
+    return world.revealed if budget else world.count_mines(), time.perf_counter() - start
+
+
+print(json.dumps([min(play(budget) for _ in range(3)) for budget in (*budgets, None)]))

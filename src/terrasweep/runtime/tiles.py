@@ -26,7 +26,7 @@ Encoding: TypeAlias = Literal["png", "close", "xyz", "progress"]
 Tile: TypeAlias = TileKey | XyzTile
 
 CACHE_BYTES: Final = 32 << 20
-_LAST_QUICK_LEVEL: Final = 2
+_LAST_QUICK_LEVEL: Final = 3
 _FIRST_FAR_LEVEL: Final = 4
 _FAR_TILE_REST_SECONDS: Final = 0.5
 

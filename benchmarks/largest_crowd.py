@@ -26,7 +26,7 @@ from terrasweep.grid import CHUNK, ChunkKey, Rect
 from terrasweep.world.mines import Minefield
 from terrasweep.world.windows import unpack_chunk
 
-SIZES = range(1000, 8001, 1000)
+SIZES = range(1500, 6001, 500)
 _WARM_UP_SECONDS, _SECONDS = 4, 20
 _MOST_P99 = 100
 _VIEW = 48

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from terrasweep.kernels.scanline import Integers
+from terrasweep.kernels.scanline import Integers, Points
 from terrasweep.landbuild.rings import Rings, rings_of
 
 
@@ -18,7 +18,9 @@ class Islands(NamedTuple):
 
 
 def find_islands(land: Rings, lakes: Rings) -> Islands:
-    shores, waters = _Shapes(land), _Shapes(lakes)
+    land_boxes, lake_boxes = land.boxes()[land.is_shell], lakes.boxes()[lakes.is_shell]
+    shores = _Shapes(land, land_boxes, _may_meet(land_boxes, lake_boxes))
+    waters = _Shapes(lakes, lake_boxes, np.ones(len(lake_boxes), bool))
     around, inside = shores.tree.query(waters.frames, "contains")
     is_inside = shapely.contains_properly(waters.polygons(around), shores.polygons(inside))
     moats = set(zip(inside[is_inside].tolist(), around[is_inside].tolist(), strict=True))
@@ -31,11 +33,25 @@ def find_islands(land: Rings, lakes: Rings) -> Islands:
     return Islands(rings_of(parts), np.array(owners, np.int64))
 
 
+def _may_meet(boxes: Points, others: Points) -> NDArray[np.bool_]:
+    """Which boxes reach into a square degree that one of the `others` does. Most land is far from any lake."""
+
+    def degrees_of(boxes: Points) -> Integers:
+        return np.asarray((boxes + (180, 90, 180, 90)).clip(0, 360).astype(np.int64) + (0, 0, 1, 1))
+
+    is_reached = np.zeros((362, 362), bool)
+    for west, south, east, north in degrees_of(others).tolist():
+        is_reached[south + 1 : north + 1, west + 1 : east + 1] = True
+    sums, (west, south, east, north) = is_reached.cumsum(0, np.int32).cumsum(1, np.int32), degrees_of(boxes).T
+    return np.asarray(sums[north, east] + sums[south, west] > sums[north, west] + sums[south, east])
+
+
 class _Shapes:
     """Polygons that can be found by their boxes. Few are ever needed as geometries, so each is made when it is."""
 
-    def __init__(self, rings: Rings) -> None:
-        self.frames = rings.frames()
+    def __init__(self, rings: Rings, boxes: Points, is_wanted: NDArray[np.bool_]) -> None:
+        self.frames = np.full(len(boxes), None)
+        self.frames[is_wanted] = shapely.box(*boxes[is_wanted].T)
         self.tree = shapely.STRtree(self.frames)
         self._rings = rings
         self._made = np.full(len(self.frames), None)

@@ -112,11 +112,14 @@ class Scan:
     """Some coasts, laid on one grid."""
 
     def __init__(self, coasts: Coasts, grid: Grid, most_crossings: int | None = None) -> None:
+        def cross(files: Sequence[Rings]) -> list[Crossings]:
+            found: list[Crossings] = []
+            for rings in files:
+                found.append(Crossings(rings, grid, most_crossings, earlier=sum(map(len, found))))
+            return found
+
         self._grid = grid
-        self.land = Crossings(coasts.land, grid, most_crossings)
-        self._lakes: list[Crossings] = []
-        for lakes in coasts.lakes:
-            self._lakes.append(Crossings(lakes, grid, most_crossings, earlier=sum(map(len, self._lakes))))
+        [self.land], self._lakes = map_on_threads(cross, ([coasts.land], coasts.lakes), THREADS)
         self._islands = Crossings(coasts.islands.rings, grid, most_crossings, earlier=len(self.land))
         self._islands.subtract(coasts.islands.owners)
         self._sea = Crossings(coasts.sea, grid)

@@ -80,7 +80,7 @@ class Districts:
         self._has_been_stuck = False
         self._stirred: list[int] = []
         self._booked_tally = board.tally.revealed
-        self._fresh, self._safe = self.map.new_totals(), self.map.new_totals()
+        self._safe = self.map.new_totals()
         self._counted: set[ChunkKey] = set()
         """The chunks whose safe cells are in `_safe`. Counting them all would slow every world's start."""
         self._counted_for = board.mines.first_dig
@@ -96,7 +96,7 @@ class Districts:
 
     @property
     def nbytes(self) -> int:
-        return sum(column.nbytes for column in (self.revealed, self.marks, self.cleared, self._fresh, self._safe))
+        return sum(column.nbytes for column in (self.revealed, self.marks, self.cleared, self._safe))
 
     @cached_property
     def _shares(self) -> Shares:
@@ -239,14 +239,14 @@ class Districts:
         """Returns the numbers of the districts that the cells lie in."""
         if not len(dug):
             return np.empty(0, np.intp)
-        count_in_blocks(self.map.arrays, dug, self._fresh)
         if len(dug) == 1 and dug.item(0, 1).bit_count() == 1:  # Most moves, which are spared a look at every district.
             numbers = np.array([self.map.cells.region_at(Cell.last_among(*dug[0].tolist()))])
+            cells = np.ones(1, np.int64)
         else:
-            numbers = np.not_equal(self._fresh, 0).nonzero()[0]
-        cells = self._fresh[numbers]
+            count_in_blocks(self.map.arrays, dug, fresh := self.map.new_totals())
+            numbers = np.not_equal(fresh, 0).nonzero()[0]
+            cells = fresh[numbers]
         self.revealed[numbers] += cells
-        self._fresh[numbers] = 0
         self._changes.revealed.append((numbers, cells))
         return numbers
 

@@ -57,6 +57,7 @@ def _dig() -> None:
     board = _new_board()
     board.reveal(Cell(0, 0))
     board.advance(board.floods[0], 1)
+    board.view(0, 0, 1, 1)
 
 
 def _paint() -> None:

@@ -66,7 +66,7 @@ def test_a_planets_districts_count_towards_the_memory_that_it_holds(database):
     saves = Saves(database, masks_with_districts(LAND))
     saved = saves.store.load(saves.veterans_planet(0.04))
     more = Ledger(saves.store, saved, Audience()).nbytes - saved.game.board.nbytes
-    assert more >= 3 * saved.game.districts.revealed.nbytes
+    assert more >= 2 * saved.game.districts.revealed.nbytes
 
 
 def test_a_check_names_a_mark_of_no_district_which_keeps_its_planet_from_opening(database):

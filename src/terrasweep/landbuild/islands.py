@@ -37,7 +37,7 @@ def _may_meet(boxes: Points, others: Points) -> NDArray[np.bool_]:
     """Which boxes reach into a square degree that one of the `others` does. Most land is far from any lake."""
 
     def degrees_of(boxes: Points) -> Integers:
-        return np.asarray((boxes + (180, 90, 180, 90)).clip(0, 360).astype(np.int64) + (0, 0, 1, 1))
+        return np.asarray(np.add(boxes, (180, 90, 180, 90)).clip(0, 360).astype(np.int64) + np.array((0, 0, 1, 1)))
 
     is_reached = np.zeros((362, 362), bool)
     for west, south, east, north in degrees_of(others).tolist():

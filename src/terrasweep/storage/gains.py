@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, Connection, delete, select, tuple_
 
 from terrasweep import clock
 from terrasweep.game.roster import Earnings
-from terrasweep.storage.bulk import BulkStatement
+from terrasweep.storage.bulk import BulkAdd
 from terrasweep.storage.database import Database
 from terrasweep.storage.schema import gains
 from terrasweep.storage.scores import add_scores
@@ -22,15 +22,7 @@ WAIT_SECONDS: Final = 10
 _MOST_COUNTED_AT_ONCE: Final = 8
 _ROWS_A_TRANSACTION: Final = 100
 
-_ADD: Final = BulkStatement(
-    gains.c,
-    """
-    INSERT INTO gains (player_id, country, world_id, xp, since)
-    SELECT player_id, country, world_id, xp, since
-    FROM given JOIN players ON players.id = given.player_id WHERE NOT is_deleted
-    ON CONFLICT (player_id, country, world_id) DO UPDATE SET xp = gains.xp + excluded.xp
-    """,
-)
+_ADD: Final = BulkAdd(gains.c.xp)
 
 
 def save_gains(connection: Connection, world_id: str, earnings: Earnings, cleared: Collection[int]) -> None:

@@ -11,22 +11,14 @@ from sqlalchemy import BigInteger, Connection, String, bindparam, cast, delete, 
 
 from terrasweep.game.shares import TerritoryChanges
 from terrasweep.protocol.territory import Holding, RankedTeam
-from terrasweep.storage.bulk import BulkStatement
+from terrasweep.storage.bulk import BulkAdd
 from terrasweep.storage.schema import holdings, members, players, shares, teams
 from terrasweep.storage.scores import today
 
 DISTRICTS_A_DAY: Final = 20
 """Only a player's first so many count for their team, or one bot would outweigh any number of people."""
 
-_ADD: Final = BulkStatement(
-    shares.c,
-    """
-    INSERT INTO shares (world_id, district, player_id, cells, first_serial)
-    SELECT world_id, district, player_id, cells, first_serial
-    FROM given JOIN players ON players.id = given.player_id WHERE NOT is_deleted
-    ON CONFLICT (world_id, district, player_id) DO UPDATE SET cells = shares.cells + excluded.cells
-    """,
-)
+_ADD: Final = BulkAdd(shares.c.cells)
 _OF_DISTRICT: Final = shares.c.world_id == bindparam("world"), shares.c.district == bindparam("number")
 _LARGEST: Final = (
     select(shares.c.player_id, members.c.team_id)

@@ -311,9 +311,7 @@ class Board:
             )
             total += count
             if stall != NO_STALL:
-                chunk = Cell.first_of_block(stall).chunk
-                self.mines.chunk(chunk)
-                self.opened.own_chunk(chunk)
+                self._ready_chunk(stall, self.opened)
         return total
 
     def _play_squares(self, run: Solve, budget: int) -> int:
@@ -336,11 +334,15 @@ class Board:
             flags = played[played[:, 2] != 0]
             self._changes.toggled_blocks.append((self.marked, flags[:, 0].astype(np.uint32), flags[:, 2].copy()))
         if stall != NO_STALL:
-            chunk = Cell.first_of_block(stall).chunk
-            self.mines.chunk(chunk)
-            for plane in (self.opened, self.marked, run.proofs) if run.pairs else (self.opened, self.marked):
-                plane.own_chunk(chunk)
+            self._ready_chunk(stall, self.opened, self.marked, run.proofs if run.pairs else self.opened)
         return revealed + flagged
+
+    def _ready_chunk(self, block_key: int, *planes: Plane) -> None:
+        """Lays the mines of the chunk that a kernel stalled for, and gives it words of its own in some planes."""
+        chunk = Cell.first_of_block(block_key).chunk
+        self.mines.chunk(chunk)
+        for plane in planes:
+            plane.own_chunk(chunk)
 
     def _note_opened(self, changes: _Changes, rows: Words) -> None:
         """Keeps track of safe cells that a kernel opened. Each row is a block's key and some of its cells."""

@@ -20,6 +20,7 @@ from terrasweep.protocol.play import Outcome
 from terrasweep.world.board import Board
 from terrasweep.world.districts import DistrictMap
 from terrasweep.world.plane import chunks_of
+from terrasweep.world.sparse import sparse_zeros
 
 
 class Marks(IntFlag):
@@ -71,16 +72,17 @@ class Districts:
     def __init__(self, board: Board, district_map: DistrictMap, saved: DistrictMarks) -> None:
         self.map = district_map
         self._board = board
-        self.revealed = self.map.new_totals()
-        self.marks = np.zeros(len(self.revealed), np.uint8)
-        self.cleared = np.zeros(len(self.revealed), bool)
+        # Most planets are played in a few districts, and these columns would be most of their memory.
+        self.revealed = sparse_zeros(len(district_map) + 1, np.int64)
+        self.marks = sparse_zeros(len(self.revealed), np.uint8)
+        self.cleared = sparse_zeros(len(self.revealed), np.bool_)
         self.cleared_count = 0
         self.holds_crew_work = False
         """Whether it was crews who opened the cells that are not booked yet."""
         self._has_been_stuck = False
         self._stirred: list[int] = []
         self._booked_tally = board.tally.revealed
-        self._safe = self.map.new_totals()
+        self._safe = sparse_zeros(len(self.revealed), np.int64)
         self._counted: set[ChunkKey] = set()
         """The chunks whose safe cells are in `_safe`. Counting them all would slow every world's start."""
         self._counted_for = board.mines.first_dig
@@ -253,7 +255,8 @@ class Districts:
     def _count_safe(self, chunks: Iterable[ChunkKey]) -> None:
         mines, land = self._board.mines, self._board.land.plane
         if self._counted_for != mines.first_dig:  # It has cleared some mines.
-            self._safe, self._counted, self._counted_for = self.map.new_totals(), set(), mines.first_dig
+            self._safe = sparse_zeros(len(self._safe), np.int64)
+            self._counted, self._counted_for = set(), mines.first_dig
         for chunk in chunks:
             if chunk not in self._counted:
                 self._counted.add(chunk)

@@ -11,8 +11,9 @@ from harness.districts import district_file_of, square_districts
 from terrasweep.game.player import PlayerState
 from terrasweep.grid import CHUNK, Grid, TileKey
 from terrasweep.protocol.play import Move
+from terrasweep.storage.commits import Commit
 from terrasweep.storage.masks import Masks
-from terrasweep.storage.planets import Commit, PlanetStore
+from terrasweep.storage.planets import PlanetStore
 from terrasweep.storage.player_states import save_player_states
 from terrasweep.storage.players import create_player
 from terrasweep.storage.receipts import ReceiptIndex

@@ -9,8 +9,8 @@ from terrasweep.game.shares import TerritoryChanges
 from terrasweep.protocol.classic import Setup
 from terrasweep.protocol.live import Mark
 from terrasweep.storage import gains
+from terrasweep.storage.commits import Commit
 from terrasweep.storage.games import GameStore
-from terrasweep.storage.planets import Commit
 from terrasweep.storage.players import create_player
 from terrasweep.storage.records import save_record
 from terrasweep.storage.scores import ALL_COUNTRIES, today

@@ -24,8 +24,8 @@ from terrasweep.errors import DamagedError, StorageError
 from terrasweep.game.crews.state import CrewChanges, CrewState
 from terrasweep.grid import Cell
 from terrasweep.storage import schema
+from terrasweep.storage.commits import Commit
 from terrasweep.storage.damage import find_damage
-from terrasweep.storage.planets import Commit
 from terrasweep.storage.postgres import PostgresDatabase
 from terrasweep.storage.races import RaceStore
 from terrasweep.storage.sqlite import FILE_NAME, SqliteDatabase

@@ -14,7 +14,7 @@ from terrasweep.protocol.live import Mark
 from terrasweep.protocol.play import Answer, Op, Standing
 from terrasweep.storage.blobs import pack_blocks, unpack_blocks
 from terrasweep.storage.changes import Change
-from terrasweep.storage.planets import Step
+from terrasweep.storage.journal import Step
 from terrasweep.world.state import Progress, Tally
 
 FORMAT: Final = 3

@@ -18,7 +18,8 @@ from terrasweep.runtime.rooms import Rooms
 from terrasweep.settings import Limits
 from terrasweep.storage.database import Database
 from terrasweep.storage.leases import LEASE_SECONDS
-from terrasweep.storage.planets import PlanetStore, SavedPlanet
+from terrasweep.storage.loading import SavedPlanet
+from terrasweep.storage.planets import PlanetStore
 
 _BEAT_SECONDS: Final = 1.0
 _RETRY_SECONDS: Final = 0.25

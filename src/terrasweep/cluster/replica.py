@@ -11,7 +11,8 @@ from terrasweep.game.game import Game
 from terrasweep.runtime.audience import Audience
 from terrasweep.runtime.ledger import Ledger, Update
 from terrasweep.storage.changes import change_after
-from terrasweep.storage.planets import PlanetStore, SavedPlanet
+from terrasweep.storage.loading import SavedPlanet
+from terrasweep.storage.planets import PlanetStore
 
 _NEWS_SECONDS: Final = 0.1
 """How long news that must be on its way is waited for, before the database is asked."""

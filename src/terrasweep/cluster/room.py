@@ -20,7 +20,8 @@ from terrasweep.runtime.budget import Budget
 from terrasweep.runtime.floods import FloodTurns
 from terrasweep.runtime.room import Room
 from terrasweep.runtime.writer import Submission
-from terrasweep.storage.planets import PlanetStore, SavedPlanet
+from terrasweep.storage.loading import SavedPlanet
+from terrasweep.storage.planets import PlanetStore
 
 _REFRESH_PATIENCE_SECONDS: Final = 2
 _SILENCE_SECONDS: Final = 2

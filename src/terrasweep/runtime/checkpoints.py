@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Final
 
 from terrasweep.runtime.ledger import Ledger
-from terrasweep.storage.planets import Backlog
+from terrasweep.storage.journal import Backlog
 
 _DUE_AFTER_COMMITS: Final = 500
 _DUE_AFTER_BYTES: Final = 512 << 10

@@ -23,7 +23,10 @@ from terrasweep.runtime import metrics
 from terrasweep.runtime.reads import Reads
 from terrasweep.runtime.threads import LOADING
 from terrasweep.storage.changes import Change
-from terrasweep.storage.planets import Commit, PlanetStore, SavedPlanet, Step
+from terrasweep.storage.commits import Commit
+from terrasweep.storage.journal import Step
+from terrasweep.storage.loading import SavedPlanet
+from terrasweep.storage.planets import PlanetStore
 from terrasweep.storage.receipts import ReceiptIndex, ReceiptKey
 from terrasweep.tiles.versions import TileVersions
 from terrasweep.world.board import Board

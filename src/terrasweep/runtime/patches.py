@@ -7,7 +7,7 @@ import numpy as np
 
 from terrasweep.grid import KEY_COLUMN, KEY_SHIFT, ChunkKey
 from terrasweep.protocol.codec import BLOCK_BYTES, PLACE_BYTES, Patch, two_to_a_byte
-from terrasweep.storage.planets import Step
+from terrasweep.storage.journal import Step
 from terrasweep.tiles.versions import TileVersions
 from terrasweep.world.board import Board
 from terrasweep.world.plane import distinct, locate_blocks

@@ -20,7 +20,8 @@ from terrasweep.runtime.metering import metered
 from terrasweep.runtime.room import Room
 from terrasweep.runtime.threads import LOADING
 from terrasweep.settings import Limits
-from terrasweep.storage.planets import PlanetStore, SavedPlanet
+from terrasweep.storage.loading import SavedPlanet
+from terrasweep.storage.planets import PlanetStore
 
 _log = logging.getLogger("terrasweep")
 

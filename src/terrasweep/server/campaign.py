@@ -16,8 +16,9 @@ from terrasweep.protocol.campaign import Campaign, ClearedCountry, CrewFigures
 from terrasweep.server.bodies import GZIP, JsonResponse
 from terrasweep.server.services import charge_read, services_of
 from terrasweep.server.visits import visit
-from terrasweep.storage.planets import PlanetStore, world_row
+from terrasweep.storage.planets import PlanetStore
 from terrasweep.storage.territory import best_teams
+from terrasweep.storage.world_rows import world_row
 from terrasweep.world.districts import DistrictMap
 
 _DAY_SECONDS: Final = 24 * 3600

@@ -15,17 +15,11 @@ from terrasweep.storage import blobs
 from terrasweep.storage.crews import crews_after
 from terrasweep.storage.database import Database
 from terrasweep.storage.district_pages import MARKS
-from terrasweep.storage.planets import (
-    PlanetStore,
-    Step,
-    chunks_after,
-    journal_after,
-    naming_damage,
-    progress_in,
-    world_row,
-)
+from terrasweep.storage.journal import Step, chunks_after, journal_after
+from terrasweep.storage.planets import PlanetStore
 from terrasweep.storage.player_states import load_player_states
 from terrasweep.storage.schema import floods, worlds
+from terrasweep.storage.world_rows import naming_damage, progress_in, world_row
 from terrasweep.world.plane import blocks_of
 from terrasweep.world.state import Blocks, Progress
 

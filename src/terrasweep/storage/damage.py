@@ -24,7 +24,6 @@ from terrasweep.storage.database import Database
 from terrasweep.storage.district_pages import MARKS
 from terrasweep.storage.games import board_of, race_of
 from terrasweep.storage.masks import LandKey, read_land
-from terrasweep.storage.planets import generator_of, progress_in
 from terrasweep.storage.races import course_in
 from terrasweep.storage.receipts import ReceiptKey
 from terrasweep.storage.schema import (
@@ -42,6 +41,7 @@ from terrasweep.storage.schema import (
     receipts,
     worlds,
 )
+from terrasweep.storage.world_rows import generator_of, progress_in
 from terrasweep.world.districtfile import DistrictFile
 from terrasweep.world.districts import MOST_DISTRICTS
 from terrasweep.world.land import LandMask

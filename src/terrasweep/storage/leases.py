@@ -10,7 +10,7 @@ from typing import Final, NamedTuple
 from sqlalchemy import Connection, text
 
 from terrasweep.storage.database import Database, check_version, saved_version
-from terrasweep.storage.planets import world_row
+from terrasweep.storage.world_rows import world_row
 
 LEASE_SECONDS: Final = 4
 

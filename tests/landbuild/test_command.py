@@ -17,7 +17,7 @@ from PIL import Image
 from shapely import box
 
 from harness.atlases import regions_of
-from harness.maps import collection, cut, saved, written
+from harness.maps import collection, cut, feature, saved, written, zipped
 from harness.masks import cells_of
 from harness.programs import fiona
 from harness.reference.scanline import naive_rasterize
@@ -226,3 +226,27 @@ def test_a_file_in_the_place_of_the_folder_is_refused(run, land, out):
     out.write_text("precious")
     assert run("--land", land, "--width", 512) == (1, "", f"Cannot write to {out}: File exists.\n")
     assert out.read_text() == "precious"
+
+
+def test_a_map_in_the_folder_that_is_named_as_an_output_is_not_replaced(run, out):
+    out.mkdir(parents=True)
+    land = saved(out / "land.json", collection(ISLANDS))
+    before = contents(out)
+    status, _, errors = run("--land", land, "--width", 512)
+    assert (status, contents(out)) == (1, before)
+    assert f"Cannot write {land}" in errors
+
+
+@pytest.mark.parametrize("name", ["overview.png", "labels.zip"])
+def test_a_build_replaces_its_own_files_even_if_damaged_but_no_other_of_their_names(build, refused, out, name):
+    regions = saved(out / "regions.json", {"type": "FeatureCollection", "features": [feature(ISLANDS[0], name="A")]})
+    arguments = "--regions", regions, "--width", 512
+    build(*arguments)
+    for damaged in (name, "land.json"):
+        cut(out / damaged, by=(out / damaged).stat().st_size - 20)
+    build(*arguments)
+    if name.endswith(".zip"):
+        zipped(regions).replace(out / name)
+    else:
+        Image.new("RGB", (4, 4)).save(out / name)
+    refused([out / name, "choose another --out"], *arguments)

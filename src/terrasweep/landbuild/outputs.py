@@ -4,6 +4,7 @@ import io
 import os
 import shutil
 import tempfile
+import zipfile
 from collections.abc import Collection, Mapping
 from contextlib import ExitStack
 from functools import partial
@@ -13,20 +14,47 @@ from typing import Final
 import numpy as np
 from PIL import Image
 
-from terrasweep.errors import TerrasweepError
+from terrasweep.errors import MaskError, TerrasweepError
 from terrasweep.grid import BLOCK, KEY_SHIFT
 from terrasweep.tiles import palette
 from terrasweep.world.land import LandMask
 from terrasweep.world.leftovers import leftovers
-from terrasweep.world.maskfile import BITS_NAME, INFO_NAME, MaskFile
+from terrasweep.world.maskfile import BITS_NAME, INFO_NAME, MaskFile, parse_info
+from terrasweep.world.packs import Pack
 
 PICTURE_NAME: Final = "overview.png"
 _PICTURE_WIDTH: Final = 2048
+_PALETTE: Final = palette.SEA + palette.GRASS
 
 
 def write_outputs(land: LandMask, mask: MaskFile, others: Mapping[str, bytes], folder: Path) -> None:
-    files = {PICTURE_NAME: _picture(land), BITS_NAME: mask.gzipped, INFO_NAME: mask.info_json()}
-    replace_together(folder, {**files, **others})
+    files = {PICTURE_NAME: _picture(land), BITS_NAME: mask.gzipped, INFO_NAME: mask.info_json(), **others}
+    for path in map(folder.joinpath, files):
+        if _is_foreign(path):
+            raise TerrasweepError(
+                f"Cannot write {path}: no build made the file that is there, so move it, or choose another --out."
+            )
+    replace_together(folder, files)
+
+
+def _is_foreign(path: Path) -> bool:
+    """Whether a file only has the name of an output, as a user's map may be called `land.json` or `places.zip`.
+
+    One that is merely cut short is taken for a build's, so that building again mends it.
+    """
+    try:
+        if path.name == PICTURE_NAME:
+            with Image.open(path) as picture:
+                return picture.mode != "P" or len(picture.getpalette() or ()) != len(_PALETTE)
+        if path.name == INFO_NAME and not path.with_name(BITS_NAME).exists():
+            parse_info(path.read_bytes(), INFO_NAME)
+        elif zipfile.is_zipfile(path):
+            Pack(path)
+    except (MaskError, Image.DecompressionBombError):
+        return True
+    except OSError:
+        pass
+    return False
 
 
 def remove_leftovers(folder: Path, written: Collection[str]) -> list[str]:
@@ -50,7 +78,7 @@ def _picture(land: LandMask) -> bytes:
         land.plane.blocks(y // BLOCK << KEY_SHIFT | xs // BLOCK) >> (y % BLOCK * BLOCK + xs % BLOCK) & 1 for y in ys
     ]
     image = Image.fromarray(np.array(rows, np.uint8))
-    image.putpalette([*palette.SEA, *palette.GRASS])
+    image.putpalette(_PALETTE)
     buffer = io.BytesIO()
     image.save(buffer, "PNG", bits=1)
     return buffer.getvalue()

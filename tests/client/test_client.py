@@ -141,6 +141,18 @@ def test_a_live_view_wraps_and_follows_changes_with_no_further_request(homeland)
     run(homeland, story)
 
 
+def test_two_live_views_at_once_each_get_their_own_window(homeland):
+    async def story(_nobody, ada):
+        world, windows = (await ada.new_world(seed=7)).id, [(0, 0, 30, 30), (500, 250, 30, 30)]
+        async with ada.live(world) as planet:
+            await planet.move("reveal", 10, 10)
+            views = await asyncio.gather(*(planet.view(*window) for window in windows))
+        assert views[0][10, 10] == 0
+        assert np.array_equal(views[1], await ada.cells(*windows[1], world=world))
+
+    run(homeland, story)
+
+
 def test_a_banned_players_socket_gives_up_and_a_stopped_server_has_no_status(tmp_path):
     async def story(nobody, ada):
         async def play_on(earth):

@@ -49,7 +49,7 @@ class WatchedChunks:
                     inbox.append(patch)
 
     async def codes(self, key: ChunkKey) -> Codes:
-        chunk = self.chunks[key]
+        chunk = self.chunks.get(key) or _Chunk()  # Another task may have moved the window meanwhile.
         if chunk.codes is not None and chunk.version >= chunk.latest:
             return chunk.codes
         inbox: list[Patch] = []

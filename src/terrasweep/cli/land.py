@@ -8,7 +8,7 @@ from typing import Annotated, Final
 
 import typer
 
-from terrasweep.cli.options import DatabaseUrl, DataDir, beside_server, data_folder, setting
+from terrasweep.cli.options import DatabaseUrl, DataDir, beside_server, data_folder, setting, utf_8
 from terrasweep.errors import BadInputError, needing_extra
 from terrasweep.grid import Grid
 
@@ -135,7 +135,8 @@ def _one_line(flag: str, text: str, longest: int) -> str:
 def export(
     out: Annotated[Path, typer.Option(metavar="FILE", help="The .tif file to write.")],
     world: Annotated[
-        str | None, typer.Option(metavar="ID", help="A planet's id, or earth.  [default: only the mask]")
+        str | None,
+        typer.Option(metavar="ID", callback=utf_8, help="A planet's id, or earth.  [default: only the mask]"),
     ] = None,
     land: Annotated[Path | None, setting("land", "A built mask.  [default: Earth]", metavar="DIR")] = None,
     data_dir: DataDir = None,

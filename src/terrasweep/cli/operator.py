@@ -7,11 +7,14 @@ from typing import Annotated, TypeAlias
 import typer
 
 from terrasweep import clock
-from terrasweep.cli.options import DatabaseUrl, DataDir, Land, beside_server
+from terrasweep.cli.options import DatabaseUrl, DataDir, Land, beside_server, utf_8
 from terrasweep.errors import BadInputError, TerrasweepError
 
-PlayerId: TypeAlias = Annotated[str, typer.Argument(metavar="ID", help="As `terrasweep players` shows it.")]
-TeamId: TypeAlias = Annotated[str, typer.Argument(metavar="ID", help="As `terrasweep teams` shows it.")]
+PlayerId: TypeAlias = Annotated[
+    str, typer.Argument(metavar="ID", callback=utf_8, help="As `terrasweep players` shows it.")
+]
+TeamId: TypeAlias = Annotated[str, typer.Argument(metavar="ID", callback=utf_8, help="As `terrasweep teams` shows it.")]
+NameOrId: TypeAlias = Annotated[str, typer.Argument(callback=utf_8, help="A part of the name, or an id.")]
 
 commands = typer.Typer()
 
@@ -34,7 +37,7 @@ def new_season(data_dir: DataDir = None, land: Land = None, database_url: Databa
 
 @commands.command()
 def players(
-    name: Annotated[str, typer.Argument(help="A part of the name, or an id.")] = "",
+    name: NameOrId = "",
     data_dir: DataDir = None,
     database_url: DatabaseUrl = None,
 ) -> None:
@@ -85,7 +88,7 @@ def rename(
 
 @commands.command()
 def teams(
-    name: Annotated[str, typer.Argument(help="A part of the name, or an id.")] = "",
+    name: NameOrId = "",
     data_dir: DataDir = None,
     database_url: DatabaseUrl = None,
 ) -> None:
@@ -150,7 +153,7 @@ def prune(
 
 @commands.command("delete-planet")
 def delete_planet(
-    planet: Annotated[str, typer.Argument(metavar="ID", help="As the planet's link has it.")],
+    planet: Annotated[str, typer.Argument(metavar="ID", callback=utf_8, help="As the planet's link has it.")],
     data_dir: DataDir = None,
     database_url: DatabaseUrl = None,
 ) -> None:

@@ -1,5 +1,6 @@
 """The options that several commands take, and the save that they name."""
 
+import re
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 import platformdirs
 import typer
 
-from terrasweep.errors import StorageError, needing_extra
+from terrasweep.errors import BadInputError, StorageError, needing_extra
 
 if TYPE_CHECKING:
     from terrasweep.storage.database import Database
@@ -16,6 +17,13 @@ if TYPE_CHECKING:
 def setting(name: str, help_text: str, **options: Any) -> object:
     """Declares an option that an environment variable can give too."""
     return typer.Option(f"--{name}", envvar=f"TERRASWEEP_{name.upper().replace('-', '_')}", help=help_text, **options)
+
+
+def utf_8(text: str | None) -> str | None:
+    """Checks an argument that is looked up in the save. Python passes on a terminal's other bytes as surrogates."""
+    if text and re.search("[\ud800-\udfff]", text):
+        raise BadInputError(f"Give names and ids in UTF-8, which {text!a} is not.")
+    return text
 
 
 DataDir: TypeAlias = Annotated[

@@ -9,7 +9,7 @@ from terrasweep import clock
 from terrasweep.errors import NotFoundError, NotSavedError, UnknownPlayerError
 from terrasweep.storage import teams, territory
 from terrasweep.storage.deletions import delete_player, finish
-from terrasweep.storage.players import change_account
+from terrasweep.storage.players import change_account, create_player, search_players
 from tests.storage.community import Season
 
 
@@ -99,3 +99,12 @@ def test_teams_come_and_go_beside_commits_and_count_their_members(season, databa
     holding = {team.id for team in season.read(territory.best_teams, season.id, 100)}
     left = {team.id: team.members for team in teams.search_teams(database, "")}
     assert (len(holders(season)), left) == (20, dict.fromkeys(holding, 0) | {foxes.id: 5})
+
+
+def test_players_and_teams_are_found_whatever_the_case_of_any_script(database):
+    for name in ("Élodie (Иван)", "Elodie Иван"):
+        teams.found_team(database, create_player(database, name).id, name)
+    for search in (search_players, teams.search_teams):
+        for typed in ("éLODIE", "E\N{COMBINING ACUTE ACCENT}l", " (иВАН"):
+            assert [each.name for each in search(database, typed)] == ["Élodie (Иван)"]
+        assert search(database, ".") == search(database, "_") == []

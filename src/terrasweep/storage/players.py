@@ -1,11 +1,13 @@
 """Saves players, and finds them by token. A token or a transfer code is shown once, and only its hash is kept."""
 
 import hashlib
+import re
 import secrets
+import unicodedata
 from collections.abc import Collection
 from typing import Final, NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Table, bindparam, delete, func, insert, select, update
 
 from terrasweep import clock
 from terrasweep.errors import NotFoundError, NotYoursError, UnknownPlayerError
@@ -172,9 +174,16 @@ def accounts_changed_after(connection: Connection, revision: int, most: int) -> 
     return [Account(*row) for row in connection.execute(query)]
 
 
+def matches_search(table: Table, name_or_id: str) -> ColumnElement[bool]:
+    """Whether a row has that id, or that text in its name in either case. SQL's own `lower` may know only ASCII."""
+    cases = ({letter, letter.lower(), letter.upper()} for letter in unicodedata.normalize("NFC", name_or_id))
+    pattern = "".join(f"({'|'.join(map(re.escape, each))})" for each in cases)
+    return table.c.name.regexp_match(pattern) | (table.c.id == name_or_id)
+
+
 def search_players(database: Database, name_or_id: str) -> list[Profile]:
     """Finds players by a part of their name or by their id, the newest first."""
-    matches = players.c.name.icontains(name_or_id, autoescape=True) | (players.c.id == name_or_id)
+    matches = matches_search(players, name_or_id)
     query = select(*players.c["id", "name", "is_banned", "created_at"]).where(matches, ~players.c.is_deleted)
     found = query.order_by(players.c.created_at.desc()).limit(_MOST_FOUND).subquery()
     xp = select(func.coalesce(func.sum(player_states.c.xp), 0)).where(player_states.c.player_id == found.c.id)

@@ -11,7 +11,7 @@ from terrasweep import clock
 from terrasweep.errors import NotFoundError, NotYoursError, UnknownPlayerError
 from terrasweep.protocol.territory import COLOURS, Membership, Team
 from terrasweep.storage.database import Database, could_be_saved
-from terrasweep.storage.players import REVISIONS, as_code, random_letters
+from terrasweep.storage.players import REVISIONS, as_code, matches_search, random_letters
 from terrasweep.storage.schema import holdings, members, players, teams
 from terrasweep.storage.seasons import lock_seasons
 from terrasweep.storage.territory import districts_left
@@ -78,7 +78,7 @@ def membership_of(connection: Connection, player_id: str) -> Membership | None:
 
 def search_teams(database: Database, name_or_id: str) -> list[Team]:
     """Finds teams by a part of their name or by their id, the newest first."""
-    matches = teams.c.name.icontains(name_or_id, autoescape=True) | (teams.c.id == name_or_id)
+    matches = matches_search(teams, name_or_id)
     with database.reading() as connection:
         rows = connection.execute(_TEAMS.where(matches).order_by(teams.c.created_at.desc()).limit(_MOST_FOUND))
         return [_team_in(row) for row in rows]

@@ -66,6 +66,12 @@ def whole_parameter(request: Request, name: str) -> int:
     return int(values[0])
 
 
+def district_in_path(request: Request) -> int:
+    """Returns the district's id, or 0 if the path has no number that could be one."""
+    text = request.path_params["district"]
+    return int(text) if re.fullmatch("[0-9]{1,5}", text) else 0
+
+
 def cell_in_query(request: Request, grid: Grid) -> Cell:
     return grid.cell(whole_parameter(request, "x"), whole_parameter(request, "y"))
 

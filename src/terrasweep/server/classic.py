@@ -1,7 +1,6 @@
 """Routes for classic games. Those under /page are the instant game's, and private."""
 
 from collections.abc import Coroutine
-from contextlib import suppress
 from typing import Final, TypeVar, cast, get_args
 
 import msgspec
@@ -11,7 +10,7 @@ from starlette.routing import Route
 
 from terrasweep.classic.game import Game
 from terrasweep.classic.rules import RULES, check_setup
-from terrasweep.errors import BadInputError, NotYoursError, UnknownPlayerError
+from terrasweep.errors import BadInputError
 from terrasweep.grid import Cell
 from terrasweep.protocol.classic import ClassicGame, FirstCell, GameMove, Log, Mode, Setup, Ticket
 from terrasweep.protocol.players import Player
@@ -25,7 +24,7 @@ from terrasweep.server.bodies import (
     read_body,
     whole_parameter,
 )
-from terrasweep.server.identity import identify, in_order_of_arrival, required
+from terrasweep.server.identity import identify, in_order_of_arrival, required, viewer_of
 from terrasweep.server.limits import address_of
 from terrasweep.server.services import charge_read, services_of
 from terrasweep.storage.records import best_records
@@ -50,14 +49,6 @@ def play(
 
 def allowance_of(connection: HTTPConnection) -> Allowance:
     return Allowance(services_of(connection).limiter.solving, address_of(connection))
-
-
-async def viewer_of(request: Request) -> str | None:
-    """Returns the asker's id. Reading a game needs no player, so a banned or unknown one reads as a stranger does."""
-    with suppress(NotYoursError, UnknownPlayerError):
-        if player := await identify(request):
-            return player.id
-    return None
 
 
 async def sent_by_player(

@@ -1,10 +1,7 @@
 """Routes for the shared world's seasons, leaders and activity."""
 
-import asyncio
-from collections.abc import Callable, Hashable
 from contextlib import suppress
-from functools import partial
-from typing import Final, TypeVar, cast, get_args
+from typing import Final, cast, get_args
 
 from sqlalchemy import Connection
 from starlette.requests import Request
@@ -14,45 +11,16 @@ from starlette.routing import Route
 from terrasweep.errors import BadInputError, NotFoundError, StorageError
 from terrasweep.protocol.worlds import Activity, Clearing, Period, Sighting
 from terrasweep.runtime.room import Room
-from terrasweep.runtime.threads import RANKING
 from terrasweep.server.bodies import JsonResponse, optional_parameter
 from terrasweep.server.identity import identify, required
-from terrasweep.server.services import charge_read, services_of
+from terrasweep.server.queries import is_crowded, read_slowly
+from terrasweep.server.services import services_of
 from terrasweep.server.visits import visit
 from terrasweep.storage.activity import latest_clearings, latest_sightings
-from terrasweep.storage.database import Database
 from terrasweep.storage.scores import ALL_COUNTRIES, Leaderboard, leaders, rank_of
 from terrasweep.storage.seasons import all_seasons
 
-T = TypeVar("T")
-
 _MOST_LEADERS: Final = 100
-_CROWD: Final = 20
-"""With fewer people there, each is told how things stand at that moment."""
-
-
-def _run(database: Database, query: Callable[[Connection], T]) -> T:
-    with database.reading() as connection:
-        return query(connection)
-
-
-async def read_quickly(request: Request, query: Callable[[Connection], T]) -> T:
-    """Runs a query that looks up a few rows."""
-    charge_read(request, 1)
-    return await asyncio.to_thread(_run, services_of(request).database, query)
-
-
-async def read_slowly(request: Request, query: Callable[[Connection], T], key: Hashable = None) -> T:
-    """Runs a slow query. All who give the same `key` within a moment share it, and only the first is charged."""
-    services = services_of(request)
-    read = partial(_run, services.database, query)
-    if key not in services.recent_reads:
-        charge_read(request)
-    return await (services.recent_reads.get(key, read) if key else RANKING.run(read))
-
-
-def is_crowded(room: Room) -> bool:
-    return max(room.audience.online, len(room.audience.viewers)) >= _CROWD
 
 
 async def _ranked_room(request: Request) -> Room:

@@ -1,6 +1,5 @@
 """Routes for districts. Those under `/page` are private to the page."""
 
-import hashlib
 import zlib
 from typing import Final
 
@@ -15,9 +14,10 @@ from terrasweep.errors import NotFoundError
 from terrasweep.protocol.districts import DistrictRow
 from terrasweep.protocol.territory import Holder
 from terrasweep.runtime.room import Room
-from terrasweep.server.bodies import JsonResponse, cell_in_query
-from terrasweep.server.community import read_quickly
+from terrasweep.server.bodies import JsonResponse, cell_in_query, district_in_path
+from terrasweep.server.etags import etag_of, is_held, revalidating
 from terrasweep.server.leftovers import leftovers_response
+from terrasweep.server.queries import read_quickly
 from terrasweep.server.services import charge_read, services_of
 from terrasweep.server.visits import visit
 from terrasweep.storage.territory import holdings_among
@@ -27,10 +27,9 @@ _ROWS_AT_ONCE: Final = 1000
 
 
 def _number_in_path(request: Request, room: Room) -> int:
-    text = request.path_params["district"]
-    if not (len(text) <= 5 and text.isascii() and text.isdigit() and 1 <= int(text) <= len(room.district_map)):
+    if not 1 <= (number := district_in_path(request)) <= len(room.district_map):
         raise NotFoundError("This world has no district with that id.")
-    return int(text)
+    return number
 
 
 def _number_in_query(request: Request, room: Room) -> int:
@@ -66,16 +65,6 @@ async def _page(request: Request) -> Response:
     return JsonResponse(msgspec.structs.replace(page, district=await _with_holder(request, room, page.district)))
 
 
-def revalidating(content: bytes) -> dict[str, str]:
-    """The headers that let a browser keep an answer made from `content`, and ask whether it still holds."""
-    etag = f'"{hashlib.sha256(content).hexdigest()[:16]}"'
-    return {"ETag": etag, "Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"}
-
-
-def is_held(request: Request, headers: dict[str, str]) -> bool:
-    return headers["ETag"] in request.headers.get("if-none-match", "")
-
-
 def _gzipped_json(rows: NDArray[np.int32]) -> bytes:
     packer = zlib.compressobj(1, wbits=16 + zlib.MAX_WBITS)
     parts = [packer.compress(b"[")]
@@ -90,13 +79,13 @@ async def _cleared(request: Request) -> Response:
     async with visit(request) as room:
         charge_read(request, 1)
         rows = await room.read(lambda game: game.district_table.cleared_rows())
-    headers = revalidating(rows.tobytes())
-    if is_held(request, headers):
+    headers = revalidating(etag := etag_of(rows.tobytes()))
+    if is_held(request, etag):
         return Response(status_code=304, headers=headers)
     if len(rows) <= _ROWS_AT_ONCE:
         body = _gzipped_json(rows)
     else:
-        body = await services_of(request).recent_reads.get(("cleared", headers["ETag"]), lambda: _gzipped_json(rows))
+        body = await services_of(request).recent_reads.get(("cleared", etag), lambda: _gzipped_json(rows))
     return Response(body, headers=headers | {"Content-Encoding": "gzip"}, media_type="application/json")
 
 

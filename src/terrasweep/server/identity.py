@@ -1,6 +1,7 @@
 """Who is asking: a bearer token, or the page's cookie."""
 
 import asyncio
+from contextlib import suppress
 from typing import Final
 from weakref import WeakValueDictionary
 
@@ -33,6 +34,10 @@ def set_cookie(connection: HTTPConnection, response: Response, token: str) -> No
     )
 
 
+def clear_cookie(connection: HTTPConnection, response: Response) -> None:
+    response.delete_cookie(_cookie_name(connection))
+
+
 def refuse_other_sites(connection: HTTPConnection) -> None:
     """Browsers send and take cookies on behalf of other sites' pages too, but then say so in `Origin`."""
     origin = connection.headers.get("origin")
@@ -52,6 +57,14 @@ async def identify(connection: HTTPConnection) -> Player | None:
     if cookie := cookie_token(connection):
         refuse_other_sites(connection)
         return await asyncio.to_thread(find_player, database, cookie)
+    return None
+
+
+async def viewer_of(connection: HTTPConnection) -> str | None:
+    """Returns the asker's id. Reading a game needs no player, so a banned or unknown one reads as a stranger does."""
+    with suppress(NotYoursError, UnknownPlayerError):
+        if player := await identify(connection):
+            return player.id
     return None
 
 

@@ -1,14 +1,12 @@
 """Routes for the page and its files."""
 
 import gzip
-import hashlib
 import posixpath
 import re
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Final
 
-from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
@@ -16,6 +14,7 @@ from starlette.routing import Route
 
 from terrasweep.balance import BALANCE
 from terrasweep.server.bodies import JsonResponse
+from terrasweep.server.etags import etag_of, is_held, revalidating
 from terrasweep.server.game_previews import find_classic
 from terrasweep.server.previews import Finder, picture_route, tags_for
 from terrasweep.server.race_previews import find_daily, find_race
@@ -40,12 +39,6 @@ _MEDIA_TYPES: Final = {
 }
 """Our own, as any program can change the system's, and browsers refuse a script or a style of the wrong type."""
 _FILES: Final = {path.relative_to(_WEB).as_posix(): path for path in _WEB.rglob("*") if path.suffix in _MEDIA_TYPES}
-_HEADERS: Final = {
-    # The files keep their names from one version to the next, so a browser must ask before it reuses one.
-    "Cache-Control": "no-cache",
-    "Vary": "Accept-Encoding",
-    "X-Content-Type-Options": "nosniff",
-}
 _POLICIES: Final = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
     "Referrer-Policy": "same-origin",
@@ -77,18 +70,19 @@ def _prepared(content: bytes, suffix: str) -> tuple[bytes, str, bytes]:
     if suffix == ".js":
         # Comments and their types are a quarter of what would travel. Each line keeps its number, for stack traces.
         content = _COMMENT.sub(lambda comment: b"\n" * comment[0].count(b"\n"), content)
-    return content, f'"{hashlib.sha256(content).hexdigest()[:16]}"', gzip.compress(content, mtime=0)
+    return content, etag_of(content), gzip.compress(content, mtime=0)
 
 
-def _response(content: bytes, file: Path, asked: Headers) -> Response:
+def _response(content: bytes, file: Path, request: Request) -> Response:
     # A page differs with each link, and would push the files out.
     content, tag, gzipped = (_prepared.__wrapped__ if file.suffix == ".html" else _prepared)(content, file.suffix)
-    headers = _HEADERS | {"ETag": f"W/{tag}"}  # Weak, as it stands for both encodings.
+    # The files keep their names from one version to the next. The tag is weak, as it stands for both encodings.
+    headers = revalidating(f"W/{tag}") | {"Vary": "Accept-Encoding"}
     if file.suffix != ".js" or file.stem.endswith("-worker"):
         headers |= _POLICIES
-    if tag in (held := asked.get("if-none-match", "")) or held == "*":
+    if is_held(request, tag):
         return Response(status_code=304, headers=headers)
-    if len(gzipped) < len(content) and _TAKES_GZIP.search(asked.get("accept-encoding", "")):
+    if len(gzipped) < len(content) and _TAKES_GZIP.search(request.headers.get("accept-encoding", "")):
         content, headers["Content-Encoding"] = gzipped, "gzip"
     return Response(content, headers=headers, media_type=_MEDIA_TYPES[file.suffix])
 
@@ -97,7 +91,7 @@ async def _file(request: Request) -> Response:
     name = request.path_params["name"]
     if not (paths := [_FILES[name]] if name in _FILES else _SHEETS.get(name)):
         raise HTTPException(404)
-    return _response(b"".join(path.read_bytes() for path in paths), paths[0], request.headers)
+    return _response(b"".join(path.read_bytes() for path in paths), paths[0], request)
 
 
 @cache
@@ -126,7 +120,7 @@ def _page(path: str, file_name: str, entry: str, kind: str = "world") -> Route:
         tags = await tags_for(request, kind, _PREVIEWS[kind])
         head = tags.encode() + _HOME_SCREEN + _preloads(entry)
         content = _FILES[file_name].read_bytes().replace(b"</head>", head + b"</head>", 1)
-        return _response(_marked(request, content), Path(file_name), request.headers)
+        return _response(_marked(request, content), Path(file_name), request)
 
     return Route(path, send)
 

@@ -12,7 +12,7 @@ from terrasweep.protocol.page import Handover, Visitor
 from terrasweep.protocol.players import Claim, NewName, NewPlayer, Player, SignedIn
 from terrasweep.runtime import budget
 from terrasweep.server.bodies import JsonResponse, decode, read_body
-from terrasweep.server.identity import cookie_token, identify, refuse_other_sites, required, set_cookie
+from terrasweep.server.identity import clear_cookie, cookie_token, identify, refuse_other_sites, required, set_cookie
 from terrasweep.server.limits import address_of
 from terrasweep.server.operator import carry_out
 from terrasweep.server.services import services_of
@@ -96,7 +96,7 @@ async def _delete(request: Request, player: Player) -> Response:
     await carry_out(services, await asyncio.to_thread(delete_player, services.database, player.id))
     # A bearer token can name another player than the cookie does, and the cookie is that one's only key.
     if (token := cookie_token(request)) and not await asyncio.to_thread(is_known, services.database, token):
-        response.delete_cookie(next(name for name, value in request.cookies.items() if value == token))
+        clear_cookie(request, response)
     return response
 
 

@@ -9,9 +9,9 @@ from starlette.routing import Route
 
 from terrasweep.grid import Rect
 from terrasweep.protocol.races import NewRace
-from terrasweep.server.bodies import JsonResponse, read_body
-from terrasweep.server.classic import allowance_of, sent_by_player, viewer_of
-from terrasweep.server.identity import identify, required
+from terrasweep.server.bodies import JsonResponse, district_in_path, read_body
+from terrasweep.server.classic import allowance_of, sent_by_player
+from terrasweep.server.identity import identify, required, viewer_of
 from terrasweep.server.limits import address_of
 from terrasweep.server.services import charge_read, services_of
 from terrasweep.server.tile_paths import XY
@@ -44,10 +44,8 @@ async def _begin_race(request: Request) -> Response:
 
 
 async def _district(request: Request) -> Response:
-    text = request.path_params["district"]
     charge_read(request, 1)
-    number = int(text) if len(text) <= 5 and text.isascii() and text.isdigit() else 0
-    return JsonResponse(await services_of(request).races.district(number))
+    return JsonResponse(await services_of(request).races.district(district_in_path(request)))
 
 
 async def _result(request: Request) -> Response:

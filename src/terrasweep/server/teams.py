@@ -12,9 +12,9 @@ from terrasweep.game.names import choose_name
 from terrasweep.protocol.players import Claim, NewName
 from terrasweep.runtime import budget
 from terrasweep.server.bodies import JsonResponse, decode, read_body
-from terrasweep.server.community import read_quickly
 from terrasweep.server.identity import identify, required
 from terrasweep.server.limits import address_of
+from terrasweep.server.queries import read_quickly
 from terrasweep.server.services import services_of
 from terrasweep.storage.teams import found_team, join_team, leave_team, membership_of, team_called
 

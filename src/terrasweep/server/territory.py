@@ -12,8 +12,8 @@ from starlette.routing import Route
 from terrasweep.errors import BadInputError, NotFoundError
 from terrasweep.runtime.room import Room
 from terrasweep.server.bodies import JsonResponse, cell_in_query, optional_parameter
-from terrasweep.server.community import is_crowded, read_quickly, read_slowly
-from terrasweep.server.districts import is_held, revalidating
+from terrasweep.server.etags import etag_of, is_held, revalidating
+from terrasweep.server.queries import is_crowded, read_quickly, read_slowly
 from terrasweep.server.services import charge_read
 from terrasweep.server.visits import visit
 from terrasweep.storage.territory import best_teams, colours_of, holdings_among
@@ -49,8 +49,8 @@ async def _colours(request: Request) -> Response:
     # All who see one district fall share a reading. A crowd shares one whatever has fallen since, and asks again.
     fallen = None if is_crowded(room) else await room.read(lambda game: game.districts.cleared_count)
     body = await read_slowly(request, query, ("colours", room.planet.id, fallen))
-    headers = revalidating(body)
-    if is_held(request, headers):
+    headers = revalidating(etag := etag_of(body))
+    if is_held(request, etag):
         return Response(status_code=304, headers=headers)
     return Response(body, headers=headers | {"Content-Encoding": "gzip"}, media_type="application/octet-stream")
 

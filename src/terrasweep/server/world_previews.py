@@ -17,9 +17,9 @@ from terrasweep.previews.framing import CAPTION_TOP, CLOSE_ZOOM, WIDTH, Caption,
 from terrasweep.protocol.districts import DistrictRow
 from terrasweep.protocol.worlds import EARTH, CountryRow
 from terrasweep.runtime.room import Room
-from terrasweep.server.community import read_slowly
 from terrasweep.server.geography import pack_of
 from terrasweep.server.previews import Preview, counted, draw_map, joined
+from terrasweep.server.queries import read_slowly
 from terrasweep.server.services import charge_read, services_of
 from terrasweep.storage.seasons import open_season
 from terrasweep.storage.territory import colours_of

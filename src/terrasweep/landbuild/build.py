@@ -24,7 +24,7 @@ from terrasweep.landbuild.scan import Coasts, Scan, TooManyCrossingsError
 from terrasweep.landbuild.sizing import NoLandError, grid_for_target
 from terrasweep.landbuild.sources import Reading
 from terrasweep.landbuild.summary import PolygonCounts, Summary
-from terrasweep.landbuild.wording import listed, printable
+from terrasweep.landbuild.wording import listed, notice_of, printable
 from terrasweep.world.atlasfile import ATLAS_NAME, AtlasFile
 from terrasweep.world.land import LandMask
 from terrasweep.world.maskfile import MaskFile
@@ -85,11 +85,11 @@ def build_land(
     changes = compare(mask, mask_file, folder)
     write_outputs(mask, mask_file, built.files, folder)
     notices = inputs.notices + [
-        f"In {_names([lake_files[n]])}, no lake cuts a cell out of the land." for n in idle_lakes
+        notice_of(lake_files[n].path, "no lake cuts a cell out of the land") for n in idle_lakes
     ]
     notices += built.notices
     if removed := remove_leftovers(folder, built.files):
-        notices.append(printable(f"In {folder}, what an earlier build left has been removed: {listed(removed)}."))
+        notices.append(notice_of(folder, f"what an earlier build left has been removed: {listed(removed)}"))
     polygons = len(np.unique(origins))
     counts = PolygonCounts(polygons, polygons - len(np.unique(origins[filled])), len(np.intersect1d(islands, origins)))
     return Summary(mask, folder, counts, inputs.skipped, changes, built.lines, notices)

@@ -18,7 +18,7 @@ from terrasweep.landbuild.rings import Rings
 from terrasweep.landbuild.shapes import Skipped
 from terrasweep.landbuild.sources import Layer, Reading, read_fields, read_layer
 from terrasweep.landbuild.where import NoMatchError, parse_where
-from terrasweep.landbuild.wording import listed, printable
+from terrasweep.landbuild.wording import listed, notice_of, printable
 from terrasweep.world.maskfile import Source
 
 _OWN_OPTION: Final = re.compile(r",(layer|crs|where)=")
@@ -170,7 +170,7 @@ class Inputs:
             self._note(path, f"--crs swapped the axes, as in every file: {_ONE_FILES_CRS}")
 
     def _note(self, path: Path, clause: str) -> None:
-        self.notices.append(printable(f"In {path}, {clause}."))
+        self.notices.append(notice_of(path, clause))
 
 
 def _check_all_fitted(wanted: Sequence[str], pickers: Sequence[tuple[Path, LayerPicker]]) -> None:

@@ -15,7 +15,7 @@ import numpy as np
 from PIL import Image
 
 from terrasweep.errors import MaskError, TerrasweepError
-from terrasweep.grid import BLOCK, KEY_SHIFT
+from terrasweep.landbuild.lookups import is_land
 from terrasweep.tiles import palette
 from terrasweep.world.land import LandMask
 from terrasweep.world.leftovers import leftovers
@@ -73,10 +73,8 @@ def remove_leftovers(folder: Path, written: Collection[str]) -> list[str]:
 def _picture(land: LandMask) -> bytes:
     """Returns a PNG of the whole mask, in which each pixel shows the cell under its centre."""
     step = max(land.width, land.height) / _PICTURE_WIDTH
-    xs, ys = (np.arange(min(step, side) / 2, side, step).astype(np.uint32) for side in (land.width, land.height))
-    rows = [
-        land.plane.blocks(y // BLOCK << KEY_SHIFT | xs // BLOCK) >> (y % BLOCK * BLOCK + xs % BLOCK) & 1 for y in ys
-    ]
+    xs, ys = (np.arange(min(step, side) / 2, side, step) for side in (land.width, land.height))
+    rows = [is_land(land, np.column_stack((xs, np.full_like(xs, y)))) for y in ys]
     image = Image.fromarray(np.array(rows, np.uint8))
     image.putpalette(_PALETTE)
     buffer = io.BytesIO()

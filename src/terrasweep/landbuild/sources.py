@@ -25,7 +25,7 @@ from terrasweep.landbuild.rings import Rings
 from terrasweep.landbuild.shapes import PolygonGatherer, Skipped, Table
 from terrasweep.landbuild.tables import visit_tables
 from terrasweep.landbuild.where import FeaturePicker, NoMatchError, Where
-from terrasweep.landbuild.wording import counted, printable
+from terrasweep.landbuild.wording import counted, notice_of, printable
 
 _DOUBTS: Final = {
     Doubt.WOUND_AS_LAND: (
@@ -182,7 +182,7 @@ class _Reader:
             values += [gathered.values[owner] for owner in placed.owners.tolist()]
             limits.check_points(sum(len(part.degrees) for part in parts))
         numbers = np.concatenate(origins)
-        notices = [printable(f"In {self._path}, {notice}.") for notice in dict.fromkeys(misses + self._notices)]
+        notices = [notice_of(self._path, notice) for notice in dict.fromkeys(misses + self._notices)]
         return Layer(
             Rings.concatenated(parts),
             numbers,

@@ -1,6 +1,7 @@
 """Pieces of the sentences that a build prints."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Final
 
 _MOST_LISTED: Final = 40
@@ -13,6 +14,10 @@ def listed(names: Sequence[str], most: int = _MOST_LISTED) -> str:
 
 def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def notice_of(path: Path, clause: str) -> str:
+    return printable(f"In {path}, {clause}.")
 
 
 def printable(text: object) -> str:

@@ -9,8 +9,8 @@ import numpy as np
 
 from terrasweep.grid import CHUNK, ChunkKey
 from terrasweep.kernels.atlas import Regions
-from terrasweep.landbuild.custom.rasters import land_in
 from terrasweep.landbuild.districts.provinces import Province
+from terrasweep.landbuild.lookups import land_in
 from terrasweep.landbuild.packing import RegionPacker
 from terrasweep.landbuild.progress import Progress
 from terrasweep.world.land import LandMask

@@ -11,7 +11,7 @@ import numpy as np
 from terrasweep.grid import Cell
 from terrasweep.kernels.scanline import Integers
 from terrasweep.landbuild.custom.underlay import Underlay
-from terrasweep.landbuild.labels.lines import is_land
+from terrasweep.landbuild.lookups import is_land
 from terrasweep.landbuild.place_names import respellings
 from terrasweep.landbuild.places import COUNTRY_BONUS, encode_places, spaced_out
 from terrasweep.landbuild.towns import Town

@@ -18,13 +18,14 @@ from terrasweep.kernels.atlas import Regions
 from terrasweep.kernels.scanline import Integers
 from terrasweep.landbuild import limits
 from terrasweep.landbuild.custom.division import Division, Share
-from terrasweep.landbuild.custom.rasters import INSIDE, REACH, land_in, spread
+from terrasweep.landbuild.custom.rasters import INSIDE, REACH, spread
 from terrasweep.landbuild.inputs import Inputs, MapFile
+from terrasweep.landbuild.lookups import land_in
 from terrasweep.landbuild.progress import Progress
 from terrasweep.landbuild.rings import Rings
 from terrasweep.landbuild.scan import Crossings
 from terrasweep.landbuild.shapes import UNDECODED
-from terrasweep.landbuild.wording import counted, listed, printable
+from terrasweep.landbuild.wording import counted, listed, notice_of, printable
 from terrasweep.regions import MOST_COUNTRIES
 from terrasweep.world.land import LandMask
 from terrasweep.world.spelling import words_of
@@ -60,12 +61,14 @@ def read_goals(file: MapFile, name_fields: Sequence[str], inputs: Inputs) -> Goa
     _check(features, chosen, advice, file)
     notices = []
     if flat := sorted(set(map(_name_of, layer.without_polygons)) - {"", *features}):
-        notices.append(_note(file, f"features that have no polygon are not regions ({_some(flat)})"))
+        notices.append(notice_of(file.path, f"features that have no polygon are not regions ({_some(flat)})"))
     if unnamed := features.pop("", 0):
-        notices.append(_note(file, f"the region {_UNNAMED} is made of {counted(unnamed, 'feature')} with no name"))
+        notices.append(
+            notice_of(file.path, f"the region {_UNNAMED} is made of {counted(unnamed, 'feature')} with no name")
+        )
     if repeated := sorted(name for name, count in features.items() if count > 1):
         advice = "to keep them apart, add another --name-field"
-        notices.append(_note(file, f"features that share a name are one region ({_some(repeated)}): {advice}"))
+        notices.append(notice_of(file.path, f"features that share a name are one region ({_some(repeated)}): {advice}"))
     names, places = np.unique([name or _UNNAMED for name in owners], return_inverse=True)
     order = np.argsort(-shapely.area(layer.rings.to_polygons()), kind="stable")
     inks = (places[order] + 1).astype(np.uint16)
@@ -143,7 +146,7 @@ def divide(land: LandMask, goals: Goals, progress: Progress) -> tuple[Division, 
     if apart := division.cells_in_none:
         advice = "to play on the regions alone, leave out --land"
         notices.append(f"no region is near {counted(apart, 'land cell')} ({apart / land.land_cells:.0%}): {advice}")
-    return division, [_note(file, notice) for notice in notices]
+    return division, [notice_of(file.path, notice) for notice in notices]
 
 
 class _Painter:
@@ -191,10 +194,6 @@ def _ids_of(names: Sequence[str]) -> list[str]:
 
 def _some(names: Sequence[str]) -> str:
     return listed(names, _MOST_SHOWN)
-
-
-def _note(file: MapFile, clause: str) -> str:
-    return printable(f"In {file.path}, {clause}.")
 
 
 def _refusal(file: MapFile, cause: str) -> SourceError:

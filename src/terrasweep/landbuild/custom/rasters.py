@@ -6,20 +6,14 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import NDArray
 
-from terrasweep.grid import BLOCK, BLOCKS_ACROSS_CHUNK, CHUNK, ChunkKey
+from terrasweep.grid import CHUNK, ChunkKey
 from terrasweep.kernels.atlas import Regions
 from terrasweep.kernels.scanline import Integers
-from terrasweep.world.land import LandMask
 
 REACH: Final = 16
 """How many cells a number spreads to land that has none, as no two maps draw a coast alike."""
 INSIDE: Final = np.s_[REACH:-REACH, REACH:-REACH]
 """An array, less the margin from which numbers spread into it."""
-
-
-def land_in(land: LandMask, chunk: ChunkKey) -> NDArray[np.bool_]:
-    blocks = land.plane.chunk(chunk).view(np.uint8).reshape(BLOCKS_ACROSS_CHUNK, BLOCKS_ACROSS_CHUNK, BLOCK)
-    return np.unpackbits(blocks.transpose(0, 2, 1).reshape(CHUNK, -1), axis=1, bitorder="little").view(np.bool_)
 
 
 def gather(xs: Integers, ys: Integers, tile_at: Callable[[ChunkKey], NDArray[Any] | None], out: NDArray[Any]) -> None:

@@ -11,9 +11,9 @@ from PIL import Image, ImageFilter
 
 from terrasweep.grid import CHUNK, ChunkKey, TileKey
 from terrasweep.kernels.bits import Bytes
-from terrasweep.landbuild.custom.rasters import gather, land_in
+from terrasweep.landbuild.custom.rasters import gather
 from terrasweep.landbuild.custom.underlay import Underlay
-from terrasweep.landbuild.labels.lines import is_land
+from terrasweep.landbuild.lookups import is_land, land_in
 from terrasweep.landbuild.relief import blank_tile, coast_bits, coast_shares, land_tile, webp
 from terrasweep.tiles import palette
 from terrasweep.world.land import LandMask

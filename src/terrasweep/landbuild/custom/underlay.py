@@ -15,7 +15,8 @@ from terrasweep.kernels.atlas import Regions
 from terrasweep.kernels.bits import EMPTY_SLOT
 from terrasweep.kernels.scanline import Integers, Points
 from terrasweep.landbuild.custom.division import Share
-from terrasweep.landbuild.custom.rasters import INSIDE, REACH, enlarge, gather, land_in, spread
+from terrasweep.landbuild.custom.rasters import INSIDE, REACH, enlarge, gather, spread
+from terrasweep.landbuild.lookups import land_in
 from terrasweep.landbuild.progress import Progress
 from terrasweep.regions import TERRAIN_BITS
 from terrasweep.world.districtfile import DistrictFile

@@ -10,9 +10,10 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from terrasweep.grid import BLOCK, KEY_SHIFT, Grid, TileKey
+from terrasweep.grid import Grid, TileKey
 from terrasweep.kernels.scanline import Integers, Points
 from terrasweep.landbuild.labels.layers import Feature
+from terrasweep.landbuild.lookups import is_land
 from terrasweep.world.label_zooms import LAST_STEP, Level, step_when, zoom_of
 from terrasweep.world.land import LandMask
 
@@ -133,13 +134,6 @@ def _joined(points: Points, is_kept: NDArray[np.bool_]) -> tuple[NDArray[Any], I
         return np.empty(0, object), np.empty(0, np.int64)
     lines = shapely.linestrings(points[is_used], indices=is_first.cumsum()[is_used] - 1)
     return np.asarray(lines), np.flatnonzero(is_first)
-
-
-def is_land(land: LandMask, points: Points) -> NDArray[np.bool_]:
-    x, y = np.floor(points).astype(np.int64).T
-    x, y = x % land.width, y.clip(0, land.height - 1)
-    words = land.plane.blocks((y // BLOCK << KEY_SHIFT | x // BLOCK).astype(np.uint32))
-    return np.asarray(words >> (y % BLOCK * BLOCK + x % BLOCK).astype(np.uint64) & np.uint64(1), bool)
 
 
 def cut_into_tiles(lines: Lines, land: LandMask, level: Level) -> Iterator[tuple[TileKey, list[int]]]:

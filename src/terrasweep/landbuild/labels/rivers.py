@@ -10,8 +10,9 @@ import shapely
 
 from terrasweep.landbuild.labels.layers import Feature
 from terrasweep.landbuild.labels.lettering import length_of
-from terrasweep.landbuild.labels.lines import is_land, river_start
+from terrasweep.landbuild.labels.lines import river_start
 from terrasweep.landbuild.labels.placing import Label, Wish
+from terrasweep.landbuild.lookups import is_land
 from terrasweep.world.label_zooms import LAST_STEP, NEVER, step_when, zoom_of
 from terrasweep.world.land import LandMask
 

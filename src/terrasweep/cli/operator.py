@@ -8,7 +8,7 @@ import typer
 
 from terrasweep import clock
 from terrasweep.cli.options import DatabaseUrl, DataDir, Land, beside_server, utf_8
-from terrasweep.errors import BadInputError, TerrasweepError
+from terrasweep.errors import BadInputError
 
 PlayerId: TypeAlias = Annotated[
     str, typer.Argument(metavar="ID", callback=utf_8, help="As `terrasweep players` shows it.")
@@ -22,14 +22,12 @@ commands = typer.Typer()
 @commands.command("new-season")
 def new_season(data_dir: DataDir = None, land: Land = None, database_url: DatabaseUrl = None) -> None:
     """End the shared world's season. The server starts the next, with a new key."""
-    from terrasweep.storage.seasons import end_season, open_season
+    from terrasweep.storage.seasons import end_season, season_under_way
     from terrasweep.world.maskfile import MaskFile, earth_folder
 
     mask_sha256 = MaskFile.read(land or earth_folder()).info.sha256
     with beside_server(data_dir, database_url) as database, database.writing() as connection:
-        if (world_id := open_season(connection, mask_sha256)) is None:
-            raise TerrasweepError("No season is under way on this mask. If the server has --land, give the same here.")
-        end_season(connection, world_id)
+        end_season(connection, world_id := season_under_way(connection, mask_sha256))
     print(
         f"The season has ended, and stays on view as {world_id}. The next begins when someone opens the shared Earth."
     )

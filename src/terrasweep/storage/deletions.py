@@ -60,16 +60,21 @@ def no_such_world() -> NotFoundError:
     return NotFoundError("There is no world with that id.")
 
 
+def owner_of(connection: Connection, world_id: str, not_for_a_season: str) -> str:
+    """Returns the id of a planet's owner. A season has none, and is refused with the given sentence."""
+    query = select(worlds.c.owner_id).where(worlds.c.id == world_id, ~worlds.c.is_deleted)
+    row = connection.execute(query).first() if could_be_saved(world_id) else None
+    if world_id == EARTH or (row and row.owner_id is None):
+        raise NotYoursError(not_for_a_season)
+    if row is None:
+        raise no_such_world()
+    return str(row.owner_id)
+
+
 def delete_planet(database: Database, world_id: str, asker_id: str | None = None) -> list[Deletion]:
     """Marks a planet as deleted, if `asker_id` owns it. With no `asker_id`, the operator asks."""
-    query = select(worlds.c.owner_id).where(worlds.c.id == world_id, ~worlds.c.is_deleted)
     with database.writing(REVISIONS) as connection:
-        row = connection.execute(query).first() if could_be_saved(world_id) else None
-        if world_id == EARTH or (row and row.owner_id is None):
-            raise NotYoursError("The shared Earth cannot be deleted.")
-        if row is None:
-            raise no_such_world()
-        if asker_id not in (None, row.owner_id):
+        if asker_id not in (None, owner_of(connection, world_id, "The shared Earth cannot be deleted.")):
             raise NotYoursError("This planet belongs to another player, so you cannot delete it.")
         return mark_planets(connection, worlds.c.id == world_id)
 

@@ -12,9 +12,8 @@ from terrasweep import clock
 from terrasweep.errors import NotFoundError, NotYoursError, RefusedError, TooManyError, UnknownPlayerError
 from terrasweep.protocol.friends import MOST_PEOPLE, Invitation, People, Person
 from terrasweep.protocol.page import Joined
-from terrasweep.protocol.worlds import EARTH
-from terrasweep.storage.database import Database, could_be_saved
-from terrasweep.storage.deletions import no_such_world
+from terrasweep.storage.database import Database
+from terrasweep.storage.deletions import owner_of
 from terrasweep.storage.player_states import load_player_states
 from terrasweep.storage.players import REVISIONS
 from terrasweep.storage.schema import guests, invitations, players, worlds
@@ -114,13 +113,7 @@ def _has_joined(player_id: str) -> ColumnElement[bool]:
 
 
 def _owner_of(connection: Connection, world_id: str) -> str:
-    query = select(worlds.c.owner_id).where(worlds.c.id == world_id, ~worlds.c.is_deleted)
-    row = connection.execute(query).first() if could_be_saved(world_id) else None
-    if world_id == EARTH or (row and row.owner_id is None):
-        raise NotYoursError("The shared world has no invitations or guests: everyone may dig there.")
-    if row is None:
-        raise no_such_world()
-    return str(row.owner_id)
+    return owner_of(connection, world_id, "The shared world has no invitations or guests: everyone may dig there.")
 
 
 def _check_owner(connection: Connection, world_id: str, asker_id: str, deed: str) -> None:

@@ -5,6 +5,7 @@ from typing import Final
 from sqlalchemy import Connection, func, select, update
 
 from terrasweep import clock
+from terrasweep.errors import NotFoundError
 from terrasweep.protocol.worlds import EARTH, Season
 from terrasweep.storage.schema import worlds
 
@@ -19,6 +20,13 @@ def season_id(number: int) -> str:
 def open_season(connection: Connection, mask_sha256: str) -> str | None:
     is_open = _IS_SEASON, worlds.c.ended_at.is_(None)
     world_id: str | None = connection.scalar(select(worlds.c.id).where(worlds.c.mask_sha256 == mask_sha256, *is_open))
+    return world_id
+
+
+def season_under_way(connection: Connection, mask_sha256: str) -> str:
+    """Finds the open season for a command, which may have been given another mask than the server has."""
+    if (world_id := open_season(connection, mask_sha256)) is None:
+        raise NotFoundError("No season is under way on this mask. If the server has --land, give the same here.")
     return world_id
 
 

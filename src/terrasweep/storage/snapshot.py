@@ -3,13 +3,12 @@
 from contextlib import closing
 from pathlib import Path
 
-from terrasweep.errors import NotFoundError
 from terrasweep.protocol.worlds import EARTH
 from terrasweep.storage.backups import private_copy
 from terrasweep.storage.database import Database
 from terrasweep.storage.masks import Masks
 from terrasweep.storage.planets import PlanetStore
-from terrasweep.storage.seasons import open_season
+from terrasweep.storage.seasons import season_under_way
 from terrasweep.storage.sqlite import SqliteDatabase, saved_file
 from terrasweep.world.board import Board
 
@@ -22,7 +21,5 @@ def read_board(folder: Path, world_id: str, masks: Masks) -> Board:
 
 def board_in(database: Database, world_id: str, masks: Masks) -> Board:
     with database.reading() as connection:
-        saved_id = open_season(connection, masks.current_key.mask_sha256) if world_id == EARTH else world_id
-    if saved_id is None:
-        raise NotFoundError("No season is under way on this mask. If the server has --land, give the same here.")
+        saved_id = season_under_way(connection, masks.current_key.mask_sha256) if world_id == EARTH else world_id
     return PlanetStore(database, masks).load(saved_id).game.board

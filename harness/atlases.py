@@ -67,13 +67,9 @@ def write_land(folder, land):
     return folder
 
 
-def country_number(land, country_id):
-    return next(number for number, country in land.atlas.countries.items() if country.id == country_id)
-
-
 def cells_of_country(land, country_id):
     """From west to east."""
-    number, cells = country_number(land, country_id), []
+    number, cells = land.atlas.number_of(country_id), []
     for chunk in land.atlas.countries[number].chunks:
         own = np.argwhere(land.atlas.regions_in(chunk) >> 4 == number).tolist()
         cells += filter(land.plane.has, (land.grid.cell(chunk.x * 256 + x, chunk.y * 256 + y) for y, x in own))

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from harness.bots import HOUR
+from harness.districts import earths_districts
 from terrasweep import LandMask
 from terrasweep.balance import BALANCE
 from terrasweep.game.areas import AreaCounts, Areas
@@ -16,10 +17,8 @@ from terrasweep.game.game import Game
 from terrasweep.game.rules import PRIVATE
 from terrasweep.protocol.play import Answer, Move
 from terrasweep.world.board import Board
-from terrasweep.world.districtfile import DistrictFile
 from terrasweep.world.districts import DistrictMap
 from terrasweep.world.generators import SeededGenerator, densities_for
-from terrasweep.world.maskfile import MaskFile, earth_folder
 from terrasweep.world.mines import Minefield
 from terrasweep.world.state import Progress, Tally
 
@@ -68,8 +67,7 @@ class Campaign:
 
     @classmethod
     def on_earth(cls, seed: int, most_seconds: float) -> Self:
-        info = MaskFile.read(earth_folder()).info
-        return cls(DistrictFile.read(earth_folder()).decode(info, LandMask.earth()), seed, most_seconds)
+        return cls(earths_districts(LandMask.earth()), seed, most_seconds)
 
     @property
     def is_won(self) -> bool:

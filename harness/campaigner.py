@@ -245,6 +245,6 @@ def _square(centre: Cell, reach: int) -> Rect:
 def home_town(campaign: Campaign) -> int:
     """Where a campaign on Earth starts: the German district of median size."""
     districts = campaign.game.districts.map
-    germany = next(number for number, country in districts.land.atlas.countries.items() if country.id == "DEU")
+    germany = districts.land.atlas.number_of("DEU")
     numbers = np.flatnonzero(districts.countries == germany)
     return int(numbers[districts.land_cells[numbers].argsort(kind="stable")[len(numbers) // 2]])

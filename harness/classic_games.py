@@ -5,7 +5,6 @@ from contextlib import contextmanager
 
 from websockets.sync.client import connect
 
-from harness.answers import assert_refused
 from harness.reference.classic import Twin, drawn, fewest_reveals
 from harness.saves import query
 from terrasweep import clock
@@ -14,11 +13,6 @@ from terrasweep.protocol.classic import Setup
 FIRST = (0, 0)
 BOARD = {"width": 9, "height": 8, "mines": 20}
 """So dense that no first click wins it."""
-
-
-def assert_refused_for(response, status, cause):
-    assert_refused(response, status)
-    assert cause in response.json()["error"]
 
 
 class _Game:

@@ -68,9 +68,9 @@ class Table:
         self.game, self.board, self.now = game, game.board, START
 
     @classmethod
-    def of_board(cls, board, countries, rules=PRIVATE, district_map=None, **player):
+    def of_board(cls, board, areas, rules=PRIVATE, district_map=None, **player):
         districts = Districts(board, district_map or DistrictMap.none(board.land.grid), {})
-        return cls(Game(rules, board, countries, districts, {PLAYER: PlayerState(**player)}))
+        return cls(Game(rules, board, areas, districts, {PLAYER: PlayerState(**player)}))
 
     @classmethod
     def seeded(cls, land, seed=7, density=None, first_dig=None, **player):

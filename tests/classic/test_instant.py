@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from harness.answers import assert_refused
-from harness.classic_games import BOARD, FIRST, Instant, assert_refused_for
+from harness.classic_games import BOARD, FIRST, Instant
 from harness.saves import query
 from terrasweep.classic.layout import lay_mines
 from terrasweep.classic.logs import counted_ms
@@ -29,7 +29,7 @@ def test_a_winning_log_ends_its_game_once_with_its_own_time(game):
     assert (won["mode"], won["status"], won["seconds"], won["scored"]) == ("instant", "won", 12.345, True)
     assert (won["bbbv"], won["clicks"]) == (game.bbbv(), len(game.winning_cells()))
     assert game.replay().json()["actions"] == game.winning_log(12_345)
-    assert_refused_for(game.log(game.winning_log(12_000)), 409, "already has its log")
+    assert_refused(game.log(game.winning_log(12_000)), 409, "already has its log")
     assert_refused(game.start(), 409)
     assert game.shown() == won
 
@@ -77,7 +77,7 @@ def test_a_forged_log_is_refused_with_its_cause_and_changes_nothing(game, forger
     forged = forge(honest, min(game.mines))
     game.start()
     game.began_ago(60_000)
-    assert_refused_for(game.log(forged), status, cause)
+    assert_refused(game.log(forged), status, cause)
     game.began_ago(60_000)
     assert game.log(honest).json()["status"] == "won"
 
@@ -101,7 +101,7 @@ def test_a_late_log_is_scored_by_the_servers_clock_and_replays_as_long(server):
     assert [leader["seconds"] for leader in leaders if leader["game"] == game.id] == [won["seconds"]]
     assert game.log(log).json() == won
     for other in (game.log(log, "lost"), game.log(log[:-1]), game.log([*log[:-1], at(99_000, log[-1])]), game.log([])):
-        assert_refused_for(other, 409, "already has its log")
+        assert_refused(other, 409, "already has its log")
 
 
 def test_a_log_must_be_of_its_own_seed_and_end_as_it_says(server, player):
@@ -109,8 +109,8 @@ def test_a_log_must_be_of_its_own_seed_and_end_as_it_says(server, player):
     theirs, ours = other.winning_log(), game.winning_log()
     game.start()
     assert_refused(game.log(theirs), 400)
-    assert_refused_for(game.log(ours, "lost"), 400, "does not lose")
-    assert_refused_for(game.log([], "lost"), 400, "does not lose")
+    assert_refused(game.log(ours, "lost"), 400, "does not lose")
+    assert_refused(game.log([], "lost"), 400, "does not lose")
 
 
 def test_the_longest_log_is_taken(game):
@@ -122,14 +122,14 @@ def test_the_longest_log_is_taken(game):
 
 
 def test_a_seed_belongs_to_one_player_and_starts_once(server, player, game):
-    assert_refused_for(game.log(game.winning_log()), 409, "never reported")
-    assert_refused_for(game.start(9, 0), 400, "off this")
+    assert_refused(game.log(game.winning_log()), 409, "never reported")
+    assert_refused(game.start(9, 0), 400, "off this")
     game.client = server.player()
     assert_refused(game.start(), 403)
     assert_refused(game.log(game.winning_log()), 403)
     game.client = player
     assert game.start().json() == {}
-    assert_refused_for(game.start(1, 1), 409, "already begun")
+    assert_refused(game.start(1, 1), 409, "already begun")
     assert_refused(game.replay(), 409)
 
 

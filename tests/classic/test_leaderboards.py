@@ -1,6 +1,7 @@
 """Each test has a size of its own."""
 
-from harness.classic_games import FIRST, Instant, Ranked, assert_refused_for
+from harness.answers import assert_refused
+from harness.classic_games import FIRST, Instant, Ranked
 from harness.commands import output_of
 from terrasweep.classic.layout import lay_mines
 from terrasweep.grid import Cell
@@ -69,7 +70,7 @@ def test_a_bad_query_gets_a_sentence(server):
         "width=9&height=9&mines=10&no_guess=1": "true or false",
         "width=9&height=9&mines=10&mode=best": "ranked or instant",
     }.items():
-        assert_refused_for(client.get(f"/api/leaderboard?{parameters}"), 400, cause)
+        assert_refused(client.get(f"/api/leaderboard?{parameters}"), 400, cause)
 
 
 def test_the_page_is_told_the_presets(server):

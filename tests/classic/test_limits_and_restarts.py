@@ -4,7 +4,8 @@ from itertools import count
 
 import pytest
 
-from harness.classic_games import BOARD, FIRST, Instant, Ranked, assert_refused_for
+from harness.answers import assert_refused
+from harness.classic_games import BOARD, FIRST, Instant, Ranked
 from harness.refusals import allowed_before_429
 from harness.server import Server
 from terrasweep.codes import FLAGGED
@@ -45,7 +46,7 @@ def test_new_games_of_both_modes_share_a_limit(strict):
 def test_a_search_stops_when_its_address_has_had_its_time_and_plain_games_go_on(strict):
     # This seed's draws fail late, so its search needs many times the burst.
     hopeless = Ranked(strict, newcomer(strict), bytes(32), width=100, height=100, mines=2100, no_guess=True)
-    assert_refused_for(hopeless.send("reveal", 50, 50), 429, "hard boards")
+    assert_refused(hopeless.send("reveal", 50, 50), 429, "hard boards")
     assert hopeless.shown()["status"] == "ready"
     assert Ranked(strict, hopeless.client).move("reveal", *FIRST)["status"] == "playing"
     assert Ranked(strict, newcomer(strict), no_guess=True, mines=8).move("reveal", *FIRST)["status"] != "ready"

@@ -7,7 +7,7 @@ from websockets.sync.client import connect
 
 from harness.answers import assert_refused
 from harness.browser import share_of
-from harness.classic_games import Ranked, assert_refused_for
+from harness.classic_games import Ranked
 from harness.previews import picture_of, tags_of
 from harness.races import Racer, district_of
 from terrasweep.codes import EXPLODED, WATER
@@ -43,7 +43,7 @@ def test_the_day_is_secret_from_all_whose_try_has_not_ended(server):
     secrets = [done.path, f"/page/games/{done.game['id']}/replay"]
     for client in (server.client(), server.player(), playing.client):
         for path in secrets:
-            assert_refused_for(client.get(path), 403, "secret until")
+            assert_refused(client.get(path), 403, "secret until")
         assert done.result(client).items() >= {"place": None, "leaders": None, "seconds": done.game["seconds"]}.items()
         assert client.get("/api/daily").json().keys() == {"day", "grade", "ends_in", "players", "streak", "game"}
     assert_refused(server.client().get(playing.path), 403)
@@ -99,10 +99,10 @@ def test_a_district_has_a_new_board_each_time_a_top_ten_and_its_fastest_on_the_m
 def test_what_is_no_race_is_refused_in_words(server, homeland):
     client = server.player()
     for district in (0, -1, 10**18):
-        assert_refused_for(client.post("/api/races", json={"district": district}), 404, "no district")
-        assert_refused_for(client.get(f"/api/races/{district}"), 404, "no district")
+        assert_refused(client.post("/api/races", json={"district": district}), 404, "no district")
+        assert_refused(client.get(f"/api/races/{district}"), 404, "no district")
     assert_refused(client.post("/api/races", json={"district": "1"}), 400)
     assert_refused(server.client().post("/api/daily"), 401)
-    assert_refused_for(client.get(f"{Ranked(server).path}/result"), 404, "no race")
+    assert_refused(client.get(f"{Ranked(server).path}/result"), 404, "no race")
     for method in ("GET", "POST"):
-        assert_refused_for(homeland.player().request(method, "/api/daily"), 404, "no districts")
+        assert_refused(homeland.player().request(method, "/api/daily"), 404, "no districts")

@@ -6,7 +6,7 @@ import pytest
 from websockets.exceptions import ConnectionClosedOK, InvalidStatus
 
 from harness.answers import assert_refused, assert_sentence
-from harness.classic_games import BOARD, FIRST, Instant, Ranked, assert_refused_for
+from harness.classic_games import BOARD, FIRST, Instant, Ranked
 from harness.commands import output_of
 from harness.reference.classic import Twin, drawn
 from harness.saves import query
@@ -50,7 +50,7 @@ def test_nothing_moves_after_a_loss(game):
     x, y = min(game.mines)
     lost = game.move("reveal", x, y, id="last")
     assert (lost["status"], lost["cells"][y][x], lost["scored"]) == ("lost", 12, False)
-    assert_refused_for(game.send("flag", *max(game.mines)), 409, "over")
+    assert_refused(game.send("flag", *max(game.mines)), 409, "over")
     assert game.move("reveal", x, y, id="last") == game.shown() == lost
 
 
@@ -73,7 +73,7 @@ def test_a_board_that_cannot_be_gets_a_sentence(server, player, route):
         ({"no_guess": "yes"}, "no_guess"),
         ({"seed": 7}, "seed"),
     ]:
-        assert_refused_for(player.post(route, json=BOARD | wrong), 400, cause)
+        assert_refused(player.post(route, json=BOARD | wrong), 400, cause)
     assert_refused(server.client().post(route, json=BOARD), 401)
 
 
@@ -86,12 +86,12 @@ def test_the_fullest_board_is_won_by_a_click_that_sets_no_record(server, player,
 def test_a_refused_move_changes_nothing(server, player, game):
     move = {"op": "reveal", "x": 0, "y": 0}
     for cell in [(9, 0), (0, 8), (-1, 0), (10**30, 0)]:
-        assert_refused_for(game.send("reveal", *cell), 400, "off this 9×8 board")
+        assert_refused(game.send("reveal", *cell), 400, "off this 9×8 board")
     assert_refused(game.send("sweep", 0, 0), 400)
     assert_refused(game.send("reveal", 0, 0, id=""), 400)
     assert_refused(server.client().post(f"{game.path}/moves", json=move), 401)
-    assert_refused_for(server.player().post(f"{game.path}/moves", json=move), 403, "another player")
-    assert_refused_for(player.post(f"{Instant(server, player).path}/moves", json=move), 409, "in the browser")
+    assert_refused(server.player().post(f"{game.path}/moves", json=move), 403, "another player")
+    assert_refused(player.post(f"{Instant(server, player).path}/moves", json=move), 409, "in the browser")
     assert_refused(player.post("/api/games/none/moves", json=move), 404)
     for path in ("/api/games/none", "/api/games/%00%ff", "/page/games/none/replay"):
         assert_refused(player.get(path), 404)

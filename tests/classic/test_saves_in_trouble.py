@@ -6,7 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from harness.classic_games import BOARD, FIRST, Ranked, assert_refused_for
+from harness.answers import assert_refused
+from harness.classic_games import BOARD, FIRST, Ranked
 from harness.saves import query
 from harness.server import Server
 from terrasweep import clock
@@ -32,7 +33,7 @@ def test_a_damaged_game_says_so_and_harms_no_other(own_server, column, blob):
     game.move("reveal", *FIRST)
     query(own_server.data_dir, f"UPDATE games SET {column} = ? WHERE id = ?", blob, game.id)
     for response in (game.client.get(game.path), game.send("flag", 5, 5), game.replay()):
-        assert_refused_for(response, 503, f"game {game.id} is damaged")
+        assert_refused(response, 503, f"game {game.id} is damaged")
     assert other.win()["status"] == "won"
 
 
@@ -41,7 +42,7 @@ def test_a_damaged_log_takes_only_the_replay(own_server, blob):
     game = Ranked(own_server)
     won = game.win()
     query(own_server.data_dir, "UPDATE games SET log = ? WHERE id = ?", blob, game.id)
-    assert_refused_for(game.replay(), 503, "is damaged")
+    assert_refused(game.replay(), 503, "is damaged")
     assert game.shown() == won
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from harness.answers import OCEAN, assert_refused, overview_colour, pixels
-from harness.atlases import cells_of_country, country_number, land_with_atlas, write_land
+from harness.atlases import cells_of_country, land_with_atlas, write_land
 from harness.live import live
 from harness.server import SAHARA, Planet, Server
 from harness.tables import seeded_mines
@@ -68,7 +68,7 @@ def test_clearing_malta_is_announced_paid_for_and_painted(server, earth, malta):
         owner.send("move", op="reveal", x=last.x, y=last.y)
         row = before | {"cleared": True, "revealed": before["safe_cells"]}
         assert owner.next_of("tick")["countries"] == [row] == [planet.countries()["MLT"]]
-    assert planet.me()["xp"] >= xp + country_xp(earth.atlas.countries[country_number(earth, "MLT")])
+    assert planet.me()["xp"] >= xp + country_xp(earth.atlas.countries[earth.atlas.number_of("MLT")])
     for level in range(1, 8):
         assert overview_colour(planet, level, *last) == palette.CLEARED
 
@@ -102,7 +102,7 @@ def test_clearing_a_country_changes_its_tiles_far_from_the_last_cell_and_no_othe
 def test_the_page_learns_where_to_fly_for_each_country(planet, earth):
     atlas = page_route(planet, "atlas").json()
     assert [row["id"] for row in atlas] == list(planet.countries())
-    malta = earth.atlas.countries[country_number(earth, "MLT")]
+    malta = earth.atlas.countries[earth.atlas.number_of("MLT")]
     assert {"id": "MLT", "pieces": malta.pieces, "box": list(malta.box), "heart": list(malta.heart)} in atlas
 
 

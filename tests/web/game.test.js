@@ -5,6 +5,7 @@ import { CellClicks, opFor } from "../../src/terrasweep/web/kit/input/clicks.js"
 import { SCORES, scoreOf } from "../../src/terrasweep/web/kit/sound/scores.js";
 import { describeCell } from "../../src/terrasweep/web/kit/ui/sentences.js";
 import { listNames } from "../../src/terrasweep/web/planet/features/celebration/words.js";
+import { adviceFor } from "../../src/terrasweep/web/planet/features/coach/advice.js";
 import { chancesNear, Lessons } from "../../src/terrasweep/web/planet/features/coach/lessons.js";
 import { explain } from "../../src/terrasweep/web/planet/features/feedback/sentences.js";
 import { wayOf } from "../../src/terrasweep/web/planet/features/narrator/narrator.js";
@@ -140,4 +141,29 @@ test("sentences describe cells, ways and results", () => {
   assert.match(explain("sweep", { result: "nothing" }), /still ready/);
   assert.equal(explain("chord", { result: "nothing" }), "");
   assert.equal(listNames(["Chad", "Mali", "Niger", "Togo"]), "Chad, Mali and 2 more");
+});
+
+test("the coach passes over the mines of a cleared district, but not its chest", () => {
+  const lessons = new Lessons({ read: () => [], write() {} });
+  function pointedAt(...cleared) {
+    const codeAt = boardOf("1#C~~1#");
+    const planet = {
+      canPlay: true,
+      codeAt,
+      countryAt() {},
+      world: { height: 1 },
+      balance: BALANCE,
+      player: {},
+      chunks: { codeAt: (x, y) => codeAt({ x, y }) },
+      crews: { knots: { count: 0 }, taken: new Set() },
+      districts: { cleared: new Set(cleared), numberAt: ({ x }) => (x < 4 ? 1 : 2) },
+      landings: { isOffered: () => false },
+    };
+    const centreCell = { x: 0, y: 0 };
+    const view = { ...centreCell, centreCell, zoom: 20, screen: { width: 400, height: 400 } };
+    const camera = { ...view, canAim: true, isTouched: true, isInClearView: () => true };
+    const rest = { rules: {}, flights: {}, cursor: {}, toolbox: { tools: [] }, goal: { leftovers: { cells: [] } } };
+    return adviceFor({ planet, camera, ...rest }, lessons, centreCell).cell.x;
+  }
+  assert.deepEqual([pointedAt(), pointedAt(1), pointedAt(1, 2)], [1, 6, 2]);
 });

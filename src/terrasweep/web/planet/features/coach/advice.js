@@ -37,6 +37,10 @@ const GESTURES = {
 /** @type {(code: number) => boolean} */
 const mayBeOpen = (code) => code === UNKNOWN || isOpenAndSafe(code);
 
+/** @type {(planet: Scene["planet"], cell: Point) => boolean} What is still hidden there is all mines. */
+const isCleared = ({ districts, countryAt }, cell) =>
+  districts.cleared.has(districts.numberAt(cell) ?? 0) || countryAt(cell)?.cleared === true;
+
 /** @param {Scene} scene */
 const gesturesIn = ({ cursor, camera }) =>
   GESTURES[cursor.cell ? "keys" : camera.isTouched || hasFingers() ? "touch" : "mouse"];
@@ -98,11 +102,7 @@ function knotAdvice({ planet: { crews }, camera, toolbox }, lessons) {
 function firstDigAdvice(scene) {
   const { planet, rules, goal, toolbox } = scene;
   if (planet.moves.opener || planet.waitingCells.length) return { text: "" };
-  // What is still hidden in a cleared district or country is all mines.
-  /** @type {(cell: Point) => boolean} */
-  const isCleared = (cell) =>
-    planet.districts.cleared.has(planet.districts.numberAt(cell) ?? 0) || planet.countryAt(cell)?.cleared === true;
-  const ground = findInView(scene, (code, cell) => code === UNKNOWN || (code === HIDDEN && !isCleared(cell)));
+  const ground = findInView(scene, (code, cell) => code === UNKNOWN || (code === HIDDEN && !isCleared(planet, cell)));
   if (rules.landsNewcomers && !ground) return wayOn(scene);
   if (toolbox.isFlagging) return { text: "Flag mode is on. Turn it off to make your first dig." };
   const { dig } = gesturesIn(scene);
@@ -154,10 +154,10 @@ function dueLesson({ planet, rules, goal, camera, toolbox }, lessons, lastMove) 
   const centre = camera.isInClearView(lastMove) ? lastMove : camera.centreCell;
   /** @type {(cell: Point) => boolean} */
   const isInGoal = (cell) => planet.districts.numberAt(cell) === goal.district?.id;
-  const inGoal =
-    goal.district && chancesNear(planet.codeAt, centre, (cell) => camera.isInClearView(cell) && isInGoal(cell));
-  const chances =
-    inGoal?.flag || inGoal?.chord ? inGoal : chancesNear(planet.codeAt, centre, (cell) => camera.isInClearView(cell));
+  /** @type {(cell: Point) => boolean} Flagging a mine in a cleared place gains nothing. */
+  const isOfUse = (cell) => camera.isInClearView(cell) && !(planet.codeAt(cell) === HIDDEN && isCleared(planet, cell));
+  const inGoal = goal.district && chancesNear(planet.codeAt, centre, (cell) => isOfUse(cell) && isInGoal(cell));
+  const chances = inGoal?.flag || inGoal?.chord ? inGoal : chancesNear(planet.codeAt, centre, isOfUse);
   if (rules.judgesFlags && !lessons.has(JUDGED_FLAGS)) return { name: JUDGED_FLAGS, cell: chances.flag };
   return lessons.dueIn({
     chances,

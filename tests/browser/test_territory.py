@@ -98,7 +98,7 @@ def test_a_newcomer_who_joins_the_others_lands_in_an_undug_district_beside_them(
     ada = Digger(server)
     x, y = ada.get("places", q="Cochabamba")[0]["cell"]
     ada.move("land", x, y)
-    game = visit("/?world=earth", reduced_motion="reduce")
+    game = visit("/?world=earth", reduced_motion="reduce", **PHONE)
     with game.page.expect_response("**/undug?*") as offer:
         game.page.click("#welcome-join")
     assert math.dist(offer.value.json()["heart"], (x, y)) < 200

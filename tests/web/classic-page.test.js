@@ -11,6 +11,7 @@ import { noteWin, readRecords, relinkWin } from "../../src/terrasweep/web/classi
 import { problemWith, readChoice } from "../../src/terrasweep/web/classic/game/settings.js";
 import { BoardClicks } from "../../src/terrasweep/web/classic/input/clicks.js";
 import { Mouse } from "../../src/terrasweep/web/classic/input/mouse.js";
+import { dailyEvent } from "../../src/terrasweep/web/classic/race/events.js";
 import { looksOf, MINE, WRONG_FLAG } from "../../src/terrasweep/web/classic/view/looks.js";
 import { EXPLODED, FLAGGED, HIDDEN } from "../../src/terrasweep/web/kit/codes.js";
 import { numberScore, SCORES } from "../../src/terrasweep/web/kit/sound/scores.js";
@@ -225,4 +226,12 @@ test("a press sinks the cell that would open, or all that a chord would, and not
   assert.deepEqual([sunk(playing, hidden, "primary"), sunk(playing, { x: 0, y: 2 }, "primary")], [1, 0]);
   assert.deepEqual([sunk(playing, number, "primary"), sunk(playing, hidden, "chord")], [9, 9]);
   assert.equal(sunk(endOf(LOST), number, "chord"), 0);
+});
+
+test("on a daily page that is open over midnight, each game counts down to the end of its own day", async (context) => {
+  context.mock.timers.enable({ apis: ["Date"] });
+  context.mock.method(globalThis, "fetch", async () => Response.json({ day: "2026-12-31", ends_in: 60 }));
+  const { secondsLeftOf } = await dailyEvent({ blast_seconds: 10 });
+  context.mock.timers.tick(90_000);
+  assert.deepEqual([null, "2026-12-31", "2027-01-01"].map(secondsLeftOf), [-30, -30, 86_370]);
 });

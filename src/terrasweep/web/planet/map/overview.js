@@ -14,6 +14,16 @@ import { inksFor } from "../state/inks.js";
 const GRATICULE = "rgb(190 225 245 / 9%)";
 const STARLIGHT = blend(SPACE, FOAM, 0.5);
 const MERIDIANS = 24;
+/**
+ * Chromium stops a script to draw the canvas once a frame has used 32 MiB of pictures. So finer tiles stand in for
+ * missing ones only while a frame's tiles hold fewer pixels than this many screens.
+ */
+const MOST_SCREENS_OF_TILES = 2.25;
+/** A small canvas may always use this many. */
+const FEW_TILES = 64;
+
+/** @type {Map<boolean, string>} The sea's colour, by whether the theme is dark. */
+const seas = new Map();
 
 /** In shares of the screen. They are too far away to move with the map. */
 const STARS = Array.from({ length: 160 }, (_, i) => ({
@@ -37,7 +47,9 @@ const polesOf = (frame) => ({
  */
 export function paintSea(context, frame) {
   const { north, south } = frame.grid.placement ? { north: 0, south: frame.height } : polesOf(frame);
-  context.fillStyle = colourOf(inksFor(theme.isDark).untouched(pixelOf(SEA)));
+  const sea = seas.get(theme.isDark) ?? colourOf(inksFor(theme.isDark).untouched(pixelOf(SEA)));
+  seas.set(theme.isDark, sea);
+  context.fillStyle = sea;
   context.fillRect(0, north, frame.width, south - north);
   if (north === 0 && south === frame.height) return;
   context.fillStyle = SPACE;
@@ -70,6 +82,8 @@ export function paintGraticule(context, frame) {
  * @type {(context: Context, frame: Frame, pictures: Pictures, pieces: Piece[]) => void}
  */
 export function paintTiles(context, frame, pictures, pieces) {
+  let isSmooth = context.imageSmoothingEnabled;
+
   /** @type {(key: number, cells: Rect) => boolean} */
   function draw(key, cells) {
     const picture = pictures.get(key);
@@ -77,14 +91,19 @@ export function paintTiles(context, frame, pictures, pieces) {
     const { level, x, y } = tileOf(key);
     const cellsAPixel = 2 ** level;
     const lap = Math.floor(cells.left / frame.grid.width) * frame.grid.width;
-    context.imageSmoothingEnabled = level > 0 || frame.scale < 1.5;
+    if (isSmooth !== (level > 0 || frame.scale < 1.5)) context.imageSmoothingEnabled = isSmooth = !isSmooth;
+    const left = frame.edge(cells.left);
+    const top = frame.edge(cells.top);
     context.drawImage(
       picture,
       (cells.left - lap) / cellsAPixel - x * CHUNK,
       cells.top / cellsAPixel - y * CHUNK,
       (cells.right - cells.left) / cellsAPixel,
       (cells.bottom - cells.top) / cellsAPixel,
-      ...frame.place(cells),
+      left - frame.left,
+      top - frame.top,
+      frame.edge(cells.right) - left,
+      frame.edge(cells.bottom) - top,
     );
     return true;
   }
@@ -97,8 +116,20 @@ export function paintTiles(context, frame, pictures, pieces) {
     }
   }
 
-  for (const piece of pieces) {
-    const parts = pictures.get(piece.key) || tileOf(piece.key).level === 0 ? [piece] : children(piece);
+  /** @type {(piece: Piece) => boolean} */
+  const isInView = ({ cells }) =>
+    frame.edge(cells.left) < frame.right &&
+    frame.edge(cells.right) > frame.left &&
+    frame.edge(cells.top) < frame.bottom &&
+    frame.edge(cells.bottom) > frame.top;
+
+  const late = pieces.filter(({ key, cells }) => !draw(key, cells));
+  const most = Math.max((MOST_SCREENS_OF_TILES * frame.width * frame.height) / CHUNK ** 2, FEW_TILES);
+  // Four late tiles share a coarser one.
+  let spare = most - (pieces.length - late.length) - late.length / 4;
+  for (const piece of late) {
+    const parts = tileOf(piece.key).level > 0 && spare > 0 ? children(piece).filter(isInView) : [piece];
+    spare -= parts.filter(({ key }) => pictures.get(key)).length;
     parts.forEach(drawFromAncestor);
   }
 }

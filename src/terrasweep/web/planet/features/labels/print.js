@@ -19,6 +19,8 @@ import { pixelsOf, placeOf, showsAt } from "./names.js";
 
 /** In CSS pixels. Every label is narrower. */
 const SHELF = 340;
+/** Leaves room for the lines beside the tiles and names, in the 32 MiB that `map/overview.js` explains. */
+const LEAST_SHRINK = 4 / 3;
 
 /** @type {(width: number, height: number) => Pen} It draws on this thread, and not on the one that paints the page. */
 const newPen = (width, height) =>
@@ -37,8 +39,9 @@ export function printSheet(order, allLines, labels) {
   pen.translate(-left, -top);
   if (shown.length) drawLines(pen, shown, order);
   if (shown.length && labels.length) {
-    // They show only while the map zooms, so a dense screen can do with fewer pixels.
-    const copy = newPen((right - left) / Math.ceil(pixelRatio / 1.5), (bottom - top) / Math.ceil(pixelRatio / 1.5));
+    // They show only while the map zooms, so they can do with fewer pixels, and a dense screen's with far fewer.
+    const shrink = Math.max(Math.ceil(pixelRatio / 1.5), LEAST_SHRINK);
+    const copy = newPen((right - left) / shrink, (bottom - top) / shrink);
     copy.drawImage(pen.canvas, 0, 0, copy.canvas.width, copy.canvas.height);
     print.lines = copy.canvas.transferToImageBitmap();
   }
@@ -70,7 +73,7 @@ function letter(labels, order) {
     [x, bottom] = [x + box.right - box.left, Math.max(bottom, y + box.bottom - box.top)];
     return name;
   });
-  const pen = newPen(shelf, bottom);
+  const pen = newPen(Math.max(...names.map(({ label: { box }, x }) => x + box.right - box.left)), bottom);
   for (const { label, x, y } of names) {
     const { box } = label;
     pen.save();

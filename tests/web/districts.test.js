@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { CHEST, EXPLODED, FLAGGED, HIDDEN } from "../../src/terrasweep/web/kit/codes.js";
 import { BLOCK, BLOCKS_ACROSS_CHUNK, CHUNK } from "../../src/terrasweep/web/kit/grid.js";
-import { describeParty, explainStars } from "../../src/terrasweep/web/planet/features/celebration/words.js";
+import { describeParty, explainStars, nextAfter } from "../../src/terrasweep/web/planet/features/celebration/words.js";
 import { Digging } from "../../src/terrasweep/web/planet/input/digging.js";
 import { Toolbox } from "../../src/terrasweep/web/planet/input/toolbox.js";
 import { Camera } from "../../src/terrasweep/web/planet/map/camera.js";
@@ -251,4 +251,10 @@ test("each missing star has its reason, and the shared Earth has none", () => {
       "",
     ],
   );
+});
+
+test("the first crew is offered no district that has been cleared since the server named it", () => {
+  const party = { pages: [{ next: { id: 2 } }, { next: null }, { next: { id: 3 } }] };
+  const offers = [[], [2], [2, 3]].map((cleared) => nextAfter(party, new Set(cleared)));
+  assert.deepEqual(offers, [{ id: 2 }, { id: 3 }, null]);
 });

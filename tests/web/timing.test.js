@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { atStartAndRest } from "../../src/terrasweep/web/kit/timing.js";
+import { atStartAndRest, whenChanged } from "../../src/terrasweep/web/kit/timing.js";
 
 test("a burst of any length runs the work at its start and after its last call, and one call runs it once", (context) => {
   context.mock.timers.enable({ apis: ["setTimeout"] });
@@ -16,4 +16,15 @@ test("a burst of any length runs the work at its start and after its last call, 
     for (let rest = 0; rest < 3; rest++) context.mock.timers.tick(150);
     assert.deepEqual(seen, [...new Set([1, calls])]);
   }
+});
+
+test("work that depends on some values runs at first, and then only when one has changed", () => {
+  let values = [undefined, 1];
+  const seen = [];
+  const ask = whenChanged(
+    () => [...values],
+    () => seen.push(String(values)),
+  );
+  for (values of [values, values, [undefined, 2], [0, 2], [0, 2], [undefined, 1]]) ask();
+  assert.deepEqual(seen, [",1", ",2", "0,2", ",1"]);
 });

@@ -4,6 +4,11 @@ export const formatDay = new Intl.DateTimeFormat("en", { dateStyle: "medium" }).
 
 export const formatCount = new Intl.NumberFormat("en").format;
 
+const lists = new Intl.ListFormat("en-GB");
+
+/** @type {(items: Iterable<string>) => string} Such as "Chad, Mali and Niger". */
+export const formatList = (items) => lists.format(items);
+
 /** @type {(seconds: number) => string} Such as "1:07.4". */
 export function formatRaceTime(seconds) {
   const tenths = Math.floor(Math.round(1000 * seconds) / 100);

@@ -70,8 +70,14 @@ export const tileOf = (key) => ({ level: key >> 24, x: key & 0xfff, y: (key >> 1
  */
 export function tilesOver(keys, changed, level, grid) {
   const touched = new Set();
-  for (let up = 0; level + up <= topLevel(grid); up++) {
-    for (const [x, y] of changed) touched.add(tileKey(level + up, x >> up, y >> up));
+  const top = topLevel(grid);
+  for (const pair of changed) {
+    // Neighbours soon share an ancestor, and all above that are then in already.
+    for (let up = 0; level + up <= top; up++) {
+      const key = tileKey(level + up, pair[0] >> up, pair[1] >> up);
+      if (touched.has(key)) break;
+      touched.add(key);
+    }
   }
   return keys.filter((key) => {
     const tile = tileOf(key);

@@ -55,5 +55,20 @@ export function onceAFrame(work) {
   };
 }
 
+/**
+ * A function that runs `work` at its first call, and then only if one of the values that `read` gives has changed.
+ * @type {(read: () => unknown[], work: () => void) => () => void}
+ */
+export function whenChanged(read, work) {
+  /** @type {unknown[] | undefined} */
+  let last;
+  return () => {
+    const values = read();
+    if (last?.every((value, i) => value === values[i])) return;
+    last = values;
+    work();
+  };
+}
+
 /** @type {(wait: number) => number} Up to half as long again, so that a server does not meet all its pages at once. */
 export const jittered = (wait) => wait * (1 + Math.random() / 2);

@@ -64,9 +64,9 @@ export function buildScene(facts) {
     goal.leftovers.follow();
     gameChanged.emit();
     refreshView();
-    clearTimeout(countdown);
+    if (countdown) clearTimeout(countdown);
     const seconds = planet.player.secondsToNextCount;
-    if (seconds !== null) countdown = setTimeout(refresh, seconds * 1000);
+    countdown = seconds === null ? 0 : setTimeout(refresh, seconds * 1000);
   }, HUD_EVERY_MS);
   const points = meetingPoints();
 

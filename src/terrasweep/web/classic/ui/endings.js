@@ -8,6 +8,7 @@
 /** @import { Result } from "./result.js" */
 /** @import { TopTens } from "./top-tens.js" */
 import { Emitter } from "../../kit/events.js";
+import { formatList } from "../../kit/formats.js";
 import { announce, toast } from "../../kit/ui/notices.js";
 import { receiptFor } from "../game/instant.js";
 import { describeScoring, formatSeconds, measure, whyNoRecord } from "../game/measures.js";
@@ -19,9 +20,7 @@ const BEST_NAMES = { time: "time", speed: "3BV/s", efficiency: "efficiency" };
 
 /** @type {(bests: Best[]) => string} */
 const praiseFor = (bests) =>
-  bests.length
-    ? `Your best ${new Intl.ListFormat("en-GB").format(bests.map((best) => BEST_NAMES[best]))} on this size.`
-    : "";
+  bests.length ? `Your best ${formatList(bests.map((best) => BEST_NAMES[best]))} on this size.` : "";
 
 /** @type {(receipt: Receipt, played: number) => string} Why a win was not scored as it was played, or "". */
 const newsOf = ({ problem, game }, played) =>

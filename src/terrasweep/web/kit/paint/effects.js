@@ -8,6 +8,7 @@ import { CLEARED, DEFUSED, FLAG, GOLD, SAFE, WHITE } from "./palette.js";
 import { circle, spanOf } from "./shapes.js";
 
 const CONFETTI = [CLEARED, GOLD, DEFUSED, FLAG, SAFE, WHITE];
+const SCRAPS_A_COLOUR = 24;
 
 /**
  * @typedef {object} Effect Something that is drawn over the map for a while.
@@ -80,22 +81,27 @@ export const blast = (cell) => ({
 
 /** @returns {Effect} Thrown up from the screen's two lower corners. */
 export function confetti() {
-  const scraps = Array.from({ length: 140 }, (_, i) => ({
-    side: i % 2,
-    across: 0.05 + Math.random() * 0.65,
-    up: 0.45 + Math.random() * 0.6,
-    spin: 8 + Math.random() * 16,
-    colour: CONFETTI[(i >> 1) % CONFETTI.length],
+  const handfuls = CONFETTI.map((colour) => ({
+    colour,
+    scraps: Array.from({ length: SCRAPS_A_COLOUR }, (_, i) => ({
+      side: i % 2,
+      across: 0.05 + Math.random() * 0.65,
+      up: 0.45 + Math.random() * 0.6,
+      spin: 8 + Math.random() * 16,
+    })),
   }));
   return {
     movesMs: 2800,
     paint(context, { width, height, pixelRatio }, progress) {
       context.globalAlpha = Math.min(5 * (1 - progress), 1);
-      for (const { side, across, up, spin, colour } of scraps) {
-        const x = Math.abs(side - across * easeOut(progress)) * width;
-        const y = (1 - up * (1 - (1 - progress) ** 6) + 0.55 * progress ** 2) * height;
+      const [flown, risen, fallen] = [easeOut(progress), 1 - (1 - progress) ** 6, 0.55 * progress ** 2];
+      for (const { colour, scraps } of handfuls) {
         context.fillStyle = colour;
-        context.fillRect(x, y, 9 * pixelRatio, (2 + 8 * Math.abs(Math.cos(progress * spin))) * pixelRatio);
+        for (const { side, across, up, spin } of scraps) {
+          const x = Math.abs(side - across * flown) * width;
+          const y = (1 - up * risen + fallen) * height;
+          context.fillRect(x, y, 9 * pixelRatio, (2 + 8 * Math.abs(Math.cos(progress * spin))) * pixelRatio);
+        }
       }
     },
   };

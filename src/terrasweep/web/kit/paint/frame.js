@@ -29,6 +29,13 @@ export class Frame {
     return clamp(Math.round(-Math.log2(this.scale)), 0, topLevel(this.grid));
   }
 
+  /** @param {Frame} other */
+  showsSameAs({ scale, left, top, right, bottom }) {
+    return (
+      scale === this.scale && left === this.left && top === this.top && right === this.right && bottom === this.bottom
+    );
+  }
+
   /** Whether some of the canvas is past a pole, or past the side of a fitted grid. */
   get passesTheGrid() {
     const { width, height, placement } = this.grid;

@@ -1,7 +1,7 @@
 // Takes a transfer code: asks before a player with progress is replaced, and goes to where the new one was playing.
 
 /** @import { Career, Handover } from "../net/wire.js" */
-import { counted, formatCount } from "../formats.js";
+import { counted, formatCount, formatList } from "../formats.js";
 import { fromPair } from "../grid.js";
 import { EARTH, post } from "../net/api.js";
 import { forgetWorld, StoredValue } from "../storage.js";
@@ -13,7 +13,7 @@ import { isolated } from "./names.js";
 
 /** @type {(career: Career) => string} Such as "120 XP and 2 planets", or "" for a newcomer. */
 const progressOf = ({ xp, planets, games }) =>
-  new Intl.ListFormat("en-GB").format([
+  formatList([
     ...(xp ? [`${formatCount(xp)} XP`] : []),
     ...(planets ? [counted(planets, "planet")] : []),
     ...(games ? [counted(games, "classic game")] : []),

@@ -13,7 +13,7 @@ export class Gathering {
   #cells = new Map();
   /** @type {Map<number, Group[]>} By square. */
   #groups = new Map();
-  /** @type {Group[]} In the order in which they began. */
+  /** @type {{ group: Group, squares: number[] }[]} In the order in which they began, with the squares around each. */
   #small = [];
   /** @type {Group[]} */
   #sorted = [];
@@ -39,8 +39,8 @@ export class Gathering {
   smallGroups(places) {
     if (this.#taken === places.length) return this.#sorted;
     while (this.#taken < places.length) this.#add(places[this.#taken++]);
-    this.#small = this.#small.filter((group) => this.#isSmall(this.#squaresAround(group)));
-    this.#sorted = [...this.#small].sort((a, b) => b.count - a.count);
+    this.#small = this.#small.filter(({ squares }) => this.#isSmall(squares));
+    this.#sorted = this.#small.map(({ group }) => group).sort((a, b) => b.count - a.count);
     return this.#sorted;
   }
 
@@ -60,7 +60,7 @@ export class Gathering {
     if (!group) {
       group = { x: place.x, y: place.y, count: 0, places: [] };
       this.#groups.set(own, [...(this.#groups.get(own) ?? []), group]);
-      this.#small.push(group);
+      this.#small.push({ group, squares });
     }
     group.count = group.places.push(place);
   }

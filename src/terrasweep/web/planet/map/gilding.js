@@ -27,11 +27,9 @@ export class Gilding {
       for (const id of ids) this.#ofDistricts[id] = 1;
       this.isEmpty = false;
     });
-    countries.cleared.on(() => {
-      this.#ofCountries.set(
-        countries.atlas.map(({ id }) => Number(countries.byId(id)?.cleared ?? false)),
-        1,
-      );
+    const numbers = new Map(countries.atlas.map(({ id }, index) => [id, index + 1]));
+    countries.cleared.on((cleared) => {
+      for (const { id } of cleared) this.#ofCountries[numbers.get(id) ?? 0] = 1;
       this.isEmpty = false;
     });
   }

@@ -34,6 +34,7 @@ export class MidPainter {
   }
 
   invalidateAll() {
+    if (this.#pictures.size === 0) return;
     this.#pool.push(...this.#pictures.values());
     this.#pictures.clear();
   }

@@ -21,7 +21,7 @@ import { Looks } from "./looks.js";
 import { MidPainter } from "./mid.js";
 import { Overlay } from "./overlay.js";
 import { paintGraticule, paintSea, paintTiles } from "./overview.js";
-import { Stars } from "./stars.js";
+import { drawStarsAhead, Stars } from "./stars.js";
 
 /** @typedef {(context: Context, frame: Frame, lod: Lod) => void} Layer */
 
@@ -46,6 +46,10 @@ export class Renderer {
   #closeView;
   /** @type {number[]} The chunks that the last frame painted. */
   #near = [];
+  /** @type {{ frame: Frame, pieces: Piece[], keys: number[] } | null} The overview's tiles, while the view stands still. */
+  #far = null;
+  /** @type {Lod | null} */
+  #lod = null;
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -86,6 +90,7 @@ export class Renderer {
     });
     planet.pictureArrived.on(this.repaint);
     camera.moved.on(this.repaint);
+    globalThis.requestIdleCallback?.(() => drawStarsAhead(devicePixelRatio));
   }
 
   /**
@@ -119,18 +124,22 @@ export class Renderer {
     for (const paint of this.layers) paint(context, frame, lod);
     this.overlay.paint(context, frame, lod);
     this.effects.paint(context, frame);
-    if (context.canvas.dataset.lod !== lod) context.canvas.dataset.lod = lod;
+    if (this.#lod !== lod) context.canvas.dataset.lod = this.#lod = lod;
   }
 
   /** @param {Frame} frame */
   #paintFar(frame) {
-    const pieces = frame.pieces(frame.level);
+    if (!this.#far?.frame.showsSameAs(frame)) {
+      const inView = frame.pieces(frame.level);
+      this.#far = { frame, pieces: inView, keys: keysOf(inView) };
+    }
+    const { pieces, keys } = this.#far;
     paintSea(this.#context, frame);
     paintTiles(this.#context, frame, this.planet.pictures, pieces);
     if (!frame.grid.placement) paintGraticule(this.#context, frame);
     this.#mid.invalidateAll();
     this.#near = [];
-    this.painted.emit({ pictures: keysOf(pieces), chunks: [] });
+    this.painted.emit({ pictures: keys, chunks: [] });
   }
 
   /**

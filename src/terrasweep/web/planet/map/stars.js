@@ -7,6 +7,7 @@
 /** @import { Planet } from "../state/planet.js" */
 /** @import { Group, Place } from "./gathering.js" */
 import { CHUNK, eastward, tileKey } from "../../kit/grid.js";
+import { offscreen } from "../../kit/paint/canvas.js";
 import { TEAM_COLOURS } from "../state/inks.js";
 import { Gathering } from "./gathering.js";
 import { medal, plaque, smallStar } from "./medals.js";
@@ -20,6 +21,22 @@ const LEAST_SHARE = 1 / 16;
 /** In CSS pixels, from a district's heart up to its stars, which leaves room for its town's name. */
 const STARS_ABOVE = 20;
 const GATHERINGS_KEPT = 6;
+/** In CSS pixels. */
+const STAR_RADIUS = { onMap: 5, onMinimap: 3.5 };
+const FIRST_MEDALS = [1, 2, 3, 4];
+
+/**
+ * Draws the pictures that the first cleared places need. Each costs as much as a frame, and they would all be due at once.
+ * @param {number} pixelRatio
+ */
+export function drawStarsAhead(pixelRatio) {
+  const stars = Object.values(STAR_RADIUS).map((radius) => smallStar(radius, pixelRatio));
+  // A browser puts off drawing a canvas until it is first used.
+  const scrap = offscreen();
+  for (const picture of [...stars, ...FIRST_MEDALS.map((count) => medal(count, pixelRatio))]) {
+    scrap.drawImage(picture, 0, 0);
+  }
+}
 
 export class Stars {
   /** @type {Map<string, Gathering>} The least recently used comes first. */
@@ -61,8 +78,9 @@ export class Stars {
    * @param {Frame} frame
    */
   paintSmall(context, frame) {
+    if (this.#places.length === 0) return;
     for (const group of this.#unseen(frame, 6, 12).filter((group) => this.#isNotable(group))) {
-      stamp(context, frame, smallStar(3.5, frame.pixelRatio, this.#colourOf(group)), group);
+      stamp(context, frame, smallStar(STAR_RADIUS.onMinimap, frame.pixelRatio, this.#colourOf(group)), group);
     }
   }
 
@@ -97,7 +115,7 @@ export class Stars {
     const honoured = [];
     for (const group of this.#unseen(frame, MEDAL_REACH, PLAIN_TO_SEE)) {
       const colour = this.#colourOf(group);
-      const star = stars[colour ?? "gold"] ?? smallStar(5, frame.pixelRatio, colour);
+      const star = stars[colour ?? "gold"] ?? smallStar(STAR_RADIUS.onMap, frame.pixelRatio, colour);
       stars[colour ?? "gold"] = star;
       if (this.#isNotable(group)) honoured.push(group);
       else stamp(context, frame, star, group);

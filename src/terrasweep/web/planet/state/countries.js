@@ -13,8 +13,9 @@ import { countryOf } from "./regions.js";
 const STARTERS_MOST_PROGRESS = 0.5;
 
 export class Countries {
-  /** More countries turn out to be cleared, whether that is news or not. */
+  /** @type {Emitter<[countries: Country[]]>} More countries turn out to be cleared, whether that is news or not. */
   cleared = new Emitter();
+  clearedCount = 0;
   /** @type {Map<string, Country>} */
   #known = new Map();
   /** @type {Country[] | null} */
@@ -35,10 +36,6 @@ export class Countries {
   get all() {
     this.#all ??= this.atlas.map(({ id }) => this.#known.get(id)).filter((country) => country !== undefined);
     return this.#all;
-  }
-
-  get clearedCount() {
-    return this.all.filter(({ cleared }) => cleared).length;
   }
 
   /** @param {string} id */
@@ -65,7 +62,8 @@ export class Countries {
       this.#all = null;
       if (row.cleared) cleared.push(country);
     }
-    if (cleared.length) this.cleared.emit();
+    this.clearedCount += cleared.length;
+    if (cleared.length) this.cleared.emit(cleared);
     return cleared;
   }
 

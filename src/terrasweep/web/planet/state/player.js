@@ -56,6 +56,7 @@ export class Player {
 
   /** The seconds until a countdown next shows another number, or null when none runs. */
   get secondsToNextCount() {
+    if (!this.standing) return null;
     const waits = [this.secondsDown, ...Object.keys(this.balance.skills).map((skill) => this.cooldownOf(skill))];
     const running = waits.filter(Boolean).map((wait) => wait % 1 || 1);
     return running.length ? Math.min(...running) : null;

@@ -4,8 +4,8 @@
 import { addSheet, byId, html } from "../../../kit/ui/dom.js";
 import { addTo } from "../../shell.js";
 
-/** @param {Scene} _scene */
-export function mount(_scene) {
+/** @param {Scene} scene */
+export function mount({ refresh }) {
   const root = html`
     <h1 class="brand">
       <button id="open-menu" class="button" type="button" aria-label="Terrasweep menu" title="Menu: this planet, and the other games" aria-haspopup="dialog">
@@ -13,7 +13,10 @@ export function mount(_scene) {
       </button>
     </h1>`;
   const menu = addSheet(byId("menu", HTMLDialogElement));
-  addTo("top-left", root, -1).addEventListener("click", () => menu.showModal());
+  addTo("top-left", root, -1).addEventListener("click", () => {
+    menu.showModal();
+    refresh();
+  });
   // Another dialog takes its place, so that closing that one returns to the map.
   menu.addEventListener(
     "click",

@@ -14,7 +14,7 @@ import { showStars } from "../../../kit/ui/stars.js";
 import { paintOutline } from "../../map/outline.js";
 import { wave } from "../../map/wave.js";
 import { addTo, setTexts } from "../../shell.js";
-import { describeParty, explainStars } from "./words.js";
+import { describeParty, explainStars, nextAfter } from "./words.js";
 
 /** @type {Record<Size, { kicker: string, showsMs: number, waveCells: number, confetti: number }>} */
 const SIZES = {
@@ -49,17 +49,20 @@ export class Banner {
   party = newParty();
   #root = addTo("notices", markup());
   #timer = 0;
+  #showsMs = 0;
   /** Whether the first crew has been earned, and no banner has yet gone with its offer. */
   #owesOffer = false;
+  /** The last district that was cleared while it was on offer. */
+  #overtaken = 0;
   #scene;
 
   /** @param {Scene} scene */
   constructor(scene) {
     this.#scene = scene;
-    const { crews } = scene.planet;
+    const { crews, districts } = scene.planet;
     this.#root.addEventListener("click", () => this.hide());
     partOf(this.#root, "#send-first-crew").addEventListener("click", () => {
-      const next = this.party.pages[0]?.next;
+      const next = nextAfter(this.party, districts.cleared);
       if (next) scene.requests.dispatch.emit(fromPair(next.heart));
     });
     crews.reported.on((before, isNews) => {
@@ -67,6 +70,7 @@ export class Banner {
       this.#owesOffer = true;
       if (this.shows) this.#show();
     });
+    districts.newlyCleared.on(() => this.#owesOffer && this.shows && this.#offerCrew());
   }
 
   get shows() {
@@ -86,10 +90,16 @@ export class Banner {
     /** @type {(id: number) => number} */
     const rankOf = (id) =>
       id === goal.district?.id ? Number.MAX_SAFE_INTEGER : (districts.cleared.get(id)?.land_cells ?? 0);
-    const asked = [...ids].sort((a, b) => rankOf(b) - rankOf(a)).slice(0, MOST_DESCRIBED - party.asked);
+    // A country's banner names no district. It needs a page only for the goal's stars or the first crew's offer.
+    const mayOffer = planet.canPlay && (this.#owesOffer || planet.crews.report.count === 0);
+    const needsPage = ids.includes(goal.district?.id ?? 0) || (mayOffer && party.asked === 0);
+    const most = party.countries.length ? Number(needsPage) : MOST_DESCRIBED - party.asked;
+    const asked = most > 0 ? [...ids].sort((a, b) => rankOf(b) - rankOf(a)).slice(0, most) : [];
     party.asked += asked.length;
-    party.districts = [...party.districts, ...ids];
-    if (this.shows) this.#show();
+    party.districts = party.districts.concat(ids);
+    if (this.shows && party.countries.length) this.#stay();
+    else if (this.shows) this.#show();
+    if (asked.length === 0) return;
     const pages = await Promise.all(asked.map((id) => districts.describe(id).catch(() => [])));
     if (party !== this.party) return;
     party.pages = [...party.pages, ...pages.flat()].sort((a, b) => rankOf(b.district.id) - rankOf(a.district.id));
@@ -133,20 +143,39 @@ export class Banner {
     showStars(partOf(root, "#celebration-stars"), page);
     root.dataset.size = size;
     root.hidden = false;
-    clearTimeout(this.#timer);
     if (isGrander) announce(`Cleared: ${name}. That makes ${tally}.`);
     if (why && (isGrander || isWhyNews)) announce(why);
     if (isGrander) this.#cheer(size);
-    this.#timer = setTimeout(() => this.hide(), this.#offerCrew() ? OFFER_MS : SIZES[size].showsMs);
+    this.#showsMs = this.#offerCrew() ? OFFER_MS : SIZES[size].showsMs;
+    this.#stay();
+  }
+
+  /** Starts its time on the screen afresh. */
+  #stay() {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.hide(), this.#showsMs);
   }
 
   /** Returns whether the offer shows. */
   #offerCrew() {
-    const [offer, next] = [partOf(this.#root, "#first-crew"), this.#owesOffer && this.party.pages[0]?.next];
+    const offer = partOf(this.#root, "#first-crew");
+    const next = this.#owesOffer && nextAfter(this.party, this.#scene.planet.districts.cleared);
+    if (this.#owesOffer && !next) this.#askForNext();
     if (next) setTexts(offer, { button: `Send it to ${next.name}` });
     if (next && offer.hidden) announce("You have earned a crew, which plays the obvious moves. S sends it.");
     offer.hidden = !next;
     return Boolean(next);
+  }
+
+  /** The district that the server offered has been cleared since, so it is asked for another. */
+  async #askForNext() {
+    const { party } = this;
+    const [stale] = party.pages;
+    if (!stale?.next || stale.next.id === this.#overtaken) return;
+    this.#overtaken = stale.next.id;
+    const fresh = await this.#scene.planet.districts.describe(stale.district.id).catch(() => stale);
+    party.pages = party.pages.map((page) => (page === stale ? fresh : page));
+    if (party === this.party) this.#show();
   }
 
   /** @param {Size} size */

@@ -4,8 +4,9 @@
 /** @import { Scene } from "../../scene.js" */
 /** @import { Country } from "../../state/countries.js" */
 /** @import { Planet } from "../../state/planet.js" */
+import { formatList } from "../../../kit/formats.js";
 import { get } from "../../../kit/net/api.js";
-import { throttle } from "../../../kit/timing.js";
+import { throttle, whenChanged } from "../../../kit/timing.js";
 import { isolated } from "../../../kit/ui/names.js";
 import { toast } from "../../../kit/ui/notices.js";
 import { Banner } from "./banner.js";
@@ -26,7 +27,7 @@ async function leadersOf({ world, playerId }, countries) {
     if (leader === null || !countries.some((country) => country.id === id)) continue;
     names.set(leaderId, leaderId === playerId ? "you" : isolated(leader));
   }
-  return new Intl.ListFormat("en-GB").format(names.values());
+  return formatList(names.values());
 }
 
 /** @param {Scene} scene */
@@ -93,10 +94,11 @@ function watchCountries({ planet, rules, gameChanged }, banner) {
     reportCrews();
   });
   // A country that is cleared while the page reloads is no news when it comes back.
-  gameChanged.on(() => {
+  function celebrateMissed() {
     const missed = workedAmong(planet.countries.all);
     if (missed.length) celebrate(missed);
-  });
+  }
+  gameChanged.on(whenChanged(() => [planet.countries.clearedCount], celebrateMissed));
 }
 
 /** @type {(scene: Scene, banner: Banner) => void} */

@@ -3,7 +3,7 @@
 /** @import { DistrictPage, Share } from "../../../kit/net/wire.js" */
 /** @import { Country } from "../../state/countries.js" */
 /** @import { Planet } from "../../state/planet.js" */
-import { counted, formatCount } from "../../../kit/formats.js";
+import { counted, formatCount, formatList } from "../../../kit/formats.js";
 import { STARS } from "../../../kit/ui/stars.js";
 import { say } from "../../../kit/words.js";
 
@@ -19,7 +19,7 @@ import { say } from "../../../kit/words.js";
 export function listNames(names, count = names.length) {
   const named = count > Math.min(names.length, 3) ? names.slice(0, 2) : names;
   const rest = count > named.length ? [`${formatCount(count - named.length)} more`] : [];
-  return new Intl.ListFormat("en-GB").format([...named, ...rest]);
+  return formatList([...named, ...rest]);
 }
 
 /** @type {(share: Share, place: string) => string} */
@@ -60,6 +60,9 @@ export function describeParty({ countries, districts }, party) {
     tally: (party.districts.length === 1 && (inProvince || inCountry)) || onEarth,
   };
 }
+
+/** @type {(party: Party, cleared: { has(id: number): boolean }) => DistrictPage["next"]} A flood can outrun a page. */
+export const nextAfter = ({ pages }, cleared) => pages.find(({ next }) => next && !cleared.has(next.id))?.next ?? null;
 
 /** @type {(page: DistrictPage) => string} Such as "Two stars. A mine went off here." */
 export function explainStars({ district: { stars } }) {

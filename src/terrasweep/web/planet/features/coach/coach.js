@@ -4,6 +4,7 @@
 /** @import { Scene } from "../../scene.js" */
 /** @import { Advice } from "./advice.js" */
 import { StoredValue } from "../../../kit/storage.js";
+import { whenChanged } from "../../../kit/timing.js";
 import { html, setText } from "../../../kit/ui/dom.js";
 import { toast } from "../../../kit/ui/notices.js";
 import { addTo } from "../../shell.js";
@@ -31,6 +32,14 @@ export function mount(scene) {
     beacon.style.setProperty("--cell", `${camera.zoom}px`);
   }
 
+  const showAdvice = whenChanged(
+    () => [advice.text, advice.button, advice.cell, buttons.size],
+    () => {
+      setText(hint, advice.text);
+      for (const [name, button] of buttons) button.classList.toggle("suggested", name === advice.button);
+      placeBeacon();
+    },
+  );
   camera.moved.on(() => advice.cell && placeBeacon());
   scene.viewChanged.on(() => {
     if (goal.leftovers.cells.length) lessons.learn("leftovers");
@@ -38,9 +47,7 @@ export function mount(scene) {
     advice = isQuiet ? { text: "" } : adviceFor(scene, lessons, lastMove);
     if (advice.lesson === JUDGED_FLAGS) hasWarnedOfFlags = true;
     if (advice.lesson === KNOT) lessons.learn(FIND_KNOT);
-    setText(hint, advice.text);
-    for (const [name, button] of buttons) button.classList.toggle("suggested", name === advice.button);
-    placeBeacon();
+    showAdvice();
   });
   planet.answered.on(({ op }, { result }, spot) => {
     lastMove = spot;

@@ -2,6 +2,7 @@
 
 /** @import { Scene } from "../../scene.js" */
 import { forgetWorld } from "../../../kit/storage.js";
+import { whenChanged } from "../../../kit/timing.js";
 import { html, partOf, setText } from "../../../kit/ui/dom.js";
 import { sayFarewell } from "../../../kit/ui/farewell.js";
 import { describeLink } from "../../../kit/ui/sentences.js";
@@ -41,8 +42,7 @@ export function mount({ planet, rules, canvas, viewChanged, refresh }) {
     }, FLOOD_WAITS_MS);
   }
 
-  viewChanged.on(() => {
-    followFlood();
+  function update() {
     const { link, moves } = planet;
     const wait = describeLink(link, moves.outbox);
     const caution = wait && moves.needsTab ? " Keep this tab open." : "";
@@ -50,7 +50,14 @@ export function mount({ planet, rules, canvas, viewChanged, refresh }) {
     notice.classList.toggle("urgent", !["live", "connecting"].includes(link) || moves.outbox.delay === "unsaved");
     givenUp.hidden = moves.givenUp.length === 0;
     setText(partOf(givenUp, "p"), describeGivenUp(moves.givenUp));
-  });
+  }
+  const facts = () => {
+    const { link, moves } = planet;
+    const wait = describeLink(link, moves.outbox);
+    return [link, wait, wait && moves.needsTab, moves.outbox.delay, floodWaits, String(moves.givenUp)];
+  };
+  viewChanged.on(followFlood);
+  viewChanged.on(whenChanged(facts, update));
   planet.ended.on((what) => {
     if (what === "season") return location.reload();
     if (rules.hasOwner) forgetWorld(planet.world.id);

@@ -4,7 +4,8 @@
 /** @import { Scene } from "../../scene.js" */
 import { formatCount, formatDensity, roughly } from "../../../kit/formats.js";
 import { decimalsOf, toDegrees } from "../../../kit/grid.js";
-import { html, partOf, setText } from "../../../kit/ui/dom.js";
+import { whenChanged } from "../../../kit/timing.js";
+import { byId, html, partOf, setText } from "../../../kit/ui/dom.js";
 import { say } from "../../../kit/words.js";
 import { addTo, setTexts } from "../../shell.js";
 
@@ -57,18 +58,22 @@ export function mount({ planet, rules, camera, pointedCell, gameChanged, viewCha
   districts.newlyCleared.on((ids) => {
     for (const id of ids) stars += districts.cleared.get(id)?.stars ?? 0;
   });
+  const menu = byId("menu", HTMLDialogElement);
   gameChanged.on(() => {
     const [{ revealed, flagged, defused, exploded, mines }, { standing }] = [planet.world, player];
     const minesLeft = mines - flagged - defused - exploded;
-    show("#districts-cleared", districts.exist && districts.cleared.size);
-    show("#stars-won", districts.exist && rules.givesStars && stars);
-    show("#xp", standing && `${formatCount(standing.xp)} / ${formatCount(standing.next_level_xp)} XP`);
-    show("#revealed", revealed);
     show("#flags", flagged);
     if (rules.hasSecretMines) show("#mines-left", Math.max(minesLeft, 0), roughly);
     else show("#mines-left", minesLeft);
     show("#blasts", exploded);
+    if (planet.world.flooding && !menu.open) return; // The rest would change at each of its turns, unseen.
+    show("#districts-cleared", districts.exist && districts.cleared.size);
+    show("#stars-won", districts.exist && rules.givesStars && stars);
+    show("#xp", standing && `${formatCount(standing.xp)} / ${formatCount(standing.next_level_xp)} XP`);
+    show("#revealed", revealed);
   });
   const place = partOf(root, "#place");
-  viewChanged.on(() => setText(place, coordinatesOf(pointedCell() ?? camera.centreCell, camera.grid)));
+  const cell = () => pointedCell() ?? camera.centreCell;
+  const showPlace = () => setText(place, coordinatesOf(cell(), camera.grid));
+  viewChanged.on(whenChanged(() => Object.values(cell()), showPlace));
 }

@@ -2,7 +2,6 @@
 
 /** @import { Point } from "../../../kit/grid.js" */
 /** @import { Context } from "../../../kit/paint/canvas.js" */
-import { AROUND } from "../../../kit/grid.js";
 import { drawPicture, rowsOf } from "../../../kit/paint/art.js";
 import { fit, offscreen } from "../../../kit/paint/canvas.js";
 import { SPACE, WHITE } from "../../../kit/paint/palette.js";
@@ -25,7 +24,6 @@ const INKS = {
   w: "#c9773a",
   s: "#dfe8ee",
 };
-const SHADOWS = Object.fromEntries(Object.keys(INKS).map((ink) => [ink, SPACE]));
 /** The pick is raised, and then it strikes. */
 const POSES = [
   `
@@ -88,10 +86,16 @@ function picture(name, side, draw) {
 export const crewPicture = (pose, dot, facesWest = false) =>
   picture(`crew ${pose} ${facesWest}`, CREW_DOTS * dot, (context) => {
     const [size, rows] = [CREW_DOTS * dot, POSES[pose]];
-    for (const { x, y } of [...AROUND.filter((step) => !step.x || !step.y), { x: 0, y: 0 }]) {
-      context.setTransform(facesWest ? -1 : 1, 0, 0, 1, (facesWest ? size : 0) + x * dot, y * dot);
-      drawPicture({ context, width: size, height: size, size, line: 0 }, { rows, inks: x || y ? SHADOWS : INKS });
+    if (facesWest) context.setTransform(-1, 0, 0, 1, size, 0);
+    // The outline is each run of dots again, a dot wider and then a dot taller.
+    context.fillStyle = SPACE;
+    for (const [y, row] of rows.entries()) {
+      for (const { index: x, 0: run } of row.matchAll(/[^.]+/g)) {
+        context.fillRect((x - 1) * dot, y * dot, (run.length + 2) * dot, dot);
+        context.fillRect(x * dot, (y - 1) * dot, run.length * dot, 3 * dot);
+      }
     }
+    drawPicture({ context, width: size, height: size, size, line: 0 }, { rows, inks: INKS });
   });
 
 /** @type {(side: number, hasRope: boolean) => HTMLCanvasElement} A pink disc. A small one has no room for its rope. */

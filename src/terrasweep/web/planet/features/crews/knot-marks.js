@@ -27,6 +27,8 @@ export function markKnots({ planet: { crews, codeAt }, camera, renderer, digging
   let marked = [];
 
   renderer.layers.push((context, frame, lod) => {
+    marked = [];
+    if (knots.count === 0) return;
     if (lod === "close") {
       marked = inView(frame, knots.all, FRAME_CELLS + 1);
       return paintFromClose(context, frame, marked, codeAt);
@@ -55,12 +57,13 @@ export function markKnots({ planet: { crews, codeAt }, camera, renderer, digging
   };
 
   minimap.layers.push((context, frame) => {
+    if (knots.count === 0) return;
     const all = minimapGroups.of(knots.all, (SIZES.minimapSquare * frame.pixelRatio) / frame.scale);
     const dot = knotPicture(Math.round(SIZES.minimapDot * frame.pixelRatio), false);
     if (all.length <= MOST_ON_MINIMAP) for (const group of all) stamp(context, dot, frame.middleOf(group));
   });
   knots.changed.on(throttle(() => minimap.layersChanged.emit(), MINIMAP_EVERY_MS));
-  minimap.layersChanged.emit();
+  if (knots.count) minimap.layersChanged.emit();
 }
 
 /**

@@ -8,6 +8,7 @@ import { easeOut } from "../../../kit/paint/effects.js";
 import { GOLD, WHITE } from "../../../kit/paint/palette.js";
 import { spanOf } from "../../../kit/paint/shapes.js";
 import { SCORES } from "../../../kit/sound/scores.js";
+import { whenChanged } from "../../../kit/timing.js";
 import { html, setAttribute } from "../../../kit/ui/dom.js";
 import { announce, toast } from "../../../kit/ui/notices.js";
 import { wave } from "../../map/wave.js";
@@ -55,11 +56,12 @@ export function addKnotTour(scene) {
   });
 
   knots.changed.on(scene.refresh);
-  gameChanged.on(() => {
+  function update() {
     button.hidden = knots.count === 0 || !planet.canPlay;
     setTexts(button, { "#knot-count": formatCount(knots.count) });
     setAttribute(button, "aria-label", `Next knot, of ${formatCount(knots.count)}`);
-  });
+  }
+  gameChanged.on(whenChanged(() => [knots.count, planet.canPlay], update));
   untiedByHand.on((knot) => {
     for (const effect of [wave(knot, 3, KNOT), burst(knot)]) renderer.effects.play(effect);
     speaker.play(SCORES.untied);

@@ -3,7 +3,7 @@
 /** @import { DistrictPage } from "../../../kit/net/wire.js" */
 /** @import { Scene } from "../../scene.js" */
 /** @import { Watch } from "./watch.js" */
-import { throttle } from "../../../kit/timing.js";
+import { throttle, whenChanged } from "../../../kit/timing.js";
 import { html, partOf, setAttribute, setShare, setText } from "../../../kit/ui/dom.js";
 import { announce } from "../../../kit/ui/notices.js";
 import { addTo, onClicks } from "../../shell.js";
@@ -28,8 +28,10 @@ const markup = () => html`
 /** @type {(scene: Scene, watch: Watch, openOrders: () => void) => void} */
 export function addPanel({ planet, gameChanged, refresh, bindKeys }, watch, openOrders) {
   const { crews, districts } = planet;
-  const root = addTo("left", markup(), -1);
+  const root = markup();
+  // Drawing on a canvas that is on the page would first work out the styles of all that has just been added.
   root.querySelector("canvas")?.getContext("2d")?.drawImage(crewPicture(0, 2), 0, 0);
+  addTo("left", root, -1);
   /** @type {DistrictPage | undefined} */
   let place;
 
@@ -60,7 +62,7 @@ export function addPanel({ planet, gameChanged, refresh, bindKeys }, watch, open
     partOf(root, part),
   );
   const buttons = root.querySelectorAll("button");
-  gameChanged.on(() => {
+  function update() {
     const progress = progressOfGoal(planet);
     setAttribute(root, "data-state", stateOf(crews.report));
     setText(doing, headline(crews.report, place));
@@ -69,5 +71,10 @@ export function addPanel({ planet, gameChanged, refresh, bindKeys }, watch, open
     bar.toggleAttribute("hidden", !progress);
     setShare(bar, progress?.share ?? 0);
     for (const button of buttons) button.toggleAttribute("hidden", !planet.canPlay);
-  });
+  }
+  const facts = () => {
+    const progress = progressOfGoal(planet);
+    return [crews.report, place, progress?.text, progress?.share, planet.canPlay];
+  };
+  gameChanged.on(whenChanged(facts, update));
 }

@@ -5,6 +5,7 @@
 import { counted, formatCount } from "../../../kit/formats.js";
 import { fromPair } from "../../../kit/grid.js";
 import { WHITE } from "../../../kit/paint/palette.js";
+import { whenChanged } from "../../../kit/timing.js";
 import { html, partOf, sentenceOf, setAttribute, setIcon, setShare } from "../../../kit/ui/dom.js";
 import { toast, withdraw } from "../../../kit/ui/notices.js";
 import { showStars } from "../../../kit/ui/stars.js";
@@ -124,7 +125,8 @@ export function mount(scene) {
   });
   renderer.layers.push((context, frame, lod) => paintLeftovers(context, frame, lod, leftovers.cells));
   goal.changed.on(renderer.repaint);
-  gameChanged.on(() => {
+
+  function update() {
     if (goal.isComing) return;
     const { area, district, page } = goal;
     // A map of one country would say "0 of 1" to the end.
@@ -147,7 +149,10 @@ export function mount(scene) {
       "#goal-detail": detail,
       "#next-name": next?.name ?? "",
     });
-    setShare(partOf(root, "#goal-bar"), area ? progressOf(area) : countries.clearedCount / (countries.all.length || 1));
+    setShare(
+      partOf(root, "#goal-bar"),
+      area ? progressOf(area) : countries.clearedCount / (countries.atlas.length || 1),
+    );
     showStars(partOf(root, "#goal-stars"), page);
 
     const [isMarked, { icon, label }] = [leftovers.cells.length > 0, wayOn()];
@@ -156,5 +161,18 @@ export function mount(scene) {
     setIcon(button, icon);
     button.classList.toggle("on", isMarked);
     for (const name of ["aria-label", "title"]) setAttribute(button, name, isMarked ? "Hide the marks" : label);
-  });
+  }
+  const facts = () => [
+    goal.isComing,
+    goal.area,
+    goal.page,
+    leftovers.cells.length > 0,
+    countries.clearedCount,
+    countries.atlas.length === 1 && districts.cleared.size,
+    crews.report,
+    crews.knots.count,
+    crews.taken.size,
+    planet.canPlay,
+  ];
+  gameChanged.on(whenChanged(facts, update));
 }

@@ -57,7 +57,7 @@ export function listenToRequests({ planet, goal, camera, flights, requests, view
 
   /** A district that is begun has no landing, so the player must see where its digging has got to. */
   function showFrontier() {
-    if (seeking?.view !== camera.fragment) seeking = null;
+    if (seeking && seeking.view !== camera.fragment) seeking = null;
     if (!seeking || !goal.cells?.count()) return;
     const frontier = goal.cells.frontier(seeking.near);
     seeking = null;

@@ -38,25 +38,30 @@ export function mount({ planet, camera, renderer, presses, minimap }) {
   /** All but the view's marker, which moves far more often than the rest changes. */
   const land = offscreen({ alpha: false });
   let isStale = true;
+  let isLandKept = false;
   let marker = markerOf(frame, camera);
-  /** @type {(ImageBitmap | undefined)[]} The tiles that `land` was painted from. */
+  /** @type {(ImageBitmap | undefined)[]} The tiles that the land was painted from. */
   let tiles = [];
 
-  function paintLand() {
-    isStale = false;
+  /** @param {Context} target */
+  function paintLand(target) {
     tiles = minimap.pictures.map((key) => planet.pictures.get(key));
-    fit(land, frame);
-    fit(context, frame);
-    paintSea(land, frame);
-    paintTiles(land, frame, planet.pictures, frame.pieces(frame.level));
-    renderer.stars.paintSmall(land, frame);
-    for (const paint of minimap.layers) paint(land, frame, "overview");
+    fit(target, frame);
+    paintSea(target, frame);
+    paintTiles(target, frame, planet.pictures, frame.pieces(frame.level));
+    renderer.stars.paintSmall(target, frame);
+    for (const paint of minimap.layers) paint(target, frame, "overview");
   }
 
   const repaint = throttle(() => {
-    if (isStale) paintLand();
+    // While only the land changes, as in a flood, a copy of it would never be used twice.
+    if (isStale) paintLand(context);
+    else {
+      if (!isLandKept) paintLand(land);
+      context.drawImage(land.canvas, 0, 0);
+    }
+    [isLandKept, isStale] = [!isStale, false];
     marker = markerOf(frame, camera);
-    context.drawImage(land.canvas, 0, 0);
     if (!camera.grid.placement || camera.zoom > camera.allLand.zoom) paintMarker(context, frame, marker);
   }, MARKER_EVERY_MS);
   const repaintAll = throttle(() => {

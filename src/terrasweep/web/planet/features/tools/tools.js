@@ -3,6 +3,7 @@
 /** @import { Scene } from "../../scene.js" */
 /** @import { Planet, Tool } from "../../state/planet.js" */
 import { counted } from "../../../kit/formats.js";
+import { whenChanged } from "../../../kit/timing.js";
 import { html, partOf, setAttribute, setIcon, setShare } from "../../../kit/ui/dom.js";
 import { TOOLS } from "../../input/toolbox.js";
 import { addTo, setTexts } from "../../shell.js";
@@ -35,11 +36,18 @@ export function mount({ planet, canvas, camera, flights, toolbox, cursor, diggin
   const flag = partOf(addTo("bottom-middle", root), "#tool-flag");
   flag.addEventListener("click", () => toolbox.toggleFlagging());
   bindKeys({ t: () => toolbox.toggleFlagging() });
-  gameChanged.on(() => {
-    root.hidden = planet.player.standing === null;
+  const { player } = planet;
+  /** @type {(() => void)[]} */
+  const buttonUpdates = [];
+  function update() {
+    root.hidden = player.standing === null;
     setAttribute(flag, "aria-pressed", toolbox.isFlagging);
     canvas.classList.toggle("aiming", toolbox.armed !== null);
-  });
+    for (const updateButton of buttonUpdates) updateButton();
+  }
+  gameChanged.on(
+    whenChanged(() => [player.standing, player.secondsToNextCount, toolbox.armed, toolbox.isFlagging], update),
+  );
 
   for (const { tool, key } of toolbox.tools) {
     const { name, does } = TOOLS[tool];
@@ -62,7 +70,7 @@ export function mount({ planet, canvas, camera, flights, toolbox, cursor, diggin
       else toolbox.take(tool, camera.centreCell);
     }
     bindKeys({ [key]: useAtOnce });
-    gameChanged.on(() => {
+    buttonUpdates.push(() => {
       const { state, badge, words, share = 0 } = statusOf(planet, tool);
       button.hidden = state === "locked" && planet.balance.skills[tool].level > nextUnlock(planet);
       setAttribute(button, "data-state", state);

@@ -4,6 +4,7 @@
 /** @import { Tool } from "../../state/planet.js" */
 import { formatCount } from "../../../kit/formats.js";
 import { SCORES } from "../../../kit/sound/scores.js";
+import { whenChanged } from "../../../kit/timing.js";
 import { html, partOf, setAttribute, setShare } from "../../../kit/ui/dom.js";
 import { toast } from "../../../kit/ui/notices.js";
 import { TOOLS } from "../../input/toolbox.js";
@@ -28,7 +29,7 @@ export function mount({ planet: { player, balance, crews }, canvas, speaker, gam
   addTo("notices", down, 1);
   addTo("status", html`<p id="level-up" class="notice pops"></p>`, -2);
 
-  gameChanged.on(() => {
+  function update() {
     const { standing, hp, secondsDown } = player;
     root.hidden = !standing;
     if (!standing) return;
@@ -48,7 +49,8 @@ export function mount({ planet: { player, balance, crews }, canvas, speaker, gam
     down.hidden = !secondsDown;
     setTexts(down, { "#down-seconds": String(Math.ceil(secondsDown)) });
     canvas.classList.toggle("down", secondsDown > 0);
-  });
+  }
+  gameChanged.on(whenChanged(() => [player.standing, Math.ceil(player.secondsDown)], update));
   player.changed.on((before, after) => {
     if (after.down_until && after.down_until !== before.down_until) speaker.play(SCORES.down);
     if (after.level <= before.level) return;

@@ -64,6 +64,7 @@ export function mount(scene) {
   // On a small map, a place that is picked in the search is too large to pass for exploring.
   picked.on(dismiss);
   viewChanged.on(() => {
+    if (!isWanted && root.hidden) return;
     if (camera.lod !== "overview" || camera.zoom > EXPLORING_ZOOM * camera.allLand.zoom) isWanted = false;
     const wasHidden = root.hidden;
     root.hidden = !isOffering();

@@ -10,7 +10,7 @@ import { intersect } from "../../kit/grid.js";
 import { Frame } from "../../kit/paint/frame.js";
 
 /** A screenful of pixels is composed over this many frames. */
-const SLICES = 10;
+const SLICES = 14;
 /** The largest share of a screenful that a draft may compose in one frame, when it cannot wait. */
 const MOST_AT_ONCE = 0.4;
 const REST_MS = 70;

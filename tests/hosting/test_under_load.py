@@ -10,7 +10,7 @@ from harness.homeland import CELL_XP, FLAG_XP, WHOLE, homeland_server
 from harness.kills import kill_under_load
 from harness.load import under_load
 from harness.saves import query
-from harness.server import Planet, Server
+from harness.server import Planet, Server, wait_until
 from terrasweep import codes
 from terrasweep.storage.sqlite import FILE_NAME
 
@@ -71,8 +71,8 @@ def test_a_backup_taken_under_load_restores_to_a_consistent_planet(tmp_path, gro
         for bot in bots:
             earth.client.headers["Authorization"] = f"Bearer {bot.client.token}"
             assert_xp_is_that_of_the_moves_on_the_map(earth.me()["xp"], bot.played, cells)
-    earned = "SELECT player_id, xp FROM scores WHERE country >= 0 UNION ALL SELECT player_id, xp FROM gains"
-    scores = dict(query(restored, f"SELECT player_id, sum(xp) FROM ({earned}) GROUP BY 1"))
+        wait_until(lambda: not query(restored, "SELECT 1 FROM dues"), 30)
+    scores = dict(query(restored, "SELECT player_id, sum(xp) FROM scores WHERE country >= 0 GROUP BY 1"))
     assert scores == pytest.approx(dict(query(restored, "SELECT player_id, xp FROM player_states")))
     assert len(scores) == len(bots)
 

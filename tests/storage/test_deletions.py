@@ -49,7 +49,6 @@ def test_a_deleted_player_is_left_in_no_table_and_nobody_elses_rows_go(saves):
     season, ada = Season(saves), saves.owner
     (bob,) = season.players(1)
     season.pay({(ada, 1): 9, (bob, 1): 5}, cleared=[1], progress=flood_of(ada))
-    season.pay({(player, country): 1 for player in (ada, bob) for country in range(9)}, progress=flood_of(ada))
     planet, bobs_planet = filled_planet(saves, 2), saves.store.create(bob, 1, 0.1)
     for player in (ada, bob):
         add_game(saves, player, 1000)
@@ -96,7 +95,7 @@ def test_nothing_can_be_written_to_a_deleted_planet_or_read_from_it(saves, is_fi
     saves.store.commit(world_id, 0, commit)
     marked = delete_planet(saves.database, world_id)
     finish(saves.database, marked if is_finished else [])
-    assert saves.store.flooding() == []
+    assert saves.store.unfinished() == []
     for attempt in [
         lambda: saves.store.commit(world_id, 0, commit._replace(serial=3, version=3)),
         lambda: saves.store.save_chunks(world_id, 0, {}),

@@ -9,7 +9,7 @@ from harness.aged import PLAYER, TOKEN, write_aged_save
 from harness.races import MONDAY
 from harness.saves import Saves, commit_flag
 from terrasweep.classic.races import daily_ladder
-from terrasweep.storage import activity, deletions, gains, players, scores, seasons, teams, territory
+from terrasweep.storage import activity, deletions, players, scores, seasons, teams, territory
 from terrasweep.storage.changes import change_after, latest_serials
 from terrasweep.storage.races import RaceStore
 from terrasweep.storage.records import best_records
@@ -44,7 +44,7 @@ WORK = {
     "all seasons": lambda season: season.read(seasons.all_seasons),
     "changed players": lambda season: season.read(players.accounts_changed_after, 0, 500),
     "the latest revision": lambda season: season.read(players.latest_revision),
-    "floods": lambda season: season.saves.store.flooding(),
+    "floods": lambda season: season.saves.store.unfinished(),
     "the season's leaders": lambda season: season.read(scores.leaders, Leaderboard(EARTH), 100),
     "today's leaders": lambda season: season.read(scores.leaders, Leaderboard(EARTH, "today"), 100),
     "a country's leaders": lambda season: season.read(scores.leaders, Leaderboard(EARTH, "season", 2), 100),
@@ -68,7 +68,6 @@ WORK = {
     "a new team": lambda season: teams.found_team(season.database, f"{78:016x}", "Foxes"),
     "joining a large team": lambda season: teams.join_team(season.database, f"{80:016x}", "large", "large"),
     "looking for changed teams": lambda season: season.read(teams.last_moderated),
-    "looking for gains": lambda season: gains.count_some(season.database),
     "loading a season": lambda season: season.saves.store.load(EARTH),
     "catching up": lambda season: change_after(season.saves.store, EARTH, 0, 0, [PLAYER]),
     "serials": lambda season: latest_serials(season.database, [EARTH]),

@@ -9,7 +9,6 @@ import pytest
 from terrasweep import clock
 from terrasweep.storage.activity import latest_clearings, latest_sightings
 from terrasweep.storage.deletions import delete_player, finish
-from terrasweep.storage.gains import count_some
 from terrasweep.storage.players import change_account
 from terrasweep.storage.records import best_records
 from terrasweep.storage.scores import ALL_COUNTRIES, Leaderboard, leaders, rank_of, today
@@ -23,7 +22,7 @@ def season(saves):
 
 def assert_boards(season, players, hidden=()):
     """`players` has the oldest first."""
-    season.count_gains()
+    season.settle()
     for period in ("season", "today"):
         for country in (ALL_COUNTRIES, 0, 1):
             board, xp = (
@@ -65,21 +64,8 @@ def test_more_gains_than_one_statement_takes_are_all_counted(season):
     players = season.players(10)
     earnings = {(player, country): 1 + place for place, player in enumerate(players) for country in range(30)}
     season.pay(earnings, cleared=range(30))  # A clearing counts all of them at once.
-    assert season.saves.rows("gains") == 0
+    assert season.saves.rows("dues") == 0
     assert_boards(season, players)
-
-
-@pytest.mark.parametrize("later", [11, -3600], ids=["on time", "with the clock set back"])
-def test_a_crowds_gains_wait_and_are_then_counted_once_by_chores_that_race(season, later):
-    players = season.players(30)
-    for _ in range(2):
-        season.pay({(player, country): 2 for player in players for country in range(9)})
-    assert not count_some(season.database)
-    assert season.saves.rows("scores") == 0
-    with mock.patch("terrasweep.clock.now", return_value=clock.now() + later), ThreadPoolExecutor() as threads:
-        list(threads.map(count_some, [season.database] * 4))
-    assert season.saves.rows("gains") == 0
-    assert [each.xp for each in season.read(leaders, Leaderboard(season.id), 100)] == [36] * 30
 
 
 def test_gains_that_still_wait_decide_a_countrys_leader(season):

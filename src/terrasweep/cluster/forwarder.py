@@ -9,6 +9,7 @@ from functools import partial
 from typing import Final
 
 import msgspec
+from msgspec.structs import astuple, replace
 
 from terrasweep.cluster import metrics
 from terrasweep.cluster.links import Links
@@ -53,7 +54,7 @@ class Forwarder:
             self._play_here(submission)
             return
         if submission.move.id is None:  # So that however often it is sent, it is played once.
-            submission = submission._replace(move=msgspec.structs.replace(submission.move, id=secrets.token_hex(8)))
+            submission = replace(submission, move=replace(submission.move, id=secrets.token_hex(8)))
         self._waiting.append(submission)
         if not self._is_sending:
             self._is_sending = True
@@ -79,7 +80,7 @@ class Forwarder:
             else:
                 submission.reply(outcome)
 
-        self._writer.submit(submission._replace(reply=reply))
+        self._writer.submit(replace(submission, reply=reply))
 
     async def _send_waiting(self) -> None:
         while self._waiting:
@@ -124,7 +125,7 @@ class Forwarder:
                 move.first,
                 move.goal,
             )
-            for player, move, _, payer, is_only_repeat in unplayed
+            for player, move, _, payer, is_only_repeat in map(astuple, unplayed)
         ]
         metrics.FORWARDED_MOVES.inc(len(sent))
         if response := await self._links.bus.ask(owner, encode(SentMoves(self._replica.ledger.planet.id, sent))):

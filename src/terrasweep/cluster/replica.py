@@ -23,7 +23,7 @@ class Replica:
 
     def __init__(self, store: PlanetStore, saved: SavedPlanet, publish: Callable[[News], None]) -> None:
         self.audience = Audience(saved.planet.rules)
-        self.ledger = Ledger(store, saved._replace(fence=None), self)
+        self.ledger = Ledger(store, saved._replace(fence=None), self, is_alone=False)
         self._publish = publish
         self._advanced = asyncio.Event()
 

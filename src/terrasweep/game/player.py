@@ -28,7 +28,9 @@ def _is_running(end: float, seconds: int, now: float) -> bool:
     return now < end <= now + seconds + _CLOCK_SLACK_SECONDS
 
 
-class PlayerState(msgspec.Struct, gc=False):
+class PlayerState(msgspec.Struct, array_like=True, gc=False):
+    """Saved dues hold the fields in this order."""
+
     hp: int = BALANCE.hit_points
     xp: float = 0.0
     """XP keeps its fractions, so that a flood pays the same in many steps as in one."""
@@ -58,7 +60,7 @@ class PlayerState(msgspec.Struct, gc=False):
             next_level_xp=xp_for_level(level + 1),
             shielded=self.shielded,
             down_until=self.down_until if is_down else None,
-            ready_at=self._cooldowns(now),
+            ready_at=self._cooldowns(now) if self.ready_at else {},
             landed=self.landed,
             crews=crews,
         )

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,8 @@ class TerritoryChanges(NamedTuple):
     """The cells that were opened, by district and player."""
     cleared: Mapping[int, int]
     """The districts that were cleared, each with the people who live there."""
+    began: Mapping[tuple[int, str], int] = MappingProxyType({})
+    """The commit in which a share began, if that was an earlier one."""
 
 
 class Shares:

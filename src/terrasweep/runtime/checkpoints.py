@@ -13,6 +13,8 @@ _DUE_AFTER_BYTES: Final = 512 << 10
 _DUE_IN_A_FLOOD_AFTER_BYTES: Final = 2 << 20
 _DUE_IN_A_FLOOD_AFTER_BYTES_A_CHUNK: Final = 8 << 10
 """Without these, a flood with a long front would have each of its chunks written many times over."""
+_DUE_IN_A_CROWD_AFTER_BYTES_A_CHUNK: Final = 1 << 10
+"""A crowd changes a block or two in each of a great many chunks, and a checkpoint writes them whole."""
 _CHUNKS_A_TRANSACTION: Final = 64
 """A checkpoint gets one batch for each turn of a flood, and must outrun it."""
 _CHUNKS_A_TRANSACTION_IN_A_CROWD: Final = 8
@@ -20,11 +22,14 @@ _REST_IN_A_CROWD_SECONDS: Final = 0.1
 _CROWD: Final = 100
 
 
-def is_checkpoint_due(ledger: Ledger) -> bool:
-    backlog, most_bytes = ledger.backlog, _DUE_AFTER_BYTES
+def is_checkpoint_due(ledger: Ledger, online: int = 0) -> bool:
+    backlog, most_bytes, most_commits = ledger.backlog, _DUE_AFTER_BYTES, _DUE_AFTER_COMMITS
+    if online >= _CROWD:
+        most_bytes = max(most_bytes, _DUE_IN_A_CROWD_AFTER_BYTES_A_CHUNK * len(backlog.chunks))
+        most_commits = max(most_commits, len(backlog.chunks))
     if ledger.summary.flooding:
         most_bytes = max(_DUE_IN_A_FLOOD_AFTER_BYTES, _DUE_IN_A_FLOOD_AFTER_BYTES_A_CHUNK * len(backlog.chunks))
-    return backlog.commits >= _DUE_AFTER_COMMITS or backlog.size >= most_bytes
+    return backlog.commits >= most_commits or backlog.size >= most_bytes
 
 
 async def checkpoint(ledger: Ledger, online: int = 0) -> None:

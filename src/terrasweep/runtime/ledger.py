@@ -20,6 +20,7 @@ from terrasweep.protocol.live import Mark
 from terrasweep.protocol.play import Answer, Standing
 from terrasweep.protocol.worlds import CountryRow, Summary
 from terrasweep.runtime import metrics
+from terrasweep.runtime.dues import Dues
 from terrasweep.runtime.reads import Reads
 from terrasweep.runtime.threads import LOADING
 from terrasweep.storage.changes import Change
@@ -90,13 +91,15 @@ class Ledger:
     _game: Game | None
     """The game, or None once it is unloaded and while it may be ahead of the save. Its next use reads it again."""
 
-    def __init__(self, store: PlanetStore, saved: SavedPlanet, announcer: Announcer) -> None:
+    def __init__(self, store: PlanetStore, saved: SavedPlanet, announcer: Announcer, *, is_alone: bool = True) -> None:
+        """Unless it `is_alone`, other nodes read players' states from the save, so those never wait as dues."""
         self.store = store
         self.planet = saved.planet
         self.land = saved.game.board.land
         self.district_map = saved.game.districts.map
         self.used_at = time.monotonic()
         self._announcer = announcer
+        self._is_alone = is_alone
         self._fence = saved.fence
         self._lock = asyncio.Lock()
         self._reads: Reads | None = None
@@ -214,6 +217,7 @@ class Ledger:
 
     def _adopt(self, saved: SavedPlanet) -> None:
         self._game, self.backlog, self.tile_versions = saved.game, saved.backlog, saved.tile_versions
+        self.dues = Dues(saved.dues, may_states_wait=self._is_alone)
         self.serial, self._areas, self._receipts = saved.serial, saved.game.areas.counts(), None
         self.progress, self.is_unloaded, self._has_new_maps = saved.game.board.progress(), False, saved.has_new_maps
         self.has_busy_crews, self._crews = saved.game.crews.is_busy, saved.game.crews.report(clock.now())
@@ -225,7 +229,8 @@ class Ledger:
         elif len(game.roster) > _MOST_PLAYERS_IN_MEMORY:
             game.roster.forget_all_but({flood.player_id for flood in game.board.floods})
         if absent := game.roster.absent(player_ids):
-            game.roster.admit(absent, await asyncio.to_thread(self.store.player_states, self.planet.id, absent))
+            saved = await asyncio.to_thread(self.store.player_states, self.planet.id, absent)
+            game.roster.admit(absent, saved if self._fence is None else saved | self.dues.states_of(absent))
 
     async def _find_answers(self, keys: Collection[ReceiptKey]) -> dict[ReceiptKey, Answer]:
         if self._receipts is None:
@@ -239,7 +244,7 @@ class Ledger:
         crews = game.crews.take_changes()
         blocks, players, earnings = board.take_changes(), game.roster.take_changed(), game.roster.take_earnings()
         is_visible = len(blocks.keys) > 0 or is_flooding != self.summary.flooding
-        if not (is_visible or players or draft.receipts or districts or crews):
+        if not (is_visible or players or draft.receipts or districts or crews or self.dues.is_overdue):
             return
         serial, version = self.serial + 1, self.summary.version + is_visible
         progress, areas = board.progress(), game.areas.counts()
@@ -252,7 +257,10 @@ class Ledger:
             commit = commit._replace(territory=game.districts.take_territory(districts))
         if self._has_new_maps:
             commit = commit._replace(districts=game.districts.all_marks(), has_new_maps=True)
+        if game.rules.ranks_players:
+            commit = self.dues.arrange(commit)
         await self._save(game, fence, commit)
+        self.dues.note_saved(commit)
         self.progress, self._has_new_maps, draft.saved_blocks, now = progress, False, len(blocks.keys), clock.now()
         standings = {name: draft.standings.get(name) or game.standing(name, now) for name in players}
         steps, marks = [Step(version, blocks)], draft.marks

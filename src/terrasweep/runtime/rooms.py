@@ -184,7 +184,7 @@ class Rooms:
             await asyncio.sleep(self.LOOK_FOR_FLOODS_SECONDS)
 
     async def _find_floods(self) -> list[str]:
-        return await asyncio.to_thread(self._store.flooding)
+        return await asyncio.to_thread(self._store.unfinished)
 
     async def _open_called_worlds(self) -> None:
         line = self._flood_turns.line

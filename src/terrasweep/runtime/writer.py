@@ -1,11 +1,13 @@
-"""A world's only writer. It plays the moves that wait in one tick, runs floods and crews, and makes checkpoints."""
+"""A world's only writer. It plays the moves that wait in one tick, runs floods and crews, and tidies the save."""
 
 import asyncio
 import logging
 import time
 from collections.abc import Callable, Coroutine, Sequence
 from contextvars import Context
-from typing import Final, NamedTuple, TypeAlias
+from typing import Final, TypeAlias
+
+import msgspec
 
 from terrasweep import clock
 from terrasweep.errors import NotFoundError, NotWriterError, RefusedError, StorageError
@@ -33,6 +35,7 @@ _SLOWEST_PACE_SECONDS: Final = 0.05
 """A crowd's ticks start this far apart. A commit costs as much as 30 moves, so back to back they would fill a core."""
 _STORED_BYTES_A_MOVE: Final = 32
 _RETRY_SECONDS: Final = 1.0
+_LOOK_AT_DUES_SECONDS: Final = 0.1
 _SEEN_BY_OTHERS: Final = frozenset(
     {"revealed", "exploded", "flagged", "unflagged", "wrong_flag", "defused", "chest", "swept"}
 )
@@ -41,7 +44,7 @@ _SEEN_BY_OTHERS: Final = frozenset(
 _Job: TypeAlias = Callable[[], Coroutine[None, None, None]]
 
 
-class Submission(NamedTuple):
+class Submission(msgspec.Struct, frozen=True):
     player: Player
     move: Move
     reply: Reply[Answer]
@@ -51,7 +54,7 @@ class Submission(NamedTuple):
 
 
 class Writer:
-    """Runs each of its four jobs as a task, and only while it has work."""
+    """Runs each of its five jobs as a task, and only while it has work."""
 
     def __init__(self, ledger: Ledger, audience: Audience, flood_turns: FloodTurns) -> None:
         self.shift = Shift(audience)
@@ -96,7 +99,8 @@ class Writer:
             self._play_queued: bool(self._queue),
             self._flood: is_writer and self._flood_turns.can_spread(self._ledger),
             self._run_crews: is_writer and self._may_crews_work(),
-            self._checkpoint: is_writer and is_checkpoint_due(self._ledger),
+            self._checkpoint: is_writer and is_checkpoint_due(self._ledger, self._audience.online),
+            self._settle_dues: is_writer and bool(self._ledger.dues),
         }
         for job, is_due in due.items():
             if is_due and job not in self._jobs:
@@ -160,6 +164,14 @@ class Writer:
 
     async def _checkpoint(self) -> None:
         await checkpoint(self._ledger, self._audience.online)
+
+    async def _settle_dues(self) -> None:
+        """A crowd's own commits settle its dues. This makes commits for those that it has left behind."""
+        while self._ledger.dues and self._ledger.fence is not None:
+            if self._ledger.dues.is_overdue and self._play_queued not in self._jobs:
+                async with self._ledger.tick():
+                    pass
+            await asyncio.sleep(_LOOK_AT_DUES_SECONDS)
 
     def _take_flood_seconds(self) -> float:
         before, self._flooded_at = self._flooded_at, time.monotonic()

@@ -1,6 +1,6 @@
 """Follows what is changed in the database from outside a socket: bans, names, teams, deletions and the end of a season.
 
-Between looks it does the database's chores.
+Between looks it tidies up after deletions.
 """
 
 import asyncio
@@ -12,7 +12,6 @@ from terrasweep.errors import StorageError
 from terrasweep.runtime.recent import KEPT_SECONDS
 from terrasweep.server.services import Services
 from terrasweep.storage.deletions import Deletion, deletions_after, finish, tidy_some
-from terrasweep.storage.gains import count_some
 from terrasweep.storage.players import Account, accounts_changed_after
 from terrasweep.storage.seasons import open_season
 from terrasweep.storage.teams import last_moderated
@@ -52,8 +51,8 @@ async def follow_changes(services: Services, revision: int) -> None:
             if moderated_at != teams_as_of or any(isinstance(each, Account) or each.player_id for each in changes):
                 teams_as_of = moderated_at
                 asyncio.get_running_loop().call_later(_NAMES_SETTLE_SECONDS, services.announce_names)
-            has_more = [await asyncio.to_thread(chore, services.database) for chore in (tidy_some, count_some)]
-            is_behind = any(has_more) or len(changes) == _MOST_CHANGES_AT_ONCE
+            has_more = await asyncio.to_thread(tidy_some, services.database)
+            is_behind = has_more or len(changes) == _MOST_CHANGES_AT_ONCE
         except StorageError as error:
             _log.warning("%s", error)
 

@@ -15,7 +15,8 @@ from terrasweep.storage.scores import Leaderboard, leaders
 
 _MOST_PLACES: Final = 100
 _MOST_PLACES_A_COMMIT: Final = 16
-"""A crowd's next commits replace them all within a second."""
+_ONE_CROWDED_COMMIT_IN: Final = 4
+"""A crowd's commits save only some places, and still replace them all within seconds."""
 _MOST_CLEARINGS: Final = 20
 _SHOWN_SECONDS: Final = 3600
 _TRIM_ONE_COMMIT_IN: Final = 32
@@ -27,6 +28,8 @@ _IS_SHOWN: Final = ~players.c.is_banned & ~players.c.is_deleted
 
 def save_sightings(connection: Connection, world_id: str, serial: int, marks: Sequence[Mark]) -> None:
     """Saves each player's latest place, and only one, so that nobody crowds out the rest. `serial` is the commit's."""
+    if len(marks) > 2 * _MOST_PLACES_A_COMMIT and serial % _ONE_CROWDED_COMMIT_IN:
+        return
     now = clock.now()
     latest = {mark.player_id: (world_id, mark.player_id, mark.x, mark.y, now, serial) for mark in marks}
     _SEE.write(connection, list(latest.values())[-_MOST_PLACES_A_COMMIT:])

@@ -64,20 +64,6 @@ class BulkInsert(BulkStatement):
         super().__init__(table.c, sql)
 
 
-class BulkAdd(BulkStatement):
-    """Inserts players' rows, or adds to the `total` of those with the same key. A deleted player's are left out."""
-
-    def __init__(self, total: Column[Any]) -> None:
-        table, names = total.table, ", ".join(total.table.c.keys())
-        sql = f"""
-            INSERT INTO {table.name} ({names})
-            SELECT {names} FROM given JOIN players ON players.id = given.player_id WHERE NOT is_deleted
-            ON CONFLICT ({", ".join(table.primary_key.columns.keys())})
-            DO UPDATE SET {total.name} = {table.name}.{total.name} + excluded.{total.name}
-        """
-        super().__init__(table.c, sql)
-
-
 def _from_json(place: int, column: Column[Any]) -> str:
     if isinstance(column.type, LargeBinary):
         return f"decode(fields->>{place}, 'base64')"

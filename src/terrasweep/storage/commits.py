@@ -20,12 +20,13 @@ from terrasweep.storage.bulk import BulkInsert
 from terrasweep.storage.crews import crew_columns
 from terrasweep.storage.database import Database
 from terrasweep.storage.district_pages import KNOTS, MARKS
-from terrasweep.storage.gains import save_gains
+from terrasweep.storage.dues import DuesEntry, save_dues
 from terrasweep.storage.masks import Masks
 from terrasweep.storage.player_states import save_player_states
 from terrasweep.storage.prepared import Prepared
 from terrasweep.storage.receipts import Batch, save_receipts
 from terrasweep.storage.schema import floods, journal, worlds
+from terrasweep.storage.scores import add_scores
 from terrasweep.storage.territory import save_territory
 from terrasweep.storage.world_rows import IS_THIS, naming_damage, progress_columns, world_row
 from terrasweep.world.state import Blocks, Progress
@@ -53,7 +54,8 @@ class Commit(NamedTuple):
     districts: DistrictMarks = MappingProxyType({})
     has_new_maps: bool = False
     crews: CrewChanges = NO_CREW_CHANGES
-    territory: TerritoryChanges | None = None
+    territory: TerritoryChanges = TerritoryChanges({}, {})
+    dues: DuesEntry | None = None
     had_floods: bool = True
     """Whether the commit before it may have saved any. Most moves are spared a statement."""
 
@@ -83,13 +85,14 @@ def write_commit(database: Database, masks: Masks, world_id: str, fence: int, co
             with naming_damage(world_id):
                 MARKS.save(connection, world_id, commit.serial, commit.districts)
                 KNOTS.save(connection, world_id, commit.serial, commit.crews.knots)
-        if commit.territory:
-            save_territory(connection, world_id, commit.serial, commit.territory)
+        save_territory(connection, world_id, commit.serial, commit.territory)
         if commit.earnings or commit.cleared or commit.marks:
-            save_gains(connection, world_id, commit.earnings, commit.cleared)
+            add_scores(connection, world_id, commit.earnings)
             save_clearings(connection, world_id, commit.cleared)
             save_sightings(connection, world_id, commit.serial, commit.marks)
         save_player_states(connection, world_id, commit.players)
+        if commit.dues:
+            save_dues(connection, world_id, commit.serial, commit.dues)
         if commit.receipts:
             save_receipts(connection, world_id, commit.receipts)
 

@@ -22,6 +22,7 @@ from terrasweep.storage.chunk_blobs import ChunkPacker, OtherMinesError
 from terrasweep.storage.crews import load_crews
 from terrasweep.storage.database import Database
 from terrasweep.storage.district_pages import MARKS
+from terrasweep.storage.dues import load_dues
 from terrasweep.storage.games import board_of, race_of
 from terrasweep.storage.masks import LandKey, read_land
 from terrasweep.storage.races import course_in
@@ -32,6 +33,7 @@ from terrasweep.storage.schema import (
     dailies,
     district_maps,
     district_marks,
+    dues,
     floods,
     games,
     journal,
@@ -68,6 +70,7 @@ _WITH_BLOBS: Final = (
     district_marks,
     knots,
     floods,
+    dues,
     receipts,
     games,
     dailies,
@@ -231,6 +234,8 @@ def _check_world(connection: Connection, world: _Subject, row: Row[Any], land: L
             keys = blobs.unpack_queue(flood.waiting)[:, 0]
             _require(not (keys >> 32).any(), "it is off the map")
             _land_in(land, keys.astype(np.uint32))
+    with world.part("its dues"):
+        load_dues(connection, row.id)
     for batch in rows_of(receipts):
         with world.part(f"receipts {batch.batch}"):
             _ANSWERS.decode(batch.answers.decode())

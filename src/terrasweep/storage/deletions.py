@@ -16,7 +16,7 @@ from terrasweep.protocol.worlds import EARTH
 from terrasweep.storage import schema
 from terrasweep.storage.database import Database, could_be_saved
 from terrasweep.storage.players import REVISIONS, hide_players, latest_revision, no_such_player, part_from_friends
-from terrasweep.storage.schema import clearings, deletions, floods, gains, game_moves, games, players, worlds
+from terrasweep.storage.schema import clearings, deletions, floods, game_moves, games, players, worlds
 from terrasweep.storage.seasons import lock_seasons
 from terrasweep.storage.teams import forget_players
 
@@ -105,7 +105,6 @@ def mark_players(connection: Connection, which: ColumnElement[bool]) -> list[Del
     planets = mark_planets(connection, worlds.c.owner_id.in_(ids))
     hide_players(connection, ids, True)
     part_from_friends(connection, ids)
-    connection.execute(delete(gains).where(gains.c.player_id.in_(ids)))
     connection.execute(update(floods).where(floods.c.player_id.in_(ids)).values(player_id=None))
     connection.execute(update(clearings).where(clearings.c.leader_id.in_(ids)).values(leader_id=None))
     return planets + _list(connection, [(None, player_id) for player_id in ids])

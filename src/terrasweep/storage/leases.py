@@ -33,7 +33,8 @@ _RENEW: Final = text(f"""
 """)
 _RELEASE: Final = text("DELETE FROM leases WHERE node = :node AND world_id = ANY(:worlds)")
 _ABANDONED_FLOODS: Final = text(f"""
-    SELECT DISTINCT world_id FROM floods LEFT JOIN leases USING (world_id) WHERE coalesce(expires_at, 0) <= {_NOW}
+    SELECT world_id FROM (SELECT world_id FROM floods UNION SELECT world_id FROM dues) AS unfinished
+    LEFT JOIN leases USING (world_id) WHERE coalesce(expires_at, 0) <= {_NOW}
 """)
 
 
@@ -75,7 +76,7 @@ class Leases:
             connection.execute(_RELEASE, {"node": self._node, "worlds": list(world_ids)})
 
     def abandoned_floods(self) -> list[str]:
-        """The worlds that have a flood, and no node to spread it."""
+        """The worlds that have a flood or dues, and no node to see to them."""
         with self._database.reading() as connection:
             return list(connection.scalars(_ABANDONED_FLOODS))
 

@@ -13,6 +13,7 @@ from terrasweep.storage.chunk_blobs import ChunkPacker
 from terrasweep.storage.crews import load_crews
 from terrasweep.storage.database import Database
 from terrasweep.storage.district_pages import MARKS
+from terrasweep.storage.dues import Due, load_dues, states_in
 from terrasweep.storage.journal import Backlog, chunks_after, journal_after
 from terrasweep.storage.masks import LandKey, Masks
 from terrasweep.storage.player_states import load_player_states
@@ -48,6 +49,7 @@ class SavedPlanet(NamedTuple):
     version: int
     tile_versions: TileVersions
     backlog: Backlog
+    dues: dict[str, Due]
     has_new_maps: bool
     """Whether it has taken up the served atlas or districts, which its next commit must save."""
 
@@ -66,6 +68,8 @@ def load_planet(database: Database, masks: Masks, world_id: str) -> SavedPlanet:
         # Floods and crews go on while their players are away.
         needed = {row.owner_id or "", *(flood.player_id or "" for flood in progress.floods)}
         states_of_players = load_player_states(connection, world_id, needed)
+        dues = load_dues(connection, world_id) if row.season else {}
+    states_of_players |= states_in(dues, needed)
     generator = generator_of(land, row)
     packer = ChunkPacker(land, generator)
     states = ((chunk.key, packer.unpack(chunk.key, chunk.blob)) for chunk in saved_chunks)
@@ -88,7 +92,7 @@ def load_planet(database: Database, masks: Masks, world_id: str) -> SavedPlanet:
     planet = Planet(row.id, row.owner_id, key, row.seed, row.density, row.season, SHARED if row.season else PRIVATE)
     game = Game(planet.rules, board, areas, districts, states_of_players, crews)
     has_new_maps = (key, district_map.sha256) != (saved_key, row.districts_sha256)
-    return SavedPlanet(planet, game, row.fence, row.serial, row.version, tile_versions, backlog, has_new_maps)
+    return SavedPlanet(planet, game, row.fence, row.serial, row.version, tile_versions, backlog, dues, has_new_maps)
 
 
 def land_key_of(masks: Masks, row: Row[Any]) -> LandKey:

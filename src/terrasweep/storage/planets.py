@@ -25,7 +25,7 @@ from terrasweep.storage.loading import SavedPlanet, land_key_of, load_planet
 from terrasweep.storage.masks import Masks
 from terrasweep.storage.player_states import load_player_states
 from terrasweep.storage.receipts import ReceiptIndex, ReceiptKey, find_receipts, index_receipts
-from terrasweep.storage.schema import chunks, floods, journal, players, worlds
+from terrasweep.storage.schema import chunks, dues, floods, journal, players, worlds
 from terrasweep.storage.world_rows import generator_of, naming_damage, progress_columns, world_row
 from terrasweep.world.districts import DistrictMap
 from terrasweep.world.generators import Generator, SeededGenerator, densities_for
@@ -102,9 +102,10 @@ class PlanetStore:
         with self.database.reading() as connection:
             return [Listing(*row) for row in connection.execute(query.order_by(worlds.c.played_at.desc()))]
 
-    def flooding(self) -> list[str]:
+    def unfinished(self) -> list[str]:
+        """The worlds that need a writer though nobody plays them, as they have floods or dues."""
         with self.database.reading() as connection:
-            return list(connection.scalars(select(floods.c.world_id).distinct()))
+            return list(connection.scalars(select(floods.c.world_id).union(select(dues.c.world_id))))
 
     def load(self, world_id: str) -> SavedPlanet:
         """Reads a planet into memory, and writes nothing."""

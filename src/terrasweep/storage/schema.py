@@ -201,15 +201,12 @@ scores = Table(
     sqlite_with_rowid=False,
 )
 
-gains = Table(
-    "gains",
+dues = Table(
+    "dues",
     metadata,
-    Column("player_id", String, ForeignKey("players.id"), primary_key=True),
-    Column("country", Integer, primary_key=True),
     _world_id(),
-    Column("xp", Double, nullable=False),
-    Column("since", Double, nullable=False, index=True),
-    sqlite_with_rowid=False,
+    Column("serial", BigInteger, primary_key=True),
+    Column("entry", LargeBinary, nullable=False),
 )
 
 score_bands = Table(

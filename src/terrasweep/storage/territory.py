@@ -11,14 +11,21 @@ from sqlalchemy import BigInteger, Connection, String, bindparam, cast, delete, 
 
 from terrasweep.game.shares import TerritoryChanges
 from terrasweep.protocol.territory import Holding, RankedTeam
-from terrasweep.storage.bulk import BulkAdd
+from terrasweep.storage.bulk import BulkStatement
 from terrasweep.storage.schema import holdings, members, players, shares, teams
 from terrasweep.storage.scores import today
 
 DISTRICTS_A_DAY: Final = 20
 """Only a player's first so many count for their team, or one bot would outweigh any number of people."""
 
-_ADD: Final = BulkAdd(shares.c.cells)
+_ADD: Final = BulkStatement(
+    shares.c,
+    """
+    INSERT INTO shares (world_id, district, player_id, cells, first_serial)
+    SELECT given.* FROM given JOIN players ON players.id = given.player_id WHERE NOT is_deleted
+    ON CONFLICT (world_id, district, player_id) DO UPDATE SET cells = shares.cells + excluded.cells
+    """,
+)
 _OF_DISTRICT: Final = shares.c.world_id == bindparam("world"), shares.c.district == bindparam("number")
 _LARGEST: Final = (
     select(shares.c.player_id, members.c.team_id)
@@ -39,7 +46,8 @@ _IS_SHOWN: Final = holdings.c.world_id == bindparam("world"), ~holdings.c.is_hid
 
 def save_territory(connection: Connection, world_id: str, serial: int, changes: TerritoryChanges) -> None:
     """Saves a commit's shares. Each district that it cleared goes to the largest, or of equal ones to the earliest."""
-    _ADD.write(connection, [(world_id, *whose, cells, serial) for whose, cells in changes.shares.items()])
+    rows = [(world_id, *whose, cells, changes.began.get(whose, serial)) for whose, cells in changes.shares.items()]
+    _ADD.write(connection, rows)
     for number, people in changes.cleared.items():
         district = {"world": world_id, "number": number}
         if largest := connection.execute(_LARGEST, district).first():

@@ -112,13 +112,10 @@ def _keep_running_totals() -> None:
     op.execute(f"CREATE INDEX ix_scores_season {start}, xp, seniority) WHERE abs(xp) >= 1")
     op.execute(f"CREATE INDEX ix_scores_today {start}, day, day_xp, seniority) WHERE abs(day_xp) >= 1")
     op.create_table(
-        "gains",
-        Column("player_id", String, ForeignKey("players.id"), primary_key=True),
-        Column("country", Integer, primary_key=True),
+        "dues",
         _world_id(),
-        Column("xp", Double, nullable=False),
-        Column("since", Double, nullable=False, index=True),
-        sqlite_with_rowid=False,
+        Column("serial", BigInteger, primary_key=True),
+        Column("entry", LargeBinary, nullable=False),
     )
 
 

@@ -180,10 +180,10 @@ class Grid:
 
     def cell(self, x: int, y: int) -> Cell:
         """Returns the cell, or refuses one that is off the grid."""
-        cell = Cell(whole_number("x", x), whole_number("y", y))
-        if not (0 <= cell.x < self.width and 0 <= cell.y < self.height):
+        x, y = whole_number("x", x), whole_number("y", y)
+        if not (0 <= x < self.width and 0 <= y < self.height):
             raise BadInputError(f"The cell ({x}, {y}) is off the {self.width}×{self.height} grid.")
-        return cell
+        return Cell(x, y)
 
     def check_window(self, y: int, w: int, h: int) -> None:
         """Refuses a window that is empty or passes a pole. Any `x` is fine, as it wraps."""

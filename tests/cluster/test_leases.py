@@ -223,8 +223,8 @@ def test_a_node_that_stops_gives_its_worlds_up_and_another_finishes_their_floods
         await ada.close()
         with saves.database.reading() as connection:
             assert "ada" not in connection.scalars(text("SELECT node FROM leases")).all()
-        assert saves.store.flooding() == [world_id]
-        await until(lambda: not saves.store.flooding())
+        assert saves.store.unfinished() == [world_id]
+        await until(lambda: not saves.store.unfinished())
 
     with_two_nodes(saves, nats, story)
     assert saves.store.load(world_id).game.board.tally.revealed == 1024 * 512

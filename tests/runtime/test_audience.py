@@ -3,6 +3,7 @@ import asyncio
 from harness.server import until
 from terrasweep.grid import ChunkKey
 from terrasweep.protocol.codec import Patch
+from terrasweep.runtime import slow_mail
 from terrasweep.runtime.audience import Audience
 from terrasweep.runtime.slow_mail import MOST_VIEWERS_SENT_AT_ONCE
 from terrasweep.runtime.viewer import OUTBOX_BYTES, Viewer
@@ -42,5 +43,26 @@ def test_in_a_large_crowd_news_goes_with_an_answer_or_in_its_turn_and_keeps_its_
         assert (writes[mover], writes[onlooker]) == ([[*news, "an answer"]], [])
         await until(lambda: writes[onlooker])
         assert (writes[mover], writes[onlooker]) == ([[*news, "an answer"]], [news])
+
+    asyncio.run(story())
+
+
+def test_news_for_one_who_has_just_moved_waits_for_their_next_move_and_goes_if_they_make_none(monkeypatch):
+    audience, writes = Audience(), {Viewer(): [] for _ in range(MOST_VIEWERS_SENT_AT_ONCE + 1)}
+    mover, onlooker = list(writes)[:2]
+    for viewer, written in writes.items():
+        audience.join(viewer)
+        viewer.on_mail = lambda viewer=viewer, written=written: written.append(viewer.take_mail(0))
+    for viewer in (mover, onlooker):
+        audience.nearby.watch(viewer, frozenset([ChunkKey(0, 0)]))
+
+    async def story():
+        monkeypatch.setattr(slow_mail, "_NEXT_MOVE_SECONDS", 3600)
+        mover.end_move(None)
+        audience.nearby.send_patches([Patch(ChunkKey(0, 0), 0, 1, b"", b"")])
+        await until(lambda: writes[onlooker])
+        assert not writes[mover]
+        monkeypatch.setattr(slow_mail, "_NEXT_MOVE_SECONDS", 0)
+        await until(lambda: writes[mover] == writes[onlooker])
 
     asyncio.run(story())

@@ -68,12 +68,12 @@ def test_floods_wait_out_of_memory_through_a_restart_and_all_end(saves, monkeypa
                 await room.play(saves.player, Move("reveal", 0, 0))
 
     async def come_back(rooms):
-        while saves.store.flooding():
+        while saves.store.unfinished():
             most_open[0] = max(most_open[0], len(rooms.open()))
             await asyncio.sleep(0.01)
 
     run(saves, begin)
-    assert len(saves.store.flooding()) > 3
+    assert len(saves.store.unfinished()) > 3
     run(saves, come_back)
     assert most_open[0] <= 3
     assert {saves.store.load(world_id).game.board.tally.revealed for world_id in ids} == {WHOLE}

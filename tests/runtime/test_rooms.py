@@ -143,7 +143,7 @@ def test_a_damaged_planet_says_so_and_holds_up_no_other_flood(saves):
             await (await room_of(rooms, world_id)).play(saves.player, Move("reveal", 0, 0))
 
     async def come_back(rooms):
-        await until(lambda: saves.store.flooding() == [damaged])
+        await until(lambda: saves.store.unfinished() == [damaged])
         with pytest.raises(StorageError, match="damaged"):
             await room_of(rooms, damaged)
 

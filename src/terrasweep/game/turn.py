@@ -1,6 +1,8 @@
 """One player's move while it is played."""
 
-from typing import NamedTuple
+from typing import Final
+
+import msgspec
 
 from terrasweep.game.districts import Districts
 from terrasweep.game.pacing import OPENS_AT_ONCE
@@ -12,8 +14,10 @@ from terrasweep.grid import Cell
 from terrasweep.protocol.play import NOTHING, Outcome
 from terrasweep.world.board import Board
 
+_REVEALED: Final = Outcome("revealed")
 
-class Turn(NamedTuple):
+
+class Turn(msgspec.Struct, frozen=True):
     rules: Rules
     board: Board
     districts: Districts
@@ -40,7 +44,7 @@ class Turn(NamedTuple):
             flood.player_id, flood.is_blind = self.player_id, is_blind
             self.scorer.advance(flood, OPENS_AT_ONCE)
         if not craters:
-            return Outcome("revealed")
+            return _REVEALED
         was_shielded = self.player.shielded
         self.player.take_blasts(len(craters), self.now)
         return Outcome("exploded", cells=craters, shielded=was_shielded)

@@ -1,10 +1,11 @@
 """Keeps each player's moves in order, whichever of their sockets and requests they come by."""
 
 import asyncio
-from collections import deque
 from collections.abc import Callable, Coroutine, Hashable
 from functools import partial
-from typing import Generic, NamedTuple, TypeAlias, TypeVar
+from typing import Generic, TypeAlias, TypeVar
+
+import msgspec
 
 from terrasweep.errors import RefusedError, StorageError, TerrasweepError, TooManyError, UnavailableError
 
@@ -27,7 +28,7 @@ def is_to_be_resent(outcome: object) -> bool:
     return is_fault or isinstance(outcome, TooManyError | StorageError | UnavailableError)
 
 
-class WaitingMove(NamedTuple, Generic[T]):
+class WaitingMove(msgspec.Struct, Generic[T]):
     start: Start[T]
     reply: Reply[T]
     has_id: bool
@@ -41,7 +42,7 @@ class MoveOrder(Generic[T]):
     """Lets each sender have one move under way. If that is to be sent again, so are all that wait behind it."""
 
     def __init__(self) -> None:
-        self._lines: dict[Hashable, deque[WaitingMove[T]]] = {}
+        self._lines: dict[Hashable, list[WaitingMove[T]]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
 
     def __bool__(self) -> bool:
@@ -51,7 +52,7 @@ class MoveOrder(Generic[T]):
         if sender in self._lines:
             self._lines[sender].append(move)
         else:
-            self._lines[sender] = deque([move])
+            self._lines[sender] = [move]
             self._start(sender)
 
     def run(
@@ -86,14 +87,15 @@ class MoveOrder(Generic[T]):
 
     def _finish(self, sender: Hashable, outcome: T | Exception) -> None:
         line = self._lines[sender]
-        move = line.popleft()
+        move = line.pop(0)
         if move.refusal and isinstance(outcome, NotPlayedError):
             outcome = move.refusal
         if not line:
             del self._lines[sender]
         else:
             if isinstance(outcome, Exception) and is_to_be_resent(outcome) and not move.is_held:
-                self._lines[sender] = deque(later._replace(refusal=outcome, is_held=True) for later in line)
+                for later in line:
+                    later.refusal, later.is_held = outcome, True
             self._start(sender)
         move.reply(outcome)
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from terrasweep.grid import KEY_COLUMN, KEY_SHIFT, ChunkKey
+from terrasweep.grid import KEY_SHIFT, ChunkKey
 from terrasweep.protocol.codec import BLOCK_BYTES, PLACE_BYTES, Patch, two_to_a_byte
 from terrasweep.storage.journal import Step
 from terrasweep.tiles.versions import TileVersions
@@ -25,9 +25,10 @@ def make_patches(board: Board, steps: list[Step], watched: Mapping[ChunkKey, int
     chosen, chunk_keys = chosen[by_chunk], chunk_keys[by_chunk]
     place_bytes, block_bytes = places[chosen].astype("<u2").tobytes(), two_to_a_byte(board.block_codes(keys[chosen]))
     starts = np.flatnonzero(chunk_keys[1:] != chunk_keys[:-1]) + 1
+    chunks = {chunk.y << KEY_SHIFT | chunk.x: chunk for chunk in watched}
     patches = []
     for start, end in pairwise([0, *starts.tolist(), len(chosen)]):
-        chunk = ChunkKey(chunk_keys.item(start) & KEY_COLUMN, chunk_keys.item(start) >> KEY_SHIFT)
+        chunk = chunks[chunk_keys.item(start)]
         own = place_bytes[start * PLACE_BYTES : end * PLACE_BYTES], block_bytes[start * BLOCK_BYTES : end * BLOCK_BYTES]
         patches.append(Patch(chunk, watched[chunk], now.of_chunk(chunk), *own))
     return patches
@@ -53,4 +54,4 @@ class MergedPatch:
 
     def encode(self) -> bytes:
         places, blocks = b"".join(self._blocks), b"".join(self._blocks.values())
-        return self._last._replace(previous=self._first.previous, places=places, blocks=blocks).encode()
+        return Patch(self._last.chunk, self._first.previous, self.version, places, blocks).encode()

@@ -1,6 +1,8 @@
 """One socket's place in a world."""
 
 import asyncio
+import math
+import time
 from collections.abc import Callable
 from typing import Final
 
@@ -26,7 +28,8 @@ class Viewer:
         self.dropped = asyncio.Event()
         self.on_mail: Callable[[], object] | None = None
         """Called once when there is mail to take, and not again until it is taken."""
-        self._is_moving = self._is_sending = False
+        self.is_moving = self._is_sending = False
+        self.moved_at = -math.inf
         self._standing: Standing | None = None
         self._told: Standing | None = None
         self._outbox: list[str | bytes] = []
@@ -39,7 +42,7 @@ class Viewer:
     def hold(self, message: str | bytes) -> bool:
         """Adds a message that goes with the next `send`. Returns whether it is the first."""
         self._size += len(message)
-        if self._is_keeping_up(self._size):
+        if self._size <= OUTBOX_BYTES or self._is_keeping_up(self._size):
             self._outbox.append(message)
         return len(self._outbox) == 1
 
@@ -54,7 +57,7 @@ class Viewer:
     def tell(self, standing: Standing) -> None:
         """Tells the player their standing. While a move is out this waits, as its answer mostly says the same."""
         self._standing = standing
-        if not self._is_moving and standing != self._told:
+        if not self.is_moving and standing != self._told:
             self._told = standing
             self.post(as_text(PlayerChanged(standing)))
 
@@ -73,14 +76,14 @@ class Viewer:
             self.post(as_text(Renamed(name)))
 
     def begin_move(self) -> None:
-        self._is_moving = True
+        self.is_moving = True
 
     def end_move(self, answer: Answered | None) -> None:
-        """Sends a move's answer, and then any later standing, as a repeated answer shows the player as they were."""
-        self._is_moving = False
+        """Adds a move's answer, and any later standing, as a repeat shows the player as they were. Take mail next."""
+        self.is_moving, self.moved_at = False, time.monotonic()
         if answer:
             self._told = answer.player
-            self.post(as_text(answer))
+            self.hold(as_text(answer))
         if self._standing:
             self.tell(self._standing)
 

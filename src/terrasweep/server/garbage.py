@@ -9,8 +9,8 @@ import gc
 import sys
 from typing import Final
 
-_YOUNG_SECONDS: Final = 0.1
-_YOUNG_TURNS_A_LOOK: Final = 50
+_YOUNG_SECONDS: Final = 0.25
+_YOUNG_TURNS_A_LOOK: Final = 20
 _GROWTH_FOR_A_FULL_COLLECTION: Final = 2
 _THRESHOLDS: Final = (4000, 1, 2**31 - 1)
 """Python still collects the young in a burst, and never starts a full collection."""

@@ -27,6 +27,8 @@ class Hold:
         self._owed_until = 0.0
 
     def refusal_of(self, move_id: str | None) -> TerrasweepError | None:
+        if not self._refusal:
+            return None
         if self._owed and time.monotonic() > self._owed_until:
             self._owed.clear()
         may_pass = self._has_heard and move_id == next(iter(self._owed), move_id)

@@ -59,9 +59,10 @@ class _Connection:
         self._messages = self._limiter.socket_messages()
         self._payer = budget.CURRENT.get()
         self._hold = Hold(protocol_of(socket).ask_if_heard)
-        self._free = asyncio.Event()
-        """Set while no message is being handled, so moves keep their order and a fast sender waits for the disk."""
-        self._free.set()
+        self._writer: SocketWriter | None = None
+        self._is_free = True
+        """False while a message is being handled, so moves keep their order and a fast sender waits for the disk."""
+        self._freed = asyncio.Event()
         self._has_backlog = False
         self._move_id: str | None = None
 
@@ -77,6 +78,7 @@ class _Connection:
         try:
             await self._socket.accept()
             with closing(SocketWriter(self._socket, viewer, self._take_if_free)) as writer:
+                self._writer = writer
                 receiving = metered(self._receive(), self._payer.charge) if self._payer.is_metered else self._receive()
                 tasks += map(asyncio.create_task, (receiving, self._beat_until_dropped(writer)))
                 done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -116,8 +118,9 @@ class _Connection:
     async def _receive(self) -> None:
         while (event := await self._socket.receive())["type"] == "websocket.receive":
             self._has_backlog = True
-            while not self._free.is_set():
-                await self._free.wait()
+            while not self._is_free:
+                self._freed.clear()
+                await self._freed.wait()
             if HEARD in event:
                 self._hold.note_heard()
             elif self._payer.is_in_debt:
@@ -128,10 +131,15 @@ class _Connection:
             self._has_backlog = False
             await asyncio.sleep(0)  # Messages that have already arrived would let nobody else run.
 
-    def _take_if_free(self, text: bytes) -> bool:
-        if is_free := self._free.is_set() and not self._has_backlog and text.isascii():
-            self._take(text.decode())
+    def _take_if_free(self, text: str) -> bool:
+        if is_free := self._is_free and not self._has_backlog:
+            self._take(text)
         return is_free
+
+    def _free(self) -> None:
+        self._is_free = True
+        if self._has_backlog:
+            self._freed.set()
 
     def _take(self, text: str | None) -> None:
         try:
@@ -174,26 +182,28 @@ class _Connection:
         self._room.submit(player, move, self._answer, self._payer, refusal)
         self._move_id = move.id
         self._viewer.begin_move()
-        self._free.clear()
+        self._is_free = False
 
     def _answer(self, answer: Answer | Exception) -> None:
         if not isinstance(answer, Answer | TerrasweepError):  # The socket takes nothing more, which keeps the order.
             _log.error("A move met a fault.", exc_info=answer)
             self._viewer.dropped.set()
             return
-        self._free.set()
+        self._free()
         self._hold.note_outcome(self._move_id, answer)
         if isinstance(answer, Answer):
             self._viewer.end_move(Answered(**msgspec.structs.asdict(answer), id=self._move_id))
         else:
             self._viewer.end_move(None)
             self._refuse(self._move_id, answer)
+        if self._writer:
+            self._writer.flush()
 
     def _refuse(self, move_id: str | None, error: TerrasweepError) -> None:
         self._viewer.post(as_text(refusal_of(self._socket, move_id, error)))
         if pause := pause_after(error):
-            self._free.clear()
-            asyncio.get_running_loop().call_later(pause, self._free.set)
+            self._is_free = False
+            asyncio.get_running_loop().call_later(pause, self._free)
 
     def _sender(self) -> Player:
         """The player behind this socket, by their latest name. The room refuses one who can only watch."""

@@ -5,7 +5,6 @@ Through ASGI each message costs a task's wake-up and system calls of its own, wh
 
 import asyncio
 import re
-import struct
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -18,11 +17,13 @@ from websockets.frames import Frame
 
 from terrasweep.runtime.budget import FREE, Budget
 from terrasweep.runtime.viewer import Viewer
+from terrasweep.server.frames import are_whole_messages, frame, split_short_text
 
 _EXTENSION: Final = "terrasweep.protocol"
-_WHOLE_TEXT, _WHOLE_BINARY = 0x81, 0x82
+_MOST_TAKEN_A_READ: Final = 4
+"""The rest of a burst takes turns with other sockets."""
 _PINGS_A_SECOND, _PINGS_BURST = 10, 100
-_CURSOR: Final = re.compile(rb'"type"\s*:\s*"cursor"')
+_CURSOR: Final = re.compile(r'"type"\s*:\s*"cursor"')
 _QUESTION: Final = b"heard?"
 HEARD: Final = "terrasweep.heard"
 """A key of the ASGI event that follows all that a client sent before `ask_if_heard` reached it."""
@@ -34,22 +35,47 @@ class SocketProtocol(WebSocketsSansIOProtocol):
     """uvicorn's protocol, which also hands itself to the route, charges for reading, and hangs up on many pings."""
 
     payer: Budget = FREE
-    take_text: Callable[[bytes], bool] | None = None
-    """Is offered a message that none waits before. One that it declines goes through ASGI."""
-    _is_first_of_read = _is_asking = False
+    take_text: Callable[[str], bool] | None = None
+    """Is offered a short message that none waits before. One that it declines goes through ASGI."""
+    _is_between_messages: bool | None = None
+    """Whether the next read surely starts a message. It is None until the handshake's request has been read."""
+    _is_asking = False
     _pings_owed = _last_ping = 0.0
 
     def data_received(self, data: bytes) -> None:
-        self._is_first_of_read = True  # The rest of a burst takes turns with other sockets.
         if not self.payer.is_metered:
-            return super().data_received(data)
+            return self._read(data)
         start = time.thread_time()
-        super().data_received(data)
+        self._read(data)
         self.payer.charge(time.thread_time() - start + _READ_SECONDS)
         if self.payer.is_in_debt and not (self.read_paused or self.transport.is_closing()):
             self.transport.pause_reading()
             self.payer.admit(self._read_on)
         return None
+
+    def _read(self, data: bytes) -> None:
+        if self._is_between_messages:
+            if not (data := self._offer_messages(data)):
+                return
+            self._is_between_messages = are_whole_messages(data)
+        elif self._is_between_messages is None:
+            self._is_between_messages = data.find(b"\r\n\r\n") == len(data) - 4
+        super().data_received(data)
+
+    def _offer_messages(self, data: bytes) -> bytes:
+        """Offers the first messages to the route, which costs a quarter of parsing them in full. Returns the rest."""
+        for _ in range(_MOST_TAKEN_A_READ):
+            if not (data and self.take_text and self.queue.empty() and (split := split_short_text(data))):
+                break
+            text, rest = split
+            if len(text) > self.config.ws_max_size or not (self._is_spared(text) or self.take_text(text)):
+                break
+            data = rest
+        return data
+
+    def _is_spared(self, text: str) -> bool:
+        """Cursors are the first thing to go, and never wait in a queue."""
+        return self.payer.is_metered and not self.payer.has_spare and bool(_CURSOR.search(text))
 
     def _read_on(self) -> None:
         if not (self.read_paused or self.transport.is_closing()):
@@ -71,10 +97,7 @@ class SocketProtocol(WebSocketsSansIOProtocol):
             super().handle_pong(event)
 
     def handle_text(self, event: Frame) -> None:
-        if event.fin and not self.payer.has_spare and _CURSOR.search(event.data):
-            return  # Cursors are the first thing to go, and never wait in a queue.
-        may_skip, self._is_first_of_read = self._is_first_of_read and event.fin and self.queue.empty(), False
-        if not (may_skip and self.take_text and self.take_text(bytes(event.data))):
+        if not (event.fin and self._is_spared(str(event.data, "latin-1"))):
             super().handle_text(event)
 
     def send_receive_event_to_app(self) -> None:
@@ -109,35 +132,25 @@ def protocol_of(scope: Mapping[str, Any]) -> SocketProtocol:
     return protocol
 
 
-def frame(message: str | bytes) -> bytes:
-    """Frames a message as RFC 6455 has a server send it: in one piece, and unmasked."""
-    kind, payload = (_WHOLE_TEXT, message.encode()) if isinstance(message, str) else (_WHOLE_BINARY, message)
-    if len(payload) < 126:
-        return struct.pack(">BB", kind, len(payload)) + payload
-    if len(payload) < 1 << 16:
-        return struct.pack(">BBH", kind, 126, len(payload)) + payload
-    return struct.pack(">BBQ", kind, 127, len(payload)) + payload
-
-
 class SocketWriter:
     """Writes all of a viewer's waiting messages in one system call."""
 
-    def __init__(self, scope: Mapping[str, Any], viewer: Viewer, take_text: Callable[[bytes], bool]) -> None:
+    def __init__(self, scope: Mapping[str, Any], viewer: Viewer, take_text: Callable[[str], bool]) -> None:
         """Starts to write the viewer's messages. The socket must have been accepted."""
         self._protocol = protocol_of(scope)
         self._transport = self._protocol.transport
         self._viewer = viewer
         self._loop = asyncio.get_running_loop()
         self.last_sent = self._loop.time()
-        self._protocol.take_text, viewer.on_mail = take_text, partial(self._loop.call_soon, self._flush)
-        self._flush()
+        self._protocol.take_text, viewer.on_mail = take_text, partial(self._loop.call_soon, self.flush)
+        self.flush()
 
     def close(self) -> None:
         self._protocol.take_text = self._viewer.on_mail = None
         self._viewer.take_mail(0)
 
-    def _flush(self) -> None:
-        if self._transport.is_closing():
+    def flush(self) -> None:
+        if self._transport.is_closing() or not self._viewer.on_mail:
             return
         if mail := self._viewer.take_mail(self._transport.get_write_buffer_size()):
             self._transport.write(b"".join(map(frame, mail)))

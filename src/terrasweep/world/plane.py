@@ -15,6 +15,7 @@ from terrasweep.grid import (
     Cell,
     ChunkKey,
     Grid,
+    chunk_at,
 )
 from terrasweep.kernels.bands import pack_band
 from terrasweep.kernels.bits import ALL, EMPTY_SLOT, FULL_SLOT, Bytes, Keys, PlaneArrays, Slots, Words
@@ -47,9 +48,7 @@ def distinct(keys: Keys) -> Keys:
 def chunks_of(keys: Keys) -> list[ChunkKey]:
     """Returns the chunks that hold these blocks, each once."""
     firsts = distinct(np.asarray(keys, np.uint32) & _FIRST_IN_CHUNK).tolist()
-    return [
-        ChunkKey((key & KEY_COLUMN) // BLOCKS_ACROSS_CHUNK, (key >> KEY_SHIFT) // BLOCKS_ACROSS_CHUNK) for key in firsts
-    ]
+    return [chunk_at((key & KEY_COLUMN) * BLOCK, (key >> KEY_SHIFT) * BLOCK) for key in firsts]
 
 
 def blocks_of(chunk: ChunkKey) -> Keys:

@@ -51,7 +51,8 @@ def test_no_bit_differs_from_gdal_on_the_110m_files(width):
 
 
 @pytest.mark.parametrize("threads", [1, 3])
-def test_any_number_of_threads_gives_gdals_bits(threads):
+def test_any_number_of_threads_gives_gdals_bits(threads, monkeypatch):
+    monkeypatch.setattr("terrasweep.kernels.threads.THREADS", threads)
     (land, lakes), grid = natural_earth("110m"), Grid(5632)
     mask = LandMask.from_rows(grid, Scan(Coasts.of(rings_of(land), [rings_of(lakes)]), grid).rows(threads))
     assert np.count_nonzero(cells_of(mask) != gdal(land, lakes, grid.width)) == 0

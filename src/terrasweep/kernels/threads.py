@@ -23,3 +23,16 @@ def map_on_threads(work: Callable[[T], R], items: Iterable[T], threads: int) -> 
         return
     with ThreadPoolExecutor(threads) as pool:
         yield from pool.map(work, items)
+
+
+def side_by_side(first: Callable[[], T], second: Callable[[], R]) -> tuple[T, R]:
+    """Calls both, the first in another thread if there is a core for it. That one should seldom need the GIL."""
+    if THREADS == 1:
+        return first(), second()
+    with ThreadPoolExecutor(1) as pool:
+        under_way = pool.submit(first)
+        try:
+            seconds_result = second()
+        finally:
+            firsts_result = under_way.result()  # If both fail, its error is the one raised, as on one core.
+    return firsts_result, seconds_result

@@ -59,7 +59,7 @@ def build_land(
     goals = read_goals(extras.regions, extras.name_fields, inputs) if extras.regions else None
     inputs.check_options()
     coasts, origins, names = Coasts.of(inputs.land, inputs.lakes), inputs.origins, _names(land_files)
-    islands = origins[coasts.islands.owners]
+    islands = origins[coasts.islands().owners]
     if bounds:
         if not len(near := polygons_near(coasts.land, bounds)):
             raise SourceError(f"There is no land of {names} inside --bounds, whose order is west, south, east, north.")

@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from terrasweep.kernels.boxes import DEGREES_SHAPE, find_near
 from terrasweep.kernels.scanline import Integers, Points
 from terrasweep.landbuild.rings import Rings, rings_of
 
@@ -35,15 +36,9 @@ def find_islands(land: Rings, lakes: Rings) -> Islands:
 
 def _may_meet(boxes: Points, others: Points) -> NDArray[np.bool_]:
     """Which boxes reach into a square degree that one of the `others` does. Most land is far from any lake."""
-
-    def degrees_of(boxes: Points) -> Integers:
-        return np.asarray(np.add(boxes, (180, 90, 180, 90)).clip(0, 360).astype(np.int64) + np.array((0, 0, 1, 1)))
-
-    is_reached = np.zeros((362, 362), bool)
-    for west, south, east, north in degrees_of(others).tolist():
-        is_reached[south + 1 : north + 1, west + 1 : east + 1] = True
-    sums, (west, south, east, north) = is_reached.cumsum(0, np.int32).cumsum(1, np.int32), degrees_of(boxes).T
-    return np.asarray(sums[north, east] + sums[south, west] > sums[north, west] + sums[south, east])
+    is_near = np.empty(len(boxes), bool)
+    find_near(boxes, others, np.zeros(DEGREES_SHAPE, bool), is_near)
+    return is_near
 
 
 class _Shapes:

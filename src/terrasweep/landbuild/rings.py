@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from shapely import GeometryType
 
 from terrasweep.errors import BadInputError
+from terrasweep.kernels.boxes import find_boxes
 from terrasweep.kernels.scanline import Integers, Points
 
 # Far past any real map, and small enough that the scanline's products stay finite.
@@ -66,7 +67,9 @@ class Rings(NamedTuple):
 
     def boxes(self) -> Points:
         """Returns each ring's west, south, east and north."""
-        return np.hstack([extreme.reduceat(self.degrees, self.starts) for extreme in (np.minimum, np.maximum)])
+        boxes = np.empty((len(self.ends), 4))
+        find_boxes(self.degrees, self.ends, boxes)
+        return boxes
 
     def frames(self) -> NDArray[Any]:
         """Returns the box around each polygon, as a geometry."""
@@ -97,13 +100,15 @@ def _polygons_of(geometries: Iterable[shapely.Geometry | None]) -> NDArray[Any]:
     found = [parts[:0]]
     while len(parts):
         kinds = shapely.get_type_id(parts)
-        found.append(parts[(kinds == GeometryType.POLYGON) & ~shapely.is_empty(parts)])
+        found.append(parts[kinds == GeometryType.POLYGON])
         parts = shapely.get_parts(parts[kinds >= GeometryType.MULTIPOLYGON])
     return np.concatenate(found)
 
 
 def rings_of(geometries: Iterable[shapely.Geometry | None]) -> Rings:
     polygons = _polygons_of(geometries)
+    sizes = shapely.get_num_coordinates(polygons)
+    polygons, sizes = polygons[sizes > 0], sizes[sizes > 0]
     degrees = shapely.get_coordinates(polygons)
     if not -_LARGEST_COORDINATE <= degrees.min(initial=0) <= degrees.max(initial=0) <= _LARGEST_COORDINATE:
         raise BadInputError("A polygon has a coordinate that is NaN, infinite or far too large for degrees.")
@@ -113,5 +118,5 @@ def rings_of(geometries: Iterable[shapely.Geometry | None]) -> Rings:
     lengths, is_hole = np.zeros(len(owners), np.int64), places > 0
     holes = shapely.get_interior_ring(polygons[owners[is_hole]], (places[is_hole] - 1).astype(np.intc))
     lengths[is_hole] = shapely.get_num_coordinates(holes)
-    lengths[~is_hole] = shapely.get_num_coordinates(polygons) - np.bincount(owners, lengths, len(polygons))
+    lengths[~is_hole] = sizes - np.bincount(owners, lengths, len(polygons))
     return Rings(degrees, lengths.cumsum(), owners)

@@ -1,6 +1,7 @@
 """Rasterizes land minus lakes, a row of chunks at a time, so that the whole grid is never in memory."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import chain
 from typing import Final, NamedTuple, Self
 
@@ -14,14 +15,16 @@ from terrasweep.kernels.bits import Words
 from terrasweep.kernels.scanline import (
     POLYGON_SHIFT,
     Integers,
+    LaidPoints,
     Points,
     count_crossings,
     fill_rows,
+    lay_points,
     paint_rows,
     place_crossings,
     subtract_parts,
 )
-from terrasweep.kernels.threads import THREADS, map_on_threads
+from terrasweep.kernels.threads import THREADS, map_on_threads, side_by_side
 from terrasweep.landbuild.islands import Islands, find_islands
 from terrasweep.landbuild.rings import Rings, rings_of
 from terrasweep.world.land import LandMask
@@ -41,7 +44,7 @@ def rasterize(
     """
     grid = Grid(whole_number("width", width))
     coasts = Coasts.of(rings_of(land_geometries), [rings_of(lake_geometries)])
-    return LandMask.from_rows(grid, Scan(coasts, grid).rows())
+    return LandMask.from_rows(grid, list(Scan(coasts, grid).rows()))
 
 
 class Coasts(NamedTuple):
@@ -50,17 +53,25 @@ class Coasts(NamedTuple):
     land: Rings
     lakes: Sequence[Rings]
     """Those of each file."""
-    islands: Islands
+    islands: Callable[[], Islands]
+    """Finds them at the first call, so that a scan can place the land's crossings meanwhile."""
     sea: Rings
     """Water that covers islands too, such as all that is outside `--bounds`."""
 
     @classmethod
     def of(cls, land: Rings, lakes: Sequence[Rings]) -> Self:
-        return cls(land, lakes, find_islands(land, Rings.concatenated(lakes)), rings_of([]))
+        return cls(land, lakes, cache(lambda: find_islands(land, Rings.concatenated(lakes))), rings_of([]))
 
 
 class TooManyCrossingsError(SourceError):
     """The polygons are too detailed for the grid. The message follows "The edges of <files>" in a sentence."""
+
+
+def _laid(degrees: Points, grid: Grid) -> LaidPoints:
+    box, laid = grid.placement, (np.empty(len(degrees)), np.empty(len(degrees)), np.empty(len(degrees), np.int32))
+    west, south, east, north = map(float, (box.west, box.south, box.east, box.north))
+    lay_points(degrees, (west, grid.width, east - west), (north, grid.height, south - north), laid)
+    return laid
 
 
 def _sides(grid: Grid) -> Points:
@@ -76,14 +87,15 @@ class Crossings:
 
     def __init__(self, rings: Rings, grid: Grid, most: int | None = None, *, earlier: int = 0) -> None:
         """Refuses more than `most` crossings, counting the `earlier` ones of other polygons."""
-        (xs, ys), sides = grid.to_cells(*rings.degrees.T), _sides(grid)
+        (xs, ys, rows), sides = _laid(rings.degrees, grid), _sides(grid)
         changes = np.zeros(grid.height + 1, np.int64)
-        count_crossings(ys, rings.ends, changes)
+        count_crossings(rows, rings.ends, changes)
         self._row_starts = np.concatenate(([0], changes[:-1].cumsum().cumsum())) * len(sides)
         if most is not None and (count := earlier + self._row_starts[-1]) > most:
             raise TooManyCrossingsError(f"cross the grid's rows {count:,} times, past the limit of {most:,}")
         self._crossings = np.empty(self._row_starts[-1], np.int64)
-        place_crossings(xs, ys, rings.ends, sides, self._row_starts[:-1].copy(), self._crossings)
+        edges, cursors = np.empty(rings.lengths.max(initial=0), np.int64), self._row_starts[:-1].copy()
+        place_crossings((xs, ys, rows), rings.ends, sides, edges, cursors, self._crossings)
         self.subtract(rings.polygons)
 
     def __len__(self) -> int:
@@ -97,7 +109,8 @@ class Crossings:
         return bool(self._row_starts[top] < self._row_starts[top + CHUNK])
 
     def fill(self, band: Words, top: int, *, inside: bool) -> None:
-        fill_rows(self._crossings, self._row_starts[top:], band, inside)
+        if self.has_any(top):
+            fill_rows(self._crossings, self._row_starts[top:], band, inside)
 
     def filled_polygons(self) -> Integers:
         """Returns the polygons that hold a cell's centre. Every row must be filled first, which sorts its spans."""
@@ -119,9 +132,11 @@ class Scan:
             return found
 
         self._grid = grid
-        [self.land], self._lakes = map_on_threads(cross, ([coasts.land], coasts.lakes), THREADS)
-        self._islands = Crossings(coasts.islands.rings, grid, most_crossings, earlier=len(self.land))
-        self._islands.subtract(coasts.islands.owners)
+        self.land, (islands, self._lakes) = side_by_side(
+            lambda: Crossings(coasts.land, grid, most_crossings), lambda: (coasts.islands(), cross(coasts.lakes))
+        )
+        self._islands = Crossings(islands.rings, grid, most_crossings, earlier=len(self.land))
+        self._islands.subtract(islands.owners)
         self._sea = Crossings(coasts.sea, grid)
 
     def rows(self, threads: int = THREADS) -> Iterator[ChunkRow]:

@@ -72,6 +72,13 @@ class ChunkRow(NamedTuple):
         return cls(slots, words[_SHARED_SLOTS:used].copy(), cells)
 
 
+def _joined_in_turn(parts: Iterable[Words]) -> Words:
+    words = bytearray()  # It grows in place, and touching fresh memory is a third of the work.
+    for part in parts:
+        words += part.data
+    return np.frombuffer(words, np.uint64).reshape(-1, BLOCKS_IN_CHUNK)
+
+
 class Plane:
     """A bit for each cell. `terrasweep.kernels.bits` has the layout of `slots` and `words`."""
 
@@ -83,15 +90,22 @@ class Plane:
 
     @classmethod
     def from_rows(cls, grid: Grid, rows: Iterable[ChunkRow]) -> tuple[Self, int]:
-        """Builds a plane from each row of chunks in turn, and counts its set bits."""
+        """Builds a plane from each row of chunks in turn, and counts its set bits.
+
+        A list is joined faster, as its size is known. Other rows are taken one at a time, which halves the memory.
+        """
         plane, total = cls(grid), 0
-        words = bytearray(plane.words.data)  # It grows in place, and touching fresh memory is a third of the work.
-        for slots, row in zip(plane.slots, rows, strict=True):
-            slots[:] = np.where(row.slots < _SHARED_SLOTS, row.slots, row.slots + plane._used - _SHARED_SLOTS)
-            words += row.words.data
-            plane._used += len(row.words)
-            total += row.cells
-        plane.words = np.frombuffer(words, np.uint64).reshape(-1, BLOCKS_IN_CHUNK)
+
+        def all_words() -> Iterator[Words]:
+            nonlocal total
+            yield plane.words
+            for slots, row in zip(plane.slots, rows, strict=True):
+                slots[:] = np.where(row.slots < _SHARED_SLOTS, row.slots, row.slots + plane._used - _SHARED_SLOTS)
+                plane._used += len(row.words)
+                total += row.cells
+                yield row.words
+
+        plane.words = np.concatenate(list(all_words())) if isinstance(rows, list) else _joined_in_turn(all_words())
         return plane, total
 
     def bands(self) -> Iterator[Bytes]:

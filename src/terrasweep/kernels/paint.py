@@ -6,12 +6,12 @@ The palette has a row of `SHADES` for each *ground*: a terrain or a cleared coun
 from typing import Final
 
 import numpy as np
-from numpy import uint64
+from numpy import int64, uint64
 from numpy.typing import NDArray
 
 from terrasweep.codes import EXPLODED, FLAGGED, HIDDEN
 from terrasweep.grid import BLOCK, BLOCKS_ACROSS_CHUNK, BLOCKS_IN_CHUNK, CHUNK
-from terrasweep.kernels.atlas import AtlasArrays, Slot, first_part, region_of, slot_at
+from terrasweep.kernels.atlas import ONE_REGION_ROW, AtlasArrays, Slot, first_part, region_of, slot_at
 from terrasweep.kernels.bits import (
     ALL,
     BIT_TO_BYTE,
@@ -33,6 +33,8 @@ CLEARED: Final = TERRAINS
 ON_BORDER: Final = 1
 """The bit of a ground that says it is on a border. A ground is `terrain * 2`, plus this."""
 SHADES: Final = 16
+_GROUND_BITS: Final = 0x100 - SHADES
+_BORDER_BIT: Final = ON_BORDER * SHADES
 
 SEA: Final = 0
 """The sea's index, the first shade of the first ground. A mid tile's other shades are a cell's code plus 1."""
@@ -48,6 +50,7 @@ CRATER: Final = FLAG + 1
 
 BLOCK_LEVEL: Final = 3
 """The level at which a pixel is a block."""
+_CHUNK_LEVEL: Final = 8
 CORNER_CELLS: Final = (uint64(1), uint64(0x0303), uint64(0x0F0F0F0F), ALL)
 """By level, the cells of a block's first pixel."""
 
@@ -55,10 +58,21 @@ _Planes = tuple[PlaneArrays, PlaneArrays, PlaneArrays, PlaneArrays]
 ChunkWords = tuple[Words, Words, Words, Words]
 _Cleared = NDArray[np.bool_]
 _Map = tuple[AtlasArrays, _Cleared]
+_Place = tuple[int, int, int]
+"""A tile's level, and the left and top of a chunk in it, in pixels."""
 _Numbers = NDArray[np.int64]
-Counts = NDArray[np.int32]
-COUNTS_SHAPE: Final = (CHUNK, CHUNK, 4)
-_LAND, _DUG, _MARKS, _GROUND = range(4)
+_Chunk = tuple[ChunkWords, Slot, _Numbers, bool]
+"""A chunk's words, its slot in the atlas, its mixed blocks, and whether it has play to show."""
+_Counts = NDArray[np.int32]
+_Scratch = tuple[_Numbers, _Numbers, Bytes, _Counts]
+_LAND, _DUG, _MARKS = range(3)
+
+
+def new_scratch(level: int) -> _Scratch:
+    """Returns the room that `paint_overview` works in, for one tile."""
+    grounds, mixed = np.empty(BLOCKS_IN_CHUNK, np.int64), np.empty(BLOCKS_IN_CHUNK, np.int64)
+    blocks = np.empty((BLOCKS_ACROSS_CHUNK, BLOCKS_ACROSS_CHUNK), np.uint8)
+    return grounds, mixed, blocks, np.zeros((CHUNK, CHUNK, 3) if level > _CHUNK_LEVEL else (0, 0, 0), np.int32)
 
 
 @inline
@@ -68,18 +82,8 @@ def _ground(region: int, cleared: _Cleared) -> int:
 
 
 @inline
-def _ground_of_cells(map_: _Map, part: int, cells: uint64) -> int:
-    """Returns the ground of the first of some land cells, on a border if any of them is."""
-    (_, _, regions, words), cleared = map_
-    while cells & words[uint64(part)] == NONE:
-        part += 1
-    region = np.int64(regions[uint64(part)])
-    while cells & ~words[uint64(part)] != NONE:
-        cells &= ~words[uint64(part)]
-        part += 1
-        if cells & words[uint64(part)] != NONE:
-            region |= regions[uint64(part)] & BORDER
-    return _ground(region, cleared)  # type: ignore[arg-type]
+def _land_shade(level: int, land: int) -> int:
+    return (land * LAND_SHADES + (1 << 2 * level) - 1) >> 2 * level
 
 
 @inline
@@ -89,7 +93,7 @@ def _shade(level: int, land: int, dug: int, has_flag: bool, has_crater: bool) ->
     if has_flag:
         return FLAG
     if dug == 0:
-        return (land * LAND_SHADES + (1 << 2 * level) - 1) >> 2 * level
+        return _land_shade(level, land)
     return FIRST_DUG + int(np.uint32(dug * DUG_SHADES - 1) // np.uint32(land))
 
 
@@ -105,68 +109,129 @@ def chunk_words(planes: _Planes, chunk_x: int, chunk_y: int) -> ChunkWords:
 
 
 @inline
-def _paint_within_blocks(words: ChunkWords, map_: _Map, slot: Slot, place: tuple[int, int, int], pixels: Bytes) -> None:
+def _first_pixel(place: _Place, block: int) -> tuple[int, int]:
     level, left, top = place
-    across = BLOCK >> level
-    for block in range(BLOCKS_IN_CHUNK):
-        land, opened, marked, craters = words[0][block], words[1][block], words[2][block], words[3][block]
-        if land == NONE:
-            continue
-        x, y = left + block % BLOCKS_ACROSS_CHUNK * across, top + block // BLOCKS_ACROSS_CHUNK * across
-        part = first_part(map_[0], slot, block)
-        is_one_region, ground = map_[0][3][uint64(part)] == ALL, _ground_of_cells(map_, part, land)
-        is_plain = is_one_region and land == ALL and opened | marked == NONE
-        for row in range(across):
-            for column in range(across):
-                if is_plain:
-                    pixels[uint64(y + row), uint64(x + column)] = ground * SHADES + FIRST_DUG - 1
-                    continue
-                cells = land & CORNER_CELLS[level] << uint64((row * BLOCK + column) << level)
-                if cells == NONE:
-                    continue
-                if not is_one_region:
-                    ground = _ground_of_cells(map_, part, cells)
-                has_flag, has_crater = marked & ~opened & cells != NONE, craters & cells != NONE
-                shade = _shade(level, popcount(cells), popcount(opened & cells), has_flag, has_crater)
-                pixels[uint64(y + row), uint64(x + column)] = ground * SHADES + shade
+    return left + (block % BLOCKS_ACROSS_CHUNK * BLOCK >> level), top + (block // BLOCKS_ACROSS_CHUNK * BLOCK >> level)
 
 
 @inline
-def _count_blocks(words: ChunkWords, map_: _Map, slot: Slot, place: tuple[int, int, int], counts: Counts) -> None:
-    """Adds a chunk's blocks to their pixels' counts. `place` is the level, and its left and top, in blocks."""
+def _cells_of_pixel(level: int, row: int, column: int) -> uint64:
+    return CORNER_CELLS[level] << uint64((row * BLOCK + column) << level)
+
+
+@inline
+def _survey(land: Words, map_: _Map, slot: Slot, grounds: _Numbers, mixed: _Numbers) -> int:
+    """Notes the ground of each block's first part. Lists and counts the *mixed* blocks, with land in later parts."""
+    (atlas, cleared), count = map_, 0
+    if slot[0] == ONE_REGION_ROW:
+        ground = _ground(atlas[2][uint64(slot[1])], cleared)
+        for block in range(BLOCKS_IN_CHUNK):
+            grounds[block] = ground
+        return 0
+    for block in range(BLOCKS_IN_CHUNK):
+        part = uint64(first_part(atlas, slot, block))
+        grounds[block], mixed[uint64(count)] = _ground(atlas[2][part], cleared), block
+        count += land[block] & ~atlas[3][part] != NONE
+    return count
+
+
+@inline
+def _paint_land(land: Words, grounds: _Numbers, place: _Place, pixels: Bytes) -> None:
+    """Paints a chunk as if each block had one ground, and nobody had played. With no branch, it runs as vectors."""
     level, left, top = place
-    shift = level - BLOCK_LEVEL
-    across = min(1 << shift, BLOCKS_ACROSS_CHUNK)
-    for y in range(0, BLOCKS_ACROSS_CHUNK, across):
-        for x in range(0, BLOCKS_ACROSS_CHUNK, across):
-            land = dug = ground = 0
-            flags = craters = NONE
-            for row in range(y, y + across):
-                for column in range(x, x + across):
-                    block = row * BLOCKS_ACROSS_CHUNK + column
-                    cells, opened = words[0][uint64(block)], words[1][uint64(block)]
-                    if cells == NONE:
-                        continue
-                    ground = ground & ON_BORDER | _ground_of_cells(map_, first_part(map_[0], slot, block), cells)
-                    land += popcount(cells)
-                    dug += popcount(opened)
-                    flags |= words[2][uint64(block)] & ~opened
-                    craters |= words[3][uint64(block)]
-            if land > 0:
-                pixel = counts[uint64((top + y) >> shift), uint64((left + x) >> shift)]
-                pixel[_LAND] += land
-                pixel[_DUG] += dug
-                pixel[_MARKS] |= (flags != NONE) | (craters != NONE) << 1
-                pixel[_GROUND] = pixel[_GROUND] & ON_BORDER | ground
+    across = BLOCK >> level
+    for y in range(CHUNK >> level):
+        for x in range(BLOCKS_ACROSS_CHUNK):
+            block = uint64(y // across * BLOCKS_ACROSS_CHUNK + x)
+            cells, ink = land[block], grounds[block] * SHADES
+            for column in range(across):
+                shade = _land_shade(level, popcount(cells & _cells_of_pixel(level, y % across, column)))
+                pixels[uint64(top + y), uint64(left + x * across + column)] = ink + shade if shade else SEA
+
+
+@inline
+def _mend_grounds(land: Words, map_: _Map, slot: Slot, block: int, place: _Place, pixels: Bytes) -> None:
+    """Gives each pixel of a mixed block the ground of the first part that it has land in, and the border of any."""
+    (atlas, cleared), level, (x, y) = map_, place[0], _first_pixel(place, block)
+    cells, part = land[uint64(block)], first_part(atlas, slot, block)
+    left = cells & ~atlas[3][uint64(part)]
+    while left != NONE:
+        part += 1
+        covered, ink = left & atlas[3][uint64(part)], _ground(atlas[2][uint64(part)], cleared) * SHADES
+        for row in range(BLOCK >> level):
+            for column in range(BLOCK >> level):
+                own, pixel = _cells_of_pixel(level, row, column), (uint64(y + row), uint64(x + column))
+                is_met = covered & own != NONE
+                replaced = (is_met & ((cells ^ left) & own == NONE)) * _GROUND_BITS  # A branch would be guessed wrong.
+                pixels[pixel] = pixels[pixel] & ~replaced | ink & (replaced | is_met * _BORDER_BIT)
+        left ^= covered
+
+
+@inline
+def _paint_play(words: ChunkWords, place: _Place, pixels: Bytes) -> None:
+    """Changes the shades that `_paint_land` gave, where there is something to show."""
+    level = place[0]
+    for block in range(BLOCKS_IN_CHUNK):
+        land, opened, marked, craters = words[0][block], words[1][block], words[2][block], words[3][block]
+        if opened | marked == NONE:
+            continue
+        x, y = _first_pixel(place, block)
+        for row in range(BLOCK >> level):
+            for column in range(BLOCK >> level):
+                cells, pixel = land & _cells_of_pixel(level, row, column), (uint64(y + row), uint64(x + column))
+                has_flag, has_crater = marked & ~opened & cells != NONE, craters & cells != NONE
+                shade = _shade(level, popcount(cells), popcount(opened & cells), has_flag, has_crater)
+                pixels[pixel] = pixels[pixel] & _GROUND_BITS | shade
+
+
+@inline
+def _add_details(chunk: _Chunk, map_: _Map, place: _Place, pixels: Bytes) -> None:
+    """Adds what `_paint_land` leaves out."""
+    words, slot, mixed, is_played = chunk
+    for block in mixed:
+        _mend_grounds(words[0], map_, slot, block % BLOCKS_IN_CHUNK, place, pixels)
+    if is_played:
+        _paint_play(words, place, pixels)
+
+
+@inline
+def _add_up(words: ChunkWords, is_played: bool, blocks: Bytes, place: _Place, counts: _Counts, pixels: Bytes) -> None:
+    """Paints a chunk whose pixels are several blocks, from `blocks`, which is its picture at `BLOCK_LEVEL`.
+
+    A pixel has the ground of its last block with land, and the border of any.
+    """
+    level, left, top = place
+    across = min(1 << level - BLOCK_LEVEL, BLOCKS_ACROSS_CHUNK)
+    for y in range(max(CHUNK >> level, 1)):
+        for x in range(max(CHUNK >> level, 1)):
+            pixel = uint64(top + y), uint64(left + x)
+            land = dug = marks = 0
+            last = borders = int64(pixels[pixel])
+            for row in range(across):
+                for column in range(across):
+                    block_y, block_x = uint64(y * across + row), uint64(x * across + column)
+                    block, ink = block_y * uint64(BLOCKS_ACROSS_CHUNK) + block_x, int64(blocks[block_y, block_x])
+                    land += popcount(words[0][block])
+                    last = max(last, (ink != SEA) * (int64(block) + 1) << 8 | ink)  # A later block outranks.
+                    borders |= ink
+                    if is_played:
+                        dug += popcount(words[1][block])
+                        marks |= (words[2][block] & ~words[1][block] != NONE) | (words[3][block] != NONE) << 1
+            if level > _CHUNK_LEVEL:  # Chunks share the pixel.
+                sums = counts[pixel]
+                land, dug, marks = land + sums[_LAND], dug + sums[_DUG], marks | sums[_MARKS]
+                sums[_LAND], sums[_DUG], sums[_MARKS] = land, dug, marks
+            shade = _shade(level, land, dug, marks & 1 != 0, marks > 1)
+            pixels[pixel] = last & _GROUND_BITS | borders & _BORDER_BIT | shade
 
 
 @kernel
-def paint_overview(planes: _Planes, map_: _Map, tile: tuple[int, int, int], counts: Counts, pixels: Bytes) -> None:
-    """Paints the tile (level, x, y). Both outputs start as zeros, and only levels past `BLOCK_LEVEL` need `counts`.
+def paint_overview(planes: _Planes, map_: _Map, tile: tuple[int, int, int], scratch: _Scratch, pixels: Bytes) -> None:
+    """Paints the tile (level, x, y). `pixels` starts as zeros.
 
     The planes are land, opened, marked and craters. The map is the atlas, and whether each country is cleared.
     """
-    level, tile_x, tile_y = tile
+    (level, tile_x, tile_y), (grounds, mixed, blocks, counts) = tile, scratch
     land_slots = planes[0][0]
     for y in range(min(1 << level, land_slots.shape[0] - (tile_y << level))):
         for x in range(min(1 << level, land_slots.shape[1] - (tile_x << level))):
@@ -174,20 +239,27 @@ def paint_overview(planes: _Planes, map_: _Map, tile: tuple[int, int, int], coun
             if land_slots[chunk_y, chunk_x] == EMPTY_SLOT:
                 continue
             words, slot = chunk_words(planes, chunk_x, chunk_y), slot_at(map_[0], chunk_x, chunk_y)
-            left, top = x * CHUNK >> level, y * CHUNK >> level
-            # With the level as a constant, the loops over a block's pixels unroll.
+            is_played = planes[1][0][chunk_y, chunk_x] != EMPTY_SLOT or planes[2][0][chunk_y, chunk_x] != EMPTY_SLOT
+            count, left, top = _survey(words[0], map_, slot, grounds, mixed), x * CHUNK >> level, y * CHUNK >> level
+            chunk = words, slot, mixed[:count], is_played and level <= BLOCK_LEVEL
+            # With the level as a constant, the loops over a pixel or a block unroll. numba compiles a callee anew for
+            # each bare number, which only `_paint_land` gains from.
             if level == 1:
-                _paint_within_blocks(words, map_, slot, (1, left, top), pixels)
-            elif level <= BLOCK_LEVEL:
-                _paint_within_blocks(words, map_, slot, (level, left, top), pixels)
+                _paint_land(words[0], grounds, (1, left, top), pixels)
+                _add_details(chunk, map_, (int64(1), left, top), pixels)
+            elif level == 2:
+                _paint_land(words[0], grounds, (2, left, top), pixels)
+                _add_details(chunk, map_, (int64(2), left, top), pixels)
             else:
-                _count_blocks(words, map_, slot, (level, x * BLOCKS_ACROSS_CHUNK, y * BLOCKS_ACROSS_CHUNK), counts)
-    if level > BLOCK_LEVEL:
-        for y in range(CHUNK):
-            for x in range(CHUNK):
-                pixel = counts[y, x]
-                shade = _shade(level, pixel[_LAND], pixel[_DUG], pixel[_MARKS] & 1 != 0, pixel[_MARKS] > 1)
-                pixels[y, x] = pixel[_GROUND] * SHADES + shade
+                at_x, at_y, picture = (left, top, pixels) if level == BLOCK_LEVEL else (0, 0, blocks)
+                _paint_land(words[0], grounds, (BLOCK_LEVEL, at_x, at_y), picture)
+                _add_details(chunk, map_, (int64(BLOCK_LEVEL), at_x, at_y), picture)
+            if level == 4:
+                _add_up(words, is_played, blocks, (int64(4), left, top), counts, pixels)
+            elif level == 5:
+                _add_up(words, is_played, blocks, (int64(5), left, top), counts, pixels)
+            elif level > BLOCK_LEVEL:
+                _add_up(words, is_played, blocks, (level, left, top), counts, pixels)
 
 
 @kernel

@@ -15,20 +15,22 @@ from terrasweep.protocol.codec import encode_close
 from terrasweep.runtime import metrics
 from terrasweep.runtime.compiling import is_loading_kernels
 from terrasweep.runtime.room import Room
+from terrasweep.runtime.threads import Lane
 from terrasweep.tiles import mercator
 from terrasweep.tiles.cache import EncodedTile, TileCache
 from terrasweep.tiles.mercator import XyzTile
-from terrasweep.tiles.pictures import encode_png, paint
+from terrasweep.tiles.pictures import encode_png, paint, paint_untouched
 from terrasweep.tiles.progress import UNTOUCHED, encode_marks, marks_of
 from terrasweep.tiles.xyz import xyz_png
+from terrasweep.world.land import LandMask
 
 Encoding: TypeAlias = Literal["png", "close", "xyz", "progress"]
 Tile: TypeAlias = TileKey | XyzTile
 
 CACHE_BYTES: Final = 32 << 20
-_LAST_QUICK_LEVEL: Final = 3
 _FIRST_FAR_LEVEL: Final = 4
 _FAR_TILE_REST_SECONDS: Final = 0.5
+_PAINTING: Final = Lane("painting")
 
 
 @dataclass
@@ -55,13 +57,26 @@ class TileService:
         order = (room.planet.id, tile, encoding, version)
         if order not in self._making:
             charge()
-            if _is_quick(room, tile) and (game := room.ledger.idle_game) and not is_loading_kernels():
-                return self._keep(room, tile, encoding, _encode(room, tile, encoding, game))
             is_far = isinstance(tile, TileKey) and tile.level >= _FIRST_FAR_LEVEL
-            make = self._make_in_turn if room.rules.serves_a_crowd and is_far else self._make
-            self._making[order] = asyncio.create_task(make(room, tile, encoding))
+            # A near tile takes less time than a trip to a thread, unless it has to lay a crowd's secret mines.
+            is_quick = isinstance(tile, TileKey) and not is_far and not is_loading_kernels()
+            if version == 0 and encoding == "png" and isinstance(tile, TileKey):
+                if is_quick:
+                    return self._keep(room, tile, encoding, _encode_untouched(room.land, tile))
+                making = self._make_untouched(room, tile)
+            elif room.rules.serves_a_crowd:
+                making = (self._make_in_turn if is_far else self._make)(room, tile, encoding)
+            elif is_quick and (game := room.ledger.idle_game):
+                return self._keep(room, tile, encoding, _encode(room, tile, encoding, game))
+            else:
+                making = self._make(room, tile, encoding)
+            self._making[order] = asyncio.create_task(making)
             self._making[order].add_done_callback(lambda _: self._making.pop(order))
         return await asyncio.shield(self._making[order])
+
+    async def _make_untouched(self, room: Room, tile: TileKey) -> EncodedTile:
+        """Leaves the world's lock alone, so that neither moves nor quick tiles wait for it."""
+        return self._keep(room, tile, "png", await _PAINTING.run(_encode_untouched, room.land, tile))
 
     async def _make_in_turn(self, room: Room, tile: Tile, encoding: Encoding) -> EncodedTile:
         """Makes a crowd's far tile twice a second at most, as it is slow to paint and every commit outdates it."""
@@ -98,9 +113,8 @@ def _encode(room: Room, tile: Tile, encoding: Encoding, game: Game) -> EncodedTi
     return EncodedTile.of(encode_close(codes, room.land.atlas.regions_in(chunk), version), version)
 
 
-def _is_quick(room: Room, tile: Tile) -> bool:
-    """Whether making a tile takes less time than a trip to a thread. A crowd's secret mines are slow to lay."""
-    return isinstance(tile, TileKey) and tile.level <= _LAST_QUICK_LEVEL and not room.rules.serves_a_crowd
+def _encode_untouched(land: LandMask, tile: TileKey) -> EncodedTile:
+    return EncodedTile.of(encode_png(paint_untouched(land, tile), tile.level), 0)
 
 
 def _version_of(room: Room, tile: Tile) -> int:

@@ -1,6 +1,7 @@
 """Writes an indexed PNG. With ISA-L's deflate it takes a quarter of zlib's time, and Pillow is slower still."""
 
 import struct
+from functools import lru_cache
 from typing import Final
 
 import numpy as np
@@ -17,16 +18,18 @@ def _section(kind: bytes, content: bytes) -> bytes:
     return struct.pack(">I", len(content)) + kind + content + struct.pack(">I", isal_zlib.crc32(kind + content))
 
 
+_END: Final = _section(b"IEND", b"")
+
+
+@lru_cache(maxsize=8)
+def _head(height: int, width: int, palette: bytes) -> bytes:
+    size = _section(b"IHDR", struct.pack(">IIBBxxx", width, height, _BITS_A_PIXEL, _INDEXED_COLOUR))
+    return _SIGNATURE + size + _section(b"PLTE", palette) + _section(b"tRNS", b"\0")
+
+
 def indexed_png(pixels: Bytes, palette: bytes) -> bytes:
     """Encodes pixels that are indexes into `palette`, which has three bytes a colour. Index 0 is transparent."""
     height, width = pixels.shape
     rows = np.zeros((height, 1 + width), np.uint8)  # Each starts with its filter: none.
     rows[:, 1:] = pixels
-    sections = (
-        _section(b"IHDR", struct.pack(">IIBBxxx", width, height, _BITS_A_PIXEL, _INDEXED_COLOUR)),
-        _section(b"PLTE", palette),
-        _section(b"tRNS", b"\0"),
-        _section(b"IDAT", isal_zlib.compress(rows.data, 1)),
-        _section(b"IEND", b""),
-    )
-    return _SIGNATURE + b"".join(sections)
+    return _head(height, width, palette) + _section(b"IDAT", isal_zlib.compress(rows.data, 1)) + _END

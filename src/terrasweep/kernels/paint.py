@@ -3,7 +3,7 @@
 The palette has a row of `SHADES` for each *ground*: a terrain or a cleared country, on a border or not.
 """
 
-from typing import Final
+from typing import Final, cast
 
 import numpy as np
 from numpy import int64, uint64
@@ -66,6 +66,8 @@ _Chunk = tuple[ChunkWords, Slot, _Numbers, bool]
 _Counts = NDArray[np.int32]
 _Scratch = tuple[_Numbers, _Numbers, Bytes, _Counts]
 _LAND, _DUG, _MARKS = range(3)
+_any_level = cast(type[int], int64)
+"""Lets constant levels share one compile of a callee. Each bare number gets its own, which few callees repay."""
 
 
 def new_scratch(level: int) -> _Scratch:
@@ -242,22 +244,21 @@ def paint_overview(planes: _Planes, map_: _Map, tile: tuple[int, int, int], scra
             is_played = planes[1][0][chunk_y, chunk_x] != EMPTY_SLOT or planes[2][0][chunk_y, chunk_x] != EMPTY_SLOT
             count, left, top = _survey(words[0], map_, slot, grounds, mixed), x * CHUNK >> level, y * CHUNK >> level
             chunk = words, slot, mixed[:count], is_played and level <= BLOCK_LEVEL
-            # With the level as a constant, the loops over a pixel or a block unroll. numba compiles a callee anew for
-            # each bare number, which only `_paint_land` gains from.
+            # With the level as a constant, the loops over a pixel or a block unroll.
             if level == 1:
                 _paint_land(words[0], grounds, (1, left, top), pixels)
-                _add_details(chunk, map_, (int64(1), left, top), pixels)
+                _add_details(chunk, map_, (_any_level(1), left, top), pixels)
             elif level == 2:
                 _paint_land(words[0], grounds, (2, left, top), pixels)
-                _add_details(chunk, map_, (int64(2), left, top), pixels)
+                _add_details(chunk, map_, (_any_level(2), left, top), pixels)
             else:
                 at_x, at_y, picture = (left, top, pixels) if level == BLOCK_LEVEL else (0, 0, blocks)
                 _paint_land(words[0], grounds, (BLOCK_LEVEL, at_x, at_y), picture)
-                _add_details(chunk, map_, (int64(BLOCK_LEVEL), at_x, at_y), picture)
+                _add_details(chunk, map_, (_any_level(BLOCK_LEVEL), at_x, at_y), picture)
             if level == 4:
-                _add_up(words, is_played, blocks, (int64(4), left, top), counts, pixels)
+                _add_up(words, is_played, blocks, (_any_level(4), left, top), counts, pixels)
             elif level == 5:
-                _add_up(words, is_played, blocks, (int64(5), left, top), counts, pixels)
+                _add_up(words, is_played, blocks, (_any_level(5), left, top), counts, pixels)
             elif level > BLOCK_LEVEL:
                 _add_up(words, is_played, blocks, (level, left, top), counts, pixels)
 

@@ -125,16 +125,15 @@ class Scan:
     """Some coasts, laid on one grid."""
 
     def __init__(self, coasts: Coasts, grid: Grid, most_crossings: int | None = None) -> None:
-        def cross(files: Sequence[Rings]) -> list[Crossings]:
-            found: list[Crossings] = []
-            for rings in files:
-                found.append(Crossings(rings, grid, most_crossings, earlier=sum(map(len, found))))
-            return found
+        def cross_waters() -> tuple[Islands, list[Crossings]]:
+            islands, lakes = coasts.islands(), list[Crossings]()
+            for rings in coasts.lakes:
+                lakes.append(Crossings(rings, grid, most_crossings, earlier=sum(map(len, lakes))))
+            return islands, lakes
 
         self._grid = grid
-        self.land, (islands, self._lakes) = side_by_side(
-            lambda: Crossings(coasts.land, grid, most_crossings), lambda: (coasts.islands(), cross(coasts.lakes))
-        )
+        self.land, waters = side_by_side(lambda: Crossings(coasts.land, grid, most_crossings), cross_waters)
+        islands, self._lakes = waters
         self._islands = Crossings(islands.rings, grid, most_crossings, earlier=len(self.land))
         self._islands.subtract(islands.owners)
         self._sea = Crossings(coasts.sea, grid)

@@ -197,6 +197,25 @@ def test_a_planet_that_is_dug_just_after_prune_found_it_stays(saves):
     assert saves.store.load(world_id).game.board.tally.flagged == 1
 
 
+def test_prune_spares_those_whose_only_digging_still_waits_as_dues(saves):
+    season, writing = Season(saves), saves.database.writing
+    idle, *crowd = season.players(19)
+    early, late, before = crowd[:9], crowd[9:], clock.now() + 60
+    season.pay({(player, 1): 1 for player in early})
+
+    def pruned(is_deleting):
+        return {each.id for each in prune(saves.database, before, with_dug=False, is_deleting=is_deleting)}
+
+    def dig_first(turn):
+        del saves.database.writing
+        season.pay({(player, 1): 1 for player in late})
+        return writing(turn)
+
+    assert pruned(False) == {saves.owner, idle, *late}
+    saves.database.writing = dig_first
+    assert (pruned(True), saves.rows("player_states")) == ({saves.owner, idle}, 0)
+
+
 @pytest.mark.parametrize("database", ["sqlite"], indirect=True)
 def test_the_room_of_a_deleted_planet_is_used_again(saves):
     pages = []

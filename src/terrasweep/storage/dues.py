@@ -12,6 +12,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select
 from terrasweep.game.player import PlayerState
 from terrasweep.storage.prepared import Prepared
 from terrasweep.storage.schema import dues
+from terrasweep.storage.world_rows import naming_damage
 
 
 class Due(msgspec.Struct, array_like=True, gc=False):
@@ -75,3 +76,21 @@ def load_dues(connection: Connection, world_id: str) -> dict[str, Due]:
 def states_in(owed: Mapping[str, Due], player_ids: Iterable[str]) -> dict[str, PlayerState]:
     """Returns those of the players' states that are newer than their rows."""
     return {player_id: due.state for player_id in player_ids if (due := owed.get(player_id)) and due.state}
+
+
+class CrowdPlayers:
+    """The players whom dues have named. They have played a season, though they may have no row there yet."""
+
+    def __init__(self) -> None:
+        self._ids: set[str] = set()
+        self._read_to: dict[str, int] = {}
+
+    def among(self, connection: Connection, player_ids: Iterable[str]) -> set[str]:
+        """Reads only the entries that are new since the last call, as commits may be waiting for it."""
+        for world_id in connection.scalars(select(dues.c.world_id).distinct()).all():
+            query = _LOAD.add_columns(dues.c.serial).where(dues.c.serial > self._read_to.get(world_id, 0))
+            with naming_damage(world_id):
+                for entry, serial in connection.execute(query, {"world": world_id}):
+                    self._ids.update(_ENTRY.decode(entry).added)
+                    self._read_to[world_id] = serial
+        return self._ids.intersection(player_ids)

@@ -1,7 +1,7 @@
 """Finds what has long been abandoned, and deletes it when told to. Safe beside a running server."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, groupby
 from typing import Any, Final, NamedTuple
 
@@ -9,6 +9,7 @@ from sqlalchemy import Column, ColumnElement, Connection, Table, delete, exists,
 
 from terrasweep.storage.database import Database
 from terrasweep.storage.deletions import Deletion, finish, mark_planets, mark_players, rest_after
+from terrasweep.storage.dues import CrowdPlayers
 from terrasweep.storage.players import REVISIONS
 from terrasweep.storage.schema import (
     chunks,
@@ -24,6 +25,7 @@ from terrasweep.storage.schema import (
     worlds,
 )
 from terrasweep.storage.scores import today
+from terrasweep.storage.seasons import lock_seasons
 
 _LOOKED_AT_ONCE: Final = 200
 _BYTES_AT_ONCE: Final = 200_000
@@ -47,6 +49,13 @@ class _Kind(NamedTuple):
     last_used_at: ColumnElement[Any]
     size: ColumnElement[Any]
     remove: Callable[[Connection, ColumnElement[bool]], list[Deletion]]
+    crowd: CrowdPlayers | None = None
+    """Those who stay, though no row shows that they have played."""
+
+    def among(self, connection: Connection, ids: Sequence[str]) -> ColumnElement[bool]:
+        """Picks those with these ids that are abandoned."""
+        spared = self.crowd.among(connection, ids) if self.crowd else ()
+        return self.table.c.id.in_([each for each in ids if each not in spared]) & self.is_abandoned
 
 
 def prune(database: Database, before: float, *, with_dug: bool, is_deleting: bool) -> Iterator[Abandoned]:
@@ -77,11 +86,12 @@ def _kinds(before: float, with_dug: bool) -> list[_Kind]:
         | exists().where(player_states.c.player_id == players.c.id, player_states.c.world_id.in_(seasons))
     )
     player_is_abandoned = (players.c.created_at < before) & ~players.c.is_banned & ~players.c.is_deleted
+    player_is_abandoned &= ~has_something
     player_size = func.length(players.c.name) + 4 * _ROW_BYTES  # With a token.
     return [
         _Kind("planet", worlds, planet_is_abandoned, worlds.c.played_at, planet_size, mark_planets),
         _Kind("game", games, game_is_abandoned, game_used_at, game_size, _delete_games),
-        _Kind("player", players, player_is_abandoned & ~has_something, players.c.created_at, player_size, mark_players),
+        _Kind("player", players, player_is_abandoned, players.c.created_at, player_size, mark_players, CrowdPlayers()),
     ]
 
 
@@ -104,7 +114,7 @@ def _find(database: Database, kind: _Kind) -> Iterator[list[Abandoned]]:
                 page := connection.scalars(select(ids).where(ids > last).order_by(ids).limit(_LOOKED_AT_ONCE)).all()
             ):
                 return
-            query = select(ids, kind.last_used_at, kind.size).where(ids.in_(page), kind.is_abandoned).order_by(ids)
+            query = select(ids, kind.last_used_at, kind.size).where(kind.among(connection, page)).order_by(ids)
             found, last = [Abandoned(kind.name, *row) for row in connection.execute(query)], page[-1]
         sizes_so_far = zip(found, accumulate(each.size for each in found), strict=True)
         for _, portion in groupby(sizes_so_far, lambda pair: pair[1] // _BYTES_AT_ONCE):
@@ -114,13 +124,15 @@ def _find(database: Database, kind: _Kind) -> Iterator[list[Abandoned]]:
 def _remove(database: Database, kind: _Kind, found: list[Abandoned]) -> list[Abandoned]:
     """Deletes what was found, and returns what went. One that has been used since it was found stays."""
     ids, began = kind.table.c.id, time.monotonic()
-    is_found = ids.in_([each.id for each in found])
+    found_ids = [each.id for each in found]
     with database.writing(REVISIONS) as connection:
-        marked = kind.remove(connection, is_found & kind.is_abandoned)
+        if kind.crowd:
+            lock_seasons(connection)  # Or a commit could add dues after they were read.
+        marked = kind.remove(connection, kind.among(connection, found_ids))
     rest_after(began)
     finish(database, marked)
     with database.reading() as connection:
-        kept = set(connection.scalars(select(ids).where(is_found)))
+        kept = set(connection.scalars(select(ids).where(ids.in_(found_ids))))
     return [each for each in found if each.id not in kept]
 
 

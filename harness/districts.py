@@ -6,7 +6,7 @@ from harness.atlases import files_of, regions_of
 from harness.masks import cells_of
 from terrasweep.grid import Cell, ChunkKey
 from terrasweep.landbuild.districts.assemble import Label, assemble
-from terrasweep.world.districtfile import DISTRICTS_NAME, DistrictFile
+from terrasweep.world.districtfile import DistrictFile
 from terrasweep.world.maskfile import MaskFile, earth_folder
 
 
@@ -71,5 +71,5 @@ def district_file_of(districts):
 
 def write_districts(folder, districts):
     """Adds the districts to a folder that `write_land` has written their land to."""
-    (folder / DISTRICTS_NAME).write_bytes(district_file_of(districts).gzipped)
+    (folder / DistrictFile.NAME).write_bytes(district_file_of(districts).gzipped)
     return folder

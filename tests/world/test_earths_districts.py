@@ -13,7 +13,6 @@ from terrasweep.landbuild.earth_sources import EarthSources
 from terrasweep.landbuild.pieces import pieces_of
 from terrasweep.landbuild.progress import SILENT
 from terrasweep.world.districtfile import DistrictFile
-from terrasweep.world.districts import MOST_CHUNKS
 from terrasweep.world.maskfile import MaskFile
 
 DATA = Path(__file__).parents[2] / "data"
@@ -70,7 +69,7 @@ def test_each_land_cell_lies_in_one_district_of_its_own_country(earth, districts
     assert (totals[0], totals.sum()) == (0, earth.land_cells)
     assert (totals == districts.land_cells).all()
     assert chunks[1:] == [districts.chunks_of(number) for number in range(1, len(districts) + 1)]
-    assert max(map(len, chunks)) <= MOST_CHUNKS
+    assert max(map(len, chunks)) <= 16
 
 
 def test_boxes_fit_and_hearts_are_inside(earth, districts, described, runs):

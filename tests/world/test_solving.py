@@ -214,8 +214,7 @@ def test_a_cramped_cache_of_mines_changes_nothing():
 
 
 @pytest.mark.parametrize("pairs", [False, True])
-@pytest.mark.parametrize("keeps_queue", [False, True])
-def test_a_run_goes_on_from_a_saved_board_with_its_queue_or_without(continent, pairs, keeps_queue):
+def test_a_run_goes_on_from_a_saved_board_with_no_queue(continent, pairs):
     board, at_once = (served(continent, 0.18, (100, 100)) for _ in range(2))
     play_out(at_once, Solve(continent.grid, pairs=pairs), 10**6)
     run, journal = Solve(continent.grid, pairs=pairs), []
@@ -226,7 +225,7 @@ def test_a_run_goes_on_from_a_saved_board_with_its_queue_or_without(continent, p
             continent, seeded_mines(continent, 7, 0.18, Cell(100, 100)), board.progress(), [], journal
         )
         if not run.is_over:
-            run = Solve(continent.grid, pairs=pairs, waiting=run.save() if keeps_queue else None)
+            run = Solve(continent.grid, pairs=pairs)
     assert len(journal) > 3
     assert board.tally == at_once.tally
     np.testing.assert_array_equal(whole(board), whole(at_once))

@@ -25,7 +25,7 @@ from terrasweep.landbuild.sizing import NoLandError, grid_for_target
 from terrasweep.landbuild.sources import Reading
 from terrasweep.landbuild.summary import PolygonCounts, Summary
 from terrasweep.landbuild.wording import listed, notice_of, printable
-from terrasweep.world.atlasfile import ATLAS_NAME, AtlasFile
+from terrasweep.world.atlasfile import AtlasFile
 from terrasweep.world.land import LandMask
 from terrasweep.world.maskfile import MaskFile
 
@@ -114,7 +114,7 @@ def _build_geography(
     """Returns the atlas, and with towns the districts and the scenery too, by their files' names."""
     geography, sources = read_geography(folder, progress)
     atlas_file = AtlasFile.encode(build_atlas(mask, geography, progress), mask_file.info.sha256, sources)
-    files = {ATLAS_NAME: atlas_file.gzipped}
+    files = {AtlasFile.NAME: atlas_file.gzipped}
     if towns_file:
         land = LandMask.from_files(mask_file, atlas_file)
         files |= build_earth(EarthSources(land, mask_file.info.sha256, folder, towns_file, progress))

@@ -8,11 +8,11 @@ from terrasweep.landbuild.earth_sources import EarthSources
 from terrasweep.landbuild.labels.pack import build_labels
 from terrasweep.landbuild.places import build_places
 from terrasweep.landbuild.relief import build_relief
-from terrasweep.world.districtfile import DISTRICTS_NAME
+from terrasweep.world.districtfile import DistrictFile
 from terrasweep.world.packs import file_name_of
 
 _BUILDERS: Final[dict[str, Callable[[EarthSources], bytes]]] = {
-    DISTRICTS_NAME: build_districts,
+    DistrictFile.NAME: build_districts,
     file_name_of("relief"): build_relief,
     file_name_of("labels"): build_labels,
     file_name_of("places"): build_places,

@@ -1,7 +1,7 @@
 """An atlas as it is stored: `atlas.bin.gz`. `docs/formats.md` has the layout."""
 
 from collections.abc import Iterable
-from typing import Final, Self
+from typing import Self
 
 import msgspec
 import numpy as np
@@ -12,8 +12,6 @@ from terrasweep.world.atlas import Atlas, Country
 from terrasweep.world.maskfile import MaskInfo, Source
 from terrasweep.world.regionmap import stays_in_bounds
 from terrasweep.world.tablefile import Count, TableFile, read_array
-
-ATLAS_NAME: Final = "atlas.bin.gz"
 
 
 class _Contents(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -26,7 +24,7 @@ class _Contents(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class AtlasFile(TableFile):
-    NAME, KIND, MAGIC, FORMAT = ATLAS_NAME, "an atlas", b"TSA", 1
+    NAME, KIND, MAGIC, FORMAT = "atlas.bin.gz", "an atlas", b"TSA", 1
 
     @classmethod
     def encode(cls, atlas: Atlas, land_sha256: str, sources: Iterable[Source]) -> Self:

@@ -16,8 +16,6 @@ from terrasweep.world.maskfile import MaskInfo
 from terrasweep.world.regionmap import RegionMap, stays_in_bounds
 from terrasweep.world.tablefile import Count, TableFile, read_array
 
-DISTRICTS_NAME: Final = "districts.bin.gz"
-
 _MOST_PARTS: Final = BLOCK * BLOCK
 """In one block."""
 _SLICE_BYTES: Final = 1 << 16
@@ -51,7 +49,7 @@ class _Contents(msgspec.Struct, frozen=True):
 
 
 class DistrictFile(TableFile):
-    NAME, KIND, MAGIC, FORMAT = DISTRICTS_NAME, "a district map", b"TSD", 1
+    NAME, KIND, MAGIC, FORMAT = "districts.bin.gz", "a district map", b"TSD", 1
 
     @classmethod
     def encode(cls, districts: DistrictMap, land_sha256: str) -> Self:

@@ -6,19 +6,18 @@ from typing import Final, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from terrasweep.grid import BLOCK, BLOCKS_ACROSS_CHUNK, CHUNK, Cell, ChunkKey, Grid, Rect
+from terrasweep.grid import Cell, ChunkKey, Grid, Rect
 from terrasweep.kernels.atlas import AtlasArrays, Regions, Totals, find_regions_near
 from terrasweep.kernels.bits import Bytes, Words
 from terrasweep.world.atlas import Atlas
 from terrasweep.world.land import LandMask
 from terrasweep.world.plane import Plane
 from terrasweep.world.regionmap import RegionMap, one_region
+from terrasweep.world.windows import unpack_chunk
 
 NO_DISTRICT: Final = 0
 """The number of water, and of all land on a map without districts."""
 MOST_DISTRICTS: Final = 65_535
-MOST_CHUNKS: Final = 16
-"""The most chunks that one of Earth's districts lies in."""
 
 
 class District(NamedTuple):
@@ -98,9 +97,8 @@ class DistrictMap:
 
     def numbers_in(self, chunk: ChunkKey) -> Regions:
         """Returns the districts of a chunk's cells, row by row, with 0 on water."""
-        blocks = self.land.plane.chunk(chunk).view(np.uint8).reshape(BLOCKS_ACROSS_CHUNK, BLOCKS_ACROSS_CHUNK, BLOCK)
         numbers = self.cells.regions_in(chunk)
-        numbers *= np.unpackbits(blocks.transpose(0, 2, 1).reshape(CHUNK, -1), axis=1, bitorder="little")
+        numbers *= unpack_chunk(self.land.plane.chunk(chunk))
         return numbers
 
     def count(self, chunk: ChunkKey, cells: Words, totals: Totals) -> None:

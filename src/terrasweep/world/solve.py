@@ -1,12 +1,12 @@
-"""The queue of one solve, which can stop after any cell and go on later, in another process too."""
+"""The queue of one solve, which can stop after any cell and go on later."""
 
 from collections.abc import Iterable
 from typing import Final
 
 import numpy as np
 
-from terrasweep.grid import BLOCK, KEY_COLUMN, KEY_SHIFT, Cell, ChunkKey, Grid
-from terrasweep.kernels.bits import Keys, Words
+from terrasweep.grid import BLOCK, Cell, ChunkKey, Grid
+from terrasweep.kernels.bits import Words
 from terrasweep.kernels.lattice import STRIDE
 from terrasweep.kernels.solve import MOST_PUSHES, MOST_SQUARES_IN_CHUNK, Work, queue_squares
 from terrasweep.kernels.squares import BLOCKS
@@ -24,14 +24,9 @@ class Solve:
     """
 
     def __init__(
-        self,
-        grid: Grid,
-        *,
-        pairs: bool = False,
-        within: Iterable[tuple[ChunkKey, Words]] | None = None,
-        waiting: Keys | None = None,
+        self, grid: Grid, *, pairs: bool = False, within: Iterable[tuple[ChunkKey, Words]] | None = None
     ) -> None:
-        """Starts a run, or goes on from what `save` returned. It plays only the cells `within`, if given."""
+        """Starts a run. It plays only the cells `within`, if given."""
         self.pairs = pairs
         self.allowed: Plane | None = None
         if within is not None:
@@ -55,15 +50,10 @@ class Solve:
             scratch=np.empty(BLOCKS, np.uint64),
             played=np.empty((_PLAYED_ROWS, 3), np.uint64),
         )
-        if waiting is not None:
-            self._refill(waiting)
 
     @property
     def nbytes(self) -> int:
         return sum(part.nbytes for part in (*self.work, self.proofs, self.allowed) if part is not None)
-
-    def save(self) -> Keys:
-        return self.work.queue[self.head : self.tail].copy()
 
     def note_last_cell(self, rows: int) -> None:
         """Finds `last_cell` in the rows that a kernel wrote. Those that its budget did not cover are empty."""
@@ -75,16 +65,16 @@ class Solve:
 
     def make_room(self) -> None:
         if self.tail + MOST_PUSHES > len(self.work.queue):
-            self._refill(self.save())
+            self._refill()
 
     def look_over(self, opened: Plane) -> None:
         """Fills an empty queue with every square in which there may be a move."""
         cells = self.allowed or opened
-        self._refill(self.save(), room=MOST_SQUARES_IN_CHUNK * len(cells.chunks()))
+        self._refill(room=MOST_SQUARES_IN_CHUNK * len(cells.chunks()))
         self.tail = queue_squares(cells.arrays, self.work, self.tail)
 
-    def _refill(self, waiting: Keys, room: int = 0) -> None:
+    def _refill(self, room: int = 0) -> None:
+        waiting = self.work.queue[self.head : self.tail]
         self.head, self.tail = 0, len(waiting)
         self.work = self.work._replace(queue=np.empty(4 * self.tail + room + _LEAST_ROOM, np.uint32))
         self.work.queue[: self.tail] = waiting
-        self.work.is_waiting[waiting >> KEY_SHIFT, waiting & KEY_COLUMN] = True

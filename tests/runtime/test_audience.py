@@ -58,11 +58,12 @@ def test_news_for_one_who_has_just_moved_waits_for_their_next_move_and_goes_if_t
 
     async def story():
         monkeypatch.setattr(slow_mail, "_NEXT_MOVE_SECONDS", 3600)
+        mover.begin_move()
         mover.end_move(None)
         audience.nearby.send_patches([Patch(ChunkKey(0, 0), 0, 1, b"", b"")])
         await until(lambda: writes[onlooker])
         assert not writes[mover]
-        monkeypatch.setattr(slow_mail, "_NEXT_MOVE_SECONDS", 0)
+        mover.expect_no_move()
         await until(lambda: writes[mover] == writes[onlooker])
 
     asyncio.run(story())

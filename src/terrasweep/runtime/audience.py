@@ -80,6 +80,9 @@ class Audience:
         for player_id, standing in change.standings.items():
             for viewer in self.viewers_of(player_id):
                 viewer.tell(standing)
+        for flood in change.progress.floods:
+            for viewer in self.viewers_of(flood.player_id or ""):
+                viewer.expect_no_move()  # They are watching it spread.
         if update.crews:
             for viewer in self.viewers:
                 viewer.tell_of_crews(update.crews.count)

@@ -32,6 +32,8 @@ class Dues:
         self._owed = owed
         self._may_states_wait = may_states_wait
         self._rests_until = 0.0
+        self._most_owed = 0
+        """How many were owed at once, since none were. The pace holds while the last of a crowd are settled."""
 
     def __bool__(self) -> bool:
         return bool(self._owed)
@@ -69,13 +71,15 @@ class Dues:
     def note_saved(self, commit: Commit) -> None:
         if commit.dues:
             commit.dues.apply_to(self._owed)
+            self._most_owed = self._most_owed if self._owed else 0
 
     def _choose(self, commit: Commit, added: Mapping[str, Due]) -> set[str]:
         """A commit that clears a place picks its leader from the rows, so all who played there are settled."""
         chosen = set(added if len(added) <= _MOST_SETTLED_AT_ONCE else ())
         if self.is_overdue:
             chosen.update(islice(self._owed, _OLDEST_A_COMMIT))
-            a_second = max(_PLAYERS_A_SECOND, len(self._owed) / _LONGEST_ROUND_SECONDS)
+            self._most_owed = max(self._most_owed, len(self._owed))
+            a_second = max(_PLAYERS_A_SECOND, self._most_owed / _LONGEST_ROUND_SECONDS)
             self._rests_until = time.monotonic() + _OLDEST_A_COMMIT / a_second
         for dues in (self._owed, added):
             for country in commit.cleared:

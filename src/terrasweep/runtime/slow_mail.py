@@ -8,7 +8,7 @@ from terrasweep.runtime.rounds import Rounds
 from terrasweep.runtime.viewer import Viewer
 
 MOST_VIEWERS_SENT_AT_ONCE: Final = 500
-_SENDS_A_SECOND: Final = 500
+_SENDS_A_SECOND: Final = 2000
 _REST_SECONDS: Final = 0.2
 _NEXT_MOVE_SECONDS: Final = 1.5
 """How long a player's mail waits for their next move, from their last."""

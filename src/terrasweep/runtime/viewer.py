@@ -76,11 +76,15 @@ class Viewer:
             self.post(as_text(Renamed(name)))
 
     def begin_move(self) -> None:
-        self.is_moving = True
+        self.is_moving, self.moved_at = True, time.monotonic()
+
+    def expect_no_move(self) -> None:
+        """Has their mail go in its turn, as that of a viewer who only looks."""
+        self.moved_at = -math.inf
 
     def end_move(self, answer: Answered | None) -> None:
         """Adds a move's answer, and any later standing, as a repeat shows the player as they were. Take mail next."""
-        self.is_moving, self.moved_at = False, time.monotonic()
+        self.is_moving = False
         if answer:
             self._told = answer.player
             self.hold(as_text(answer))

@@ -35,7 +35,7 @@ _SLOWEST_PACE_SECONDS: Final = 0.05
 """A crowd's ticks start this far apart. A commit costs as much as 30 moves, so back to back they would fill a core."""
 _STORED_BYTES_A_MOVE: Final = 32
 _RETRY_SECONDS: Final = 1.0
-_LOOK_AT_DUES_SECONDS: Final = 0.1
+_LOOK_AT_DUES_SECONDS: Final = 0.02
 _SEEN_BY_OTHERS: Final = frozenset(
     {"revealed", "exploded", "flagged", "unflagged", "wrong_flag", "defused", "chest", "swept"}
 )

@@ -56,10 +56,13 @@ class NodeRoom(Room):
     def is_busy(self) -> bool:
         return super().is_busy or self.forwarder.is_busy or self.ownership.is_claiming
 
+    @property
+    def is_up_to_date(self) -> bool:
+        return self.ownership.is_ours and not self.planet.owner_id  # An owner can delete it through any node.
+
     async def refresh(self) -> None:
         """Catches up, as a player's last move may have gone through another node. With no database, it cannot."""
-        is_sure = self.ownership.is_ours and not self.planet.owner_id  # An owner can delete it through any node.
-        if not (is_sure or self._links.database_trouble):
+        if not (self.is_up_to_date or self._links.database_trouble):
             with suppress(StorageError, TimeoutError):
                 async with asyncio.timeout(_REFRESH_PATIENCE_SECONDS):
                     await self._replica.reach(await self._links.latest_serial(self.planet.id))

@@ -79,6 +79,11 @@ class Room:
     def is_busy(self) -> bool:
         return bool(self._writer.is_busy or self._order or self.audience.viewers or self._is_open_to_all)
 
+    @property
+    def is_up_to_date(self) -> bool:
+        """Whether it surely has every move that has been answered. Only a node of a cluster can be behind."""
+        return True
+
     def set_open_to_all(self, is_open: bool) -> None:
         """Lets everyone dig while a season is under way. At its end, viewers are dropped, and come back to the next."""
         if is_open != self._is_open_to_all:
@@ -199,7 +204,7 @@ class Room:
         return self._writer.is_flooding
 
     async def refresh(self) -> None:
-        """Catches up with the save before a read. Only a node of a cluster can be behind."""
+        """Catches up with the save before a read, unless it is up to date."""
 
     def release(self) -> None:
         """Frees an idle room's memory. All is saved already."""

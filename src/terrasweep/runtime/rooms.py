@@ -88,6 +88,11 @@ class Rooms:
         finally:
             entry.visitors -= 1
 
+    def glance_at(self, world_id: str) -> Room | None:
+        """Returns a world's room if it is open and up to date. It may be read until the next `await`."""
+        room = self._touch(self.season_id or EARTH if world_id == EARTH else world_id)
+        return room if room and room.is_up_to_date else None
+
     def check_health(self) -> None:
         """Raises if no move could be played just now."""
 

@@ -46,28 +46,36 @@ class TileService:
         self._making: dict[Hashable, asyncio.Task[EncodedTile]] = {}
         self._turns: WeakKeyDictionary[Room, dict[tuple[Tile, Encoding], _Turn]] = WeakKeyDictionary()
 
-    async def get(self, room: Room, tile: Tile, encoding: Encoding, charge: Callable[[], None]) -> EncodedTile:
-        """Returns a tile as it is now. `charge` is called before one is made, and may refuse."""
+    def get_at_once(self, room: Room, tile: Tile, encoding: Encoding, charge: Callable[[], None]) -> EncodedTile | None:
+        """Returns a tile that is cached, or that takes less time to make than a trip to a thread would."""
         version = _version_of(room, tile)
         if encoding == "progress" and version == 0:
             return UNTOUCHED
         if encoded := self._cache.get(_cache_key(room, tile, encoding, version), version):
             return encoded
+        if isinstance(tile, XyzTile) or tile.level >= _FIRST_FAR_LEVEL or is_loading_kernels():
+            return None
+        if version == 0 and encoding == "png":
+            charge()
+            return self._keep(room, tile, encoding, _encode_untouched(room.land, tile))
+        if not room.rules.serves_a_crowd and (game := room.ledger.idle_game):  # A crowd's secret mines are slow to lay.
+            charge()
+            return self._keep(room, tile, encoding, _encode(room, tile, encoding, game))
+        return None
+
+    async def get(self, room: Room, tile: Tile, encoding: Encoding, charge: Callable[[], None]) -> EncodedTile:
+        """Returns a tile as it is now. `charge` is called before one is made, and may refuse."""
+        if encoded := self.get_at_once(room, tile, encoding, charge):
+            return encoded
         # Those who ask for a tile while it is being made share the work.
+        version = _version_of(room, tile)
         order = (room.planet.id, tile, encoding, version)
         if order not in self._making:
             charge()
-            is_far = isinstance(tile, TileKey) and tile.level >= _FIRST_FAR_LEVEL
-            # A near tile takes less time than a trip to a thread, unless it has to lay a crowd's secret mines.
-            is_quick = isinstance(tile, TileKey) and not is_far and not is_loading_kernels()
-            if version == 0 and encoding == "png" and isinstance(tile, TileKey):
-                if is_quick:
-                    return self._keep(room, tile, encoding, _encode_untouched(room.land, tile))
+            if isinstance(tile, TileKey) and version == 0 and encoding == "png":
                 making = self._make_untouched(room, tile)
-            elif room.rules.serves_a_crowd:
-                making = (self._make_in_turn if is_far else self._make)(room, tile, encoding)
-            elif is_quick and (game := room.ledger.idle_game):
-                return self._keep(room, tile, encoding, _encode(room, tile, encoding, game))
+            elif isinstance(tile, TileKey) and tile.level >= _FIRST_FAR_LEVEL and room.rules.serves_a_crowd:
+                making = self._make_in_turn(room, tile, encoding)
             else:
                 making = self._make(room, tile, encoding)
             self._making[order] = asyncio.create_task(making)

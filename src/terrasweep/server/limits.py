@@ -20,6 +20,7 @@ HANDSHAKE: Final = 5
 
 _WELCOME_MS: Final = 150
 _MOST_NEWCOMERS: Final = 1000
+_BUDGETS_KEPT: Final = 64
 _IPV6_HOST_BITS: Final = 64
 _SOCKET_RETRY_SECONDS: Final = 10
 
@@ -66,6 +67,8 @@ class Limiter:
             "This address has stored too much here", limits.stored_mib_a_day / (24 * 3600), limits.stored_mib_burst
         )
         self._budgets: WeakValueDictionary[str, Budget] = WeakValueDictionary()
+        self._latest_budgets: deque[Budget] = deque(maxlen=_BUDGETS_KEPT)
+        """Keeps them between one request and the next, as making one costs a tenth of a cached tile."""
         self._newcomers: deque[tuple[str, str]] = deque(maxlen=_MOST_NEWCOMERS)
         self._sockets: Counter[str] = Counter()
 
@@ -78,6 +81,7 @@ class Limiter:
     def budget(self, address: str) -> Budget:
         if (budget := self._budgets.get(address)) is None:
             budget = self._budgets[address] = Budget(Shares(self.work, self.flooding, self.storing), address)
+            self._latest_budgets.append(budget)
         return budget
 
     def welcome(self, player_id: str, address: str) -> None:

@@ -29,10 +29,14 @@ class _TileEndpoint:
             raise NotFoundError("Overview levels start at 1.")
         x, y = path["x"], path["y"]
         key = XyzTile(path["z"], x, y) if self._encoding == "xyz" else TileKey(path.get("level", 0), x, y)
-        async with open_world(scope) as room:
-            tile = await services.tiles.get(
-                room, key, self._encoding, lambda: services.limiter.tiles.spend(address_of(scope))
-            )
+
+        def charge() -> None:
+            services.limiter.tiles.spend(address_of(scope))
+
+        room = services.rooms.glance_at(path["world"])
+        if not (tile := room and services.tiles.get_at_once(room, key, self._encoding, charge)):
+            async with open_world(scope) as room:
+                tile = await services.tiles.get(room, key, self._encoding, charge)
         etag = tile.etag.encode()
         headers = [(b"etag", etag), (b"cache-control", b"no-cache")]
         if any(name == b"if-none-match" and (etag in held or held == b"*") for name, held in scope["headers"]):

@@ -1,7 +1,7 @@
 """Finds towns, provinces and countries by name."""
 
 import io
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from itertools import chain
 from typing import Final, NamedTuple, TypeAlias
 
@@ -19,6 +19,8 @@ MAIN_NAME_FACTOR: Final = 50
 Hong Kong."""
 MOST_REGION_WORDS: Final = 4
 """How many of a query's last words may name the province or country that the rest lies in."""
+_KEYS_A_GUIDE: Final = 64
+"""One key in so many is kept ready, as working one out is most of the cost of bisecting."""
 
 _Flags: TypeAlias = NDArray[np.bool_]
 # Sets of standings.
@@ -53,6 +55,7 @@ class PlaceIndex:
         starts += tables.skips
         starts[tables.skips == SPELLED_OUT] = lines[len(tables.kinds) : -1]
         self._key_starts = starts.data  # Its items are Python's numbers, which `bisect` reads faster.
+        self._guide_keys = [self._key(start) for start in self._key_starts[::_KEYS_A_GUIDE]]
         self._scores = tables.weights.astype(np.float32)[tables.key_places]
         np.multiply(self._scores, MAIN_NAME_FACTOR, self._scores, where=tables.standings == Standing.MAIN)
 
@@ -100,11 +103,14 @@ class PlaceIndex:
 
     def _matches(self, words: list[bytes]) -> _Matches:
         text = b"".join(words)
-        first = bisect_left(self._key_starts, text, key=self._key)
-        end = bisect_left(self._key_starts, text + b"\xff", first, key=self._key)  # UTF-8 has no such byte.
-        return _Matches(
-            slice(first, bisect_right(self._key_starts, text, first, end, key=self._key)), slice(first, end)
-        )
+        # No key has either of these bytes.
+        first, end_of_equal, end = map(self._keys_before, (text, text + b"\0", text + b"\xff"))
+        return _Matches(slice(first, end_of_equal), slice(first, end))
+
+    def _keys_before(self, text: bytes) -> int:
+        end = bisect_left(self._guide_keys, text) * _KEYS_A_GUIDE
+        start, end = max(end - _KEYS_A_GUIDE, 0), min(end, len(self._key_starts))
+        return bisect_left(self._key_starts, text, start, end, key=self._key)
 
     def _readings(self, words: list[bytes]) -> _Readings:
         splits = range(len(words) - 1, max(len(words) - 1 - MOST_REGION_WORDS, 0), -1)
@@ -132,15 +138,17 @@ class PlaceIndex:
         """Returns the best places that have one of these keys, in one of these standings, with the best first."""
         if not _any(keys):
             return []
-        places, scores, counts = self._key_places[keys], self._scores[keys], standings.take(self._standings[keys])
-        if within is not None:
-            counts &= within.take(self._parents.take(places))
-        places, scores = places[counts], scores[counts]
+        places, scores = self._key_places[keys], self._scores[keys]
+        if standings is not _ALL or within is not None:
+            counts = standings.take(self._standings[keys])
+            if within is not None:
+                counts &= within.take(self._parents.take(places))
+            places, scores = places.compress(counts), scores.compress(counts)
         # One place can have many of the best keys, so it may take several tries to find enough places.
         wanted = 4 * MOST_RESULTS
         while True:
             least = np.partition(scores, -wanted)[-wanted] if wanted < len(scores) else 0
-            top = np.flatnonzero(scores >= least)
+            top = np.greater_equal(scores, least).nonzero()[0]
             numbers = list(dict.fromkeys(places[top][np.lexsort((places[top], -scores[top]))].tolist()))
             if len(numbers) >= MOST_RESULTS or len(top) == len(scores):
                 return numbers[:MOST_RESULTS]

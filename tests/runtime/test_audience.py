@@ -26,16 +26,22 @@ def test_a_viewer_who_falls_behind_is_dropped_and_one_who_reads_is_not():
     assert not reader.dropped.is_set()
 
 
-def test_in_a_large_crowd_news_goes_with_an_answer_or_in_its_turn_and_keeps_its_order():
+def large_crowd():
+    """Two of its viewers watch one chunk."""
     audience, writes = Audience(), {Viewer(): [] for _ in range(MOST_VIEWERS_SENT_AT_ONCE + 1)}
     mover, onlooker = list(writes)[:2]
-    patches = [Patch(ChunkKey(0, 0), version, version + 1, b"", b"") for version in range(2)]
-    news = [patch.encode() for patch in patches]
     for viewer, written in writes.items():
         audience.join(viewer)
         viewer.on_mail = lambda viewer=viewer, written=written: written.append(viewer.take_mail(0))
     for viewer in (mover, onlooker):
         audience.nearby.watch(viewer, frozenset([ChunkKey(0, 0)]))
+    return audience, writes, mover, onlooker
+
+
+def test_in_a_large_crowd_news_goes_with_an_answer_or_in_its_turn_and_keeps_its_order():
+    audience, writes, mover, onlooker = large_crowd()
+    patches = [Patch(ChunkKey(0, 0), version, version + 1, b"", b"") for version in range(2)]
+    news = [patch.encode() for patch in patches]
 
     async def story():
         audience.nearby.send_patches(patches)
@@ -48,13 +54,7 @@ def test_in_a_large_crowd_news_goes_with_an_answer_or_in_its_turn_and_keeps_its_
 
 
 def test_news_for_one_who_has_just_moved_waits_for_their_next_move_and_goes_if_they_make_none(monkeypatch):
-    audience, writes = Audience(), {Viewer(): [] for _ in range(MOST_VIEWERS_SENT_AT_ONCE + 1)}
-    mover, onlooker = list(writes)[:2]
-    for viewer, written in writes.items():
-        audience.join(viewer)
-        viewer.on_mail = lambda viewer=viewer, written=written: written.append(viewer.take_mail(0))
-    for viewer in (mover, onlooker):
-        audience.nearby.watch(viewer, frozenset([ChunkKey(0, 0)]))
+    audience, writes, mover, onlooker = large_crowd()
 
     async def story():
         monkeypatch.setattr(slow_mail, "_NEXT_MOVE_SECONDS", 3600)

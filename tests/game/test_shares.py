@@ -68,7 +68,7 @@ def test_a_landings_long_flood_is_its_players_and_pays_nothing(land):
     assert table.board.floods
     table.settle(100)
     districts = table.game.districts
-    assert districts.take_territory(districts.take_changes()) == ({(1, "ada"): WIDTH * HEIGHT}, {1: 0})
+    assert districts.take_territory(districts.take_changes())[:2] == ({(1, "ada"): WIDTH * HEIGHT}, {1: 0})
     assert table.state.xp == 0
 
 

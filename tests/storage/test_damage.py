@@ -26,6 +26,7 @@ from terrasweep.grid import Cell
 from terrasweep.storage import schema
 from terrasweep.storage.commits import Commit
 from terrasweep.storage.damage import find_damage
+from terrasweep.storage.dues import Due, DuesEntry, save_dues
 from terrasweep.storage.postgres import PostgresDatabase
 from terrasweep.storage.races import RaceStore
 from terrasweep.storage.sqlite import FILE_NAME, SqliteDatabase
@@ -64,6 +65,8 @@ def played(tmp_path_factory):
     with closing(Saves(SqliteDatabase(server.data_dir))) as saves:
         leave_a_flood_and_a_checkpoint(saves)
         RaceStore(saves.database).settle(MONDAY, strip(MONDAY))
+        with saves.database.writing() as connection:
+            save_dues(connection, "earth-1", 1, DuesEntry([], {saves.owner: Due(1, 1000.0, xp={1: 2.5})}, 1))
     return server.data_dir / FILE_NAME
 
 

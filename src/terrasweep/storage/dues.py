@@ -3,10 +3,12 @@
 A commit saves all of its dues as one entry. A row for each player would dirty two pages of the file for every move.
 """
 
+import zlib
 from collections.abc import Iterable, Mapping
 from typing import Final
 
 import msgspec
+from isal import isal_zlib
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from terrasweep.game.player import PlayerState
@@ -61,15 +63,20 @@ _TRIM: Final = delete(dues).where(_IS_OF_WORLD, dues.c.serial < bindparam("oldes
 
 
 def save_dues(connection: Connection, world_id: str, serial: int, entry: DuesEntry) -> None:
-    _APPEND.run(connection, {"world_id": world_id, "serial": serial, "entry": msgspec.msgpack.encode(entry)})
+    packed = isal_zlib.compress(msgspec.msgpack.encode(entry), 1)  # Its checksum shows damage.
+    _APPEND.run(connection, {"world_id": world_id, "serial": serial, "entry": packed})
     if entry.settled:
         connection.execute(_TRIM, {"world": world_id, "oldest": entry.oldest})
+
+
+def _unpack(entry: bytes) -> DuesEntry:
+    return _ENTRY.decode(zlib.decompress(entry))
 
 
 def load_dues(connection: Connection, world_id: str) -> dict[str, Due]:
     owed: dict[str, Due] = {}
     for entry in connection.scalars(_LOAD, {"world": world_id}):
-        _ENTRY.decode(entry).apply_to(owed)
+        _unpack(entry).apply_to(owed)
     return owed
 
 
@@ -91,6 +98,6 @@ class CrowdPlayers:
             query = _LOAD.add_columns(dues.c.serial).where(dues.c.serial > self._read_to.get(world_id, 0))
             with naming_damage(world_id):
                 for entry, serial in connection.execute(query, {"world": world_id}):
-                    self._ids.update(_ENTRY.decode(entry).added)
+                    self._ids.update(_unpack(entry).added)
                     self._read_to[world_id] = serial
         return self._ids.intersection(player_ids)

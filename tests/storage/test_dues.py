@@ -2,6 +2,7 @@
 
 import random
 from contextlib import closing
+from functools import partial
 from unittest import mock
 
 import pytest
@@ -12,9 +13,12 @@ from terrasweep import clock
 from terrasweep.errors import DamagedError, NotSavedError
 from terrasweep.game.player import PlayerState
 from terrasweep.game.shares import TerritoryChanges
+from terrasweep.protocol.players import Player
 from terrasweep.runtime import dues
+from terrasweep.storage.careers import career_of
 from terrasweep.storage.damage import find_damage
 from terrasweep.storage.deletions import delete_player, finish
+from terrasweep.storage.dues import waiting_states
 from terrasweep.storage.sqlite import SqliteDatabase
 from tests.storage.community import Season
 
@@ -58,6 +62,9 @@ def play_at_random(season):
             if season.dues:
                 newest = season.saves.store.player_states(season.id, movers) | season.dues.states_of(movers)
                 assert newest == parts["players"]
+                anyone = ids[step % len(ids)]
+                waiting = season.read(partial(waiting_states, player_id=anyone))
+                assert list(waiting.values()) == list(season.dues.states_of([anyone]).values())
         assert bool(season.dues) == season.has_dues
         season.settle()
 
@@ -93,6 +100,15 @@ def test_other_nodes_find_the_states_of_a_crowd_in_the_save(saves):
         season.pay({(player, 1): xp for player in players})
     assert saves.store.player_states(season.id, players) == dict.fromkeys(players, PlayerState(xp=2))
     assert saves.rows("scores") == 0
+
+
+def test_a_career_counts_what_still_waits_so_that_a_transfer_warns_of_its_loss(saves):
+    season = Season(saves)
+    players = season.players(9)
+    for xp in (2, 5):
+        season.pay({(player, 1): xp for player in players})
+    career = season.read(partial(career_of, player=Player(players[0], "Ada"), mask_sha256=saves.store.mask_sha256))
+    assert (saves.rows("player_states"), career.xp, career.last_season.world) == (0, 5, season.id)
 
 
 def test_the_dues_of_a_deleted_player_reach_no_row(saves):

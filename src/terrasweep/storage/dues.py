@@ -58,6 +58,8 @@ class DuesEntry(msgspec.Struct, array_like=True):
 _ENTRY: Final = msgspec.msgpack.Decoder(DuesEntry)
 _IS_OF_WORLD: Final = dues.c.world_id == bindparam("world")
 _LOAD: Final = select(dues.c.entry).where(_IS_OF_WORLD).order_by(dues.c.serial)
+_NEWEST_FIRST: Final = select(dues.c.entry).where(_IS_OF_WORLD).order_by(dues.c.serial.desc())
+_WORLDS: Final = select(dues.c.world_id).distinct()
 _APPEND: Final = Prepared(insert(dues))
 _TRIM: Final = delete(dues).where(_IS_OF_WORLD, dues.c.serial < bindparam("oldest"))
 
@@ -85,6 +87,21 @@ def states_in(owed: Mapping[str, Due], player_ids: Iterable[str]) -> dict[str, P
     return {player_id: due.state for player_id in player_ids if (due := owed.get(player_id)) and due.state}
 
 
+def waiting_states(connection: Connection, player_id: str) -> dict[str, PlayerState]:
+    """Returns a player's states that are newer than their rows, by world. It decodes only entries that name them."""
+    states = {}
+    for world_id in connection.scalars(_WORLDS).all():
+        with naming_damage(world_id):
+            for packed in connection.scalars(_NEWEST_FIRST, {"world": world_id}).all():
+                if player_id.encode() in (plain := zlib.decompress(packed)):
+                    entry = _ENTRY.decode(plain)
+                    if state := states_in(entry.added, [player_id]).get(player_id):
+                        states[world_id] = state
+                    if state or player_id in entry.settled:
+                        break
+    return states
+
+
 class CrowdPlayers:
     """The players whom dues have named. They have played a season, though they may have no row there yet."""
 
@@ -94,7 +111,7 @@ class CrowdPlayers:
 
     def among(self, connection: Connection, player_ids: Iterable[str]) -> set[str]:
         """Reads only the entries that are new since the last call, as commits may be waiting for it."""
-        for world_id in connection.scalars(select(dues.c.world_id).distinct()).all():
+        for world_id in connection.scalars(_WORLDS).all():
             query = _LOAD.add_columns(dues.c.serial).where(dues.c.serial > self._read_to.get(world_id, 0))
             with naming_damage(world_id):
                 for entry, serial in connection.execute(query, {"world": world_id}):

@@ -31,8 +31,6 @@ _SHUTDOWN_SECONDS: Final = 3
 _NODE_SHUTDOWN_SECONDS: Final = 12
 """A node's moves may be waiting for another node's lease to lapse."""
 _UNREAD_SECONDS: Final = 60
-_PING_SECONDS: Final = 60
-"""Pings only find peers that have gone. Heartbeats are what keeps a quiet socket open."""
 _MOST_OPEN_FILES: Final = 1 << 20
 _SWITCH_SECONDS: Final = 0.0005
 """How long a commit's thread waits for a busy event loop, at each of its steps."""
@@ -80,7 +78,6 @@ def run_server(settings: Settings) -> None:
             server_header=False,
             ws=SocketProtocol,
             ws_max_size=settings.limits.message_bytes,
-            ws_ping_interval=_PING_SECONDS,
             ws_per_message_deflate=False,
             timeout_graceful_shutdown=_NODE_SHUTDOWN_SECONDS if settings.cluster else _SHUTDOWN_SECONDS,
         )

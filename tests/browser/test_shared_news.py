@@ -148,7 +148,9 @@ def test_a_new_season_is_explained_until_the_player_goes_on_and_so_is_a_link_fro
         link = game.steady(lambda: page.url)
         operate(server, "new-season", *server.arguments[:2])
         expect(card).to_contain_text(f"You were number 1 of 1, with {FLAG_XP} XP.")
+        page.route("**/earth-1/rank", lambda route: route.fulfill(json={"rank": 2, "players": 9, "xp": 70}), times=1)
         page.clock.fast_forward(20_000)
+        expect(card).to_contain_text("You were number 2 of 9, with 70 XP.")  # As a crowd's last XP comes late.
         expect(card).to_be_visible()
         game.open(EARTH).wait_for_cells()
         expect(card).to_contain_text("Season 2 has begun")

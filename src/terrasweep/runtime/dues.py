@@ -31,6 +31,8 @@ class Dues:
     def __init__(self, owed: dict[str, Due], *, may_states_wait: bool) -> None:
         self._owed = owed
         self._may_states_wait = may_states_wait
+        self.is_urgent = False
+        """Whether none may wait, as the season is over and its players ask for their final ranks."""
         self._rests_until = 0.0
         self._most_owed = 0
         """How many were owed at once, since none were. The pace holds while the last of a crowd are settled."""
@@ -41,9 +43,10 @@ class Dues:
     @property
     def is_overdue(self) -> bool:
         """One from the future was saved before the clock was set back."""
-        oldest = next(iter(self._owed.values()), None)
-        has_waited = oldest is not None and abs(clock.now() - oldest.since) >= WAIT_SECONDS
-        return has_waited and time.monotonic() >= self._rests_until
+        if (oldest := next(iter(self._owed.values()), None)) is None:
+            return False
+        has_waited = abs(clock.now() - oldest.since) >= WAIT_SECONDS
+        return self.is_urgent or (has_waited and time.monotonic() >= self._rests_until)
 
     def states_of(self, player_ids: Collection[str]) -> dict[str, PlayerState]:
         return states_in(self._owed, player_ids)

@@ -87,7 +87,7 @@ class Room:
     def set_open_to_all(self, is_open: bool) -> None:
         """Lets everyone dig while a season is under way. At its end, viewers are dropped, and come back to the next."""
         if is_open != self._is_open_to_all:
-            self._is_open_to_all = is_open
+            self._is_open_to_all, self.ledger.dues.is_urgent = is_open, not is_open
             self.ledger.show_as(EARTH if is_open else self.planet.id)
             self.audience.drop_all()
 

@@ -11,6 +11,9 @@ import { announce } from "../../../kit/ui/notices.js";
 import { addressOf } from "../../input/address.js";
 import { addTo, onClicks, setTexts } from "../../shell.js";
 
+/** By when a crowd's last XP has reached the ranks of a season that has just ended. */
+const SETTLING_MS = 6000;
+
 const markup = () => html`
   <section id="new-season" class="panel pops" aria-labelledby="new-season-title">
     <h2 id="new-season-title"></h2>
@@ -53,7 +56,9 @@ export function greetNewSeason({ planet, camera, canvas, cards, refresh }) {
     const place = `number ${formatCount(rank)} of ${formatCount(players)}`;
     setTexts(root, { "#new-season-result": `You were ${place}, with ${formatCount(xp)} XP.` });
   }
-  get(`/api/worlds/${EARTH}-${earlier}/rank`).then(showResult, () => {});
+  const askForResult = () => get(`/api/worlds/${EARTH}-${earlier}/rank`).then(showResult, () => {});
+  askForResult();
+  setTimeout(() => root.hidden || askForResult(), SETTLING_MS);
 
   function dismiss() {
     if (root.hidden) return;

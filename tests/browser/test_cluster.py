@@ -40,6 +40,7 @@ def test_pages_on_different_nodes_see_each_others_digs_and_play_through_an_outag
             digger.click(x, y)
             watcher.until(lambda watcher=watcher, cell=(y, x): east_of_the_cursor(watcher) == str(ground.numbers[cell]))
 
+        expect(bob.page.locator("#hint")).to_contain_text("A wrong flag costs")  # Or his first one is held back.
         mine = ground.take("mine")
         stand_west_of_hidden(bob, *mine)
         postgres.stop()

@@ -106,6 +106,7 @@ def test_the_shared_earth_is_dug_and_flagged_for_a_place_among_the_leaders(firef
         firefox.click(*on_map(firefox, left + x, top + y, width))
         wait_until(lambda: earth.cells(left + x, top + y, 1, 1).item() == 0)
         wait_for_count(firefox, "revealed", wait_until(lambda: earth.summary()["revealed"]))
+        firefox.wait_for("#hint", "A wrong flag costs a hit point")  # Until it says so, a first flag is held back.
         x, y = cells_where(ground.mines[near])[0]
         firefox.mouse_at(*on_map(firefox, left + x, top + y, width)).perform()
         firefox.press("f")
